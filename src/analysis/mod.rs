@@ -1,0 +1,9 @@
+//! What can be learnt from solved values. Each part is written once, over the traits in `values`.
+
+mod choices;
+mod distance;
+pub(crate) mod export;
+pub(crate) mod probe;
+pub(crate) mod reach;
+pub(crate) mod verify;
+pub(crate) mod walk;

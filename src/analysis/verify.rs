@@ -1,0 +1,98 @@
+//! Proves stored values right with the plain rules.
+//!
+//! Two things together make the proof. Every value is the best of its moves. And every gain over
+//! endless play, for either side, can be forced by moves that keep the value. Without the second,
+//! a cycle of positions could hold up any value.
+
+use rayon::prelude::*;
+
+use super::choices::{evaluate, gain};
+use super::distance::Distances;
+use super::walk::{afford_layer, for_each_layer};
+use crate::error::Result;
+use crate::game::Game;
+use crate::values::{Control, Index, Indexed, PositionOf, Values};
+
+/// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
+/// a ban or a pass. Returns how many positions it checked.
+///
+/// # Errors
+/// [`WrongValue`](crate::Error::WrongValue) with the first wrong position,
+/// [`TooLarge`](crate::Error::TooLarge) if a layer would not fit in memory, and as [`Values::value`].
+pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
+    let (index, mut checked) = (values.index(), 0);
+    let layers = index.layers();
+    afford_layer(layers.iter().map(|layer| layer.1).max().unwrap_or(0), control)?;
+    for_each_layer("verifying", &layers, control, |layer| {
+        let mut positions = index.positions_in(layer);
+        let flagged: Vec<_> =
+            positions.par_iter().flat_map_iter(|at| index.with_flags(at)).collect();
+        positions.extend(flagged);
+        checked += positions.len() as u64;
+        prove(values, &positions, control).map(drop)
+    })?;
+    Ok(checked)
+}
+
+/// Checks positions against their successors, and finds the distance of each that has a gainer.
+/// Returns those positions too.
+pub(crate) fn prove<'a, 'p, V: Values>(
+    values: &'a V,
+    positions: &'p [PositionOf<V>],
+    control: &Control,
+) -> Result<(Distances<'a, V>, Vec<&'p PositionOf<V>>)> {
+    let game = values.game();
+    let has_gainer = |position| {
+        control.check()?;
+        if gain(game, position, values.value(position)?) != 0 && game.result(position).is_none() {
+            return Ok(Some(position));
+        }
+        evaluate(values, position, |_, _, _, _| ()).map(|_| None)
+    };
+    let roots: Vec<_> =
+        positions.par_iter().filter_map(|at| has_gainer(at).transpose()).collect::<Result<_>>()?;
+    Ok((Distances::new(values, roots.iter().copied().cloned(), control)?, roots))
+}
+
+/// Holds about `count` positions against their successors, and returns how many. They come from a
+/// few layers, chosen by their sizes, since a solution may have to solve a layer again.
+#[cfg(feature = "cli")]
+pub(crate) fn check_sample<V: Indexed>(
+    values: &V,
+    (count, seed): (u64, u64),
+    control: &Control,
+) -> Result<u64> {
+    const LAYERS: u64 = 16;
+    let (index, mut rng, mut checked) = (values.index(), fastrand::Rng::with_seed(seed), 0);
+    let layers = index.layers();
+    let marks =
+        super::walk::sample(LAYERS.min(count), layers.iter().map(|layer| layer.1).sum(), &mut rng);
+    let (mut first, mut chosen) = (0, Vec::new());
+    for (layer, len) in layers {
+        let shares = marks.range(first..first + len).count() as u64;
+        if shares > 0 {
+            chosen.push((
+                layer,
+                len,
+                (count.div_ceil(marks.len() as u64).saturating_mul(shares)).min(len),
+            ));
+        }
+        first += len;
+    }
+    afford_layer(chosen.iter().map(|layer| layer.2).max().unwrap_or(0), control)?;
+    for (done, &(layer, len, count)) in chosen.iter().enumerate() {
+        control.progress("checking", done as u64, chosen.len() as u64)?;
+        let mut wanted = super::walk::sample(count, len, &mut rng).into_iter().peekable();
+        let (mut number, mut positions) = (0, Vec::new());
+        index.for_each_in(layer, |position| {
+            if wanted.next_if_eq(&number).is_some() {
+                positions.extend(index.with_flags(&position));
+                positions.push(position);
+            }
+            number += 1;
+        });
+        positions.par_iter().try_for_each(|at| evaluate(values, at, |_, _, _, _| ()).map(drop))?;
+        checked += positions.len() as u64;
+    }
+    control.progress("checking", 1, 1).map(|()| checked)
+}

@@ -1,0 +1,122 @@
+//! The one error type of the library.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request failed. Each message names the cause and, where there is one, the cure.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rule options describe no game, or pass a limit.
+    #[error("{0}")]
+    Rules(String),
+    /// A position or move is misspelt.
+    #[error("{0}")]
+    Notation(String),
+    /// A position is well spelt, but cannot exist under these rules.
+    #[error("{0}")]
+    ImpossiblePosition(String),
+    /// A move is well spelt, but breaks a rule.
+    #[error("{0}")]
+    IllegalMove(String),
+    /// The solved values do not cover this position.
+    #[error("{0} is outside the table; solve more of the game, or search the position")]
+    Outside(String),
+    /// The arguments do not fit together.
+    #[error("{0}")]
+    Request(String),
+    /// The work would not fit in memory, and was not begun.
+    #[error(
+        "too large: {} positions need about {} of memory, {}; choose a smaller variant, solve \
+         an endgame with --up-to, or use search",
+        amount(*positions), bytes(*needed), allowance(*allowed)
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The positions that the work covers.
+        positions: f64,
+        /// The bytes that it would need.
+        needed: f64,
+        /// The bytes that it may use, or `None` if no memory would make it possible.
+        allowed: Option<u64>,
+    },
+    /// The system refused memory that the estimate had counted on.
+    #[error("the system refused {} of memory; free some, or set a lower --memory", bytes(*.0 as f64))]
+    OutOfMemory(u64),
+    /// A file is not a whole, readable table.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    BadTable {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Stored values contradict the rules.
+    #[error("{0}")]
+    WrongValue(String),
+    /// Reading or writing a file failed.
+    #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system reported.
+        source: io::Error,
+    },
+    /// The work was cancelled through its [`Control`](crate::Control).
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl Error {
+    /// Whether the request is wrong or too large, and not the work that failed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_wrong_request(&self) -> bool {
+        use Error::{BadTable, Cancelled, Io, OutOfMemory, WrongValue};
+        !matches!(self, BadTable { .. } | Cancelled | Io { .. } | OutOfMemory(_) | WrongValue(_))
+    }
+
+    /// A `map_err` adapter that adds the file's name.
+    pub(crate) fn at(path: impl AsRef<Path>) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Io { path: path.as_ref().to_owned(), source }
+    }
+}
+
+/// A count with its thousands apart, or in powers of ten when it is huge.
+pub(crate) fn amount(count: f64) -> String {
+    if count >= 1e15 {
+        return format!("{count:.1e}");
+    }
+    let mut text = format!("{count:.0}");
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// A size in binary units.
+pub(crate) fn bytes(size: f64) -> String {
+    if size >= 1e18 { format!("{size:.1e} bytes") } else { ByteSize(size as u64).to_string() }
+}
+
+fn allowance(allowed: Option<u64>) -> String {
+    match allowed {
+        Some(limit) => format!("and {} is allowed (--memory)", bytes(limit as f64)),
+        None => "which is past what the index can number".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn amounts_are_grouped_in_threes() {
+        let texts = [7.0, 999.0, 1000.0, 46_887_500.0, 123_456.0, 2e20].map(super::amount);
+        assert_eq!(texts, ["7", "999", "1,000", "46,887,500", "123,456", "2.0e20"]);
+    }
+}

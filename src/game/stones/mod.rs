@@ -1,0 +1,232 @@
+//! "All or Nothing": fill a pile to its norm, and capture the opponent's stones in it.
+
+mod notation;
+mod rules;
+
+pub(crate) use rules::MAX_PILES;
+pub use rules::{Capture, Endless, Rules, ShortHand};
+
+use super::{Game, Side, Value};
+
+/// The stone game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
+#[derive(Clone, Debug)]
+pub struct Stones {
+    rules: Rules,
+    stones: u16,
+}
+
+/// The piles, the reserves and the turn, written like `2:0,0:3,1:1/27:26/r`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Red's and Green's stones in each pile. Piles from `len` on are empty.
+    pub(crate) piles: [[u8; 2]; MAX_PILES],
+    pub(crate) reserves: [u16; 2],
+    pub(crate) len: u8,
+    pub(crate) turn: Side,
+}
+
+/// The stones laid in each pile, written like `1+2+0`, or `pass`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// All zero for a pass.
+    laid: [u8; MAX_PILES],
+    len: u8,
+}
+
+/// What a player with a given reserve has to lay.
+#[derive(Clone, Copy)]
+pub(crate) struct Hand {
+    pub least: u32,
+    pub most: u32,
+    /// Whether the stones must go into at least two piles.
+    pub spread: bool,
+}
+
+impl Position {
+    /// Red's and Green's stones in each pile.
+    pub fn piles(&self) -> &[[u8; 2]] {
+        &self.piles[..usize::from(self.len)]
+    }
+
+    /// The stones that `side` holds in reserve.
+    pub fn reserve(&self, side: Side) -> u16 {
+        self.reserves[side.index()]
+    }
+
+    /// The stones of `side` that are not captured.
+    pub fn living(&self, side: Side) -> u16 {
+        let laid: u16 = self.piles.iter().map(|pile| u16::from(pile[side.index()])).sum();
+        self.reserve(side) + laid
+    }
+
+    pub(crate) fn height(&self, pile: usize) -> u32 {
+        u32::from(self.piles[pile][0] + self.piles[pile][1])
+    }
+}
+
+impl Move {
+    /// The stones that go into each pile: all zero for a pass.
+    pub fn laid(&self) -> &[u8] {
+        &self.laid[..usize::from(self.len)]
+    }
+}
+
+impl Stones {
+    /// Each player's reserve at the start.
+    pub(crate) fn stones(&self) -> u16 {
+        self.stones
+    }
+
+    pub(crate) fn hand(&self, reserve: u32) -> Hand {
+        let Rules { must, extra, short_hand, .. } = self.rules;
+        if reserve < must {
+            let spread = short_hand == ShortHand::Spread && reserve >= 2;
+            Hand { least: reserve, most: reserve, spread }
+        } else {
+            Hand { least: must, most: reserve.min(must + extra), spread: must >= 2 }
+        }
+    }
+
+    /// The stones that would fill the pile.
+    pub(crate) fn room(&self, position: &Position, pile: usize) -> u32 {
+        self.rules.piles[pile] - position.height(pile)
+    }
+
+    /// Every pile has room for one stone, so a hand that fits at all can also be spread.
+    fn can_lay(&self, position: &Position, side: Side) -> bool {
+        let least = self.hand(position.reserve(side).into()).least;
+        let fits =
+            (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile)));
+        least > 0 && fits.sum::<u32>() >= least
+    }
+
+    /// Puts one stone of `side` into a pile, and takes the pile if that fills it.
+    fn lay_one(&self, position: &mut Position, pile: usize, side: Side) {
+        position.piles[pile][side.index()] += 1;
+        position.reserves[side.index()] -= 1;
+        if self.room(position, pile) == 0 {
+            position.reserves[side.index()] += u16::from(position.piles[pile][side.index()]);
+            position.piles[pile] = [0, 0];
+        }
+    }
+
+    /// Completes a lay of `count` stones so far, in every way, with the piles from `pile` on.
+    /// `next` already has the turn passed on.
+    fn complete(
+        &self,
+        hand: Hand,
+        (pile, count): (usize, u32),
+        (mut step, mut next): (Move, Position),
+        visit: &mut impl FnMut(Move, Position),
+    ) {
+        let (mover, last) = (!next.turn, pile + 1 == self.rules.piles.len());
+        for here in 0..=self.rules.fit(self.room(&next, pile)).min(hand.most - count) {
+            if here > 0 {
+                self.lay_one(&mut next, pile, mover);
+                step.laid[pile] += 1;
+            }
+            let total = count + here;
+            if !last {
+                self.complete(hand, (pile + 1, total), (step, next), visit);
+            } else if total >= hand.least && !(hand.spread && step.laid.contains(&(total as u8))) {
+                visit(step, next);
+            }
+        }
+    }
+
+    /// The side to move's captures minus the opponent's.
+    fn lead(position: &Position) -> Value {
+        let living = |side| position.living(side) as i16;
+        Value::points(living(position.turn) - living(!position.turn))
+    }
+
+    /// The value of endless play with this lead.
+    pub(crate) fn endless_value(&self, lead: Value) -> Value {
+        match self.rules.endless {
+            Endless::Score => lead,
+            Endless::Draw => Value::ZERO,
+        }
+    }
+
+    /// The value of a game that ends with this score.
+    pub(crate) fn judge(&self, score: Value) -> Value {
+        match self.rules.endless {
+            Endless::Score => score,
+            Endless::Draw => Value::points(score.halves().signum() as i16),
+        }
+    }
+}
+
+/// What laying last is worth.
+pub(crate) const LAST_LAY: Value = Value::from_halves(1);
+
+impl Game for Stones {
+    type Position = Position;
+    type Move = Move;
+
+    fn start(&self) -> Position {
+        let len = self.rules.piles.len() as u8;
+        Position { piles: [[0; 2]; MAX_PILES], reserves: [self.stones; 2], len, turn: Side::Red }
+    }
+
+    fn to_move(&self, position: &Position) -> Side {
+        position.turn
+    }
+
+    fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
+        let pass = Move { laid: [0; MAX_PILES], len: position.len };
+        let next = Position { turn: !position.turn, ..*position };
+        if self.can_lay(position, position.turn) {
+            let hand = self.hand(position.reserve(position.turn).into());
+            self.complete(hand, (0, 0), (pass, next), &mut visit);
+        } else if self.can_lay(position, next.turn) {
+            visit(pass, next);
+        }
+    }
+
+    fn result(&self, position: &Position) -> Option<Value> {
+        let over = !self.can_lay(position, Side::Red) && !self.can_lay(position, Side::Green);
+        over.then(|| self.judge(Self::lead(position) - LAST_LAY))
+    }
+
+    fn standing(&self, position: &Position) -> Value {
+        self.endless_value(Self::lead(position))
+    }
+
+    fn layer(&self, position: &Position) -> u32 {
+        u32::from(position.living(Side::Red) + position.living(Side::Green))
+    }
+
+    fn bounds(&self, position: &Position) -> (Value, Value) {
+        // A side with an empty reserve never lays again, so it captures nothing more.
+        let gain = |side: Side| match position.reserve(side) {
+            0 => LAST_LAY,
+            _ => Value::points(position.living(!side) as i16) + LAST_LAY,
+        };
+        let (lead, standing) = (Self::lead(position), self.standing(position));
+        let (least, most) = (lead - gain(!position.turn), lead + gain(position.turn));
+        (self.judge(least).min(standing), self.judge(most).max(standing))
+    }
+
+    fn key(&self, position: &Position) -> Option<u128> {
+        let Position { piles, reserves, .. } = self.canonical(position);
+        let reserves = u128::from(reserves[0]) << 10 | u128::from(reserves[1]);
+        // A pile has fewer than 5,050 states, which take 13 bits.
+        Some(piles[..self.rules.piles.len()].iter().fold(reserves, |key, &[own, other]| {
+            let height = u32::from(own + other);
+            key << 13 | u128::from(height * (height + 1) / 2 + u32::from(own))
+        }))
+    }
+
+    fn canonical(&self, position: &Position) -> Position {
+        match position.turn {
+            Side::Red => *position,
+            Side::Green => Position {
+                piles: position.piles.map(|[red, green]| [green, red]),
+                reserves: [position.reserves[1], position.reserves[0]],
+                len: position.len,
+                turn: Side::Red,
+            },
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Values, outcomes and sides.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Neg, Not, Sub};
+
+use serde::{Serialize, Serializer};
+
+/// One of the two players. Red moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The first player.
+    Red,
+    /// The second player.
+    Green,
+}
+
+impl Side {
+    /// Red's entry of a pair is 0, and Green's is 1.
+    pub(crate) fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The letter that stands for this side in a position.
+    pub(crate) fn letter(self) -> char {
+        if self == Self::Red { 'r' } else { 'g' }
+    }
+}
+
+impl Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        if self == Self::Red { Self::Green } else { Self::Red }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Red { "Red" } else { "Green" })
+    }
+}
+
+/// Who wins, from one side's view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// The value is above 0.
+    Win,
+    /// The value is 0.
+    Draw,
+    /// The value is below 0.
+    Loss,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Win => "win",
+            Self::Draw => "draw",
+            Self::Loss => "loss",
+        })
+    }
+}
+
+/// A score for one side, exact to half a point. Its negation is the other side's score.
+///
+/// ```
+/// use stonepurse::{Outcome, Value};
+///
+/// let value = Value::points(2) - Value::from_halves(1);
+/// assert_eq!((value.to_string(), (-value).outcome()), ("+1.5".into(), Outcome::Loss));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(i32);
+
+impl Value {
+    /// A draw.
+    pub const ZERO: Self = Self(0);
+
+    /// A whole number of points.
+    pub const fn points(points: i16) -> Self {
+        Self(2 * points as i32)
+    }
+
+    /// A number of half points.
+    pub const fn from_halves(halves: i32) -> Self {
+        Self(halves)
+    }
+
+    /// The value in half points.
+    pub const fn halves(self) -> i32 {
+        self.0
+    }
+
+    /// The value in points.
+    pub fn to_f64(self) -> f64 {
+        f64::from(self.0) / 2.0
+    }
+
+    /// Whether this is a win, a draw or a loss.
+    pub fn outcome(self) -> Outcome {
+        match self.0.cmp(&0) {
+            Ordering::Greater => Outcome::Win,
+            Ordering::Equal => Outcome::Draw,
+            Ordering::Less => Outcome::Loss,
+        }
+    }
+
+    /// This value of `owner`, as `viewer` sees it.
+    pub(crate) fn seen_by(self, viewer: Side, owner: Side) -> Self {
+        if viewer == owner { self } else { -self }
+    }
+}
+
+impl Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.strict_neg())
+    }
+}
+
+impl Add for Value {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.strict_add(other.0))
+    }
+}
+
+impl Sub for Value {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.strict_sub(other.0))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 == 0 { f.pad("0") } else { f.pad(&format!("{:+}", self.to_f64())) }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 % 2 {
+            0 => serializer.serialize_i32(self.0 / 2),
+            _ => serializer.serialize_f64(self.to_f64()),
+        }
+    }
+}

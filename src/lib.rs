@@ -1,0 +1,56 @@
+//! Exact solutions of the stone game "All or Nothing", the coin game "Whose Purse Is Better",
+//! and Kalah.
+//!
+//! ```
+//! use stonepurse::{Control, Stones, Variant, probe, solve};
+//!
+//! let game = Stones::from_flags("--piles 3,6,9")?;
+//! let solution = solve(&game, &Control::new())?;
+//! let position = game.parse_position("1:1,0:3,2:0/15:14/r")?;
+//! let answer = probe(&solution, &position)?;
+//! assert!(answer.moves.iter().all(|choice| choice.value <= answer.value));
+//! println!("{} is worth {}", answer.best()[0].step, answer.value);
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | choose rules, read positions and moves | [`Variant`], with [`Stones`], [`Purses`] or [`Kalah`] |
+//! | solve | [`solve`], [`solve_up_to`], [`solve_for`] |
+//! | ask about a position | [`Values`], [`probe`], [`best_line`] |
+//! | answer a position of a variant that is too large to solve | [`Searcher`] |
+//! | keep and share values | [`save`], [`Table`], [`verify`], [`export`] |
+//! | add a game | [`Game`], with [`Reference`] and [`Searcher`] |
+//! | set memory, follow progress, cancel | [`Control`] |
+//!
+//! The library prints nothing. The default feature `cli` adds the command line, and `parquet`
+//! adds that format to [`export`].
+
+mod analysis;
+#[cfg(feature = "cli")]
+mod cli;
+mod error;
+mod game;
+#[cfg(feature = "cli")]
+mod present;
+mod replace;
+mod retrograde;
+mod search;
+mod table;
+mod values;
+
+pub use analysis::export::{Filter, export};
+pub use analysis::probe::{Choice, Probe, best_line, probe};
+pub use analysis::verify::verify;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use error::{Error, Result};
+pub use game::kalah::{self, Kalah};
+pub use game::purses::{self, Purses};
+pub use game::stones::{self, Stones};
+pub use game::{Game, Outcome, Side, Value, Variant};
+pub use retrograde::{Reference, Solution, Solvable, solve, solve_for, solve_up_to};
+pub use search::{Bounds, Search, Searcher};
+pub use table::{Table, TableInfo, save};
+pub use values::{Control, Event, Indexed, Kernel, Values};

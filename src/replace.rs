@@ -1,0 +1,72 @@
+//! Writing a file so that a failure leaves the old one, and never half of the new.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result};
+
+/// The file that a write to `path` replaces. Fails where a rename would be wrong.
+pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
+    let refuse =
+        |why| Err(Error::Request(format!("{}: {why}; name a file to write", path.display())));
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => fs::canonicalize(path).map_err(Error::at(path)),
+        Ok(_) => refuse("this is a folder or a device"),
+        Err(_) if !folder_of(path).is_dir() => refuse("its folder does not exist"),
+        Err(_) if path.file_name().is_none() => refuse("this has no file name"),
+        Err(_) => Ok(path.to_owned()),
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file beside its target, which is removed unless it is committed.
+pub(crate) struct Replacement {
+    file: BufWriter<File>,
+    temporary: TempPath,
+    target: PathBuf,
+}
+
+impl Replacement {
+    pub(crate) fn new(path: &Path) -> Result<Self> {
+        Self::with_suffix(path, &format!("{:08x}.tmp", fastrand::u32(..)))
+    }
+
+    /// With a name that the caller holds a lock for, so that a killed run's file is reused.
+    pub(crate) fn with_suffix(path: &Path, suffix: &str) -> Result<Self> {
+        let target = target_of(path)?;
+        let beside = target.with_added_extension(suffix);
+        let file = File::create(&beside).map_err(Error::at(path))?;
+        let temporary = TempPath::try_from_path(beside).map_err(Error::at(path))?;
+        Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, target })
+    }
+
+    pub(crate) fn commit(mut self) -> Result<()> {
+        let failed = Error::at(&self.target);
+        self.file.flush().and_then(|()| self.file.get_ref().sync_all()).map_err(&failed)?;
+        drop(self.file);
+        self.temporary.persist(&self.target).map_err(|error| failed(error.error))
+    }
+
+    /// Writes `contents`, and commits.
+    #[cfg(feature = "cli")]
+    pub(crate) fn fill(mut self, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.write_all(contents.as_ref()).map_err(Error::at(&self.target))?;
+        self.commit()
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

@@ -1,0 +1,213 @@
+//! Kalah's kernel. In a matrix, a row is the mover's pits and a column the opponent's.
+//!
+//! Moves that bank a seed are valued first, a row at a time. Any other move stays on the mover's
+//! side, lowers its rank, and leads into the matrix with the two sums exchanged:
+//!
+//! ```text
+//!   X[i][j] needs Y[j][i'] with i' < i,   and   Y[j][i] needs X[i][j'] with j' < j
+//! ```
+//!
+//! So for `i` in rising order, row `i` of X can be finished, and then column `i` of Y.
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::game::Variant;
+use crate::game::kalah::EmptyCapture;
+use crate::retrograde::cell::{Cell, cut};
+use crate::retrograde::shift::{Shift, Shifts};
+use crate::values::halves::{Half, Halves, Unranking};
+use crate::values::{Control, Index, KalahIndex};
+
+/// What sowing some number of seeds from one pit does, before any capture.
+struct Sowing {
+    own: Half,
+    banked: usize,
+    other: Half,
+    spilt: usize,
+    shift: usize,
+    /// The last seed's place on the ring: the mover's pits, the store, the opponent's pits.
+    last: usize,
+}
+
+/// A move inside the layer, between two ranks of the mover's side.
+struct Inner {
+    from: usize,
+    to: usize,
+    /// The opponent's pit that must be empty, or the move is a capture.
+    unless_seeds_in: Option<usize>,
+}
+
+pub(super) struct Sowings {
+    /// By pit and seeds.
+    sowings: Vec<Vec<Sowing>>,
+    shifts: Vec<Shift>,
+    sides: Unranking,
+    captures_nothing: bool,
+}
+
+impl Sowings {
+    pub(super) fn new(index: &KalahIndex) -> Self {
+        let (pits, halves, mut shifts) = (index.game().len(), &index.halves, Shifts::default());
+        let mut sowing = |pit: usize, seeds: usize| {
+            let mut ring = vec![0; 2 * pits + 1];
+            (1..=seeds).for_each(|step| ring[(pit + step) % (2 * pits + 1)] += 1);
+            let half = |first: usize| {
+                std::array::from_fn(|at| if at < pits { ring[first + at] } else { 0 })
+            };
+            let (own, other): (Half, Half) = (half(0), half(pits + 1));
+            let spilt = other.iter().map(|&seeds| usize::from(seeds)).sum();
+            let (shift, last) = (shifts.number(other, pits), (pit + seeds) % (2 * pits + 1));
+            Sowing { own, banked: ring[pits].into(), other, spilt, shift, last }
+        };
+        let sowings = (0..pits)
+            .map(|pit| (0..=halves.limit).map(|seeds| sowing(pit, seeds)).collect())
+            .collect();
+        let sides = Unranking::new(pits, halves.limit);
+        let captures_nothing = index.game().rules().empty_capture == EmptyCapture::Yes;
+        Self { sowings, shifts: shifts.build(halves, &sides), sides, captures_nothing }
+    }
+
+    /// Each move of a side, the side after it, and the opponent's pit that it may capture.
+    fn moves(&self, side: Half) -> impl Iterator<Item = (&Sowing, Half, Option<usize>)> {
+        let pits = self.sides.width;
+        (0..pits).filter(move |&pit| side[pit] > 0).map(move |pit| {
+            let sowing = &self.sowings[pit][usize::from(side[pit])];
+            let after: Half =
+                std::array::from_fn(|at| sowing.own[at] + if at == pit { 0 } else { side[at] });
+            let opposite =
+                (sowing.last < pits && after[sowing.last] == 1).then(|| pits - 1 - sowing.last);
+            (sowing, after, opposite)
+        })
+    }
+
+    #[inline(always)]
+    fn rank(&self, halves: &Halves, side: &Half) -> (usize, usize) {
+        halves.rank(side[..self.sides.width].iter().copied())
+    }
+
+    /// Fills the layer above `lower`.
+    pub(super) fn solve<T: Cell>(
+        &self,
+        halves: &Halves,
+        lower: &[&[T]],
+        cells: &mut [T],
+        control: &Control,
+    ) -> Result<()> {
+        let (total, count) = (lower.len(), |sum| halves.count(self.sides.width, sum));
+        let mut matrices = cut(cells, (0..=total).map(|other| count(total - other) * count(other)));
+        matrices.par_iter_mut().enumerate().try_for_each(|(other, matrix)| {
+            let own = total - other;
+            if own == 0 || other == 0 {
+                matrix.fill(T::of(own as i32 - other as i32));
+                return Ok(());
+            }
+            let rows = matrix.par_chunks_mut(count(other)).enumerate();
+            rows.try_for_each(|(row, best)| {
+                self.ways_out(halves, lower, (self.sides.get(own, row), other), best);
+                control.check()
+            })
+        })?;
+        let (first, second) = matrices.split_at_mut(total.div_ceil(2));
+        let (middle, second) = second.split_at_mut(1 - total % 2);
+        let pairs = first.par_iter_mut().zip(second.par_iter_mut().rev()).enumerate().skip(1);
+        rayon::join(
+            // The matrix with equal sums is its own partner.
+            || {
+                middle
+                    .iter_mut()
+                    .for_each(|x| self.settle(halves, [total / 2; 2], &mut x.to_vec(), x))
+            },
+            || {
+                pairs
+                    .rev()
+                    .with_max_len(1)
+                    .for_each(|(few, (y, x))| self.settle(halves, [few, total - few], x, y))
+            },
+        );
+        Ok(())
+    }
+
+    /// The best move that banks a seed, for one side against every opponent with `other` seeds.
+    fn ways_out<T: Cell>(
+        &self,
+        halves: &Halves,
+        lower: &[&[T]],
+        (side, other): (Half, usize),
+        best: &mut [T],
+    ) {
+        best.fill(-T::LIMIT);
+        let pits = self.sides.width;
+        for (sowing, mut after, opposite) in self.moves(side) {
+            let (sum, shift) = (other + sowing.spilt, &self.shifts[sowing.shift]);
+            let (own, rank) = self.rank(halves, &after);
+            let gain = T::of(sowing.banked as i32);
+            if let Some(opposite) = opposite {
+                // A sowing that banks and ends in a pit of its own has gone round, so it has put
+                // a seed opposite. Any other that captures nothing stays in the layer.
+                after[sowing.last] = 0;
+                let (own, rank) = self.rank(halves, &after);
+                let stride = halves.count(pits, own);
+                for (column, best) in best.iter_mut().enumerate() {
+                    let mut theirs = self.sides.get(other, column);
+                    (0..theirs.len()).for_each(|at| theirs[at] += sowing.other[at]);
+                    let taken = std::mem::take(&mut theirs[opposite]);
+                    if taken > 0 || self.captures_nothing {
+                        let (left, row) = self.rank(halves, &theirs);
+                        let next = lower[own + left]
+                            [halves.row_start(own + left, own, 0) + row * stride + rank];
+                        *best = (*best).max(gain + T::of(i32::from(taken) + 1) - next);
+                    }
+                }
+            } else if sowing.last == pits {
+                let row = &lower[own + sum][halves.row_start(own + sum, sum, rank)..];
+                best.iter_mut()
+                    .enumerate()
+                    .for_each(|(at, best)| *best = (*best).max(gain + row[shift.of(at)]));
+            } else if sowing.banked > 0 {
+                let column = &lower[own + sum][halves.row_start(own + sum, own, 0) + rank..];
+                let stride = halves.count(pits, own);
+                for (at, best) in best.iter_mut().enumerate() {
+                    *best = (*best).max(gain - column[shift.of(at) * stride]);
+                }
+            }
+        }
+    }
+
+    fn inner_moves(&self, halves: &Halves, sum: usize) -> Vec<Inner> {
+        let mut inner = Vec::new();
+        for from in 0..halves.count(self.sides.width, sum) {
+            for (sowing, after, opposite) in self.moves(self.sides.get(sum, from)) {
+                if sowing.banked == 0 && !(opposite.is_some() && self.captures_nothing) {
+                    inner.push(Inner {
+                        from,
+                        to: self.rank(halves, &after).1,
+                        unless_seeds_in: opposite,
+                    });
+                }
+            }
+        }
+        inner
+    }
+
+    /// Adds the moves inside the layer to `x`, where the sides have `sums`, and to its partner.
+    fn settle<T: Cell>(&self, halves: &Halves, sums: [usize; 2], x: &mut [T], y: &mut [T]) {
+        let [rows, columns] = sums.map(|sum| halves.count(self.sides.width, sum));
+        let [own, other] = sums.map(|sum| self.inner_moves(halves, sum));
+        let stays = |step: &Inner, sum, rank| {
+            step.unless_seeds_in.is_none_or(|pit| self.sides.count_at(sum, rank, pit) == 0)
+        };
+        let mut own = own.iter().peekable();
+        for (i, row) in x.chunks_exact_mut(columns).enumerate() {
+            while let Some(step) = own.next_if(|step| step.from == i) {
+                for j in (0..columns).filter(|&j| stays(step, sums[1], j)) {
+                    row[j] = row[j].max(-y[j * rows + step.to]);
+                }
+            }
+            for step in other.iter().filter(|step| stays(step, sums[0], i)) {
+                let cell = &mut y[step.from * rows + i];
+                *cell = (*cell).max(-row[step.to]);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Where adding the same counts to every right half of a matrix row takes each column.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::values::halves::{Half, Halves, Unranking};
+
+/// A rank does not depend on a half's last count, so one shift serves every sum.
+pub(super) enum Shift {
+    /// Every column moves by this much, so a row is read as it lies.
+    By(usize),
+    Table(Vec<u32>),
+}
+
+impl Shift {
+    #[inline(always)]
+    pub(super) fn of(&self, column: usize) -> usize {
+        match self {
+            Self::By(by) => column + by,
+            Self::Table(table) => table[column] as usize,
+        }
+    }
+
+    /// The cells of `row` that `columns` move to, and then at least as many of any value as
+    /// `spare` has beyond them. `row` must have those too.
+    #[inline(always)]
+    pub(super) fn gather<'a, T: Copy>(
+        &self,
+        row: &'a [T],
+        columns: Range<usize>,
+        spare: &'a mut [T],
+    ) -> &'a [T] {
+        match self {
+            Self::By(by) => &row[columns.start + by..][..spare.len()],
+            Self::Table(table) => {
+                spare
+                    .iter_mut()
+                    .zip(&table[columns])
+                    .for_each(|(cell, &to)| *cell = row[to as usize]);
+                spare
+            }
+        }
+    }
+}
+
+/// Gives each distinct shift a number, and then builds them all.
+#[derive(Default)]
+pub(super) struct Shifts(FxHashMap<Half, usize>);
+
+impl Shifts {
+    /// The number of the shift that adds `added` to a half of `width` counts.
+    pub(super) fn number(&mut self, mut added: Half, width: usize) -> usize {
+        added[width.saturating_sub(1)] = 0;
+        let next = self.0.len();
+        *self.0.entry(added).or_insert(next)
+    }
+
+    pub(super) fn build(self, halves: &Halves, rights: &Unranking) -> Vec<Shift> {
+        let mut all: Vec<_> = self.0.into_iter().collect();
+        all.sort_by_key(|&(_, number)| number);
+        let shift = |&(added, _): &(Half, usize)| {
+            let sum =
+                halves.limit.saturating_sub(added.iter().map(|&count| usize::from(count)).sum());
+            let moved = |column| {
+                let half = rights.get(sum, column);
+                halves.rank((0..rights.width).map(|at| half[at] + added[at])).1 as u32
+            };
+            let table: Vec<u32> = (0..halves.count(rights.width, sum)).map(moved).collect();
+            match table.array_windows().all(|[a, b]| a + 1 == *b) {
+                true => Shift::By(table.first().map_or(0, |&first| first as usize)),
+                false => Shift::Table(table),
+            }
+        };
+        all.par_iter().map(shift).collect()
+    }
+}

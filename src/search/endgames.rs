@@ -1,0 +1,90 @@
+//! The endgame table of a search: none, the user's, or one that grows with the work.
+
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::retrograde::{Solvable, estimate, solve_up_to};
+use crate::values::{Control, Index, Values};
+
+/// About the positions that a tuned engine solves while search visits one node.
+const POSITIONS_PER_NODE: u64 = 16;
+/// A table is replaced only by one that is this many times as large.
+const GROWTH: u64 = 4;
+
+type Built<G> = (Box<dyn Values<Game = G> + Send>, u64);
+
+/// Builds the largest useful table whose size is in a range, if there is one.
+type Builder<G> = fn(&G, &<G as Game>::Position, [u64; 2], &Control) -> Result<Option<Built<G>>>;
+
+pub(super) enum Endgames<'a, G: Game> {
+    None,
+    Given(&'a dyn Values<Game = G>),
+    Growing { game: &'a G, builder: Builder<G>, built: Option<Built<G>> },
+}
+
+impl<'a, G: Game> Endgames<'a, G> {
+    pub(super) fn growing(game: &'a G) -> Self
+    where
+        G: Solvable,
+    {
+        Self::Growing { game, builder: build::<G>, built: None }
+    }
+
+    pub(super) fn table(&self) -> Option<&dyn Values<Game = G>> {
+        match self {
+            Self::None => None,
+            Self::Given(table) => Some(*table),
+            Self::Growing { built, .. } => built.as_ref().map(|(table, _)| &**table as _),
+        }
+    }
+
+    /// Spends about as long on a larger table as the search has taken so far.
+    pub(super) fn grow(
+        &mut self,
+        position: &G::Position,
+        nodes: u64,
+        control: &Control,
+    ) -> Result<()> {
+        if let Self::Growing { game, builder, built } = self {
+            let least = built.as_ref().map_or(1 << 16, |(_, positions)| GROWTH * positions);
+            if let Some(larger) =
+                builder(game, position, [least, nodes.saturating_mul(POSITIONS_PER_NODE)], control)?
+            {
+                *built = Some(larger);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The table is at most a quarter of what would solve the position, so search stays a witness of
+/// its own. It takes at most a quarter of the memory.
+fn build<G: Solvable>(
+    game: &G,
+    position: &G::Position,
+    [least, most]: [u64; 2],
+    control: &Control,
+) -> Result<Option<Built<G>>> {
+    if most < least {
+        return Ok(None);
+    }
+    let control = control.silent().memory(control.budget() / 4);
+    let whole =
+        G::Index::new(game, G::Index::needs(position)).map_or(u64::MAX, |index| index.positions());
+    let fits = |&limit: &u32| {
+        G::Index::new(game, Some(limit)).is_ok_and(|index| {
+            index.positions() <= most.min(whole / 4) && estimate::<G>(&index, &control).is_ok()
+        })
+    };
+    let Some(limit) = (1..).take_while(fits).last() else { return Ok(None) };
+    if G::Index::new(game, Some(limit))?.positions() < least {
+        return Ok(None);
+    }
+    match solve_up_to(game, limit, &control) {
+        Ok(table) if table.has_random_access() => {
+            let positions = table.positions();
+            Ok(Some((Box::new(table), positions)))
+        }
+        Ok(_) | Err(Error::OutOfMemory(_)) => Ok(None),
+        Err(error) => Err(error),
+    }
+}

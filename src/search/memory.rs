@@ -1,0 +1,147 @@
+//! The transposition table: proved bounds under whole keys, shared by all threads without locks.
+//!
+//! ```text
+//! bucket (one cache line):  version | key key entry | key key entry
+//! entry:                    lower 16 | upper 16 | hint 16 | work 16
+//! ```
+//!
+//! The version is odd while a bucket is written. A reader that sees it odd or changed has a miss,
+//! and a writer that finds it odd drops its news. Losing an entry costs time, never truth.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::Result;
+use crate::values::buffer::{Buffer, prefetch};
+
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+struct Bucket {
+    version: AtomicU64,
+    slots: [[AtomicU64; 3]; 2],
+}
+
+/// What is known about a position. The bounds are of what is still to come, in half points.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
+    lower: i16,
+    upper: i16,
+    /// The [`Key::tag`] of the best successor, or 0.
+    pub hint: u16,
+    /// The logarithm of the nodes that it took. It is 0 only in an empty slot.
+    work: u16,
+}
+
+impl Entry {
+    /// Bounds that do not fit are widened, and the ends of `i16` stand for no bound.
+    pub(super) fn new(lower: Option<i32>, upper: Option<i32>, hint: u16, nodes: u64) -> Self {
+        let fit = |bound: i32| bound.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let work = 1 + nodes.max(1).ilog2() as u16;
+        Self { lower: lower.map_or(i16::MIN, fit), upper: upper.map_or(i16::MAX, fit), hint, work }
+    }
+
+    /// The bound that settles whether at least `need` is to come, if there is one.
+    #[inline]
+    pub(super) fn settles(self, need: i32) -> Option<i32> {
+        if self.lower != i16::MIN && i32::from(self.lower) >= need {
+            Some(self.lower.into())
+        } else {
+            (self.upper != i16::MAX && i32::from(self.upper) < need).then_some(self.upper.into())
+        }
+    }
+
+    fn merged(self, old: Self) -> Self {
+        let hint = if self.hint == 0 { old.hint } else { self.hint };
+        Self {
+            lower: self.lower.max(old.lower),
+            upper: self.upper.min(old.upper),
+            hint,
+            work: self.work.max(old.work),
+        }
+    }
+}
+
+/// A position's whole key, with its hash.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    words: [u64; 2],
+    pub hash: u64,
+}
+
+impl Key {
+    #[inline]
+    pub(super) fn new(key: u128) -> Self {
+        let fold = |a: u64, b: u64| {
+            let product = u128::from(a) * u128::from(b);
+            product as u64 ^ (product >> 64) as u64
+        };
+        let words = [key as u64, (key >> 64) as u64];
+        let mixed = fold(words[0] ^ 0x243f_6a88_85a3_08d3, words[1] ^ 0x1319_8a2e_0370_7344);
+        Self { words, hash: fold(mixed, 0x9e37_79b9_7f4a_7c15) }
+    }
+
+    /// Enough to recognise a successor among its siblings, whichever colour moves. Never 0.
+    #[inline]
+    pub(super) fn tag(self) -> u16 {
+        self.hash as u16 | 1
+    }
+}
+
+pub(super) struct Memory(Buffer<Bucket>);
+
+impl Memory {
+    pub(super) fn new(bytes: u64) -> Result<Self> {
+        Buffer::zeroed((bytes as usize / size_of::<Bucket>()).max(1)).map(Self)
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.0[((u128::from(key.hash) * self.0.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, key: Key) {
+        prefetch(self.bucket(key));
+    }
+
+    #[inline]
+    fn read(slot: &[AtomicU64; 3]) -> ([u64; 2], Entry) {
+        ([slot[0].load(Relaxed), slot[1].load(Relaxed)], bytemuck::cast(slot[2].load(Relaxed)))
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: Key) -> Option<Entry> {
+        let bucket = self.bucket(key);
+        let version = bucket.version.load(Acquire);
+        let found = bucket
+            .slots
+            .iter()
+            .map(Self::read)
+            .find(|(words, entry)| *words == key.words && entry.work > 0)?;
+        fence(Acquire);
+        (version.is_multiple_of(2) && bucket.version.load(Relaxed) == version).then_some(found.1)
+    }
+
+    /// Adds to what is known. A new position takes the slot that cost less work.
+    #[inline]
+    pub(super) fn add(&self, key: Key, entry: Entry) {
+        let bucket = self.bucket(key);
+        let version = bucket.version.load(Relaxed) & !1;
+        if bucket.version.compare_exchange(version, version + 1, Acquire, Relaxed).is_err() {
+            return;
+        }
+        fence(Release);
+        let old = bucket.slots.each_ref().map(Self::read);
+        let (slot, entry) =
+            match old.iter().position(|(words, old)| *words == key.words && old.work > 0) {
+                Some(slot) => (slot, entry.merged(old[slot].1)),
+                None => (usize::from(old[1].1.work < old[0].1.work), entry),
+            };
+        let words = [key.words[0], key.words[1], bytemuck::cast(entry)];
+        bucket.slots[slot].iter().zip(words).for_each(|(cell, word)| cell.store(word, Relaxed));
+        bucket.version.store(version + 2, Release);
+    }
+}

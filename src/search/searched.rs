@@ -1,0 +1,37 @@
+//! Search as a source of values.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Search, Searcher};
+use crate::error::Result;
+use crate::game::{Game, Value};
+use crate::values::{Control, Values};
+
+/// Covers the positions that its searcher can prove in time.
+pub(crate) struct Searched<'a, G: Game> {
+    game: &'a G,
+    searcher: Mutex<Searcher<'a, G>>,
+    control: &'a Control,
+}
+
+impl<'a, G: Game> Searched<'a, G> {
+    pub(crate) fn new(searcher: Searcher<'a, G>, control: &'a Control) -> Self {
+        Self { game: searcher.game, searcher: Mutex::new(searcher), control }
+    }
+
+    pub(crate) fn search(&self, position: &G::Position) -> Result<Search<G>> {
+        self.searcher.lock().unwrap_or_else(PoisonError::into_inner).search(position, self.control)
+    }
+}
+
+impl<G: Game> Values for Searched<'_, G> {
+    type Game = G;
+
+    fn game(&self) -> &G {
+        self.game
+    }
+
+    fn get(&self, position: &G::Position) -> Result<Option<Value>> {
+        Ok(self.search(position)?.bounds.value())
+    }
+}
