@@ -36,8 +36,12 @@ mod present;
 mod replace;
 mod retrograde;
 mod search;
+#[cfg(feature = "cli")]
+mod study;
 mod table;
 mod values;
+#[cfg(feature = "cli")]
+mod web;
 
 pub use analysis::export::{Filter, export};
 pub use analysis::probe::{Choice, Probe, best_line, probe};

@@ -1,6 +1,6 @@
 //! Writing a file so that a failure leaves the old one, and never half of the new.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,27 @@ pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
         Err(_) if !folder_of(path).is_dir() => refuse("its folder does not exist"),
         Err(_) if path.file_name().is_none() => refuse("this has no file name"),
         Err(_) => Ok(path.to_owned()),
+    }
+}
+
+/// Opens a file of work in progress to read and append, unless another run has it.
+pub(crate) fn open_locked(path: &Path) -> Result<File> {
+    let failed = Error::at(path);
+    let file = File::options().read(true).append(true).create(true).open(path).map_err(&failed)?;
+    let is_at_path = || {
+        Ok(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?)
+    };
+    let ours: io::Result<bool> = match file.try_lock() {
+        Err(TryLockError::Error(error)) => return Err(failed(error)),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        // A run that has just finished may have removed the file that we opened.
+        Ok(()) => is_at_path(),
+    };
+    let cure = "another run is writing this file; wait for it, or choose another path";
+    if ours.unwrap_or(false) {
+        Ok(file)
+    } else {
+        Err(failed(io::Error::new(io::ErrorKind::ResourceBusy, cure)))
     }
 }
 

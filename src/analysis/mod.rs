@@ -1,6 +1,6 @@
 //! What can be learnt from solved values. Each part is written once, over the traits in `values`.
 
-mod choices;
+pub(crate) mod choices;
 mod distance;
 pub(crate) mod export;
 pub(crate) mod probe;

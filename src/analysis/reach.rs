@@ -6,7 +6,7 @@ use dashmap::DashSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::walk::{afford_layer, for_each_layer};
+use super::walk::{afford_layers, for_each_layer};
 use crate::error::Result;
 use crate::values::buffer::Buffer;
 use crate::values::{Control, Index, Numbered};
@@ -26,7 +26,7 @@ impl<G: Numbered> Reachable<G> {
         let starts = index.sections().iter().map(|len| (cells, cells += len).0).collect();
         let mut layers = index.layers();
         control.afford(index.positions(), cells as f64 / 8.0)?;
-        afford_layer(layers.iter().map(|layer| layer.1).max().unwrap_or(0), control)?;
+        afford_layers(&layers, control)?;
         let reached = Self { index, starts, words: Buffer::zeroed(cells.div_ceil(64) as usize)? };
         reached.mark(&game.start());
         layers.reverse();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::choices::{evaluate, gain};
 use super::distance::Distances;
-use super::walk::{afford_layer, for_each_layer};
+use super::walk::{afford_layers, for_each_layer};
 use crate::error::Result;
 use crate::game::Game;
 use crate::values::{Control, Index, Indexed, PositionOf, Values};
@@ -22,7 +22,7 @@ use crate::values::{Control, Index, Indexed, PositionOf, Values};
 pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
     let (index, mut checked) = (values.index(), 0);
     let layers = index.layers();
-    afford_layer(layers.iter().map(|layer| layer.1).max().unwrap_or(0), control)?;
+    afford_layers(&layers, control)?;
     for_each_layer("verifying", &layers, control, |layer| {
         let mut positions = index.positions_in(layer);
         let flagged: Vec<_> =
@@ -34,13 +34,12 @@ pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
     Ok(checked)
 }
 
-/// Checks positions against their successors, and finds the distance of each that has a gainer.
-/// Returns those positions too.
-pub(crate) fn prove<'a, 'p, V: Values>(
-    values: &'a V,
+/// Checks positions against their successors, and gives the distance of each that has a gainer.
+pub(crate) fn prove<'p, V: Values>(
+    values: &V,
     positions: &'p [PositionOf<V>],
     control: &Control,
-) -> Result<(Distances<'a, V>, Vec<&'p PositionOf<V>>)> {
+) -> Result<impl Iterator<Item = (&'p PositionOf<V>, u32)>> {
     let game = values.game();
     let has_gainer = |position| {
         control.check()?;
@@ -51,7 +50,8 @@ pub(crate) fn prove<'a, 'p, V: Values>(
     };
     let roots: Vec<_> =
         positions.par_iter().filter_map(|at| has_gainer(at).transpose()).collect::<Result<_>>()?;
-    Ok((Distances::new(values, roots.iter().copied().cloned(), control)?, roots))
+    let distances = Distances::new(values, roots.iter().copied().cloned(), control)?;
+    Ok(roots.into_iter().map(move |root| (root, distances.plies(root))))
 }
 
 /// Holds about `count` positions against their successors, and returns how many. They come from a
@@ -79,7 +79,7 @@ pub(crate) fn check_sample<V: Indexed>(
         }
         first += len;
     }
-    afford_layer(chosen.iter().map(|layer| layer.2).max().unwrap_or(0), control)?;
+    super::walk::afford_layer(chosen.iter().map(|layer| layer.2).max().unwrap_or(0), control)?;
     for (done, &(layer, len, count)) in chosen.iter().enumerate() {
         control.progress("checking", done as u64, chosen.len() as u64)?;
         let mut wanted = super::walk::sample(count, len, &mut rng).into_iter().peekable();

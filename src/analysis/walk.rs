@@ -13,6 +13,11 @@ pub(crate) fn afford_layer(largest: u64, control: &Control) -> Result<()> {
     control.afford(largest, largest as f64 * BYTES_PER_POSITION)
 }
 
+/// Refuses a pass over whole layers, if the largest is too large.
+pub(crate) fn afford_layers(layers: &[(Layer, u64)], control: &Control) -> Result<()> {
+    afford_layer(layers.iter().map(|layer| layer.1).max().unwrap_or(0), control)
+}
+
 /// Calls `visit` with each layer in turn, and reports progress by their sizes.
 pub(crate) fn for_each_layer(
     task: &'static str,

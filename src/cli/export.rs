@@ -6,7 +6,7 @@ use super::inspect;
 use super::rules::{RuleFlags, game_name, game_names};
 use super::terminal::Terminal;
 use crate::analysis::export::Format;
-use crate::error::{Error, Result, amount};
+use crate::error::{Error, Result};
 use crate::present::{Presented, with_game};
 use crate::replace::target_of;
 use crate::values::Index;
@@ -91,9 +91,6 @@ impl Arguments {
                 export(&solution, &filter, output, control)?
             }
         };
-        let record = serde_json::json!({ "file": output.display().to_string(), "rows": rows });
-        terminal.show(&record, || {
-            Ok(format!("Wrote {} rows to {}.\n", amount(rows as f64), output.display()))
-        })
+        terminal.wrote(rows, output)
     }
 }

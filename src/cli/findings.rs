@@ -1,7 +1,33 @@
+//! `findings`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::terminal::Terminal;
+use crate::error::{Error, Result};
+use crate::study::findings::Part;
+
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// The folder to write to
+    folder: PathBuf,
+    /// Make only this part; can be repeated [default: all]
+    #[arg(long, value_enum, value_name = "PART")]
+    only: Vec<Part>,
+}
+
 impl Arguments {
-    pub(super) fn run(&self, _: &super::Terminal) -> crate::Result<()> {
+    pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
+        std::fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
+        for part in Part::value_variants()
+            .iter()
+            .filter(|part| self.only.is_empty() || self.only.contains(part))
+        {
+            part.to_possible_value()
+                .inspect(|name| terminal.note(format_args!("Making {}.", name.get_name())));
+            part.make(&self.folder, &terminal.control)?;
+        }
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ mod export;
 mod findings;
 mod inspect;
 mod list;
+mod opponent;
 mod play;
 mod positions;
 mod probe;

@@ -5,7 +5,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::error::{Error, Result};
 use crate::game::{OptionKind, RuleOption, Variant};
-use crate::present::{GAMES, each_game};
+use crate::present::{GAMES, Presented, each_game};
 
 /// The rule flags that were given, of whichever game.
 pub(super) struct RuleFlags(pub Vec<(&'static str, String)>);
@@ -20,8 +20,8 @@ pub(super) fn game_names() -> PossibleValuesParser {
     PossibleValuesParser::new(GAMES)
 }
 
-fn flags<G: Variant>() -> Vec<Arg> {
-    let defaults = G::new(G::Rules::default()).map(|game| game.options()).unwrap_or_default();
+fn flags<G: Presented>() -> Vec<Arg> {
+    let defaults = G::default_options();
     let flag = |(option, (_, default)): (&RuleOption, (_, String))| {
         let shape = match option.kind {
             OptionKind::Number | OptionKind::Even => "N".into(),
@@ -30,7 +30,11 @@ fn flags<G: Variant>() -> Vec<Arg> {
         };
         let flag =
             Arg::new(option.name).long(option.name).value_name(shape).action(ArgAction::Append);
-        let help = format!("{} [default: {default}]", option.help);
+        let help = if default.is_empty() {
+            option.help.into()
+        } else {
+            format!("{} [default: {default}]", option.help)
+        };
         flag.allow_negative_numbers(true).help(help).help_heading(format!("Rules of {}", G::NAME))
     };
     G::OPTIONS.iter().zip(defaults).map(flag).collect()

@@ -1,7 +1,44 @@
+//! `serve`.
+
+use std::net::{IpAddr, Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use super::inspect;
+use super::terminal::Terminal;
+use crate::error::{Error, Result};
+use crate::present::with_game;
+use crate::web::{self, Library};
+
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// The port; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 8080)]
+    port: u16,
+    /// The address to listen on. Whoever can reach it can make this machine solve
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    host: IpAddr,
+    /// Answer from this table wherever it has the values
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
+}
+
 impl Arguments {
-    pub(super) fn run(&self, _: &super::Terminal) -> crate::Result<()> {
-        Ok(())
+    pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
+        let mut library = Library::new(&terminal.control);
+        if let Some(path) = &self.table {
+            with_game!(&inspect::game_of(path)?, G => inspect::open::<G>(path, terminal).map(|table| library.add_table(table)))?;
+        }
+        let taken = |error| {
+            Error::Request(format!(
+                "cannot listen on port {} of {} ({error}); choose another --port or --host",
+                self.port, self.host
+            ))
+        };
+        let listener = TcpListener::bind((self.host, self.port)).map_err(taken)?;
+        let url = format!("http://{}/", listener.local_addr().map_err(taken)?);
+        terminal.show(&serde_json::json!({ "url": url }), || {
+            Ok(format!("The explorer is at {url} (Ctrl-C stops it)\n"))
+        })?;
+        web::serve(listener, library, &terminal.control)
     }
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::{Common, INTERRUPTED};
 use crate::error::{Error, Result, amount, bytes};
+use crate::present::no_threads;
 use crate::values::{Control, Event};
 
 /// Work that ends sooner gets no bar.
@@ -60,20 +61,17 @@ impl Terminal {
 
     /// Starts the threads, and listens for Ctrl-C.
     pub(super) fn start(&self, common: &Common) -> Result<()> {
-        let no_threads = |error: &dyn Display| {
-            Error::Request(format!("cannot start threads ({error}); lower --threads"))
-        };
         common.kernel.level()?;
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into());
-        threads.use_current_thread().build_global().map_err(|error| no_threads(&error))?;
+        threads.use_current_thread().build_global().map_err(no_threads)?;
         let control = self.control.clone();
         let interrupt = move || {
             control.cancel();
             std::thread::sleep(GRACE);
             std::process::exit(INTERRUPTED.into());
         };
-        ctrlc::set_handler(interrupt).map_err(|error| no_threads(&error))
+        ctrlc::set_handler(interrupt).map_err(no_threads)
     }
 
     pub(super) fn clear(&self) {
@@ -96,6 +94,14 @@ impl Terminal {
         text: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
         self.print(if self.json { format!("{}\n", serde_json::json!(record)) } else { text()? })
+    }
+
+    /// Says that a file of rows is written.
+    pub(super) fn wrote(&self, rows: u64, path: &std::path::Path) -> Result<()> {
+        let record = serde_json::json!({ "file": path.display().to_string(), "rows": rows });
+        self.show(&record, || {
+            Ok(format!("Wrote {} rows to {}.\n", amount(rows as f64), path.display()))
+        })
     }
 
     /// A remark on standard error, which `--quiet` drops.

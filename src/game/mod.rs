@@ -12,9 +12,9 @@ use std::hash::Hash;
 
 pub use value::{Outcome, Side, Value};
 pub use variant::Variant;
-#[cfg(feature = "cli")]
-pub(crate) use variant::suggestion;
 pub(crate) use variant::{Described, OptionKind, RuleOption};
+#[cfg(feature = "cli")]
+pub(crate) use variant::{options_of, suggestion};
 
 /// A game of two players with perfect information, in which one's gain is the other's loss.
 ///

@@ -18,6 +18,7 @@ pub enum Side {
 
 impl Side {
     /// Red's entry of a pair is 0, and Green's is 1.
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self as usize
     }
@@ -31,6 +32,7 @@ impl Side {
 impl Not for Side {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         if self == Self::Red { Self::Green } else { Self::Red }
     }
@@ -80,16 +82,19 @@ impl Value {
     pub const ZERO: Self = Self(0);
 
     /// A whole number of points.
+    #[inline]
     pub const fn points(points: i16) -> Self {
         Self(2 * points as i32)
     }
 
     /// A number of half points.
+    #[inline]
     pub const fn from_halves(halves: i32) -> Self {
         Self(halves)
     }
 
     /// The value in half points.
+    #[inline]
     pub const fn halves(self) -> i32 {
         self.0
     }
@@ -109,6 +114,7 @@ impl Value {
     }
 
     /// This value of `owner`, as `viewer` sees it.
+    #[inline]
     pub(crate) fn seen_by(self, viewer: Side, owner: Side) -> Self {
         if viewer == owner { self } else { -self }
     }
@@ -117,6 +123,7 @@ impl Value {
 impl Neg for Value {
     type Output = Self;
 
+    #[inline]
     fn neg(self) -> Self {
         Self(self.0.strict_neg())
     }
@@ -125,6 +132,7 @@ impl Neg for Value {
 impl Add for Value {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.strict_add(other.0))
     }
@@ -133,6 +141,7 @@ impl Add for Value {
 impl Sub for Value {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.strict_sub(other.0))
     }

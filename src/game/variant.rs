@@ -175,13 +175,7 @@ pub trait Variant: Described + Clone + Debug + 'static {
 
     /// Every option's name and text, as [`from_options`](Self::from_options) takes them.
     fn options(&self) -> Vec<(&'static str, String)> {
-        let rules = serde_json::json!(self.rules());
-        let text = |field: &Json| match field {
-            Json::Array(items) => items.iter().join(","),
-            Json::String(word) => word.clone(),
-            other => other.to_string(),
-        };
-        Self::OPTIONS.iter().map(|option| (option.name, text(&rules[option.key()]))).collect()
+        options_of(Self::OPTIONS, self.rules())
     }
 
     /// The flags that name this variant: its size, and whatever else is not the default.
@@ -203,4 +197,19 @@ pub(super) fn check_range(name: &str, value: u32, least: u32, most: u32) -> Resu
         return Ok(());
     }
     Err(Error::Rules(format!("{name} is {value}; it must be from {least} to {most}")))
+}
+
+/// Every option's name and text. One that is left to follow from the others is empty.
+pub(crate) fn options_of(
+    options: &[RuleOption],
+    rules: &impl Serialize,
+) -> Vec<(&'static str, String)> {
+    let rules = serde_json::json!(rules);
+    let text = |field: &Json| match field {
+        Json::Null => String::new(),
+        Json::Array(items) => items.iter().join(","),
+        Json::String(word) => word.clone(),
+        other => other.to_string(),
+    };
+    options.iter().map(|option| (option.name, text(&rules[option.key()]))).collect()
 }

@@ -10,8 +10,8 @@ pub(crate) use purses::StartRule;
 use crate::analysis::probe::Choice;
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Side, Value, Variant};
-use crate::retrograde::Solvable;
-use crate::values::Values;
+use crate::retrograde::{Solvable, estimate};
+use crate::values::{Control, Index, Values};
 
 /// An array with `$body` evaluated for each game. This is the one list of games.
 macro_rules! each_game {
@@ -51,10 +51,31 @@ pub(crate) fn unknown_game(name: &str) -> Error {
     Error::Request(format!("{name:?} is not a game{hint}; choose {}", GAMES.join(", ")))
 }
 
+/// Whether a solve is short enough for someone to wait for, and fits in memory.
+pub(crate) fn is_quick<G: Solvable>(game: &G, up_to: Option<u32>, control: &Control) -> bool {
+    const MOST_POSITIONS: u64 = 2_000_000_000;
+    G::Index::new(game, up_to).is_ok_and(|index| {
+        index.positions() <= MOST_POSITIONS && estimate::<G>(&index, false, control).is_ok()
+    })
+}
+
+/// A pool of threads apart from the global one.
+pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)
+}
+
+pub(crate) fn no_threads(error: impl std::fmt::Display) -> Error {
+    Error::Request(format!("cannot start threads ({error}); lower --threads"))
+}
+
 /// How a game is shown to people.
 pub(crate) trait Presented: Solvable {
     /// What a point is.
     const PIECE: &'static str;
+
+    fn default_options() -> Vec<(&'static str, String)> {
+        crate::game::options_of(Self::OPTIONS, &Self::Rules::default())
+    }
 
     /// The board, in lines of text.
     fn board(&self, position: &Self::Position) -> String;

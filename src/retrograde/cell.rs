@@ -1,13 +1,35 @@
 //! The integers that kernels compute with, as vectors and as streams.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i8x32, i16x32};
+use fearless_simd::{i8x16, i8x32, i16x16, i16x32};
 
 use crate::error::Result;
 use crate::values::{Sink, Source};
 
 /// The cells that a kernel handles at once, whatever the width of the processor's registers.
 pub(crate) const LANES: usize = 32;
+
+/// Runs `$body` compiled for a [`Level`](fearless_simd::Level) that a kernel has chosen. All that
+/// it calls with vectors must be `#[inline(always)]`.
+macro_rules! with_simd {
+    ($level:expr, $simd:ident => $body:expr) => {{
+        use fearless_simd::{Level, Simd};
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512($simd) => $simd.vectorize(#[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2($simd) => $simd.vectorize(#[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            level => {
+                let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");
+                $body
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            level => fearless_simd::dispatch!(level, $simd => $body),
+        }
+    }};
+}
+pub(crate) use with_simd;
 
 /// The cells that are streamed at a time.
 const BATCH: usize = 1 << 14;
@@ -25,6 +47,7 @@ pub(crate) trait Cell:
     const LIMIT: Self;
 
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
+    type HalfVector<S: Simd>: SimdInt<S, Element = Self>;
 
     /// A number that the caller knows to fit.
     fn of(number: i32) -> Self;
@@ -47,10 +70,11 @@ pub(crate) trait Cell:
 }
 
 macro_rules! cell {
-    ($integer:ty, $vector:ident) => {
+    ($integer:ty, $vector:ident, $half:ident) => {
         impl Cell for $integer {
             const LIMIT: Self = <$integer>::MAX;
             type Vector<S: Simd> = $vector<S>;
+            type HalfVector<S: Simd> = $half<S>;
 
             #[inline(always)]
             fn of(number: i32) -> Self {
@@ -60,8 +84,8 @@ macro_rules! cell {
         }
     };
 }
-cell!(i8, i8x32);
-cell!(i16, i16x32);
+cell!(i8, i8x32, i8x16);
+cell!(i16, i16x32, i16x16);
 
 /// The bytes of a cell that holds values up to `largest`.
 pub(crate) fn cell_size(largest: usize) -> f64 {

@@ -29,7 +29,7 @@ pub trait Tuned: Numbered {
     /// About the most bytes that the engine holds at once. Must be quick at any size, and
     /// fails if the engine cannot number that much.
     #[doc(hidden)]
-    fn memory(index: &Self::Index) -> Result<f64>;
+    fn memory(index: &Self::Index, recording: bool) -> Result<f64>;
 
     #[doc(hidden)]
     fn engine(
@@ -50,11 +50,8 @@ pub trait Engine<G: Numbered>: Send + Sync {
     /// How many steps a position needs.
     fn steps_for(&self, position: &G::Position) -> usize;
 
-    /// Solves the next step.
-    fn advance(&mut self, control: &Control) -> Result<()>;
-
-    /// Writes the record of the step that was just solved, as the stream of that number.
-    fn record(&self, sink: &mut dyn Sink) -> Result<()>;
+    /// Solves the next step, and writes its record as the stream of that number.
+    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()>;
 
     /// Takes the next step from its record, in place of solving it.
     fn restore(&mut self, source: &mut dyn Source) -> Result<()>;

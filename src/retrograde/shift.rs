@@ -11,7 +11,28 @@ use crate::values::halves::{Half, Halves, Unranking};
 pub(super) enum Shift {
     /// Every column moves by this much, so a row is read as it lies.
     By(usize),
-    Table(Vec<u32>),
+    Table(Rising),
+}
+
+/// Columns in rising order, as adding the same counts keeps them.
+pub(super) struct Rising(Vec<u32>);
+
+impl Rising {
+    fn new(columns: Vec<u32>) -> Self {
+        assert!(columns.is_sorted());
+        Self(columns)
+    }
+
+    #[inline(always)]
+    #[expect(unsafe_code)]
+    fn gather<T: Copy>(&self, row: &[T], columns: Range<usize>, out: &mut [T]) {
+        let columns = &self.0[columns];
+        assert!(columns.last().is_none_or(|&last| (last as usize) < row.len()));
+        for (cell, &column) in out.iter_mut().zip(columns) {
+            // SAFETY: `new` has checked that the columns rise, and the last one is inside `row`.
+            *cell = unsafe { *row.get_unchecked(column as usize) };
+        }
+    }
 }
 
 impl Shift {
@@ -19,7 +40,7 @@ impl Shift {
     pub(super) fn of(&self, column: usize) -> usize {
         match self {
             Self::By(by) => column + by,
-            Self::Table(table) => table[column] as usize,
+            Self::Table(table) => table.0[column] as usize,
         }
     }
 
@@ -35,10 +56,7 @@ impl Shift {
         match self {
             Self::By(by) => &row[columns.start + by..][..spare.len()],
             Self::Table(table) => {
-                spare
-                    .iter_mut()
-                    .zip(&table[columns])
-                    .for_each(|(cell, &to)| *cell = row[to as usize]);
+                table.gather(row, columns, spare);
                 spare
             }
         }
@@ -70,7 +88,7 @@ impl Shifts {
             let table: Vec<u32> = (0..halves.count(rights.width, sum)).map(moved).collect();
             match table.array_windows().all(|[a, b]| a + 1 == *b) {
                 true => Shift::By(table.first().map_or(0, |&first| first as usize)),
-                false => Shift::Table(table),
+                false => Shift::Table(Rising::new(table)),
             }
         };
         all.par_iter().map(shift).collect()

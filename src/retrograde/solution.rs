@@ -55,15 +55,19 @@ pub fn solve_for<G: Solvable>(
     control: &Control,
 ) -> Result<Solution<G>> {
     let needs = positions.iter().try_fold(0, |most, at| Some(most.max(G::Index::needs(at)?)));
-    let (index, mut engine) = prepare::<G>(G::Index::new(game, needs)?, control)?;
+    let (index, mut engine) = prepare::<G>(G::Index::new(game, needs)?, false, control)?;
     let steps = positions.iter().map(|position| engine.steps_for(position)).max();
     run(&mut *engine, steps.unwrap_or(0), None, control)?;
     Ok(Solution { game: game.clone(), index, engine: engine.into() })
 }
 
 /// About the bytes that a solve needs, if that is within the budget.
-pub(crate) fn estimate<G: Solvable>(index: &G::Index, control: &Control) -> Result<u64> {
-    let bytes = G::memory(index)?;
+pub(crate) fn estimate<G: Solvable>(
+    index: &G::Index,
+    recording: bool,
+    control: &Control,
+) -> Result<u64> {
+    let bytes = G::memory(index, recording)?;
     control.afford(index.positions(), bytes).map(|()| bytes as u64)
 }
 
@@ -73,14 +77,18 @@ pub(crate) fn solve_journaled<G: Solvable>(
     journal: Option<&mut dyn Journal>,
     control: &Control,
 ) -> Result<Solution<G>> {
-    let (index, mut engine) = prepare::<G>(index, control)?;
+    let (index, mut engine) = prepare::<G>(index, journal.is_some(), control)?;
     run(&mut *engine, usize::MAX, journal, control)?;
     Ok(Solution { game: index.game().clone(), index, engine: engine.into() })
 }
 
-fn prepare<G: Solvable>(index: G::Index, control: &Control) -> Result<super::Fork<G>> {
+fn prepare<G: Solvable>(
+    index: G::Index,
+    recording: bool,
+    control: &Control,
+) -> Result<super::Fork<G>> {
     let level = control.kernel.level()?;
-    let bytes = estimate::<G>(&index, control)?;
+    let bytes = estimate::<G>(&index, recording, control)?;
     control.tell(Event::Estimate { positions: index.positions(), bytes });
     let index = Arc::new(index);
     Ok((index.clone(), G::engine(index, level, control)?))
@@ -106,11 +114,7 @@ fn run<G: Solvable>(
     let (mut done, total) = (0, steps.iter().sum());
     control.progress("solving", done, total)?;
     for &cells in steps {
-        // From inside the pool, the many short forks of a step do not each wake a thread.
-        rayon::scope(|_| engine.advance(control))?;
-        if let Some(journal) = &mut journal {
-            engine.record(&mut **journal)?;
-        }
+        engine.advance(journal.as_deref_mut().map(|journal| journal as _), control)?;
         done += cells;
         control.progress("solving", done, total)?;
     }

@@ -7,6 +7,8 @@ use crate::values::{Control, Index, Values};
 
 /// About the positions that a tuned engine solves while search visits one node.
 const POSITIONS_PER_NODE: u64 = 16;
+/// A table up to this size takes a few seconds, so it is built four times as early.
+const CHEAP: u64 = 1 << 28;
 /// A table is replaced only by one that is this many times as large.
 const GROWTH: u64 = 4;
 
@@ -46,9 +48,9 @@ impl<'a, G: Game> Endgames<'a, G> {
     ) -> Result<()> {
         if let Self::Growing { game, builder, built } = self {
             let least = built.as_ref().map_or(1 << 16, |(_, positions)| GROWTH * positions);
-            if let Some(larger) =
-                builder(game, position, [least, nodes.saturating_mul(POSITIONS_PER_NODE)], control)?
-            {
+            let earned = nodes.saturating_mul(POSITIONS_PER_NODE);
+            let most = earned.max(earned.saturating_mul(4).min(CHEAP));
+            if let Some(larger) = builder(game, position, [least, most], control)? {
                 *built = Some(larger);
             }
         }
@@ -72,7 +74,8 @@ fn build<G: Solvable>(
         G::Index::new(game, G::Index::needs(position)).map_or(u64::MAX, |index| index.positions());
     let fits = |&limit: &u32| {
         G::Index::new(game, Some(limit)).is_ok_and(|index| {
-            index.positions() <= most.min(whole / 4) && estimate::<G>(&index, &control).is_ok()
+            index.positions() <= most.min(whole / 4)
+                && estimate::<G>(&index, false, &control).is_ok()
         })
     };
     let Some(limit) = (1..).take_while(fits).last() else { return Ok(None) };

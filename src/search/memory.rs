@@ -37,6 +37,7 @@ pub(super) struct Entry {
 
 impl Entry {
     /// Bounds that do not fit are widened, and the ends of `i16` stand for no bound.
+    #[inline]
     pub(super) fn new(lower: Option<i32>, upper: Option<i32>, hint: u16, nodes: u64) -> Self {
         let fit = |bound: i32| bound.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         let work = 1 + nodes.max(1).ilog2() as u16;
@@ -53,6 +54,7 @@ impl Entry {
         }
     }
 
+    #[inline]
     fn merged(self, old: Self) -> Self {
         let hint = if self.hint == 0 { old.hint } else { self.hint };
         Self {

@@ -22,7 +22,7 @@ use crate::game::{Game, Outcome, Value};
 use crate::retrograde::Solvable;
 use crate::values::{Control, Values};
 
-const DEFAULT_HASH: u64 = 512 << 20;
+const DEFAULT_HASH: u64 = 256 << 20;
 
 /// What is proved about a value: it lies from `lower` to `upper`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     }
 
     /// Sets the size of the transposition table. Any size gives the same values.
-    /// The default is 512 MiB, or a quarter of the memory if that is less.
+    /// The default is 256 MiB, or a quarter of the memory if that is less.
     #[must_use]
     pub fn hash(self, bytes: u64) -> Self {
         Self { hash: Some(bytes), memory: None, ..self }

@@ -19,6 +19,8 @@ use super::test::{Answer, Ground, TO_THE_END, Test, Verdict};
 use crate::error::Result;
 use crate::game::Game;
 
+/// A position that has taken this many nodes is worth sharing out.
+const LARGE: u64 = 8;
 /// The nodes between two looks at the other threads, and between two looks at the limits.
 const SHARE_EVERY: u64 = 32;
 const POLL_EVERY: u64 = 1024;
@@ -114,7 +116,8 @@ impl<'a, G: Game> Prover<'a, G> {
                 continue;
             }
             let (at, depth) = (frame.next, frame.depth - u32::from(frame.depth != TO_THE_END));
-            let (eldest, node) = (at == frame.first, &mut self.nodes[at]);
+            // The first move tried most often settles the question, so all threads help with it.
+            let (eldest, node) = (at == frame.first && frame.best.1.is_none(), &mut self.nodes[at]);
             if self.shared
                 && !eldest
                 && !node.put_off
@@ -129,7 +132,11 @@ impl<'a, G: Game> Prover<'a, G> {
             match self.known(&self.nodes[at], entry, depth) {
                 Some(answer) => self.frames[top].absorb(&self.nodes, at, answer),
                 None => {
+                    let is_large = self.frames[top].visited_before + LARGE <= self.visited;
                     self.expand(at, depth, entry)?;
+                    if self.shared && !eldest && is_large {
+                        self.mark();
+                    }
                     if self.visited.is_multiple_of(SHARE_EVERY) && !self.look_round()? {
                         return Ok(None);
                     }
@@ -194,11 +201,7 @@ impl<'a, G: Game> Prover<'a, G> {
             }
             let key = game.key(&next).map(Key::new);
             key.inspect(|&key| memory.prefetch(key));
-            let promise = if key.is_some_and(|key| key.tag() == hint) {
-                i32::MAX
-            } else {
-                game.promise(&position, &next)
-            };
+
             let standing = game.standing(&next).halves();
             self.nodes.push(Node {
                 position: next,
@@ -208,32 +211,51 @@ impl<'a, G: Game> Prover<'a, G> {
                 again,
                 put_off: false,
                 number: number - 1,
-                promise,
+                promise: 0,
             });
         });
 
-        let mut end = first;
-        for child in first..self.nodes.len() {
-            if frame.answer.bound >= need {
-                break;
+        if let Some(table) = table {
+            self.sift(&mut frame, |node| {
+                Ok(table.get(&node.position)?.map(|value| proof(value.halves())))
+            })?;
+        }
+        // This gives the buckets time to arrive.
+        if frame.answer.bound < need && self.nodes.len() > first + 1 {
+            for node in &mut self.nodes[first..] {
+                let hinted = node.key.is_some_and(|key| key.tag() == hint);
+                node.promise =
+                    if hinted { i32::MAX } else { game.promise(&position, &node.position) };
             }
-            let node = &self.nodes[child];
-            let solved = table
-                .map_or(Ok(None), |table| table.get(&node.position))?
-                .map(|value| proof(value.halves()));
-            match solved.or_else(|| node.recall(node.key.and_then(|key| memory.get(key)))) {
-                Some(answer) => frame.absorb(&self.nodes, child, answer),
-                None => {
+        }
+        self.sift(&mut frame, |node| Ok(node.recall(node.key.and_then(|key| memory.get(key)))))?;
+        self.nodes[first..].sort_by_key(|node| std::cmp::Reverse(node.promise));
+        self.frames.push(frame);
+        Ok(())
+    }
+
+    /// Absorbs and drops the successors that `known` answers, and drops all after a good one.
+    #[inline(always)]
+    fn sift(
+        &mut self,
+        frame: &mut Frame,
+        known: impl Fn(&Node<G::Position>) -> Result<Option<Answer>>,
+    ) -> Result<()> {
+        let (need, mut end) = (self.nodes[frame.node].need, frame.first);
+        for child in frame.first..self.nodes.len() {
+            if frame.answer.bound >= need {
+                end = frame.first;
+                break;
+            } else if let Some(answer) = known(&self.nodes[child])? {
+                frame.absorb(&self.nodes, child, answer);
+            } else {
+                if end < child {
                     self.nodes.swap(end, child);
-                    end += 1;
                 }
+                end += 1;
             }
         }
         self.nodes.truncate(end);
-        if frame.answer.bound < need {
-            self.nodes[first..].sort_by_key(|node| std::cmp::Reverse(node.promise));
-        }
-        self.frames.push(frame);
         Ok(())
     }
 
@@ -271,6 +293,13 @@ impl<'a, G: Game> Prover<'a, G> {
         answer
     }
 
+    fn mark(&mut self) {
+        for frame in &self.frames[self.marked..] {
+            self.nodes[frame.node].key.inspect(|&key| self.test.busy.set(key, true));
+        }
+        self.marked = self.frames.len();
+    }
+
     fn unmark(&mut self, from: usize) {
         while self.marked > from {
             self.marked -= 1;
@@ -280,7 +309,7 @@ impl<'a, G: Game> Prover<'a, G> {
         }
     }
 
-    /// Tells the other threads where this one is, and hears from them. `false` means stop.
+    /// Looks at the limits, and at what the other threads have found. `false` means stop.
     #[cold]
     fn look_round(&mut self) -> Result<bool> {
         let test = self.test;
@@ -294,15 +323,9 @@ impl<'a, G: Game> Prover<'a, G> {
                 return Ok(false);
             }
         }
-        while self.shared
-            && self.marked + 1 < self.frames.len()
-            && self.frames[self.marked].visited_before + SHARE_EVERY / 2 <= self.visited
-        {
-            self.nodes[self.frames[self.marked].node].key.inspect(|&key| test.busy.set(key, true));
-            self.marked += 1;
-        }
+
         // The longer the path, the rarer the look, so that it stays a small part of the work.
-        if self.shared && self.visited.is_multiple_of((8 * self.marked as u64).next_power_of_two())
+        if self.shared && self.visited.is_multiple_of((2 * self.marked as u64).next_power_of_two())
         {
             self.drop_answered();
         }

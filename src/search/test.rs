@@ -1,7 +1,7 @@
 //! One null-window test, as all its threads share it.
 //!
-//! Every thread walks the same tree. A thread marks the positions that it has been in for a while,
-//! and the others put those off until their siblings are done (after ABDADA, Weill 1996).
+//! Every thread walks the same tree. Where a position proves large, a thread marks the move that it
+//! takes next, and the others put that off until their siblings are done (after ABDADA, Weill 1996).
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};

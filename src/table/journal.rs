@@ -4,14 +4,15 @@
 //! `length 4 | CRC 4 | block`. Its name holds the header's checksum, so that other rules get
 //! another file, and it is locked while in use.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
 
 use super::bad_table;
 use super::block::{self, Block, Blocker};
 use super::header::{number, read_at};
 use crate::error::{Error, Result};
+use crate::replace::open_locked;
 use crate::values::{Control, Journal, Sink, Source};
 
 /// It is read only once or twice, so speed counts for more than size.
@@ -40,20 +41,7 @@ struct Cursor {
 
 impl JournalFile {
     pub(super) fn open(path: PathBuf, header: Vec<u8>, control: &Control) -> Result<Self> {
-        let failed = Error::at(path.clone());
-        let file =
-            File::options().read(true).append(true).create(true).open(&path).map_err(&failed)?;
-        let ours = match file.try_lock() {
-            Err(TryLockError::Error(error)) => return Err(failed(error)),
-            Err(TryLockError::WouldBlock) => false,
-            // A run that has just finished may have removed the file that we opened.
-            Ok(()) => is_at(&file, &path).unwrap_or(false),
-        };
-        if !ours {
-            let cure = "another run is writing this table; wait for it, or choose another path";
-            return Err(failed(io::Error::new(io::ErrorKind::ResourceBusy, cure)));
-        }
-        let (control, writing) = (control.clone(), Blocker::new(0));
+        let (file, control, writing) = (open_locked(&path)?, control.clone(), Blocker::new(0));
         Ok(Self {
             path,
             file,
@@ -96,10 +84,6 @@ impl JournalFile {
             read.ok_or_else(|| bad_table(&self.path, "it cannot be read back; delete it"))?;
         Ok(Cursor { offset, blocks_read: number + 1, block, cells: 0..len })
     }
-}
-
-fn is_at(file: &File, path: &Path) -> io::Result<bool> {
-    Ok(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?)
 }
 
 /// It starts from the offset, so that a block counts only in its own place.

@@ -89,6 +89,11 @@ impl<G: Solvable> Table<G> {
         Ok(Self { game: game.clone(), ..self })
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn cache_bytes(&self) -> u64 {
+        self.cache.capacity().min(self.index.sections().iter().sum::<u64>().saturating_mul(2))
+    }
+
     /// What the header says.
     pub fn info(&self) -> &TableInfo {
         &self.info

@@ -43,7 +43,7 @@ pub fn save<G: Solvable>(
     control: &Control,
 ) -> Result<Solution<G>> {
     let (index, path) = (G::Index::new(game, up_to)?, target_of(path.as_ref())?);
-    estimate::<G>(&index, control)?;
+    estimate::<G>(&index, true, control)?;
     let header = header::encode(JOURNAL_MAGIC, game, index.up_to());
     let name = format!("{:08x}", number(&header, header.len() - 4..header.len()));
     let mut journal =

@@ -109,6 +109,21 @@ pub trait Index<G: Game>: Sized + Send + Sync {
     /// Visits a layer's positions without a flag, with Red to move where the turn is free.
     fn for_each_in(&self, layer: Layer, visit: impl FnMut(G::Position));
 
+    /// The same, until `visit` fails.
+    fn try_for_each_in(
+        &self,
+        layer: Layer,
+        mut visit: impl FnMut(G::Position) -> Result<()>,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        self.for_each_in(layer, |position| {
+            if outcome.is_ok() {
+                outcome = visit(position);
+            }
+        });
+        outcome
+    }
+
     fn positions_in(&self, layer: Layer) -> Vec<G::Position> {
         let mut positions = Vec::new();
         self.for_each_in(layer, |position| positions.push(position));

@@ -153,19 +153,15 @@ pub fn export<V: Indexed>(
         .then(|| Reachable::new(game, control))
         .transpose()?;
     let for_each_passing = |layer, visit: &mut dyn FnMut(PositionOf<V>)| {
-        let mut failure = None;
-        index.for_each_in(layer, |position| {
-            let has = |outcome| match values.value(&position) {
-                Ok(value) => value.outcome() == outcome,
-                Err(error) => (false, failure = Some(error)).0,
-            };
+        index.try_for_each_in(layer, |position| {
             if reachable.as_ref().is_none_or(|set| set.contains(&position))
-                && filter.outcome.is_none_or(has)
+                && (filter.outcome.is_none()
+                    || filter.outcome == Some(values.value(&position)?.outcome()))
             {
                 visit(position);
             }
-        });
-        failure.map_or(Ok(()), Err)
+            control.check()
+        })
     };
     if filter.outcome.is_some() || reachable.is_some() {
         let mut counted = Vec::new();

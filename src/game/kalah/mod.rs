@@ -5,15 +5,27 @@
 mod notation;
 mod rules;
 
-pub(crate) use rules::MAX_PITS;
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use rules::MAX_PITS;
 pub use rules::{EmptyCapture, Rules};
 
 use super::{Game, Side, Value};
 
 /// Kalah under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Kalah {
     rules: Rules,
+    /// By seeds and pit.
+    sowings: Arc<[[Sowing; MAX_PITS]]>,
+}
+
+impl fmt::Debug for Kalah {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Kalah").field("rules", &self.rules).finish_non_exhaustive()
+    }
 }
 
 /// Each side's pits and store, and the turn, written like `3,3,3/0/3,3,3/0/r`.
@@ -32,61 +44,100 @@ pub struct Move(u8);
 
 impl Position {
     /// The seeds in the pits of `side`, in sowing order.
+    #[inline]
     pub fn pits(&self, side: Side) -> &[u8] {
         &self.pits[side.index()][..usize::from(self.len)]
     }
 
     /// The seeds in the store of `side`.
+    #[inline]
     pub fn store(&self, side: Side) -> u8 {
         self.stores[side.index()]
     }
 
     /// The pits of `side` as the bytes of a word.
+    #[inline]
     fn word(&self, side: Side) -> u64 {
         u64::from_le_bytes(self.pits[side.index()])
     }
 
     /// The seeds in the pits of `side`. They fit a byte, so one product adds them in the top one.
+    #[inline]
     fn seeds(&self, side: Side) -> i16 {
         (self.word(side).wrapping_mul(0x0101_0101_0101_0101) >> 56) as i16
     }
 }
 
 impl Kalah {
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.rules.pits as usize
     }
 
     /// All the seeds in the game.
+    #[inline]
     pub(crate) fn seeds(&self) -> u32 {
         2 * self.rules.pits * self.rules.seeds
     }
 
     #[inline]
+    pub(crate) fn sowing(&self, pit: usize, seeds: usize) -> &Sowing {
+        &self.sowings[seeds][pit]
+    }
+
+    #[inline(always)]
     fn sow(&self, position: &Position, pit: usize) -> Position {
-        let (own, other, len) = (position.turn.index(), (!position.turn).index(), self.len());
-        let mut next = *position;
-        // The ring is the mover's pits, the mover's store at `len`, and the opponent's pits.
-        let mut at = pit;
-        for _ in 0..std::mem::take(&mut next.pits[own][pit]) {
-            at = if at == 2 * len { 0 } else { at + 1 };
-            match at {
-                _ if at < len => next.pits[own][at] += 1,
-                _ if at == len => next.stores[own] += 1,
-                _ => next.pits[other][at - len - 1] += 1,
+        let (mover, len) = (position.turn, self.len());
+        let without = |pits: u64, pit: usize| pits & !(0xff << (8 * pit));
+        let seeds = |pits: u64, pit: usize| (pits >> (8 * pit)) as u8;
+        let (own, other) = (position.word(mover), position.word(!mover));
+        let &Sowing { own: dropped, mut banked, other: spilt, last } =
+            self.sowing(pit, seeds(own, pit).into());
+        let mut own = without(own, pit) + u64::from_le_bytes(dropped);
+        let mut other = other + u64::from_le_bytes(spilt);
+        if last < len && seeds(own, last) == 1 {
+            let opposite = len - 1 - last;
+            if seeds(other, opposite) > 0 || self.rules.empty_capture == EmptyCapture::Yes {
+                banked += 1 + seeds(other, opposite);
+                (own, other) = (without(own, last), without(other, opposite));
             }
         }
-        if at < len && next.pits[own][at] == 1 {
-            let opposite = next.pits[other][len - 1 - at];
-            if opposite > 0 || self.rules.empty_capture == EmptyCapture::Yes {
-                next.stores[own] += 1 + opposite;
-                (next.pits[own][at], next.pits[other][len - 1 - at]) = (0, 0);
+        let ([red, green], turn) = (position.stores, if last == len { mover } else { !mover });
+        let (pits, stores) = match mover {
+            Side::Red => ([own, other], [red + banked, green]),
+            Side::Green => ([other, own], [red, green + banked]),
+        };
+        Position {
+            pits: [pits[0].to_le_bytes(), pits[1].to_le_bytes()],
+            stores,
+            len: position.len,
+            turn,
+        }
+    }
+}
+
+/// What sowing some number of seeds from one pit adds to the board, before any capture.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sowing {
+    pub own: [u8; MAX_PITS],
+    pub banked: u8,
+    pub other: [u8; MAX_PITS],
+    /// The last seed's place on the ring: the mover's pits, the mover's store, the opponent's pits.
+    pub last: usize,
+}
+
+impl Sowing {
+    fn new(pits: usize, from: usize, seeds: u8) -> Self {
+        let mut sowing = Self { last: from, ..Self::default() };
+        for _ in 0..seeds {
+            sowing.last = (sowing.last + 1) % (2 * pits + 1);
+            match sowing.last.cmp(&pits) {
+                Ordering::Less => sowing.own[sowing.last] += 1,
+                Ordering::Equal => sowing.banked += 1,
+                Ordering::Greater => sowing.other[sowing.last - pits - 1] += 1,
             }
         }
-        if at != len {
-            next.turn = !position.turn;
-        }
-        next
+        sowing
     }
 }
 
@@ -100,6 +151,7 @@ impl Game for Kalah {
         Position { pits: [side; 2], stores: [0; 2], len: self.len() as u8, turn: Side::Red }
     }
 
+    #[inline]
     fn to_move(&self, position: &Position) -> Side {
         position.turn
     }
@@ -146,6 +198,7 @@ impl Game for Kalah {
     }
 
     /// A move that banks nothing brings seeds nearer to the mover's store.
+    #[inline]
     fn can_cycle(&self, _position: &Position) -> bool {
         false
     }
@@ -155,9 +208,24 @@ impl Game for Kalah {
         Position { pits, stores: [0; 2], len: position.len, turn: Side::Red }
     }
 
+    /// The weights are fitted to the nodes that proofs of five small variants take.
     #[inline]
     fn promise(&self, from: &Position, to: &Position) -> i32 {
-        let again = if to.turn == from.turn { 100 } else { 0 };
-        again + i32::from(to.store(from.turn))
+        let banked = 8 * i32::from(to.store(from.turn));
+        if to.turn == from.turn {
+            return 200 + banked;
+        }
+        let (own, other) = (to.pits(from.turn), to.pits(to.turn));
+        let (mut prospects, mut threat) = (0, 0);
+        for pit in 0..own.len() {
+            let (ours, theirs) = (usize::from(own[pit]), usize::from(other[pit]));
+            prospects += i32::from(ours > 0) - i32::from(theirs > 0);
+            prospects -=
+                i32::from(pit + ours == own.len()) + 2 * i32::from(pit + theirs == own.len());
+            if own.get(pit + ours) == Some(&0) && ours > 0 {
+                threat = threat.max(1 + i32::from(other[own.len() - 1 - pit - ours]));
+            }
+        }
+        banked + 3 * (prospects + threat)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Kalah, Move, Position, Rules, rules};
+use super::{Kalah, Move, Position, Rules, Sowing, rules};
 use crate::error::{Error, Result};
 use crate::game::notation::{number, numbers, quoted, side, tidy, total};
 use crate::game::{Described, Game, RuleOption, Side, Variant};
@@ -37,7 +37,13 @@ impl Variant for Kalah {
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        rules.check().map(|()| Self { rules })
+        rules.check()?;
+        let sowings =
+            |seeds| std::array::from_fn(|pit| Sowing::new(rules.pits as usize, pit, seeds));
+        Ok(Self {
+            sowings: (0..=(2 * rules.pits * rules.seeds) as u8).map(sowings).collect(),
+            rules,
+        })
     }
 
     fn rules(&self) -> &Rules {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::game::variant::check_range;
 use crate::game::{OptionKind, RuleOption};
 
-pub(crate) const MAX_PITS: usize = 8;
+pub(super) const MAX_PITS: usize = 8;
 
 /// Whether a last seed in an empty pit is banked when the opposite pit is empty too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

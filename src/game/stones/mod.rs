@@ -25,6 +25,8 @@ pub struct Position {
     pub(crate) turn: Side,
 }
 
+const LOW_BYTES: u128 = u128::MAX / 0x101;
+
 /// The stones laid in each pile, written like `1+2+0`, or `pass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
@@ -44,21 +46,33 @@ pub(crate) struct Hand {
 
 impl Position {
     /// Red's and Green's stones in each pile.
+    #[inline]
     pub fn piles(&self) -> &[[u8; 2]] {
         &self.piles[..usize::from(self.len)]
     }
 
     /// The stones that `side` holds in reserve.
+    #[inline]
     pub fn reserve(&self, side: Side) -> u16 {
         self.reserves[side.index()]
     }
 
     /// The stones of `side` that are not captured.
+    #[inline]
     pub fn living(&self, side: Side) -> u16 {
-        let laid: u16 = self.piles.iter().map(|pile| u16::from(pile[side.index()])).sum();
-        self.reserve(side) + laid
+        let piles = self.word() >> (8 * side.index()) & LOW_BYTES;
+        // One product adds the four 16-bit parts in the top one.
+        let laid = (piles as u64 + (piles >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48;
+        self.reserve(side) + laid as u16
     }
 
+    /// The piles, 16 bits each, with Red's stones in the low byte.
+    #[inline]
+    fn word(&self) -> u128 {
+        u128::from_le_bytes(bytemuck::cast(self.piles))
+    }
+
+    #[inline]
     pub(crate) fn height(&self, pile: usize) -> u32 {
         u32::from(self.piles[pile][0] + self.piles[pile][1])
     }
@@ -77,6 +91,7 @@ impl Stones {
         self.stones
     }
 
+    #[inline]
     pub(crate) fn hand(&self, reserve: u32) -> Hand {
         let Rules { must, extra, short_hand, .. } = self.rules;
         if reserve < must {
@@ -88,19 +103,22 @@ impl Stones {
     }
 
     /// The stones that would fill the pile.
+    #[inline]
     pub(crate) fn room(&self, position: &Position, pile: usize) -> u32 {
         self.rules.piles[pile] - position.height(pile)
     }
 
     /// Every pile has room for one stone, so a hand that fits at all can also be spread.
+    #[inline]
     fn can_lay(&self, position: &Position, side: Side) -> bool {
         let least = self.hand(position.reserve(side).into()).least;
         let fits =
             (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile)));
-        least > 0 && fits.sum::<u32>() >= least
+        least > 0 && (least as usize <= fits.len() || fits.sum::<u32>() >= least)
     }
 
     /// Puts one stone of `side` into a pile, and takes the pile if that fills it.
+    #[inline]
     fn lay_one(&self, position: &mut Position, pile: usize, side: Side) {
         position.piles[pile][side.index()] += 1;
         position.reserves[side.index()] -= 1;
@@ -135,12 +153,14 @@ impl Stones {
     }
 
     /// The side to move's captures minus the opponent's.
+    #[inline]
     fn lead(position: &Position) -> Value {
         let living = |side| position.living(side) as i16;
         Value::points(living(position.turn) - living(!position.turn))
     }
 
     /// The value of endless play with this lead.
+    #[inline]
     pub(crate) fn endless_value(&self, lead: Value) -> Value {
         match self.rules.endless {
             Endless::Score => lead,
@@ -149,6 +169,7 @@ impl Stones {
     }
 
     /// The value of a game that ends with this score.
+    #[inline]
     pub(crate) fn judge(&self, score: Value) -> Value {
         match self.rules.endless {
             Endless::Score => score,
@@ -169,6 +190,7 @@ impl Game for Stones {
         Position { piles: [[0; 2]; MAX_PILES], reserves: [self.stones; 2], len, turn: Side::Red }
     }
 
+    #[inline]
     fn to_move(&self, position: &Position) -> Side {
         position.turn
     }
@@ -184,19 +206,23 @@ impl Game for Stones {
         }
     }
 
+    #[inline]
     fn result(&self, position: &Position) -> Option<Value> {
         let over = !self.can_lay(position, Side::Red) && !self.can_lay(position, Side::Green);
         over.then(|| self.judge(Self::lead(position) - LAST_LAY))
     }
 
+    #[inline]
     fn standing(&self, position: &Position) -> Value {
         self.endless_value(Self::lead(position))
     }
 
+    #[inline]
     fn layer(&self, position: &Position) -> u32 {
         u32::from(position.living(Side::Red) + position.living(Side::Green))
     }
 
+    #[inline]
     fn bounds(&self, position: &Position) -> (Value, Value) {
         // A side with an empty reserve never lays again, so it captures nothing more.
         let gain = |side: Side| match position.reserve(side) {
@@ -208,9 +234,13 @@ impl Game for Stones {
         (self.judge(least).min(standing), self.judge(most).max(standing))
     }
 
+    #[inline]
     fn key(&self, position: &Position) -> Option<u128> {
-        let Position { piles, reserves, .. } = self.canonical(position);
+        let position @ Position { piles, reserves, .. } = self.canonical(position);
         let reserves = u128::from(reserves[0]) << 10 | u128::from(reserves[1]);
+        if position.len <= 6 {
+            return Some(position.word() << 20 | reserves);
+        }
         // A pile has fewer than 5,050 states, which take 13 bits.
         Some(piles[..self.rules.piles.len()].iter().fold(reserves, |key, &[own, other]| {
             let height = u32::from(own + other);
@@ -218,11 +248,25 @@ impl Game for Stones {
         }))
     }
 
+    /// Captures count for a move, and then stones kept in hand. What can be taken in reply counts
+    /// against it.
+    #[inline]
+    fn promise(&self, from: &Position, to: &Position) -> i32 {
+        let reply = self.hand(to.reserve(to.turn).into());
+        let reach = reply.most - u32::from(reply.spread);
+        let exposed = (0..self.rules.piles.len()).filter(|&pile| self.room(to, pile) <= reach);
+        let threat = exposed.map(|pile| to.piles[pile][from.turn.index()]).max().unwrap_or(0);
+        i32::from(to.reserve(from.turn)) - 4 * i32::from(to.living(to.turn)) - 2 * i32::from(threat)
+    }
+
+    #[inline]
     fn canonical(&self, position: &Position) -> Position {
         match position.turn {
             Side::Red => *position,
             Side::Green => Position {
-                piles: position.piles.map(|[red, green]| [green, red]),
+                piles: bytemuck::cast(
+                    bytemuck::cast::<_, [u16; MAX_PILES]>(position.piles).map(u16::swap_bytes),
+                ),
                 reserves: [position.reserves[1], position.reserves[0]],
                 len: position.len,
                 turn: Side::Red,

@@ -89,7 +89,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
     RuleOption::new(
         "stones",
         OptionKind::Number,
-        "Each reserve; unless given, the sum of the norms",
+        "Each player's reserve [default: the sum of the norms]",
     )
     .sharing_endgames(),
     RuleOption::new("must", OptionKind::Number, "Stones that a turn must lay"),
@@ -133,6 +133,7 @@ impl Rules {
     }
 
     /// The most stones that one turn can put into a pile that has `room` left.
+    #[inline]
     pub(crate) fn fit(&self, room: u32) -> u32 {
         let hand = self.must + self.extra;
         if self.capture == Capture::End { room.min(hand) } else { hand }

@@ -9,6 +9,7 @@
 //!
 //! So for `i` in rising order, row `i` of X can be finished, and then column `i` of Y.
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -19,16 +20,30 @@ use crate::retrograde::shift::{Shift, Shifts};
 use crate::values::halves::{Half, Halves, Unranking};
 use crate::values::{Control, Index, KalahIndex};
 
-/// What sowing some number of seeds from one pit does, before any capture.
+/// A sowing of the rules, with the shift of the opponent's side.
 struct Sowing {
     own: Half,
     banked: usize,
-    other: Half,
     spilt: usize,
     shift: usize,
     /// The last seed's place on the ring: the mover's pits, the store, the opponent's pits.
     last: usize,
 }
+
+/// What the moves of several rows may have in common: all but the rank of the mover's side.
+#[derive(PartialEq, Eq, Hash)]
+struct Outcome {
+    shift: usize,
+    /// The opponent's pit that is captured.
+    opposite: Option<usize>,
+    /// The seeds on the two sides, before the opponent's are taken.
+    own: usize,
+    other: usize,
+    gain: usize,
+}
+
+/// The rows that a thread takes at a time.
+const ROWS: usize = 128;
 
 /// A move inside the layer, between two ranks of the mover's side.
 struct Inner {
@@ -50,15 +65,16 @@ impl Sowings {
     pub(super) fn new(index: &KalahIndex) -> Self {
         let (pits, halves, mut shifts) = (index.game().len(), &index.halves, Shifts::default());
         let mut sowing = |pit: usize, seeds: usize| {
-            let mut ring = vec![0; 2 * pits + 1];
-            (1..=seeds).for_each(|step| ring[(pit + step) % (2 * pits + 1)] += 1);
-            let half = |first: usize| {
-                std::array::from_fn(|at| if at < pits { ring[first + at] } else { 0 })
-            };
-            let (own, other): (Half, Half) = (half(0), half(pits + 1));
-            let spilt = other.iter().map(|&seeds| usize::from(seeds)).sum();
-            let (shift, last) = (shifts.number(other, pits), (pit + seeds) % (2 * pits + 1));
-            Sowing { own, banked: ring[pits].into(), other, spilt, shift, last }
+            let plain = index.game().sowing(pit, seeds);
+            let spilt = plain.other.iter().map(|&seeds| usize::from(seeds)).sum();
+            let shift = shifts.number(plain.other.map(u16::from), pits);
+            Sowing {
+                own: plain.own.map(u16::from),
+                banked: plain.banked.into(),
+                spilt,
+                shift,
+                last: plain.last,
+            }
         };
         let sowings = (0..pits)
             .map(|pit| (0..=halves.limit).map(|seeds| sowing(pit, seeds)).collect())
@@ -102,9 +118,8 @@ impl Sowings {
                 matrix.fill(T::of(own as i32 - other as i32));
                 return Ok(());
             }
-            let rows = matrix.par_chunks_mut(count(other)).enumerate();
-            rows.try_for_each(|(row, best)| {
-                self.ways_out(halves, lower, (self.sides.get(own, row), other), best);
+            matrix.par_chunks_mut(ROWS * count(other)).enumerate().try_for_each(|(part, best)| {
+                self.ways_out(halves, lower, ([own, other], part * ROWS), best);
                 control.check()
             })
         })?;
@@ -128,47 +143,64 @@ impl Sowings {
         Ok(())
     }
 
-    /// The best move that banks a seed, for one side against every opponent with `other` seeds.
+    /// The best move that banks a seed, for some rows of the matrix with these sums.
     fn ways_out<T: Cell>(
         &self,
         halves: &Halves,
         lower: &[&[T]],
-        (side, other): (Half, usize),
+        ([own, other], first): ([usize; 2], usize),
         best: &mut [T],
     ) {
         best.fill(-T::LIMIT);
-        let pits = self.sides.width;
-        for (sowing, mut after, opposite) in self.moves(side) {
-            let (sum, shift) = (other + sowing.spilt, &self.shifts[sowing.shift]);
-            let (own, rank) = self.rank(halves, &after);
-            let gain = T::of(sowing.banked as i32);
-            if let Some(opposite) = opposite {
-                // A sowing that banks and ends in a pit of its own has gone round, so it has put
-                // a seed opposite. Any other that captures nothing stays in the layer.
-                after[sowing.last] = 0;
-                let (own, rank) = self.rank(halves, &after);
-                let stride = halves.count(pits, own);
-                for (column, best) in best.iter_mut().enumerate() {
-                    let mut theirs = self.sides.get(other, column);
-                    (0..theirs.len()).for_each(|at| theirs[at] += sowing.other[at]);
-                    let taken = std::mem::take(&mut theirs[opposite]);
-                    if taken > 0 || self.captures_nothing {
-                        let (left, row) = self.rank(halves, &theirs);
-                        let next = lower[own + left]
-                            [halves.row_start(own + left, own, 0) + row * stride + rank];
-                        *best = (*best).max(gain + T::of(i32::from(taken) + 1) - next);
-                    }
+        let (pits, columns) = (self.sides.width, halves.count(self.sides.width, other));
+        let mut handovers = Vec::new();
+        for (row, cells) in best.chunks_exact_mut(columns).enumerate() {
+            for (sowing, mut after, opposite) in self.moves(self.sides.get(own, first + row)) {
+                opposite.inspect(|_| after[sowing.last] = 0);
+                let ((own, rank), other) = (self.rank(halves, &after), other + sowing.spilt);
+                let outcome =
+                    Outcome { shift: sowing.shift, opposite, own, other, gain: sowing.banked };
+                if sowing.last == pits {
+                    let (next, shift) = (
+                        &lower[own + other][halves.row_start(own + other, other, rank)..],
+                        &self.shifts[sowing.shift],
+                    );
+                    let gain = T::of(sowing.banked as i32);
+                    cells
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(at, best)| *best = (*best).max(gain + next[shift.of(at)]));
+                } else if sowing.banked > 0 || opposite.is_some() {
+                    handovers.push((outcome, (row * columns, rank)));
                 }
-            } else if sowing.last == pits {
-                let row = &lower[own + sum][halves.row_start(own + sum, sum, rank)..];
-                best.iter_mut()
-                    .enumerate()
-                    .for_each(|(at, best)| *best = (*best).max(gain + row[shift.of(at)]));
-            } else if sowing.banked > 0 {
-                let column = &lower[own + sum][halves.row_start(own + sum, own, 0) + rank..];
-                let stride = halves.count(pits, own);
-                for (at, best) in best.iter_mut().enumerate() {
-                    *best = (*best).max(gain - column[shift.of(at) * stride]);
+            }
+        }
+        // After the other moves our side is the column. Moves with one outcome are taken
+        // together, so that they read the same row.
+        for (Outcome { shift, opposite, own, other, gain }, moves) in
+            handovers.into_iter().into_group_map()
+        {
+            let shift = &self.shifts[shift];
+            for column in 0..columns {
+                let (mut gain, mut other, mut row) = (gain, other, shift.of(column));
+                if let Some(opposite) = opposite {
+                    let mut theirs = self.sides.get(other, row);
+                    let taken = std::mem::take(&mut theirs[opposite]);
+                    // A sowing that banks and ends on its own side has put a seed opposite.
+                    // Any other that captures nothing stays in the layer.
+                    if taken == 0 && !self.captures_nothing {
+                        continue;
+                    }
+                    (gain, (other, row)) =
+                        (gain + 1 + usize::from(taken), self.rank(halves, &theirs));
+                }
+                let (next, gain) = (
+                    &lower[own + other][halves.row_start(own + other, own, row)..],
+                    T::of(gain as i32),
+                );
+                let best = &mut best[column..];
+                for &(place, rank) in &moves {
+                    best[place] = best[place].max(gain - next[rank]);
                 }
             }
         }

@@ -16,7 +16,7 @@ use crate::values::buffer::Buffer;
 use crate::values::{Control, Index, KalahIndex, Sink, Source};
 
 impl Tuned for Kalah {
-    fn memory(index: &KalahIndex) -> Result<f64> {
+    fn memory(index: &KalahIndex, _recording: bool) -> Result<f64> {
         let seeds = index.halves.limit;
         Ok(cell_size(seeds)
             * (index.positions() as f64 + index.halves.layer_len(seeds) as f64 / 2.0))
@@ -61,15 +61,12 @@ impl<T: Cell> Engine<Kalah> for KalahEngine<T> {
         usize::MAX
     }
 
-    fn advance(&mut self, control: &Control) -> Result<()> {
+    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()> {
         let (mut cells, lower) = (self.next_layer()?, self.layers.iter().map(|layer| &**layer));
         self.sowings.solve(&self.index.halves, &lower.collect::<Vec<_>>(), &mut cells, control)?;
+        record.map_or(Ok(()), |sink| write_cells(sink, self.done(), cells.iter().copied()))?;
         self.layers.push(cells);
         Ok(())
-    }
-
-    fn record(&self, sink: &mut dyn Sink) -> Result<()> {
-        write_cells(sink, self.done() - 1, self.layers[self.done() - 1].iter().copied())
     }
 
     fn restore(&mut self, source: &mut dyn Source) -> Result<()> {

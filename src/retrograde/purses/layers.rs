@@ -1,11 +1,9 @@
 //! The passes that make one layer of the purse game, each shared among the threads.
 
-use std::sync::atomic::AtomicU32;
-
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use rayon::prelude::*;
 
-use super::cycles::{CostlyBan, Open};
+use super::cycles::{CostlyBan, Entries, Open};
 use super::lifts::Lifts;
 use super::scan::Scanner;
 use super::tiles::{self, Task, Tile};
@@ -13,7 +11,7 @@ use crate::error::Result;
 use crate::game::Side;
 use crate::game::Variant;
 use crate::game::purses::Passing;
-use crate::retrograde::cell::{Cell, LANES, cut};
+use crate::retrograde::cell::{Cell, LANES, cut, with_simd};
 use crate::values::buffer::Buffer;
 use crate::values::halves::Unranking;
 use crate::values::{Control, Index, PursesIndex};
@@ -61,7 +59,7 @@ impl<'a> Passes<'a> {
         fill: impl Fn(&Tile, &mut [T], &mut W) + Sync,
     ) {
         let parts = cut(cells, self.tasks.iter().map(|task| task.len));
-        parts.into_par_iter().zip(&self.tasks).with_max_len(1).for_each(|(cells, task)| {
+        parts.into_par_iter().zip(&self.tasks).for_each(|(cells, task)| {
             let mut scratch = W::default();
             let parts = cut(cells, task.tiles.iter().map(Tile::len));
             task.tiles.iter().zip(parts).for_each(|(tile, cells)| fill(tile, cells, &mut scratch));
@@ -91,7 +89,7 @@ impl<'a> Passes<'a> {
     pub(super) fn stage_two<T: Cell>(
         &self,
         lower: &[[&[T]; 2]],
-        entries: &[AtomicU32],
+        entries: &mut Entries,
         control: &Control,
     ) -> Result<(Solved<T>, Buffer<T>)> {
         let mut values = self.cells()?;
@@ -99,7 +97,7 @@ impl<'a> Passes<'a> {
             return Ok((Solved { values, bans: Vec::new() }, self.cells()?));
         }
         self.fill(&mut values, |tile, cells, best| {
-            dispatch!(self.level, simd => self.scanner(simd).ways_out(tile, lower, cells, best));
+            with_simd!(self.level, simd => self.scanner(simd).ways_out(tile, lower, cells, best));
         });
         control.check()?;
         let mut green = self.mirror(&values)?;
@@ -109,18 +107,19 @@ impl<'a> Passes<'a> {
             let (mut open, mut found, mut starts) = (Open::default(), Vec::new(), Vec::new());
             for tile in &task.tiles {
                 found.clear();
-                dispatch!(self.level, simd => self.scanner(simd).useful_moves(tile, [&values, &green], &mut found));
-                open.add((tile, &values), &found, (entries, may_pass), &mut starts);
+                with_simd!(self.level, simd => self.scanner(simd).useful_moves(tile, [&values, &green], &mut found));
+                open.add((tile, &values), &found, (&*entries, may_pass), &mut starts);
             }
-            open
+            open.shrunk()
         };
-        let open: Vec<Open> = self.tasks.par_iter().with_max_len(1).map(open).collect();
-        while open
-            .par_iter()
-            .map(|open| open.sweep(entries, may_pass))
-            .reduce(|| false, |a, b| a | b)
-        {
+        let open: Vec<Open> = self.tasks.par_iter().map(open).collect();
+        for sweep in 0.. {
             control.check()?;
+            entries.begin_sweep();
+            let changes = open.par_iter().map(|open| open.sweep(entries, may_pass, sweep == 0));
+            if !changes.reduce(|| false, |a, b| a | b) {
+                break;
+            }
         }
 
         let parts = cut(&mut values, self.tasks.iter().map(|task| task.len));
@@ -164,7 +163,7 @@ impl<'a> Passes<'a> {
     pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
         let mut values = self.cells()?;
         self.fill(&mut values, |tile, cells, best| {
-            dispatch!(self.level, simd => self.scanner(simd).placements(tile, fuller, cells, best));
+            with_simd!(self.level, simd => self.scanner(simd).placements(tile, fuller, cells, best));
         });
         Ok(values)
     }

@@ -8,11 +8,10 @@ mod scan;
 mod tiles;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
 
 use fearless_simd::Level;
 
-use self::cycles::CostlyBan;
+use self::cycles::{CostlyBan, Entries};
 use self::layers::{Passes, Solved, layer_cells};
 use self::lifts::Lifts;
 use super::cell::{Cell, cell_size, copy_sections, read_batches, read_cells, write_cells};
@@ -25,7 +24,7 @@ use crate::values::purses::PLANES;
 use crate::values::{Control, Index, Place, PursesIndex, Sink, Source};
 
 impl Tuned for Purses {
-    fn memory(index: &PursesIndex) -> Result<f64> {
+    fn memory(index: &PursesIndex, _recording: bool) -> Result<f64> {
         let (positions, coins) = (index.positions() as f64, index.halves.limit);
         let top = index.halves.layer_len(coins) as f64;
         // Fitted to runs: the fewer coins a purse has, the fewer moves bank one and the more
@@ -61,7 +60,7 @@ struct PursesEngine<T> {
     stage_one: Vec<Buffer<T>>,
     /// While stage two is solved: its values with Green to move, and space for a layer's entries.
     green: Vec<Buffer<T>>,
-    entries: Option<Buffer<AtomicU32>>,
+    entries: Option<Entries>,
 }
 
 impl<T: Cell> PursesEngine<T> {
@@ -97,18 +96,48 @@ impl<T: Cell> PursesEngine<T> {
         while let Some(restored) = self.stage_two.get(self.green.len()) {
             self.green.push(self.passes(self.green.len()).mirror(&restored.values)?);
         }
-        let entries = self
-            .entries
-            .take()
-            .map_or_else(|| Buffer::zeroed(halves.layer_len(halves.limit)), Ok)?;
+        let mut entries =
+            self.entries.take().map_or_else(|| Entries::new(halves.layer_len(halves.limit)), Ok)?;
         let lower =
             self.stage_two.iter().zip(&self.green).map(|(red, green)| [&*red.values, &**green]);
-        let (solved, green) =
-            self.passes(self.done()).stage_two(&lower.collect::<Vec<_>>(), &entries, control)?;
+        let (solved, green) = self.passes(self.done()).stage_two(
+            &lower.collect::<Vec<_>>(),
+            &mut entries,
+            control,
+        )?;
         self.stage_two.push(Arc::new(solved));
         self.green.push(green);
         self.entries = Some(entries);
         Ok(())
+    }
+
+    fn advance_stage_one(&mut self) -> Result<()> {
+        let limit = self.index.halves.limit;
+        self.finish();
+        let passes = self.passes(self.coins(self.done()));
+        let values = match self.stage_one.last() {
+            Some(fuller) => passes.stage_one(fuller)?,
+            None => passes.stage_one(&self.passes(limit).placed(&self.stage_two[limit].values)?)?,
+        };
+        self.stage_one.push(values);
+        Ok(())
+    }
+
+    /// Writes the step that was just solved.
+    fn record(&self, sink: &mut dyn Sink) -> Result<()> {
+        let step = self.done() - 1;
+        let len = self.index.halves.layer_len(self.coins(step));
+        if let Some(values) = self.stage_one.last() {
+            return write_cells(sink, step, values[..len].iter().copied());
+        }
+        let Solved { values, bans } = &*self.stage_two[step];
+        write_cells(sink, step, values[..len].iter().copied())?;
+        let fields: [fn(&CostlyBan) -> i16; 2] = [|ban| ban.carry.into(), |ban| ban.loss];
+        fields.into_iter().try_for_each(|field| {
+            let mut bans = bans.iter().peekable();
+            let cell = |layout| bans.next_if(|ban| ban.layout == layout).map_or(0, field);
+            write_cells(sink, step, (0..len as u32).map(cell))
+        })
     }
 
     fn cell(&self, Place { section, offset }: Place) -> i16 {
@@ -149,35 +178,13 @@ impl<T: Cell> Engine<Purses> for PursesEngine<T> {
         usize::MAX
     }
 
-    fn advance(&mut self, control: &Control) -> Result<()> {
-        let limit = self.index.halves.limit;
-        if self.done() <= limit {
-            return self.advance_stage_two(control);
+    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()> {
+        if self.done() <= self.index.halves.limit {
+            self.advance_stage_two(control)?
+        } else {
+            self.advance_stage_one()?
         }
-        self.finish();
-        let passes = self.passes(self.coins(self.done()));
-        let values = match self.stage_one.last() {
-            Some(fuller) => passes.stage_one(fuller)?,
-            None => passes.stage_one(&self.passes(limit).placed(&self.stage_two[limit].values)?)?,
-        };
-        self.stage_one.push(values);
-        Ok(())
-    }
-
-    fn record(&self, sink: &mut dyn Sink) -> Result<()> {
-        let step = self.done() - 1;
-        let len = self.index.halves.layer_len(self.coins(step));
-        if let Some(values) = self.stage_one.last() {
-            return write_cells(sink, step, values[..len].iter().copied());
-        }
-        let Solved { values, bans } = &*self.stage_two[step];
-        write_cells(sink, step, values[..len].iter().copied())?;
-        let fields: [fn(&CostlyBan) -> i16; 2] = [|ban| ban.carry.into(), |ban| ban.loss];
-        fields.into_iter().try_for_each(|field| {
-            let mut bans = bans.iter().peekable();
-            let cell = |layout| bans.next_if(|ban| ban.layout == layout).map_or(0, field);
-            write_cells(sink, step, (0..len as u32).map(cell))
-        })
+        record.map_or(Ok(()), |sink| self.record(sink))
     }
 
     fn restore(&mut self, source: &mut dyn Source) -> Result<()> {

@@ -23,6 +23,8 @@ use crate::values::purses::carry_code;
 /// A move that stays in the layer.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
+    /// The layout's place in its tile, and later its number among the open ones.
+    pub from: u32,
     /// The layout that the opponent gets, as he sees it.
     pub to: u32,
     /// If the move may not be undone: its code, and that of the carry that it bans. Otherwise 0.
@@ -139,14 +141,8 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
 
     /// Finds the moves inside the layer that can matter: those after which the opponent's way out
     /// leaves more than one's own does. `ways_out` has the layer's, for Red and for Green.
-    /// Each edge comes with its layout's place in the tile.
     #[inline(always)]
-    pub(super) fn useful_moves(
-        &mut self,
-        tile: &Tile,
-        ways_out: [&[T]; 2],
-        found: &mut Vec<(u32, Edge)>,
-    ) {
+    pub(super) fn useful_moves(&mut self, tile: &Tile, ways_out: [&[T]; 2], found: &mut Vec<Edge>) {
         let (simd, halves, lifts) = (self.simd, self.halves, self.lifts);
         for side in [Side::Red, Side::Green] {
             let view = self.view(tile, side);
@@ -154,27 +150,38 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
             for row in view.rows.clone() {
                 let left = self.left(view.block, row);
                 let own = &ways_out[side.index()][first + row * view.block.columns(halves)..];
+                // The place in the tile of the row's first layout, and the step to the next.
+                let places = match side {
+                    Side::Red => ((row - tile.rows.start) * tile.columns, 1),
+                    Side::Green => (row, tile.columns),
+                };
                 for (choices, &coins) in lifts.by_purse[..view.purses].iter().zip(&left.coins) {
                     for lift in &choices[usize::from(coins)].inner {
                         let target = lift.target(halves, view.block, &left);
                         let after = self.after(&view, lift, target, ways_out[(!side).index()]);
-                        for at in (0..view.columns.len()).step_by(LANES) {
-                            let hoped = T::splat(simd, 0) - T::load(simd, &after[at..]);
-                            let mut useful = hoped.simd_gt(T::load(simd, &own[at..])).to_bitmask();
-                            useful &= (1 << LANES.min(view.columns.len() - at)) - 1;
-                            while useful != 0 {
-                                let column =
-                                    view.columns.start + at + useful.trailing_zeros() as usize;
-                                useful &= useful - 1;
-                                let place = match side {
-                                    Side::Red => (row - tile.rows.start) * tile.columns + column,
-                                    Side::Green => (column - tile.rows.start) * tile.columns + row,
-                                };
-                                let layout = (&left, view.block.right, column);
-                                found.push((
-                                    place as u32,
-                                    edge((halves, lifts), side, layout, lift, target),
-                                ));
+                        let mut useful = [0; 2];
+                        for at in (0..view.columns.len()).step_by(2 * LANES) {
+                            for (useful, at) in useful
+                                .iter_mut()
+                                .zip([at, at + LANES])
+                                .filter(|(_, at)| *at < after.len())
+                            {
+                                let hoped = T::splat(simd, 0) - T::load(simd, &after[at..]);
+                                *useful = hoped.simd_gt(T::load(simd, &own[at..])).to_bitmask();
+                            }
+                            let inside =
+                                u64::MAX >> (2 * LANES).saturating_sub(view.columns.len() - at);
+                            let useful = (useful[0] | useful[1] << LANES) & inside;
+                            if useful != 0 {
+                                let edges = Edges::new(halves, side, (&left, lift), target);
+                                let from = (places.0 + at * places.1, places.1);
+                                edges.push(
+                                    lifts,
+                                    (view.block.right, view.columns.start + at),
+                                    from,
+                                    useful,
+                                    found,
+                                );
                             }
                         }
                     }
@@ -206,32 +213,67 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
     }
 }
 
-/// The edge for a move by `side` from a layout: its left half, right sum and column.
-#[inline(always)]
-fn edge(
-    (halves, lifts): (&Halves, &Lifts),
-    side: Side,
-    (left, right, column): (&Left, usize, usize),
-    lift: &Lift,
-    (block, row): (Block, usize),
-) -> Edge {
-    let moved = lifts.shifts[lift.shift].of(column);
-    let to = match side {
-        Side::Red => block.mirror().start(halves) + moved * block.mirror().columns(halves) + row,
-        Side::Green => block.start(halves) + row * block.columns(halves) + moved,
-    } as u32;
-    let Some((from, into)) = lift.carry else { return Edge { to, carry: 0, ban: 0 } };
-    let last = halves.widths[0] + halves.widths[1] + 1;
-    let coins = match into <= halves.widths[0] {
-        true => left.coins[into - 1],
-        false => lifts.rights.count_at(right, column, last - 1 - into),
-    };
-    // Each code is in the view of the side that would make that carry.
-    let (from, into) = if side == Side::Red { (from, into) } else { (last - from, last - into) };
-    let empty = u8::from(coins == 0);
-    Edge {
-        to,
-        carry: empty * carry_code(from, into),
-        ban: empty * carry_code(last - into, last - from),
+/// What the edges of one move from one row have in common.
+struct Edges {
+    shift: usize,
+    /// The layout that column 0 of the target row gives the opponent, and the step to the next.
+    to: (usize, usize),
+    /// The codes of the carry and of its ban, unless it is known that no ban arises.
+    codes: [u8; 2],
+    /// The place in the right half that must be empty for a ban.
+    unless_coins_at: Option<usize>,
+}
+
+impl Edges {
+    #[inline(always)]
+    fn new(
+        halves: &Halves,
+        side: Side,
+        (left, lift): (&Left, &Lift),
+        (block, row): (Block, usize),
+    ) -> Self {
+        let to = match side {
+            Side::Red => (block.mirror().start(halves) + row, block.mirror().columns(halves)),
+            Side::Green => (block.start(halves) + row * block.columns(halves), 1),
+        };
+        let last = halves.widths[0] + halves.widths[1] + 1;
+        let carry =
+            lift.carry.filter(|&(_, into)| into > halves.widths[0] || left.coins[into - 1] == 0);
+        let codes = carry.map_or([0, 0], |(from, into)| {
+            // Each code is in the view of the side that would make that carry.
+            let (from, into) =
+                if side == Side::Red { (from, into) } else { (last - from, last - into) };
+            [carry_code(from, into), carry_code(last - into, last - from)]
+        });
+        let unless_coins_at =
+            carry.filter(|&(_, into)| into > halves.widths[0]).map(|(_, into)| last - 1 - into);
+        Self { shift: lift.shift, to, codes, unless_coins_at }
+    }
+
+    /// Adds an edge for each bit of `useful`, which counts columns from `first`.
+    #[inline(always)]
+    fn push(
+        &self,
+        lifts: &Lifts,
+        (right, first): (usize, usize),
+        from: (usize, usize),
+        mut useful: u64,
+        found: &mut Vec<Edge>,
+    ) {
+        let shift = &lifts.shifts[self.shift];
+        found.extend((0..useful.count_ones()).map(|_| {
+            let at = useful.trailing_zeros() as usize;
+            useful &= useful - 1;
+            let empty = self
+                .unless_coins_at
+                .is_none_or(|place| lifts.rights.count_at(right, first + at, place) == 0);
+            let [carry, ban] = std::hint::select_unpredictable(empty, self.codes, [0, 0]);
+            Edge {
+                from: (from.0 + at * from.1) as u32,
+                to: (self.to.0 + shift.of(first + at) * self.to.1) as u32,
+                carry,
+                ban,
+            }
+        }));
     }
 }

@@ -81,7 +81,9 @@ impl Tile {
     #[inline(always)]
     pub(super) fn for_each_cell(&self, mut visit: impl FnMut(usize, usize, usize)) {
         for row in 0..self.rows.len() {
-            (0..self.columns).for_each(|column| visit(row * self.columns + column, row, column));
+            for column in 0..self.columns {
+                visit(row * self.columns + column, row, column);
+            }
         }
     }
 }

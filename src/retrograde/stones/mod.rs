@@ -1,36 +1,39 @@
-//! The stone game's tuned engine. A step is one [`Band`] of layers.
+//! The stone game's tuned engine.
 //!
-//! It keeps only the [`Exits`], about a tenth of all values. Any band can be solved again from
-//! them, and is when a position in it is asked for.
+//! A step is the layers with one sum of living stones. They do not depend on each other, so each
+//! thread takes whole layers. Only a [`Store`] of what later layers read is kept. Any layer can be
+//! solved again from that, and is when a position in it is asked for.
 
-mod band;
-mod edges;
-mod exits;
 mod graph;
+mod layer;
+mod lays;
 mod records;
 mod size;
+mod store;
 mod sweep;
+mod tile;
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rayon::prelude::*;
 
-use self::band::Band;
-use self::exits::Exits;
 use self::graph::Graph;
-use self::sweep::{Lanes, Row};
-use super::cell::{Cell, cut};
+use self::layer::{Layer, Workspace};
+use self::store::{Solved, Store};
+use super::cell::{Cell, with_simd};
 use super::{Engine, Tuned};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::stones::{Position, Stones};
 use crate::game::{Game, Value};
-use crate::values::buffer::Buffer;
 use crate::values::{Control, Index, Sink, Source, StonesIndex};
 
+/// Layers that were asked for are all kept, if all of them would take no more than this.
+const MOST_KEPT: f64 = (1u64 << 30) as f64;
+
 impl Tuned for Stones {
-    fn memory(index: &StonesIndex) -> Result<f64> {
-        size::memory(index)
+    fn memory(index: &StonesIndex, recording: bool) -> Result<f64> {
+        size::memory(index, recording)
     }
 
     fn engine(
@@ -49,118 +52,93 @@ impl Tuned for Stones {
 struct StonesEngine<T> {
     index: Arc<StonesIndex>,
     level: Level,
-    threads: usize,
     graph: Graph,
-    bands: Vec<Band>,
+    store: Store<T>,
     done: usize,
-    exits: Exits<T>,
-    current: RwLock<Current<T>>,
-    /// The rows of each band that has been asked for, without ghosts. Empty if they would not fit.
-    kept: Vec<OnceLock<Buffer<Row<T>>>>,
-}
-
-/// The rows in which bands are solved, and the step whose values they hold.
-struct Current<T> {
-    step: Option<usize>,
-    rows: Buffer<Row<T>>,
+    idle: Mutex<Vec<Workspace<T>>>,
+    /// Each layer that has been asked for, whole. Empty if they would not all fit.
+    kept: Vec<OnceLock<Vec<Solved<T>>>>,
+    /// Otherwise the last one.
+    last: RwLock<Vec<Solved<T>>>,
 }
 
 impl<T: Cell> StonesEngine<T> {
     fn new(index: Arc<StonesIndex>, level: Level, control: &Control) -> Result<Self> {
-        let graph = rayon::scope(|_| Graph::new(&index, control))?;
-        let bands = Band::all(index.cap);
-        let all_rows = (bands.len() * (graph.rows - graph.ghosts) * size_of::<Row<T>>()) as f64;
-        let spare = control.budget() as f64 - size::memory(&index)?;
-        let kept = bands.iter().filter(|_| all_rows <= size::MOST_KEPT.min(spare / 2.0));
-        Ok(Self {
-            kept: kept.map(|_| OnceLock::new()).collect(),
-            exits: Exits::new(&graph, index.cap)?,
-            current: RwLock::new(Current { step: None, rows: Buffer::zeroed(graph.rows)? }),
-            threads: rayon::current_num_threads(),
-            done: 0,
-            index,
-            level,
-            graph,
-            bands,
-        })
+        let (graph, layers) = (Graph::new(&index, control)?, (index.cap + 1).pow(2));
+        let all =
+            layers as f64 * (graph.slots.len() * graph.shape.packed_len() * size_of::<T>()) as f64;
+        let spare = control.budget() as f64 - size::memory(&index, false)?;
+        let kept = (0..layers)
+            .filter(|_| all <= MOST_KEPT.min(spare / 2.0))
+            .map(|_| OnceLock::new())
+            .collect();
+        let (store, idle, last) =
+            (Store::new(&graph, index.cap)?, Mutex::default(), RwLock::default());
+        Ok(Self { index, level, graph, store, done: 0, idle, kept, last })
     }
 
-    fn solve(&self, step: usize, current: &mut Current<T>, control: &Control) -> Result<()> {
-        let (game, band) = (self.index.game(), self.bands[step]);
-        let lanes = Lanes::new(game, band, self.index.cap);
-        let worth = game.endless_value(Value::points(1)).halves();
-        current.step = None;
-        self.exits.fill_ghosts(&self.graph, (band, worth), self.level, &mut current.rows);
-        let mut solved = self.graph.ghosts;
-        for wave in &self.graph.waves {
-            control.check()?;
-            let (earlier, rest) = current.rows.split_at_mut(solved);
-            let parts = cut(rest, wave.iter().map(|task| 2 * task.pairs.len()));
-            solved += parts.iter().map(|part| part.len()).sum::<usize>();
-            parts.into_par_iter().zip(wave).for_each(|(rows, task)| {
-                dispatch!(self.level, simd => sweep::solve_task(simd, &lanes, task, earlier, rows));
-            });
-        }
-        current.step = Some(step);
-        Ok(())
+    /// Solves the layer with these living stones, the larger number first.
+    fn solve(&self, living: [usize; 2], slots: usize, control: &Control) -> Result<Vec<Solved<T>>> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let space = idle().pop();
+        let mut space = space.map_or_else(|| Workspace::new(&self.graph), Ok)?;
+        let (game, graph, store) = (self.index.game(), &self.graph, &self.store);
+        let solved = with_simd!(self.level, simd => Layer { simd, game, graph, store, living }.solve(&mut space, slots, control));
+        idle().push(space);
+        solved
     }
 
-    /// Solves a band again, on threads of its own. Were it to use the caller's pool, a thread that
-    /// holds the lock could take up a job that waits for the lock.
-    fn solve_again(&self, step: usize, current: &mut Current<T>) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool =
-            pool.map_err(|error| Error::Request(format!("cannot start threads: {error}")))?;
-        let solve = || pool.install(|| self.solve(step, current, &Control::new()));
-        std::thread::scope(|scope| scope.spawn(solve).join())
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    fn keep(&mut self, layers: Vec<Solved<T>>) {
+        layers.into_iter().for_each(|solved| self.store.keep(&self.graph, solved));
+        self.done += 1;
     }
 
+    /// A cell that the store does not have.
     #[inline]
-    fn cell(&self, step: usize, row: usize, lane: usize) -> Result<T> {
-        if let Some(rows) = self.kept.get(step).and_then(OnceLock::get) {
-            return Ok(rows[row - self.graph.ghosts][lane]);
+    fn solved_again(
+        &self,
+        living @ [own, other]: [usize; 2],
+        (slot, stones): (usize, [usize; 2]),
+    ) -> Result<T> {
+        let find = |layer: &[Solved<T>]| {
+            layer
+                .iter()
+                .find(|side| side.living == living)
+                .map(|side| side.packed.get(slot, stones))
+        };
+        let (more, fewer) = (own.max(other), own.min(other));
+        let kept = self.kept.get(more * (self.index.cap + 1) + fewer);
+        let found = match kept {
+            Some(kept) => kept.get().and_then(|layer| find(layer)),
+            None => find(&self.last.read().unwrap_or_else(PoisonError::into_inner)),
+        };
+        if let Some(cell) = found {
+            return Ok(cell);
         }
-        if self.kept.is_empty() {
-            let current = self.current.read().unwrap_or_else(PoisonError::into_inner);
-            if current.step == Some(step) {
-                return Ok(current.rows[row][lane]);
+        // Threads that want the same layer wait here, and only the first solves it.
+        let mut last = self.last.write().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            if let Some(cell) = find(kept.and_then(OnceLock::get).unwrap_or(&last)) {
+                return Ok(cell);
+            }
+            last.clear();
+            let layer = self.solve([more, fewer], self.graph.slots.len(), &Control::new())?;
+            match kept {
+                Some(kept) => _ = kept.set(layer),
+                None => *last = layer,
             }
         }
-        self.fetch_band(step, row, lane)
-    }
-
-    #[cold]
-    fn fetch_band(&self, step: usize, row: usize, lane: usize) -> Result<T> {
-        let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
-        let slot = self.kept.get(step);
-        if let Some(rows) = slot.and_then(OnceLock::get) {
-            return Ok(rows[row - self.graph.ghosts][lane]);
-        }
-        if current.step != Some(step) {
-            self.solve_again(step, &mut current)?;
-        }
-        if let Some(slot) = slot {
-            let mut copy = Buffer::zeroed(self.graph.rows - self.graph.ghosts)?;
-            copy.copy_from_slice(&current.rows[self.graph.ghosts..]);
-            slot.get_or_init(|| copy);
-        }
-        Ok(current.rows[row][lane])
-    }
-
-    /// Keeps the exits of the current rows, which hold the next step.
-    fn conclude(&mut self) {
-        let current = self.current.get_mut().unwrap_or_else(PoisonError::into_inner);
-        current.step = Some(self.done);
-        self.exits.keep(&self.graph, self.bands[self.done], &current.rows);
-        self.done += 1;
     }
 }
 
 impl<T: Cell> Engine<Stones> for StonesEngine<T> {
     fn steps(&self) -> Vec<u64> {
-        let len = |[own, other]: [usize; 2]| self.index.census.at_most(own, other) as u64;
-        self.bands.iter().map(|band| band.layers().map(len).sum()).collect()
+        let cells = |sum| {
+            records::livings(&self.index, sum, [0, 0])
+                .map(|own| self.index.census.at_most(own, sum - own) as u64)
+                .sum()
+        };
+        (0..=2 * self.index.cap).map(cells).collect()
     }
 
     fn done(&self) -> usize {
@@ -168,40 +146,36 @@ impl<T: Cell> Engine<Stones> for StonesEngine<T> {
     }
 
     fn steps_for(&self, position: &Position) -> usize {
-        self.bands.partition_point(|band| band.sum <= self.index.game().layer(position) as usize)
+        self.index.game().layer(position) as usize + 1
     }
 
-    fn advance(&mut self, control: &Control) -> Result<()> {
-        self.solve(
-            self.done,
-            &mut self.current.write().unwrap_or_else(PoisonError::into_inner),
-            control,
-        )?;
-        self.conclude();
+    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()> {
+        let (sum, slots) =
+            (self.done, if record.is_some() { self.graph.slots.len() } else { self.graph.exits });
+        // Handed out one by one, the largest first, so that the threads finish together.
+        let layers = (sum.div_ceil(2)..=sum.min(self.index.cap)).par_bridge();
+        let layers: Vec<_> = layers
+            .map(|more| self.solve([more, sum - more], slots, control))
+            .collect::<Result<_>>()?;
+        let mut layers: Vec<_> = layers.into_iter().flatten().collect();
+        if let Some(sink) = record {
+            layers.sort_by_key(|layer| layer.living);
+            records::write((&self.index, &self.graph), sum, &layers, sink)?;
+        }
+        self.keep(layers);
         Ok(())
-    }
-
-    fn record(&self, sink: &mut dyn Sink) -> Result<()> {
-        let (step, current) =
-            (self.done - 1, self.current.read().unwrap_or_else(PoisonError::into_inner));
-        records::write((&self.index, &self.graph), (step, self.bands[step]), &current.rows, sink)
     }
 
     fn restore(&mut self, source: &mut dyn Source) -> Result<()> {
-        let (step, current) =
-            (self.done, self.current.get_mut().unwrap_or_else(PoisonError::into_inner));
-        records::read(
-            (&self.index, &self.graph),
-            (step, self.bands[step]),
-            &mut current.rows,
-            source,
-        )?;
-        self.conclude();
-        Ok(())
+        records::read((&self.index, &self.graph), self.done, source).map(|layers| self.keep(layers))
     }
 
     fn arrange(&self, records: &mut dyn Source, sections: &mut dyn Sink) -> Result<()> {
-        records::arrange(&self.index, &self.bands, records, sections)
+        records::arrange(&self.index, records, sections)
+    }
+
+    fn finish(&mut self) {
+        self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).truncate(1);
     }
 
     fn has_random_access(&self) -> bool {
@@ -209,14 +183,15 @@ impl<T: Cell> Engine<Stones> for StonesEngine<T> {
     }
 
     fn to_come(&self, _game: &Stones, position: &Position) -> Result<Option<Value>> {
-        let Some((piles, living)) = self.index.view(position) else { return Ok(None) };
-        let (band, lane) = Band::of(living, self.index.cap);
-        let Ok(step) = self.bands[..self.done].binary_search(&band) else { return Ok(None) };
-        let node = self.graph.nodes[self.graph.ranking.rank(&piles) as usize];
-        let cell = match node.exit {
-            u32::MAX => self.cell(step, node.row as usize, lane)?,
-            exit => self.exits.get(exit as usize, living),
-        };
-        Ok(Some(Value::from_halves(Into::<i16>::into(cell).into())))
+        let solved = self.index.view(position).filter(|(_, [own, other])| own + other < self.done);
+        let Some((piles, living)) = solved else { return Ok(None) };
+        let place = self.graph.locate(&piles);
+        let cell = self
+            .store
+            .get(&self.graph, living, place)
+            .map_or_else(|| self.solved_again(living, place), Ok)?;
+        Ok(Some(Value::from_halves(
+            (Into::<i16>::into(cell) - records::standing(&self.index, living)).into(),
+        )))
     }
 }

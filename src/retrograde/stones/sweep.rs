@@ -1,186 +1,167 @@
-//! The stone game's kernel: the values of one task, in every lane of a band.
+//! The stone game's kernel: one tile from the tiles that its lays read.
 //!
-//! A row holds, in half stones, what is still to come for the side to move.
+//! A cell is the value for the side to move, in half stones, with the lead included. So a capture
+//! needs no addition, and a move is worth the negation of the cell that it leads to:
 //!
 //! ```text
-//! successors' rows ──min──▶ worst for the opponent ──reverse, negate──▶ the mover's row
-//!   (opponent's lanes)      a size counts only in the lanes whose reserve allows it
+//! lays of 4 ──min──▶ mask: reserve ≥ 4 ──▶ lays of 3 ──min──▶ mask: reserve ≥ 3 ──▶ short hands
+//!                                                                                       │
+//!         the tile ◀── negate ◀── where there is no lay, the other side's cell (a pass) ◀┘
 //! ```
-//!
-//! A lane in which a side has no lay keeps `LIMIT` as its worst, and is a pass or the end.
 
 use fearless_simd::prelude::*;
 
-use super::band::Band;
-use super::edges::{Edges, PairEdges, SIZE_SHIFT};
-use crate::game::stones::{LAST_LAY, Stones};
-use crate::game::{Value, Variant};
+use super::lays::SIZE_SHIFT;
 use crate::retrograde::cell::{Cell, LANES};
 
-pub(super) type Row<T> = [T; LANES];
-
-/// What is the same for all rows of a band.
-pub(super) struct Lanes<T> {
-    /// The mover's living stones, or −1 in a lane without a layer.
-    living: Row<T>,
-    /// What is still to come in a finished game.
-    end: Row<T>,
-    sum: usize,
-    must: u32,
+/// One side at one node.
+#[derive(Clone, Copy)]
+pub(super) struct Mover<'a, T> {
+    /// Its stones in each cell of the tile.
+    pub counts: &'a [T],
+    /// Its living stones outside the other piles: in a cell, the reserve is this less the count.
+    pub left: i32,
 }
 
-impl<T: Cell> Lanes<T> {
-    pub(super) fn new(game: &Stones, band: Band, cap: usize) -> Self {
-        let (mut living, mut end) = ([T::of(-1); LANES], [T::of(0); LANES]);
-        for layer @ [own, other] in band.layers() {
-            let lead = Value::points(own as i16 - other as i16);
-            let to_come = game.judge(lead - LAST_LAY) - game.endless_value(lead);
-            for lane in [Band::of(layer, cap).1, LANES - 1 - Band::of([other, own], cap).1] {
-                (living[lane], end[lane]) = (T::of(own as i32), T::of(to_come.halves()));
+/// What an update changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub anywhere: bool,
+    /// In a cell where the opponent's reserve is empty. His short hands and passes read only those.
+    pub at_empty_reserve: bool,
+}
+
+/// Works on `N` vectors of a tile at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Sweeper<S, const N: usize> {
+    pub simd: S,
+    pub must: i32,
+    pub norm: i32,
+}
+
+impl<S: Simd, const N: usize> Sweeper<S, N> {
+    #[inline(always)]
+    fn load<T: Cell>(self, cells: &[T], at: usize) -> [T::Vector<S>; N] {
+        let (cells, mut vectors) = (&cells[at..at + N * LANES], [T::splat(self.simd, 0); N]);
+        for (vector, cells) in vectors.iter_mut().zip(cells.chunks_exact(LANES)) {
+            *vector = T::load(self.simd, cells);
+        }
+        vectors
+    }
+
+    #[inline(always)]
+    fn lower<T: Cell>(
+        self,
+        worst: &mut [T::Vector<S>; N],
+        run: &[u32],
+        (cells, at): (&[T], usize),
+    ) {
+        let cells = &cells[at..];
+        for &offset in run {
+            for (worst, next) in worst.iter_mut().zip(self.load(cells, offset as usize)) {
+                *worst = worst.min(next);
             }
         }
-        Self { living, end, sum: band.sum, must: game.rules().must }
     }
-}
 
-struct Sweeper<S: Simd, T: Cell> {
-    simd: S,
-    living: T::Vector<S>,
-    /// `living` reversed: the mover's stones in the lanes of a successor.
-    reversed: T::Vector<S>,
-    end: T::Vector<S>,
-    none: T::Vector<S>,
-    must: u32,
-}
-
-impl<S: Simd, T: Cell> Sweeper<S, T> {
-    /// Lowers `worst` by a list of lays, for a mover with `held` stones in the piles.
+    /// The least that the legal lays of a list leave the opponent, or `LIMIT` without one.
     #[inline(always)]
-    fn lower(
-        &self,
-        mut worst: T::Vector<S>,
-        held: u16,
+    fn worst<T: Cell>(
+        self,
         mut list: &[u32],
-        rows: &[Row<T>],
-    ) -> T::Vector<S> {
+        mover: Mover<T>,
+        (cells, at): (&[T], usize),
+    ) -> [T::Vector<S>; N] {
+        let none: T::Vector<S> = SimdBase::splat(self.simd, T::LIMIT);
+        let mut worst = [none; N];
         while let [head, rest @ ..] = list {
-            let (size, run);
-            (size, (run, list)) =
-                (head >> SIZE_SHIFT, rest.split_at((head % (1 << SIZE_SHIFT)) as usize));
-            let mut with_run = worst;
-            for &row in run {
-                with_run = with_run.min(T::load(self.simd, &rows[row as usize]));
+            let (size, run) =
+                ((head >> SIZE_SHIFT) as i32, &rest[..(head % (1 << SIZE_SHIFT)) as usize]);
+            list = &rest[run.len()..];
+            // The count at which the reserve is exactly this size.
+            let exact = mover.left - size;
+            if exact >= 0 && size >= self.must {
+                self.lower(&mut worst, run, (cells, at));
+                if exact + 1 < self.norm {
+                    let exact = T::splat(self.simd, exact);
+                    for (worst, count) in worst.iter_mut().zip(self.load(mover.counts, at)) {
+                        *worst = count.simd_gt(exact).select(none, *worst);
+                    }
+                }
+            } else if exact >= 0 && exact < self.norm {
+                let (mut short, exact) = ([none; N], T::splat(self.simd, exact));
+                self.lower(&mut short, run, (cells, at));
+                for ((worst, short), count) in
+                    worst.iter_mut().zip(short).zip(self.load(mover.counts, at))
+                {
+                    *worst = count.simd_eq(exact).select(short, *worst);
+                }
             }
-            let needed = T::splat(self.simd, i32::from(held) + size as i32);
-            worst = if size < self.must {
-                self.reversed.simd_eq(needed).select(with_run, worst)
-            } else {
-                self.reversed.simd_lt(needed).select(worst, with_run)
-            };
         }
         worst
     }
 
+    /// Fills `out` with the worst for the opponent after the lays that leave the group.
     #[inline(always)]
-    fn lower_pair(
-        &self,
-        worst: [T::Vector<S>; 2],
-        held: [u16; 2],
-        (list, ends): (&[u32], [u32; 3]),
-        rows: &[Row<T>],
-    ) -> [T::Vector<S>; 2] {
-        let (first, second) =
-            (ends[0] as usize..ends[1] as usize, ends[1] as usize..ends[2] as usize);
-        [
-            self.lower(worst[0], held[0], &list[first], rows),
-            self.lower(worst[1], held[1], &list[second], rows),
-        ]
-    }
-
-    /// The row of one member. Lanes without such a position get 0, so that they never change.
-    #[inline(always)]
-    fn row(&self, [worst, exchanged]: [T::Vector<S>; 2], [own, other]: [u16; 2]) -> T::Vector<S> {
-        let (zero, worst) = (T::splat(self.simd, 0), worst.reverse());
-        let without_lay = exchanged.simd_eq(self.none).select(self.end, exchanged);
-        let value = worst.simd_eq(self.none).select(without_lay, zero - worst);
-        let missing = self.living.simd_lt(T::splat(self.simd, own.into()))
-            | self.reversed.simd_lt(T::splat(self.simd, other.into()));
-        missing.select(zero, value)
-    }
-
-    #[inline(always)]
-    fn store(
-        &self,
-        [first, second]: [T::Vector<S>; 2],
-        [own, other]: [u16; 2],
-        rows: &mut [Row<T>],
+    pub(super) fn ways_out<T: Cell>(
+        self,
+        list: &[u32],
+        mover: Mover<T>,
+        cells: &[T],
+        out: &mut [T],
     ) {
-        self.row([first, second], [own, other]).store_slice(&mut rows[0]);
-        self.row([second, first], [other, own]).store_slice(&mut rows[1]);
-    }
-
-    /// Sweeps a group, from the value of endless play, until it settles.
-    #[inline(always)]
-    fn settle(
-        &self,
-        (pairs, first_row): (&[PairEdges], usize),
-        ways_out: &[[T::Vector<S>; 2]],
-        inner: &[u32],
-        rows: &mut [Row<T>],
-    ) {
-        loop {
-            let mut again = false;
-            for ((pair, &way_out), at) in pairs.iter().zip(ways_out).zip((first_row..).step_by(2)) {
-                let worst = self.lower_pair(way_out, pair.held, (inner, pair.inner), rows);
-                let rows = &mut rows[at..at + 2];
-                let old = [T::load(self.simd, &rows[0]), T::load(self.simd, &rows[1])];
-                self.store(worst, pair.held, rows);
-                let same = old[0].simd_eq(T::load(self.simd, &rows[0]))
-                    & old[1].simd_eq(T::load(self.simd, &rows[1]));
-                again |= pair.read_early & !same.all_true();
-            }
-            if !again {
-                return;
+        for (chunk, out) in out.chunks_exact_mut(N * LANES).enumerate() {
+            let worst = self.worst(list, mover, (cells, chunk * N * LANES));
+            for (worst, out) in worst.iter().zip(out.chunks_exact_mut(LANES)) {
+                worst.store_slice(out);
             }
         }
     }
-}
 
-/// Fills the rows of a task, given all `earlier` rows.
-#[inline(always)]
-pub(super) fn solve_task<S: Simd, T: Cell>(
-    simd: S,
-    lanes: &Lanes<T>,
-    edges: &Edges,
-    earlier: &[Row<T>],
-    rows: &mut [Row<T>],
-) {
-    let (living, none) = (T::load(simd, &lanes.living), SimdBase::splat(simd, T::LIMIT));
-    let (reversed, end) = (living.reverse(), T::load(simd, &lanes.end));
-    let sweeper = Sweeper::<S, T> { simd, living, reversed, end, none, must: lanes.must };
-    let (mut ways_out, mut first) = (Vec::new(), 0);
-    for group in &edges.groups {
-        // Pairs with more stones than the band has come first, and nothing reads them.
-        let all = &edges.pairs[first..first + group.pairs];
-        let rows = &mut rows[2 * first..2 * (first + group.pairs)];
-        let skipped = all
-            .iter()
-            .take_while(|pair| usize::from(pair.held[0] + pair.held[1]) > lanes.sum)
-            .count();
-        first += group.pairs;
-        ways_out.clear();
-        for (pair, rows) in all.iter().zip(rows.chunks_exact_mut(2)).skip(skipped) {
-            let worst =
-                sweeper.lower_pair([none; 2], pair.held, (&edges.outer, pair.outer), earlier);
-            if group.has_inner {
-                ways_out.push(worst);
-                rows.fill([T::of(0); LANES]);
-            } else {
-                sweeper.store(worst, pair.held, rows);
+    /// Updates the tile that begins at `own`, from its ways out and the lays that stay in the
+    /// group. The same node with the other side to move begins at `other`.
+    #[inline(always)]
+    pub(super) fn update<T: Cell>(
+        self,
+        (list, ways_out): (&[u32], &[T]),
+        [mover, opponent]: [Mover<T>; 2],
+        (cells, [own, other]): (&mut [T], [usize; 2]),
+    ) -> Change {
+        let (zero, none): (_, T::Vector<S>) =
+            (T::splat(self.simd, 0), SimdBase::splat(self.simd, T::LIMIT));
+        let (left, opponent_left) =
+            (T::splat(self.simd, mover.left), T::splat(self.simd, opponent.left));
+        let (mut anywhere, mut at_empty_reserve) = (zero, zero);
+        for at in (0..ways_out.len()).step_by(N * LANES) {
+            let staying = self.worst(list, mover, (cells, at));
+            let [tile, passed] = cells
+                .get_disjoint_mut([
+                    own + at..own + at + N * LANES,
+                    other + at..other + at + N * LANES,
+                ])
+                .expect("two tiles");
+            let (leaving, counts, opponent_counts) = (
+                &ways_out[at..][..N * LANES],
+                &mover.counts[at..][..N * LANES],
+                &opponent.counts[at..][..N * LANES],
+            );
+            for (i, staying) in staying.into_iter().enumerate() {
+                let (at, simd) = (i * LANES, self.simd);
+                let (worst, old) =
+                    (staying.min(T::load(simd, &leaving[at..])), T::load(simd, &tile[at..]));
+                let value = zero - worst.simd_eq(none).select(T::load(simd, &passed[at..]), worst);
+                let opponent_count = T::load(simd, &opponent_counts[at..]);
+                let missing = T::load(simd, &counts[at..]).simd_gt(left)
+                    | opponent_count.simd_gt(opponent_left);
+                let new = missing.select(old, value);
+                new.store_slice(&mut tile[at..at + LANES]);
+                anywhere |= new ^ old;
+                at_empty_reserve |= opponent_count.simd_eq(opponent_left).select(new ^ old, zero);
             }
         }
-        if !ways_out.is_empty() {
-            sweeper.settle((&all[skipped..], 2 * skipped), &ways_out, &edges.inner, rows);
+        Change {
+            anywhere: !anywhere.simd_eq(zero).all_true(),
+            at_empty_reserve: !at_empty_reserve.simd_eq(zero).all_true(),
         }
     }
 }
