@@ -16,6 +16,7 @@ const BATCH: usize = 1 << 14;
 
 pub(crate) struct Distances<'a, V: Values> {
     values: &'a V,
+    /// By canonical form. The values may cover only the form that was met, so that is kept too.
     ids: FxHashMap<PositionOf<V>, u32>,
     positions: Vec<PositionOf<V>>,
     /// For each position that is expanded, how many successors must have a distance before it does.
@@ -36,7 +37,7 @@ impl<'a, V: Values> Distances<'a, V> {
     ) -> Result<Self> {
         let (ids, positions, needs, edges, plies) = Default::default();
         let mut graph = Self { values, ids, positions, needs, edges, plies };
-        roots.into_iter().for_each(|root| _ = graph.id(values.game().canonical(&root)));
+        roots.into_iter().for_each(|root| _ = graph.id(root));
         let roots = graph.positions.len();
         let mut settled = 0;
         for depth in 1.. {
@@ -64,8 +65,8 @@ impl<'a, V: Values> Distances<'a, V> {
     }
 
     fn id(&mut self, position: PositionOf<V>) -> u32 {
-        *self.ids.entry(position).or_insert_with_key(|position| {
-            self.positions.push(position.clone());
+        *self.ids.entry(self.values.game().canonical(&position)).or_insert_with(|| {
+            self.positions.push(position);
             self.positions.len() as u32 - 1
         })
     }
@@ -124,7 +125,7 @@ fn successors<V: Values>(
         if worth == value && is_progress(game, position, &next) {
             leaves = true;
         } else if worth == value {
-            staying.push(game.canonical(&next));
+            staying.push(next);
         }
     })?;
     Ok(match value > game.standing(position) {

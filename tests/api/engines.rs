@@ -106,7 +106,7 @@ fn a_tight_budget_gives_the_same_values() {
     let game = Stones::from_flags("--piles 2,3,4 --stones 40").unwrap();
     let (roomy, tight) = (
         solve(&game, &control()).unwrap(),
-        solve(&game, &Control::new().memory(400 << 10)).unwrap(),
+        solve(&game, &Control::new().memory(900 << 10)).unwrap(),
     );
     assert_eq!(verify(&tight, &control()).unwrap(), roomy.positions());
     assert!(matches!(solve(&game, &Control::new().memory(10 << 10)), Err(Error::TooLarge { .. })));

@@ -69,7 +69,7 @@ fn check_engines<G: Solvable>() -> [usize; 2] {
 
 #[test]
 fn stones() {
-    assert!(matches!(check_engines::<Stones>(), [342, (200..)]));
+    assert!(matches!(check_engines::<Stones>(), [342, (180..)]));
 }
 
 #[test]

@@ -27,7 +27,8 @@ pub(super) enum List {
     Leaving,
     /// The lays that stay in it.
     Staying,
-    /// The tiles of other nodes that those read, counted from the group's first. It has no runs.
+    /// The tiles that those read, counted from the group's first, without runs. It leaves out lays
+    /// into the tile's pile alone, which always read the same node.
     Reads,
 }
 
@@ -64,8 +65,16 @@ pub(super) struct Lays<'a> {
     nodes: Vec<u32>,
     ghosts: FxHashMap<Ghost, usize>,
     lists: Lists,
-    /// For the tile at hand, by size: the tile that each lay reads, and the offset in it.
-    found: Vec<Vec<(usize, usize)>>,
+    /// For the tile at hand, by size.
+    found: Vec<Vec<Lay>>,
+}
+
+#[derive(Clone, Copy)]
+struct Lay {
+    /// The tile that it reads, and the offset in it.
+    tile: usize,
+    offset: usize,
+    uses_other_piles: bool,
 }
 
 impl<'a> Lays<'a> {
@@ -102,11 +111,12 @@ impl<'a> Lays<'a> {
             let Lists { words, starts } = &mut self.lists;
             for staying in [false, true] {
                 for (size, lays) in self.found.iter().enumerate().rev() {
-                    let (head, lays) =
-                        (words.len(), lays.iter().filter(|lay| tiles.contains(&lay.0) == staying));
-                    words.extend(
-                        lays.map(|&(tile, offset)| (tile * self.shape.stride + offset) as u32),
+                    let (head, lays) = (
+                        words.len(),
+                        lays.iter().filter(|lay| tiles.contains(&lay.tile) == staying),
                     );
+                    words
+                        .extend(lays.map(|lay| (lay.tile * self.shape.stride + lay.offset) as u32));
                     if words.len() > head {
                         words.insert(head, (size << SIZE_SHIFT | (words.len() - head)) as u32);
                     }
@@ -117,8 +127,8 @@ impl<'a> Lays<'a> {
                 .found
                 .iter()
                 .flatten()
-                .filter(|lay| tiles.contains(&lay.0) && lay.0 / 2 != node);
-            let mut reads: Vec<_> = reads.map(|lay| (lay.0 - tiles.start) as u32).collect();
+                .filter(|lay| tiles.contains(&lay.tile) && lay.uses_other_piles);
+            let mut reads: Vec<_> = reads.map(|lay| (lay.tile - tiles.start) as u32).collect();
             reads.sort_unstable();
             reads.dedup();
             words.extend(reads);
@@ -169,7 +179,8 @@ impl<'a> Lays<'a> {
             if lay.piles_used + usize::from(here > 0)
                 > usize::from(self.game.hand(size as u32).spread)
             {
-                self.found[size].push((tile, self.shape.cell_of(side, [here, 0])));
+                let offset = self.shape.cell_of(side, [here, 0]);
+                self.found[size].push(Lay { tile, offset, uses_other_piles: lay.size > 0 });
             }
         }
     }
