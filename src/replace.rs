@@ -16,7 +16,12 @@ pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
         Ok(found) if found.is_file() => fs::canonicalize(path).map_err(Error::at(path)),
         Ok(_) => refuse("this is a folder or a device"),
         Err(_) if !folder_of(path).is_dir() => refuse("its folder does not exist"),
-        Err(_) if path.file_name().is_none() => refuse("this has no file name"),
+        Err(_)
+            if path.file_name().is_none()
+                || path.to_string_lossy().ends_with(std::path::is_separator) =>
+        {
+            refuse("this has no file name")
+        }
         Err(_) => Ok(path.to_owned()),
     }
 }
@@ -64,6 +69,9 @@ impl Replacement {
         let beside = target.with_added_extension(suffix);
         let file = File::create(&beside).map_err(Error::at(path))?;
         let temporary = TempPath::try_from_path(beside).map_err(Error::at(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            file.set_permissions(old.permissions()).map_err(Error::at(path))?;
+        }
         Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, target })
     }
 

@@ -1,7 +1,10 @@
 //! Lists of positions as people save them: plain lines, or a CSV with a `position` column.
 
+use itertools::Itertools;
+
 /// A header is looked for this far down, under any title rows.
 const HEADER_WITHIN: usize = 10;
+const BREAKS_IN_A_CELL: usize = 20;
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 /// A line's number, and its position or why it has none.
@@ -13,15 +16,17 @@ pub(super) fn parse(
     is_position: impl Fn(&str) -> bool,
 ) -> Result<Vec<Line>, &'static str> {
     let text = decode(bytes)?.replace("\r\n", "\n");
-    let lines = (1..).zip(text.split(['\n', '\r'])).filter(|(_, line)| !plain(line).is_empty());
-    let lines: Vec<_> = lines.collect();
-    let top = lines.iter().take(HEADER_WITHIN).take_while(|(_, line)| !is_position(plain(line)));
-    let header = top.enumerate().find_map(|(at, (_, line))| Some((at, column_of(line)?)));
+    let lines: Vec<_> = (1..).zip(text.split(['\n', '\r'])).collect();
+    let counts = |line: &str| !plain(line).is_empty() || column_of(line).is_some();
+    let top = lines.iter().filter(|(_, line)| counts(line)).take(HEADER_WITHIN);
+    let mut top = top.take_while(|(_, line)| !is_position(plain(line)));
+    let header = top.find_map(|&(number, line)| Some((number, column_of(line)?)));
     let (rows, column) =
-        header.map_or((&lines[..], None), |(at, column)| (&lines[at + 1..], column));
+        header.map_or((&lines[..], None), |(number, column)| (&lines[number..], column));
+    let texts = rows.iter().filter(|(_, line)| !plain(line).is_empty());
     Ok(match column {
-        Some((delimiter, column)) => cells(rows, delimiter, column),
-        None => rows.iter().map(|&(number, line)| (number, Ok(plain(line).into()))).collect(),
+        Some((delimiter, column)) => cells(rows, (delimiter, column), is_position),
+        None => texts.map(|&(number, line)| (number, Ok(plain(line).into()))).collect(),
     })
 }
 
@@ -66,26 +71,49 @@ fn column_of(line: &str) -> Option<Option<(u8, usize)>> {
     DELIMITERS.into_iter().find_map(found).map(Some)
 }
 
-fn cells(rows: &[(usize, &str)], delimiter: u8, column: usize) -> Vec<Line> {
+fn cells(
+    mut rows: &[(usize, &str)],
+    (delimiter, column): (u8, usize),
+    is_position: impl Fn(&str) -> bool,
+) -> Vec<Line> {
     // One reader serves all rows. It is set to each in turn, so a stray quote spoils only its own.
     let mut reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-    let cell = |&(number, line): &(usize, &str)| {
-        let (mut text, mut ends) = (vec![0; line.len() + 1], vec![0; line.len() + 2]);
+    let mut cell = |row: &str| {
+        let row = row
+            .split(char::from(delimiter))
+            .map(str::trim)
+            .join(&char::from(delimiter).to_string())
+            + "\n";
+        let (mut text, mut ends) = (vec![0; row.len()], vec![0; row.len() + 1]);
         reader.reset();
-        let (result, _, _, cells) = reader.read_record(
-            format!("{}\n", line.trim_start_matches(' ')).as_bytes(),
-            &mut text,
-            &mut ends,
-        );
-        let found = match result {
-            csv_core::ReadRecordResult::Record if column < cells => {
+        match reader.read_record(row.as_bytes(), &mut text, &mut ends) {
+            (csv_core::ReadRecordResult::Record, _, _, cells) if column < cells => {
                 let start = column.checked_sub(1).map_or(0, |before| ends[before]);
-                Ok(plain(&String::from_utf8_lossy(&text[start..ends[column]])).into())
+                Ok(plain(&String::from_utf8_lossy(&text[start..ends[column]])).to_owned())
             }
-            csv_core::ReadRecordResult::Record => Err("the row ends before its position column"),
+            (csv_core::ReadRecordResult::Record, ..) => {
+                Err("the row ends before its position column")
+            }
             _ => Err("a quote is not closed"),
-        };
-        (number, found)
+        }
     };
-    rows.iter().map(cell).collect()
+    let is_open = |line: &str| line.matches('"').count() % 2 == 1;
+    let is_good = |found: &Result<String, _>| found.as_ref().is_ok_and(|text| is_position(text));
+    let mut lines = Vec::new();
+    while let Some((&(number, line), rest)) = rows.split_first() {
+        // A cell of another column can have line breaks in it.
+        let closing = is_open(line)
+            .then(|| rest.iter().take(BREAKS_IN_A_CELL).position(|(_, line)| is_open(line)))
+            .flatten();
+        let joined = closing
+            .map(|more| (more + 1, cell(&rows[..more + 2].iter().map(|row| row.1).join(" "))));
+        let (more, found) =
+            joined.filter(|(_, found)| is_good(found)).unwrap_or_else(|| (0, cell(line)));
+        // A row can begin with `#` and yet be no comment.
+        if !plain(line).is_empty() || is_good(&found) && column > 0 {
+            lines.push((number, found));
+        }
+        rows = &rest[more..];
+    }
+    lines
 }

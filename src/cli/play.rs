@@ -11,7 +11,7 @@ use super::search::duration;
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::game::Side;
-use crate::present::{Presented, result_in_words, with_game};
+use crate::present::{Presented, with_game};
 
 /// A game counts as endless when a position stands for this many times.
 const REPETITIONS: usize = 3;
@@ -93,11 +93,11 @@ impl<G: Presented> Match<'_, G> {
             self.say(format_args!("\n{}  {position}\n\n{rule}", game.board(position)))?;
             if let Some(value) = game.result(position) {
                 return self
-                    .say(format_args!("Play is over: {}.\n", result_in_words::<G>(value, mover)));
+                    .say(format_args!("Play is over: {}.\n", game.result_in_words(value, mover)));
             } else if self.history.iter().filter(|(earlier, _)| earlier == position).count() + 1
                 >= REPETITIONS
             {
-                let result = result_in_words::<G>(game.standing(position), mover);
+                let result = game.result_in_words(game.standing(position), mover);
                 return self.say(format_args!(
                     "This position keeps coming back, so play counts as endless: {result}.\n"
                 ));

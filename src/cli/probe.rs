@@ -47,10 +47,9 @@ impl Arguments {
 
     fn probe<G: Presented>(&self, words: &[String], terminal: &Terminal) -> Result<()> {
         if let Some(path) = &self.table {
-            let mut table = inspect::open::<G>(path, terminal)?;
-            if !self.rules.0.is_empty() {
-                table = table.for_game(&self.rules.game()?)?;
-            }
+            let table = inspect::open::<G>(path, terminal)?;
+            let game = self.rules.over(table.game())?;
+            let table = table.for_game(&game)?;
             return answer(&table, &self.list.gather(table.game(), words, terminal)?, terminal);
         }
         let game = self.rules.game::<G>()?;

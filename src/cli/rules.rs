@@ -14,6 +14,15 @@ impl RuleFlags {
     pub(super) fn game<G: Variant>(&self) -> Result<G> {
         G::from_options(self.0.iter().map(|(name, text)| (*name, &**text)))
     }
+
+    /// `game`, with the flags that were given in place of its own.
+    pub(super) fn over<G: Variant>(&self, game: &G) -> Result<G> {
+        let kept = game
+            .options()
+            .into_iter()
+            .filter(|(name, _)| self.0.iter().all(|(given, _)| given != name));
+        Self(kept.chain(self.0.clone()).collect()).game()
+    }
 }
 
 pub(super) fn game_names() -> PossibleValuesParser {

@@ -11,7 +11,7 @@ use super::terminal::Terminal;
 use super::{inspect, size, text};
 use crate::error::{Result, amount};
 use crate::present::record::{Heading, seconds};
-use crate::present::{Presented, StartRule, result_in_words, with_game};
+use crate::present::{Presented, StartRule, with_game};
 use crate::search::Searched;
 use crate::{Bounds, Error, Search, Searcher};
 
@@ -87,6 +87,11 @@ impl Arguments {
             terminal
                 .show(&record, || Ok(describe(&game, &asked.position, (&found, rule.as_ref()))))?;
             control.check()?;
+            if self.time.is_none() && found.bounds.value().is_none() {
+                terminal.note(
+                    "The search stopped, since its path outgrew the memory; allow more --memory.",
+                );
+            }
         }
         Ok(())
     }
@@ -146,7 +151,7 @@ fn describe<G: Presented>(
     let side = game.to_move(position);
     let verdict = match found.bounds.value() {
         Some(value) => {
-            format!("with best play {} ({value} for {side})", result_in_words::<G>(value, side))
+            format!("with best play {} ({value} for {side})", game.result_in_words(value, side))
         }
         None => format!("not proved; the value for {side} is {}", bounds_in_words(found.bounds)),
     };

@@ -2,8 +2,8 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
+use crate::present::Presented;
 use crate::present::record::Record;
-use crate::present::{Presented, result_in_words};
 
 /// Aligned columns. Those that hold only numbers are set to the right.
 pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -43,7 +43,7 @@ pub(super) fn moves<G: Presented>(record: &Record<G>) -> String {
 
 pub(super) fn record<G: Presented>(game: &G, position: &G::Position, record: &Record<G>) -> String {
     let Record { to_move, value, .. } = *record;
-    let (board, result) = (game.board(position), result_in_words::<G>(value, to_move));
+    let (board, result) = (game.board(position), game.result_in_words(value, to_move));
     if record.moves.is_empty() {
         return format!(
             "{position}: play is over, and {result} ({value} for {to_move}).\n\n{board}\n"

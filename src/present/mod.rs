@@ -85,6 +85,11 @@ pub(crate) trait Presented: Solvable {
         headline::<Self>(value)
     }
 
+    /// The result in words, for a value of `side`.
+    fn result_in_words(&self, value: Value, side: Side) -> String {
+        result_in_words::<Self>(value, side)
+    }
+
     /// Why this side begins, where a rule has just decided that.
     fn start_rule(
         _values: &impl Values<Game = Self>,
@@ -113,8 +118,7 @@ fn margin<G: Presented>(value: Value) -> String {
     }
 }
 
-/// The result in words, for a value of `side`.
-pub(crate) fn result_in_words<G: Presented>(value: Value, side: Side) -> String {
+fn result_in_words<G: Presented>(value: Value, side: Side) -> String {
     match value.outcome() {
         Outcome::Win => format!("{side} wins by {}", margin::<G>(value)),
         Outcome::Draw => "the game is a draw".into(),

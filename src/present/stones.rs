@@ -1,6 +1,6 @@
 //! The stone game for people.
 
-use super::{Presented, headline};
+use super::{Presented, headline, result_in_words};
 use crate::game::stones::{Endless, Move, Position, Stones};
 use crate::game::{Outcome, Side, Value, Variant};
 
@@ -39,6 +39,14 @@ impl Presented for Stones {
             (_, Outcome::Draw) => headline::<Self>(value),
             _ if value.halves() % 2 == 0 => headline::<Self>(value) + " Play never ends.",
             _ => headline::<Self>(value) + " Laying last counts as half a stone.",
+        }
+    }
+
+    fn result_in_words(&self, value: Value, side: Side) -> String {
+        match (self.rules().endless, value.outcome()) {
+            (Endless::Draw, Outcome::Win) => format!("{side} wins"),
+            (Endless::Draw, Outcome::Loss) => format!("{} wins", !side),
+            _ => result_in_words::<Self>(value, side),
         }
     }
 

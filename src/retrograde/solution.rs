@@ -9,6 +9,9 @@ use crate::values::{
     Control, Event, Index, Indexed, Journal, Sink, Source, Values, check_shares_endgames,
 };
 
+/// About the bytes that compressing a table takes.
+const WRITING: u64 = 24 << 20;
+
 /// The exact values of a variant or of its endgame, in memory.
 ///
 /// A solution of the stone game keeps only what later layers read, and solves a layer again when
@@ -67,7 +70,8 @@ pub(crate) fn estimate<G: Solvable>(
     recording: bool,
     control: &Control,
 ) -> Result<u64> {
-    let bytes = G::memory(index, recording)?;
+    let writing = if recording { WRITING.min(4 * index.positions()) } else { 0 };
+    let bytes = G::memory(index, recording)? + writing as f64;
     control.afford(index.positions(), bytes).map(|()| bytes as u64)
 }
 

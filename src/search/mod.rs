@@ -135,14 +135,16 @@ impl<'a, G: Game> Searcher<'a, G> {
         Self { all_moves: true, ..self }
     }
 
-    /// Searches a position. When time runs out or `control` is cancelled, it returns what it has.
+    /// Searches a position. It returns what it has when time runs out, when `control` is cancelled,
+    /// or when its path outgrows the memory.
     ///
     /// # Errors
     /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
+        let budget = control.budget();
         let memory = match self.memory.take() {
             Some(memory) => memory,
-            None => Memory::new(self.hash_size(control.budget())?)?,
+            None => Memory::new(self.hash_size(budget)?)?,
         };
         let (game, memory) = (self.game, self.memory.insert(memory));
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::memory::{Entry, Key};
 use super::test::{Answer, Ground, TO_THE_END, Test, Verdict};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Game;
 
 /// A position that has taken this many nodes is worth sharing out.
@@ -24,6 +24,8 @@ const LARGE: u64 = 8;
 /// The nodes between two looks at the other threads, and between two looks at the limits.
 const SHARE_EVERY: u64 = 32;
 const POLL_EVERY: u64 = 1024;
+/// A node can have very many moves, so this many also call for a look at the limits.
+const POLL_MOVES: u64 = 1 << 15;
 
 /// A position with its question.
 #[derive(Clone)]
@@ -65,6 +67,8 @@ pub(super) struct Prover<'a, G: Game> {
     open: Vec<(Node<G::Position>, u16)>,
     open_at: FxHashMap<G::Position, u32>,
     visited: u64,
+    /// The nodes and the moves since the last look at the limits.
+    unpolled: (u64, u64),
 }
 
 fn proof(bound: i32) -> Answer {
@@ -74,7 +78,18 @@ fn proof(bound: i32) -> Answer {
 impl<'a, G: Game> Prover<'a, G> {
     pub(super) fn new(test: &'a Test<'a, G>, leads: bool, shared: bool) -> Self {
         let (nodes, frames, open, open_at) = Default::default();
-        Self { test, leads, shared, nodes, frames, marked: 0, open, open_at, visited: 0 }
+        Self {
+            test,
+            leads,
+            shared,
+            nodes,
+            frames,
+            marked: 0,
+            open,
+            open_at,
+            visited: 0,
+            unpolled: (0, 0),
+        }
     }
 
     pub(super) fn run(
@@ -85,7 +100,7 @@ impl<'a, G: Game> Prover<'a, G> {
     ) -> Result<Option<Verdict>> {
         let verdict = self.walk(root, need, depth);
         self.unmark(0);
-        self.test.nodes.fetch_add(self.visited % POLL_EVERY, Relaxed);
+        self.test.nodes.fetch_add(self.unpolled.0, Relaxed);
         verdict
     }
 
@@ -137,7 +152,9 @@ impl<'a, G: Game> Prover<'a, G> {
                     if self.shared && !eldest && is_large {
                         self.mark();
                     }
-                    if self.visited.is_multiple_of(SHARE_EVERY) && !self.look_round()? {
+                    let is_due =
+                        self.visited.is_multiple_of(SHARE_EVERY) || self.unpolled.1 >= POLL_MOVES;
+                    if is_due && !self.look_round()? {
                         return Ok(None);
                     }
                 }
@@ -215,6 +232,7 @@ impl<'a, G: Game> Prover<'a, G> {
             });
         });
 
+        self.unpolled = (self.unpolled.0 + 1, self.unpolled.1 + u64::from(number));
         if let Some(table) = table {
             self.sift(&mut frame, |node| {
                 Ok(table.get(&node.position)?.map(|value| proof(value.halves())))
@@ -313,9 +331,16 @@ impl<'a, G: Game> Prover<'a, G> {
     #[cold]
     fn look_round(&mut self) -> Result<bool> {
         let test = self.test;
-        if self.visited.is_multiple_of(POLL_EVERY) {
-            let nodes = test.nodes.fetch_add(POLL_EVERY, Relaxed) + POLL_EVERY;
+        if self.unpolled.0 >= POLL_EVERY || self.unpolled.1 >= POLL_MOVES {
+            let (new, _) = std::mem::take(&mut self.unpolled);
+            let nodes = test.nodes.fetch_add(new, Relaxed) + new;
             test.control.check()?;
+            // The stacks of all threads may take half of the memory. Past that the search stops.
+            let stacks =
+                (self.nodes.capacity() + 3 * self.open.capacity()) * size_of::<Node<G::Position>>();
+            if (2 * stacks * rayon::current_num_threads()) as u64 > test.control.budget() {
+                return Err(Error::Cancelled);
+            }
             if self.leads {
                 (test.tick)();
             }

@@ -32,6 +32,10 @@ impl<G: Game> Values for Searched<'_, G> {
     }
 
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
-        Ok(self.search(position)?.bounds.value())
+        let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let all_moves = std::mem::take(&mut searcher.all_moves);
+        let found = searcher.search(position, self.control);
+        searcher.all_moves = all_moves;
+        Ok(found?.bounds.value())
     }
 }

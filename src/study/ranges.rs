@@ -67,9 +67,13 @@ pub(crate) fn variants<G: Variant>(flags: &[(&str, &str)]) -> Result<Vec<G>> {
         .filter(|(name, _)| G::OPTIONS.iter().all(|option| option.name != *name))
         .collect_vec();
     let game = |options: Vec<(_, String)>| {
-        G::from_options(
-            options.iter().map(|(name, text)| (*name, &**text)).chain(foreign.iter().copied()),
-        )
+        let given =
+            options.iter().map(|(name, text)| (*name, &**text)).chain(foreign.iter().copied());
+        let flags = || {
+            given.clone().map(|(name, text)| format!("--{name} {}", text.escape_debug())).join(" ")
+        };
+        G::from_options(given.clone())
+            .map_err(|error| Error::Rules(format!("{}: {error}", flags())))
     };
     let games: Vec<G> = product(factors)?.into_iter().map(game).try_collect()?;
     Ok(games.into_iter().unique_by(G::options).collect())

@@ -37,6 +37,10 @@ pub(super) fn memory(index: &StonesIndex, recording: bool) -> Result<f64> {
     let needed = graph
         + side * side * PER_LAYER
         + cell_size(largest_value(index)) * (workspaces + kept + whole);
+    // Arranging holds a block for each step and for each section.
+    let blocks =
+        if recording { (side * 2f64.powi(18)).min(3.0 * index.positions() as f64) } else { 0.0 };
+    let needed = needed + blocks;
     if workspace > f64::from(u32::MAX) {
         return Err(Error::TooLarge { positions: index.positions() as f64, needed, allowed: None });
     }

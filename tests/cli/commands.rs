@@ -1,0 +1,193 @@
+//! The records and the text of each command.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{keys, run, run_in};
+
+#[test]
+fn solve_gives_the_position_record_and_more() {
+    let record = run("solve stones --json --threads 3").record();
+    assert_eq!(
+        keys(&record),
+        "game rules position to_move value outcome plies best moves line positions seconds threads kernel"
+    );
+    let rules = json!({"piles":[5,10,15],"stones":30,"must":3,"extra":1,"short_hand":"free","capture":"end","endless":"score"});
+    assert_eq!(
+        (&record["rules"], &record["best"], &record["threads"]),
+        (&rules, &json!(["1+2+0"]), &json!(3))
+    );
+    assert_eq!(
+        record["moves"][0],
+        json!({"move":"1+2+0","to":"1:0,2:0,0:0/27:30/g","value":0.5,"outcome":"win"})
+    );
+    let endgame = run("solve --json kalah --up-to 4").record();
+    assert_eq!(
+        (&*keys(&endgame), &endgame["positions"]),
+        ("game rules up_to positions seconds threads kernel", &json!(1820))
+    );
+}
+
+#[test]
+fn threads_change_nothing() {
+    for game in ["stones --piles 3,4,5", "purses --purses 6", "kalah --pits 3"] {
+        let lines = ["1", "64"].map(|threads| {
+            run(&format!("solve {game} --json --threads {threads}")).record()["line"].take()
+        });
+        assert_eq!(lines[0], lines[1]);
+    }
+}
+
+#[test]
+fn the_start_rule_is_explained() {
+    for command in ["probe", "search"] {
+        let record =
+            run(&format!("{command} purses 0/7,3/0/- --purses 2 --coins 10 --json")).record();
+        assert_eq!(
+            keys(&record["start_rule"]),
+            "red_carry green_carry begins red_begins green_begins"
+        );
+        assert_eq!(
+            (&record["value"], &record["to_move"]),
+            (&json!(2), &record["start_rule"]["begins"])
+        );
+    }
+    assert!(run("solve purses").out.contains("begins stage two"));
+}
+
+#[test]
+fn a_table_answers_as_a_fresh_solve_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run_in(&folder, arguments, "");
+    run("solve purses --purses 4 --up-to 9 --save t.spt --json").record();
+    let positions = "1/4,0,3,0/4/g 3/0,1,5,0/3/r/no2-1 3/0,1,5,0/3/r/passed --json";
+    let fresh = run(&format!("probe purses --purses 4 {positions}"));
+    assert_eq!(
+        (fresh.lines().len(), run(&format!("probe --table t.spt {positions}")).out),
+        (3, fresh.out)
+    );
+    assert_eq!(
+        run("probe --table t.spt --coins 10 --json 1/4,0,3,0/2/g").record()["rules"]["purses"],
+        4
+    );
+    run("probe --table t.spt").failed(2, "outside the table");
+    assert_eq!(run("info t.spt --json").record()["up_to"], 9);
+    assert!(run("verify t.spt --json").record()["values_checked"].as_u64() > Some(715));
+
+    let searched =
+        run("search purses --purses 4 --coins 14 --tie green --table t.spt --moves --json")
+            .record();
+    assert_eq!(
+        keys(&searched),
+        "game rules position to_move value outcome exact lower upper best nodes seconds moves"
+    );
+    assert_eq!(
+        searched["value"],
+        run("solve purses --purses 4 --coins 14 --tie green --json").record()["value"]
+    );
+    run("search purses --purses 4 --undo single --table t.spt").failed(2, "--undo");
+    run("search stones --table t.spt").failed(2, "not of stones");
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_shows_no_value() {
+    let record = run("search stones --piles 5,10,15,20,25,30 --time 0.2 --hash 1M --json").record();
+    assert_eq!(
+        json!([record["exact"], record["value"], record["outcome"], record["best"]]),
+        json!([false, null, null, []])
+    );
+    assert!(record["guess"].is_string() && record["lower"].as_f64() < record["upper"].as_f64());
+}
+
+#[test]
+fn a_search_stays_within_its_memory() {
+    let stopped = run(
+        "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --memory 4M --json",
+    );
+    assert!(stopped.record()["exact"] == false && stopped.err.contains("--memory"));
+}
+
+#[test]
+fn an_outcome_is_not_told_as_a_margin() {
+    let text = run("probe stones --piles 2,3,4 --endless draw 0:0,1:1,1:2/2:0/r").out;
+    assert!(text.contains("Red wins (+1 for Red)"), "{text}");
+}
+
+#[test]
+fn exports_have_their_columns() {
+    let folder = tempfile::tempdir().unwrap();
+    let told =
+        run_in(&folder, "export purses --purses 2 --coins 4 --layer 1 --output rows.csv", "");
+    assert!(told.err.contains("Writing 2 rows"), "{}", told.err);
+    let expected = "position,value,outcome,best,red,purse1,purse2,green,to_come\n\
+                    \"1/1,0/2/r\",0,draw,c1l,1,1,0,2,1\n\"1/0,1/2/r\",-1,loss,pass,1,0,1,2,0\n";
+    assert_eq!(fs::read_to_string(folder.path().join("rows.csv")).unwrap(), expected);
+
+    use parquet::file::reader::{FileReader, SerializedFileReader};
+    run_in(&folder, "export purses --purses 2 --coins 4 --output rows.parquet --json", "").record();
+    let reader =
+        SerializedFileReader::new(fs::File::open(folder.path().join("rows.parquet")).unwrap())
+            .unwrap();
+    let rows: Vec<_> =
+        reader.get_row_iter(None).unwrap().map(|row| row.unwrap().to_string()).collect();
+    assert!(
+        rows.len() == 15
+            && rows[0].contains("best: null")
+            && rows[1].contains(r#"best: "c1l", red: 1, purse1: 1"#),
+        "{rows:?}"
+    );
+}
+
+#[test]
+fn a_piped_game_is_explained_and_reviewed() {
+    let played =
+        run_in(".", "play stones", "0+3+0\nnonsense\nhint\nmoves\n0+1+2\nundo\n1+2+1\nquit\n");
+    for text in [
+        "at least two piles",
+        "is not a move",
+        "Try 1+2+0",
+        "* 1+2+0",
+        "Green plays",
+        "1+2+1 took your value from +0.5 to -0.5",
+    ] {
+        assert!(played.out.contains(text), "{text}: {}", played.out);
+    }
+    assert!(played.code == 0 && !played.out.contains("0+1+2 took"));
+    let whole = run_in(".", "play purses --purses 1 --coins 2 --side green", "p1\npass\npass\n");
+    assert!(
+        whole.out.contains("begins stage two") && whole.out.contains("Play is over"),
+        "{}",
+        whole.out
+    );
+    let searched =
+        run_in(".", "play stones --piles 20,30,40 --side green --time 0.1 --memory 64M", "hint\n");
+    assert!(
+        searched.out.contains("Red plays") && searched.out.contains("unproved"),
+        "{}",
+        searched.out
+    );
+}
+
+#[test]
+fn every_command_has_examples() {
+    for command in
+        "solve probe search report sweep export info verify play serve bench findings completions"
+            .split(' ')
+    {
+        assert!(
+            run(&format!("{command} --help"))
+                .out
+                .contains(&format!("Examples:\n  stonepurse {command}"))
+        );
+    }
+    assert!(run("completions bash").out.contains("--short-hand"));
+}
+
+#[test]
+fn the_signature_is_the_same_on_every_kernel() {
+    assert_eq!(
+        run("bench --signature").out,
+        run("bench --signature --kernel portable --threads 5").out
+    );
+}

@@ -1,0 +1,68 @@
+//! Tests that run the binary.
+
+mod commands;
+mod docs;
+mod errors;
+mod lists;
+mod server;
+#[cfg(unix)]
+mod stops;
+mod study;
+
+use std::path::Path;
+
+use assert_cmd::Command;
+use serde_json::Value as Json;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_stonepurse");
+
+/// What a run ended with.
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+fn run_in(folder: impl AsRef<Path>, arguments: &str, input: impl Into<Vec<u8>>) -> Run {
+    let mut command = Command::new(BINARY);
+    let output = command
+        .current_dir(folder)
+        .args(arguments.split_whitespace())
+        .write_stdin(input)
+        .output()
+        .unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(!err.contains("panicked"), "{arguments}: {err}");
+    Run { code: output.status.code().unwrap(), out, err }
+}
+
+fn run(arguments: &str) -> Run {
+    run_in(".", arguments, "")
+}
+
+impl Run {
+    fn lines(&self) -> Vec<Json> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The one record of a run that succeeded.
+    #[track_caller]
+    fn record(&self) -> Json {
+        assert_eq!((self.code, self.out.lines().count()), (0, 1), "{}", self.err);
+        self.lines().remove(0)
+    }
+
+    #[track_caller]
+    fn failed(&self, code: i32, cause: &str) {
+        assert!(
+            self.code == code && self.err.contains(cause),
+            "wanted {code} and {cause:?}: {} {}",
+            self.code,
+            self.err
+        );
+    }
+}
+
+fn keys(record: &Json) -> String {
+    record.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
+}

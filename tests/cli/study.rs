@@ -1,0 +1,135 @@
+//! Reports, sweeps and the published findings.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{run, run_in};
+
+#[test]
+fn purse_reports_count_the_final_layouts() {
+    let report = run("report purses --coins 10 --json").record();
+    assert_eq!(json!([report["layouts"], report["ties"]]), json!([66, 26]));
+    assert_eq!(report["starter"], json!({"win": 22, "draw": 40, "loss": 4}));
+    assert_eq!(report["first_move"], json!({"better": 54, "equal": 12, "worse": 0}));
+    let never = run("report purses --coins 8 --passing never --json").record();
+    assert_eq!(never["first_move"], json!({"better": 39, "equal": 3, "worse": 3}));
+    for (starter, value) in run("report purses --purses 2 --coins 10 --json").record()["by_starter"]
+        .as_object()
+        .unwrap()
+    {
+        assert_eq!(
+            &run(&format!("solve purses --purses 2 --coins 10 --starter {starter} --json"))
+                .record()["value"],
+            value
+        );
+    }
+}
+
+#[test]
+fn a_stone_report_agrees_with_probe_and_export() {
+    let (folder, report) =
+        (tempfile::tempdir().unwrap(), run("report stones --piles 2,3,4 --json").record());
+    for (key, flag) in [("outcomes", ""), ("reachable", "--reachable")] {
+        let export =
+            format!("export stones --piles 2,3,4 --outcome win {flag} --output rows.csv --json");
+        assert_eq!(run_in(&folder, &export, "").record()["rows"], report[key]["win"]);
+    }
+    let longest = run(&format!(
+        "probe stones --piles 2,3,4 --json {}",
+        report["longest"]["position"].as_str().unwrap()
+    ))
+    .record();
+    assert_eq!(longest["plies"], report["longest"]["plies"]);
+    assert_eq!(
+        report["by_reserve"][6]["value"],
+        run("solve stones --piles 2,3,4 --stones 7 --json").record()["value"]
+    );
+}
+
+#[test]
+fn the_published_standard_game_has_the_known_outcomes() {
+    let report: serde_json::Value =
+        serde_json::from_str(&fs::read_to_string("results/stones-standard.jsonl").unwrap())
+            .unwrap();
+    assert_eq!(report["outcomes"], json!({"win": 29_454_268, "draw": 0, "loss": 17_433_232}));
+}
+
+#[test]
+fn a_sweep_agrees_with_single_solves() {
+    for (game, ranges, count) in [
+        ("purses", "--purses 2,4 --coins 5..10 --tie red,green", 12),
+        ("stones", "--piles 2..3,2..3 --piles 4,2,3 --stones 5..7", 12),
+    ] {
+        let rows = run(&format!("sweep {game} {ranges} --json")).lines();
+        assert_eq!(rows.len(), count);
+        for row in rows {
+            let flag = |(key, value): (&String, &serde_json::Value)| {
+                format!(
+                    " --{} {}",
+                    key.replace('_', "-"),
+                    value.to_string().replace(['[', ']', '"'], "")
+                )
+            };
+            let solved = run(&format!(
+                "solve {game} --json{}",
+                row["rules"].as_object().unwrap().iter().map(flag).collect::<String>()
+            ))
+            .record();
+            ["value", "best", "positions"]
+                .iter()
+                .for_each(|key| assert_eq!(row[key], solved[key], "{row}"));
+        }
+    }
+}
+
+#[test]
+fn a_sweep_marks_what_is_too_large_and_takes_up_what_is_done() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut done = run("sweep purses --purses 2 --coins 1000 --json").record();
+    done["seconds"] = 77.0.into();
+    fs::write(folder.path().join("rows.csv.partial"), format!("{done}\n{{\"torn")).unwrap();
+    run_in(
+        &folder,
+        "sweep purses --purses 1,2,16 --coins 1000 --output rows.csv --plot rows.svg --json",
+        "",
+    )
+    .record();
+    let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
+    let rows: Vec<_> = rows.lines().collect();
+    assert!(
+        rows[1].contains("solved") && rows[2].ends_with(",77.0") && rows[3].contains("too_large"),
+        "{rows:?}"
+    );
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn the_quick_findings_and_the_page_are_as_published() {
+    let folder = tempfile::tempdir().unwrap();
+    let quick = |name: &str| {
+        ["readings", "purses-claims", "purses-rule", "README"]
+            .iter()
+            .any(|part| name.contains(part))
+    };
+    let names: Vec<_> = fs::read_dir("results")
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    for name in names.iter().filter(|name| !quick(name)) {
+        fs::copy(format!("results/{name}"), folder.path().join(name)).unwrap();
+    }
+    let made = run_in(
+        &folder,
+        "findings . --only readings --only purse-claims --only purse-rule --only page",
+        "",
+    );
+    assert_eq!(made.code, 0, "{}", made.err);
+    for name in &names {
+        assert!(
+            fs::read(folder.path().join(name)).unwrap()
+                == fs::read(format!("results/{name}")).unwrap(),
+            "{name} differs"
+        );
+    }
+}
