@@ -41,6 +41,8 @@ pub(crate) struct Measurement {
 /// A game's flags, a position (empty for the start), and its known value in half points.
 type Case = (&'static str, &'static str, i32);
 
+type Step<'a> = &'a dyn Fn(&mut Runner) -> Result<()>;
+
 struct Runner<'a> {
     control: &'a Control,
     threads: Vec<usize>,
@@ -180,7 +182,7 @@ impl Suite {
         let threads = [1, rayon::current_num_threads()].into_iter().dedup().collect();
         let (mut runner, kernels) =
             (Runner { control, threads, results: Vec::new() }, Kernel::available());
-        let steps: [&dyn Fn(&mut Runner) -> Result<()>; 6] = [
+        let steps: [Step; 6] = [
             &|runner| {
                 runner.solves::<Stones>(
                     ("--piles 2,3,4 --stones 30", "", -7),

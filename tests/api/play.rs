@@ -1,6 +1,7 @@
 //! A player who always takes the first best move gets the value, whatever the defence.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use fastrand::Rng;
 use stonepurse::*;
@@ -67,7 +68,7 @@ pub fn losses<G: Solvable>(
     let (game, mut choices) = (solution.game(), HashMap::new());
     let mut waiting = vec![game.start()];
     while let Some(position) = waiting.pop() {
-        if !choices.contains_key(&position) {
+        if let Entry::Vacant(entry) = choices.entry(position.clone()) {
             let moves = game.moves(&position);
             let choice = if game.to_move(&position) == side && !moves.is_empty() {
                 choose(&position).to_string()
@@ -80,7 +81,7 @@ pub fn losses<G: Solvable>(
                     .filter(|(step, _)| choice.is_empty() || step.to_string() == choice)
                     .map(|(_, next)| next),
             );
-            choices.insert(position, choice);
+            entry.insert(choice);
         }
     }
     let bound = Bound { game, side, choices };

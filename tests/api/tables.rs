@@ -129,12 +129,11 @@ fn two_runs_on_one_path_do_not_mix() {
     holds_the_solution::<Purses>(&path);
 }
 
+/// A whole table, and all its positions.
+type Known<G> = (Table<G>, Vec<<G as Game>::Position>);
+
 /// A damaged file must fail the check, and must never give a wrong value.
-fn is_caught<G: Tested>(
-    bytes: &[u8],
-    (right, positions): &(Table<G>, Vec<G::Position>),
-    path: &Path,
-) {
+fn is_caught<G: Tested>(bytes: &[u8], (right, positions): &Known<G>, path: &Path) {
     fs::write(path, bytes).unwrap();
     let Ok(table) = Table::<G>::open(path) else { return };
     assert!(matches!(table.check_blocks(&control()), Err(Error::BadTable { .. })));
@@ -145,7 +144,7 @@ fn is_caught<G: Tested>(
     }
 }
 
-fn released<G: Tested>() -> (Vec<u8>, (Table<G>, Vec<G::Position>)) {
+fn released<G: Tested>() -> (Vec<u8>, Known<G>) {
     let path = format!("tests/data/{}-v1.spt", G::NAME);
     let table = Table::<G>::open(&path).unwrap();
     let positions = table.game().all_positions();

@@ -30,6 +30,7 @@ const status = (page) => page.textContent("#status");
 
 async function open(query, width = 1200) {
   const page = await browser.newPage({ viewport: { width, height: 800 } });
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
   await page.goto(`${url}?${query}`);
@@ -44,9 +45,14 @@ async function click(page, selector) {
 
 /** Makes each side's best move by clicks on the board, and returns how many there were. */
 async function playOut(page, clicksFor) {
+  const seen = new Set();
+  let circling = false;
   for (let plies = 0; ; plies++) {
+    assert.ok(plies < 100);
     if ((await status(page)).includes("over")) return plies;
-    const move = await page.locator("#moves button").first().getAttribute("value");
+    // Where best play goes round in a circle, both sides pass to end it.
+    circling ||= seen.size === seen.add(await position(page)).size;
+    const move = circling ? "pass" : await page.locator("#moves button").first().getAttribute("value");
     for (const selector of move === "pass" ? ['#actions [value="pass"]'] : clicksFor(move)) await click(page, selector);
   }
 }

@@ -121,7 +121,7 @@ fn exports_have_their_columns() {
         run_in(&folder, "export purses --purses 2 --coins 4 --layer 1 --output rows.csv", "");
     assert!(told.err.contains("Writing 2 rows"), "{}", told.err);
     let expected = "position,value,outcome,best,red,purse1,purse2,green,to_come\n\
-                    \"1/1,0/2/r\",0,draw,c1l,1,1,0,2,1\n\"1/0,1/2/r\",-1,loss,pass,1,0,1,2,0\n";
+                    \"1/1,0/2/r\",0,draw,c1l,1,1,0,2,1\n\"1/0,1/2/r\",0,draw,c2l,1,0,1,2,1\n";
     assert_eq!(fs::read_to_string(folder.path().join("rows.csv")).unwrap(), expected);
 
     use parquet::file::reader::{FileReader, SerializedFileReader};

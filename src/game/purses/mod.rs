@@ -95,7 +95,8 @@ impl Purses {
     pub(crate) fn landing(&self, from: usize, direction: Direction, steps: u16) -> usize {
         let circle = 2 * (self.len() as u32 + 1);
         let first = if direction == Direction::Right { from as u32 } else { circle - from as u32 };
-        let last = (first + u32::from(steps)) % circle;
+        let last = first + u32::from(steps);
+        let last = if last < circle { last } else { last % circle };
         last.min(circle - last) as usize
     }
 

@@ -53,7 +53,7 @@ pub(crate) enum Part {
     Standard,
     /// All three-pile games with norms up to 15 (minutes)
     ThreePiles,
-    /// Six large variants, with their times (minutes, and 6 GB)
+    /// Six large variants, with their times (a quarter of an hour, and 6 GB)
     Large,
     /// README.md, from the files of the other parts
     Page,
