@@ -13,7 +13,7 @@ use crate::replace::{Replacement, target_of};
 use crate::retrograde::{Solution, Solvable, estimate, solve_journaled};
 use crate::values::{Control, Index, Indexed, Sink};
 
-const LEVEL: i32 = 9;
+const LEVEL: i32 = 4;
 /// The blocks that are compressed side by side.
 const BATCH: usize = 64;
 
