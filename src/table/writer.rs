@@ -13,7 +13,8 @@ use crate::replace::{Replacement, target_of};
 use crate::retrograde::{Solution, Solvable, estimate, solve_journaled};
 use crate::values::{Control, Index, Indexed, Sink};
 
-const LEVEL: i32 = 4;
+/// The lowest at which the standard stones table stays under 1.5 bits a position.
+const LEVEL: i32 = 6;
 /// The blocks that are compressed side by side.
 const BATCH: usize = 64;
 
