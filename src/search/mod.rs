@@ -1,22 +1,22 @@
 //! Parallel alpha-beta that is exact on cycles. It names no game.
 
 mod endgames;
+mod inquiry;
 mod memory;
 mod progress;
 mod prover;
 #[cfg(feature = "cli")]
 mod searched;
-mod session;
 mod test;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use self::endgames::Endgames;
+use self::inquiry::{Inquiry, Window};
 use self::memory::Memory;
 #[cfg(feature = "cli")]
 pub(crate) use self::searched::Searched;
-use self::session::{Session, Window};
 use crate::error::{Error, Result, bytes};
 use crate::game::{Game, Outcome, Value};
 use crate::retrograde::Solvable;
@@ -148,22 +148,22 @@ impl<'a, G: Game> Searcher<'a, G> {
         };
         let (game, memory) = (self.game, self.memory.insert(memory));
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let mut session = Session::new(game, memory, &mut self.endgames, control.until(deadline));
+        let mut inquiry = Inquiry::new(game, memory, &mut self.endgames, control.until(deadline));
 
         let moves = game.moves(position);
-        let (mut window, mut best) = (session.window(position)?, None);
+        let (mut window, mut best) = (inquiry.window(position)?, None);
         let wanted = moves.iter().filter(|_| self.all_moves);
         let mut windows: Vec<_> =
-            wanted.map(|(_, next)| session.window(next)).collect::<Result<_>>()?;
+            wanted.map(|(_, next)| inquiry.window(next)).collect::<Result<_>>()?;
         let mut work = || {
-            session.narrow(position, &mut window, true)?;
+            inquiry.narrow(position, &mut window, true)?;
             if !moves.is_empty() {
-                best = Some(progress::best_move(&session, position, &window)?);
+                best = Some(progress::best_move(&inquiry, position, &window)?);
             }
             moves
                 .iter()
                 .zip(&mut windows)
-                .try_for_each(|((_, next), window)| session.narrow(next, window, false))
+                .try_for_each(|((_, next), window)| inquiry.narrow(next, window, false))
         };
         match work() {
             Ok(()) | Err(Error::Cancelled) => {}
@@ -182,7 +182,7 @@ impl<'a, G: Game> Searcher<'a, G> {
             let text = Some(step.to_string());
             (text != best_text, -bounds.lower, -bounds.upper, text)
         });
-        let (nodes, elapsed) = (session.nodes.load(Relaxed), session.began.elapsed());
+        let (nodes, elapsed) = (inquiry.nodes.load(Relaxed), inquiry.began.elapsed());
         Ok(Search { bounds: Bounds::of(&window, true), best, guess, moves, nodes, elapsed })
     }
 

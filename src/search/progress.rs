@@ -3,23 +3,23 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::session::{Session, Window};
+use super::inquiry::{Inquiry, Window};
 use crate::error::Result;
 use crate::game::{Game, is_progress};
 
 /// The number of such a move, for a position that has moves and an exact window.
 pub(super) fn best_move<G: Game>(
-    session: &Session<G>,
+    inquiry: &Inquiry<G>,
     position: &G::Position,
     window: &Window,
 ) -> Result<usize> {
-    let (game, value) = (session.game, window.lower);
+    let (game, value) = (inquiry.game, window.lower);
     let gains = game.can_cycle(position) && value > game.standing(position).halves();
     let successors = game.moves(position).into_iter().map(|(_, next)| next).enumerate();
     let order = |(number, next): &(usize, _)| {
         (gains && !is_progress(game, position, next), window.proved_move != Some(*number))
     };
-    let mut race = Race { session, within: FxHashMap::default() };
+    let mut race = Race { inquiry, within: FxHashMap::default() };
     let mut keeping = Vec::new();
     for (number, next) in successors.sorted_by_key(order) {
         if race.keeps(position, &next, value)? {
@@ -50,16 +50,16 @@ fn value_after<G: Game>(game: &G, (from, to): (&G::Position, &G::Position), valu
 }
 
 struct Race<'r, 's, 'a, G: Game> {
-    session: &'r Session<'s, 'a, G>,
+    inquiry: &'r Inquiry<'s, 'a, G>,
     /// For each position, the most plies known to be too few, and the fewest known to be enough.
     within: FxHashMap<G::Position, (u32, u32)>,
 }
 
 impl<G: Game> Race<'_, '_, '_, G> {
     fn keeps(&self, from: &G::Position, to: &G::Position, value: i32) -> Result<bool> {
-        match self.session.game.to_move(from) == self.session.game.to_move(to) {
-            true => self.session.at_least(to, value),
-            false => self.session.at_least(to, 1 - value).map(|more| !more),
+        match self.inquiry.game.to_move(from) == self.inquiry.game.to_move(to) {
+            true => self.inquiry.at_least(to, value),
+            false => self.inquiry.at_least(to, 1 - value).map(|more| !more),
         }
     }
 
@@ -69,7 +69,7 @@ impl<G: Game> Race<'_, '_, '_, G> {
         if plies <= too_few || plies >= enough {
             return Ok(plies >= enough);
         }
-        let game = self.session.game;
+        let game = self.inquiry.game;
         let hurries = value > game.standing(position).halves();
         let mut ends = !hurries;
         for (_, next) in game.moves(position) {

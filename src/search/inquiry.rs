@@ -48,7 +48,7 @@ impl Window {
 }
 
 /// The search of one position.
-pub(super) struct Session<'s, 'a, G: Game> {
+pub(super) struct Inquiry<'s, 'a, G: Game> {
     pub game: &'a G,
     memory: &'s Memory,
     endgames: &'s mut Endgames<'a, G>,
@@ -60,7 +60,7 @@ pub(super) struct Session<'s, 'a, G: Game> {
     shown: (Value, Value),
 }
 
-impl<'s, 'a, G: Game> Session<'s, 'a, G> {
+impl<'s, 'a, G: Game> Inquiry<'s, 'a, G> {
     pub(super) fn new(
         game: &'a G,
         memory: &'s Memory,
