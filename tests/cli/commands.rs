@@ -186,8 +186,8 @@ fn every_command_has_examples() {
 
 #[test]
 fn the_signature_is_the_same_on_every_kernel() {
-    assert_eq!(
-        run("bench --signature").out,
-        run("bench --signature --kernel portable --threads 5").out
-    );
+    for flags in ["", "--kernel portable --threads 5"] {
+        let record = run(&format!("bench --signature --json {flags}")).record();
+        assert_eq!(record["signature"], "137548-d930de24", "{flags}");
+    }
 }

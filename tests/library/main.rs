@@ -1,0 +1,7 @@
+//! Tests of the library's newer parts. Those in `tests/api` are a released program, and stay as
+//! they are.
+
+mod format;
+#[expect(dead_code, reason = "these tests need only some of it")]
+#[path = "../api/support.rs"]
+mod support;
