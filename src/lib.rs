@@ -28,18 +28,18 @@
 
 mod analysis;
 #[cfg(feature = "cli")]
+mod app;
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
-mod game;
 #[cfg(feature = "cli")]
-mod present;
-mod replace;
-mod retrograde;
+mod findings;
+mod games;
+mod model;
+mod runtime;
 mod search;
-#[cfg(feature = "cli")]
-mod study;
-mod table;
-mod values;
+mod solve;
+mod store;
 #[cfg(feature = "cli")]
 mod web;
 
@@ -50,11 +50,11 @@ pub use analysis::verify::verify;
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use error::{Error, Result};
-pub use game::kalah::{self, Kalah};
-pub use game::purses::{self, Purses};
-pub use game::stones::{self, Stones};
-pub use game::{Game, Outcome, Side, Value, Variant};
-pub use retrograde::{Reference, Solution, Solvable, solve, solve_for, solve_up_to};
+pub use games::kalah::{self, Kalah};
+pub use games::purses::{self, Purses};
+pub use games::stones::{self, Stones};
+pub use model::{Game, Indexed, Outcome, Side, Value, Values, Variant};
+pub use runtime::{Control, Event, Kernel};
 pub use search::{Bounds, Search, Searcher};
-pub use table::{Table, TableInfo, save};
-pub use values::{Control, Event, Indexed, Kernel, Values};
+pub use solve::{Reference, Solution, Solvable, solve, solve_for, solve_up_to};
+pub use store::table::{Table, TableInfo, save};

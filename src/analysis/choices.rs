@@ -1,8 +1,8 @@
 //! A position's moves with their values, checked against its own.
 
 use crate::error::{Error, Result};
-use crate::game::{Game, Value};
-use crate::values::{PositionOf, Values};
+use crate::model::{Game, Value};
+use crate::model::{PositionOf, Values};
 
 /// Calls `visit` with each move, its result, its value and the position's, and returns the
 /// position's value. That must be the best of them, or the result of a finished game.

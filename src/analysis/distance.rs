@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::choices::{evaluate, gain};
 use crate::error::{Error, Result};
-use crate::game::{Game, is_progress};
-use crate::values::{Control, PositionOf, Values};
+use crate::model::{Game, is_progress};
+use crate::model::{PositionOf, Values};
+use crate::runtime::Control;
 
 /// The positions that are evaluated side by side.
 const BATCH: usize = 1 << 14;

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 use super::choices::{evaluate, gain};
 use super::distance::Distances;
 use crate::error::Result;
-use crate::game::{Game, Value, is_progress};
-use crate::values::{Control, PositionOf, Values};
+use crate::model::{Game, Value, is_progress};
+use crate::model::{PositionOf, Values};
+use crate::runtime::Control;
 
 /// A legal move, with what it is worth to the side that makes it.
 #[non_exhaustive]

@@ -8,8 +8,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::walk::{afford_layers, for_each_layer};
 use crate::error::Result;
-use crate::values::buffer::Buffer;
-use crate::values::{Control, Index, Numbered};
+use crate::model::{Index, Numbered};
+use crate::runtime::Control;
+use crate::runtime::buffer::Buffer;
 
 /// A bit for each cell of the whole variant's index.
 pub(crate) struct Reachable<G: Numbered> {

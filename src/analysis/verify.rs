@@ -10,8 +10,9 @@ use super::choices::{evaluate, gain};
 use super::distance::Distances;
 use super::walk::{afford_layers, for_each_layer};
 use crate::error::Result;
-use crate::game::Game;
-use crate::values::{Control, Index, Indexed, PositionOf, Values};
+use crate::model::Game;
+use crate::model::{Index, Indexed, PositionOf, Values};
+use crate::runtime::Control;
 
 /// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
 /// a ban or a pass. Returns how many positions it checked.

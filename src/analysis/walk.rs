@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::error::Result;
-use crate::values::{Control, Layer};
+use crate::model::Layer;
+use crate::runtime::Control;
 
 /// About the bytes that a pass with distances takes for each position of a layer.
 const BYTES_PER_POSITION: f64 = 400.0;

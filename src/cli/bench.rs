@@ -2,8 +2,8 @@
 
 use super::terminal::Terminal;
 use super::text::table;
+use crate::app::bench::{Measurement, Suite};
 use crate::error::{Result, bytes};
-use crate::study::bench::{Measurement, Suite};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -15,7 +15,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
         if self.signature {
-            let signature = crate::study::bench::signature(&terminal.control)?;
+            let signature = crate::app::bench::signature(&terminal.control)?;
             return terminal.show(&serde_json::json!({ "signature": signature }), || {
                 Ok(format!("{signature}\n"))
             });

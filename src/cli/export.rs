@@ -6,10 +6,10 @@ use super::inspect;
 use super::rules::{RuleFlags, game_name, game_names};
 use super::terminal::Terminal;
 use crate::analysis::export::Format;
+use crate::app::presented::{Presented, with_game};
 use crate::error::{Error, Result};
-use crate::present::{Presented, with_game};
-use crate::replace::target_of;
-use crate::values::Index;
+use crate::model::Index;
+use crate::runtime::replace::target_of;
 use crate::{Filter, Outcome, export, solve, solve_up_to};
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::study::findings::Part;
+use crate::findings::Part;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::terminal::Terminal;
+use crate::app::presented::{GAMES, Presented, with_game};
+use crate::app::record::Heading;
 use crate::error::{Error, Result, amount, bytes};
-use crate::present::record::Heading;
-use crate::present::{GAMES, Presented, with_game};
 use crate::{Table, TableInfo, Values, verify};
 
 /// The most that a command's cache of blocks takes.

@@ -26,7 +26,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::terminal::Terminal;
 use crate::error::{Error, Result};
-use crate::values::Kernel;
+use crate::runtime::Kernel;
 
 const WRONG_REQUEST: u8 = 2;
 const INTERRUPTED: u8 = 130;

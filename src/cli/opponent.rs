@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::search::bounds_in_words;
 use super::terminal::Terminal;
 use super::text;
+use crate::app::presented::{Presented, is_quick};
+use crate::app::record::Record;
 use crate::error::{Error, Result};
-use crate::present::record::Record;
-use crate::present::{Presented, is_quick};
+use crate::model::Index;
 use crate::search::Searched;
-use crate::values::Index;
 use crate::{Searcher, Solution, Value, Values, probe, solve_for};
 
 #[derive(Clone, Copy, clap::ValueEnum)]

@@ -9,9 +9,9 @@ use super::opponent::{Level, Opponent};
 use super::rules::{RuleFlags, game_names};
 use super::search::duration;
 use super::terminal::Terminal;
+use crate::app::presented::{Presented, with_game};
 use crate::error::{Error, Result};
-use crate::game::Side;
-use crate::present::{Presented, with_game};
+use crate::model::Side;
 
 /// A game counts as endless when a position stands for this many times.
 const REPETITIONS: usize = 3;

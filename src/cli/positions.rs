@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::list;
 use super::terminal::Terminal;
 use crate::error::{Error, Result, bytes};
-use crate::game::Variant;
+use crate::model::Variant;
 
 /// About the memory that a list takes for each of its bytes.
 const GROWTH: u64 = 16;

@@ -9,9 +9,9 @@ use super::rules::{RuleFlags, game_name};
 use super::terminal::Terminal;
 use super::{inspect, text};
 use crate::analysis::probe::{Wanted, probe_all};
+use crate::app::presented::{GAMES, Presented, with_game};
+use crate::app::record::Record;
 use crate::error::{Error, Result};
-use crate::present::record::Record;
-use crate::present::{GAMES, Presented, with_game};
 use crate::{Values, solve_for};
 
 /// The positions that are answered before any is printed.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::rules::RuleFlags;
 use super::terminal::Terminal;
 use super::text::{table, wrapped};
+use crate::app::presented::Presented;
+use crate::app::{Signs, percent};
 use crate::error::{Error, Result, amount};
-use crate::present::Presented;
-use crate::replace::{Replacement, target_of};
-use crate::study::purse_report::{ByStarter, Figures, PurseReport};
-use crate::study::stone_report::StoneReport;
-use crate::study::{Signs, percent};
+use crate::games::purses::report::{ByStarter, Figures, PurseReport};
+use crate::games::stones::report::StoneReport;
+use crate::runtime::replace::{Replacement, target_of};
 use crate::{Purses, Stones};
 
 #[derive(clap::Args)]

@@ -3,9 +3,9 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
+use crate::app::presented::{GAMES, Presented, each_game};
 use crate::error::{Error, Result};
-use crate::game::{OptionKind, RuleOption, Variant};
-use crate::present::{GAMES, Presented, each_game};
+use crate::model::{OptionKind, RuleOption, Variant};
 
 /// The rule flags that were given, of whichever game.
 pub(super) struct RuleFlags(pub Vec<(&'static str, String)>);
@@ -61,7 +61,8 @@ impl clap::Args for RuleFlags {
 
 impl clap::FromArgMatches for RuleFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let options = each_game!(G => <G as crate::game::Described>::OPTIONS).into_iter().flatten();
+        let options =
+            each_game!(G => <G as crate::model::Described>::OPTIONS).into_iter().flatten();
         let texts = |name| {
             matches
                 .get_many::<String>(name)

@@ -9,9 +9,9 @@ use super::positions::ListFlag;
 use super::rules::{RuleFlags, game_names};
 use super::terminal::Terminal;
 use super::{inspect, size, text};
+use crate::app::presented::{Presented, StartRule, with_game};
+use crate::app::record::{Heading, seconds};
 use crate::error::{Result, amount};
-use crate::present::record::{Heading, seconds};
-use crate::present::{Presented, StartRule, with_game};
 use crate::search::Searched;
 use crate::{Bounds, Error, Search, Searcher};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::inspect;
 use super::terminal::Terminal;
+use crate::app::presented::with_game;
 use crate::error::{Error, Result};
-use crate::present::with_game;
 use crate::web::{self, Library};
 
 #[derive(clap::Args)]

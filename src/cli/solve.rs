@@ -9,9 +9,9 @@ use super::rules::{RuleFlags, game_names};
 use super::terminal::Terminal;
 use super::text;
 use crate::analysis::verify::check_sample;
+use crate::app::presented::{Presented, with_game};
+use crate::app::record::{Heading, Record, seconds, texts};
 use crate::error::{Result, amount};
-use crate::present::record::{Heading, Record, seconds, texts};
-use crate::present::{Presented, with_game};
 use crate::{best_line, save, solve, solve_up_to};
 
 #[derive(clap::Args)]

@@ -12,11 +12,11 @@ use super::rules::{RuleFlags, game_names};
 use super::terminal::Terminal;
 use super::text::table;
 use crate::analysis::export::Format;
+use crate::app::presented::{Presented, with_game};
+use crate::app::sweep::{self, COLUMNS, Row};
+use crate::app::{json_line, ranges};
 use crate::error::{Error, Result, amount};
-use crate::present::{Presented, with_game};
-use crate::replace::{Replacement, open_locked, target_of};
-use crate::study::sweep::{self, COLUMNS, Row};
-use crate::study::{json_line, ranges};
+use crate::runtime::replace::{Replacement, open_locked, target_of};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -10,9 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::{Common, INTERRUPTED};
+use crate::app::presented::no_threads;
 use crate::error::{Error, Result, amount, bytes};
-use crate::present::no_threads;
-use crate::values::{Control, Event};
+use crate::runtime::{Control, Event};
 
 /// Work that ends sooner gets no bar.
 const BAR_AFTER: Duration = Duration::from_millis(400);

@@ -2,8 +2,8 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::present::Presented;
-use crate::present::record::Record;
+use crate::app::presented::Presented;
+use crate::app::record::Record;
 
 /// Aligned columns. Those that hold only numbers are set to the right.
 pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

@@ -1,9 +1,10 @@
 //! The endgame table of a search: none, the user's, or one that grows with the work.
 
 use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::retrograde::{Solvable, estimate, solve_up_to};
-use crate::values::{Control, Index, Values};
+use crate::model::Game;
+use crate::model::{Index, Values};
+use crate::runtime::Control;
+use crate::solve::{Solvable, estimate, solve_up_to};
 
 /// About the positions that a tuned engine solves while search visits one node.
 const POSITIONS_PER_NODE: u64 = 16;

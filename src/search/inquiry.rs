@@ -12,8 +12,8 @@ use super::endgames::Endgames;
 use super::memory::Memory;
 use super::test::{Busy, Ground, TO_THE_END, Test, Verdict};
 use crate::error::Result;
-use crate::game::{Game, Value};
-use crate::values::{Control, Event};
+use crate::model::{Game, Value};
+use crate::runtime::{Control, Event};
 
 /// The nodes of the first round, which one thread does alone.
 const FIRST_ROUND: u64 = 1 << 11;

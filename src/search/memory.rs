@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::Result;
-use crate::values::buffer::{Buffer, prefetch};
+use crate::runtime::buffer::{Buffer, prefetch};
 
 #[derive(Zeroable)]
 #[repr(C, align(64))]

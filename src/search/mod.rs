@@ -18,9 +18,10 @@ use self::memory::Memory;
 #[cfg(feature = "cli")]
 pub(crate) use self::searched::Searched;
 use crate::error::{Error, Result, bytes};
-use crate::game::{Game, Outcome, Value};
-use crate::retrograde::Solvable;
-use crate::values::{Control, Values};
+use crate::model::Values;
+use crate::model::{Game, Outcome, Value};
+use crate::runtime::Control;
+use crate::solve::Solvable;
 
 const DEFAULT_HASH: u64 = 256 << 20;
 

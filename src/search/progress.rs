@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::inquiry::{Inquiry, Window};
 use crate::error::Result;
-use crate::game::{Game, is_progress};
+use crate::model::{Game, is_progress};
 
 /// The number of such a move, for a position that has moves and an exact window.
 pub(super) fn best_move<G: Game>(

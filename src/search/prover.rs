@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::memory::{Entry, Key};
 use super::test::{Answer, Ground, TO_THE_END, Test, Verdict};
 use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::model::Game;
 
 /// A position that has taken this many nodes is worth sharing out.
 const LARGE: u64 = 8;

@@ -4,8 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Search, Searcher};
 use crate::error::Result;
-use crate::game::{Game, Value};
-use crate::values::{Control, Values};
+use crate::model::Values;
+use crate::model::{Game, Value};
+use crate::runtime::Control;
 
 /// Covers the positions that its searcher can prove in time.
 pub(crate) struct Searched<'a, G: Game> {

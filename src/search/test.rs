@@ -10,8 +10,9 @@ use std::sync::{Mutex, PoisonError};
 use super::memory::{Key, Memory};
 use super::prover::Prover;
 use crate::error::Result;
-use crate::game::Game;
-use crate::values::{Control, Values};
+use crate::model::Game;
+use crate::model::Values;
+use crate::runtime::Control;
 
 /// What an answer rests on. The weaker of two is the smaller.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,10 +7,11 @@ use std::time::Instant;
 
 use tokio::sync::watch;
 
+use crate::app::presented::{Presented, is_quick};
 use crate::error::{Error, Result};
-use crate::present::{Presented, is_quick};
-use crate::retrograde::{estimate, solve_journaled};
-use crate::values::{Control, Event, Index, Indexed, Values};
+use crate::model::{Index, Indexed, Values};
+use crate::runtime::{Control, Event};
+use crate::solve::{estimate, solve_journaled};
 use crate::{Game, Table, Value};
 
 /// The solves that may run or wait at once.
@@ -189,7 +190,7 @@ impl Library {
                 progress.send_replace(State::Solving(done as f64 / total.max(1) as f64));
             }
         });
-        let solved = crate::present::pool(self.threads)
+        let solved = crate::app::presented::pool(self.threads)
             .and_then(|pool| pool.install(|| solve_journaled::<G>(index, None, &control)));
         let mut slots = self.slots();
         state.send_replace(match solved {

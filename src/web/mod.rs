@@ -17,7 +17,7 @@ pub(crate) use library::Library;
 
 use self::api::refusal;
 use crate::error::{Error, Result};
-use crate::values::Control;
+use crate::runtime::Control;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 

@@ -12,9 +12,10 @@ use super::probe::{Wanted, probe_all};
 use super::reach::Reachable;
 use super::walk::{afford_layer, for_each_layer, sample};
 use crate::error::{Error, Result};
-use crate::game::{Described, Game, Outcome, Value};
-use crate::replace::Replacement;
-use crate::values::{Control, Event, Index, Indexed, Layer, PositionOf};
+use crate::model::{Described, Game, Outcome, Value};
+use crate::model::{Index, Indexed, Layer, PositionOf};
+use crate::runtime::replace::Replacement;
+use crate::runtime::{Control, Event};
 
 /// The rows that are formatted and written at a time.
 const BATCH: usize = 1 << 16;

@@ -11,7 +11,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
 use super::{Columns, Row, RowWriter};
-use crate::replace::Replacement;
+use crate::runtime::replace::Replacement;
 
 /// Layers can be tiny, so rows are gathered until a group has this many.
 const GROUP_ROWS: usize = 1 << 17;

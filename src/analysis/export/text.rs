@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::{Columns, Format, Row, RowWriter};
-use crate::replace::Replacement;
+use crate::runtime::replace::Replacement;
 
 pub(super) struct TextWriter {
     file: Replacement,

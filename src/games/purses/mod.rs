@@ -1,0 +1,287 @@
+//! "Whose Purse Is Better": place coins in a row of purses, then move them into your own.
+
+#[cfg(feature = "cli")]
+pub(crate) mod board;
+mod kernel;
+mod notation;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
+mod rules;
+pub(crate) mod space;
+
+pub(crate) use rules::MAX_PURSES;
+pub use rules::{Passing, Rules, Starter, Tie, Undo};
+
+use crate::model::{Game, Side, Value};
+
+/// The purse game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
+#[derive(Clone, Debug)]
+pub struct Purses {
+    rules: Rules,
+}
+
+/// The coins in every purse, the turn and a flag, written like `1/4,0,5/2/g`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Red's purse, the `len` common purses, Green's purse, and then zeros.
+    pub(crate) row: [u16; MAX_PURSES + 2],
+    pub(crate) len: u8,
+    pub(crate) turn: Side,
+    pub(crate) phase: Phase,
+}
+
+/// The stage, and what the last move left behind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    Placing,
+    /// The last coin has just been placed, and the weaker-first-move rule has set the turn.
+    Placed,
+    Moving,
+    /// The coins in `from` may not be carried to `to`.
+    Banned {
+        from: u8,
+        to: u8,
+    },
+    Passed,
+    Over,
+}
+
+/// The way that coins set off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Towards Red's purse.
+    Left,
+    /// Towards Green's purse.
+    Right,
+}
+
+pub(crate) const DIRECTIONS: [Direction; 2] = [Direction::Left, Direction::Right];
+
+/// A move, written `p2`, `c2l`, `s2r` or `pass`. Common purses count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Move {
+    /// Puts a coin into a purse, in stage one.
+    Place(u8),
+    /// Puts all of a purse's coins where their last step lands.
+    Carry(u8, Direction),
+    /// Drops one of a purse's coins at every step.
+    Sow(u8, Direction),
+    /// Does nothing.
+    Pass,
+}
+
+impl Position {
+    /// The coins in the common purses, from Red's end.
+    pub fn commons(&self) -> &[u16] {
+        &self.row[1..=usize::from(self.len)]
+    }
+
+    /// The coins in the purse of `side`.
+    pub fn banked(&self, side: Side) -> u16 {
+        self.row[self.home(side)]
+    }
+
+    pub(crate) fn in_play(&self) -> u16 {
+        self.commons().iter().sum()
+    }
+
+    fn home(&self, side: Side) -> usize {
+        side.index() * (usize::from(self.len) + 1)
+    }
+}
+
+impl Purses {
+    pub(crate) fn len(&self) -> usize {
+        self.rules.purses as usize
+    }
+
+    /// Where a walk of `steps` from a purse ends. It turns round at the players' purses, so it
+    /// is a walk round a circle on which every common purse lies twice.
+    pub(crate) fn landing(&self, from: usize, direction: Direction, steps: u16) -> usize {
+        let circle = 2 * (self.len() as u32 + 1);
+        let first = if direction == Direction::Right { from as u32 } else { circle - from as u32 };
+        let last = first + u32::from(steps);
+        let last = if last < circle { last } else { last % circle };
+        last.min(circle - last) as usize
+    }
+
+    /// The purses that `coins` from a purse step on, in order.
+    pub(crate) fn path(
+        &self,
+        from: usize,
+        direction: Direction,
+        coins: u16,
+    ) -> impl Iterator<Item = usize> {
+        (1..=coins).map(move |steps| self.landing(from, direction, steps))
+    }
+
+    /// What one carry of `coins` from a purse can bring to Red and to Green.
+    pub(crate) fn carries_home(&self, from: usize, coins: u16) -> [u16; 2] {
+        let ends = DIRECTIONS.map(|direction| self.landing(from, direction, coins));
+        [0, self.len() + 1].map(|home| if ends.contains(&home) { coins } else { 0 })
+    }
+
+    /// The most coins that one carry could now bring to Red, and to Green.
+    pub(crate) fn best_carries(&self, position: &Position) -> [u16; 2] {
+        let carries = (1..=self.len()).map(|from| self.carries_home(from, position.row[from]));
+        carries.fold([0, 0], |best, carry| [best[0].max(carry[0]), best[1].max(carry[1])])
+    }
+
+    /// The position of stage one with these coins placed.
+    pub(crate) fn placing(&self, commons: &[u16]) -> Position {
+        let mut position = self.moving(commons, [0, 0], Side::Red);
+        let placed = position.in_play();
+        (position.phase, position.turn) = match placed {
+            _ if u32::from(placed) == self.rules.coins => {
+                (Phase::Placed, self.rules.beginner(self.best_carries(&position)))
+            }
+            _ if placed.is_multiple_of(2) => (Phase::Placing, Side::Red),
+            _ => (Phase::Placing, Side::Green),
+        };
+        position
+    }
+
+    /// A position of stage two without a flag.
+    pub(crate) fn moving(&self, commons: &[u16], [red, green]: [u16; 2], turn: Side) -> Position {
+        let mut row = [0; MAX_PURSES + 2];
+        row[1..=self.len()].copy_from_slice(commons);
+        (row[0], row[self.len() + 1]) = (red, green);
+        Position { row, len: self.len() as u8, turn, phase: Phase::Moving }
+    }
+
+    /// Whether the last move can have been a carry from `to` that left this ban.
+    pub(crate) fn ban_can_arise(&self, position: &Position, from: usize, to: usize) -> bool {
+        let common = 1..=self.len();
+        common.contains(&from) && common.contains(&to) && {
+            let coins = position.row[from];
+            let reaches = DIRECTIONS.iter().any(|&way| self.landing(to, way, coins) == from);
+            coins > 0 && position.row[to] == 0 && self.rules.bans(coins) && reaches
+        }
+    }
+
+    fn for_each_lift(
+        &self,
+        position: &Position,
+        from: usize,
+        visit: &mut impl FnMut(Move, Position),
+    ) {
+        let coins = position.row[from];
+        let mut lifted = Position { turn: !position.turn, phase: Phase::Moving, ..*position };
+        lifted.row[from] = 0;
+        for direction in DIRECTIONS {
+            let to = self.landing(from, direction, coins);
+            if to != from && position.phase != (Phase::Banned { from: from as u8, to: to as u8 }) {
+                let mut next = lifted;
+                next.row[to] += coins;
+                if (1..=self.len()).contains(&to) && lifted.row[to] == 0 && self.rules.bans(coins) {
+                    next.phase = Phase::Banned { from: to as u8, to: from as u8 };
+                }
+                visit(Move::Carry(from as u8, direction), next);
+            }
+            if coins > 1 {
+                let mut next = lifted;
+                self.path(from, direction, coins).for_each(|purse| next.row[purse] += 1);
+                visit(Move::Sow(from as u8, direction), next);
+            }
+        }
+    }
+}
+
+impl Game for Purses {
+    type Position = Position;
+    type Move = Move;
+
+    fn start(&self) -> Position {
+        self.placing(&vec![0; self.len()])
+    }
+
+    fn to_move(&self, position: &Position) -> Side {
+        position.turn
+    }
+
+    fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
+        if position.phase == Phase::Placing {
+            for purse in 1..=self.len() {
+                let mut next = *position;
+                next.row[purse] += 1;
+                visit(Move::Place(purse as u8), self.placing(next.commons()));
+            }
+        } else if self.result(position).is_none() {
+            for from in (1..=self.len()).filter(|&from| position.row[from] > 0) {
+                self.for_each_lift(position, from, &mut visit);
+            }
+            if self.rules.passing == Passing::Free {
+                let phase =
+                    if position.phase == Phase::Passed { Phase::Over } else { Phase::Passed };
+                visit(Move::Pass, Position { turn: !position.turn, phase, ..*position });
+            }
+        }
+    }
+
+    fn result(&self, position: &Position) -> Option<Value> {
+        let over = match position.phase {
+            Phase::Placing => false,
+            Phase::Over => true,
+            _ => position.in_play() == 0,
+        };
+        over.then(|| self.standing(position))
+    }
+
+    fn standing(&self, position: &Position) -> Value {
+        let banked = |side| position.banked(side) as i16;
+        Value::points(banked(position.turn) - banked(!position.turn))
+    }
+
+    fn layer(&self, position: &Position) -> u32 {
+        match position.phase {
+            Phase::Placing => 2 * self.rules.coins - u32::from(position.in_play()),
+            _ => position.in_play().into(),
+        }
+    }
+
+    fn bounds(&self, position: &Position) -> (Value, Value) {
+        let open = Value::points(self.layer(position).min(self.rules.coins) as i16);
+        let standing = self.standing(position);
+        // After the opponent's pass, a second one ends the game as it stands.
+        let at_risk = if position.phase == Phase::Passed { Value::ZERO } else { open };
+        (standing - at_risk, standing + open)
+    }
+
+    fn key(&self, position: &Position) -> Option<u128> {
+        let position = self.canonical(position);
+        let phase = match position.phase {
+            Phase::Placing => 0,
+            Phase::Placed | Phase::Moving => 1,
+            Phase::Passed => 2,
+            Phase::Over => 3,
+            Phase::Banned { from, to } => u128::from(from) << 5 | u128::from(to),
+        };
+        // Ten bits of phase, four for the width of a count, and then the counts.
+        let commons = position.commons();
+        let width = u16::BITS - commons.iter().fold(0, |all, coins| all | coins).leading_zeros();
+        let counts = commons.iter().fold(0, |key: u128, &coins| key << width | u128::from(coins));
+        (width * self.rules.purses <= 114).then(|| counts << 14 | u128::from(width) << 10 | phase)
+    }
+
+    fn can_cycle(&self, position: &Position) -> bool {
+        position.phase != Phase::Placing
+    }
+
+    fn canonical(&self, position: &Position) -> Position {
+        let (mut same, last) = (*position, self.len() + 1);
+        match position.phase {
+            Phase::Placing => return same,
+            Phase::Placed => same.phase = Phase::Moving,
+            Phase::Banned { from, to } if position.turn == Side::Green => {
+                same.phase = Phase::Banned { from: last as u8 - from, to: last as u8 - to };
+            }
+            _ => {}
+        }
+        if position.turn == Side::Green {
+            same.row[..=last].reverse();
+        }
+        (same.row[0], same.row[last], same.turn) = (0, 0, Side::Red);
+        same
+    }
+}

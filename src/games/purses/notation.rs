@@ -1,0 +1,196 @@
+//! Reading and writing the purse game's positions and moves.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::{Direction, Move, Passing, Phase, Position, Purses, Rules, rules};
+use crate::error::{Error, Result};
+use crate::model::notation::{number, numbers, pair, quoted, side, tidy, total};
+use crate::model::{Described, RuleOption, Side, Variant};
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (red, green) = (self.banked(Side::Red), self.banked(Side::Green));
+        write!(f, "{red}/{}/{green}/", self.commons().iter().format(","))?;
+        let turn = self.turn.letter();
+        match self.phase {
+            Phase::Placing | Phase::Placed => f.write_str("-"),
+            Phase::Moving => write!(f, "{turn}"),
+            Phase::Banned { from, to } => write!(f, "{turn}/no{from}-{to}"),
+            Phase::Passed => write!(f, "{turn}/passed"),
+            Phase::Over => write!(f, "{turn}/over"),
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |direction| if direction == Direction::Left { 'l' } else { 'r' };
+        match *self {
+            Self::Place(purse) => write!(f, "p{purse}"),
+            Self::Carry(purse, direction) => write!(f, "c{purse}{}", letter(direction)),
+            Self::Sow(purse, direction) => write!(f, "s{purse}{}", letter(direction)),
+            Self::Pass => f.write_str("pass"),
+        }
+    }
+}
+
+fn spelt_move(text: &str) -> Option<Move> {
+    if text == "pass" {
+        return Some(Move::Pass);
+    }
+    let purse = |digits: &str| u8::try_from(number(digits)?).ok();
+    let (kind, rest) = text.split_at_checked(1)?;
+    let lift = |letter, direction| Some((purse(rest.strip_suffix(letter)?)?, direction));
+    let lift = lift('l', Direction::Left).or(lift('r', Direction::Right));
+    let step = match kind {
+        "p" => purse(rest).map(Move::Place),
+        "c" => lift.map(|(purse, direction)| Move::Carry(purse, direction)),
+        "s" => lift.map(|(purse, direction)| Move::Sow(purse, direction)),
+        _ => None,
+    };
+    step.filter(|step| step.to_string() == text)
+}
+
+/// A position as it is spelt, before it is held against the rules.
+struct Fields {
+    banked: [u32; 2],
+    commons: Vec<u32>,
+    /// `None` for `-`.
+    turn: Option<Side>,
+    phase: Phase,
+}
+
+fn fields(text: &str) -> Option<Fields> {
+    let mut parts = text.split('/');
+    let (red, commons, green, turn) = parts.next_tuple()?;
+    let phase = match parts.at_most_one().ok()? {
+        None => Phase::Moving,
+        Some("passed") => Phase::Passed,
+        Some("over") => Phase::Over,
+        Some(ban) => {
+            let [from, to] = pair(ban.strip_prefix("no")?, '-')?;
+            Phase::Banned { from: from.try_into().ok()?, to: to.try_into().ok()? }
+        }
+    };
+    let turn = if turn == "-" { None } else { Some(side(turn)?) };
+    Some(Fields {
+        banked: [number(red)?, number(green)?],
+        commons: numbers(commons, ',')?,
+        turn,
+        phase,
+    })
+}
+
+impl Purses {
+    /// The position, or why it cannot exist.
+    fn build(&self, Fields { banked, commons, turn, phase }: Fields) -> Result<Position, String> {
+        let Rules { purses, coins, passing, .. } = self.rules;
+        if commons.len() != self.len() {
+            return Err(format!(
+                "it has {} common purses, but --purses is {purses}",
+                commons.len()
+            ));
+        }
+        let shown = total(commons.iter().chain(&banked));
+        if shown > coins.into() || turn.is_some() && shown < coins.into() {
+            return Err(format!("its coins add up to {shown}, but --coins is {coins}"));
+        }
+        let commons = commons.iter().map(|&coins| coins as u16).collect_vec();
+        let Some(turn) = turn else {
+            return match (banked, phase) {
+                ([0, 0], Phase::Moving) => Ok(self.placing(&commons)),
+                _ => {
+                    Err("with the turn -, the players' purses are empty and there is no flag"
+                        .into())
+                }
+            };
+        };
+        let position = self.moving(&commons, banked.map(|coins| coins as u16), turn);
+        match phase {
+            Phase::Banned { from, to }
+                if !self.ban_can_arise(&position, from.into(), to.into()) =>
+            {
+                Err(format!(
+                    "this ban cannot have arisen: it needs a carry from common purse {to}, now \
+                     empty, into the empty common purse {from}, and an --undo that bans it"
+                ))
+            }
+            Phase::Passed | Phase::Over if passing == Passing::Never => {
+                Err("nobody can have passed under --passing never".into())
+            }
+            _ => Ok(Position { phase, ..position }),
+        }
+    }
+}
+
+impl Variant for Purses {
+    const NAME: &'static str = "purses";
+    type Rules = Rules;
+
+    fn new(rules: Rules) -> Result<Self> {
+        rules.check().map(|()| Self { rules })
+    }
+
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Position> {
+        let Some(fields) = fields(&tidy(text)) else {
+            return Err(Error::Notation(format!(
+                "{} is not a position; write RED/COMMONS/GREEN/TURN, like 1/4,0,5/2/g, with r, g \
+                 or - as the turn, and then /passed, /over or a ban like /no3-1 if there is one",
+                quoted(text)
+            )));
+        };
+        self.build(fields)
+            .map_err(|why| Error::ImpossiblePosition(format!("{}: {why}", quoted(text))))
+    }
+}
+
+impl Described for Purses {
+    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
+
+    fn objection(&self, position: &Position, text: &str) -> Error {
+        let Some(step) = spelt_move(text) else {
+            return Error::Notation(format!(
+                "{} is not a move; write p2 to place a coin in purse 2, c2l or c2r to carry from \
+                 it, s2l or s2r to sow from it, or pass",
+                quoted(text)
+            ));
+        };
+        let placing = position.phase == Phase::Placing;
+        let coins = |purse: u8| position.row[usize::from(purse)];
+        Error::IllegalMove(match step {
+            Move::Place(purse) | Move::Carry(purse, _) | Move::Sow(purse, _)
+                if !(1..=position.len).contains(&purse) =>
+            {
+                format!("the common purses are numbered 1 to {}", position.len)
+            }
+            _ if placing => "coins remain to be placed, so the move is a placement like p1".into(),
+            Move::Place(_) => "all coins are placed, so carry or sow".into(),
+            Move::Pass => "passing is not allowed under --passing never".into(),
+            Move::Carry(purse, _) | Move::Sow(purse, _) if coins(purse) == 0 => {
+                format!("purse {purse} is empty")
+            }
+            Move::Sow(..) => "moving a single coin is a carry, not a sowing".into(),
+            Move::Carry(purse, way)
+                if self.landing(purse.into(), way, coins(purse)) == usize::from(purse) =>
+            {
+                "a carry may not end where it began".into()
+            }
+            Move::Carry(..) => "a carry may not undo the opponent's last carry".into(),
+        })
+    }
+
+    fn part_names(&self) -> Vec<String> {
+        let commons = (1..=self.len()).map(|purse| format!("purse{purse}"));
+        ["red".into()].into_iter().chain(commons).chain(["green".into()]).collect()
+    }
+
+    fn parts(&self, position: &Position) -> Vec<u16> {
+        position.row[..self.len() + 2].to_vec()
+    }
+}

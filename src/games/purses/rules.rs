@@ -1,0 +1,154 @@
+//! The purse game's options and their limits.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::model::variant::check_range;
+use crate::model::{OptionKind, RuleOption, Side};
+
+pub(crate) const MAX_PURSES: usize = 16;
+const MAX_COINS: u32 = 1000;
+
+/// Who begins stage two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Starter {
+    /// The player whose best carry is smaller.
+    #[default]
+    Weaker,
+    /// The player whose best carry is larger.
+    Stronger,
+    /// Always Red.
+    Red,
+    /// Always Green.
+    Green,
+}
+
+/// Who begins when the two best carries are equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Tie {
+    /// Red.
+    #[default]
+    Red,
+    /// Green.
+    Green,
+}
+
+/// Whether a carry may be carried straight back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Undo {
+    /// Never.
+    #[default]
+    Banned,
+    /// Only a single coin.
+    Single,
+    /// Always.
+    Allowed,
+}
+
+/// Whether a player may pass in stage two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Passing {
+    /// At any time.
+    #[default]
+    Free,
+    /// Not while a common purse holds a coin.
+    Never,
+}
+
+/// The options of the purse game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The common purses, from 1 to 16. The default is 3.
+    pub purses: u32,
+    /// The coins: even, from 2 to 1,000. The default is 12.
+    pub coins: u32,
+    /// Who begins stage two.
+    pub starter: Starter,
+    /// Who begins when the best carries are equal.
+    pub tie: Tie,
+    /// Whether a carry may be carried straight back.
+    pub undo: Undo,
+    /// Whether a player may pass.
+    pub passing: Passing,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            purses: 3,
+            coins: 12,
+            starter: Starter::default(),
+            tie: Tie::default(),
+            undo: Undo::default(),
+            passing: Passing::default(),
+        }
+    }
+}
+
+pub(super) const OPTIONS: &[RuleOption] = &[
+    RuleOption::new("purses", OptionKind::Number, "Common purses"),
+    RuleOption::new("coins", OptionKind::Even, "Coins, an even number").sharing_endgames(),
+    RuleOption::new(
+        "starter",
+        OptionKind::Choice(&["weaker", "stronger", "red", "green"]),
+        "Who begins stage two",
+    )
+    .sharing_endgames(),
+    RuleOption::new(
+        "tie",
+        OptionKind::Choice(&["red", "green"]),
+        "Who begins on equal best carries",
+    )
+    .sharing_endgames(),
+    RuleOption::new(
+        "undo",
+        OptionKind::Choice(&["banned", "single", "allowed"]),
+        "Whether a carry may be carried straight back",
+    ),
+    RuleOption::new("passing", OptionKind::Choice(&["free", "never"]), "Whether a player may pass"),
+];
+
+impl Rules {
+    pub(super) fn check(&self) -> Result<()> {
+        check_range("--purses", self.purses, 1, MAX_PURSES as u32)?;
+        check_range("--coins", self.coins, 2, MAX_COINS)?;
+        if self.coins % 2 == 1 {
+            return Err(Error::Rules(format!(
+                "--coins is {}, which is odd; both players place as many, so it must be even",
+                self.coins
+            )));
+        }
+        Ok(())
+    }
+
+    /// Who begins stage two, given Red's and Green's best carry.
+    pub(crate) fn beginner(&self, [red, green]: [u16; 2]) -> Side {
+        let red_begins = match self.starter {
+            Starter::Red => true,
+            Starter::Green => false,
+            _ if red == green => self.tie == Tie::Red,
+            Starter::Weaker => red < green,
+            Starter::Stronger => red > green,
+        };
+        if red_begins { Side::Red } else { Side::Green }
+    }
+
+    /// Whether a carry of `coins` into an empty purse may not be carried back.
+    pub(crate) fn bans(&self, coins: u16) -> bool {
+        match self.undo {
+            Undo::Banned => true,
+            Undo::Single => coins > 1,
+            Undo::Allowed => false,
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The stone game's kernel: one tile from the tiles that its lays read.
+//!
+//! A cell is the value for the side to move, in half stones, with the lead included. So a capture
+//! needs no addition, and a move is worth the negation of the cell that it leads to:
+//!
+//! ```text
+//! lays of 4 ──min──▶ mask: reserve ≥ 4 ──▶ lays of 3 ──min──▶ mask: reserve ≥ 3 ──▶ short hands
+//!                                                                                       │
+//!         the tile ◀── negate ◀── where there is no lay, the other side's cell (a pass) ◀┘
+//! ```
+
+use fearless_simd::prelude::*;
+
+use super::lays::SIZE_SHIFT;
+use crate::solve::cell::{Cell, LANES};
+
+/// One side at one node.
+#[derive(Clone, Copy)]
+pub(super) struct Mover<'a, T> {
+    /// Its stones in each cell of the tile.
+    pub counts: &'a [T],
+    /// Its living stones outside the other piles: in a cell, the reserve is this less the count.
+    pub left: i32,
+}
+
+/// What an update changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub anywhere: bool,
+    /// In a cell where the opponent's reserve is empty. His short hands and passes read only those.
+    pub at_empty_reserve: bool,
+}
+
+/// Works on `N` vectors of a tile at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Sweeper<S, const N: usize> {
+    pub simd: S,
+    pub must: i32,
+    pub norm: i32,
+}
+
+impl<S: Simd, const N: usize> Sweeper<S, N> {
+    #[inline(always)]
+    fn load<T: Cell>(self, cells: &[T], at: usize) -> [T::Vector<S>; N] {
+        let (cells, mut vectors) = (&cells[at..at + N * LANES], [T::splat(self.simd, 0); N]);
+        for (vector, cells) in vectors.iter_mut().zip(cells.chunks_exact(LANES)) {
+            *vector = T::load(self.simd, cells);
+        }
+        vectors
+    }
+
+    #[inline(always)]
+    fn lower<T: Cell>(
+        self,
+        worst: &mut [T::Vector<S>; N],
+        run: &[u32],
+        (cells, at): (&[T], usize),
+    ) {
+        let cells = &cells[at..];
+        for &offset in run {
+            for (worst, next) in worst.iter_mut().zip(self.load(cells, offset as usize)) {
+                *worst = worst.min(next);
+            }
+        }
+    }
+
+    /// The least that the legal lays of a list leave the opponent, or `LIMIT` without one.
+    #[inline(always)]
+    fn worst<T: Cell>(
+        self,
+        mut list: &[u32],
+        mover: Mover<T>,
+        (cells, at): (&[T], usize),
+    ) -> [T::Vector<S>; N] {
+        let none: T::Vector<S> = SimdBase::splat(self.simd, T::LIMIT);
+        let mut worst = [none; N];
+        while let [head, rest @ ..] = list {
+            let (size, run) =
+                ((head >> SIZE_SHIFT) as i32, &rest[..(head % (1 << SIZE_SHIFT)) as usize]);
+            list = &rest[run.len()..];
+            // The count at which the reserve is exactly this size.
+            let exact = mover.left - size;
+            if exact >= 0 && size >= self.must {
+                self.lower(&mut worst, run, (cells, at));
+                if exact + 1 < self.norm {
+                    let exact = T::splat(self.simd, exact);
+                    for (worst, count) in worst.iter_mut().zip(self.load(mover.counts, at)) {
+                        *worst = count.simd_gt(exact).select(none, *worst);
+                    }
+                }
+            } else if exact >= 0 && exact < self.norm {
+                let (mut short, exact) = ([none; N], T::splat(self.simd, exact));
+                self.lower(&mut short, run, (cells, at));
+                for ((worst, short), count) in
+                    worst.iter_mut().zip(short).zip(self.load(mover.counts, at))
+                {
+                    *worst = count.simd_eq(exact).select(short, *worst);
+                }
+            }
+        }
+        worst
+    }
+
+    /// Fills `out` with the worst for the opponent after the lays that leave the group.
+    #[inline(always)]
+    pub(super) fn ways_out<T: Cell>(
+        self,
+        list: &[u32],
+        mover: Mover<T>,
+        cells: &[T],
+        out: &mut [T],
+    ) {
+        for (chunk, out) in out.chunks_exact_mut(N * LANES).enumerate() {
+            let worst = self.worst(list, mover, (cells, chunk * N * LANES));
+            for (worst, out) in worst.iter().zip(out.chunks_exact_mut(LANES)) {
+                worst.store_slice(out);
+            }
+        }
+    }
+
+    /// Updates the tile that begins at `own`, from its ways out and the lays that stay in the
+    /// group. The same node with the other side to move begins at `other`.
+    #[inline(always)]
+    pub(super) fn update<T: Cell>(
+        self,
+        (list, ways_out): (&[u32], &[T]),
+        [mover, opponent]: [Mover<T>; 2],
+        (cells, [own, other]): (&mut [T], [usize; 2]),
+    ) -> Change {
+        let (zero, none): (_, T::Vector<S>) =
+            (T::splat(self.simd, 0), SimdBase::splat(self.simd, T::LIMIT));
+        let (left, opponent_left) =
+            (T::splat(self.simd, mover.left), T::splat(self.simd, opponent.left));
+        let (mut anywhere, mut at_empty_reserve) = (zero, zero);
+        for at in (0..ways_out.len()).step_by(N * LANES) {
+            let staying = self.worst(list, mover, (cells, at));
+            let [tile, passed] = cells
+                .get_disjoint_mut([
+                    own + at..own + at + N * LANES,
+                    other + at..other + at + N * LANES,
+                ])
+                .expect("two tiles");
+            let (leaving, counts, opponent_counts) = (
+                &ways_out[at..][..N * LANES],
+                &mover.counts[at..][..N * LANES],
+                &opponent.counts[at..][..N * LANES],
+            );
+            for (i, staying) in staying.into_iter().enumerate() {
+                let (at, simd) = (i * LANES, self.simd);
+                let (worst, old) =
+                    (staying.min(T::load(simd, &leaving[at..])), T::load(simd, &tile[at..]));
+                let value = zero - worst.simd_eq(none).select(T::load(simd, &passed[at..]), worst);
+                let opponent_count = T::load(simd, &opponent_counts[at..]);
+                let missing = T::load(simd, &counts[at..]).simd_gt(left)
+                    | opponent_count.simd_gt(opponent_left);
+                let new = missing.select(old, value);
+                new.store_slice(&mut tile[at..at + LANES]);
+                anywhere |= new ^ old;
+                at_empty_reserve |= opponent_count.simd_eq(opponent_left).select(new ^ old, zero);
+            }
+        }
+        Change {
+            anywhere: !anywhere.simd_eq(zero).all_true(),
+            at_empty_reserve: !at_empty_reserve.simd_eq(zero).all_true(),
+        }
+    }
+}

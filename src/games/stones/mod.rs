@@ -1,0 +1,283 @@
+//! "All or Nothing": fill a pile to its norm, and capture the opponent's stones in it.
+
+#[cfg(feature = "cli")]
+pub(crate) mod board;
+mod kernel;
+mod notation;
+mod piles;
+#[cfg(feature = "cli")]
+pub(crate) mod report;
+mod rules;
+pub(crate) mod space;
+
+pub(crate) use rules::MAX_PILES;
+pub use rules::{Capture, Endless, Rules, ShortHand};
+
+use crate::model::{Game, Side, Value};
+
+/// The stone game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
+#[derive(Clone, Debug)]
+pub struct Stones {
+    rules: Rules,
+    stones: u16,
+}
+
+/// The piles, the reserves and the turn, written like `2:0,0:3,1:1/27:26/r`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Red's and Green's stones in each pile. Piles from `len` on are empty.
+    pub(crate) piles: [[u8; 2]; MAX_PILES],
+    pub(crate) reserves: [u16; 2],
+    pub(crate) len: u8,
+    pub(crate) turn: Side,
+}
+
+const LOW_BYTES: u128 = u128::MAX / 0x101;
+
+/// The stones laid in each pile, written like `1+2+0`, or `pass`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// All zero for a pass.
+    laid: [u8; MAX_PILES],
+    len: u8,
+}
+
+/// What a player with a given reserve has to lay.
+#[derive(Clone, Copy)]
+pub(crate) struct Hand {
+    pub least: u32,
+    pub most: u32,
+    /// Whether the stones must go into at least two piles.
+    pub spread: bool,
+}
+
+impl Position {
+    /// Red's and Green's stones in each pile.
+    #[inline]
+    pub fn piles(&self) -> &[[u8; 2]] {
+        &self.piles[..usize::from(self.len)]
+    }
+
+    /// The stones that `side` holds in reserve.
+    #[inline]
+    pub fn reserve(&self, side: Side) -> u16 {
+        self.reserves[side.index()]
+    }
+
+    /// The stones of `side` that are not captured.
+    #[inline]
+    pub fn living(&self, side: Side) -> u16 {
+        let piles = self.word() >> (8 * side.index()) & LOW_BYTES;
+        // One product adds the four 16-bit parts in the top one.
+        let laid = (piles as u64 + (piles >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48;
+        self.reserve(side) + laid as u16
+    }
+
+    /// The piles, 16 bits each, with Red's stones in the low byte.
+    #[inline]
+    fn word(&self) -> u128 {
+        u128::from_le_bytes(bytemuck::cast(self.piles))
+    }
+
+    #[inline]
+    pub(crate) fn height(&self, pile: usize) -> u32 {
+        u32::from(self.piles[pile][0] + self.piles[pile][1])
+    }
+}
+
+impl Move {
+    /// The stones that go into each pile: all zero for a pass.
+    pub fn laid(&self) -> &[u8] {
+        &self.laid[..usize::from(self.len)]
+    }
+}
+
+impl Stones {
+    /// Each player's reserve at the start.
+    pub(crate) fn stones(&self) -> u16 {
+        self.stones
+    }
+
+    #[inline]
+    pub(crate) fn hand(&self, reserve: u32) -> Hand {
+        let Rules { must, extra, short_hand, .. } = self.rules;
+        if reserve < must {
+            let spread = short_hand == ShortHand::Spread && reserve >= 2;
+            Hand { least: reserve, most: reserve, spread }
+        } else {
+            Hand { least: must, most: reserve.min(must + extra), spread: must >= 2 }
+        }
+    }
+
+    /// The stones that would fill the pile.
+    #[inline]
+    pub(crate) fn room(&self, position: &Position, pile: usize) -> u32 {
+        self.rules.piles[pile] - position.height(pile)
+    }
+
+    /// Every pile has room for one stone, so a hand that fits at all can also be spread.
+    #[inline]
+    fn can_lay(&self, position: &Position, side: Side) -> bool {
+        let least = self.hand(position.reserve(side).into()).least;
+        let fits =
+            (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile)));
+        least > 0 && (least as usize <= fits.len() || fits.sum::<u32>() >= least)
+    }
+
+    /// Puts one stone of `side` into a pile, and takes the pile if that fills it.
+    #[inline]
+    fn lay_one(&self, position: &mut Position, pile: usize, side: Side) {
+        position.piles[pile][side.index()] += 1;
+        position.reserves[side.index()] -= 1;
+        if self.room(position, pile) == 0 {
+            position.reserves[side.index()] += u16::from(position.piles[pile][side.index()]);
+            position.piles[pile] = [0, 0];
+        }
+    }
+
+    /// Completes a lay of `count` stones so far, in every way, with the piles from `pile` on.
+    /// `next` already has the turn passed on.
+    fn complete(
+        &self,
+        hand: Hand,
+        (pile, count): (usize, u32),
+        (mut step, mut next): (Move, Position),
+        visit: &mut impl FnMut(Move, Position),
+    ) {
+        let (mover, last) = (!next.turn, pile + 1 == self.rules.piles.len());
+        for here in 0..=self.rules.fit(self.room(&next, pile)).min(hand.most - count) {
+            if here > 0 {
+                self.lay_one(&mut next, pile, mover);
+                step.laid[pile] += 1;
+            }
+            let total = count + here;
+            if !last {
+                self.complete(hand, (pile + 1, total), (step, next), visit);
+            } else if total >= hand.least && !(hand.spread && step.laid.contains(&(total as u8))) {
+                visit(step, next);
+            }
+        }
+    }
+
+    /// The side to move's captures minus the opponent's.
+    #[inline]
+    fn lead(position: &Position) -> Value {
+        let living = |side| position.living(side) as i16;
+        Value::points(living(position.turn) - living(!position.turn))
+    }
+
+    /// The value of endless play with this lead.
+    #[inline]
+    pub(crate) fn endless_value(&self, lead: Value) -> Value {
+        match self.rules.endless {
+            Endless::Score => lead,
+            Endless::Draw => Value::ZERO,
+        }
+    }
+
+    /// The value of a game that ends with this score.
+    #[inline]
+    pub(crate) fn judge(&self, score: Value) -> Value {
+        match self.rules.endless {
+            Endless::Score => score,
+            Endless::Draw => Value::points(score.halves().signum() as i16),
+        }
+    }
+}
+
+/// What laying last is worth.
+pub(crate) const LAST_LAY: Value = Value::from_halves(1);
+
+impl Game for Stones {
+    type Position = Position;
+    type Move = Move;
+
+    fn start(&self) -> Position {
+        let len = self.rules.piles.len() as u8;
+        Position { piles: [[0; 2]; MAX_PILES], reserves: [self.stones; 2], len, turn: Side::Red }
+    }
+
+    #[inline]
+    fn to_move(&self, position: &Position) -> Side {
+        position.turn
+    }
+
+    fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
+        let pass = Move { laid: [0; MAX_PILES], len: position.len };
+        let next = Position { turn: !position.turn, ..*position };
+        if self.can_lay(position, position.turn) {
+            let hand = self.hand(position.reserve(position.turn).into());
+            self.complete(hand, (0, 0), (pass, next), &mut visit);
+        } else if self.can_lay(position, next.turn) {
+            visit(pass, next);
+        }
+    }
+
+    #[inline]
+    fn result(&self, position: &Position) -> Option<Value> {
+        let over = !self.can_lay(position, Side::Red) && !self.can_lay(position, Side::Green);
+        over.then(|| self.judge(Self::lead(position) - LAST_LAY))
+    }
+
+    #[inline]
+    fn standing(&self, position: &Position) -> Value {
+        self.endless_value(Self::lead(position))
+    }
+
+    #[inline]
+    fn layer(&self, position: &Position) -> u32 {
+        u32::from(position.living(Side::Red) + position.living(Side::Green))
+    }
+
+    #[inline]
+    fn bounds(&self, position: &Position) -> (Value, Value) {
+        // A side with an empty reserve never lays again, so it captures nothing more.
+        let gain = |side: Side| match position.reserve(side) {
+            0 => LAST_LAY,
+            _ => Value::points(position.living(!side) as i16) + LAST_LAY,
+        };
+        let (lead, standing) = (Self::lead(position), self.standing(position));
+        let (least, most) = (lead - gain(!position.turn), lead + gain(position.turn));
+        (self.judge(least).min(standing), self.judge(most).max(standing))
+    }
+
+    #[inline]
+    fn key(&self, position: &Position) -> Option<u128> {
+        let position @ Position { piles, reserves, .. } = self.canonical(position);
+        let reserves = u128::from(reserves[0]) << 10 | u128::from(reserves[1]);
+        if position.len <= 6 {
+            return Some(position.word() << 20 | reserves);
+        }
+        // A pile has fewer than 5,050 states, which take 13 bits.
+        Some(piles[..self.rules.piles.len()].iter().fold(reserves, |key, &[own, other]| {
+            let height = u32::from(own + other);
+            key << 13 | u128::from(height * (height + 1) / 2 + u32::from(own))
+        }))
+    }
+
+    /// Captures count for a move, and then stones kept in hand. What can be taken in reply counts
+    /// against it.
+    #[inline]
+    fn promise(&self, from: &Position, to: &Position) -> i32 {
+        let reply = self.hand(to.reserve(to.turn).into());
+        let reach = reply.most - u32::from(reply.spread);
+        let exposed = (0..self.rules.piles.len()).filter(|&pile| self.room(to, pile) <= reach);
+        let threat = exposed.map(|pile| to.piles[pile][from.turn.index()]).max().unwrap_or(0);
+        i32::from(to.reserve(from.turn)) - 4 * i32::from(to.living(to.turn)) - 2 * i32::from(threat)
+    }
+
+    #[inline]
+    fn canonical(&self, position: &Position) -> Position {
+        match position.turn {
+            Side::Red => *position,
+            Side::Green => Position {
+                piles: bytemuck::cast(
+                    bytemuck::cast::<_, [u16; MAX_PILES]>(position.piles).map(u16::swap_bytes),
+                ),
+                reserves: [position.reserves[1], position.reserves[0]],
+                len: position.len,
+                turn: Side::Red,
+            },
+        }
+    }
+}

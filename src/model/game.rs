@@ -1,0 +1,80 @@
+//! The rules of a game, as the engines ask for them.
+
+use std::fmt::Display;
+use std::hash::Hash;
+
+use super::{Side, Value};
+
+/// A game of two players with perfect information, in which one's gain is the other's loss.
+///
+/// Play may go round in circles, and a player may move twice in a row. Implementing the
+/// required methods gives a game [`Reference`](crate::Reference), [`Searcher`](crate::Searcher),
+/// [`probe`](crate::probe) and [`best_line`](crate::best_line). The others make them faster.
+///
+/// Every [`Value`] here is for the side to move.
+pub trait Game: Send + Sync {
+    /// Everything that decides how play goes on and how it is scored.
+    type Position: Clone + Eq + Hash + Display + Send + Sync;
+    /// A move. Two moves of one position must differ in their text.
+    type Move: Clone + Display + Send + Sync;
+
+    /// Where play begins.
+    fn start(&self) -> Self::Position;
+
+    /// Who moves. In a finished position, the side that its value speaks for.
+    fn to_move(&self, position: &Self::Position) -> Side;
+
+    /// Calls `visit` with each legal move and its result, always in the same order.
+    /// There is at least one, unless [`result`](Self::result) says that the game is over.
+    fn for_each_move(
+        &self,
+        position: &Self::Position,
+        visit: impl FnMut(Self::Move, Self::Position),
+    );
+
+    /// The final value, if the game is over.
+    fn result(&self, position: &Self::Position) -> Option<Value>;
+
+    /// What endless play would pay from here: usually the score so far.
+    fn standing(&self, position: &Self::Position) -> Value;
+
+    /// A number that no move raises, such as the pieces in play.
+    /// A move that changes either side's [`standing`](Self::standing) must lower it.
+    fn layer(&self, position: &Self::Position) -> u32;
+
+    /// The least and the most that the value can be. Tight bounds save search.
+    fn bounds(&self, position: &Self::Position) -> (Value, Value);
+
+    /// The position in 128 bits, without loss, or `None` if it does not fit. Positions may
+    /// share a key only if their value minus their standing is the same. Search remembers
+    /// only positions that have a key.
+    fn key(&self, position: &Self::Position) -> Option<u128>;
+
+    /// `false` only if play can never come back to this position.
+    fn can_cycle(&self, _position: &Self::Position) -> bool {
+        true
+    }
+
+    /// One representative of the positions that play alike, such as the one with the colours
+    /// exchanged. It must have the same value minus standing, at the same distance.
+    fn canonical(&self, position: &Self::Position) -> Self::Position {
+        position.clone()
+    }
+
+    /// How good the move from `from` to `to` looks. Search tries high numbers first.
+    fn promise(&self, from: &Self::Position, to: &Self::Position) -> i32 {
+        self.standing(to).seen_by(self.to_move(from), self.to_move(to)).halves()
+    }
+
+    /// The legal moves and their results.
+    fn moves(&self, position: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
+        let mut moves = Vec::new();
+        self.for_each_move(position, |step, next| moves.push((step, next)));
+        moves
+    }
+}
+
+/// Whether the move from `from` to `to` leaves the layer or ends the game.
+pub(crate) fn is_progress<G: Game>(game: &G, from: &G::Position, to: &G::Position) -> bool {
+    game.layer(to) != game.layer(from) || game.result(to).is_some()
+}

@@ -1,0 +1,53 @@
+//! Pieces of notation that the games share.
+
+use super::Side;
+
+/// A count in plain digits. Signs and anything past `u32` are misspellings.
+pub(crate) fn number(text: &str) -> Option<u32> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok()).flatten()
+}
+
+/// Counts with `separator` between them.
+pub(crate) fn numbers(text: &str, separator: char) -> Option<Vec<u32>> {
+    text.split(separator).map(number).collect()
+}
+
+/// Exactly two counts with `separator` between them.
+pub(crate) fn pair(text: &str, separator: char) -> Option<[u32; 2]> {
+    numbers(text, separator)?.try_into().ok()
+}
+
+/// The sum of counts that are not checked yet, and may be huge.
+pub(crate) fn total<'a>(counts: impl IntoIterator<Item = &'a u32>) -> u64 {
+    counts.into_iter().map(|&count| u64::from(count)).sum()
+}
+
+/// `r` or `g`.
+pub(crate) fn side(text: &str) -> Option<Side> {
+    match text {
+        "r" => Some(Side::Red),
+        "g" => Some(Side::Green),
+        _ => None,
+    }
+}
+
+/// Lower case, without spaces. A space between two digits stays, so that it is refused and
+/// `1 2` is never read as 12.
+pub(crate) fn tidy(text: &str) -> String {
+    let mut tidied = String::new();
+    for word in text.split_whitespace() {
+        let digit = |c: char| c.is_ascii_digit();
+        if tidied.ends_with(digit) && word.starts_with(digit) {
+            tidied.push(' ');
+        }
+        tidied.push_str(&word.to_ascii_lowercase());
+    }
+    tidied
+}
+
+/// A user's text, safe to print in a message: short, quoted and without control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let shown: String = text.chars().take(LONGEST).collect();
+    format!("\"{}{}\"", shown.escape_debug(), if shown.len() < text.len() { "…" } else { "" })
+}

@@ -1,0 +1,262 @@
+//! How a piece of work runs: its memory, its kernel, its progress and its cancellation.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use fearless_simd::Level;
+
+use crate::error::{Error, Result};
+use crate::model::Value;
+
+/// The vector instructions that the tuned engines use. Values do not depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// AVX2 where the processor has it, and otherwise [`Portable`](Self::Portable).
+    #[default]
+    Auto,
+    /// What every processor of the target has: SSE2 on x86-64, and NEON on ARM.
+    Portable,
+    /// AVX2.
+    Avx2,
+    /// AVX-512, from Ice Lake and Zen 4 on. It is used only when asked for.
+    Avx512,
+}
+
+impl Kernel {
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// The kernels that this processor can run, without [`Auto`](Self::Auto).
+    pub fn available() -> Vec<Self> {
+        Self::ALL[1..].iter().copied().filter(|kernel| kernel.level().is_ok()).collect()
+    }
+
+    /// The kernel that runs when this one is asked for.
+    pub fn resolved(self) -> Self {
+        match self {
+            Self::Auto if Self::Avx2.level().is_ok() => Self::Avx2,
+            Self::Auto => Self::Portable,
+            named => named,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ["auto", "portable", "avx2", "avx512"][self as usize]
+    }
+
+    pub(crate) fn level(self) -> Result<Level> {
+        let level = match self {
+            Self::Auto => return self.resolved().level(),
+            Self::Portable => Some(Level::baseline()),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => None,
+        };
+        level.ok_or_else(|| {
+            Error::Request(format!(
+                "this processor cannot run the {self} kernel; use --kernel auto"
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = Self::ALL.into_iter().find(|kernel| kernel.name() == text);
+        found.ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            Error::Request(format!("{text:?} is not a kernel; choose one of {names}"))
+        })
+    }
+}
+
+/// News from work in progress.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A solve is about to begin.
+    #[non_exhaustive]
+    Estimate {
+        /// The positions that it covers.
+        positions: u64,
+        /// About how much memory it will use.
+        bytes: u64,
+    },
+    /// A solve goes on from the steps that an earlier run wrote.
+    #[non_exhaustive]
+    Resumed {
+        /// The steps that were found.
+        done: usize,
+        /// All its steps.
+        total: usize,
+    },
+    /// An export is about to be written.
+    #[non_exhaustive]
+    Export {
+        /// Its rows.
+        rows: u64,
+        /// About how large the file will be.
+        bytes: u64,
+    },
+    /// A task has got this far. It is finished when `done` is `total`.
+    #[non_exhaustive]
+    Progress {
+        /// A word for the task, such as "solving".
+        task: &'static str,
+        /// The work done.
+        done: u64,
+        /// All the work.
+        total: u64,
+    },
+    /// A search goes on.
+    #[non_exhaustive]
+    Search {
+        /// The value is proved to be at least this.
+        lower: Value,
+        /// The value is proved to be at most this.
+        upper: Value,
+        /// The positions visited so far.
+        nodes: u64,
+        /// The time taken so far.
+        seconds: f64,
+    },
+}
+
+type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// Settings for long work, and a handle to cancel it. Clones share the cancellation.
+///
+/// Work runs on the current rayon pool, so use `ThreadPool::install` to choose the threads.
+///
+/// ```
+/// use stonepurse::{Control, Error, Stones, Variant, solve};
+///
+/// let control = Control::new().memory(64 << 20).on_event(|event| eprintln!("{event:?}"));
+/// control.cancel();
+/// let game = Stones::from_flags("--piles 2,3,4")?;
+/// assert!(matches!(solve(&game, &control), Err(Error::Cancelled)));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Control {
+    memory: OnceLock<u64>,
+    pub(crate) kernel: Kernel,
+    cancelled: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    listener: Option<Listener>,
+}
+
+impl Control {
+    /// All the free memory, the best kernel, and no listener.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Refuses work that would need more than `bytes`.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes.into(), ..self }
+    }
+
+    /// Chooses the kernel.
+    #[must_use]
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Calls `listener` with news of the work, from any thread.
+    #[must_use]
+    pub fn on_event(self, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Arc::new(listener)), ..self }
+    }
+
+    /// Makes the work stop soon, with [`Error::Cancelled`].
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The same, for work that is too small a part to report.
+    pub(crate) fn silent(&self) -> Self {
+        Self { listener: None, ..self.clone() }
+    }
+
+    /// The same, for work that also counts as cancelled once `deadline` has passed.
+    pub(crate) fn until(&self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self.clone() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if late || self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn tell(&self, event: Event) {
+        if let Some(listener) = &self.listener {
+            listener(event);
+        }
+    }
+
+    /// Reports progress, and fails if the work is cancelled.
+    pub(crate) fn progress(&self, task: &'static str, done: u64, total: u64) -> Result<()> {
+        self.tell(Event::Progress { task, done, total });
+        self.check()
+    }
+
+    /// The bytes that work may use.
+    pub(crate) fn budget(&self) -> u64 {
+        *self.memory.get_or_init(|| free_memory().unwrap_or(1 << 30))
+    }
+
+    /// Refuses work that passes the budget.
+    pub(crate) fn afford(&self, positions: u64, needed: f64) -> Result<()> {
+        if needed > self.budget() as f64 {
+            let allowed = Some(self.budget());
+            return Err(Error::TooLarge { positions: positions as f64, needed, allowed });
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Control");
+        fields
+            .field("memory", &self.memory.get())
+            .field("kernel", &self.kernel)
+            .finish_non_exhaustive()
+    }
+}
+
+/// What the system has free, within the limits of the container and of the process.
+fn free_memory() -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    // A container's page cache gives way, so only its resident memory counts as used.
+    let container =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    #[cfg(unix)]
+    let process = rlimit::Resource::AS.get_soft().ok();
+    #[cfg(not(unix))]
+    let process = None;
+    let known = [Some(system.available_memory()), container, process].into_iter().flatten();
+    known.filter(|&bytes| bytes > 0).min()
+}

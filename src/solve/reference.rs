@@ -1,0 +1,150 @@
+//! The reference engine: slow, generic and plainly right. It uses no symmetry and no index.
+//!
+//! It lists every position, and solves the layers from the lowest. In a layer every value starts
+//! at what endless play pays, and takes the best of its moves until nothing changes. After `n`
+//! rounds, a value is exact for the game in which play that stays in the layer for `n` moves
+//! counts as endless. Whoever can force a gain can force it in a bounded number of moves, so
+//! these values settle on the true ones.
+
+use std::hash::BuildHasherDefault;
+
+use dashmap::DashMap;
+use dashmap::mapref::entry::Entry;
+use rayon::prelude::*;
+use rustc_hash::FxHasher;
+
+use crate::error::{Error, Result};
+use crate::model::Values;
+use crate::model::{Game, Value};
+use crate::runtime::Control;
+
+/// The exact values of any [`Game`], from the reference engine.
+pub struct Reference<'g, G: Game> {
+    game: &'g G,
+    ids: DashMap<G::Position, usize, BuildHasherDefault<FxHasher>>,
+    values: Vec<Value>,
+}
+
+impl<'g, G: Game> Reference<'g, G> {
+    /// Solves `roots` and every position that can follow them.
+    ///
+    /// ```
+    /// use stonepurse::{Control, Game, Kalah, Reference, Value, Values, Variant};
+    ///
+    /// let game = Kalah::from_flags("--pits 3 --seeds 2")?;
+    /// let values = Reference::solve(&game, [game.start()], &Control::new())?;
+    /// assert_eq!(values.value(&game.start())?, Value::points(4));
+    /// # Ok::<(), stonepurse::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] once the positions found pass the memory, [`Error::Rules`] if the game
+    /// breaks a promise of the trait, and [`Error::Cancelled`].
+    pub fn solve(
+        game: &'g G,
+        roots: impl IntoIterator<Item = G::Position>,
+        control: &Control,
+    ) -> Result<Self> {
+        let mut solved = Self { game, ids: DashMap::default(), values: Vec::new() };
+        let mut positions = solved.list(roots, control)?;
+        positions.par_sort_by_cached_key(|position| game.layer(position));
+        positions.par_iter().enumerate().for_each(|(id, position)| {
+            solved.ids.insert(position.clone(), id);
+        });
+        for layer in positions.chunk_by(|a, b| game.layer(a) == game.layer(b)) {
+            solved.add_layer(layer, control)?;
+            control.progress("solving", solved.values.len() as u64, positions.len() as u64)?;
+        }
+        Ok(solved)
+    }
+
+    /// How many positions are solved.
+    pub fn positions(&self) -> u64 {
+        self.values.len() as u64
+    }
+
+    /// Lists the positions breadth first.
+    fn list(
+        &self,
+        roots: impl IntoIterator<Item = G::Position>,
+        control: &Control,
+    ) -> Result<Vec<G::Position>> {
+        let is_new = |position: &G::Position| match self.ids.entry(position.clone()) {
+            Entry::Occupied(_) => false,
+            Entry::Vacant(entry) => *entry.insert(0) == 0,
+        };
+        let mut positions: Vec<_> = roots.into_iter().filter(is_new).collect();
+        let mut expanded = 0;
+        while expanded < positions.len() {
+            let batch = &positions[expanded..positions.len().min(expanded + (1 << 16))];
+            let successors = batch.par_iter().flat_map_iter(|position| self.game.moves(position));
+            let found: Vec<_> = successors.map(|(_, next)| next).filter(is_new).collect();
+            expanded += batch.len();
+            positions.extend(found);
+            let each = 4 * size_of::<G::Position>() + 64;
+            control.afford(positions.len() as u64, (each * positions.len()) as f64)?;
+            control.check()?;
+        }
+        Ok(positions)
+    }
+
+    /// A position's successors, each with whether the same side moves there.
+    fn edges(&self, position: &G::Position) -> Result<Vec<(usize, bool)>> {
+        let game = self.game;
+        let broken =
+            |promise| Err(Error::Rules(format!("the game is wrong at {position}: {promise}")));
+        let moves = game.moves(position);
+        if moves.is_empty() != game.result(position).is_some() {
+            return broken("it must have either moves or a result");
+        }
+        let mut edges = Vec::new();
+        for (_, next) in moves {
+            let standing =
+                game.standing(&next).seen_by(game.to_move(position), game.to_move(&next));
+            if game.layer(&next) > game.layer(position) {
+                return broken("a move raises the layer");
+            } else if game.layer(&next) == game.layer(position)
+                && standing != game.standing(position)
+            {
+                return broken("a move changes the standing, and does not lower the layer");
+            }
+            let Some(id) = self.ids.get(&next) else {
+                return broken("its moves are not always the same");
+            };
+            edges.push((*id, game.to_move(&next) == game.to_move(position)));
+        }
+        Ok(edges)
+    }
+
+    fn add_layer(&mut self, layer: &[G::Position], control: &Control) -> Result<()> {
+        let edges: Vec<_> = layer.par_iter().map(|at| self.edges(at)).collect::<Result<_>>()?;
+        let first = self.values.len();
+        let initial = |position| self.game.result(position).unwrap_or(self.game.standing(position));
+        self.values.extend(layer.iter().map(initial));
+        loop {
+            control.check()?;
+            let values = &self.values;
+            let worth = |&(id, again): &(usize, bool)| if again { values[id] } else { -values[id] };
+            let best =
+                |(edges, &old): (&Vec<_>, &Value)| edges.iter().map(worth).max().unwrap_or(old);
+            let next: Vec<_> =
+                edges.par_iter().zip(&values[first..]).with_min_len(256).map(best).collect();
+            if next == values[first..] {
+                return Ok(());
+            }
+            self.values[first..].copy_from_slice(&next);
+        }
+    }
+}
+
+impl<G: Game> Values for Reference<'_, G> {
+    type Game = G;
+
+    fn game(&self) -> &G {
+        self.game
+    }
+
+    fn get(&self, position: &G::Position) -> Result<Option<Value>> {
+        Ok(self.ids.get(position).map(|id| self.values[*id]))
+    }
+}

@@ -1,0 +1,3 @@
+//! Where solved values are kept.
+
+pub(crate) mod table;
