@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
+use crate::text::{amount, bytes};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -82,41 +82,20 @@ impl Error {
         !matches!(self, BadTable { .. } | Cancelled | Io { .. } | OutOfMemory(_) | WrongValue(_))
     }
 
+    /// Work that no memory would make possible, since its positions cannot be numbered.
+    pub(crate) fn past_numbering(positions: f64, needed: f64) -> Self {
+        Self::TooLarge { positions, needed, allowed: None }
+    }
+
     /// A `map_err` adapter that adds the file's name.
     pub(crate) fn at(path: impl AsRef<Path>) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.as_ref().to_owned(), source }
     }
 }
 
-/// A count with its thousands apart, or in powers of ten when it is huge.
-pub(crate) fn amount(count: f64) -> String {
-    if count >= 1e15 {
-        return format!("{count:.1e}");
-    }
-    let mut text = format!("{count:.0}");
-    for at in (1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
-    }
-    text
-}
-
-/// A size in binary units.
-pub(crate) fn bytes(size: f64) -> String {
-    if size >= 1e18 { format!("{size:.1e} bytes") } else { ByteSize(size as u64).to_string() }
-}
-
 fn allowance(allowed: Option<u64>) -> String {
     match allowed {
         Some(limit) => format!("and {} is allowed (--memory)", bytes(limit as f64)),
         None => "which is past what the index can number".into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn amounts_are_grouped_in_threes() {
-        let texts = [7.0, 999.0, 1000.0, 46_887_500.0, 123_456.0, 2e20].map(super::amount);
-        assert_eq!(texts, ["7", "999", "1,000", "46,887,500", "123,456", "2.0e20"]);
     }
 }

@@ -40,6 +40,7 @@ mod runtime;
 mod search;
 mod solve;
 mod store;
+mod text;
 #[cfg(feature = "cli")]
 mod web;
 

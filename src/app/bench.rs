@@ -5,11 +5,11 @@ use std::time::Instant;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::ratio;
-use crate::app::presented::pool;
 use crate::app::record::{seconds, texts};
 use crate::error::{Error, Result};
 use crate::model::{Index, Indexed};
+use crate::runtime::threads::pool;
+use crate::text::ratio;
 use crate::*;
 
 /// Each timing is the best of so many runs, or of as many as begin within `ENOUGH_SECONDS`.

@@ -61,15 +61,6 @@ impl Signs {
     }
 }
 
-/// A quotient to four decimals, or 0 where there is nothing to divide by.
-pub(crate) fn ratio(part: f64, whole: u64) -> f64 {
-    (1e4 * part / whole.max(1) as f64).round() / 1e4
-}
-
-pub(crate) fn percent(part: u64, whole: u64) -> String {
-    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
-}
-
 /// One line of JSON.
 pub(crate) fn json_line(record: &impl Serialize) -> String {
     format!("{}\n", serde_json::json!(record))

@@ -43,7 +43,7 @@ pub(crate) use with_game;
 pub(crate) const GAMES: &[&str] = &each_game!(G => G::NAME);
 
 pub(crate) fn unknown_game(name: &str) -> Error {
-    let hint = crate::model::suggestion(name, GAMES.iter().copied());
+    let hint = crate::text::suggestion(name, GAMES.iter().copied());
     Error::Request(format!("{name:?} is not a game{hint}; choose {}", GAMES.join(", ")))
 }
 
@@ -53,15 +53,6 @@ pub(crate) fn is_quick<G: Solvable>(game: &G, up_to: Option<u32>, control: &Cont
     G::Index::new(game, up_to).is_ok_and(|index| {
         index.positions() <= MOST_POSITIONS && estimate::<G>(&index, false, control).is_ok()
     })
-}
-
-/// A pool of threads apart from the global one.
-pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)
-}
-
-pub(crate) fn no_threads(error: impl std::fmt::Display) -> Error {
-    Error::Request(format!("cannot start threads ({error}); lower --threads"))
 }
 
 /// How a game is shown to people.

@@ -11,12 +11,13 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{plot, ratio};
+use super::plot;
 use crate::app::record::{seconds, texts};
 use crate::error::{Error, Result};
 use crate::model::{Index, Values};
 use crate::runtime::Control;
 use crate::solve::{Solution, Solvable, estimate};
+use crate::text::ratio;
 use crate::{best_line, probe, solve};
 
 /// A family counts as small up to this many positions.

@@ -3,7 +3,8 @@
 use super::terminal::Terminal;
 use super::text::table;
 use crate::app::bench::{Measurement, Suite};
-use crate::error::{Result, bytes};
+use crate::error::Result;
+use crate::text::bytes;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

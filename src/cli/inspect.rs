@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::terminal::Terminal;
 use crate::app::presented::{GAMES, Presented, with_game};
 use crate::app::record::Heading;
-use crate::error::{Error, Result, amount, bytes};
+use crate::error::{Error, Result};
+use crate::text::amount;
+use crate::text::bytes;
 use crate::{Table, TableInfo, Values, verify};
 
 /// The most that a command's cache of blocks takes.

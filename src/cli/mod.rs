@@ -55,7 +55,7 @@ struct Common {
     memory: Option<u64>,
     /// The vector instructions to use
     #[arg(long, global = true, default_value = "auto",
-        value_parser = PossibleValuesParser::new(Kernel::ALL.map(Kernel::name)).try_map(|name| name.parse::<Kernel>()))]
+        value_parser = PossibleValuesParser::new(<Kernel as strum::VariantArray>::VARIANTS.iter().map(|kernel| kernel.name())).try_map(|name| name.parse::<Kernel>()))]
     kernel: Kernel,
     /// Print no estimates and no progress
     #[arg(long, short, global = true)]

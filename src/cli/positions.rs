@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::list;
 use super::terminal::Terminal;
-use crate::error::{Error, Result, bytes};
+use crate::error::{Error, Result};
 use crate::model::Variant;
+use crate::text::bytes;
 
 /// About the memory that a list takes for each of its bytes.
 const GROWTH: u64 = 16;

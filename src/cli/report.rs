@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use super::rules::RuleFlags;
 use super::terminal::Terminal;
 use super::text::{table, wrapped};
+use crate::app::Signs;
 use crate::app::presented::Presented;
-use crate::app::{Signs, percent};
-use crate::error::{Error, Result, amount};
+use crate::error::{Error, Result};
 use crate::games::purses::report::{ByStarter, Figures, PurseReport};
 use crate::games::stones::report::StoneReport;
 use crate::runtime::replace::{Replacement, target_of};
+use crate::text::amount;
+use crate::text::percent;
 use crate::{Purses, Stones};
 
 #[derive(clap::Args)]

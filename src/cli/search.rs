@@ -11,8 +11,9 @@ use super::terminal::Terminal;
 use super::{inspect, size, text};
 use crate::app::presented::{Presented, StartRule, with_game};
 use crate::app::record::{Heading, seconds};
-use crate::error::{Result, amount};
+use crate::error::Result;
 use crate::search::Searched;
+use crate::text::amount;
 use crate::{Bounds, Error, Search, Searcher};
 
 #[derive(clap::Args)]

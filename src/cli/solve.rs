@@ -11,7 +11,8 @@ use super::text;
 use crate::analysis::verify::check_sample;
 use crate::app::presented::{Presented, with_game};
 use crate::app::record::{Heading, Record, seconds, texts};
-use crate::error::{Result, amount};
+use crate::error::Result;
+use crate::text::amount;
 use crate::{best_line, save, solve, solve_up_to};
 
 #[derive(clap::Args)]

@@ -15,8 +15,9 @@ use crate::analysis::export::Format;
 use crate::app::presented::{Presented, with_game};
 use crate::app::sweep::{self, COLUMNS, Row};
 use crate::app::{json_line, ranges};
-use crate::error::{Error, Result, amount};
+use crate::error::{Error, Result};
 use crate::runtime::replace::{Replacement, open_locked, target_of};
+use crate::text::amount;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -10,9 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::{Common, INTERRUPTED};
-use crate::app::presented::no_threads;
-use crate::error::{Error, Result, amount, bytes};
+use crate::error::{Error, Result};
+use crate::runtime::threads::no_threads;
 use crate::runtime::{Control, Event};
+use crate::text::amount;
+use crate::text::bytes;
 
 /// Work that ends sooner gets no bar.
 const BAR_AFTER: Duration = Duration::from_millis(400);

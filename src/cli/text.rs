@@ -1,35 +1,12 @@
 //! Records and tables as text.
 
-use comfy_table::{CellAlignment, Table, presets};
-
 use crate::app::presented::Presented;
 use crate::app::record::Record;
 
-/// Aligned columns. Those that hold only numbers are set to the right.
-pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let rows: Vec<_> = rows.into_iter().collect();
-    let is_number = |text: &str| text.bytes().all(|byte| b"0123456789+-.,%".contains(&byte));
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header).add_rows(&rows);
-    for (at, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((2, 0));
-        if rows.iter().all(|row| is_number(&row[at])) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    table.trim_fmt() + "\n"
-}
+pub(super) use crate::text::wrapped;
 
-/// Words in lines of at most 90 characters, indented.
-pub(super) fn wrapped(words: &[String]) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < 90 => *line += &format!(" {word}"),
-            _ => lines.push(format!("  {word}")),
-        }
-    }
-    lines.join("\n") + "\n"
+pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    crate::text::table(header, rows.into_iter().collect())
 }
 
 pub(super) fn moves<G: Presented>(record: &Record<G>) -> String {

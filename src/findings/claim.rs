@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::percent;
-use crate::error::amount;
 use crate::model::Variant;
+use crate::text::amount;
+use crate::text::percent;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Claim {

@@ -6,8 +6,10 @@ use serde_json::Value as Json;
 use super::claim::Claim;
 use super::data::{Data, Swept};
 use super::variant_claims;
-use crate::app::{Signs, percent};
-use crate::error::{Result, amount};
+use crate::app::Signs;
+use crate::error::Result;
+use crate::text::amount;
+use crate::text::percent;
 use crate::{Purses, Stones, Value, Variant};
 
 /// The length of a list of fair yet sharp variants.

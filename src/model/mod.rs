@@ -11,6 +11,6 @@ pub(crate) use game::is_progress;
 pub use value::{Outcome, Side, Value};
 pub use values::*;
 pub use variant::Variant;
-pub(crate) use variant::{Described, OptionKind, RuleOption};
 #[cfg(feature = "cli")]
-pub(crate) use variant::{options_of, suggestion};
+pub(crate) use variant::options_of;
+pub(crate) use variant::{Described, OptionKind, RuleOption};

@@ -44,10 +44,3 @@ pub(crate) fn tidy(text: &str) -> String {
     }
     tidied
 }
-
-/// A user's text, safe to print in a message: short, quoted and without control characters.
-pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let shown: String = text.chars().take(LONGEST).collect();
-    format!("\"{}{}\"", shown.escape_debug(), if shown.len() < text.len() { "…" } else { "" })
-}

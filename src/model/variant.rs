@@ -8,8 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use super::Game;
-use super::notation::{number, numbers, quoted, tidy};
+use super::notation::{number, numbers, tidy};
 use crate::error::{Error, Result};
+use crate::text::{quoted, suggestion};
 
 /// What a rule option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,13 +68,6 @@ impl RuleOption {
             Error::Rules(format!("--{} cannot be {}; it takes {wanted}", self.name, quoted(text)))
         })
     }
-}
-
-/// " (did you mean …?)" with the nearest of `words`, or nothing if none is near.
-pub(crate) fn suggestion<'a>(typed: &str, words: impl Iterator<Item = &'a str>) -> String {
-    let scored = words.map(|word| (strsim::jaro(typed, word), word));
-    let nearest = scored.filter(|pair| pair.0 > 0.7).max_by(|a, b| a.0.total_cmp(&b.0));
-    nearest.map(|(_, word)| format!(" (did you mean {word}?)")).unwrap_or_default()
 }
 
 /// The crate's own view of a built-in game. It cannot be named outside, which seals [`Variant`].

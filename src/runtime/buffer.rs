@@ -9,34 +9,51 @@ use memmap2::MmapMut;
 
 use crate::error::{Error, Result};
 
+const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
+/// From this size on a buffer has pages of its own, which go back to the system with it.
+const LEAST_MAPPED: usize = 64 << 10;
 
-/// A slice that starts as zeros, is aligned to a page, and fails with an error where `Vec`
+/// A slice that starts as zeros, is aligned to a cache line, and fails with an error where `Vec`
 /// would abort.
-pub(crate) struct Buffer<T> {
+pub struct Buffer<T> {
     start: NonNull<T>,
     len: usize,
-    _map: MmapMut,
+    _memory: Memory,
     _items: PhantomData<T>,
+}
+
+enum Memory {
+    Heap(Vec<u8>),
+    Mapped(MmapMut),
 }
 
 impl<T: Zeroable> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
-        const { assert!(align_of::<T>() <= 4096 && !std::mem::needs_drop::<T>()) };
-        let size = len.saturating_mul(size_of::<T>()).max(1);
+        const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
+        let size = len.saturating_mul(size_of::<T>());
         let refused = || Error::OutOfMemory(size as u64);
-        let huge = size >= HUGE_PAGE;
-        // Huge pages must be whole and aligned, which takes some slack at both ends.
-        let mapped = size.checked_add(if huge { 2 * HUGE_PAGE } else { 0 }).ok_or_else(refused)?;
-        let mut map = MmapMut::map_anon(mapped).map_err(|_| refused())?;
-        let skip = if huge { map.as_ptr().addr().wrapping_neg() % HUGE_PAGE } else { 0 };
+        let alignment = if size >= HUGE_PAGE { HUGE_PAGE } else { CACHE_LINE };
+        let padded = size.checked_add(alignment).ok_or_else(refused)?;
+        let mut memory = if size < LEAST_MAPPED {
+            Memory::Heap(bytemuck::try_zeroed_vec(padded).map_err(|()| refused())?)
+        } else {
+            Memory::Mapped(MmapMut::map_anon(padded).map_err(|_| refused())?)
+        };
+        let bytes: &mut [u8] = match &mut memory {
+            Memory::Heap(bytes) => bytes,
+            Memory::Mapped(map) => map,
+        };
+        let skipped = bytes.as_ptr().addr().wrapping_neg() % alignment;
+        let start = NonNull::from(&mut bytes[skipped..]).cast();
         #[cfg(target_os = "linux")]
-        if huge {
-            // Only advice: small pages work too.
-            let _ = map.advise(memmap2::Advice::HugePage);
+        if let Memory::Mapped(map) = &memory
+            && size >= HUGE_PAGE
+        {
+            // Only advice: small pages work too. A last huge page would be mostly unused.
+            let _ = map.advise_range(memmap2::Advice::HugePage, skipped, size - size % HUGE_PAGE);
         }
-        let start = NonNull::from(&mut map[skip..]).cast();
-        Ok(Self { start, len, _map: map, _items: PhantomData })
+        Ok(Self { start, len, _memory: memory, _items: PhantomData })
     }
 }
 
@@ -45,8 +62,8 @@ impl<T> Deref for Buffer<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: `start` is page-aligned and has room for `len` items in a mapping that lives as
-        // long as `self` and is reached in no other way. Zeros are a valid `T`, by `Zeroable`.
+        // SAFETY: `start` is aligned and has room for `len` items, in memory that stays in place
+        // as long as `self` lives and is reached in no other way. Zeros are a valid `T`.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.len) }
     }
 }

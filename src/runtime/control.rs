@@ -1,88 +1,16 @@
 //! How a piece of work runs: its memory, its kernel, its progress and its cancellation.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use fearless_simd::Level;
-
+use super::Kernel;
 use crate::error::{Error, Result};
 use crate::model::Value;
 
-/// The vector instructions that the tuned engines use. Values do not depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// AVX2 where the processor has it, and otherwise [`Portable`](Self::Portable).
-    #[default]
-    Auto,
-    /// What every processor of the target has: SSE2 on x86-64, and NEON on ARM.
-    Portable,
-    /// AVX2.
-    Avx2,
-    /// AVX-512, from Ice Lake and Zen 4 on. It is used only when asked for.
-    Avx512,
-}
-
-impl Kernel {
-    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Portable, Self::Avx2, Self::Avx512];
-
-    /// The kernels that this processor can run, without [`Auto`](Self::Auto).
-    pub fn available() -> Vec<Self> {
-        Self::ALL[1..].iter().copied().filter(|kernel| kernel.level().is_ok()).collect()
-    }
-
-    /// The kernel that runs when this one is asked for.
-    pub fn resolved(self) -> Self {
-        match self {
-            Self::Auto if Self::Avx2.level().is_ok() => Self::Avx2,
-            Self::Auto => Self::Portable,
-            named => named,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        ["auto", "portable", "avx2", "avx512"][self as usize]
-    }
-
-    pub(crate) fn level(self) -> Result<Level> {
-        let level = match self {
-            Self::Auto => return self.resolved().level(),
-            Self::Portable => Some(Level::baseline()),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
-            #[cfg(not(target_arch = "x86_64"))]
-            Self::Avx2 | Self::Avx512 => None,
-        };
-        level.ok_or_else(|| {
-            Error::Request(format!(
-                "this processor cannot run the {self} kernel; use --kernel auto"
-            ))
-        })
-    }
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Kernel {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let found = Self::ALL.into_iter().find(|kernel| kernel.name() == text);
-        found.ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
-            Error::Request(format!("{text:?} is not a kernel; choose one of {names}"))
-        })
-    }
-}
+/// Any machine has this much to spare, so it is granted without asking the system what is free.
+const ALWAYS_FREE: u64 = 1 << 20;
 
 /// News from work in progress.
 #[derive(Clone, Copy, Debug)]
@@ -96,12 +24,12 @@ pub enum Event {
         /// About how much memory it will use.
         bytes: u64,
     },
-    /// A solve goes on from the steps that an earlier run wrote.
+    /// A solve goes on from the tiers that an earlier run wrote.
     #[non_exhaustive]
     Resumed {
-        /// The steps that were found.
+        /// The tiers that were found.
         done: usize,
-        /// All its steps.
+        /// All its tiers.
         total: usize,
     },
     /// An export is about to be written.
@@ -228,7 +156,8 @@ impl Control {
 
     /// Refuses work that passes the budget.
     pub(crate) fn afford(&self, positions: u64, needed: f64) -> Result<()> {
-        if needed > self.budget() as f64 {
+        let is_trifle = self.memory.get().is_none() && needed <= ALWAYS_FREE as f64;
+        if !is_trifle && needed > self.budget() as f64 {
             let allowed = Some(self.budget());
             return Err(Error::TooLarge { positions: positions as f64, needed, allowed });
         }

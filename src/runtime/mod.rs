@@ -2,6 +2,9 @@
 
 pub(crate) mod buffer;
 mod control;
+mod kernel;
 pub(crate) mod replace;
+pub(crate) mod threads;
 
-pub use control::{Control, Event, Kernel};
+pub use control::{Control, Event};
+pub use kernel::Kernel;

@@ -12,16 +12,13 @@ use crate::error::{Error, Result};
 pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
     let refuse =
         |why| Err(Error::Request(format!("{}: {why}; name a file to write", path.display())));
+    let has_no_name =
+        path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
     match fs::metadata(path) {
         Ok(found) if found.is_file() => fs::canonicalize(path).map_err(Error::at(path)),
         Ok(_) => refuse("this is a folder or a device"),
         Err(_) if !folder_of(path).is_dir() => refuse("its folder does not exist"),
-        Err(_)
-            if path.file_name().is_none()
-                || path.to_string_lossy().ends_with(std::path::is_separator) =>
-        {
-            refuse("this has no file name")
-        }
+        Err(_) if has_no_name => refuse("this has no file name"),
         Err(_) => Ok(path.to_owned()),
     }
 }
@@ -77,7 +74,8 @@ impl Replacement {
 
     pub(crate) fn commit(mut self) -> Result<()> {
         let failed = Error::at(&self.target);
-        self.file.flush().and_then(|()| self.file.get_ref().sync_all()).map_err(&failed)?;
+        self.file.flush().map_err(&failed)?;
+        self.file.get_ref().sync_all().map_err(&failed)?;
         drop(self.file);
         self.temporary.persist(&self.target).map_err(|error| failed(error.error))
     }

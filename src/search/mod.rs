@@ -17,11 +17,12 @@ use self::inquiry::{Inquiry, Window};
 use self::memory::Memory;
 #[cfg(feature = "cli")]
 pub(crate) use self::searched::Searched;
-use crate::error::{Error, Result, bytes};
+use crate::error::{Error, Result};
 use crate::model::Values;
 use crate::model::{Game, Outcome, Value};
 use crate::runtime::Control;
 use crate::solve::Solvable;
+use crate::text::bytes;
 
 const DEFAULT_HASH: u64 = 256 << 20;
 

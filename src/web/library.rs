@@ -190,7 +190,7 @@ impl Library {
                 progress.send_replace(State::Solving(done as f64 / total.max(1) as f64));
             }
         });
-        let solved = crate::app::presented::pool(self.threads)
+        let solved = crate::runtime::threads::pool(self.threads)
             .and_then(|pool| pool.install(|| solve_journaled::<G>(index, None, &control)));
         let mut slots = self.slots();
         state.send_replace(match solved {

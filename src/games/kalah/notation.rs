@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::{Kalah, Move, Position, Rules, Sowing, rules};
 use crate::error::{Error, Result};
-use crate::model::notation::{number, numbers, quoted, side, tidy, total};
+use crate::model::notation::{number, numbers, side, tidy, total};
 use crate::model::{Described, Game, RuleOption, Side, Variant};
+use crate::text::quoted;
 
 const SIDES: [Side; 2] = [Side::Red, Side::Green];
 

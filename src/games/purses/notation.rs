@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::{Direction, Move, Passing, Phase, Position, Purses, Rules, rules};
 use crate::error::{Error, Result};
-use crate::model::notation::{number, numbers, pair, quoted, side, tidy, total};
+use crate::model::notation::{number, numbers, pair, side, tidy, total};
 use crate::model::{Described, RuleOption, Side, Variant};
+use crate::text::quoted;
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::app::record::Heading;
-use crate::app::{Signs, plot, ratio};
+use crate::app::{Signs, plot};
 use crate::error::Result;
 use crate::games::purses::board::StartRule;
 use crate::games::purses::{Passing, Purses, Rules, Starter};
@@ -14,6 +14,7 @@ use crate::model::{Game, Side, Value, Variant};
 use crate::model::{Index, Indexed, Layer, Values};
 use crate::runtime::Control;
 use crate::solve_up_to;
+use crate::text::ratio;
 
 pub(crate) const STARTERS: [Starter; 4] =
     [Starter::Weaker, Starter::Stronger, Starter::Red, Starter::Green];

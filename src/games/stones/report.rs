@@ -7,13 +7,14 @@ use crate::analysis::reach::Reachable;
 use crate::analysis::verify::prove;
 use crate::analysis::walk::{afford_layers, for_each_layer};
 use crate::app::record::{Heading, MoveRecord};
-use crate::app::{Signs, plot, ratio};
+use crate::app::{Signs, plot};
 use crate::error::Result;
 use crate::games::stones::space::StonesIndex;
 use crate::games::stones::{Endless, Position, Stones};
 use crate::model::{Game, Side, Value, Variant};
 use crate::model::{Index, Indexed, Values};
 use crate::runtime::Control;
+use crate::text::ratio;
 use crate::{best_line, probe, solve};
 
 #[derive(Serialize)]

@@ -1,0 +1,87 @@
+//! Numbers, tables and users' words, as text for people.
+
+use bytesize::ByteSize;
+use comfy_table::{CellAlignment, Table, presets};
+use itertools::Itertools;
+
+/// A count with its thousands apart.
+pub(crate) fn count(count: u64) -> String {
+    amount(count as f64)
+}
+
+/// The same for a count that may be huge, which is then written in powers of ten.
+pub(crate) fn amount(count: f64) -> String {
+    if count >= 1e15 {
+        return format!("{count:.1e}");
+    }
+    let mut text = format!("{count:.0}");
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// A size in binary units.
+pub(crate) fn bytes(size: f64) -> String {
+    if size >= 1e18 { format!("{size:.1e} bytes") } else { ByteSize(size as u64).to_string() }
+}
+
+pub(crate) fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+/// A quotient to four decimals, or 0 where there is nothing to divide by.
+pub(crate) fn ratio(part: f64, whole: u64) -> f64 {
+    (1e4 * part / whole.max(1) as f64).round() / 1e4
+}
+
+/// A user's text, safe to print in a message: short, quoted and without control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let shown: String = text.chars().take(LONGEST).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("\"{}{ellipsis}\"", shown.escape_debug())
+}
+
+/// " (did you mean …?)" with the nearest of `words`, or nothing if none is near.
+pub(crate) fn suggestion<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> String {
+    words
+        .into_iter()
+        .map(|word| (word, strsim::jaro(typed, word)))
+        .filter(|&(_, likeness)| likeness > 0.7)
+        .max_by(|(_, a), (_, b)| a.total_cmp(b))
+        .map(|(word, _)| format!(" (did you mean {word}?)"))
+        .unwrap_or_default()
+}
+
+/// Aligned columns. Those that hold only numbers are set to the right.
+pub(crate) fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
+    let is_number = |text: &str| text.bytes().all(|byte| b"0123456789+-.,%".contains(&byte));
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(header).add_rows(&rows);
+    for (at, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((2, 0));
+        if rows.iter().all(|row| is_number(&row[at])) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// Words in indented lines.
+pub(crate) fn wrapped(words: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    let options = textwrap::Options::new(90)
+        .initial_indent("  ")
+        .subsequent_indent("  ")
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&words.into_iter().join(" "), options) + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn amounts_are_grouped_in_threes() {
+        let texts = [7.0, 999.0, 1000.0, 46_887_500.0, 123_456.0, 2e20].map(super::amount);
+        assert_eq!(texts, ["7", "999", "1,000", "46,887,500", "123,456", "2.0e20"]);
+    }
+}
