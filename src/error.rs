@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::text::{amount, bytes};
+use crate::text::{amount, bytes, quoted};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -80,6 +80,11 @@ impl Error {
     pub(crate) fn is_wrong_request(&self) -> bool {
         use Error::{BadTable, Cancelled, Io, OutOfMemory, WrongValue};
         !matches!(self, BadTable { .. } | Cancelled | Io { .. } | OutOfMemory(_) | WrongValue(_))
+    }
+
+    /// A position that is spelt as `text`, and cannot exist.
+    pub(crate) fn impossible(text: &str, why: String) -> Self {
+        Self::ImpossiblePosition(format!("{}: {why}", quoted(text)))
     }
 
     /// Work that no memory would make possible, since its positions cannot be numbered.

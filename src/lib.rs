@@ -54,7 +54,7 @@ pub use error::{Error, Result};
 pub use games::kalah::{self, Kalah};
 pub use games::purses::{self, Purses};
 pub use games::stones::{self, Stones};
-pub use model::{Game, Indexed, Outcome, Side, Value, Values, Variant};
+pub use model::{Game, Indexed, OptionKind, Outcome, RuleOption, Side, Value, Values, Variant};
 pub use runtime::{Control, Event, Kernel};
 pub use search::{Bounds, Search, Searcher};
 pub use solve::{Reference, Solution, Solvable, solve, solve_for, solve_up_to};

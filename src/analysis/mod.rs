@@ -7,3 +7,4 @@ pub(crate) mod probe;
 pub(crate) mod reach;
 pub(crate) mod verify;
 pub(crate) mod walk;
+pub(crate) mod wording;

@@ -1,11 +1,11 @@
 //! What the command line and the explorer share: the list of games, their records and their boards.
 
-pub(crate) use crate::games::purses::board::StartRule;
+pub(crate) use crate::games::purses::StartRule;
 
 use crate::analysis::probe::Choice;
 use crate::error::{Error, Result};
 use crate::model::{Index, Values};
-use crate::model::{Outcome, Side, Value, Variant};
+use crate::model::{Side, Value, Variant};
 use crate::runtime::Control;
 use crate::solve::{Solvable, estimate};
 
@@ -57,24 +57,18 @@ pub(crate) fn is_quick<G: Solvable>(game: &G, up_to: Option<u32>, control: &Cont
 
 /// How a game is shown to people.
 pub(crate) trait Presented: Solvable {
-    /// What a point is.
-    const PIECE: &'static str;
-
     fn default_options() -> Vec<(&'static str, String)> {
-        crate::model::options_of(Self::OPTIONS, &Self::Rules::default())
+        crate::model::AnyRules::of(&Self::Rules::default()).texts(Self::OPTIONS)
     }
-
-    /// The board, in lines of text.
-    fn board(&self, position: &Self::Position) -> String;
 
     /// Who wins from the start, by how much, and what moving first is worth.
     fn headline(&self, value: Value) -> String {
-        headline::<Self>(value)
+        crate::analysis::wording::headline(self, value)
     }
 
     /// The result in words, for a value of `side`.
     fn result_in_words(&self, value: Value, side: Side) -> String {
-        result_in_words::<Self>(value, side)
+        crate::analysis::wording::result_in_words(self, value, side)
     }
 
     /// Why this side begins, where a rule has just decided that.
@@ -86,38 +80,26 @@ pub(crate) trait Presented: Solvable {
     }
 
     /// More to say about the best line from the start.
-    fn remarks(_values: &impl Values<Game = Self>, _line: &[Choice<Self>]) -> Result<String> {
+    fn remarks(values: &impl Values<Game = Self>, line: &[Choice<Self>]) -> Result<String> {
+        for Choice { to, .. } in line {
+            if let Some(rule) = Self::start_rule(values, to)? {
+                let board = values.game().board(to);
+                return Ok(format!("Best play ends stage one in {to}:\n\n{board}\n{rule}\n"));
+            }
+        }
         Ok(String::new())
     }
-
-    /// The places that a move's pieces go to or step on, one for each piece.
-    fn trail(&self, _position: &Self::Position, _step: &Self::Move) -> Vec<usize> {
-        Vec::new()
-    }
 }
 
-/// A margin in words, such as "half a stone" or "3 coins".
-fn margin<G: Presented>(value: Value) -> String {
-    match value.halves().abs() {
-        1 => format!("half a {}", G::PIECE),
-        2 => format!("1 {}", G::PIECE),
-        _ => format!("{} {}s", value.to_f64().abs(), G::PIECE),
-    }
-}
+impl Presented for crate::Stones {}
 
-pub(crate) fn result_in_words<G: Presented>(value: Value, side: Side) -> String {
-    match value.outcome() {
-        Outcome::Win => format!("{side} wins by {}", margin::<G>(value)),
-        Outcome::Draw => "the game is a draw".into(),
-        Outcome::Loss => format!("{} wins by {}", !side, margin::<G>(value)),
-    }
-}
+impl Presented for crate::Kalah {}
 
-pub(crate) fn headline<G: Presented>(value: Value) -> String {
-    let worth = match value.outcome() {
-        Outcome::Win => format!("is worth {}", margin::<G>(value)),
-        Outcome::Draw => "is worth nothing".into(),
-        Outcome::Loss => format!("costs Red {}", margin::<G>(value)),
-    };
-    format!("With best play {}, so moving first {worth}.", result_in_words::<G>(value, Side::Red))
+impl Presented for crate::Purses {
+    fn start_rule(
+        values: &impl Values<Game = Self>,
+        position: &Self::Position,
+    ) -> Result<Option<StartRule>> {
+        StartRule::at(values, position)
+    }
 }

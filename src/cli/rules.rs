@@ -61,8 +61,7 @@ impl clap::Args for RuleFlags {
 
 impl clap::FromArgMatches for RuleFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let options =
-            each_game!(G => <G as crate::model::Described>::OPTIONS).into_iter().flatten();
+        let options = each_game!(G => <G as Variant>::OPTIONS).into_iter().flatten();
         let texts = |name| {
             matches
                 .get_many::<String>(name)

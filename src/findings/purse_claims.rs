@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::claim::{Claim, Tally, probe_command};
 use crate::analysis::choices::evaluate;
 use crate::error::Result;
-use crate::games::purses::board::StartRule;
+use crate::games::purses::StartRule;
 use crate::games::purses::{Move, Position, Purses};
 use crate::model::{Index, Indexed, Layer, Values};
 use crate::model::{Side, Value};
@@ -74,7 +74,7 @@ impl Tallies {
             }
         };
         judge(&mut self.modest, &|_, next| {
-            game.best_carries(next)[mover.index()] <= game.best_carries(next)[(!mover).index()]
+            game.best_carries(next)[mover] <= game.best_carries(next)[!mover]
         });
         if 3 * u32::from(position.in_play()) < game.rules().coins {
             judge(&mut self.near, &|step, _| {
@@ -93,7 +93,7 @@ impl Tallies {
                 (best.iter().all(|choice| is_sowing(choice)), || probe_command(game, position));
             self.only_sowing.add(needed, example);
             if needed {
-                let threat = |at: &Position| game.best_carries(at)[Side::Green.index()];
+                let threat = |at: &Position| game.best_carries(at).green;
                 self.sowing_banks.add(
                     best.iter()
                         .any(|choice| choice.1.banked(Side::Red) > position.banked(Side::Red)),

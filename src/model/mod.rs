@@ -2,15 +2,18 @@
 
 mod game;
 pub(crate) mod notation;
+pub(crate) mod options;
+mod side;
 mod value;
 mod values;
-pub(crate) mod variant;
+mod variant;
 
 pub use game::Game;
 pub(crate) use game::is_progress;
-pub use value::{Outcome, Side, Value};
+pub use options::{AnyRules, OptionKind, RuleOption};
+pub use side::Side;
+pub(crate) use side::{ByRole, BySide};
+pub use value::{Outcome, Value};
 pub use values::*;
 pub use variant::Variant;
-#[cfg(feature = "cli")]
-pub(crate) use variant::options_of;
-pub(crate) use variant::{Described, OptionKind, RuleOption};
+pub(crate) use variant::check_shares_endgames;

@@ -1,52 +1,17 @@
-//! Values, outcomes and sides.
+//! Values and outcomes.
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, Neg, Not, Sub};
+use std::ops::{Add, Neg, Sub};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// One of the two players. Red moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    /// The first player.
-    Red,
-    /// The second player.
-    Green,
-}
-
-impl Side {
-    /// Red's entry of a pair is 0, and Green's is 1.
-    #[inline]
-    pub(crate) fn index(self) -> usize {
-        self as usize
-    }
-
-    /// The letter that stands for this side in a position.
-    pub(crate) fn letter(self) -> char {
-        if self == Self::Red { 'r' } else { 'g' }
-    }
-}
-
-impl Not for Side {
-    type Output = Self;
-
-    #[inline]
-    fn not(self) -> Self {
-        if self == Self::Red { Self::Green } else { Self::Red }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Red { "Red" } else { "Green" })
-    }
-}
+use super::Side;
 
 /// Who wins, from one side's view.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Outcome {
     /// The value is above 0.
     Win,
@@ -54,16 +19,6 @@ pub enum Outcome {
     Draw,
     /// The value is below 0.
     Loss,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Win => "win",
-            Self::Draw => "draw",
-            Self::Loss => "loss",
-        })
-    }
 }
 
 /// A score for one side, exact to half a point. Its negation is the other side's score.
@@ -159,5 +114,16 @@ impl Serialize for Value {
             0 => serializer.serialize_i32(self.0 / 2),
             _ => serializer.serialize_f64(self.to_f64()),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let points = f64::deserialize(deserializer)?;
+        let value = Self((2.0 * points) as i32);
+        if value.to_f64() != points {
+            return Err(serde::de::Error::custom(format!("{points} is not a value")));
+        }
+        Ok(value)
     }
 }

@@ -147,18 +147,6 @@ pub(crate) fn check_size(positions: f64) -> Result<()> {
     Ok(())
 }
 
-/// Refuses values of `solved` as an endgame table for `game`, unless the rules allow it.
-pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<()> {
-    let pairs = G::OPTIONS.iter().zip(solved.options().into_iter().zip(game.options()));
-    let mut clashes = pairs.filter(|(option, (a, b))| !option.shares_endgames && a != b);
-    clashes.next().map_or(Ok(()), |(_, ((name, theirs), (_, ours)))| {
-        Err(Error::Request(format!(
-            "the table has --{name} {theirs}, but the game has --{name} {ours}; \
-             solve a table with the game's rules"
-        )))
-    })
-}
-
 /// Takes numbered streams of cells, each from its beginning to its end.
 pub trait Sink {
     fn write(&mut self, stream: usize, cells: &[i16]) -> Result<()>;

@@ -15,7 +15,7 @@ use super::library::{self, Library, Shared, Shelved};
 use crate::app::presented::{Presented, each_game, with_game};
 use crate::app::record::{MoveRecord, Record};
 use crate::error::{Error, Result};
-use crate::model::Described;
+
 use crate::runtime::threads::pool;
 use crate::{Variant, best_line};
 

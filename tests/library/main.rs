@@ -2,6 +2,7 @@
 //! they are.
 
 mod format;
+mod options;
 mod perft;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]

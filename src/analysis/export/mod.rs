@@ -12,7 +12,7 @@ use super::probe::{Wanted, probe_all};
 use super::reach::Reachable;
 use super::walk::{afford_layer, for_each_layer, sample};
 use crate::error::{Error, Result};
-use crate::model::{Described, Game, Outcome, Value};
+use crate::model::{Game, Outcome, Value, Variant};
 use crate::model::{Index, Indexed, Layer, PositionOf};
 use crate::runtime::replace::Replacement;
 use crate::runtime::{Control, Event};
@@ -44,7 +44,7 @@ struct Row {
     value: Value,
     /// `None` when the game is over.
     best: Option<String>,
-    parts: Vec<u16>,
+    parts: Vec<i32>,
     to_come: Value,
 }
 

@@ -56,7 +56,7 @@ impl ParquetWriter {
             Some(&present),
         )?;
         for part in 0..self.columns.parts.len() {
-            column::<Int32Type>(&mut group, rows.iter().map(|row| row.parts[part].into()), None)?;
+            column::<Int32Type>(&mut group, rows.iter().map(|row| row.parts[part]), None)?;
         }
         if self.columns.to_come {
             column::<DoubleType>(&mut group, rows.iter().map(|row| row.to_come.to_f64()), None)?;

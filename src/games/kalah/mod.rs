@@ -2,8 +2,7 @@
 //!
 //! Others have solved it, so it calibrates the engines.
 
-#[cfg(feature = "cli")]
-pub(crate) mod board;
+mod board;
 mod kernel;
 mod notation;
 mod rules;
@@ -16,7 +15,7 @@ use std::sync::Arc;
 use rules::MAX_PITS;
 pub use rules::{EmptyCapture, Rules};
 
-use crate::model::{Game, Side, Value};
+use crate::model::{ByRole, BySide, Game, Side, Value};
 
 /// Kalah under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone)]
@@ -36,8 +35,8 @@ impl fmt::Debug for Kalah {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// Red's and Green's pits, in sowing order. Pits from `len` on are empty.
-    pub(crate) pits: [[u8; MAX_PITS]; 2],
-    pub(crate) stores: [u8; 2],
+    pub(crate) pits: BySide<[u8; MAX_PITS]>,
+    pub(crate) stores: BySide<u8>,
     pub(crate) len: u8,
     pub(crate) turn: Side,
 }
@@ -50,19 +49,19 @@ impl Position {
     /// The seeds in the pits of `side`, in sowing order.
     #[inline]
     pub fn pits(&self, side: Side) -> &[u8] {
-        &self.pits[side.index()][..usize::from(self.len)]
+        &self.pits[side][..usize::from(self.len)]
     }
 
     /// The seeds in the store of `side`.
     #[inline]
     pub fn store(&self, side: Side) -> u8 {
-        self.stores[side.index()]
+        self.stores[side]
     }
 
     /// The pits of `side` as the bytes of a word.
     #[inline]
     fn word(&self, side: Side) -> u64 {
-        u64::from_le_bytes(self.pits[side.index()])
+        u64::from_le_bytes(self.pits[side])
     }
 
     /// The seeds in the pits of `side`. They fit a byte, so one product adds them in the top one.
@@ -91,31 +90,28 @@ impl Kalah {
 
     #[inline(always)]
     fn sow(&self, position: &Position, pit: usize) -> Position {
-        let (mover, len) = (position.turn, self.len());
+        let mover = position.turn;
+        let len = self.len();
         let without = |pits: u64, pit: usize| pits & !(0xff << (8 * pit));
         let seeds = |pits: u64, pit: usize| (pits >> (8 * pit)) as u8;
-        let (own, other) = (position.word(mover), position.word(!mover));
-        let &Sowing { own: dropped, mut banked, other: spilt, last } =
-            self.sowing(pit, seeds(own, pit).into());
-        let mut own = without(own, pit) + u64::from_le_bytes(dropped);
-        let mut other = other + u64::from_le_bytes(spilt);
-        if last < len && seeds(own, last) == 1 {
-            let opposite = len - 1 - last;
+        let sowing = self.sowing(pit, seeds(position.word(mover), pit).into());
+        let mut own = without(position.word(mover), pit) + u64::from_le_bytes(sowing.own);
+        let mut other = position.word(!mover) + u64::from_le_bytes(sowing.other);
+        let mut stores = position.stores.roles(mover);
+        stores.mover += sowing.banked;
+        if sowing.last < len && seeds(own, sowing.last) == 1 {
+            let opposite = len - 1 - sowing.last;
             if seeds(other, opposite) > 0 || self.rules.empty_capture == EmptyCapture::Yes {
-                banked += 1 + seeds(other, opposite);
-                (own, other) = (without(own, last), without(other, opposite));
+                stores.mover += 1 + seeds(other, opposite);
+                own = without(own, sowing.last);
+                other = without(other, opposite);
             }
         }
-        let ([red, green], turn) = (position.stores, if last == len { mover } else { !mover });
-        let (pits, stores) = match mover {
-            Side::Red => ([own, other], [red + banked, green]),
-            Side::Green => ([other, own], [red, green + banked]),
-        };
         Position {
-            pits: [pits[0].to_le_bytes(), pits[1].to_le_bytes()],
-            stores,
+            pits: ByRole { mover: own, opponent: other }.sides(mover).map(u64::to_le_bytes),
+            stores: stores.sides(mover),
             len: position.len,
-            turn,
+            turn: if sowing.last == len { mover } else { !mover },
         }
     }
 }
@@ -152,7 +148,12 @@ impl Game for Kalah {
     fn start(&self) -> Position {
         let side =
             std::array::from_fn(|pit| if pit < self.len() { self.rules.seeds as u8 } else { 0 });
-        Position { pits: [side; 2], stores: [0; 2], len: self.len() as u8, turn: Side::Red }
+        Position {
+            pits: BySide::both(side),
+            stores: BySide::both(0),
+            len: self.len() as u8,
+            turn: Side::Red,
+        }
     }
 
     #[inline]
@@ -171,7 +172,8 @@ impl Game for Kalah {
 
     #[inline]
     fn result(&self, position: &Position) -> Option<Value> {
-        let (own, other) = (position.seeds(position.turn), position.seeds(!position.turn));
+        let own = position.seeds(position.turn);
+        let other = position.seeds(!position.turn);
         (own == 0 || other == 0).then(|| self.standing(position) + Value::points(own - other))
     }
 
@@ -188,8 +190,8 @@ impl Game for Kalah {
 
     #[inline]
     fn bounds(&self, position: &Position) -> (Value, Value) {
-        let (standing, open) =
-            (self.standing(position), Value::points(self.layer(position) as i16));
+        let standing = self.standing(position);
+        let open = Value::points(self.layer(position) as i16);
         (standing - open, standing + open)
     }
 
@@ -208,8 +210,8 @@ impl Game for Kalah {
     }
 
     fn canonical(&self, position: &Position) -> Position {
-        let pits = [position.turn, !position.turn].map(|side| position.pits[side.index()]);
-        Position { pits, stores: [0; 2], len: position.len, turn: Side::Red }
+        let pits = position.pits.roles(position.turn).sides(Side::Red);
+        Position { pits, stores: BySide::both(0), len: position.len, turn: Side::Red }
     }
 
     /// The weights are fitted to the nodes that proofs of five small variants take.
@@ -219,10 +221,13 @@ impl Game for Kalah {
         if to.turn == from.turn {
             return 200 + banked;
         }
-        let (own, other) = (to.pits(from.turn), to.pits(to.turn));
-        let (mut prospects, mut threat) = (0, 0);
+        let own = to.pits(from.turn);
+        let other = to.pits(to.turn);
+        let mut prospects = 0;
+        let mut threat = 0;
         for pit in 0..own.len() {
-            let (ours, theirs) = (usize::from(own[pit]), usize::from(other[pit]));
+            let ours = usize::from(own[pit]);
+            let theirs = usize::from(other[pit]);
             prospects += i32::from(ours > 0) - i32::from(theirs > 0);
             prospects -=
                 i32::from(pit + ours == own.len()) + 2 * i32::from(pit + theirs == own.len());

@@ -4,17 +4,15 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Kalah, Move, Position, Rules, Sowing, rules};
+use super::{Kalah, Move, Position, Rules, Sowing, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, side, tidy, total};
-use crate::model::{Described, Game, RuleOption, Side, Variant};
+use crate::model::{BySide, Game, RuleOption, Side, Variant};
 use crate::text::quoted;
-
-const SIDES: [Side; 2] = [Side::Red, Side::Green];
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for side in SIDES {
+        for side in Side::BOTH {
             write!(f, "{}/{}/", self.pits(side).iter().format(","), self.store(side))?;
         }
         write!(f, "{}", self.turn.letter())
@@ -27,14 +25,50 @@ impl fmt::Display for Move {
     }
 }
 
-fn fields(text: &str) -> Option<([Vec<u32>; 2], [u32; 2], Side)> {
+/// A position as it is spelt, before it is held against the rules.
+struct Fields {
+    pits: BySide<Vec<u32>>,
+    stores: BySide<u32>,
+    turn: Side,
+}
+
+fn fields(text: &str) -> Option<Fields> {
     let (red, red_store, green, green_store, turn) = text.split('/').collect_tuple()?;
-    let pits = [numbers(red, ',')?, numbers(green, ',')?];
-    Some((pits, [number(red_store)?, number(green_store)?], side(turn)?))
+    Some(Fields {
+        pits: BySide { red: numbers(red, ',')?, green: numbers(green, ',')? },
+        stores: BySide { red: number(red_store)?, green: number(green_store)? },
+        turn: side(turn)?,
+    })
+}
+
+impl Kalah {
+    /// The position, or why it cannot exist.
+    fn build(&self, Fields { pits, stores, turn }: Fields) -> Result<Position, String> {
+        let mut seeds = 0;
+        for side in Side::BOTH {
+            let len = pits[side].len();
+            if len != self.len() {
+                return Err(format!("a side has {len} pits, but --pits is {}", self.len()));
+            }
+            seeds += total(&pits[side]) + u64::from(stores[side]);
+        }
+        if seeds != u64::from(self.seeds()) {
+            let all = self.seeds();
+            return Err(format!("its seeds add up to {seeds}, but --pits and --seeds make {all}"));
+        }
+        Ok(Position {
+            pits: pits.map(|side| std::array::from_fn(|pit| side.get(pit).map_or(0, |&n| n as u8))),
+            stores: stores.map(|seeds| seeds as u8),
+            len: self.len() as u8,
+            turn,
+        })
+    }
 }
 
 impl Variant for Kalah {
     const NAME: &'static str = "kalah";
+    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
+    const HAS_BANK: bool = true;
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
@@ -52,36 +86,15 @@ impl Variant for Kalah {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
-        let Some((pits, stores, turn)) = fields(&tidy(text)) else {
+        let Some(fields) = fields(&tidy(text)) else {
             return Err(Error::Notation(format!(
                 "{} is not a position; write PITS/STORE/PITS/STORE/TURN, like {}",
                 quoted(text),
                 self.start()
             )));
         };
-        let impossible = |why| Err(Error::ImpossiblePosition(format!("{}: {why}", quoted(text))));
-        if let Some(side) = pits.iter().find(|side| side.len() != self.len()) {
-            return impossible(format!(
-                "a side has {} pits, but --pits is {}",
-                side.len(),
-                self.len()
-            ));
-        }
-        let seeds = total(pits.iter().flatten().chain(&stores));
-        if seeds != u64::from(self.seeds()) {
-            return impossible(format!(
-                "its seeds add up to {seeds}, but --pits and --seeds make {}",
-                self.seeds()
-            ));
-        }
-        let pits =
-            pits.map(|side| std::array::from_fn(|pit| side.get(pit).map_or(0, |&n| n as u8)));
-        Ok(Position { pits, stores: stores.map(|seeds| seeds as u8), len: self.len() as u8, turn })
+        self.build(fields).map_err(|why| Error::impossible(text, why))
     }
-}
-
-impl Described for Kalah {
-    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
 
     fn objection(&self, _position: &Position, text: &str) -> Error {
         match (1..=self.len()).find(|pit| pit.to_string() == text) {
@@ -94,14 +107,22 @@ impl Described for Kalah {
         }
     }
 
+    fn board(&self, position: &Position) -> String {
+        board::draw(position)
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        Some("seed")
+    }
+
     fn part_names(&self) -> Vec<String> {
         let places = || (1..=self.len()).map(|pit| format!("pit{pit}")).chain(["store".into()]);
         let named = |side| places().map(move |place| format!("{place}_{side}"));
         named("red").chain(named("green")).collect()
     }
 
-    fn parts(&self, position: &Position) -> Vec<u16> {
+    fn parts(&self, position: &Position) -> Vec<i32> {
         let seeds = |side| position.pits(side).iter().copied().chain([position.store(side)]);
-        SIDES.into_iter().flat_map(seeds).map(u16::from).collect()
+        Side::BOTH.into_iter().flat_map(seeds).map(i32::from).collect()
     }
 }

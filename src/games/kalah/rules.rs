@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::model::variant::check_range;
+use crate::model::options::check_range;
 use crate::model::{OptionKind, RuleOption};
 
 pub(super) const MAX_PITS: usize = 8;
@@ -51,7 +51,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 
 impl Rules {
     pub(super) fn check(&self) -> Result<()> {
-        check_range("--pits", self.pits, 1, MAX_PITS as u32)?;
-        check_range("--seeds", self.seeds, 1, u32::from(u8::MAX) / (2 * self.pits))
+        check_range("--pits", self.pits, 1..=MAX_PITS as u32)?;
+        check_range("--seeds", self.seeds, 1..=u32::from(u8::MAX) / (2 * self.pits))
     }
 }

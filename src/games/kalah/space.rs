@@ -27,7 +27,15 @@ impl Index<Kalah> for KalahIndex {
     }
 
     fn needs(position: &Position) -> Option<u32> {
-        Some(position.pits.iter().flatten().map(|&seeds| u32::from(seeds)).sum())
+        Some(
+            position
+                .pits
+                .red
+                .iter()
+                .chain(&position.pits.green)
+                .map(|&seeds| u32::from(seeds))
+                .sum(),
+        )
     }
 
     fn game(&self) -> &Kalah {
@@ -50,8 +58,8 @@ impl Index<Kalah> for KalahIndex {
         let Layer::InPlay(seeds) = layer else { return };
         let banked = (self.game.seeds() - seeds) as u8;
         let position = |halves: (Half, Half)| Position {
-            pits: [halves.0, halves.1].map(|half| half.map(|seeds| seeds as u8)),
-            stores: [banked / 2, banked.div_ceil(2)],
+            pits: [halves.0, halves.1].map(|half| half.map(|seeds| seeds as u8)).into(),
+            stores: [banked / 2, banked.div_ceil(2)].into(),
             len: self.game.len() as u8,
             turn: Side::Red,
         };

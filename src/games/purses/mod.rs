@@ -1,18 +1,19 @@
 //! "Whose Purse Is Better": place coins in a row of purses, then move them into your own.
 
-#[cfg(feature = "cli")]
-pub(crate) mod board;
+mod board;
 mod kernel;
 mod notation;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
 mod rules;
 pub(crate) mod space;
+mod start_rule;
 
 pub(crate) use rules::MAX_PURSES;
 pub use rules::{Passing, Rules, Starter, Tie, Undo};
+pub use start_rule::StartRule;
 
-use crate::model::{Game, Side, Value};
+use crate::model::{BySide, Game, Side, Value};
 
 /// The purse game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone, Debug)]
@@ -117,47 +118,52 @@ impl Purses {
     }
 
     /// What one carry of `coins` from a purse can bring to Red and to Green.
-    pub(crate) fn carries_home(&self, from: usize, coins: u16) -> [u16; 2] {
+    pub(crate) fn carries_home(&self, from: usize, coins: u16) -> BySide<u16> {
         let ends = DIRECTIONS.map(|direction| self.landing(from, direction, coins));
-        [0, self.len() + 1].map(|home| if ends.contains(&home) { coins } else { 0 })
+        let homes = BySide { red: 0, green: self.len() + 1 };
+        homes.map(|home| if ends.contains(&home) { coins } else { 0 })
     }
 
-    /// The most coins that one carry could now bring to Red, and to Green.
-    pub(crate) fn best_carries(&self, position: &Position) -> [u16; 2] {
+    /// The most coins that one carry could now bring to each side.
+    pub(crate) fn best_carries(&self, position: &Position) -> BySide<u16> {
         let carries = (1..=self.len()).map(|from| self.carries_home(from, position.row[from]));
-        carries.fold([0, 0], |best, carry| [best[0].max(carry[0]), best[1].max(carry[1])])
+        carries.fold(BySide::both(0), larger_carries)
     }
 
     /// The position of stage one with these coins placed.
     pub(crate) fn placing(&self, commons: &[u16]) -> Position {
-        let mut position = self.moving(commons, [0, 0], Side::Red);
+        let position = self.moving(commons, BySide::both(0), Side::Red);
         let placed = position.in_play();
-        (position.phase, position.turn) = match placed {
-            _ if u32::from(placed) == self.rules.coins => {
-                (Phase::Placed, self.rules.beginner(self.best_carries(&position)))
-            }
-            _ if placed.is_multiple_of(2) => (Phase::Placing, Side::Red),
-            _ => (Phase::Placing, Side::Green),
-        };
-        position
+        if u32::from(placed) == self.rules.coins {
+            let turn = self.rules.beginner(self.best_carries(&position));
+            return Position { phase: Phase::Placed, turn, ..position };
+        }
+        let turn = if placed.is_multiple_of(2) { Side::Red } else { Side::Green };
+        Position { phase: Phase::Placing, turn, ..position }
     }
 
     /// A position of stage two without a flag.
-    pub(crate) fn moving(&self, commons: &[u16], [red, green]: [u16; 2], turn: Side) -> Position {
+    pub(crate) fn moving(&self, commons: &[u16], banked: BySide<u16>, turn: Side) -> Position {
         let mut row = [0; MAX_PURSES + 2];
         row[1..=self.len()].copy_from_slice(commons);
-        (row[0], row[self.len() + 1]) = (red, green);
+        row[0] = banked.red;
+        row[self.len() + 1] = banked.green;
         Position { row, len: self.len() as u8, turn, phase: Phase::Moving }
     }
 
     /// Whether the last move can have been a carry from `to` that left this ban.
     pub(crate) fn ban_can_arise(&self, position: &Position, from: usize, to: usize) -> bool {
         let common = 1..=self.len();
-        common.contains(&from) && common.contains(&to) && {
-            let coins = position.row[from];
-            let reaches = DIRECTIONS.iter().any(|&way| self.landing(to, way, coins) == from);
-            coins > 0 && position.row[to] == 0 && self.rules.bans(coins) && reaches
+        if !common.contains(&from) || !common.contains(&to) {
+            return false;
         }
+        position.row[to] == 0 && self.carry_is_banned(position.row[from], from, to)
+    }
+
+    /// Whether `coins` can be carried from `to` into an empty `from`, and then not straight back.
+    pub(crate) fn carry_is_banned(&self, coins: u16, from: usize, to: usize) -> bool {
+        let arrives = DIRECTIONS.iter().any(|&way| self.landing(to, way, coins) == from);
+        coins > 0 && from != to && self.rules.bans(coins) && arrives
     }
 
     fn for_each_lift(
@@ -186,6 +192,12 @@ impl Purses {
             }
         }
     }
+}
+
+/// For each side, the larger of two carries.
+#[inline]
+fn larger_carries(a: BySide<u16>, b: BySide<u16>) -> BySide<u16> {
+    BySide::from_fn(|side| a[side].max(b[side]))
 }
 
 impl Game for Purses {
@@ -269,7 +281,8 @@ impl Game for Purses {
     }
 
     fn canonical(&self, position: &Position) -> Position {
-        let (mut same, last) = (*position, self.len() + 1);
+        let mut same = *position;
+        let last = self.len() + 1;
         match position.phase {
             Phase::Placing => return same,
             Phase::Placed => same.phase = Phase::Moving,
@@ -281,7 +294,8 @@ impl Game for Purses {
         if position.turn == Side::Green {
             same.row[..=last].reverse();
         }
-        (same.row[0], same.row[last], same.turn) = (0, 0, Side::Red);
-        same
+        same.row[0] = 0;
+        same.row[last] = 0;
+        Position { turn: Side::Red, ..same }
     }
 }

@@ -4,15 +4,15 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Direction, Move, Passing, Phase, Position, Purses, Rules, rules};
+use super::{Direction, Move, Passing, Phase, Position, Purses, Rules, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, pair, side, tidy, total};
-use crate::model::{Described, RuleOption, Side, Variant};
+use crate::model::{BySide, RuleOption, Side, Variant};
 use crate::text::quoted;
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (red, green) = (self.banked(Side::Red), self.banked(Side::Green));
+        let BySide { red, green } = BySide::from_fn(|side| self.banked(side));
         write!(f, "{red}/{}/{green}/", self.commons().iter().format(","))?;
         let turn = self.turn.letter();
         match self.phase {
@@ -56,7 +56,7 @@ fn spelt_move(text: &str) -> Option<Move> {
 
 /// A position as it is spelt, before it is held against the rules.
 struct Fields {
-    banked: [u32; 2],
+    banked: BySide<u32>,
     commons: Vec<u32>,
     /// `None` for `-`.
     turn: Option<Side>,
@@ -77,7 +77,7 @@ fn fields(text: &str) -> Option<Fields> {
     };
     let turn = if turn == "-" { None } else { Some(side(turn)?) };
     Some(Fields {
-        banked: [number(red)?, number(green)?],
+        banked: BySide { red: number(red)?, green: number(green)? },
         commons: numbers(commons, ',')?,
         turn,
         phase,
@@ -94,19 +94,17 @@ impl Purses {
                 commons.len()
             ));
         }
-        let shown = total(commons.iter().chain(&banked));
+        let shown = total(commons.iter().chain([&banked.red, &banked.green]));
         if shown > coins.into() || turn.is_some() && shown < coins.into() {
             return Err(format!("its coins add up to {shown}, but --coins is {coins}"));
         }
         let commons = commons.iter().map(|&coins| coins as u16).collect_vec();
         let Some(turn) = turn else {
-            return match (banked, phase) {
-                ([0, 0], Phase::Moving) => Ok(self.placing(&commons)),
-                _ => {
-                    Err("with the turn -, the players' purses are empty and there is no flag"
-                        .into())
-                }
-            };
+            if banked != BySide::both(0) || phase != Phase::Moving {
+                let why = "with the turn -, the players' purses are empty and there is no flag";
+                return Err(why.into());
+            }
+            return Ok(self.placing(&commons));
         };
         let position = self.moving(&commons, banked.map(|coins| coins as u16), turn);
         match phase {
@@ -128,10 +126,13 @@ impl Purses {
 
 impl Variant for Purses {
     const NAME: &'static str = "purses";
+    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
+    const HAS_BANK: bool = true;
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        rules.check().map(|()| Self { rules })
+        rules.check()?;
+        Ok(Self { rules })
     }
 
     fn rules(&self) -> &Rules {
@@ -146,13 +147,8 @@ impl Variant for Purses {
                 quoted(text)
             )));
         };
-        self.build(fields)
-            .map_err(|why| Error::ImpossiblePosition(format!("{}: {why}", quoted(text))))
+        self.build(fields).map_err(|why| Error::impossible(text, why))
     }
-}
-
-impl Described for Purses {
-    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
 
     fn objection(&self, position: &Position, text: &str) -> Error {
         let Some(step) = spelt_move(text) else {
@@ -186,12 +182,30 @@ impl Described for Purses {
         })
     }
 
+    fn board(&self, position: &Position) -> String {
+        board::draw(position)
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        Some("coin")
+    }
+
     fn part_names(&self) -> Vec<String> {
         let commons = (1..=self.len()).map(|purse| format!("purse{purse}"));
         ["red".into()].into_iter().chain(commons).chain(["green".into()]).collect()
     }
 
-    fn parts(&self, position: &Position) -> Vec<u16> {
-        position.row[..self.len() + 2].to_vec()
+    fn parts(&self, position: &Position) -> Vec<i32> {
+        position.row[..self.len() + 2].iter().map(|&coins| coins.into()).collect()
+    }
+
+    fn trail(&self, position: &Position, step: &Move) -> Vec<usize> {
+        match *step {
+            Move::Place(purse) => vec![purse.into()],
+            Move::Carry(from, way) | Move::Sow(from, way) => {
+                self.path(from.into(), way, position.row[usize::from(from)]).collect()
+            }
+            Move::Pass => Vec::new(),
+        }
     }
 }

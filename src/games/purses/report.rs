@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::app::record::Heading;
 use crate::app::{Signs, plot};
 use crate::error::Result;
-use crate::games::purses::board::StartRule;
+use crate::games::purses::StartRule;
 use crate::games::purses::{Passing, Purses, Rules, Starter};
 use crate::model::{Game, Side, Value, Variant};
 use crate::model::{Index, Indexed, Layer, Values};
@@ -94,12 +94,12 @@ impl Figures {
             first_move += Signs::of(red_begins.cmp(&green_begins));
             *gains.entry(red_begins - green_begins).or_default() += 1;
             for (margin, rules) in margins.iter_mut().zip(&rules) {
-                *margin += for_red(rules.beginner([red_carry, green_carry])).to_f64().abs();
+                *margin += for_red(rules.beginner([red_carry, green_carry].into())).to_f64().abs();
             }
             if red_carry == green_carry {
                 ties += 1;
             } else {
-                let weaker = rules[0].beginner([red_carry, green_carry]);
+                let weaker = rules[0].beginner([red_carry, green_carry].into());
                 weaker_stands +=
                     Signs::of_value((red_begins + green_begins).seen_by(weaker, Side::Red));
             }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::model::variant::check_range;
-use crate::model::{OptionKind, RuleOption, Side};
+use crate::model::options::check_range;
+use crate::model::{BySide, OptionKind, RuleOption, Side};
 
 pub(crate) const MAX_PURSES: usize = 16;
 const MAX_COINS: u32 = 1000;
@@ -120,8 +120,8 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 
 impl Rules {
     pub(super) fn check(&self) -> Result<()> {
-        check_range("--purses", self.purses, 1, MAX_PURSES as u32)?;
-        check_range("--coins", self.coins, 2, MAX_COINS)?;
+        check_range("--purses", self.purses, 1..=MAX_PURSES as u32)?;
+        check_range("--coins", self.coins, 2..=MAX_COINS)?;
         if self.coins % 2 == 1 {
             return Err(Error::Rules(format!(
                 "--coins is {}, which is odd; both players place as many, so it must be even",
@@ -132,7 +132,7 @@ impl Rules {
     }
 
     /// Who begins stage two, given Red's and Green's best carry.
-    pub(crate) fn beginner(&self, [red, green]: [u16; 2]) -> Side {
+    pub(crate) fn beginner(&self, BySide { red, green }: BySide<u16>) -> Side {
         let red_begins = match self.starter {
             Starter::Red => true,
             Starter::Green => false,

@@ -110,7 +110,11 @@ impl Index<Purses> for PursesIndex {
             commons[..left_width].copy_from_slice(&left[..left_width]);
             match layer {
                 Layer::Placed(_) => self.game.placing(&commons[..len]),
-                _ => self.game.moving(&commons[..len], [banked / 2, banked.div_ceil(2)], Side::Red),
+                _ => self.game.moving(
+                    &commons[..len],
+                    [banked / 2, banked.div_ceil(2)].into(),
+                    Side::Red,
+                ),
             }
         };
         self.halves.layouts(coins as usize).map(position).for_each(visit);

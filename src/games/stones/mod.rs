@@ -1,7 +1,6 @@
 //! "All or Nothing": fill a pile to its norm, and capture the opponent's stones in it.
 
-#[cfg(feature = "cli")]
-pub(crate) mod board;
+mod board;
 mod kernel;
 mod notation;
 mod piles;
@@ -13,7 +12,7 @@ pub(crate) mod space;
 pub(crate) use rules::MAX_PILES;
 pub use rules::{Capture, Endless, Rules, ShortHand};
 
-use crate::model::{Game, Side, Value};
+use crate::model::{BySide, Game, Side, Value};
 
 /// The stone game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone, Debug)]
@@ -27,7 +26,7 @@ pub struct Stones {
 pub struct Position {
     /// Red's and Green's stones in each pile. Piles from `len` on are empty.
     pub(crate) piles: [[u8; 2]; MAX_PILES],
-    pub(crate) reserves: [u16; 2],
+    pub(crate) reserves: BySide<u16>,
     pub(crate) len: u8,
     pub(crate) turn: Side,
 }
@@ -51,6 +50,14 @@ pub(crate) struct Hand {
     pub spread: bool,
 }
 
+/// A lay in the first few piles, and the position so far, with the turn already passed on.
+#[derive(Clone, Copy)]
+struct PartialLay {
+    step: Move,
+    next: Position,
+    stones: u32,
+}
+
 impl Position {
     /// Red's and Green's stones in each pile.
     #[inline]
@@ -61,16 +68,21 @@ impl Position {
     /// The stones that `side` holds in reserve.
     #[inline]
     pub fn reserve(&self, side: Side) -> u16 {
-        self.reserves[side.index()]
+        self.reserves[side]
     }
 
     /// The stones of `side` that are not captured.
     #[inline]
     pub fn living(&self, side: Side) -> u16 {
+        self.reserve(side) + self.living_in_piles(side)
+    }
+
+    #[inline]
+    fn living_in_piles(&self, side: Side) -> u16 {
         let piles = self.word() >> (8 * side.index()) & LOW_BYTES;
         // One product adds the four 16-bit parts in the top one.
         let laid = (piles as u64 + (piles >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48;
-        self.reserve(side) + laid as u16
+        laid as u16
     }
 
     /// The piles, 16 bits each, with Red's stones in the low byte.
@@ -128,33 +140,34 @@ impl Stones {
     #[inline]
     fn lay_one(&self, position: &mut Position, pile: usize, side: Side) {
         position.piles[pile][side.index()] += 1;
-        position.reserves[side.index()] -= 1;
+        position.reserves[side] -= 1;
         if self.room(position, pile) == 0 {
-            position.reserves[side.index()] += u16::from(position.piles[pile][side.index()]);
+            position.reserves[side] += u16::from(position.piles[pile][side.index()]);
             position.piles[pile] = [0, 0];
         }
     }
 
-    /// Completes a lay of `count` stones so far, in every way, with the piles from `pile` on.
-    /// `next` already has the turn passed on.
+    /// Completes a lay in every way, with the piles from `pile` on.
     fn complete(
         &self,
         hand: Hand,
-        (pile, count): (usize, u32),
-        (mut step, mut next): (Move, Position),
+        pile: usize,
+        mut lay: PartialLay,
         visit: &mut impl FnMut(Move, Position),
     ) {
-        let (mover, last) = (!next.turn, pile + 1 == self.rules.piles.len());
-        for here in 0..=self.rules.fit(self.room(&next, pile)).min(hand.most - count) {
+        let mover = !lay.next.turn;
+        let is_last = pile + 1 == self.rules.piles.len();
+        for here in 0..=self.rules.fit(self.room(&lay.next, pile)).min(hand.most - lay.stones) {
             if here > 0 {
-                self.lay_one(&mut next, pile, mover);
-                step.laid[pile] += 1;
+                self.lay_one(&mut lay.next, pile, mover);
+                lay.step.laid[pile] += 1;
+                lay.stones += 1;
             }
-            let total = count + here;
-            if !last {
-                self.complete(hand, (pile + 1, total), (step, next), visit);
-            } else if total >= hand.least && !(hand.spread && step.laid.contains(&(total as u8))) {
-                visit(step, next);
+            let uses_one_pile = || lay.step.laid.contains(&(lay.stones as u8));
+            if !is_last {
+                self.complete(hand, pile + 1, lay, visit);
+            } else if lay.stones >= hand.least && !(hand.spread && uses_one_pile()) {
+                visit(lay.step, lay.next);
             }
         }
     }
@@ -172,6 +185,15 @@ impl Stones {
         match self.rules.endless {
             Endless::Score => lead,
             Endless::Draw => Value::ZERO,
+        }
+    }
+
+    /// Whether best play with this value never ends. A finished game has a winner, and where
+    /// captures count, the half stone for the last lay.
+    pub(crate) fn is_endless(&self, value: Value) -> bool {
+        match self.rules.endless {
+            Endless::Score => value.halves() % 2 == 0,
+            Endless::Draw => value == Value::ZERO,
         }
     }
 
@@ -194,7 +216,12 @@ impl Game for Stones {
 
     fn start(&self) -> Position {
         let len = self.rules.piles.len() as u8;
-        Position { piles: [[0; 2]; MAX_PILES], reserves: [self.stones; 2], len, turn: Side::Red }
+        Position {
+            piles: [[0; 2]; MAX_PILES],
+            reserves: BySide::both(self.stones),
+            len,
+            turn: Side::Red,
+        }
     }
 
     #[inline]
@@ -207,7 +234,7 @@ impl Game for Stones {
         let next = Position { turn: !position.turn, ..*position };
         if self.can_lay(position, position.turn) {
             let hand = self.hand(position.reserve(position.turn).into());
-            self.complete(hand, (0, 0), (pass, next), &mut visit);
+            self.complete(hand, 0, PartialLay { step: pass, next, stones: 0 }, &mut visit);
         } else if self.can_lay(position, next.turn) {
             visit(pass, next);
         }
@@ -236,15 +263,17 @@ impl Game for Stones {
             0 => LAST_LAY,
             _ => Value::points(position.living(!side) as i16) + LAST_LAY,
         };
-        let (lead, standing) = (Self::lead(position), self.standing(position));
-        let (least, most) = (lead - gain(!position.turn), lead + gain(position.turn));
+        let lead = Self::lead(position);
+        let standing = self.standing(position);
+        let least = lead - gain(!position.turn);
+        let most = lead + gain(position.turn);
         (self.judge(least).min(standing), self.judge(most).max(standing))
     }
 
     #[inline]
     fn key(&self, position: &Position) -> Option<u128> {
         let position @ Position { piles, reserves, .. } = self.canonical(position);
-        let reserves = u128::from(reserves[0]) << 10 | u128::from(reserves[1]);
+        let reserves = u128::from(reserves.red) << 10 | u128::from(reserves.green);
         if position.len <= 6 {
             return Some(position.word() << 20 | reserves);
         }
@@ -274,7 +303,7 @@ impl Game for Stones {
                 piles: bytemuck::cast(
                     bytemuck::cast::<_, [u16; MAX_PILES]>(position.piles).map(u16::swap_bytes),
                 ),
-                reserves: [position.reserves[1], position.reserves[0]],
+                reserves: position.reserves.swapped(),
                 len: position.len,
                 turn: Side::Red,
             },

@@ -4,10 +4,10 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Move, Position, Rules, Stones, rules};
+use super::{Endless, Move, Position, Rules, Stones, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{numbers, pair, side, tidy, total};
-use crate::model::{Described, Game, RuleOption, Side, Variant};
+use crate::model::{BySide, Game, RuleOption, Side, Value, Variant};
 use crate::text::quoted;
 
 impl fmt::Display for Position {
@@ -16,7 +16,7 @@ impl fmt::Display for Position {
             .piles()
             .iter()
             .format_with(",", |[red, green], f| f(&format_args!("{red}:{green}")));
-        let [red, green] = self.reserves;
+        let BySide { red, green } = self.reserves;
         write!(f, "{piles}/{red}:{green}/{}", self.turn.letter())
     }
 }
@@ -30,14 +30,73 @@ impl fmt::Display for Move {
     }
 }
 
-fn fields(text: &str) -> Option<(Vec<[u32; 2]>, [u32; 2], Side)> {
+/// A position as it is spelt, before it is held against the rules.
+struct Fields {
+    piles: Vec<[u32; 2]>,
+    reserves: BySide<u32>,
+    turn: Side,
+}
+
+fn fields(text: &str) -> Option<Fields> {
     let (piles, reserves, turn) = text.split('/').collect_tuple()?;
-    let piles = piles.split(',').map(|pile| pair(pile, ':')).collect::<Option<_>>()?;
-    Some((piles, pair(reserves, ':')?, side(turn)?))
+    Some(Fields {
+        piles: piles.split(',').map(|pile| pair(pile, ':')).collect::<Option<_>>()?,
+        reserves: pair(reserves, ':')?.into(),
+        turn: side(turn)?,
+    })
+}
+
+impl Stones {
+    /// The position, or why it cannot exist.
+    fn build(&self, Fields { piles, reserves, turn }: Fields) -> Result<Position, String> {
+        let norms = &self.rules.piles;
+        if piles.len() != norms.len() {
+            return Err(format!("it has {} piles, but --piles has {}", piles.len(), norms.len()));
+        }
+        let mut position = Position { turn, ..self.start() };
+        for (at, (pile, &norm)) in piles.iter().zip(norms).enumerate() {
+            let height = total(pile);
+            if height >= norm.into() {
+                let number = at + 1;
+                return Err(format!(
+                    "pile {number} holds {height} stones, but is taken at its norm of {norm}"
+                ));
+            }
+            position.piles[at] = pile.map(|count| count as u8);
+        }
+        for side in Side::BOTH {
+            let living = u64::from(position.living_in_piles(side)) + u64::from(reserves[side]);
+            if living > self.stones.into() {
+                let all = self.stones;
+                return Err(format!("{side} has {living} stones, but only {all} exist (--stones)"));
+            }
+        }
+        Ok(Position { reserves: reserves.map(|count| count as u16), ..position })
+    }
+
+    /// The rule that a lay breaks, given that it is no legal one.
+    fn broken_rule(&self, position: &Position, laid: &[u32], text: &str) -> String {
+        let hand = self.hand(position.reserve(position.turn).into());
+        let room = |pile| self.room(position, pile);
+        let overfull = (0..laid.len()).find(|&pile| laid[pile] > self.rules.fit(room(pile)));
+        if !self.can_lay(position, position.turn) {
+            "you have no legal lay, so you must pass".into()
+        } else if !(hand.least.into()..=hand.most.into()).contains(&total(laid)) {
+            let wanted = [hand.least, hand.most].iter().dedup().join(" to ");
+            format!("this turn must lay {wanted} of your stones, not {}", total(laid))
+        } else if let Some(pile) = overfull {
+            format!("no pile may pass its norm, and pile {} has room for {}", pile + 1, room(pile))
+        } else if laid.iter().join("+") != text {
+            "write no leading zeros".into()
+        } else {
+            "the stones must go into at least two piles".into()
+        }
+    }
 }
 
 impl Variant for Stones {
     const NAME: &'static str = "stones";
+    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
@@ -50,84 +109,38 @@ impl Variant for Stones {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
-        let Some((piles, reserves, turn)) = fields(&tidy(text)) else {
+        let Some(fields) = fields(&tidy(text)) else {
             return Err(Error::Notation(format!(
                 "{} is not a position; write PILES/RESERVES/TURN with red:green pairs, like {}",
                 quoted(text),
                 self.start()
             )));
         };
-        let impossible = |why| Err(Error::ImpossiblePosition(format!("{}: {why}", quoted(text))));
-        let norms = &self.rules.piles;
-        if piles.len() != norms.len() {
-            return impossible(format!(
-                "it has {} piles, but --piles has {}",
-                piles.len(),
-                norms.len()
-            ));
-        }
-        let mut position = Position { turn, ..self.start() };
-        for (at, (pile, &norm)) in piles.iter().zip(norms).enumerate() {
-            if total(pile) >= norm.into() {
-                let (number, height) = (at + 1, total(pile));
-                return impossible(format!(
-                    "pile {number} holds {height} stones, but is taken at its norm of {norm}"
-                ));
-            }
-            position.piles[at] = pile.map(|count| count as u8);
-        }
-        for side in [Side::Red, Side::Green] {
-            let living = total(piles.iter().chain([&reserves]).map(|pair| &pair[side.index()]));
-            if living > self.stones.into() {
-                return impossible(format!(
-                    "{side} has {living} stones, but only {} exist (--stones)",
-                    self.stones
-                ));
-            }
-        }
-        position.reserves = reserves.map(|count| count as u16);
-        Ok(position)
+        self.build(fields).map_err(|why| Error::impossible(text, why))
     }
-}
-
-impl Described for Stones {
-    const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
 
     fn objection(&self, position: &Position, text: &str) -> Error {
-        let len = self.rules.piles.len();
-        let hand = self.hand(position.reserve(position.turn).into());
-        let laid = numbers(text, '+').filter(|laid| laid.len() == len);
-        let why = match laid {
-            _ if text == "pass" => "you may pass only when you have no legal lay".into(),
-            None => {
-                let example = self.moves(position).pop().map(|(step, _)| step.to_string());
-                return Error::Notation(format!(
-                    "{} is not a move; write the stones for each of the {len} piles, like {}",
-                    quoted(text),
-                    example.unwrap_or_default()
-                ));
-            }
-            Some(_) if !self.can_lay(position, position.turn) => {
-                "you have no legal lay, so you must pass".into()
-            }
-            Some(laid) if !(hand.least.into()..=hand.most.into()).contains(&total(&laid)) => {
-                let wanted = [hand.least, hand.most].iter().dedup().join(" to ");
-                format!("this turn must lay {wanted} of your stones, not {}", total(&laid))
-            }
-            Some(laid) => {
-                let room = |pile| self.room(position, pile);
-                match (0..len).find(|&pile| laid[pile] > self.rules.fit(room(pile))) {
-                    Some(pile) => format!(
-                        "no pile may pass its norm, and pile {} has room for {}",
-                        pile + 1,
-                        room(pile)
-                    ),
-                    None if laid.iter().join("+") != text => "write no leading zeros".into(),
-                    None => "the stones must go into at least two piles".into(),
-                }
-            }
-        };
-        Error::IllegalMove(why)
+        if text == "pass" {
+            return Error::IllegalMove("you may pass only when you have no legal lay".into());
+        }
+        let piles = self.rules.piles.len();
+        if let Some(laid) = numbers(text, '+').filter(|laid| laid.len() == piles) {
+            return Error::IllegalMove(self.broken_rule(position, &laid, text));
+        }
+        let example = self.moves(position).pop().map(|(step, _)| step.to_string());
+        Error::Notation(format!(
+            "{} is not a move; write the stones for each of the {piles} piles, like {}",
+            quoted(text),
+            example.unwrap_or_default()
+        ))
+    }
+
+    fn board(&self, position: &Position) -> String {
+        board::draw(self, position)
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        (self.rules.endless == Endless::Score).then_some("stone")
     }
 
     fn part_names(&self) -> Vec<String> {
@@ -136,8 +149,23 @@ impl Described for Stones {
         places.flat_map(|place| [format!("{place}_red"), format!("{place}_green")]).collect()
     }
 
-    fn parts(&self, position: &Position) -> Vec<u16> {
+    fn parts(&self, position: &Position) -> Vec<i32> {
         let laid = position.piles().iter().flatten().map(|&count| count.into());
-        laid.chain(position.reserves).collect()
+        laid.chain(Side::BOTH.map(|side| position.reserve(side).into())).collect()
+    }
+
+    fn footnote(&self, value: Value) -> Option<&'static str> {
+        if self.rules.endless == Endless::Draw || value == Value::ZERO {
+            None
+        } else if self.is_endless(value) {
+            Some("Play never ends.")
+        } else {
+            Some("Laying last counts as half a stone.")
+        }
+    }
+
+    fn trail(&self, _position: &Position, step: &Move) -> Vec<usize> {
+        let laid = step.laid().iter().enumerate();
+        laid.flat_map(|(pile, &count)| std::iter::repeat_n(pile, count.into())).collect()
     }
 }

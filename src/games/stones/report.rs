@@ -101,7 +101,7 @@ impl StoneReport {
         let (start, opening) = (game.start(), probe(&solution, &game.start())?);
         let by_reserve = |stones| {
             solution
-                .value(&Position { reserves: [stones; 2], ..game.start() })
+                .value(&Position { reserves: [stones; 2].into(), ..game.start() })
                 .map(|value| ByReserve { stones, value })
         };
         Ok(Self {

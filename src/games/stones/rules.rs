@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::model::variant::check_range;
+use crate::model::options::check_range;
 use crate::model::{OptionKind, RuleOption};
 
 pub(crate) const MAX_PILES: usize = 8;
@@ -114,14 +114,14 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 impl Rules {
     /// Checks the limits, and returns the size of a reserve.
     pub(super) fn check(&self) -> Result<u32> {
-        check_range("the number of --piles", self.piles.len() as u32, 2, MAX_PILES as u32)?;
+        check_range("the number of --piles", self.piles.len() as u32, 2..=MAX_PILES as u32)?;
         for &norm in &self.piles {
-            check_range("a norm in --piles", norm, 2, MAX_NORM)?;
+            check_range("a norm in --piles", norm, 2..=MAX_NORM)?;
         }
         let stones = self.stones.unwrap_or(self.piles.iter().sum());
-        check_range("--stones", stones, 1, MAX_STONES)?;
-        check_range("--must", self.must, 1, MAX_MUST_OR_EXTRA)?;
-        check_range("--extra", self.extra, 0, MAX_MUST_OR_EXTRA)?;
+        check_range("--stones", stones, 1..=MAX_STONES)?;
+        check_range("--must", self.must, 1..=MAX_MUST_OR_EXTRA)?;
+        check_range("--extra", self.extra, 0..=MAX_MUST_OR_EXTRA)?;
         let lays: u64 = self.lays_by_size()[self.must as usize..].iter().sum();
         if lays > MAX_LAYS {
             return Err(Error::Rules(format!(

@@ -93,7 +93,11 @@ impl Index<Stones> for StonesIndex {
                 self.norms(),
                 living.map(|count| count as usize),
                 &mut |&piles, left| {
-                    visit(Position { piles, reserves: left.map(|count| count as u16), ..start });
+                    visit(Position {
+                        piles,
+                        reserves: left.map(|count| count as u16).into(),
+                        ..start
+                    });
                 },
             );
         }

@@ -8,8 +8,8 @@ use super::lifts::Lifts;
 use super::scan::Scanner;
 use super::tiles::{self, Task, Tile};
 use crate::error::Result;
-use crate::games::purses::Passing;
 use crate::games::purses::space::PursesIndex;
+use crate::games::purses::{Passing, larger_carries};
 use crate::games::ranking::halves::Unranking;
 use crate::model::Index;
 use crate::model::Side;
@@ -138,11 +138,10 @@ impl<'a> Passes<'a> {
     /// Red's value of each layout once the last coin is placed, given the layer of stage two.
     pub(super) fn placed<T: Cell>(&self, values: &[T]) -> Result<Buffer<T>> {
         let (game, mut placed) = (self.index.game(), self.cells()?);
-        let larger = |a: [u16; 2], b: [u16; 2]| [a[0].max(b[0]), a[1].max(b[1])];
         let carries = |half: &Unranking, side: Side, sum, rank| {
             let purse = |at: usize| if side == Side::Red { at + 1 } else { game.len() - at };
             let carry = |at| game.carries_home(purse(at), half.count_at(sum, rank, at));
-            (0..half.width).map(carry).fold([0, 0], larger)
+            (0..half.width).map(carry).fold([0, 0].into(), larger_carries)
         };
         self.fill(&mut placed, |tile, cells, (): &mut ()| {
             let (right, first) = (tile.block.right, tile.block.first_rank(&self.index.halves));
@@ -153,7 +152,7 @@ impl<'a> Passes<'a> {
                 .collect();
             tile.for_each_cell(|at, row, column| {
                 let red_begins =
-                    game.rules().beginner(larger(lefts[row], rights[column])) == Side::Red;
+                    game.rules().beginner(larger_carries(lefts[row], rights[column])) == Side::Red;
                 let (red, green) = (values[tile.start + at], -values[tile.mirror(row, column)]);
                 cells[at] = std::hint::select_unpredictable(red_begins, red, green);
             });

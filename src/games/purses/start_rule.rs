@@ -1,0 +1,69 @@
+//! The weaker-first-move rule at work.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{Phase, Position, Purses};
+use crate::error::Result;
+use crate::model::{BySide, Side, Value, Values};
+
+/// Who begins stage two once the last coin is placed, and what depends on that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct StartRule {
+    /// The most coins that one carry could bring to Red.
+    pub red_carry: u16,
+    /// The same for Green.
+    pub green_carry: u16,
+    /// The side that the rule picks.
+    pub begins: Side,
+    /// Red's value if Red begins.
+    pub red_begins: Value,
+    /// Red's value if Green begins.
+    pub green_begins: Value,
+}
+
+impl StartRule {
+    /// `None` unless the last coin has just been placed.
+    pub(crate) fn at(
+        values: &dyn Values<Game = Purses>,
+        position: &Position,
+    ) -> Result<Option<Self>> {
+        (position.phase == Phase::Placed).then(|| Self::of(values, position)).transpose()
+    }
+
+    /// For a layout in which all coins are placed.
+    pub(crate) fn of(values: &dyn Values<Game = Purses>, position: &Position) -> Result<Self> {
+        let game = values.game();
+        let carries = game.best_carries(position);
+        let begun_by = |side| values.value(&game.moving(position.commons(), BySide::both(0), side));
+        Ok(Self {
+            red_carry: carries.red,
+            green_carry: carries.green,
+            begins: position.turn,
+            red_begins: begun_by(Side::Red)?,
+            green_begins: -begun_by(Side::Green)?,
+        })
+    }
+
+    pub(crate) fn carries(&self) -> BySide<u16> {
+        BySide { red: self.red_carry, green: self.green_carry }
+    }
+
+    /// Red's value if `beginner` begins.
+    pub(crate) fn begun_by(&self, beginner: Side) -> Value {
+        if beginner == Side::Red { self.red_begins } else { self.green_begins }
+    }
+}
+
+impl fmt::Display for StartRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { red_carry, green_carry, begins, red_begins, green_begins } = self;
+        writeln!(
+            f,
+            "Red's best carry is {red_carry} and Green's is {green_carry}, so {begins} begins stage two."
+        )?;
+        writeln!(f, "Red's value is {red_begins} if Red begins, and {green_begins} if Green does.")
+    }
+}
