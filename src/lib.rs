@@ -44,8 +44,9 @@ mod text;
 #[cfg(feature = "cli")]
 mod web;
 
+pub use analysis::choices::Choice;
 pub use analysis::export::{Filter, export};
-pub use analysis::probe::{Choice, Probe, best_line, probe};
+pub use analysis::probe::{Probe, best_line, best_line_with, probe, probe_with};
 pub use analysis::verify::verify;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

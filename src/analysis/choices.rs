@@ -1,39 +1,66 @@
 //! A position's moves with their values, checked against its own.
 
 use crate::error::{Error, Result};
-use crate::model::{Game, Value};
-use crate::model::{PositionOf, Values};
+use crate::model::{Game, Value, Values};
 
-/// Calls `visit` with each move, its result, its value and the position's, and returns the
-/// position's value. That must be the best of them, or the result of a finished game.
-pub(crate) fn evaluate<V: Values>(
-    values: &V,
-    position: &PositionOf<V>,
-    mut visit: impl FnMut(<V::Game as Game>::Move, PositionOf<V>, Value, Value),
-) -> Result<Value> {
-    let game = values.game();
-    let (stored, mover) = (values.value(position)?, game.to_move(position));
-    let (mut best, mut failure) = (None, None);
-    game.for_each_move(position, |step, next| match values.value(&next) {
-        Ok(value) => {
-            let value = value.seen_by(mover, game.to_move(&next));
-            best = best.max(Some(value));
-            visit(step, next, value, stored);
+/// A legal move, with what it is worth to the side that makes it.
+#[non_exhaustive]
+pub struct Choice<G: Game> {
+    /// The move.
+    pub step: G::Move,
+    /// The position after it.
+    pub to: G::Position,
+    /// The final value, with best play from then on.
+    pub value: Value,
+}
+
+/// A position's value, and its moves in the order of the rules.
+pub(crate) struct Evaluation<G: Game> {
+    pub value: Value,
+    pub choices: Vec<Choice<G>>,
+}
+
+impl<G: Game> Evaluation<G> {
+    /// Fails unless the position's value is the best of its moves, or the result of a finished game.
+    pub(crate) fn of(values: &dyn Values<Game = G>, position: &G::Position) -> Result<Self> {
+        let game = values.game();
+        let value = values.value(position)?;
+        let choice = |(step, to)| {
+            let value = value_of_move(values, position, &to)?;
+            Ok(Choice { step, to, value })
+        };
+        let choices = game.moves(position).into_iter().map(choice).collect::<Result<Vec<_>>>()?;
+        let best = choices.iter().map(|choice| choice.value).max();
+        match best.or_else(|| game.result(position)) {
+            Some(right) if right == value => Ok(Self { value, choices }),
+            right => Err(wrong_value(position, value, right)),
         }
-        Err(error) => failure = Some(error),
-    });
-    match (failure, best.or_else(|| game.result(position))) {
-        (Some(error), _) => Err(error),
-        (None, Some(right)) if right == stored => Ok(stored),
-        (None, right) => Err(Error::WrongValue(format!(
-            "{position} is stored as {stored}, but the rules give {}; solve it again",
-            right.map_or("it neither moves nor a result".into(), |value| value.to_string())
-        ))),
+    }
+
+    /// The moves that keep the value.
+    pub(crate) fn keeping(&self) -> impl Iterator<Item = &Choice<G>> + Clone {
+        self.choices.iter().filter(|choice| choice.value == self.value)
+    }
+
+    /// How many moves keep the outcome.
+    pub(crate) fn safe_moves(&self) -> usize {
+        self.choices.iter().filter(|choice| choice.value.outcome() == self.value.outcome()).count()
     }
 }
 
-/// What a position's value adds to endless play, for the side to move. It is positive if that
-/// side is the gainer, negative if the other is, and 0 where no distance is needed.
-pub(crate) fn gain<G: Game>(game: &G, position: &G::Position, value: Value) -> i32 {
-    if game.can_cycle(position) { (value - game.standing(position)).halves() } else { 0 }
+/// What the move from `from` to `to` is worth to the side that makes it.
+pub(crate) fn value_of_move<G: Game>(
+    values: &dyn Values<Game = G>,
+    from: &G::Position,
+    to: &G::Position,
+) -> Result<Value> {
+    let game = values.game();
+    Ok(values.value(to)?.seen_by(game.to_move(from), game.to_move(to)))
+}
+
+fn wrong_value(position: &dyn std::fmt::Display, stored: Value, right: Option<Value>) -> Error {
+    let right = right.map_or("it neither moves nor a result".into(), |value| value.to_string());
+    Error::WrongValue(format!(
+        "{position} is stored as {stored}, but the rules give {right}; solve it again"
+    ))
 }

@@ -1,145 +1,267 @@
-//! How many plies a gain takes, found backwards over the moves that keep the value.
+//! The distance to progress: the plies until the layer is left or the game ends, when both sides
+//! keep the value, the gainer hurries and the other side delays.
 //!
-//! The graph grows breadth first from the positions asked about. A distance found in a part of it
-//! is exact once it is no longer than that part is deep, so a short one needs only a small part.
+//! It is found by iterative deepening of "does it end within so many plies?", so a short distance
+//! needs only the few positions near by. What each question proves is kept for the later ones.
 
-use rayon::prelude::*;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::choices::{evaluate, gain};
+use super::choices::value_of_move;
 use crate::error::{Error, Result};
-use crate::model::{Game, is_progress};
-use crate::model::{PositionOf, Values};
+use crate::model::{Game, Value, Values, is_progress};
 use crate::runtime::Control;
 
-/// The positions that are evaluated side by side.
-const BATCH: usize = 1 << 14;
-
-pub(crate) struct Distances<'a, V: Values> {
-    values: &'a V,
-    /// By canonical form. The values may cover only the form that was met, so that is kept too.
-    ids: FxHashMap<PositionOf<V>, u32>,
-    positions: Vec<PositionOf<V>>,
-    /// For each position that is expanded, how many successors must have a distance before it does.
-    needs: Vec<u32>,
-    /// Pairs of a successor and its position.
-    edges: Vec<[u32; 2]>,
-    /// 0 where there is none yet.
-    plies: Vec<u32>,
+/// What a value adds to endless play, for the side to move. It is positive if that side is the
+/// gainer, negative if the other is, and 0 where no distance is needed.
+pub(crate) fn gain<G: Game>(game: &G, position: &G::Position, value: Value) -> Value {
+    if game.can_cycle(position) { value - game.standing(position) } else { Value::ZERO }
 }
 
-impl<'a, V: Values> Distances<'a, V> {
-    /// Finds the distances of `roots`, which must each have a gainer and not be finished.
-    /// Fails if one has none: its value is then held up by a cycle alone.
+/// Whether the move from one position to another keeps the value of the first, which is given.
+type Keeps<'a, P> = Box<dyn Fn(&P, &P, Value) -> Result<bool> + 'a>;
+
+pub(crate) struct Distances<'a, G: Game> {
+    game: &'a G,
+    keeps: Keeps<'a, G::Position>,
+    control: &'a Control,
+    /// Each node's number, by its canonical position.
+    numbers: FxHashMap<G::Position, usize>,
+    nodes: Vec<Node<G::Position>>,
+    successors: Vec<usize>,
+    /// How many nodes have each `too_few`, from 1 up.
+    histogram: Vec<usize>,
+}
+
+struct Node<P> {
+    /// The form that was met, since the values may not cover the canonical one.
+    position: P,
+    value: Value,
+    hurries: bool,
+    /// The most plies that are known to be too few, and the fewest that are known to be enough.
+    too_few: u32,
+    enough: u32,
+    /// Once they are listed, the moves that keep the value and make no progress.
+    successors: Option<Range<usize>>,
+}
+
+/// Whether a node ends within `plies`, with the successors that have not settled that.
+struct Question {
+    node: usize,
+    plies: u32,
+    tried: usize,
+}
+
+impl<'a, G: Game> Distances<'a, G> {
     pub(crate) fn new(
-        values: &'a V,
-        roots: impl IntoIterator<Item = PositionOf<V>>,
-        control: &Control,
-    ) -> Result<Self> {
-        let (ids, positions, needs, edges, plies) = Default::default();
-        let mut graph = Self { values, ids, positions, needs, edges, plies };
-        roots.into_iter().for_each(|root| _ = graph.id(root));
-        let roots = graph.positions.len();
-        let mut settled = 0;
-        for depth in 1.. {
-            graph.expand(control)?;
-            let whole = graph.needs.len() == graph.positions.len();
-            if whole || graph.needs.len() >= settled + settled / 2 {
-                settled = graph.needs.len();
-                graph.settle();
-                match graph.plies[..roots]
-                    .iter()
-                    .position(|&plies| plies == 0 || !whole && plies > depth + 1)
-                {
-                    None => break,
-                    Some(root) if whole => return Err(unforced(values, &graph.positions[root])),
-                    Some(_) => {}
+        game: &'a G,
+        keeps: impl Fn(&G::Position, &G::Position, Value) -> Result<bool> + 'a,
+        control: &'a Control,
+    ) -> Self {
+        Self {
+            game,
+            keeps: Box::new(keeps),
+            control,
+            numbers: FxHashMap::default(),
+            nodes: Vec::new(),
+            successors: Vec::new(),
+            histogram: Vec::new(),
+        }
+    }
+
+    /// Over solved values.
+    pub(crate) fn over(values: &'a dyn Values<Game = G>, control: &'a Control) -> Self {
+        let keeps = move |from: &_, to: &_, value| Ok(value_of_move(values, from, to)? == value);
+        Self::new(values.game(), keeps, control)
+    }
+
+    /// The distance of an unfinished position that has a gainer. Fails if there is none: the value
+    /// is then held up by a cycle alone.
+    pub(crate) fn plies(&mut self, position: &G::Position, value: Value) -> Result<u32> {
+        let node = self.node(position.clone(), value)?;
+        let (_, plies) = self.nearest(&[node])?;
+        Ok(plies)
+    }
+
+    /// The distance of `from`, if the move to `to` is made there. That move must keep `value`.
+    pub(crate) fn plies_by(
+        &mut self,
+        from: &G::Position,
+        to: &G::Position,
+        value: Value,
+    ) -> Result<u32> {
+        if is_progress(self.game, from, to) {
+            return Ok(1);
+        }
+        Ok(1 + self.plies(to, self.value_after(from, to, value))?)
+    }
+
+    /// Which of some moves that keep `value` is the first of the quickest. There must be one.
+    pub(crate) fn quickest(
+        &mut self,
+        from: &G::Position,
+        moves: &[&G::Position],
+        value: Value,
+    ) -> Result<usize> {
+        debug_assert!(!moves.is_empty());
+        if let Some(leaving) = moves.iter().position(|to| is_progress(self.game, from, to)) {
+            return Ok(leaving);
+        } else if moves.len() == 1 {
+            return Ok(0);
+        }
+        let node = |to: &&G::Position| self.node((*to).clone(), self.value_after(from, to, value));
+        let nodes = moves.iter().map(node).collect::<Result<Vec<_>>>()?;
+        let (quickest, _) = self.nearest(&nodes)?;
+        Ok(quickest)
+    }
+
+    fn value_after(&self, from: &G::Position, to: &G::Position, value: Value) -> Value {
+        value.seen_by(self.game.to_move(to), self.game.to_move(from))
+    }
+
+    /// Which of `nodes` is the first with the least distance, and that distance.
+    fn nearest(&mut self, nodes: &[usize]) -> Result<(usize, u32)> {
+        let mut plies = 0;
+        loop {
+            plies += 1;
+            for (at, &node) in nodes.iter().enumerate() {
+                if self.ends_within(node, plies)? {
+                    return Ok((at, plies));
                 }
             }
-        }
-        Ok(graph)
-    }
-
-    /// The distance of a root.
-    pub(crate) fn plies(&self, root: &PositionOf<V>) -> u32 {
-        self.plies[self.ids[&self.values.game().canonical(root)] as usize]
-    }
-
-    fn id(&mut self, position: PositionOf<V>) -> u32 {
-        *self.ids.entry(self.values.game().canonical(&position)).or_insert_with(|| {
-            self.positions.push(position);
-            self.positions.len() as u32 - 1
-        })
-    }
-
-    /// Expands the positions that are known and not yet expanded.
-    fn expand(&mut self, control: &Control) -> Result<()> {
-        let known = self.positions.len();
-        while self.needs.len() < known {
-            control.check()?;
-            let batch = &self.positions[self.needs.len()..known.min(self.needs.len() + BATCH)];
-            let successors =
-                batch.par_iter().with_min_len(64).map(|position| successors(self.values, position));
-            for (needs, successors) in successors.collect::<Result<Vec<_>>>()? {
-                for successor in successors {
-                    let edge = [self.id(successor), self.needs.len() as u32];
-                    self.edges.push(edge);
-                }
-                self.needs.push(needs);
-            }
-        }
-        Ok(())
-    }
-
-    fn settle(&mut self) {
-        self.edges.par_sort_unstable();
-        let mut needs = self.needs.clone();
-        self.plies = needs.iter().map(|&needs| u32::from(needs == 0)).collect();
-        self.plies.resize(self.positions.len(), 0);
-        let mut firsts = vec![self.edges.len(); self.positions.len()];
-        self.edges.iter().enumerate().rev().for_each(|(at, edge)| firsts[edge[0] as usize] = at);
-        let mut queue: std::collections::VecDeque<_> =
-            (0..needs.len()).filter(|&id| needs[id] == 0).collect();
-        while let Some(id) = queue.pop_front() {
-            for &[_, earlier] in
-                self.edges[firsts[id]..].iter().take_while(|edge| edge[0] as usize == id)
-            {
-                let earlier = earlier as usize;
-                if needs[earlier] == 1 {
-                    self.plies[earlier] = self.plies[id] + 1;
-                    queue.push_back(earlier);
-                }
-                needs[earlier] = needs[earlier].saturating_sub(1);
+            // A node that needs over n plies has successors that need over n − 1. So if no node is
+            // at some level, those above it lead only to each other, for ever.
+            if self.histogram[..plies as usize - 1].contains(&0) {
+                return Err(self.unforced(nodes[0]));
             }
         }
     }
-}
 
-/// The successors that a position's distance depends on, and how many of them it needs: the
-/// gainer takes the first to arrive, and the other side the last.
-fn successors<V: Values>(
-    values: &V,
-    position: &PositionOf<V>,
-) -> Result<(u32, Vec<PositionOf<V>>)> {
-    let (game, mut staying, mut leaves) = (values.game(), Vec::new(), false);
-    let value = evaluate(values, position, |_, next, worth, value| {
-        if worth == value && is_progress(game, position, &next) {
-            leaves = true;
-        } else if worth == value {
-            staying.push(next);
+    /// Depth first, on a stack of its own, since a distance can be long.
+    fn ends_within(&mut self, node: usize, plies: u32) -> Result<bool> {
+        let mut stack = Vec::new();
+        loop {
+            if let Some(ends) = self.known(node, plies) {
+                return Ok(ends);
+            }
+            let mut question = stack.pop().unwrap_or(Question { node, plies, tried: 0 });
+            if self.known(question.node, question.plies).is_none() {
+                let deeper = self.advance(&mut question)?;
+                stack.push(question);
+                stack.extend(deeper);
+            }
         }
-    })?;
-    Ok(match value > game.standing(position) {
-        true if leaves => (0, Vec::new()),
-        true => (1, staying),
-        false => (staying.len() as u32, staying),
-    })
-}
+    }
 
-fn unforced<V: Values>(values: &V, position: &PositionOf<V>) -> Error {
-    Error::WrongValue(format!(
-        "{position} is stored with a gain of {}, which cannot be forced: only a cycle holds it up; \
-         solve it again",
-        values.value(position).map_or(0, |value| gain(values.game(), position, value)) as f64 / 2.0
-    ))
+    fn known(&self, node: usize, plies: u32) -> Option<bool> {
+        let Node { too_few, enough, .. } = self.nodes[node];
+        (plies <= too_few || plies >= enough).then_some(plies >= enough)
+    }
+
+    /// Learns something about an open question, or returns one that must be answered first.
+    fn advance(&mut self, question: &mut Question) -> Result<Option<Question>> {
+        self.control.check()?;
+        let Question { node, plies, .. } = *question;
+        if self.nodes[node].too_few == 0 {
+            let ends = self.ends_at_once(node)?;
+            self.learn(node, 1, ends);
+            return Ok(None);
+        }
+        // The gainer looks for a quick move, and the other side for a slow one.
+        let hurries = self.nodes[node].hurries;
+        let mut ends = !hurries;
+        for edge in self.successors_of(node)?.skip(question.tried) {
+            let next = self.successors[edge];
+            match self.known(next, plies - 1) {
+                None => return Ok(Some(Question { node: next, plies: plies - 1, tried: 0 })),
+                Some(next_ends) if next_ends == hurries => {
+                    ends = hurries;
+                    break;
+                }
+                Some(_) => question.tried += 1,
+            }
+        }
+        self.learn(node, plies, ends);
+        Ok(None)
+    }
+
+    /// Whether the gainer can make progress now, or the other side must.
+    fn ends_at_once(&mut self, node: usize) -> Result<bool> {
+        let Node { ref position, value, hurries, .. } = self.nodes[node];
+        if !hurries {
+            return Ok(self.successors_of(node)?.is_empty());
+        }
+        for (_, next) in self.game.moves(position) {
+            if is_progress(self.game, position, &next) && (self.keeps)(position, &next, value)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn successors_of(&mut self, node: usize) -> Result<Range<usize>> {
+        if let Some(listed) = &self.nodes[node].successors {
+            return Ok(listed.clone());
+        }
+        let position = self.nodes[node].position.clone();
+        let value = self.nodes[node].value;
+        let first = self.successors.len();
+        for (_, next) in self.game.moves(&position) {
+            if !is_progress(self.game, &position, &next) && (self.keeps)(&position, &next, value)? {
+                let next_value = self.value_after(&position, &next, value);
+                let successor = self.node(next, next_value)?;
+                self.successors.push(successor);
+            }
+        }
+        Ok(self.nodes[node].successors.insert(first..self.successors.len()).clone())
+    }
+
+    fn learn(&mut self, node: usize, plies: u32, ends: bool) {
+        let node = &mut self.nodes[node];
+        debug_assert!(node.too_few < plies && plies < node.enough);
+        if ends {
+            node.enough = plies;
+            return;
+        }
+        if node.too_few > 0 {
+            self.histogram[node.too_few as usize - 1] -= 1;
+        }
+        node.too_few = plies;
+        self.histogram.resize(self.histogram.len().max(plies as usize), 0);
+        self.histogram[plies as usize - 1] += 1;
+    }
+
+    /// The number of a position's node, which is made if it is new.
+    fn node(&mut self, position: G::Position, value: Value) -> Result<usize> {
+        let unused = self.nodes.len();
+        let number = *self.numbers.entry(self.game.canonical(&position)).or_insert(unused);
+        if number == unused {
+            self.nodes.push(Node {
+                hurries: value > self.game.standing(&position),
+                position,
+                value,
+                too_few: 0,
+                enough: u32::MAX,
+                successors: None,
+            });
+            self.control.afford(self.nodes.len() as u64, self.bytes() as f64)?;
+        }
+        Ok(number)
+    }
+
+    fn bytes(&self) -> usize {
+        self.numbers.capacity() * size_of::<(G::Position, usize)>()
+            + self.nodes.capacity() * size_of::<Node<G::Position>>()
+            + self.successors.capacity() * size_of::<usize>()
+    }
+
+    fn unforced(&self, node: usize) -> Error {
+        let Node { ref position, value, .. } = self.nodes[node];
+        let gain = value - self.game.standing(position);
+        Error::WrongValue(format!(
+            "{position} is stored with a gain of {gain}, which cannot be forced: only a cycle \
+             holds it up; solve it again"
+        ))
+    }
 }

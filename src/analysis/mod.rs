@@ -1,7 +1,7 @@
 //! What can be learnt from solved values. Each part is written once, over the traits in `values`.
 
 pub(crate) mod choices;
-mod distance;
+pub(crate) mod distance;
 pub(crate) mod export;
 pub(crate) mod probe;
 pub(crate) mod reach;

@@ -2,26 +2,15 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::choices::{evaluate, gain};
-use super::distance::Distances;
+use super::choices::{Choice, Evaluation};
+use super::distance::{Distances, gain};
 use crate::error::Result;
-use crate::model::{Game, Value, is_progress};
-use crate::model::{PositionOf, Values};
+use crate::model::{Game, PositionOf, Value, Values};
 use crate::runtime::Control;
-
-/// A legal move, with what it is worth to the side that makes it.
-#[non_exhaustive]
-pub struct Choice<G: Game> {
-    /// The move.
-    pub step: G::Move,
-    /// The position after it.
-    pub to: G::Position,
-    /// The final value, with best play from then on.
-    pub value: Value,
-}
 
 /// The value of a position and of its moves.
 #[non_exhaustive]
@@ -59,81 +48,20 @@ impl<G: Game> Probe<G> {
 /// As [`Values::value`], and [`WrongValue`](crate::Error::WrongValue) if the values that it reads
 /// contradict each other.
 pub fn probe<V: Values>(values: &V, position: &PositionOf<V>) -> Result<Probe<V::Game>> {
-    let mut probes =
-        probe_all(values, std::slice::from_ref(position), Wanted::AllMoves, &Control::new())?;
-    Ok(probes.swap_remove(0))
+    probe_with(values, position, &Control::new())
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
-    AllMoves,
-    /// Only the first of the best moves, and no `plies`. It needs fewer distances.
-    FirstBest,
-}
-
-/// Probes positions with one distance pass for them all.
-pub(crate) fn probe_all<V: Values>(
-    values: &V,
-    positions: &[PositionOf<V>],
-    wanted: Wanted,
-    control: &Control,
-) -> Result<Vec<Probe<V::Game>>> {
-    let game = values.game();
-    let unordered =
-        positions.par_iter().map(|at| control.check().and_then(|()| unordered(values, at, wanted)));
-    let mut probes = unordered.collect::<Result<Vec<_>>>()?;
-    let timed = |at, probe: &Probe<_>| {
-        gain(game, at, probe.value) != 0
-            && probe.moves.len() > usize::from(wanted == Wanted::FirstBest)
-    };
-    let roots = positions.iter().zip(&probes).filter(|(at, probe)| timed(at, probe)).flat_map(
-        |(at, probe)| {
-            let keeping = probe.moves.iter().filter(|choice| choice.value == probe.value);
-            keeping
-                .filter(|choice| !is_progress(game, at, &choice.to))
-                .map(|choice| choice.to.clone())
-        },
-    );
-    let distances = Distances::new(values, roots, control)?;
-    probes.par_iter_mut().zip(positions).for_each(|(probe, at)| {
-        let (timed, value) = (timed(at, probe), probe.value);
-        let plies = |choice: &Choice<_>| {
-            (timed && choice.value == value).then(|| {
-                if is_progress(game, at, &choice.to) { 1 } else { 1 + distances.plies(&choice.to) }
-            })
-        };
-        let haste = gain(game, at, value).signum();
-        probe.moves.sort_by_cached_key(|choice| {
-            (
-                Reverse(choice.value),
-                plies(choice).map(|plies| haste * plies as i32),
-                choice.step.to_string(),
-            )
-        });
-        match wanted {
-            Wanted::AllMoves => probe.plies = probe.moves.first().and_then(plies),
-            Wanted::FirstBest => probe.moves.truncate(1),
-        }
-    });
-    Ok(probes)
-}
-
-fn unordered<V: Values>(
+/// [`probe`], within the memory of `control` and until that is cancelled.
+///
+/// # Errors
+/// As [`probe`], [`Cancelled`](crate::Error::Cancelled), and
+/// [`TooLarge`](crate::Error::TooLarge) if a long distance outgrows the memory.
+pub fn probe_with<V: Values>(
     values: &V,
     position: &PositionOf<V>,
-    wanted: Wanted,
+    control: &Control,
 ) -> Result<Probe<V::Game>> {
-    let (game, mut moves) = (values.game(), Vec::new());
-    let value = evaluate(values, position, |step, to, value, best| {
-        if wanted == Wanted::AllMoves || value == best {
-            moves.push(Choice { step, to, value });
-        }
-    })?;
-    let leaves = |choice: &Choice<_>| is_progress(game, position, &choice.to);
-    if wanted == Wanted::FirstBest && gain(game, position, value) > 0 && moves.iter().any(leaves) {
-        moves.retain(leaves);
-    }
-    Ok(Probe { value, plies: None, moves })
+    Prober::new(values, control).probe(position)
 }
 
 /// Best play by both sides, until the game ends or a position comes again.
@@ -141,12 +69,118 @@ fn unordered<V: Values>(
 /// # Errors
 /// As [`probe`].
 pub fn best_line<V: Values>(values: &V, from: &PositionOf<V>) -> Result<Vec<Choice<V::Game>>> {
-    let (mut line, mut seen, mut position) = (Vec::new(), FxHashSet::default(), from.clone());
-    while seen.insert(position.clone()) {
-        let mut probes = probe_all(values, &[position], Wanted::FirstBest, &Control::new())?;
-        let Some(choice) = probes.swap_remove(0).moves.pop() else { break };
-        position = choice.to.clone();
-        line.push(choice);
+    best_line_with(values, from, &Control::new())
+}
+
+/// [`best_line`], within the memory of `control` and until that is cancelled.
+///
+/// # Errors
+/// As [`probe_with`].
+pub fn best_line_with<V: Values>(
+    values: &V,
+    from: &PositionOf<V>,
+    control: &Control,
+) -> Result<Vec<Choice<V::Game>>> {
+    Prober::new(values, control).best_line(from)
+}
+
+/// Probes positions one after another, and keeps the distances that it has found.
+pub(crate) struct Prober<'a, G: Game> {
+    values: &'a dyn Values<Game = G>,
+    control: &'a Control,
+    distances: Distances<'a, G>,
+}
+
+impl<'a, G: Game> Prober<'a, G> {
+    pub(crate) fn new(values: &'a dyn Values<Game = G>, control: &'a Control) -> Self {
+        Self { values, control, distances: Distances::over(values, control) }
     }
-    Ok(line)
+
+    /// Answers positions in their order, with a prober for each thread.
+    pub(crate) fn map<T: Send>(
+        values: &dyn Values<Game = G>,
+        positions: &[G::Position],
+        control: &Control,
+        answer: impl Fn(&mut Prober<G>, &G::Position) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let share = positions.len().div_ceil(rayon::current_num_threads()).max(1);
+        let answer_all = |positions: &[G::Position]| {
+            let mut prober = Prober::new(values, control);
+            positions.iter().map(|position| answer(&mut prober, position)).try_collect()
+        };
+        let shares: Vec<Result<Vec<T>>> = positions.par_chunks(share).map(answer_all).collect();
+        shares.into_iter().flatten_ok().collect()
+    }
+
+    fn evaluate(&self, position: &G::Position) -> Result<Evaluation<G>> {
+        self.control.check()?;
+        Evaluation::of(self.values, position)
+    }
+
+    pub(crate) fn probe(&mut self, position: &G::Position) -> Result<Probe<G>> {
+        let Evaluation { value, choices } = self.evaluate(position)?;
+        let haste = gain(self.values.game(), position, value).halves().signum();
+        let mut timed = Vec::new();
+        for choice in choices {
+            let plies = if haste != 0 && choice.value == value {
+                Some(self.distances.plies_by(position, &choice.to, value)?)
+            } else {
+                None
+            };
+            timed.push((choice, plies));
+        }
+        timed.sort_by_cached_key(|(choice, plies)| {
+            let delay = plies.map(|plies| i64::from(haste) * i64::from(plies));
+            (Reverse(choice.value), delay, choice.step.to_string())
+        });
+        Ok(Probe {
+            value,
+            plies: timed.first().and_then(|&(_, plies)| plies),
+            moves: timed.into_iter().map(|(choice, _)| choice).collect(),
+        })
+    }
+
+    /// Checks a position against its moves, and gives its `plies`.
+    pub(crate) fn prove(&mut self, position: &G::Position) -> Result<Option<u32>> {
+        let Evaluation { value, choices } = self.evaluate(position)?;
+        if choices.is_empty() || gain(self.values.game(), position, value) == Value::ZERO {
+            return Ok(None);
+        }
+        self.distances.plies(position, value).map(Some)
+    }
+
+    /// The first of [`Probe::best`], which needs fewer distances than all of them do.
+    pub(crate) fn first_best(&mut self, position: &G::Position) -> Result<Option<Choice<G>>> {
+        let Evaluation { value, choices: mut best } = self.evaluate(position)?;
+        best.retain(|choice| choice.value == value);
+        if best.len() <= 1 {
+            return Ok(best.pop());
+        }
+        best.sort_by_cached_key(|choice| choice.step.to_string());
+        let gain = gain(self.values.game(), position, value);
+        let first = if gain > Value::ZERO {
+            let moves = best.iter().map(|choice| &choice.to).collect_vec();
+            self.distances.quickest(position, &moves, value)?
+        } else if gain < Value::ZERO {
+            let plies = |choice: &Choice<G>| self.distances.plies_by(position, &choice.to, value);
+            let plies: Vec<u32> = best.iter().map(plies).try_collect()?;
+            plies.iter().position_min_by_key(|&plies| Reverse(plies)).unwrap_or(0)
+        } else {
+            0
+        };
+        Ok(Some(best.swap_remove(first)))
+    }
+
+    pub(crate) fn best_line(&mut self, from: &G::Position) -> Result<Vec<Choice<G>>> {
+        let mut line = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut position = from.clone();
+        while seen.insert(position.clone())
+            && let Some(choice) = self.first_best(&position)?
+        {
+            position = choice.to.clone();
+            line.push(choice);
+        }
+        Ok(line)
+    }
 }

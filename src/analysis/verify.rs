@@ -6,12 +6,11 @@
 
 use rayon::prelude::*;
 
-use super::choices::{evaluate, gain};
-use super::distance::Distances;
+use super::choices::Evaluation;
+use super::probe::Prober;
 use super::walk::{afford_layers, for_each_layer};
 use crate::error::Result;
-use crate::model::Game;
-use crate::model::{Index, Indexed, PositionOf, Values};
+use crate::model::{Index, Indexed};
 use crate::runtime::Control;
 
 /// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
@@ -30,29 +29,9 @@ pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
             positions.par_iter().flat_map_iter(|at| index.with_flags(at)).collect();
         positions.extend(flagged);
         checked += positions.len() as u64;
-        prove(values, &positions, control).map(drop)
+        Prober::map(values, &positions, control, |prober, at| prober.prove(at)).map(drop)
     })?;
     Ok(checked)
-}
-
-/// Checks positions against their successors, and gives the distance of each that has a gainer.
-pub(crate) fn prove<'p, V: Values>(
-    values: &V,
-    positions: &'p [PositionOf<V>],
-    control: &Control,
-) -> Result<impl Iterator<Item = (&'p PositionOf<V>, u32)>> {
-    let game = values.game();
-    let has_gainer = |position| {
-        control.check()?;
-        if gain(game, position, values.value(position)?) != 0 && game.result(position).is_none() {
-            return Ok(Some(position));
-        }
-        evaluate(values, position, |_, _, _, _| ()).map(|_| None)
-    };
-    let roots: Vec<_> =
-        positions.par_iter().filter_map(|at| has_gainer(at).transpose()).collect::<Result<_>>()?;
-    let distances = Distances::new(values, roots.iter().copied().cloned(), control)?;
-    Ok(roots.into_iter().map(move |root| (root, distances.plies(root))))
 }
 
 /// Holds about `count` positions against their successors, and returns how many. They come from a
@@ -92,7 +71,7 @@ pub(crate) fn check_sample<V: Indexed>(
             }
             number += 1;
         });
-        positions.par_iter().try_for_each(|at| evaluate(values, at, |_, _, _, _| ()).map(drop))?;
+        positions.par_iter().try_for_each(|at| Evaluation::of(values, at).map(drop))?;
         checked += positions.len() as u64;
     }
     control.progress("checking", 1, 1).map(|()| checked)

@@ -2,7 +2,7 @@
 
 pub(crate) use crate::games::purses::StartRule;
 
-use crate::analysis::probe::Choice;
+use crate::Choice;
 use crate::error::{Error, Result};
 use crate::model::{Index, Values};
 use crate::model::{Side, Value, Variant};

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::presented::{Presented, StartRule};
-use crate::analysis::probe::{Choice, Probe};
 use crate::error::Result;
 use crate::model::Values;
 use crate::model::{Outcome, Side, Value, Variant};
+use crate::{Choice, Probe};
 
 /// What every record begins with.
 #[derive(Serialize)]

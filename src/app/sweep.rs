@@ -75,9 +75,9 @@ impl Row {
         for position in
             [&start].into_iter().chain(line.iter().map(|choice| &choice.to)).take(line.len())
         {
-            crate::analysis::choices::evaluate(solution, position, |_, _, worth, value| {
-                (safe, legal) = (safe + u64::from(worth.outcome() == value.outcome()), legal + 1);
-            })?;
+            let evaluation = crate::analysis::choices::Evaluation::of(solution, position)?;
+            safe += evaluation.safe_moves();
+            legal += evaluation.choices.len() as u64;
         }
         Ok(Self {
             value: json!(opening.value).as_number().cloned(),

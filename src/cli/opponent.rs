@@ -26,7 +26,7 @@ pub(super) enum Level {
 
 enum Knowledge<'a, G: Presented> {
     Solved(Solution<G>),
-    Searched(Searched<'a, G>),
+    Searched(std::cell::RefCell<Searcher<'a, G>>, &'a crate::Control),
 }
 
 pub(super) struct Opponent<'a, G: Presented> {
@@ -50,7 +50,7 @@ impl<'a, G: Presented> Opponent<'a, G> {
             terminal.print(
                 "This variant is too large to solve now, so the engine searches, and may err.\n",
             )?;
-            Knowledge::Searched(Searched::new(Searcher::with_own_tables(game).time(time), control))
+            Knowledge::Searched(Searcher::with_own_tables(game).time(time).into(), control)
         };
         Ok(Self { game, knowledge, level, rng })
     }
@@ -59,7 +59,9 @@ impl<'a, G: Presented> Opponent<'a, G> {
     pub(super) fn value(&self, position: &G::Position) -> Result<Option<Value>> {
         match &self.knowledge {
             Knowledge::Solved(solution) => solution.get(position),
-            Knowledge::Searched(searched) => searched.get(position),
+            Knowledge::Searched(searcher, control) => {
+                Searched::new(self.game, &mut searcher.borrow_mut(), control).get(position)
+            }
         }
     }
 
@@ -70,8 +72,8 @@ impl<'a, G: Presented> Opponent<'a, G> {
                 let found = probe(solution, position)?;
                 (found.best().first().map(|choice| choice.step.clone()), found.value.to_string())
             }
-            Knowledge::Searched(searched) => {
-                let found = searched.search(position)?;
+            Knowledge::Searched(searcher, control) => {
+                let found = searcher.borrow_mut().search(position, control)?;
                 (
                     found.guess,
                     bounds_in_words(found.bounds)
@@ -97,7 +99,7 @@ impl<'a, G: Presented> Opponent<'a, G> {
     pub(super) fn moves(&self, position: &G::Position) -> Result<String> {
         Ok(match &self.knowledge {
             Knowledge::Solved(solution) => text::moves(&Record::probe(solution, position)?),
-            Knowledge::Searched(_) => text::wrapped(
+            Knowledge::Searched(..) => text::wrapped(
                 &self
                     .game
                     .moves(position)
@@ -112,7 +114,10 @@ impl<'a, G: Presented> Opponent<'a, G> {
     pub(super) fn start_rule(&self, position: &G::Position) -> Result<String> {
         let rule = match &self.knowledge {
             Knowledge::Solved(solution) => G::start_rule(solution, position),
-            Knowledge::Searched(searched) => G::start_rule(searched, position),
+            Knowledge::Searched(searcher, control) => G::start_rule(
+                &Searched::new(self.game, &mut searcher.borrow_mut(), control),
+                position,
+            ),
         };
         match rule {
             Ok(Some(rule)) => Ok(rule.to_string()),

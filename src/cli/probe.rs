@@ -8,7 +8,7 @@ use super::positions::{Asked, ListFlag};
 use super::rules::{RuleFlags, game_name};
 use super::terminal::Terminal;
 use super::{inspect, text};
-use crate::analysis::probe::{Wanted, probe_all};
+use crate::analysis::probe::Prober;
 use crate::app::presented::{GAMES, Presented, with_game};
 use crate::app::record::Record;
 use crate::error::{Error, Result};
@@ -79,11 +79,11 @@ fn answer<G: Presented>(
         let mut probes: Vec<_> = batch.iter().map(|_| None).collect();
         for layer in inside.chunk_by(|a, b| game.layer(&a.1) == game.layer(&b.1)) {
             let (places, positions): (Vec<_>, Vec<_>) = layer.iter().cloned().unzip();
-            for (at, probe) in places.into_iter().zip(probe_all(
+            for (at, probe) in places.into_iter().zip(Prober::map(
                 values,
                 &positions,
-                Wanted::AllMoves,
                 &terminal.control,
+                |prober, at| prober.probe(at),
             )?) {
                 probes[at] = Some(probe);
             }

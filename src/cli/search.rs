@@ -76,9 +76,10 @@ impl Arguments {
         if self.moves {
             searcher = searcher.all_moves();
         }
-        let searched = Searched::new(searcher, control);
+
         for asked in self.list.gather(&game, &self.words, terminal)? {
-            let found = searched.search(&asked.position)?;
+            let found = searcher.search(&asked.position, control)?;
+            let searched = Searched::new(&game, &mut searcher, control);
             let rule = match found.bounds.value().map(|_| G::start_rule(&searched, &asked.position))
             {
                 None | Some(Err(Error::Outside(_))) => None,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::claim::{Claim, Tally, probe_command};
-use crate::analysis::choices::evaluate;
+use crate::analysis::choices::Evaluation;
 use crate::error::Result;
 use crate::games::purses::StartRule;
 use crate::games::purses::{Move, Position, Purses};
@@ -35,11 +35,8 @@ fn choices(
     solution: &Solution<Purses>,
     position: &Position,
 ) -> Result<Vec<(Move, Position, bool)>> {
-    let mut choices = Vec::new();
-    evaluate(solution, position, |step, next, worth, value| {
-        choices.push((step, next, worth == value))
-    })?;
-    Ok(choices)
+    let Evaluation { value, choices } = Evaluation::of(solution, position)?;
+    Ok(choices.into_iter().map(|choice| (choice.step, choice.to, choice.value == value)).collect())
 }
 
 impl Tallies {

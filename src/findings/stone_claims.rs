@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::claim::{Claim, Tally, probe_command};
-use crate::analysis::choices::evaluate;
+use crate::analysis::choices::Evaluation;
 use crate::analysis::reach::Reachable;
 use crate::analysis::walk::for_each_layer;
 use crate::error::Result;
@@ -61,8 +61,9 @@ fn count(
     offers: bool,
     tallies: &mut Tallies,
 ) -> Result<()> {
-    let (game, mut choices) = (solution.game(), Vec::new());
-    let value = evaluate(solution, position, |_, next, worth, _| choices.push((next, worth)))?;
+    let game = solution.game();
+    let Evaluation { value, choices } = Evaluation::of(solution, position)?;
+    let choices = choices.iter().map(|choice| (choice.to, choice.value)).collect_vec();
     if choices.len() < 2 {
         return Ok(());
     }

@@ -1,75 +1,86 @@
 //! The endgame table of a search: none, the user's, or one that grows with the work.
 
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
 use crate::error::{Error, Result};
 use crate::model::Game;
 use crate::model::{Index, Values};
 use crate::runtime::Control;
 use crate::solve::{Solvable, estimate, solve_up_to};
 
-/// About the positions that a tuned engine solves while search visits one node.
+/// About the positions that a kernel solves while search visits one node.
 const POSITIONS_PER_NODE: u64 = 16;
 /// A table up to this size takes a few seconds, so it is built four times as early.
 const CHEAP: u64 = 1 << 28;
 /// A table is replaced only by one that is this many times as large.
 const GROWTH: u64 = 4;
+/// The smallest table that is worth building.
+const SMALLEST: u64 = 1 << 16;
 
-type Built<G> = (Box<dyn Values<Game = G> + Send>, u64);
+pub(super) struct Built<G> {
+    table: Box<dyn Values<Game = G> + Send>,
+    positions: u64,
+}
 
 /// Builds the largest useful table whose size is in a range, if there is one.
-type Builder<G> = fn(&G, &<G as Game>::Position, [u64; 2], &Control) -> Result<Option<Built<G>>>;
+type Builder<G> =
+    fn(&G, &<G as Game>::Position, RangeInclusive<u64>, &Control) -> Result<Option<Built<G>>>;
 
 pub(super) enum Endgames<'a, G: Game> {
     None,
-    Given(&'a dyn Values<Game = G>),
-    Growing { game: &'a G, builder: Builder<G>, built: Option<Built<G>> },
+    Borrowed(&'a dyn Values<Game = G>),
+    Owned(Arc<dyn Values<Game = G> + Send>),
+    Growing { builder: Builder<G>, built: Option<Built<G>> },
 }
 
-impl<'a, G: Game> Endgames<'a, G> {
-    pub(super) fn growing(game: &'a G) -> Self
+impl<G: Game> Endgames<'_, G> {
+    pub(super) fn growing() -> Self
     where
         G: Solvable,
     {
-        Self::Growing { game, builder: build::<G>, built: None }
+        Self::Growing { builder: build::<G>, built: None }
     }
 
     pub(super) fn table(&self) -> Option<&dyn Values<Game = G>> {
         match self {
-            Self::None => None,
-            Self::Given(table) => Some(*table),
-            Self::Growing { built, .. } => built.as_ref().map(|(table, _)| &**table as _),
+            Self::None | Self::Growing { built: None, .. } => None,
+            Self::Borrowed(table) => Some(*table),
+            Self::Owned(table) => Some(&**table),
+            Self::Growing { built: Some(built), .. } => Some(&*built.table),
         }
     }
 
     /// Spends about as long on a larger table as the search has taken so far.
     pub(super) fn grow(
         &mut self,
+        game: &G,
         position: &G::Position,
         nodes: u64,
         control: &Control,
     ) -> Result<()> {
-        if let Self::Growing { game, builder, built } = self {
-            let least = built.as_ref().map_or(1 << 16, |(_, positions)| GROWTH * positions);
-            let earned = nodes.saturating_mul(POSITIONS_PER_NODE);
-            let most = earned.max(earned.saturating_mul(4).min(CHEAP));
-            if let Some(larger) = builder(game, position, [least, most], control)? {
-                *built = Some(larger);
-            }
+        let Self::Growing { builder, built } = self else { return Ok(()) };
+        let least = built.as_ref().map_or(SMALLEST, |built| GROWTH * built.positions);
+        let earned = nodes.saturating_mul(POSITIONS_PER_NODE);
+        let most = earned.max(earned.saturating_mul(4).min(CHEAP));
+        if least <= most
+            && let Some(larger) = builder(game, position, least..=most, control)?
+        {
+            *built = Some(larger);
         }
         Ok(())
     }
 }
 
-/// The table is at most a quarter of what would solve the position, so search stays a witness of
-/// its own. It takes at most a quarter of the memory.
+/// The table is at most a quarter of what would solve the position, since one that covered the
+/// position would answer it without any search. It takes at most a quarter of the memory.
 fn build<G: Solvable>(
     game: &G,
     position: &G::Position,
-    [least, most]: [u64; 2],
+    sizes: RangeInclusive<u64>,
     control: &Control,
 ) -> Result<Option<Built<G>>> {
-    if most < least {
-        return Ok(None);
-    }
+    let (least, most) = sizes.into_inner();
     let control = control.silent().memory(control.budget() / 4);
     let whole =
         G::Index::new(game, G::Index::needs(position)).map_or(u64::MAX, |index| index.positions());
@@ -86,7 +97,7 @@ fn build<G: Solvable>(
     match solve_up_to(game, limit, &control) {
         Ok(table) if table.has_random_access() => {
             let positions = table.positions();
-            Ok(Some((Box::new(table), positions)))
+            Ok(Some(Built { table: Box::new(table), positions }))
         }
         Ok(_) | Err(Error::OutOfMemory(_)) => Ok(None),
         Err(error) => Err(error),

@@ -1,57 +1,32 @@
 //! Parallel alpha-beta that is exact on cycles. It names no game.
 
+mod best_move;
+mod bounds;
+mod busy;
 mod endgames;
-mod inquiry;
-mod memory;
-mod progress;
+mod null_window;
 mod prover;
-#[cfg(feature = "cli")]
+mod root;
 mod searched;
-mod test;
+mod stack;
+mod transpositions;
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::best_move::best_move;
+pub use self::bounds::Bounds;
 use self::endgames::Endgames;
-use self::inquiry::{Inquiry, Window};
-use self::memory::Memory;
-#[cfg(feature = "cli")]
+use self::root::{RootSearch, Window};
 pub(crate) use self::searched::Searched;
+use self::transpositions::TranspositionTable;
 use crate::error::{Error, Result};
-use crate::model::Values;
-use crate::model::{Game, Outcome, Value};
+use crate::model::{Game, Values};
 use crate::runtime::Control;
 use crate::solve::Solvable;
 use crate::text::bytes;
 
 const DEFAULT_HASH: u64 = 256 << 20;
-
-/// What is proved about a value: it lies from `lower` to `upper`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Bounds {
-    /// The value is at least this.
-    pub lower: Value,
-    /// The value is at most this.
-    pub upper: Value,
-}
-
-impl Bounds {
-    /// The value, if the bounds meet.
-    pub fn value(self) -> Option<Value> {
-        (self.lower == self.upper).then_some(self.lower)
-    }
-
-    /// The outcome, if the bounds settle it.
-    pub fn outcome(self) -> Option<Outcome> {
-        Some(self.lower.outcome()).filter(|&outcome| outcome == self.upper.outcome())
-    }
-
-    fn of(window: &Window, same_side: bool) -> Self {
-        let [lower, upper] = [window.lower, window.upper].map(Value::from_halves);
-        if same_side { Self { lower, upper } } else { Self { lower: -upper, upper: -lower } }
-    }
-}
 
 /// What a search found.
 #[non_exhaustive]
@@ -71,6 +46,17 @@ pub struct Search<G: Game> {
     pub elapsed: Duration,
 }
 
+impl<G: Game> Search<G> {
+    /// Puts `best` first, and the others in the order of their bounds and their text.
+    fn sort_moves(&mut self) {
+        let best = self.best.as_ref().map(G::Move::to_string);
+        self.moves.sort_by_cached_key(|(step, _, bounds)| {
+            let text = Some(step.to_string());
+            (text != best, -bounds.lower, -bounds.upper, text)
+        });
+    }
+}
+
 /// Answers positions one at a time, without listing the whole game. It remembers what it has
 /// proved from one position to the next.
 ///
@@ -84,30 +70,64 @@ pub struct Search<G: Game> {
 /// # Ok::<(), stonepurse::Error>(())
 /// ```
 pub struct Searcher<'a, G: Game> {
-    game: &'a G,
+    game: GameRef<'a, G>,
     endgames: Endgames<'a, G>,
     hash: Option<u64>,
     time: Option<Duration>,
     all_moves: bool,
-    memory: Option<Memory>,
+    transpositions: Option<TranspositionTable>,
+}
+
+enum GameRef<'a, G> {
+    Borrowed(&'a G),
+    Owned(Arc<G>),
+}
+
+impl<G> GameRef<'_, G> {
+    fn get(&self) -> &G {
+        match self {
+            Self::Borrowed(game) => game,
+            Self::Owned(game) => game,
+        }
+    }
+}
+
+impl<G: Game> Searcher<'static, G> {
+    /// A searcher that borrows nothing, without an endgame table.
+    pub fn owning(game: G) -> Self {
+        Self::of(GameRef::Owned(Arc::new(game)), Endgames::None)
+    }
+
+    /// [`with_table`](Self::with_table), for a searcher that borrows nothing.
+    pub fn owning_table(table: Arc<dyn Values<Game = G> + Send>) -> Self
+    where
+        G: Clone,
+    {
+        Self::of(GameRef::Owned(Arc::new(table.game().clone())), Endgames::Owned(table))
+    }
+
+    /// [`with_own_tables`](Self::with_own_tables), for a searcher that borrows nothing.
+    pub fn owning_with_own_tables(game: G) -> Self
+    where
+        G: Solvable,
+    {
+        Self::of(GameRef::Owned(Arc::new(game)), Endgames::growing())
+    }
 }
 
 impl<'a, G: Game> Searcher<'a, G> {
+    fn of(game: GameRef<'a, G>, endgames: Endgames<'a, G>) -> Self {
+        Self { game, endgames, hash: None, time: None, all_moves: false, transpositions: None }
+    }
+
     /// A searcher without an endgame table.
     pub fn new(game: &'a G) -> Self {
-        Self {
-            game,
-            endgames: Endgames::None,
-            hash: None,
-            time: None,
-            all_moves: false,
-            memory: None,
-        }
+        Self::of(GameRef::Borrowed(game), Endgames::None)
     }
 
     /// A searcher of `table`'s game, which stops wherever the table has a value.
     pub fn with_table(table: &'a impl Values<Game = G>) -> Self {
-        Self { endgames: Endgames::Given(table), ..Self::new(table.game()) }
+        Self::of(GameRef::Borrowed(table.game()), Endgames::Borrowed(table))
     }
 
     /// A searcher that builds endgame tables in memory, once a search is long enough to repay them.
@@ -115,14 +135,14 @@ impl<'a, G: Game> Searcher<'a, G> {
     where
         G: Solvable,
     {
-        Self { endgames: Endgames::growing(game), ..Self::new(game) }
+        Self::of(GameRef::Borrowed(game), Endgames::growing())
     }
 
     /// Sets the size of the transposition table. Any size gives the same values.
     /// The default is 256 MiB, or a quarter of the memory if that is less.
     #[must_use]
     pub fn hash(self, bytes: u64) -> Self {
-        Self { hash: Some(bytes), memory: None, ..self }
+        Self { hash: Some(bytes), transpositions: None, ..self }
     }
 
     /// Stops each search after this long.
@@ -144,48 +164,52 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
         let budget = control.budget();
-        let memory = match self.memory.take() {
-            Some(memory) => memory,
-            None => Memory::new(self.hash_size(budget)?)?,
+        let transpositions = match self.transpositions.take() {
+            Some(transpositions) => transpositions,
+            None => TranspositionTable::new(self.hash_size(budget)?)?,
         };
-        let (game, memory) = (self.game, self.memory.insert(memory));
+        let transpositions = self.transpositions.insert(transpositions);
+        let game = self.game.get();
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let mut inquiry = Inquiry::new(game, memory, &mut self.endgames, control.until(deadline));
+        let mut search =
+            RootSearch::new(game, transpositions, &mut self.endgames, control.until(deadline));
 
         let moves = game.moves(position);
-        let (mut window, mut best) = (inquiry.window(position)?, None);
-        let wanted = moves.iter().filter(|_| self.all_moves);
-        let mut windows: Vec<_> =
-            wanted.map(|(_, next)| inquiry.window(next)).collect::<Result<_>>()?;
+        let valued = if self.all_moves { &moves[..] } else { &[] };
+        let mut window = search.window(position)?;
+        let mut windows: Vec<Window> =
+            valued.iter().map(|(_, next)| search.window(next)).collect::<Result<_>>()?;
+        let mut best = None;
         let mut work = || {
-            inquiry.narrow(position, &mut window, true)?;
+            search.narrow_root(position, &mut window)?;
             if !moves.is_empty() {
-                best = Some(progress::best_move(&inquiry, position, &window)?);
+                best = Some(best_move(&search, position, &window)?);
             }
-            moves
-                .iter()
-                .zip(&mut windows)
-                .try_for_each(|((_, next), window)| inquiry.narrow(next, window, false))
+            for ((_, next), window) in valued.iter().zip(&mut windows) {
+                search.narrow(next, window)?;
+            }
+            Ok(())
         };
         match work() {
-            Ok(()) | Err(Error::Cancelled) => {}
+            Ok(()) | Err(Error::Cancelled | Error::TooLarge { .. }) => {}
             Err(error) => return Err(error),
         }
 
         let step = |number: usize| moves.get(number).map(|(step, _)| step.clone());
-        let (best, guess) = (best.and_then(step), step(best.unwrap_or(window.guessed_move)));
-        let valued = moves.into_iter().zip(&windows).map(|((step, next), window)| {
-            let bounds = Bounds::of(window, game.to_move(&next) == game.to_move(position));
-            (step, next, bounds)
-        });
-        let mut moves: Vec<_> = valued.collect();
-        let best_text = best.as_ref().map(G::Move::to_string);
-        moves.sort_by_cached_key(|(step, _, bounds)| {
-            let text = Some(step.to_string());
-            (text != best_text, -bounds.lower, -bounds.upper, text)
-        });
-        let (nodes, elapsed) = (inquiry.nodes.load(Relaxed), inquiry.began.elapsed());
-        Ok(Search { bounds: Bounds::of(&window, true), best, guess, moves, nodes, elapsed })
+        let mut found = Search {
+            bounds: Bounds::of(&window),
+            best: best.and_then(step),
+            guess: step(best.unwrap_or(window.guessed_move)),
+            moves: Vec::new(),
+            nodes: search.spent(),
+            elapsed: search.began.elapsed(),
+        };
+        for ((step, next), window) in moves.into_iter().zip(&windows) {
+            let bounds = Bounds::of(window).seen_by(game.to_move(position), game.to_move(&next));
+            found.moves.push((step, next, bounds));
+        }
+        found.sort_moves();
+        Ok(found)
     }
 
     fn hash_size(&self, budget: u64) -> Result<u64> {

@@ -1,31 +1,30 @@
 //! Search as a source of values.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
-use super::{Search, Searcher};
+use super::Searcher;
 use crate::error::Result;
-use crate::model::Values;
-use crate::model::{Game, Value};
+use crate::model::{Game, Value, Values};
 use crate::runtime::Control;
 
 /// Covers the positions that its searcher can prove in time.
-pub(crate) struct Searched<'a, G: Game> {
-    game: &'a G,
-    searcher: Mutex<Searcher<'a, G>>,
-    control: &'a Control,
+pub(crate) struct Searched<'s, 'a, G: Game> {
+    game: &'s G,
+    searcher: Mutex<&'s mut Searcher<'a, G>>,
+    control: &'s Control,
 }
 
-impl<'a, G: Game> Searched<'a, G> {
-    pub(crate) fn new(searcher: Searcher<'a, G>, control: &'a Control) -> Self {
-        Self { game: searcher.game, searcher: Mutex::new(searcher), control }
-    }
-
-    pub(crate) fn search(&self, position: &G::Position) -> Result<Search<G>> {
-        self.searcher.lock().unwrap_or_else(PoisonError::into_inner).search(position, self.control)
+impl<'s, 'a, G: Game> Searched<'s, 'a, G> {
+    pub(crate) fn new(
+        game: &'s G,
+        searcher: &'s mut Searcher<'a, G>,
+        control: &'s Control,
+    ) -> Self {
+        Self { game, searcher: Mutex::new(searcher), control }
     }
 }
 
-impl<G: Game> Values for Searched<'_, G> {
+impl<G: Game> Values for Searched<'_, '_, G> {
     type Game = G;
 
     fn game(&self) -> &G {
@@ -33,7 +32,7 @@ impl<G: Game> Values for Searched<'_, G> {
     }
 
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
-        let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut searcher = self.searcher.lock();
         let all_moves = std::mem::take(&mut searcher.all_moves);
         let found = searcher.search(position, self.control);
         searcher.all_moves = all_moves;

@@ -1,6 +1,7 @@
 //! Tests of the library's newer parts. Those in `tests/api` are a released program, and stay as
 //! they are.
 
+mod distances;
 mod format;
 mod options;
 mod perft;

@@ -6,9 +6,7 @@ mod text;
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
-use super::probe::{Wanted, probe_all};
+use super::probe::Prober;
 use super::reach::Reachable;
 use super::walk::{afford_layer, for_each_layer, sample};
 use crate::error::{Error, Result};
@@ -209,17 +207,16 @@ fn write_layer<V: Indexed>(
     control: &Control,
     mut write: impl FnMut(&[Row]) -> Result<()>,
 ) -> Result<()> {
-    let (game, probes) = (values.game(), probe_all(values, positions, Wanted::FirstBest, control)?);
-    for (positions, probes) in positions.chunks(BATCH).zip(probes.chunks(BATCH)) {
-        let rows = positions.par_iter().zip(probes).map(|(position, probe)| Row {
+    let game = values.game();
+    let row = |prober: &mut Prober<V::Game>, position: &PositionOf<V>| {
+        let value = values.value(position)?;
+        Ok(Row {
             position: position.to_string(),
-            value: probe.value,
-            best: probe.moves.first().map(|choice| choice.step.to_string()),
+            value,
+            best: prober.first_best(position)?.map(|choice| choice.step.to_string()),
             parts: game.parts(position),
-            to_come: probe.value - game.standing(position),
-        });
-        write(&rows.collect::<Vec<_>>())?;
-        control.check()?;
-    }
-    Ok(())
+            to_come: value - game.standing(position),
+        })
+    };
+    Prober::map(values, positions, control, row)?.chunks(BATCH).try_for_each(&mut write)
 }

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::analysis::probe::Prober;
 use crate::analysis::reach::Reachable;
-use crate::analysis::verify::prove;
 use crate::analysis::walk::{afford_layers, for_each_layer};
 use crate::app::record::{Heading, MoveRecord};
 use crate::app::{Signs, plot};
@@ -91,8 +91,11 @@ impl StoneReport {
                 .par_iter()
                 .map(count)
                 .try_reduce(Counts::default, |a, b| Ok::<_, crate::Error>(a + b))?;
-            for (position, plies) in prove(&solution, &positions, control)? {
-                if longest.as_ref().is_none_or(|longest| plies > longest.plies) {
+            let plies = Prober::map(&solution, &positions, control, |prober, at| prober.prove(at))?;
+            for (position, plies) in positions.iter().zip(plies) {
+                if let Some(plies) = plies
+                    && longest.as_ref().is_none_or(|longest| plies > longest.plies)
+                {
                     longest = Some(Longest { plies, position: position.to_string() });
                 }
             }

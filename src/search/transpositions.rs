@@ -20,7 +20,34 @@ use crate::runtime::buffer::{Buffer, prefetch};
 #[repr(C, align(64))]
 struct Bucket {
     version: AtomicU64,
-    slots: [[AtomicU64; 3]; 2],
+    slots: [Slot; 2],
+}
+
+#[derive(Zeroable)]
+#[repr(C)]
+struct Slot {
+    key: [AtomicU64; 2],
+    entry: AtomicU64,
+}
+
+impl Slot {
+    #[inline]
+    fn entry(&self) -> Entry {
+        bytemuck::cast(self.entry.load(Relaxed))
+    }
+
+    #[inline]
+    fn entry_of(&self, key: Key) -> Option<Entry> {
+        let words = self.key.each_ref().map(|word| word.load(Relaxed));
+        Some(self.entry()).filter(|entry| words == key.words && entry.work > 0)
+    }
+
+    #[inline]
+    fn write(&self, key: Key, entry: Entry) {
+        self.key[0].store(key.words[0], Relaxed);
+        self.key[1].store(key.words[1], Relaxed);
+        self.entry.store(bytemuck::cast(entry), Relaxed);
+    }
 }
 
 /// What is known about a position. The bounds are of what is still to come, in half points.
@@ -92,9 +119,9 @@ impl Key {
     }
 }
 
-pub(super) struct Memory(Buffer<Bucket>);
+pub(super) struct TranspositionTable(Buffer<Bucket>);
 
-impl Memory {
+impl TranspositionTable {
     pub(super) fn new(bytes: u64) -> Result<Self> {
         Buffer::zeroed((bytes as usize / size_of::<Bucket>()).max(1)).map(Self)
     }
@@ -110,21 +137,12 @@ impl Memory {
     }
 
     #[inline]
-    fn read(slot: &[AtomicU64; 3]) -> ([u64; 2], Entry) {
-        ([slot[0].load(Relaxed), slot[1].load(Relaxed)], bytemuck::cast(slot[2].load(Relaxed)))
-    }
-
-    #[inline]
     pub(super) fn get(&self, key: Key) -> Option<Entry> {
         let bucket = self.bucket(key);
         let version = bucket.version.load(Acquire);
-        let found = bucket
-            .slots
-            .iter()
-            .map(Self::read)
-            .find(|(words, entry)| *words == key.words && entry.work > 0)?;
+        let entry = bucket.slots.iter().find_map(|slot| slot.entry_of(key))?;
         fence(Acquire);
-        (version.is_multiple_of(2) && bucket.version.load(Relaxed) == version).then_some(found.1)
+        (version.is_multiple_of(2) && bucket.version.load(Relaxed) == version).then_some(entry)
     }
 
     /// Adds to what is known. A new position takes the slot that cost less work.
@@ -136,14 +154,16 @@ impl Memory {
             return;
         }
         fence(Release);
-        let old = bucket.slots.each_ref().map(Self::read);
-        let (slot, entry) =
-            match old.iter().position(|(words, old)| *words == key.words && old.work > 0) {
-                Some(slot) => (slot, entry.merged(old[slot].1)),
-                None => (usize::from(old[1].1.work < old[0].1.work), entry),
-            };
-        let words = [key.words[0], key.words[1], bytemuck::cast(entry)];
-        bucket.slots[slot].iter().zip(words).for_each(|(cell, word)| cell.store(word, Relaxed));
+        let [first, second] = &bucket.slots;
+        if let Some(old) = first.entry_of(key) {
+            first.write(key, entry.merged(old));
+        } else if let Some(old) = second.entry_of(key) {
+            second.write(key, entry.merged(old));
+        } else if second.entry().work < first.entry().work {
+            second.write(key, entry);
+        } else {
+            first.write(key, entry);
+        }
         bucket.version.store(version + 2, Release);
     }
 }

@@ -1,0 +1,54 @@
+//! Finds a move that keeps a known value, and does not go round in a circle.
+
+use itertools::Itertools;
+
+use super::root::{RootSearch, Window};
+use crate::analysis::distance::{Distances, gain};
+use crate::error::{Error, Result};
+use crate::model::{Game, Value, is_progress};
+
+/// The number of such a move, for a position that has moves and an exact window.
+pub(super) fn best_move<G: Game>(
+    search: &RootSearch<G>,
+    position: &G::Position,
+    window: &Window,
+) -> Result<usize> {
+    debug_assert!(window.is_exact());
+    let game = search.game;
+    let keeps = |from: &G::Position, to: &G::Position, value: Value| {
+        if game.to_move(from) == game.to_move(to) {
+            search.at_least(to, value.halves())
+        } else {
+            Ok(!search.at_least(to, 1 - value.halves())?)
+        }
+    };
+    let value = Value::from_halves(window.lower);
+    let is_gainer = gain(game, position, value) > Value::ZERO;
+    let needs_distance = |next: &G::Position| is_gainer && !is_progress(game, position, next);
+
+    // The moves that cost least to prove come first.
+    let moves = game.moves(position);
+    let candidates =
+        moves.iter().map(|(_, next)| next).enumerate().sorted_by_key(|&(number, next)| {
+            (needs_distance(next), window.proved_move != Some(number))
+        });
+    let mut numbers = Vec::new();
+    let mut keeping = Vec::new();
+    for (number, next) in candidates {
+        if keeps(position, next, value)? {
+            if !needs_distance(next) {
+                return Ok(number);
+            }
+            numbers.push(number);
+            keeping.push(next);
+        }
+    }
+    if keeping.is_empty() {
+        let cause = format!("no move keeps the value of {position}; verify the table");
+        return Err(Error::WrongValue(cause));
+    }
+    // The gainer takes the quickest, so the distance falls with each of his moves.
+    let quickest =
+        Distances::new(game, keeps, &search.control).quickest(position, &keeping, value)?;
+    Ok(numbers[quickest])
+}

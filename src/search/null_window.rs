@@ -1,0 +1,77 @@
+//! A null-window test: its question, its answer, and what its threads share.
+
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::busy::Busy;
+use super::transpositions::TranspositionTable;
+use crate::model::{Game, Values};
+use crate::runtime::Control;
+
+/// No depth limit.
+pub(super) const TO_THE_END: u32 = u32::MAX;
+
+/// Does the side to move get at least `need` half points, with play cut off at `depth`?
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    pub need: i32,
+    pub depth: u32,
+}
+
+impl Question {
+    pub(super) fn exact(need: i32) -> Self {
+        Self { need, depth: TO_THE_END }
+    }
+}
+
+/// What an answer rests on. The weaker of two is the smaller.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    /// The standing at the depth limit.
+    Guess,
+    /// That play may go on for ever through the open position of this number.
+    Cycle(u32),
+    Proof,
+}
+
+/// The answer to "at least `need`?", in half points for the side to move. A bound of `need` or
+/// more is a lower bound, and a smaller one is an upper bound.
+#[derive(Clone, Copy)]
+pub(super) struct Answer {
+    pub bound: i32,
+    pub basis: Basis,
+}
+
+impl Answer {
+    #[inline]
+    pub(super) fn proof(bound: i32) -> Self {
+        Self { bound, basis: Basis::Proof }
+    }
+
+    /// This answer for a successor, as its parent sees it.
+    #[inline]
+    pub(super) fn for_parent(self, moves_again: bool) -> Self {
+        Self { bound: if moves_again { self.bound } else { -self.bound }, ..self }
+    }
+}
+
+/// The answer at the root, and the number of the move that gave it.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    pub answer: Answer,
+    pub step: usize,
+}
+
+/// What the threads of one test share.
+pub(super) struct Shared<'a, G: Game> {
+    pub game: &'a G,
+    pub endgames: Option<&'a dyn Values<Game = G>>,
+    pub transpositions: &'a TranspositionTable,
+    pub busy: &'a Busy,
+    pub control: &'a Control,
+    pub threads: usize,
+    /// The nodes of the whole search, and the count at which this test gives up.
+    pub nodes: &'a AtomicU64,
+    pub node_limit: u64,
+    /// Whether some thread has finished.
+    pub is_over: AtomicBool,
+}

@@ -1,0 +1,283 @@
+//! Narrows a position's bounds with null-window tests.
+//!
+//! Tests near the value are the hard ones, and nobody knows beforehand how hard. So work goes in
+//! rounds of growing size. Each deepens a depth-limited guess, tightens the bounds from outside as
+//! far as that is cheap, and then tests at the guess. A search that is stopped has all three.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::busy::Busy;
+use super::endgames::Endgames;
+use super::null_window::{Basis, Question, Shared, Verdict};
+use super::prover::Prover;
+use super::transpositions::TranspositionTable;
+use crate::error::Result;
+use crate::model::{Game, Value};
+use crate::runtime::{Control, Event};
+
+/// The nodes of the first round, which one thread does alone.
+const FIRST_ROUND: u64 = 1 << 11;
+/// The part of a round that goes to the guess, and to each outer bound.
+const SIDE_SHARE: u64 = 32;
+
+/// What is proved and guessed about one position, in half points.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub lower: i32,
+    pub upper: i32,
+    guess: i32,
+    depth: u32,
+    /// The number of the move that looks best, and of one that is proved to earn `lower`.
+    pub guessed_move: usize,
+    pub proved_move: Option<usize>,
+}
+
+impl Window {
+    pub(super) fn is_exact(&self) -> bool {
+        self.lower == self.upper
+    }
+
+    fn learn(&mut self, need: i32, Verdict { answer, step }: Verdict) {
+        if answer.bound >= need {
+            self.lower = answer.bound;
+            self.proved_move = Some(step);
+            self.guessed_move = step;
+        } else {
+            self.upper = answer.bound;
+        }
+        self.guess = self.guess.clamp(self.lower, self.upper);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Bound {
+    Lower,
+    Upper,
+}
+
+/// The search of one position.
+pub(super) struct RootSearch<'s, 'a, G: Game> {
+    pub game: &'s G,
+    transpositions: &'s TranspositionTable,
+    endgames: &'s mut Endgames<'a, G>,
+    pub control: Control,
+    busy: Busy,
+    nodes: AtomicU64,
+    pub began: Instant,
+    /// The bounds that progress reports show.
+    shown: RangeInclusive<i32>,
+}
+
+impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
+    pub(super) fn new(
+        game: &'s G,
+        transpositions: &'s TranspositionTable,
+        endgames: &'s mut Endgames<'a, G>,
+        control: Control,
+    ) -> Self {
+        Self {
+            game,
+            transpositions,
+            endgames,
+            control,
+            busy: Busy::new(),
+            nodes: AtomicU64::new(0),
+            began: Instant::now(),
+            shown: 0..=0,
+        }
+    }
+
+    /// What the rules and the table say without any search.
+    pub(super) fn window(&self, position: &G::Position) -> Result<Window> {
+        let solved = self.endgames.table().map_or(Ok(None), |table| table.get(position))?;
+        let exact = self.game.result(position).or(solved);
+        let (lower, upper) =
+            exact.map_or_else(|| self.game.bounds(position), |value| (value, value));
+        Ok(Window {
+            lower: lower.halves(),
+            upper: upper.halves(),
+            guess: self.game.standing(position).min(upper).max(lower).halves(),
+            depth: 0,
+            guessed_move: 0,
+            proved_move: None,
+        })
+    }
+
+    /// The nodes so far.
+    pub(super) fn spent(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    fn report(&self) {
+        self.control.tell(Event::Search {
+            lower: Value::from_halves(*self.shown.start()),
+            upper: Value::from_halves(*self.shown.end()),
+            nodes: self.spent(),
+            seconds: self.began.elapsed().as_secs_f64(),
+        });
+    }
+
+    /// One test, which gives up when the search's nodes reach `node_limit`. Every thread runs a
+    /// prover, and the first to finish answers.
+    fn test(
+        &self,
+        position: &G::Position,
+        question: Question,
+        node_limit: u64,
+    ) -> Result<Option<Verdict>> {
+        self.control.check()?;
+        let is_small = node_limit.saturating_sub(self.spent()) <= FIRST_ROUND;
+        let shared = Shared {
+            game: self.game,
+            endgames: self.endgames.table(),
+            transpositions: self.transpositions,
+            busy: &self.busy,
+            control: &self.control,
+            threads: if is_small { 1 } else { rayon::current_num_threads() },
+            nodes: &self.nodes,
+            node_limit,
+            is_over: AtomicBool::new(false),
+        };
+        let outcome = Mutex::new(Ok(None));
+        let prove = |on_poll: &dyn Fn()| {
+            let found = Prover::new(&shared, on_poll).run(position, question);
+            shared.is_over.store(true, Relaxed);
+            let mut outcome = outcome.lock();
+            if matches!(*outcome, Ok(None)) {
+                *outcome = found;
+            }
+        };
+        rayon::in_place_scope(|scope| {
+            for _ in 1..shared.threads {
+                scope.spawn(|_| prove(&|| ()));
+            }
+            prove(&|| self.report());
+        });
+        outcome.into_inner()
+    }
+
+    /// Whether the side to move gets at least `need`.
+    pub(super) fn at_least(&self, position: &G::Position, need: i32) -> Result<bool> {
+        let window = self.window(position)?;
+        if window.lower >= need || window.upper < need {
+            return Ok(window.lower >= need);
+        }
+        let mut limit = self.spent() + FIRST_ROUND;
+        loop {
+            match self.test(position, Question::exact(need), limit)? {
+                Some(verdict) => return Ok(verdict.answer.bound >= need),
+                None => limit = u64::MAX,
+            }
+        }
+    }
+
+    /// Narrows the root's `window`, and shows its bounds in reports of progress.
+    pub(super) fn narrow_root(&mut self, root: &G::Position, window: &mut Window) -> Result<()> {
+        for nodes in rounds() {
+            self.shown = window.lower..=window.upper;
+            if self.round(root, window, nodes)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Narrows `window` until it is exact. If this fails, what it holds is still true.
+    pub(super) fn narrow(&mut self, position: &G::Position, window: &mut Window) -> Result<()> {
+        for nodes in rounds() {
+            if self.round(position, window, nodes)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Spends about so many nodes, and says whether the window is then exact.
+    fn round(&mut self, position: &G::Position, window: &mut Window, nodes: u64) -> Result<bool> {
+        self.deepen(position, window, self.spent() + nodes / SIDE_SHARE)?;
+        for bound in [Bound::Lower, Bound::Upper] {
+            self.tighten(position, window, bound, self.spent() + nodes / SIDE_SHARE)?;
+        }
+        self.close_in(position, window, self.spent() + nodes)?;
+        if !window.is_exact() {
+            self.endgames.grow(self.game, position, self.spent(), &self.control)?;
+        }
+        Ok(window.is_exact())
+    }
+
+    /// Iterative deepening: the value of the game cut off ever later, by MTD(f).
+    fn deepen(&self, position: &G::Position, window: &mut Window, limit: u64) -> Result<()> {
+        while self.spent() < limit && !window.is_exact() {
+            let mut guessed = Window { depth: window.depth + 1, ..*window };
+            while guessed.lower < guessed.upper {
+                let need = guessed.guess.max(guessed.lower + 1);
+                let question = Question { need, depth: guessed.depth };
+                let Some(mut verdict) = self.test(position, question, limit)? else {
+                    return Ok(());
+                };
+                if verdict.answer.basis == Basis::Proof {
+                    window.learn(need, verdict);
+                }
+                verdict.answer.bound = verdict.answer.bound.clamp(guessed.lower, guessed.upper);
+                guessed.learn(need, verdict);
+                guessed.guess = verdict.answer.bound;
+            }
+            window.guess = guessed.guess.clamp(window.lower, window.upper);
+            window.depth = guessed.depth;
+            window.guessed_move = guessed.guessed_move;
+        }
+        Ok(())
+    }
+
+    /// Moves one bound towards the guess, a quarter of the way at a time.
+    fn tighten(
+        &self,
+        position: &G::Position,
+        window: &mut Window,
+        bound: Bound,
+        limit: u64,
+    ) -> Result<()> {
+        loop {
+            let stride = match bound {
+                Bound::Lower => (window.guess - window.lower) / 4,
+                Bound::Upper => (window.upper - window.guess) / 4,
+            };
+            if stride < 1 || self.spent() >= limit {
+                return Ok(());
+            }
+            let need = match bound {
+                Bound::Lower => window.lower + stride,
+                Bound::Upper => window.upper + 1 - stride,
+            };
+            let Some(verdict) = self.test(position, Question::exact(need), limit)? else {
+                return Ok(());
+            };
+            let guessed_move = window.guessed_move;
+            window.learn(need, verdict);
+            // A move that merely earns a low bound is no better than the guess.
+            if window.lower < window.guess {
+                window.guessed_move = guessed_move;
+            }
+        }
+    }
+
+    /// Tests at the guess, and steps on from it.
+    fn close_in(&self, position: &G::Position, window: &mut Window, limit: u64) -> Result<()> {
+        while !window.is_exact() {
+            let need = window.guess.max(window.lower + 1);
+            let Some(verdict) = self.test(position, Question::exact(need), limit)? else { break };
+            window.learn(need, verdict);
+        }
+        Ok(())
+    }
+}
+
+/// The nodes of each round, without end.
+fn rounds() -> impl Iterator<Item = u64> {
+    itertools::iterate(FIRST_ROUND, |nodes| (3 * nodes).min(u64::MAX / 4))
+}
