@@ -55,8 +55,13 @@ pub use error::{Error, Result};
 pub use games::kalah::{self, Kalah};
 pub use games::purses::{self, Purses};
 pub use games::stones::{self, Stones};
-pub use model::{Game, Indexed, OptionKind, Outcome, RuleOption, Side, Value, Values, Variant};
+pub use model::{
+    Game, OptionKind, Outcome, Place, RuleOption, Side, Space, Value, Values, Variant,
+};
 pub use runtime::{Control, Event, Kernel};
 pub use search::{Bounds, Search, Searcher};
-pub use solve::{Reference, Solution, Solvable, solve, solve_for, solve_up_to};
-pub use store::table::{Table, TableInfo, save};
+pub use solve::{
+    Indexed, Reference, Solution, Solvable, Table, check_space, save, solve, solve_dense,
+    solve_for, solve_up_to,
+};
+pub use store::table::TableInfo;

@@ -2,71 +2,80 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use dashmap::DashSet;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
-use super::walk::{afford_layers, for_each_layer};
+use super::walk::{Extent, afford_distances, for_each_tier, largest, listed, whole};
 use crate::error::Result;
-use crate::model::{Index, Numbered};
+use crate::model::Space;
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
+use crate::solve::{Plan, Solvable};
 
-/// A bit for each cell of the whole variant's index.
-pub(crate) struct Reachable<G: Numbered> {
-    index: G::Index,
-    /// Each section's first bit.
+/// A bit for each rank of the whole variant.
+pub(crate) struct Reachable<G: Solvable> {
+    plan: Plan<G>,
+    /// Each tier's first bit.
     starts: Vec<u64>,
     words: Buffer<AtomicU64>,
 }
 
-impl<G: Numbered> Reachable<G> {
+impl<G: Solvable> Reachable<G> {
     pub(crate) fn new(game: &G, control: &Control) -> Result<Self> {
-        let index = G::Index::new(game, None)?;
-        let mut cells = 0;
-        let starts = index.sections().iter().map(|len| (cells, cells += len).0).collect();
-        let mut layers = index.layers();
-        control.afford(index.positions(), cells as f64 / 8.0)?;
-        afford_layers(&layers, control)?;
-        let reached = Self { index, starts, words: Buffer::zeroed(cells.div_ceil(64) as usize)? };
+        let plan = Plan::new(game, None)?;
+        afford_distances(largest(&listed(&plan)), control)?;
+        let mut extents = whole(&plan);
+        let mut starts = Vec::new();
+        let mut bits = 0;
+        for extent in &extents {
+            starts.push(bits);
+            bits += extent.len;
+        }
+        control.afford(plan.positions(), bits as f64 / 8.0)?;
+        let reached = Self { plan, starts, words: Buffer::zeroed(bits.div_ceil(64) as usize)? };
         reached.mark(&game.start());
-        layers.reverse();
-        for_each_layer("tracing", &layers, control, |layer| {
-            let mut frontier = reached.index.positions_in(layer);
-            frontier =
-                frontier.into_par_iter().filter(|position| reached.contains(position)).collect();
-            // A position with a flag has no cell, and arises only inside its layer.
-            let flagged = DashSet::with_hasher(FxBuildHasher);
-            while !frontier.is_empty() {
-                control.check()?;
-                let expand = |mut found: Vec<G::Position>, position| {
-                    game.for_each_move(position, |_, next| {
-                        let new = reached
-                            .mark(&next)
-                            .unwrap_or_else(|| flagged.insert(game.canonical(&next)));
-                        if new && game.layer(&next) == game.layer(position) {
-                            found.push(next);
-                        }
-                    });
-                    found
-                };
-                frontier = frontier.par_iter().fold(Vec::new, expand).flatten_iter().collect();
-            }
-            Ok(())
-        })?;
+        extents.reverse();
+        for_each_tier("tracing", &extents, control, |extent| reached.spread(extent, control))?;
         Ok(reached)
     }
 
-    fn bit(&self, position: &G::Position) -> Option<(&AtomicU64, u64)> {
-        let place = self.index.place(position)?;
-        let bit = self.starts[place.section] + place.offset;
-        Some((&self.words[(bit / 64) as usize], 1 << (bit % 64)))
+    /// Marks all that the marked positions of a tier lead to.
+    fn spread(&self, extent: Extent, control: &Control) -> Result<()> {
+        let game = self.plan.game();
+        let space = self.plan.space();
+        let marked = |mut positions: Vec<G::Position>| {
+            positions.retain(|position| self.contains(position));
+            Ok(positions)
+        };
+        let mut frontier = extent.map_parts(&self.plan, control, marked)?.concat();
+        if space.is_setup(extent.tier) {
+            frontier.par_iter().for_each(|position| _ = self.mark(&game.canonical(position)));
+        }
+        while !frontier.is_empty() {
+            control.check()?;
+            let expand = |mut found: Vec<G::Position>, position| {
+                game.for_each_move(position, |_, next| {
+                    if self.mark(&next) && space.tier_of(&next) == Some(extent.tier) {
+                        found.push(next);
+                    }
+                });
+                found
+            };
+            frontier = frontier.par_iter().fold(Vec::new, expand).flatten_iter().collect();
+        }
+        Ok(())
     }
 
-    /// Whether the mark is new, or `None` if the position has no cell.
-    fn mark(&self, position: &G::Position) -> Option<bool> {
-        let (word, bit) = self.bit(position)?;
-        Some(word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0)
+    fn bit(&self, position: &G::Position) -> Option<(&AtomicU64, u64)> {
+        let place = self.plan.space().rank(position)?;
+        let bit = self.starts.get(place.tier)? + place.rank;
+        Some((self.words.get((bit / 64) as usize)?, 1 << (bit % 64)))
+    }
+
+    /// Says whether the mark is new.
+    fn mark(&self, position: &G::Position) -> bool {
+        self.bit(position).is_some_and(|(word, bit)| {
+            word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
+        })
     }
 
     pub(crate) fn contains(&self, position: &G::Position) -> bool {

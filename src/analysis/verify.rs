@@ -8,71 +8,77 @@ use rayon::prelude::*;
 
 use super::choices::Evaluation;
 use super::probe::Prober;
-use super::walk::{afford_layers, for_each_layer};
+use super::walk::{Extent, afford_distances, for_each_tier, largest, listed, sample, whole};
 use crate::error::Result;
-use crate::model::{Index, Indexed};
+use crate::model::Space;
 use crate::runtime::Control;
+use crate::solve::{Indexed, Solvable, check_tiers};
 
 /// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
-/// a ban or a pass. Returns how many positions it checked.
+/// a ban or a pass. Returns how many positions it checked. For a game of one's own it checks the
+/// [`Space`] first.
 ///
 /// # Errors
 /// [`WrongValue`](crate::Error::WrongValue) with the first wrong position,
-/// [`TooLarge`](crate::Error::TooLarge) if a layer would not fit in memory, and as [`Values::value`].
+/// [`TooLarge`](crate::Error::TooLarge) if a tier would not fit in memory, and as [`Values::value`].
 pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
-    let (index, mut checked) = (values.index(), 0);
-    let layers = index.layers();
-    afford_layers(&layers, control)?;
-    for_each_layer("verifying", &layers, control, |layer| {
-        let mut positions = index.positions_in(layer);
-        let flagged: Vec<_> =
-            positions.par_iter().flat_map_iter(|at| index.with_flags(at)).collect();
-        positions.extend(flagged);
-        checked += positions.len() as u64;
-        Prober::map(values, &positions, control, |prober, at| prober.prove(at)).map(drop)
-    })?;
-    Ok(checked)
+    verify_all(values, control)
 }
 
-/// Holds about `count` positions against their successors, and returns how many. They come from a
-/// few layers, chosen by their sizes, since a solution may have to solve a layer again.
-#[cfg(feature = "cli")]
-pub(crate) fn check_sample<V: Indexed>(
-    values: &V,
-    (count, seed): (u64, u64),
+pub(crate) fn verify_all<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
     control: &Control,
 ) -> Result<u64> {
-    const LAYERS: u64 = 16;
-    let (index, mut rng, mut checked) = (values.index(), fastrand::Rng::with_seed(seed), 0);
-    let layers = index.layers();
-    let marks =
-        super::walk::sample(LAYERS.min(count), layers.iter().map(|layer| layer.1).sum(), &mut rng);
-    let (mut first, mut chosen) = (0, Vec::new());
-    for (layer, len) in layers {
+    let plan = values.plan();
+    afford_distances(largest(&listed(plan)), control)?;
+    if plan.is_dense() {
+        check_tiers(plan.game(), plan.space(), plan.tiers(), control)?;
+    }
+    let extents = whole(plan);
+    for_each_tier("verifying", &extents, control, |extent| {
+        Prober::map(values, &extent.positions(plan), control, |prober, at| prober.prove(at))
+            .map(drop)
+    })?;
+    Ok(extents.iter().map(|extent| extent.len).sum())
+}
+
+/// Holds about `count` positions and their flags against their successors, and returns how many.
+/// They are the same in every run, and come from a few tiers, chosen by their sizes, since a
+/// solution may have to solve a tier again.
+pub(crate) fn check_sample<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    count: u64,
+    control: &Control,
+) -> Result<u64> {
+    const TIERS: u64 = 16;
+    let plan = values.plan();
+    let mut rng = fastrand::Rng::with_seed(0);
+    let extents = listed(plan);
+    let marks = sample(TIERS.min(count), extents.iter().map(|extent| extent.len).sum(), &mut rng);
+    let mut samples = Vec::new();
+    let mut first = 0;
+    for Extent { tier, len } in extents {
         let shares = marks.range(first..first + len).count() as u64;
         if shares > 0 {
-            chosen.push((
-                layer,
-                len,
-                (count.div_ceil(marks.len() as u64).saturating_mul(shares)).min(len),
-            ));
+            let wanted = count.div_ceil(marks.len() as u64).saturating_mul(shares);
+            samples.push(Extent { tier, len: wanted.min(len) });
         }
         first += len;
     }
-    super::walk::afford_layer(chosen.iter().map(|layer| layer.2).max().unwrap_or(0), control)?;
-    for (done, &(layer, len, count)) in chosen.iter().enumerate() {
-        control.progress("checking", done as u64, chosen.len() as u64)?;
-        let mut wanted = super::walk::sample(count, len, &mut rng).into_iter().peekable();
-        let (mut number, mut positions) = (0, Vec::new());
-        index.for_each_in(layer, |position| {
-            if wanted.next_if_eq(&number).is_some() {
-                positions.extend(index.with_flags(&position));
+    afford_distances(largest(&samples), control)?;
+
+    let mut checked = 0;
+    for_each_tier("checking", &samples, control, |Extent { tier, len }| {
+        let ranks = sample(len, plan.space().listed(tier), &mut rng);
+        let mut positions = Vec::new();
+        for rank in ranks {
+            plan.space().unrank(tier, rank..rank + 1, |position| {
+                positions.extend(plan.space().with_flags(&position));
                 positions.push(position);
-            }
-            number += 1;
-        });
-        positions.par_iter().try_for_each(|at| Evaluation::of(values, at).map(drop))?;
+            });
+        }
         checked += positions.len() as u64;
-    }
-    control.progress("checking", 1, 1).map(|()| checked)
+        positions.par_iter().try_for_each(|position| Evaluation::of(values, position).map(drop))
+    })?;
+    Ok(checked)
 }

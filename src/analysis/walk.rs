@@ -1,38 +1,84 @@
-//! Going through the layers of an index: all their positions, or a seeded sample.
+//! Going through the tiers of a plan: all their positions, or a seeded sample.
 
 use std::collections::BTreeSet;
 
-use crate::error::Result;
-use crate::model::Layer;
-use crate::runtime::Control;
+use rayon::prelude::*;
 
-/// About the bytes that a pass with distances takes for each position of a layer.
+use crate::error::Result;
+use crate::model::Space;
+use crate::runtime::Control;
+use crate::solve::{Plan, Solvable, parts};
+
+/// About the bytes that a pass with distances takes for each position of a tier.
 const BYTES_PER_POSITION: f64 = 400.0;
 
-/// Refuses a pass that holds this many positions of one layer at once.
-pub(crate) fn afford_layer(largest: u64, control: &Control) -> Result<()> {
-    control.afford(largest, largest as f64 * BYTES_PER_POSITION)
+/// The first so many ranks of a tier.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub tier: usize,
+    pub len: u64,
 }
 
-/// Refuses a pass over whole layers, if the largest is too large.
-pub(crate) fn afford_layers(layers: &[(Layer, u64)], control: &Control) -> Result<()> {
-    afford_layer(layers.iter().map(|layer| layer.1).max().unwrap_or(0), control)
+impl Extent {
+    /// The ranks without a flag.
+    pub(crate) fn listed<G: Solvable>(plan: &Plan<G>, tier: usize) -> Self {
+        Self { tier, len: plan.space().listed(tier) }
+    }
+
+    pub(crate) fn positions<G: Solvable>(self, plan: &Plan<G>) -> Vec<G::Position> {
+        plan.positions_at(self.tier, 0..self.len)
+    }
+
+    /// Shares its positions among the threads, in parts. The results are in order.
+    pub(crate) fn map_parts<G: Solvable, T: Send>(
+        self,
+        plan: &Plan<G>,
+        control: &Control,
+        work: impl Fn(Vec<G::Position>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let part = |ranks| {
+            control.check()?;
+            work(plan.positions_at(self.tier, ranks))
+        };
+        parts(self.len).map(part).collect()
+    }
 }
 
-/// Calls `visit` with each layer in turn, and reports progress by their sizes.
-pub(crate) fn for_each_layer(
+/// The ranks without a flag, in every tier.
+pub(crate) fn listed<G: Solvable>(plan: &Plan<G>) -> Vec<Extent> {
+    plan.tiers().map(|tier| Extent::listed(plan, tier)).collect()
+}
+
+/// All ranks of every tier.
+pub(crate) fn whole<G: Solvable>(plan: &Plan<G>) -> Vec<Extent> {
+    plan.tiers().map(|tier| Extent { tier, len: plan.space().size(tier) }).collect()
+}
+
+pub(crate) fn largest(extents: &[Extent]) -> u64 {
+    extents.iter().map(|extent| extent.len).max().unwrap_or(0)
+}
+
+/// Refuses a pass that holds so many positions at once, with their distances.
+pub(crate) fn afford_distances(positions: u64, control: &Control) -> Result<()> {
+    control.afford(positions, positions as f64 * BYTES_PER_POSITION)
+}
+
+/// Calls `visit` with each extent in turn, and reports progress by their sizes.
+pub(crate) fn for_each_tier(
     task: &'static str,
-    layers: &[(Layer, u64)],
+    extents: &[Extent],
     control: &Control,
-    mut visit: impl FnMut(Layer) -> Result<()>,
+    mut visit: impl FnMut(Extent) -> Result<()>,
 ) -> Result<()> {
-    let (mut done, total) = (0, layers.iter().map(|layer| layer.1).sum());
+    let total = extents.iter().map(|extent| extent.len).sum();
+    let mut done = 0;
     control.progress(task, done, total)?;
-    layers.iter().try_for_each(|&(layer, len)| {
-        visit(layer)?;
-        done += len;
-        control.progress(task, done, total)
-    })
+    for &extent in extents {
+        visit(extent)?;
+        done += extent.len;
+        control.progress(task, done, total)?;
+    }
+    Ok(())
 }
 
 /// `count` distinct numbers below `total`, or all of them, by Floyd's method.

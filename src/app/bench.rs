@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use crate::app::record::{seconds, texts};
 use crate::error::{Error, Result};
-use crate::model::{Index, Indexed};
 use crate::runtime::threads::pool;
+use crate::solve::Indexed;
 use crate::text::ratio;
 use crate::*;
 
@@ -161,9 +161,8 @@ impl Runner<'_> {
         let (game, path) = (Stones::from_flags("--piles 4,8,12")?, folder.path().join("bench.spt"));
         let (solution, table) =
             (save(&game, None, &path, &self.control.silent())?, Table::<Stones>::open(&path)?);
-        let layers = table.index().layers().into_iter().step_by(16);
-        let mut positions =
-            layers.flat_map(|(layer, _)| table.index().positions_in(layer)).collect_vec();
+        let layers = crate::analysis::walk::listed(table.plan()).into_iter().step_by(16);
+        let mut positions = layers.flat_map(|extent| extent.positions(table.plan())).collect_vec();
         let sum = |values: &dyn Values<Game = Stones>, positions: &[_]| {
             positions.iter().map(|at| values.value(at)).fold_ok(Value::ZERO, |a, b| a + b)
         };

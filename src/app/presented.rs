@@ -4,10 +4,10 @@ pub(crate) use crate::games::purses::StartRule;
 
 use crate::Choice;
 use crate::error::{Error, Result};
-use crate::model::{Index, Values};
+use crate::model::Values;
 use crate::model::{Side, Value, Variant};
 use crate::runtime::Control;
-use crate::solve::{Solvable, estimate};
+use crate::solve::Solvable;
 
 /// An array with `$body` evaluated for each game. This is the one list of games.
 macro_rules! each_game {
@@ -50,8 +50,9 @@ pub(crate) fn unknown_game(name: &str) -> Error {
 /// Whether a solve is short enough for someone to wait for, and fits in memory.
 pub(crate) fn is_quick<G: Solvable>(game: &G, up_to: Option<u32>, control: &Control) -> bool {
     const MOST_POSITIONS: u64 = 2_000_000_000;
-    G::Index::new(game, up_to).is_ok_and(|index| {
-        index.positions() <= MOST_POSITIONS && estimate::<G>(&index, false, control).is_ok()
+    crate::solve::Plan::new(game, up_to).is_ok_and(|index| {
+        index.positions() <= MOST_POSITIONS
+            && index.afford(crate::solve::Purpose::Solve, control).is_ok()
     })
 }
 

@@ -14,9 +14,9 @@ use serde_json::{Value as Json, json};
 use super::plot;
 use crate::app::record::{seconds, texts};
 use crate::error::{Error, Result};
-use crate::model::{Index, Values};
+use crate::model::Values;
 use crate::runtime::Control;
-use crate::solve::{Solution, Solvable, estimate};
+use crate::solve::{Solution, Solvable};
 use crate::text::ratio;
 use crate::{best_line, probe, solve};
 
@@ -87,7 +87,7 @@ impl Row {
             line_length: Some(line.len()),
             safe_share: Some(ratio(safe as f64, legal)),
             seconds: Some(seconds(began.elapsed())),
-            ..Self::of(game, "solved", G::Index::new(game, None)?.positions() as f64)
+            ..Self::of(game, "solved", crate::solve::Plan::new(game, None)?.positions() as f64)
         })
     }
 
@@ -123,9 +123,9 @@ pub(crate) fn sweep<G: Solvable>(
     let mut waiting = Vec::new();
     for (at, game) in games.iter().enumerate().filter(|&(at, _)| rows[at].is_none()).collect_vec() {
         control.check()?;
-        match G::Index::new(game, None)
-            .and_then(|index| Ok((index.positions(), estimate::<G>(&index, false, control)?)))
-        {
+        match crate::solve::Plan::new(game, None).and_then(|index| {
+            Ok((index.positions(), index.afford(crate::solve::Purpose::Solve, control)?))
+        }) {
             Ok((positions, bytes)) => waiting.push(Member { at, positions, bytes }),
             Err(Error::TooLarge { positions, .. }) => {
                 rows[at] = Some(Row::of(game, "too_large", positions))

@@ -8,7 +8,6 @@ use super::terminal::Terminal;
 use crate::analysis::export::Format;
 use crate::app::presented::{Presented, with_game};
 use crate::error::{Error, Result};
-use crate::model::Index;
 use crate::runtime::replace::target_of;
 use crate::{Filter, Outcome, export, solve, solve_up_to};
 
@@ -83,7 +82,7 @@ impl Arguments {
             Some(path) => export(&inspect::open::<G>(path, terminal)?, &filter, output, control)?,
             None => {
                 let game = self.rules.game::<G>()?;
-                filter.layers(&G::Index::new(&game, self.up_to)?, control)?;
+                filter.tiers(&crate::solve::Plan::new(&game, self.up_to)?, control)?;
                 let solution = self.up_to.map_or_else(
                     || solve(&game, control),
                     |limit| solve_up_to(&game, limit, control),

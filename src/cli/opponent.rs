@@ -8,7 +8,6 @@ use super::text;
 use crate::app::presented::{Presented, is_quick};
 use crate::app::record::Record;
 use crate::error::{Error, Result};
-use crate::model::Index;
 use crate::search::Searched;
 use crate::{Searcher, Solution, Value, Values, probe, solve_for};
 
@@ -44,7 +43,7 @@ impl<'a, G: Presented> Opponent<'a, G> {
         terminal: &'a Terminal,
     ) -> Result<Self> {
         let control = &terminal.control;
-        let knowledge = if is_quick(game, G::Index::needs(from), control) {
+        let knowledge = if is_quick(game, game.needs(from), control) {
             Knowledge::Solved(solve_for(game, std::slice::from_ref(from), control)?)
         } else {
             terminal.print(

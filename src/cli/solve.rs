@@ -80,10 +80,7 @@ impl Arguments {
             seconds: seconds(began.elapsed()),
             threads: rayon::current_num_threads(),
             kernel: control.kernel.resolved().name(),
-            checked: self
-                .check
-                .map(|count| check_sample(&solution, (count, 0), control))
-                .transpose()?,
+            checked: self.check.map(|count| check_sample(&solution, count, control)).transpose()?,
         };
         let Some((record, line)) = found else {
             let solved =

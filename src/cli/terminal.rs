@@ -165,7 +165,10 @@ impl Progress {
                 ));
             }
             Event::Resumed { done, total } => {
-                tell(format_args!("Going on from step {done} of {total}."))
+                tell(format_args!("Going on after {done} of {total} tiers."))
+            }
+            Event::Restarted => {
+                tell("The unfinished solve is of another format, so it begins again.")
             }
             Event::Export { rows, bytes: size } => {
                 self.begin("");

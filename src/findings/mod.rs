@@ -177,7 +177,7 @@ fn large<G: Presented>(flags: &str, control: &Control) -> Result<String> {
     let solution = solve(&G::from_flags(flags)?, control)?;
     let mut line = serde_json::json!(Row::solved(&solution, began)?);
     line["threads"] = rayon::current_num_threads().into();
-    line["checked"] = check_sample(&solution, (SAMPLE, 0), control)?.into();
+    line["checked"] = check_sample(&solution, SAMPLE, control)?.into();
     line["command"] = format!("stonepurse solve {} {flags} --check {SAMPLE}", G::NAME).into();
     Ok(json_line(&line))
 }

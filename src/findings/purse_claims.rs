@@ -7,9 +7,10 @@ use crate::analysis::choices::Evaluation;
 use crate::error::Result;
 use crate::games::purses::StartRule;
 use crate::games::purses::{Move, Position, Purses};
-use crate::model::{Index, Indexed, Layer, Values};
+use crate::model::Values;
 use crate::model::{Side, Value};
 use crate::runtime::Control;
+use crate::solve::Indexed;
 use crate::{Solution, Variant, solve};
 
 const VARIANTS: &str = "--purses 2..6 --coins 2..16";
@@ -108,20 +109,32 @@ pub(super) fn all(control: &Control) -> Result<Vec<Claim>> {
     let (mut tallies, games) = (Tallies::default(), super::variants::<Purses>(&[VARIANTS])?);
     for game in games.iter().sorted_by_key(|game| (game.rules().coins, game.rules().purses)) {
         let (solution, coins) = (solve(game, &control.silent())?, game.rules().coins);
-        let index = solution.index();
-        index.try_for_each_in(Layer::Placed(coins), |position| {
-            tallies.final_layout(&solution, &position)
-        })?;
+        let index = solution.plan();
+        crate::analysis::walk::Extent::listed(
+            index,
+            index.space().number(crate::games::purses::Tier::Placed),
+        )
+        .positions(index)
+        .into_iter()
+        .try_for_each(|position| tallies.final_layout(&solution, &position))?;
         for placed in 0..coins {
-            index.try_for_each_in(Layer::Placed(placed), |position| {
-                tallies.placement(&solution, &position)
-            })?;
+            crate::analysis::walk::Extent::listed(
+                index,
+                index.space().number(crate::games::purses::Tier::Placing(placed as usize)),
+            )
+            .positions(index)
+            .into_iter()
+            .try_for_each(|position| tallies.placement(&solution, &position))?;
         }
         // Fewer coins in play are the top layers of the smaller variants.
         for in_play in coins - 1..=coins {
-            index.try_for_each_in(Layer::InPlay(in_play), |position| {
-                tallies.stage_two(&solution, &position)
-            })?;
+            crate::analysis::walk::Extent::listed(
+                index,
+                index.space().number(crate::games::purses::Tier::InPlay(in_play as usize)),
+            )
+            .positions(index)
+            .into_iter()
+            .try_for_each(|position| tallies.stage_two(&solution, &position))?;
         }
     }
     Ok(claims(tallies))

@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use super::claim::{Claim, Tally, probe_command};
 use crate::analysis::choices::Evaluation;
 use crate::analysis::reach::Reachable;
-use crate::analysis::walk::for_each_layer;
+use crate::analysis::walk::for_each_tier;
 use crate::error::Result;
 use crate::games::stones::{Position, Rules, Stones};
+use crate::model::Values;
 use crate::model::{Game, Side, Value, Variant};
-use crate::model::{Index, Indexed, Values};
 use crate::runtime::Control;
+use crate::solve::Indexed;
 use crate::{Solution, probe, solve};
 
 /// What is counted. Each is a place in an array of tallies.
@@ -113,10 +114,9 @@ fn count(
 fn tallies(solution: &Solution<Stones>, offers: bool, control: &Control) -> Result<Tallies> {
     let join = |a: Tallies, b: Tallies| std::array::from_fn(|at| a[at].clone().then(b[at].clone()));
     let (reachable, mut all) = (Reachable::new(solution.game(), control)?, Tallies::default());
-    for_each_layer("counting", &solution.index().layers(), control, |layer| {
-        let positions = solution
-            .index()
-            .positions_in(layer)
+    for_each_tier("counting", &crate::analysis::walk::listed(solution.plan()), control, |layer| {
+        let positions = layer
+            .positions(solution.plan())
             .into_par_iter()
             .filter(|position| reachable.contains(position));
         let parts = positions.try_fold(Tallies::default, |mut tallies, position| {

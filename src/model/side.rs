@@ -39,7 +39,8 @@ impl Not for Side {
 }
 
 /// One thing for Red and one for Green.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, derive_more::Add, derive_more::Sub)]
+#[repr(C)]
 pub(crate) struct BySide<T> {
     pub red: T,
     pub green: T,
@@ -68,6 +69,21 @@ impl<T> BySide<T> {
     #[inline(always)]
     pub(crate) fn swapped(self) -> Self {
         Self { red: self.green, green: self.red }
+    }
+
+    /// With the colours exchanged if need be, so that `side` has Red's entry.
+    #[inline(always)]
+    pub(crate) fn seen_by(self, side: Side) -> Self {
+        if side == Side::Red { self } else { self.swapped() }
+    }
+
+    /// The sum of the two entries.
+    #[inline(always)]
+    pub(crate) fn total(self) -> T
+    where
+        T: std::ops::Add<Output = T>,
+    {
+        self.red + self.green
     }
 
     /// The entries by their roles, when `mover` is to move.

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 /// From this size on a buffer has pages of its own, which go back to the system with it.
-const LEAST_MAPPED: usize = 64 << 10;
+const LEAST_MAPPED: usize = 256 << 10;
 
 /// A slice that starts as zeros, is aligned to a cache line, and fails with an error where `Vec`
 /// would abort.

@@ -4,10 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::model::Game;
-use crate::model::{Index, Values};
+use crate::model::{Game, Values};
 use crate::runtime::Control;
-use crate::solve::{Solvable, estimate, solve_up_to};
+use crate::solve::{Plan, Purpose, Solution, Solvable};
 
 /// About the positions that a kernel solves while search visits one node.
 const POSITIONS_PER_NODE: u64 = 16;
@@ -80,21 +79,21 @@ fn build<G: Solvable>(
     sizes: RangeInclusive<u64>,
     control: &Control,
 ) -> Result<Option<Built<G>>> {
-    let (least, most) = sizes.into_inner();
     let control = control.silent().memory(control.budget() / 4);
-    let whole =
-        G::Index::new(game, G::Index::needs(position)).map_or(u64::MAX, |index| index.positions());
-    let fits = |&limit: &u32| {
-        G::Index::new(game, Some(limit)).is_ok_and(|index| {
-            index.positions() <= most.min(whole / 4)
-                && estimate::<G>(&index, false, &control).is_ok()
-        })
+    let whole = Plan::new(game, game.needs(position)).map_or(u64::MAX, |plan| plan.positions());
+    let most = (whole / 4).min(*sizes.end());
+    let fitting = |limit: u32| {
+        let plan = Plan::new(game, Some(limit)).ok()?;
+        (plan.up_to() == Some(limit)
+            && plan.positions() <= most
+            && plan.afford(Purpose::Solve, &control).is_ok())
+        .then_some(plan)
     };
-    let Some(limit) = (1..).take_while(fits).last() else { return Ok(None) };
-    if G::Index::new(game, Some(limit))?.positions() < least {
+    let largest = (1..).map_while(fitting).last();
+    let Some(plan) = largest.filter(|plan| sizes.contains(&plan.positions())) else {
         return Ok(None);
-    }
-    match solve_up_to(game, limit, &control) {
+    };
+    match Solution::of(plan, None, &control) {
         Ok(table) if table.has_random_access() => {
             let positions = table.positions();
             Ok(Some(Built { table: Box::new(table), positions }))

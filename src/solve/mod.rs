@@ -1,77 +1,71 @@
-//! Solving from the end of the game backwards: the reference engine, and a tuned one per game.
+//! Solving from the end of the game backwards, a tier at a time. It names no game.
+//!
+//! A [`Plan`] says which tiers a request covers. The scheduler hands each to a [`TierSolver`], and
+//! puts the result into the stores. A [`TableLayout`] says how the tiers lie in a table.
 
-pub(crate) mod cell;
+mod check;
+mod dense;
+mod layout;
+mod plan;
 mod reference;
+mod save;
+mod schedule;
 mod solution;
+mod solved_again;
+mod solver;
+mod table;
+pub(crate) mod vectors;
 
-use std::sync::Arc;
-
-use fearless_simd::Level;
+pub use check::check_space;
+pub(crate) use check::{check_tiers, parts};
+pub(crate) use layout::{OneToOne, TableLayout};
+pub(crate) use plan::{Plan, Purpose};
 pub use reference::Reference;
-pub use solution::{Solution, solve, solve_for, solve_up_to};
-pub(crate) use solution::{estimate, solve_journaled};
+pub use save::save;
+pub use solution::{Solution, solve, solve_dense, solve_for, solve_up_to};
+pub(crate) use solver::{BoxedSolver, Parallelism, SolverKind, TierSolver, Wanted};
+pub use table::Table;
 
 use crate::error::Result;
-use crate::model::{Game, Value};
-use crate::model::{Numbered, Sink, Source};
-use crate::runtime::Control;
+use crate::model::{Space, Value, Values, Variant};
 
-/// A built-in game that has a tuned engine and a table format. This trait is sealed.
-pub trait Solvable: Tuned {}
+/// A game whose positions are numbered, so that whole variants can be solved and saved.
+///
+/// The built-in games have kernels of their own, and any other is solved by the dense engine.
+/// `docs/library.md` shows how to add one.
+pub trait Solvable: Variant {
+    /// The numbering of its positions.
+    type Space: Space<Position = Self::Position>;
 
-impl<G: Tuned> Solvable for G {}
+    /// Numbers the positions of this variant. It should be quick, whatever the rules.
+    ///
+    /// # Errors
+    /// If the variant cannot be numbered.
+    fn space(&self) -> Result<Self::Space>;
 
-/// Makes a game's tuned engine.
-pub trait Tuned: Numbered {
-    /// About the most bytes that the engine holds at once. Must be quick at any size, and
-    /// fails if the engine cannot number that much.
+    /// A space with at least the tiers up to `limit`, for a game whose whole can be too large.
     #[doc(hidden)]
-    fn memory(index: &Self::Index, recording: bool) -> Result<f64>;
-
-    #[doc(hidden)]
-    fn engine(
-        index: Arc<Self::Index>,
-        level: Level,
-        control: &Control,
-    ) -> Result<Box<dyn Engine<Self>>>;
-}
-
-/// A solve, cut into steps that are each solved or restored once, in order.
-pub trait Engine<G: Numbered>: Send + Sync {
-    /// The cells of each step's record, which also measure its work.
-    fn steps(&self) -> Vec<u64>;
-
-    /// How many steps are done.
-    fn done(&self) -> usize;
-
-    /// How many steps a position needs.
-    fn steps_for(&self, position: &G::Position) -> usize;
-
-    /// Solves the next step, and writes its record as the stream of that number.
-    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()>;
-
-    /// Takes the next step from its record, in place of solving it.
-    fn restore(&mut self, source: &mut dyn Source) -> Result<()>;
-
-    /// Turns the records of all steps into the sections of the index.
-    fn arrange(&self, records: &mut dyn Source, sections: &mut dyn Sink) -> Result<()>;
-
-    /// Frees what only solving needs.
-    fn finish(&mut self) {}
-
-    /// What is still to come at a position of `game`, which shares endgames with the one solved.
-    fn to_come(&self, game: &G, position: &<G as Game>::Position) -> Result<Option<Value>>;
-
-    /// `false` if it can hold only a few layers at a time.
-    fn has_random_access(&self) -> bool {
-        true
+    fn space_up_to(&self, _limit: u32) -> Result<Self::Space> {
+        self.space()
     }
 
-    /// An engine for `game` that begins with the steps that it shares with this one, or `None`
-    /// if it would have nothing to add.
-    fn fork(&self, _game: &G) -> Result<Option<Fork<G>>> {
-        Ok(None)
+    /// The least limit that covers a position, or `None` if it may need the whole space.
+    #[doc(hidden)]
+    fn needs(&self, _position: &Self::Position) -> Option<u32> {
+        None
+    }
+
+    #[doc(hidden)]
+    const SOLVER: SolverKind<Self> = dense::kind();
+
+    #[doc(hidden)]
+    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Self::Position>> {
+        Box::new(OneToOne::new(plan, Value::from_halves(1)))
     }
 }
 
-pub type Fork<G> = (Arc<<G as Numbered>::Index>, Box<dyn Engine<G>>);
+/// Values that cover whole tiers, which can therefore be listed. This trait is sealed.
+pub trait Indexed: Values<Game: Solvable> {
+    #[doc(hidden)]
+    fn plan(&self) -> &Plan<Self::Game>;
+}

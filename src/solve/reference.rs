@@ -1,4 +1,4 @@
-//! The reference engine: slow, generic and plainly right. It uses no symmetry and no index.
+//! The reference engine: slow, generic and plainly right. It uses no symmetry and no ranks.
 //!
 //! It lists every position, and solves the layers from the lowest. In a layer every value starts
 //! at what endless play pays, and takes the best of its moves until nothing changes. After `n`
@@ -14,8 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
 use crate::error::{Error, Result};
-use crate::model::Values;
-use crate::model::{Game, Value};
+use crate::model::{Game, Value, Values};
 use crate::runtime::Control;
 
 /// The exact values of any [`Game`], from the reference engine.
@@ -23,6 +22,11 @@ pub struct Reference<'g, G: Game> {
     game: &'g G,
     ids: DashMap<G::Position, usize, BuildHasherDefault<FxHasher>>,
     values: Vec<Value>,
+}
+
+struct Edge {
+    to: usize,
+    moves_again: bool,
 }
 
 impl<'g, G: Game> Reference<'g, G> {
@@ -71,7 +75,10 @@ impl<'g, G: Game> Reference<'g, G> {
     ) -> Result<Vec<G::Position>> {
         let is_new = |position: &G::Position| match self.ids.entry(position.clone()) {
             Entry::Occupied(_) => false,
-            Entry::Vacant(entry) => *entry.insert(0) == 0,
+            Entry::Vacant(entry) => {
+                entry.insert(0);
+                true
+            }
         };
         let mut positions: Vec<_> = roots.into_iter().filter(is_new).collect();
         let mut expanded = 0;
@@ -88,8 +95,7 @@ impl<'g, G: Game> Reference<'g, G> {
         Ok(positions)
     }
 
-    /// A position's successors, each with whether the same side moves there.
-    fn edges(&self, position: &G::Position) -> Result<Vec<(usize, bool)>> {
+    fn edges(&self, position: &G::Position) -> Result<Vec<Edge>> {
         let game = self.game;
         let broken =
             |promise| Err(Error::Rules(format!("the game is wrong at {position}: {promise}")));
@@ -111,7 +117,8 @@ impl<'g, G: Game> Reference<'g, G> {
             let Some(id) = self.ids.get(&next) else {
                 return broken("its moves are not always the same");
             };
-            edges.push((*id, game.to_move(&next) == game.to_move(position)));
+            edges
+                .push(Edge { to: *id, moves_again: game.to_move(&next) == game.to_move(position) });
         }
         Ok(edges)
     }
@@ -124,7 +131,8 @@ impl<'g, G: Game> Reference<'g, G> {
         loop {
             control.check()?;
             let values = &self.values;
-            let worth = |&(id, again): &(usize, bool)| if again { values[id] } else { -values[id] };
+            let worth =
+                |edge: &Edge| if edge.moves_again { values[edge.to] } else { -values[edge.to] };
             let best =
                 |(edges, &old): (&Vec<_>, &Value)| edges.iter().map(worth).max().unwrap_or(old);
             let next: Vec<_> =

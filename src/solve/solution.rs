@@ -1,24 +1,31 @@
-//! Runs a tuned engine step by step, within a budget, and holds what it found.
+//! Solving a plan, and the values that come of it.
 
 use std::sync::Arc;
 
-use super::{Engine, Solvable};
-use crate::error::Result;
-use crate::model::Value;
-use crate::model::{Index, Indexed, Journal, Sink, Source, Values, check_shares_endgames};
+use super::schedule::Scheduler;
+use super::solved_again::SolvedAgain;
+use super::{BoxedSolver, Indexed, Plan, Purpose, Solvable, Wanted, dense};
+use crate::error::{Error, Result};
+use crate::model::{Space, Value, Values, check_shares_endgames};
 use crate::runtime::{Control, Event};
-
-/// About the bytes that compressing a table takes.
-const WRITING: u64 = 24 << 20;
+use crate::store::{Checkpoint, MemoryStore, Slice};
 
 /// The exact values of a variant or of its endgame, in memory.
 ///
-/// A solution of the stone game keeps only what later layers read, and solves a layer again when
-/// it is first asked about. So questions about one layer are best asked together.
+/// A solution of the stone game keeps only what later tiers read, and solves a tier again when
+/// it is first asked about. So questions about one tier are best asked together.
 pub struct Solution<G: Solvable> {
-    game: G,
-    index: Arc<G::Index>,
-    engine: Arc<dyn Engine<G>>,
+    /// What it covers: the plan that was solved, or a view of it for another variant.
+    plan: Arc<Plan<G>>,
+    solved: Arc<Solved<G>>,
+}
+
+struct Solved<G: Solvable> {
+    plan: Arc<Plan<G>>,
+    solver: BoxedSolver<G>,
+    store: MemoryStore,
+    /// For a solver that keeps no values.
+    again: Option<SolvedAgain>,
 }
 
 /// Solves every position of a variant.
@@ -33,18 +40,28 @@ pub struct Solution<G: Solvable> {
 /// ```
 ///
 /// # Errors
-/// [`TooLarge`](crate::Error::TooLarge) at once if it would not fit in memory, and
-/// [`Cancelled`](crate::Error::Cancelled).
+/// [`TooLarge`](Error::TooLarge) at once if it would not fit in memory, and
+/// [`Cancelled`](Error::Cancelled). For a game of one's own, [`Rules`](Error::Rules)
+/// names a position that breaks its [`Space`].
 pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
-    solve_journaled(G::Index::new(game, None)?, None, control)
+    Solution::of(Plan::new(game, None)?, None, control)
+}
+
+/// [`solve`] by the dense engine, even for a game that has a kernel of its own.
+///
+/// # Errors
+/// As [`solve`].
+pub fn solve_dense<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
+    Solution::of(Plan::new(game, None)?.with_solver(dense::kind()), None, control)
 }
 
 /// Solves the endgame with up to `limit` stones a side, or coins or seeds in play.
+/// In a game of one's own, `limit` is the highest tier.
 ///
 /// # Errors
 /// As [`solve`].
 pub fn solve_up_to<G: Solvable>(game: &G, limit: u32, control: &Control) -> Result<Solution<G>> {
-    solve_journaled(G::Index::new(game, Some(limit))?, None, control)
+    Solution::of(Plan::new(game, Some(limit))?, None, control)
 }
 
 /// Solves as much as these positions need.
@@ -56,118 +73,103 @@ pub fn solve_for<G: Solvable>(
     positions: &[G::Position],
     control: &Control,
 ) -> Result<Solution<G>> {
-    let needs = positions.iter().try_fold(0, |most, at| Some(most.max(G::Index::needs(at)?)));
-    let (index, mut engine) = prepare::<G>(G::Index::new(game, needs)?, false, control)?;
-    let steps = positions.iter().map(|position| engine.steps_for(position)).max();
-    run(&mut *engine, steps.unwrap_or(0), None, control)?;
-    Ok(Solution { game: game.clone(), index, engine: engine.into() })
-}
-
-/// About the bytes that a solve needs, if that is within the budget.
-pub(crate) fn estimate<G: Solvable>(
-    index: &G::Index,
-    recording: bool,
-    control: &Control,
-) -> Result<u64> {
-    let writing = if recording { WRITING.min(4 * index.positions()) } else { 0 };
-    let bytes = G::memory(index, recording)? + writing as f64;
-    control.afford(index.positions(), bytes).map(|()| bytes as u64)
-}
-
-/// Solves all that an index numbers, taking from a journal what it has and adding the rest.
-pub(crate) fn solve_journaled<G: Solvable>(
-    index: G::Index,
-    journal: Option<&mut dyn Journal>,
-    control: &Control,
-) -> Result<Solution<G>> {
-    let (index, mut engine) = prepare::<G>(index, journal.is_some(), control)?;
-    run(&mut *engine, usize::MAX, journal, control)?;
-    Ok(Solution { game: index.game().clone(), index, engine: engine.into() })
-}
-
-fn prepare<G: Solvable>(
-    index: G::Index,
-    recording: bool,
-    control: &Control,
-) -> Result<super::Fork<G>> {
-    let level = control.kernel.level()?;
-    let bytes = estimate::<G>(&index, recording, control)?;
-    control.tell(Event::Estimate { positions: index.positions(), bytes });
-    let index = Arc::new(index);
-    Ok((index.clone(), G::engine(index, level, control)?))
-}
-
-fn run<G: Solvable>(
-    engine: &mut dyn Engine<G>,
-    most: usize,
-    mut journal: Option<&mut dyn Journal>,
-    control: &Control,
-) -> Result<()> {
-    let mut steps = engine.steps();
-    steps.truncate(most);
-    if let Some(journal) = &mut journal {
-        let found = journal.begin(&steps)?;
-        if found > 0 {
-            control.tell(Event::Resumed { done: found, total: steps.len() });
-        }
-        (0..found)
-            .try_for_each(|_| control.check().and_then(|()| engine.restore(&mut **journal)))?;
-    }
-    let steps = &steps[engine.done()..];
-    let (mut done, total) = (0, steps.iter().sum());
-    control.progress("solving", done, total)?;
-    for &cells in steps {
-        engine.advance(journal.as_deref_mut().map(|journal| journal as _), control)?;
-        done += cells;
-        control.progress("solving", done, total)?;
-    }
-    engine.finish();
-    Ok(())
+    Solution::of(Plan::for_positions(game, positions)?, None, control)
 }
 
 impl<G: Solvable> Solution<G> {
+    /// Solves a plan. A checkpoint gives the tiers that it has, and takes the others.
+    pub(crate) fn of(
+        plan: Plan<G>,
+        checkpoint: Option<&Checkpoint>,
+        control: &Control,
+    ) -> Result<Self> {
+        control.kernel.level()?;
+        let purpose = if checkpoint.is_some() { Purpose::Save } else { Purpose::Solve };
+        let bytes = plan.afford(purpose, control)?;
+        control.tell(Event::Estimate { positions: plan.positions(), bytes });
+        let store = MemoryStore::new(plan.space().tiers());
+        Self::complete(plan, store, checkpoint, control)
+    }
+
+    /// Solves the tiers that `store` lacks.
+    fn complete(
+        plan: Plan<G>,
+        mut store: MemoryStore,
+        checkpoint: Option<&Checkpoint>,
+        control: &Control,
+    ) -> Result<Self> {
+        let solver = (plan.solver().build)(&plan, control)?;
+        Scheduler { solver: &*solver, checkpoint, control }.run(&plan, &mut store)?;
+        let mut again = None;
+        if !solver.kept(None).contains(&Slice::Values) {
+            let spare = control.budget() - plan.afford(Purpose::Solve, control)?;
+            again = Some(SolvedAgain::new(plan.space().tiers(), plan.positions(), spare));
+        }
+        let plan = Arc::new(plan);
+        Ok(Self { plan: plan.clone(), solved: Arc::new(Solved { plan, solver, store, again }) })
+    }
+
     /// How many positions it covers: for stones those with Red to move, and otherwise the layouts.
     pub fn positions(&self) -> u64 {
-        self.index.positions()
+        self.plan.positions()
     }
 
     /// The limit of an endgame, or `None` for a whole variant.
     pub fn up_to(&self) -> Option<u32> {
-        self.index.up_to()
+        self.plan.up_to()
     }
 
     /// These values for a variant that differs only in `stones`, `coins`, `seeds`, `starter` or
     /// `tie`. Nothing is solved again, but for the purse game's stage one.
     ///
     /// # Errors
-    /// [`Request`](crate::Error::Request) if other rules differ.
+    /// [`Request`](Error::Request) if other rules differ.
     pub fn for_game(&self, game: &G, control: &Control) -> Result<Self> {
-        check_shares_endgames(&self.game, game)?;
-        let Some((index, mut engine)) = self.engine.fork(game)? else {
-            return Ok(Self {
-                game: game.clone(),
-                index: self.index.clone(),
-                engine: self.engine.clone(),
-            });
-        };
-        run(&mut *engine, usize::MAX, None, control)?;
-        Ok(Self { game: game.clone(), index, engine: engine.into() })
+        let Solved { plan: solved, store: solved_tiers, .. } = &*self.solved;
+        check_shares_endgames(solved.game(), game)?;
+        if solved.up_to().is_none() && solved.game().rules() == game.rules() {
+            return Ok(Self { plan: solved.clone(), solved: self.solved.clone() });
+        }
+        let view = solved.view(game)?;
+        if !view.tiers().any(|tier| view.space().is_setup(tier)) {
+            return Ok(Self { plan: Arc::new(view), solved: self.solved.clone() });
+        }
+        // The view reaches the end of setting up, so only that stage is missing. The tiers below
+        // it have the same numbers and ranks in both variants.
+        let whole = Plan::new(game, None)?.with_solver(solved.solver());
+        let mut store = MemoryStore::new(whole.space().tiers());
+        for tier in whole.tiers().filter(|&tier| !whole.space().is_setup(tier)) {
+            debug_assert_eq!(whole.space().listed(tier), solved.space().listed(tier));
+            store.insert(tier, solved_tiers.get(tier).expect("the view covers it").clone());
+        }
+        Self::complete(whole, store, None, control)
     }
 
     /// Whether any position can be looked up at any time, at little cost.
     pub(crate) fn has_random_access(&self) -> bool {
-        self.engine.has_random_access()
+        self.solved.again.as_ref().is_none_or(SolvedAgain::keeps_all)
     }
+}
 
-    /// Turns a journal of this solution into the sections of its index.
-    pub(crate) fn arrange(&self, records: &mut dyn Source, sections: &mut dyn Sink) -> Result<()> {
-        self.engine.arrange(records, sections)
+impl<G: Solvable> Solved<G> {
+    #[inline]
+    fn to_come(&self, position: &G::Position, tier: usize) -> Result<Value> {
+        let kept = || self.solver.look_up(position, tier, &self.store);
+        let unranked = || Error::Outside(position.to_string());
+        let Some(again) = &self.again else { return kept().ok_or_else(unranked) };
+        let place = self.plan.space().rank(position).ok_or_else(unranked)?;
+        match again.get(place).or_else(kept) {
+            Some(to_come) => Ok(to_come),
+            None => again.get_or_solve(place, || {
+                self.solver.solve(tier, &self.store, Wanted::Whole, &Control::new())
+            }),
+        }
     }
 }
 
 impl<G: Solvable> std::fmt::Debug for Solution<G> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Solution").field("game", &self.game).finish_non_exhaustive()
+        f.debug_struct("Solution").field("game", self.game()).finish_non_exhaustive()
     }
 }
 
@@ -175,18 +177,18 @@ impl<G: Solvable> Values for Solution<G> {
     type Game = G;
 
     fn game(&self) -> &G {
-        &self.game
+        self.plan.game()
     }
 
     #[inline]
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
-        let to_come = self.engine.to_come(&self.game, position)?;
-        Ok(to_come.map(|to_come| self.game.standing(position) + to_come))
+        let solved = &*self.solved;
+        self.plan.value(&solved.plan, position, |position, tier| solved.to_come(position, tier))
     }
 }
 
 impl<G: Solvable> Indexed for Solution<G> {
-    fn index(&self) -> &G::Index {
-        &self.index
+    fn plan(&self) -> &Plan<G> {
+        &self.plan
     }
 }

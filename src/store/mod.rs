@@ -1,3 +1,38 @@
-//! Where solved values are kept.
+//! Where solved tiers are kept: in memory, in a checkpoint, and as a table. It knows no game.
 
+mod block;
+mod cells;
+mod checkpoint;
+mod memory;
 pub(crate) mod table;
+
+use std::fs::File;
+use std::path::Path;
+
+pub(crate) use block::Coding;
+pub(crate) use cells::{Cells, Slice, SolvedTier};
+pub(crate) use checkpoint::{Checkpoint, Identity, SliceReader};
+pub(crate) use memory::MemoryStore;
+use positioned_io::ReadAt;
+
+use crate::error::Error;
+
+/// Reads without a cursor, so that threads need no lock.
+fn read_at(file: &File, offset: u64, len: usize) -> std::io::Result<Vec<u8>> {
+    let mut bytes = vec![0; len];
+    file.read_exact_at(offset, &mut bytes)?;
+    Ok(bytes)
+}
+
+/// The little-endian number in these bytes.
+fn number(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+pub(crate) fn bad_table(path: &Path, cause: impl Into<String>) -> Error {
+    Error::BadTable { path: path.into(), cause: cause.into() }
+}
+
+pub(crate) fn damaged(path: &Path, what: impl std::fmt::Display) -> Error {
+    bad_table(path, format!("the table is damaged: {what}; copy or solve it again"))
+}

@@ -9,9 +9,9 @@ use tokio::sync::watch;
 
 use crate::app::presented::{Presented, is_quick};
 use crate::error::{Error, Result};
-use crate::model::{Index, Indexed, Values};
+use crate::model::Values;
 use crate::runtime::{Control, Event};
-use crate::solve::{estimate, solve_journaled};
+use crate::solve::Indexed;
 use crate::{Game, Table, Value};
 
 /// The solves that may run or wait at once.
@@ -83,7 +83,7 @@ impl Library {
     }
 
     pub(crate) fn add_table<G: Presented>(&mut self, table: Table<G>) {
-        let (variant, up_to) = ((G::NAME, table.game().options()), table.index().up_to());
+        let (variant, up_to) = ((G::NAME, table.game().options()), table.plan().up_to());
         self.control = self.control.clone().memory(self.control.budget() - table.cache_bytes());
         self.featured = Some(variant.clone());
         let state = watch::Sender::new(State::Ready(Arc::new(Shared(Box::new(table)))));
@@ -121,13 +121,15 @@ impl Library {
         game: &G,
         position: &G::Position,
     ) -> Result<Option<watch::Receiver<State>>> {
-        let needs = G::Index::needs(position);
+        let needs = game.needs(position);
         if let Some(found) = Self::find(&mut self.slots(), game, needs) {
             return Ok(Some(found));
         }
-        let index =
-            G::Index::new(game, if is_quick(game, None, &self.control) { None } else { needs })?;
-        let bytes = estimate::<G>(&index, false, &self.control)?;
+        let index = crate::solve::Plan::new(
+            game,
+            if is_quick(game, None, &self.control) { None } else { needs },
+        )?;
+        let bytes = index.afford(crate::solve::Purpose::Solve, &self.control)?;
         let bytes = (bytes
             + (4 * index.positions()).min(MOST_SPARE).min(self.control.budget() / 4))
         .min(self.control.budget());
@@ -182,7 +184,12 @@ impl Library {
             .for_each(|slot| slot.bytes = bytes);
     }
 
-    fn solve<G: Presented>(&self, index: G::Index, bytes: u64, state: &watch::Sender<State>) {
+    fn solve<G: Presented>(
+        &self,
+        index: crate::solve::Plan<G>,
+        bytes: u64,
+        state: &watch::Sender<State>,
+    ) {
         self.reserve(bytes, state);
         let progress = state.clone();
         let control = self.control.clone().memory(bytes).on_event(move |event| {
@@ -191,7 +198,7 @@ impl Library {
             }
         });
         let solved = crate::runtime::threads::pool(self.threads)
-            .and_then(|pool| pool.install(|| solve_journaled::<G>(index, None, &control)));
+            .and_then(|pool| pool.install(|| crate::Solution::of(index, None, &control)));
         let mut slots = self.slots();
         state.send_replace(match solved {
             Ok(solution) => State::Ready(Arc::new(Shared(Box::new(solution)))),

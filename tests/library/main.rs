@@ -1,6 +1,8 @@
 //! Tests of the library's newer parts. Those in `tests/api` are a released program, and stay as
 //! they are.
 
+mod checkpoints;
+mod dense;
 mod distances;
 mod format;
 mod options;
@@ -8,3 +10,4 @@ mod perft;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]
 mod support;
+mod views;

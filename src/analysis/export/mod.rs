@@ -1,40 +1,25 @@
 //! Positions and values as CSV, JSON Lines or Parquet.
 
+mod filter;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod text;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+pub use self::filter::Filter;
+use self::filter::Sieve;
 use super::probe::Prober;
-use super::reach::Reachable;
-use super::walk::{afford_layer, for_each_layer, sample};
+use super::walk::{Extent, for_each_tier, sample};
 use crate::error::{Error, Result};
-use crate::model::{Game, Outcome, Value, Variant};
-use crate::model::{Index, Indexed, Layer, PositionOf};
+use crate::model::{Value, Values, Variant};
 use crate::runtime::replace::Replacement;
 use crate::runtime::{Control, Event};
+use crate::solve::{Indexed, Solvable};
 
 /// The rows that are formatted and written at a time.
 const BATCH: usize = 1 << 16;
-
-/// Which rows to export. The default is all of them, but for the purse game's stage one.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Filter {
-    /// The purse game's placements, in place of stage two.
-    pub stage_one: bool,
-    /// One layer: the two sides' living stones, like `30:28`, or a number of coins or seeds.
-    pub layer: Option<String>,
-    /// One outcome, for the side to move.
-    pub outcome: Option<Outcome>,
-    /// Only what play can reach, in either colour, however the banked coins are split.
-    pub reachable: bool,
-    /// So many of the rows that pass the other filters, chosen by `seed`.
-    pub sample: Option<u64>,
-    /// The seed of the sample.
-    pub seed: u64,
-}
 
 #[derive(Clone)]
 struct Row {
@@ -102,34 +87,6 @@ impl Format {
     }
 }
 
-impl Filter {
-    /// The layers that it lets through, if their rows can be made within the memory.
-    pub(crate) fn layers<G: Game>(
-        &self,
-        index: &impl Index<G>,
-        control: &Control,
-    ) -> Result<Vec<(Layer, u64)>> {
-        let mut layers = index.layers();
-        layers.retain(|(layer, _)| matches!(layer, Layer::Placed(_)) == self.stage_one);
-        let (Some(&(first, _)), Some(&(last, _))) = (layers.first(), layers.last()) else {
-            return Err(Error::Request(
-                "only a whole variant of the purse game has a stage one".into(),
-            ));
-        };
-        if let Some(name) = &self.layer {
-            let reversed = name.rsplit(':').collect::<Vec<_>>().join(":");
-            layers.retain(|(layer, _)| [name, &reversed].contains(&&layer.to_string()));
-            if layers.is_empty() {
-                return Err(Error::Request(format!(
-                    "there is no layer {name:?}; they run from {first} to {last}"
-                )));
-            }
-        }
-        let largest = layers.iter().map(|layer| layer.1).max().unwrap_or(0);
-        afford_layer(largest.min(self.sample.unwrap_or(largest)), control).map(|()| layers)
-    }
-}
-
 /// Writes a row for each position with Red to move and no flag, and returns how many.
 ///
 /// The format follows the name: `.csv`, `.jsonl` or `.parquet`. The columns are `position`,
@@ -144,79 +101,120 @@ pub fn export<V: Indexed>(
     path: impl AsRef<Path>,
     control: &Control,
 ) -> Result<u64> {
-    let (path, index, game) = (path.as_ref(), values.index(), values.game());
-    let (format, mut layers, file) =
-        (Format::of(path)?, filter.layers(index, control)?, Replacement::new(path)?);
-    // Every placement can be reached.
-    let reachable = (filter.reachable && !filter.stage_one)
-        .then(|| Reachable::new(game, control))
-        .transpose()?;
-    let for_each_passing = |layer, visit: &mut dyn FnMut(PositionOf<V>)| {
-        index.try_for_each_in(layer, |position| {
-            if reachable.as_ref().is_none_or(|set| set.contains(&position))
-                && (filter.outcome.is_none()
-                    || filter.outcome == Some(values.value(&position)?.outcome()))
-            {
-                visit(position);
-            }
-            control.check()
-        })
-    };
-    if filter.outcome.is_some() || reachable.is_some() {
-        let mut counted = Vec::new();
-        for_each_layer("counting", &layers, control, |layer| {
-            let mut count = 0;
-            for_each_passing(layer, &mut |_| count += 1).map(|()| counted.push((layer, count)))
-        })?;
-        layers = counted;
-    }
-
-    let total: u64 = layers.iter().map(|layer| layer.1).sum();
-    let rows = filter.sample.unwrap_or(total).min(total);
-    control.afford(rows, if rows < total { 32.0 * rows as f64 } else { 0.0 })?;
-    let chosen =
-        (rows < total).then(|| sample(rows, total, &mut fastrand::Rng::with_seed(filter.seed)));
-    let columns =
-        Columns { parts: game.part_names(), to_come: !matches!(layers[0].0, Layer::Living(..)) };
-    let bytes = rows as f64 * format.row_bytes(&game.start().to_string(), &columns);
-    control.tell(Event::Export { rows, bytes: bytes as u64 });
-
-    let mut writer = format.writer(file, columns).map_err(Error::at(path))?;
-    let (mut number, mut lens) = (0, layers.iter().map(|layer| layer.1));
-    for_each_layer("exporting", &layers, control, |layer| {
-        let (end, mut positions) = (number + lens.next().unwrap_or(0), Vec::new());
-        if chosen.as_ref().is_none_or(|chosen| chosen.range(number..end).next().is_some()) {
-            let mut wanted = chosen.as_ref().map(|chosen| chosen.range(number..end).peekable());
-            for_each_passing(layer, &mut |position| {
-                if wanted.as_mut().is_none_or(|wanted| wanted.next_if_eq(&&number).is_some()) {
-                    positions.push(position);
-                }
-                number += 1;
-            })?;
-        }
-        number = end;
-        write_layer(values, &positions, control, |rows| writer.write(rows).map_err(Error::at(path)))
-    })?;
-    writer.finish().map_err(Error::at(path))?.commit()?;
-    Ok(rows)
+    export_rows(values, filter, path.as_ref(), control)
 }
 
-fn write_layer<V: Indexed>(
-    values: &V,
-    positions: &[PositionOf<V>],
+pub(crate) fn export_rows<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    filter: &Filter,
+    path: &Path,
     control: &Control,
-    mut write: impl FnMut(&[Row]) -> Result<()>,
-) -> Result<()> {
+) -> Result<u64> {
     let game = values.game();
-    let row = |prober: &mut Prober<V::Game>, position: &PositionOf<V>| {
+    let format = Format::of(path)?;
+    let extents = filter.tiers(values.plan(), control)?;
+    let file = Replacement::new(path)?;
+    let sieve = Sieve::new(values, filter, control)?;
+    let counts = count_rows(&sieve, &extents, control)?;
+    let mut choice = Sample::new(filter, counts.iter().sum(), control)?;
+
+    let columns = Columns { parts: game.part_names(), to_come: G::HAS_BANK };
+    let bytes = choice.rows as f64 * format.row_bytes(&game.start().to_string(), &columns);
+    control.tell(Event::Export { rows: choice.rows, bytes: bytes as u64 });
+    let mut writer = format.writer(file, columns).map_err(Error::at(path))?;
+    let mut counts = counts.into_iter();
+    for_each_tier("exporting", &extents, control, |extent| {
+        let mut positions = Vec::new();
+        if !choice.skips(counts.next().unwrap_or(0)) {
+            sieve.for_each(extent, control, |position| {
+                positions.extend(choice.takes().then_some(position))
+            })?;
+        }
+        for rows in rows(values, &positions, control)?.chunks(BATCH) {
+            control.check()?;
+            writer.write(rows).map_err(Error::at(path))?;
+        }
+        Ok(())
+    })?;
+    writer.finish().map_err(Error::at(path))?.commit()?;
+    Ok(choice.rows)
+}
+
+/// For each extent, the positions that pass.
+fn count_rows<G: Solvable>(
+    sieve: &Sieve<G>,
+    extents: &[Extent],
+    control: &Control,
+) -> Result<Vec<u64>> {
+    if sieve.passes_all() {
+        return Ok(extents.iter().map(|extent| extent.len).collect());
+    }
+    let mut counts = Vec::new();
+    for_each_tier("counting", extents, control, |extent| {
+        let mut count = 0;
+        sieve.for_each(extent, control, |_| count += 1)?;
+        counts.push(count);
+        Ok(())
+    })?;
+    Ok(counts)
+}
+
+/// Goes along the rows that pass the sieve, and says which are written.
+struct Sample {
+    rows: u64,
+    /// Their numbers, unless all are.
+    chosen: Option<BTreeSet<u64>>,
+    next: u64,
+}
+
+impl Sample {
+    fn new(filter: &Filter, passing: u64, control: &Control) -> Result<Self> {
+        let Some(rows) = filter.sample.filter(|&rows| rows < passing) else {
+            return Ok(Self { rows: passing, chosen: None, next: 0 });
+        };
+        control.afford(rows, 32.0 * rows as f64)?;
+        let chosen = sample(rows, passing, &mut fastrand::Rng::with_seed(filter.seed));
+        Ok(Self { rows, chosen: Some(chosen), next: 0 })
+    }
+
+    /// Steps over the next so many rows, if none of them is written.
+    fn skips(&mut self, rows: u64) -> bool {
+        let range = self.next..self.next + rows;
+        let skips = self.chosen.as_ref().is_some_and(|chosen| chosen.range(range).next().is_none());
+        if skips {
+            self.next += rows;
+        }
+        skips
+    }
+
+    /// Steps over the next row, and says whether it is written.
+    fn takes(&mut self) -> bool {
+        self.next += 1;
+        self.chosen.as_ref().is_none_or(|chosen| chosen.contains(&(self.next - 1)))
+    }
+}
+
+fn rows<G: Variant>(
+    values: &dyn Values<Game = G>,
+    positions: &[G::Position],
+    control: &Control,
+) -> Result<Vec<Row>> {
+    let names = values.game().part_names().len();
+    Prober::map(values, positions, control, |prober, position| {
+        let game = values.game();
         let value = values.value(position)?;
+        let parts = game.parts(position);
+        if parts.len() != names {
+            let cause =
+                format!("{position} has {} parts, but there are {names} part_names", parts.len());
+            return Err(Error::Rules(cause));
+        }
         Ok(Row {
             position: position.to_string(),
             value,
             best: prober.first_best(position)?.map(|choice| choice.step.to_string()),
-            parts: game.parts(position),
+            parts,
             to_come: value - game.standing(position),
         })
-    };
-    Prober::map(values, positions, control, row)?.chunks(BATCH).try_for_each(&mut write)
+    })
 }

@@ -13,7 +13,7 @@ use parquet::schema::parser::parse_message_type;
 use super::{Columns, Row, RowWriter};
 use crate::runtime::replace::Replacement;
 
-/// Layers can be tiny, so rows are gathered until a group has this many.
+/// Tiers can be tiny, so rows are gathered until a group has this many.
 const GROUP_ROWS: usize = 1 << 17;
 
 pub(super) struct ParquetWriter {
@@ -40,7 +40,8 @@ impl ParquetWriter {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let (rows, mut group) = (std::mem::take(&mut self.waiting), self.writer.next_row_group()?);
+        let rows = std::mem::take(&mut self.waiting);
+        let mut group = self.writer.next_row_group()?;
         let text = |text: &str| ByteArray::from(text);
         column::<ByteArrayType>(&mut group, rows.iter().map(|row| text(&row.position)), None)?;
         column::<DoubleType>(&mut group, rows.iter().map(|row| row.value.to_f64()), None)?;

@@ -1,10 +1,9 @@
 //! Rows as CSV and as JSON Lines.
-//!
-//! No field needs escaping: all text is the games' own notation, and none of it begins with a
-//! sign that a spreadsheet would take for a formula.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Columns, Format, Row, RowWriter};
@@ -19,15 +18,17 @@ pub(super) struct TextWriter {
 impl TextWriter {
     pub(super) fn new(mut file: Replacement, columns: Columns, format: Format) -> io::Result<Self> {
         if format == Format::Csv {
+            let parts = columns.parts.iter().map(|name| format!(",{}", csv_field(name))).join("");
             let to_come = if columns.to_come { ",to_come" } else { "" };
-            writeln!(file, "position,value,outcome,best,{}{to_come}", columns.parts.join(","))?;
+            writeln!(file, "position,value,outcome,best{parts}{to_come}")?;
         }
         Ok(Self { file, columns, format })
     }
 
     fn csv(&self, out: &mut Vec<u8>, row: &Row) -> io::Result<()> {
-        let (value, best) = (row.value.to_f64(), row.best.as_deref().unwrap_or(""));
-        write!(out, "\"{}\",{value},{},{best}", row.position, row.value.outcome())?;
+        let position = row.position.replace('"', "\"\"");
+        let best = csv_field(row.best.as_deref().unwrap_or(""));
+        write!(out, "\"{position}\",{},{},{best}", row.value.to_f64(), row.value.outcome())?;
         row.parts.iter().try_for_each(|part| write!(out, ",{part}"))?;
         if self.columns.to_come {
             write!(out, ",{}", row.to_come.to_f64())?;
@@ -36,18 +37,33 @@ impl TextWriter {
     }
 
     fn json(&self, out: &mut Vec<u8>, row: &Row) -> io::Result<()> {
-        let (position, value, outcome) = (&row.position, row.value.to_f64(), row.value.outcome());
-        write!(out, r#"{{"position":"{position}","value":{value},"outcome":"{outcome}","best":"#)?;
+        write!(out, r#"{{"position":"#)?;
+        serde_json::to_writer(&mut *out, &row.position)?;
+        write!(
+            out,
+            r#","value":{},"outcome":"{}","best":"#,
+            row.value.to_f64(),
+            row.value.outcome()
+        )?;
         serde_json::to_writer(&mut *out, &row.best)?;
-        self.columns
-            .parts
-            .iter()
-            .zip(&row.parts)
-            .try_for_each(|(name, part)| write!(out, r#","{name}":{part}"#))?;
+        for (name, part) in self.columns.parts.iter().zip(&row.parts) {
+            write!(out, ",")?;
+            serde_json::to_writer(&mut *out, name)?;
+            write!(out, ":{part}")?;
+        }
         if self.columns.to_come {
             write!(out, r#","to_come":{}"#, row.to_come.to_f64())?;
         }
         writeln!(out, "}}")
+    }
+}
+
+/// In quotes, if it needs them.
+fn csv_field(text: &str) -> Cow<'_, str> {
+    if text.contains([',', '"', '\r', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\"")).into()
+    } else {
+        text.into()
     }
 }
 

@@ -6,7 +6,7 @@ mod board;
 mod kernel;
 mod notation;
 mod rules;
-pub(crate) mod space;
+mod space;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -15,7 +15,10 @@ use std::sync::Arc;
 use rules::MAX_PITS;
 pub use rules::{EmptyCapture, Rules};
 
+use self::space::KalahSpace;
+use crate::error::Result;
 use crate::model::{ByRole, BySide, Game, Side, Value};
+use crate::solve::{OneToOne, Plan, Solvable, SolverKind, TableLayout};
 
 /// Kalah under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone)]
@@ -236,5 +239,26 @@ impl Game for Kalah {
             }
         }
         banked + 3 * (prospects + threat)
+    }
+}
+
+impl Solvable for Kalah {
+    type Space = KalahSpace;
+    const SOLVER: SolverKind<Self> = kernel::KIND;
+
+    fn space(&self) -> Result<KalahSpace> {
+        self.space_up_to(u32::MAX)
+    }
+
+    fn space_up_to(&self, limit: u32) -> Result<KalahSpace> {
+        KalahSpace::new(self, limit.min(self.seeds()) as usize)
+    }
+
+    fn needs(&self, position: &Position) -> Option<u32> {
+        Some(self.layer(position))
+    }
+
+    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+        Box::new(OneToOne::new(plan, Value::points(1)))
     }
 }

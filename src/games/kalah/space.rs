@@ -1,94 +1,60 @@
-//! Kalah's index: a section for each number of seeds in play, with the mover's pits as the left
-//! half and the opponent's as the right.
+//! Kalah's space: a tier for each number of seeds in play, with the mover's pits as the left half
+//! of a layout and the opponent's as the right.
 
+use std::ops::Range;
+
+use super::{Kalah, Position};
 use crate::error::Result;
-use crate::games::kalah::{Kalah, Position};
-use crate::games::ranking::halves::{Half, Halves};
-use crate::model::{Game, Side, Value};
-use crate::model::{Index, Layer, Numbered, Place};
+use crate::games::ranking::halves::Halves;
+use crate::model::{BySide, Game, Place, Side, Space};
 
-pub struct KalahIndex {
-    game: Kalah,
-    up_to: Option<u32>,
-    pub(crate) halves: Halves,
-    sections: Vec<u64>,
+pub struct KalahSpace {
+    pub(super) game: Kalah,
+    pub(super) halves: Halves,
 }
 
-impl Numbered for Kalah {
-    type Index = KalahIndex;
+impl KalahSpace {
+    pub(super) fn new(game: &Kalah, limit: usize) -> Result<Self> {
+        Ok(Self { game: game.clone(), halves: Halves::new(2 * game.len(), limit)? })
+    }
 }
 
-impl Index<Kalah> for KalahIndex {
-    fn new(game: &Kalah, up_to: Option<u32>) -> Result<Self> {
-        let up_to = up_to.map(|seeds| seeds.min(game.seeds()));
-        let halves = Halves::new([game.len(); 2], up_to.unwrap_or(game.seeds()) as usize)?;
-        let sections = (0..=halves.limit).map(|seeds| halves.layer_len(seeds) as u64).collect();
-        Ok(Self { game: game.clone(), up_to, halves, sections })
+impl Space for KalahSpace {
+    type Position = Position;
+
+    fn tiers(&self) -> usize {
+        self.halves.limit + 1
     }
 
-    fn needs(position: &Position) -> Option<u32> {
-        Some(
-            position
-                .pits
-                .red
-                .iter()
-                .chain(&position.pits.green)
-                .map(|&seeds| u32::from(seeds))
-                .sum(),
-        )
-    }
-
-    fn game(&self) -> &Kalah {
-        &self.game
-    }
-
-    fn up_to(&self) -> Option<u32> {
-        self.up_to
-    }
-
-    fn sections(&self) -> &[u64] {
-        &self.sections
-    }
-
-    fn layers(&self) -> Vec<(Layer, u64)> {
-        (0..).map(Layer::InPlay).zip(self.sections.iter().copied()).collect()
-    }
-
-    fn for_each_in(&self, layer: Layer, visit: impl FnMut(Position)) {
-        let Layer::InPlay(seeds) = layer else { return };
-        let banked = (self.game.seeds() - seeds) as u8;
-        let position = |halves: (Half, Half)| Position {
-            pits: [halves.0, halves.1].map(|half| half.map(|seeds| seeds as u8)).into(),
-            stores: [banked / 2, banked.div_ceil(2)].into(),
-            len: self.game.len() as u8,
-            turn: Side::Red,
-        };
-        self.halves.layouts(seeds as usize).map(position).for_each(visit);
+    fn size(&self, tier: usize) -> u64 {
+        self.halves.tier_len(tier) as u64
     }
 
     #[inline]
-    fn place(&self, position: &Position) -> Option<Place> {
-        let section = self.game.layer(position) as usize;
+    fn rank(&self, position: &Position) -> Option<Place> {
+        let tier = self.tier_of(position)?;
         let half = |side| position.pits(side).iter().map(|&seeds| u16::from(seeds));
-        (section <= self.halves.limit && usize::from(position.len) == self.game.len()).then(|| {
-            Place {
-                section,
-                offset: self.halves.offset(half(position.turn), half(!position.turn)) as u64,
-            }
-        })
+        let rank = self.halves.offset(half(position.turn), half(!position.turn)) as u64;
+        Some(Place { tier, rank })
+    }
+
+    /// Red is to move, and the banked seeds are split evenly, with an odd one for Green.
+    fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
+        let banked = (self.game.seeds() as usize - tier) as u8;
+        self.halves.for_each(tier, ranks.start as usize..ranks.end as usize, |red, green| {
+            visit(Position {
+                pits: BySide { red, green }.map(|half| half.map(|seeds| seeds as u8)),
+                stores: BySide { red: banked / 2, green: banked.div_ceil(2) },
+                len: self.game.len() as u8,
+                turn: Side::Red,
+            });
+        });
     }
 
     #[inline]
-    fn to_come(
-        &self,
-        _game: &Kalah,
-        position: &Position,
-        cell: impl Fn(Place) -> Result<i16>,
-    ) -> Result<Option<Value>> {
-        Ok(self.place(position).map(cell).transpose()?.map(Value::points))
-    }
-
-    fn positions(&self) -> u64 {
-        self.sections.iter().sum()
+    fn tier_of(&self, position: &Position) -> Option<usize> {
+        let seeds = self.game.layer(position) as usize;
+        (seeds <= self.halves.limit && usize::from(position.len) == self.game.len())
+            .then_some(seeds)
     }
 }

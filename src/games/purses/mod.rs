@@ -1,19 +1,27 @@
 //! "Whose Purse Is Better": place coins in a row of purses, then move them into your own.
 
+mod bans;
 mod board;
+mod flags;
 mod kernel;
+mod layout;
 mod notation;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
 mod rules;
-pub(crate) mod space;
+mod space;
 mod start_rule;
 
-pub(crate) use rules::MAX_PURSES;
+use rules::MAX_PURSES;
 pub use rules::{Passing, Rules, Starter, Tie, Undo};
 pub use start_rule::StartRule;
 
+use self::layout::PurseLayout;
+use self::space::PurseSpace;
+pub(crate) use self::space::Tier;
+use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
+use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 
 /// The purse game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone, Debug)]
@@ -297,5 +305,26 @@ impl Game for Purses {
         same.row[0] = 0;
         same.row[last] = 0;
         Position { turn: Side::Red, ..same }
+    }
+}
+
+impl Solvable for Purses {
+    type Space = PurseSpace;
+    const SOLVER: SolverKind<Self> = kernel::KIND;
+
+    fn space(&self) -> Result<PurseSpace> {
+        PurseSpace::new(self, None)
+    }
+
+    fn space_up_to(&self, limit: u32) -> Result<PurseSpace> {
+        PurseSpace::new(self, Some(limit))
+    }
+
+    fn needs(&self, position: &Position) -> Option<u32> {
+        (position.phase != Phase::Placing).then(|| position.in_play().into())
+    }
+
+    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+        Box::new(PurseLayout(plan.space().clone()))
     }
 }

@@ -10,9 +10,10 @@ use crate::app::{Signs, plot};
 use crate::error::Result;
 use crate::games::purses::StartRule;
 use crate::games::purses::{Passing, Purses, Rules, Starter};
+use crate::model::Values;
 use crate::model::{Game, Side, Value, Variant};
-use crate::model::{Index, Indexed, Layer, Values};
 use crate::runtime::Control;
+use crate::solve::Indexed;
 use crate::solve_up_to;
 use crate::text::ratio;
 
@@ -86,7 +87,13 @@ impl Figures {
 
         let (mut ties, mut margins, mut gains) = (0, [0.0; 4], BTreeMap::<Value, u64>::new());
         let [mut starter, mut first_move, mut weaker_stands] = [Signs::default(); 3];
-        stage_two.index().try_for_each_in(Layer::Placed(game.rules().coins), |position| {
+        crate::analysis::walk::Extent::listed(
+            stage_two.plan(),
+            stage_two.plan().space().number(crate::games::purses::Tier::Placed),
+        )
+        .positions(stage_two.plan())
+        .into_iter()
+        .try_for_each(|position| {
             let StartRule { red_carry, green_carry, begins, red_begins, green_begins } =
                 StartRule::of(&stage_two, &position)?;
             let for_red = |beginner| if beginner == Side::Red { red_begins } else { green_begins };

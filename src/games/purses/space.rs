@@ -1,123 +1,220 @@
-//! The purse game's index.
+//! The purse game's space.
 //!
-//! A layout is seen from the mover's end. Its left half is read from that end, with the middle
-//! purse if there is one, and its right half from the other end, so that a mirror image is a
-//! transposition. Each layer of stage two has the three sections of [`Plane`]. Those of stage one
-//! follow, from the fullest to the empty board.
+//! In stage two the row is mirrored so that Red is to move. A layout's left half is read from
+//! Red's end, with the middle purse if there is one, and its right half from Green's end, so that a
+//! mirror image is a transposition.
+//!
+//! ```text
+//! tiers                | 0 coins in play | 1 | … | all | all placed | all but one placed | … | none |
+//! a tier of stage two  | layouts | the same after a pass | the same after two | with a ban |
+//! ```
 
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::bans::{Ban, Bans};
+use super::{MAX_PURSES, Passing, Phase, Position, Purses};
 use crate::error::Result;
-use crate::games::purses::{MAX_PURSES, Passing, Phase, Position, Purses};
-use crate::games::ranking::halves::{Half, Halves};
-use crate::model::{Game, Side, Value, Variant};
-use crate::model::{Index, Layer, Numbered, Place};
+use crate::games::ranking::halves::Halves;
+use crate::model::{BySide, Game, Place, Side, Space};
 
-/// The sections of one layer of stage two.
-#[derive(Clone, Copy)]
-pub(crate) enum Plane {
-    /// The coins still to come, without a flag.
-    Value,
-    /// The [`carry_code`] of the one ban that lowers the value, or 0.
-    Carry,
-    /// What that ban costs.
-    Loss,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tier {
+    /// Stage two, with so many coins in the common purses.
+    InPlay(usize),
+    /// The last coin has just been placed.
+    Placed,
+    /// Stage one, with so many coins placed.
+    Placing(usize),
 }
 
-pub(crate) const PLANES: usize = 3;
-
-/// A carry between two common purses. They differ, so it is never 0.
-pub(crate) fn carry_code(from: usize, to: usize) -> u8 {
-    ((from - 1) * MAX_PURSES + to - 1) as u8
+pub struct PurseSpace {
+    pub(super) game: Purses,
+    pub(super) halves: Halves,
+    tiers: usize,
+    /// The kernel and the tables do without these ranks, so they are made when first needed.
+    bans: OnceLock<Bans>,
 }
 
-pub struct PursesIndex {
-    game: Purses,
-    up_to: Option<u32>,
-    pub(crate) halves: Halves,
-    sections: Vec<u64>,
-}
-
-impl PursesIndex {
-    /// The sections of stage two.
-    pub(crate) fn stage_two_sections(&self) -> usize {
-        PLANES * (self.halves.limit + 1)
+impl PurseSpace {
+    /// With a limit, it ends where stage two does.
+    pub(super) fn new(game: &Purses, limit: Option<u32>) -> Result<Self> {
+        let coins = game.rules.coins as usize;
+        let tiers = match limit {
+            Some(limit) if (limit as usize) < coins => limit as usize + 1,
+            Some(_) => coins + 2,
+            None => 2 * coins + 2,
+        };
+        let halves = Halves::new(game.len(), coins.min(tiers - 1))?;
+        Ok(Self { game: game.clone(), halves, tiers, bans: OnceLock::new() })
     }
 
     #[inline]
-    fn offset(&self, commons: &[u16]) -> u64 {
-        let (left, right) = commons.split_at(self.halves.widths[0]);
+    fn all_coins(&self) -> usize {
+        self.game.rules.coins as usize
+    }
+
+    #[inline]
+    pub(crate) fn number(&self, tier: Tier) -> usize {
+        match tier {
+            Tier::InPlay(coins) => coins,
+            Tier::Placed => self.all_coins() + 1,
+            Tier::Placing(coins) => 2 * self.all_coins() + 1 - coins,
+        }
+    }
+
+    #[inline]
+    pub(super) fn tier(&self, number: usize) -> Tier {
+        match number.checked_sub(self.all_coins() + 1) {
+            None => Tier::InPlay(number),
+            Some(0) => Tier::Placed,
+            Some(missing) => Tier::Placing(self.all_coins() - missing),
+        }
+    }
+
+    /// The coins in the common purses of a tier.
+    #[inline]
+    pub(super) fn coins(&self, tier: usize) -> usize {
+        match self.tier(tier) {
+            Tier::InPlay(coins) | Tier::Placing(coins) => coins,
+            Tier::Placed => self.all_coins(),
+        }
+    }
+
+    /// The rank of a position's layout, as it stands.
+    #[inline]
+    pub(super) fn layout(&self, position: &Position) -> u64 {
+        let (left, right) = position.commons().split_at(self.halves.left);
         self.halves.offset(left.iter().copied(), right.iter().rev().copied()) as u64
     }
 
-    /// A cell of a canonical position of stage two.
-    fn cell_of(&self, position: &Position, plane: Plane) -> Option<Place> {
-        let coins = usize::from(position.in_play());
-        (coins <= self.halves.limit && position.commons().len() == self.game.len()).then(|| Place {
-            section: PLANES * coins + plane as usize,
-            offset: self.offset(position.commons()),
-        })
-    }
-}
-
-impl Numbered for Purses {
-    type Index = PursesIndex;
-}
-
-impl Index<Purses> for PursesIndex {
-    fn new(game: &Purses, up_to: Option<u32>) -> Result<Self> {
-        let up_to = up_to.map(|coins| coins.min(game.rules().coins));
-        let limit = up_to.unwrap_or(game.rules().coins) as usize;
-        let halves = Halves::new([game.len().div_ceil(2), game.len() / 2], limit)?;
-        let len = |coins| halves.layer_len(coins) as u64;
-        let mut sections: Vec<u64> = (0..=limit).flat_map(|coins| [len(coins); PLANES]).collect();
-        if up_to.is_none() {
-            sections.extend((0..limit).rev().map(len));
+    /// The phases of stage two in which every layout can stand, in the order of their ranks.
+    #[inline]
+    fn free_phases(&self) -> &'static [Phase] {
+        match self.game.rules.passing {
+            Passing::Free => &[Phase::Moving, Phase::Passed, Phase::Over],
+            Passing::Never => &[Phase::Moving],
         }
-        Ok(Self { game: game.clone(), up_to, halves, sections })
     }
 
-    fn needs(position: &Position) -> Option<u32> {
-        (position.phase != Phase::Placing).then(|| position.in_play().into())
+    fn bans(&self) -> &Bans {
+        self.bans.get_or_init(|| Bans::new(&self.game, self.halves.limit))
     }
 
-    fn game(&self) -> &Purses {
-        &self.game
+    #[inline]
+    fn first_ban(&self, tier: usize) -> u64 {
+        self.free_phases().len() as u64 * self.listed(tier)
     }
 
-    fn up_to(&self) -> Option<u32> {
-        self.up_to
+    /// Calls `visit` with the common purses of some layouts.
+    fn for_each_layout(&self, coins: usize, layouts: Range<u64>, mut visit: impl FnMut(&[u16])) {
+        let len = self.game.len();
+        self.halves.for_each(coins, layouts.start as usize..layouts.end as usize, |left, right| {
+            let count = |at: usize| match at {
+                _ if at < self.halves.left => left[at],
+                _ if at < len => right[len - 1 - at],
+                _ => 0,
+            };
+            visit(&std::array::from_fn::<_, MAX_PURSES, _>(count)[..len]);
+        });
+    }
+}
+
+impl Space for PurseSpace {
+    type Position = Position;
+
+    fn tiers(&self) -> usize {
+        self.tiers
     }
 
-    fn sections(&self) -> &[u64] {
-        &self.sections
+    fn size(&self, tier: usize) -> u64 {
+        match self.tier(tier) {
+            Tier::InPlay(coins) => self.first_ban(tier) + self.bans().count(coins),
+            Tier::Placed | Tier::Placing(_) => self.listed(tier),
+        }
     }
 
-    fn layers(&self) -> Vec<(Layer, u64)> {
-        let coins = 0..=self.halves.limit as u32;
-        let len = |coins: u32| self.halves.layer_len(coins as usize) as u64;
-        let stage_one = coins.clone().rev().filter(|_| self.up_to.is_none());
-        let stage_two = coins.map(|coins| (Layer::InPlay(coins), len(coins)));
-        stage_two.chain(stage_one.map(|coins| (Layer::Placed(coins), len(coins)))).collect()
+    #[inline]
+    fn rank(&self, position: &Position) -> Option<Place> {
+        let tier = self.tier_of(position)?;
+        if self.is_setup(tier) {
+            return Some(Place { tier, rank: self.layout(position) });
+        }
+        let position = self.game.canonical(position);
+        let rank = if let Phase::Banned { from, to } = position.phase {
+            self.first_ban(tier) + self.bans().rank(position.commons(), from, to)?
+        } else {
+            let phase = self.free_phases().iter().position(|&phase| phase == position.phase)?;
+            phase as u64 * self.listed(tier) + self.layout(&position)
+        };
+        Some(Place { tier, rank })
     }
 
-    fn for_each_in(&self, layer: Layer, visit: impl FnMut(Position)) {
-        let (Layer::InPlay(coins) | Layer::Placed(coins)) = layer else { return };
-        let banked = (self.game.rules().coins - coins) as u16;
-        let ([left_width, right_width], len) = (self.halves.widths, self.game.len());
-        let position = |(left, right): (Half, Half)| {
-            let mut commons = [0; MAX_PURSES];
-            commons[..right_width].copy_from_slice(&right[..right_width]);
-            commons[..len].reverse();
-            commons[..left_width].copy_from_slice(&left[..left_width]);
-            match layer {
-                Layer::Placed(_) => self.game.placing(&commons[..len]),
-                _ => self.game.moving(
-                    &commons[..len],
-                    [banked / 2, banked.div_ceil(2)].into(),
-                    Side::Red,
-                ),
+    /// In stage two, the banked coins are split evenly, with an odd one for Green.
+    fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
+        let coins = self.coins(tier);
+        if self.is_setup(tier) {
+            return self.for_each_layout(coins, ranks, |commons| visit(self.game.placing(commons)));
+        }
+        let banked = (self.all_coins() - coins) as u16;
+        let banked = BySide { red: banked / 2, green: banked.div_ceil(2) };
+        let mut visit = |commons: &[u16], phase| {
+            visit(Position { phase, ..self.game.moving(commons, banked, Side::Red) });
+        };
+        let from = |first: u64| ranks.start.saturating_sub(first)..ranks.end.saturating_sub(first);
+        for (&phase, number) in self.free_phases().iter().zip(0..) {
+            let layouts = from(number * self.listed(tier));
+            self.for_each_layout(coins, layouts, |commons| visit(commons, phase));
+        }
+        let banned = from(self.first_ban(tier));
+        if !banned.is_empty() {
+            self.bans().unrank(coins, banned, |commons, Ban { from, to, .. }| {
+                visit(commons, Phase::Banned { from, to });
+            });
+        }
+    }
+
+    fn dependencies(&self, tier: usize) -> Vec<usize> {
+        match self.tier(tier) {
+            Tier::InPlay(_) | Tier::Placed => (0..tier).collect(),
+            Tier::Placing(_) => vec![tier - 1],
+        }
+    }
+
+    #[inline]
+    fn tier_of(&self, position: &Position) -> Option<usize> {
+        let coins = usize::from(position.in_play());
+        if position.commons().len() != self.game.len() || coins > self.halves.limit {
+            return None;
+        }
+        let (tier, can_exist) = match position.phase {
+            Phase::Placing => (Tier::Placing(coins), coins < self.all_coins()),
+            Phase::Placed => (Tier::Placed, coins == self.all_coins()),
+            Phase::Moving => (Tier::InPlay(coins), true),
+            Phase::Passed | Phase::Over => {
+                (Tier::InPlay(coins), self.game.rules.passing == Passing::Free)
+            }
+            Phase::Banned { from, .. } => {
+                (Tier::InPlay(coins), self.game.rules.bans(position.row[usize::from(from)]))
             }
         };
-        self.halves.layouts(coins as usize).map(position).for_each(visit);
+        Some(self.number(tier)).filter(|&tier| can_exist && tier < self.tiers)
+    }
+
+    fn name(&self, tier: usize) -> String {
+        self.coins(tier).to_string()
+    }
+
+    fn limit(&self, tier: usize) -> Option<u32> {
+        match self.tier(tier) {
+            Tier::InPlay(_) | Tier::Placed => Some(self.coins(tier) as u32),
+            Tier::Placing(_) => None,
+        }
+    }
+
+    #[inline]
+    fn listed(&self, tier: usize) -> u64 {
+        self.halves.tier_len(self.coins(tier)) as u64
     }
 
     fn with_flags(&self, position: &Position) -> Vec<Position> {
@@ -127,56 +224,13 @@ impl Index<Purses> for PursesIndex {
         let carries = itertools::iproduct!(1..=position.len, 1..=position.len);
         let bans =
             carries.filter(|&(from, to)| self.game.ban_can_arise(position, from.into(), to.into()));
-        let passed = (self.game.rules().passing == Passing::Free).then_some(Phase::Passed);
+        let passed = (self.game.rules.passing == Passing::Free).then_some(Phase::Passed);
         let phases = bans.map(|(from, to)| Phase::Banned { from, to }).chain(passed);
         phases.map(|phase| Position { phase, ..*position }).collect()
     }
 
-    fn place(&self, position: &Position) -> Option<Place> {
-        match position.phase {
-            Phase::Placing => {
-                let later = self.halves.limit.checked_sub(usize::from(position.in_play()) + 1)?;
-                let section = self.stage_two_sections() + later;
-                (section < self.sections.len() && position.commons().len() == self.game.len())
-                    .then(|| Place { section, offset: self.offset(position.commons()) })
-            }
-            Phase::Placed | Phase::Moving => {
-                self.cell_of(&self.game.canonical(position), Plane::Value)
-            }
-            _ => None,
-        }
-    }
-
-    fn to_come(
-        &self,
-        game: &Purses,
-        position: &Position,
-        cell: impl Fn(Place) -> Result<i16>,
-    ) -> Result<Option<Value>> {
-        let position = game.canonical(position);
-        let place = match position.phase {
-            Phase::Placing if game.rules() != self.game.rules() => None,
-            Phase::Placing => self.place(&position),
-            _ => self.cell_of(&position, Plane::Value),
-        };
-        let Some(place) = place else { return Ok(None) };
-        let beside =
-            |plane: Plane| cell(Place { section: place.section + plane as usize, ..place });
-        let free = Value::points(cell(place)?);
-        Ok(Some(match position.phase {
-            Phase::Over => Value::ZERO,
-            // A pass is never worth more than 0, and now it is worth exactly that.
-            Phase::Passed => free.max(Value::ZERO),
-            Phase::Banned { from, to }
-                if beside(Plane::Carry)? == i16::from(carry_code(from.into(), to.into())) =>
-            {
-                free - Value::points(beside(Plane::Loss)?)
-            }
-            _ => free,
-        }))
-    }
-
-    fn positions(&self) -> u64 {
-        (0..=self.halves.limit).map(|coins| self.halves.layer_len(coins) as u64).sum()
+    #[inline]
+    fn is_setup(&self, tier: usize) -> bool {
+        tier > self.all_coins()
     }
 }

@@ -1,13 +1,15 @@
 //! The ranking that the purse game and Kalah share: a row of counts, split into two halves.
 //!
 //! ```text
-//! a layer (all layouts of one total):   [ right sum 0 | right sum 1 | … ]
+//! a tier (all layouts of one total):   [ right sum 0 | right sum 1 | … ]
 //! one right sum:                        a matrix; row = rank of the left half,
 //!                                                 column = rank of the right half
 //! ```
 //!
 //! A half is ranked by its prefix sums, without the last. So the rank does not depend on the last
 //! count, and the halves of a smaller sum are a prefix of those of a larger one.
+
+use std::ops::Range;
 
 use crate::error::Result;
 use crate::model::check_size;
@@ -17,33 +19,42 @@ pub(crate) const MAX_WIDTH: usize = 8;
 /// The counts of one half, and then zeros.
 pub(crate) type Half = [u16; MAX_WIDTH];
 
+/// A half by its sum, and its rank among those of that sum.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranked {
+    pub sum: usize,
+    pub rank: usize,
+}
+
 pub(crate) struct Halves {
-    pub widths: [usize; 2],
+    /// The counts in each half.
+    pub left: usize,
+    pub right: usize,
     pub limit: usize,
     /// `below[sum][width]`: the tuples of `width` counts that add up to less than `sum`.
     below: Vec<[usize; MAX_WIDTH + 1]>,
-    /// `starts[total][right sum]`: where that matrix begins, and last the layer's size.
+    /// `starts[total][right sum]`: where that matrix begins, and last the tier's size.
     starts: Vec<Vec<usize>>,
 }
 
 impl Halves {
-    /// Ranks the layouts with a total of up to `limit`.
-    pub(crate) fn new(widths: [usize; 2], limit: usize) -> Result<Self> {
-        let places = 1..=widths[0] + widths[1];
-        check_size(places.map(|place| (limit + place) as f64 / place as f64).product())?;
+    /// Ranks the rows of `len` counts with a total of up to `limit`. An odd count goes left.
+    pub(crate) fn new(len: usize, limit: usize) -> Result<Self> {
+        check_size((1..=len).map(|place| (limit + place) as f64 / place as f64).product())?;
+        let left = len.div_ceil(2);
         let mut below = vec![[0; MAX_WIDTH + 1]; limit + 2];
         for sum in 1..below.len() {
             below[sum][0] = 1;
-            for width in 1..=widths[0].max(widths[1]) {
+            for width in 1..=left {
                 below[sum][width] = below[sum - 1][width] + below[sum][width - 1];
             }
         }
-        let mut halves = Self { widths, limit, below, starts: Vec::new() };
+        let mut halves = Self { left, right: len / 2, limit, below, starts: Vec::new() };
         for total in 0..=limit {
             let mut starts = vec![0];
             for right in 0..=total {
-                let size = halves.count(widths[0], total - right) * halves.count(widths[1], right);
-                starts.push(starts[right] + size);
+                let rows = halves.count(halves.left, total - right);
+                starts.push(starts[right] + rows * halves.count(halves.right, right));
             }
             halves.starts.push(starts);
         }
@@ -63,66 +74,112 @@ impl Halves {
     }
 
     /// The layouts that add up to `total`.
-    pub(crate) fn layer_len(&self, total: usize) -> usize {
+    pub(crate) fn tier_len(&self, total: usize) -> usize {
         self.starts[total][total + 1]
     }
 
-    /// The sum of a half, and its rank among those of that sum. The sum must be within the limit.
+    /// The half's sum must be within the limit.
     #[inline(always)]
-    pub(crate) fn rank(&self, half: impl IntoIterator<Item = u16>) -> (usize, usize) {
-        let (mut sum, mut rank) = (0, 0);
+    pub(crate) fn rank(&self, half: impl IntoIterator<Item = u16>) -> Ranked {
+        let mut ranked = Ranked { sum: 0, rank: 0 };
         for (width, count) in half.into_iter().enumerate() {
-            rank += self.below(width, sum);
-            sum += usize::from(count);
+            ranked.rank += self.below(width, ranked.sum);
+            ranked.sum += usize::from(count);
         }
-        (sum, rank)
+        ranked
     }
 
-    /// Where row `row` of the matrix for `right` begins in the layer of `total`.
+    /// The inverse of [`rank`](Self::rank), for a half of `width` counts.
+    fn unrank(&self, width: usize, Ranked { mut sum, mut rank }: Ranked) -> Half {
+        let mut half = Half::default();
+        for place in (0..width).rev() {
+            let prefix = self.below[..=sum].partition_point(|below| below[place] <= rank) - 1;
+            half[place] = (sum - prefix) as u16;
+            rank -= self.below(place, prefix);
+            sum = prefix;
+        }
+        half
+    }
+
+    /// Where row `row` of the matrix for `right` begins in the tier of `total`.
     #[inline(always)]
     pub(crate) fn row_start(&self, total: usize, right: usize, row: usize) -> usize {
-        self.starts[total][right] + row * self.count(self.widths[1], right)
+        self.starts[total][right] + row * self.count(self.right, right)
     }
 
-    /// The place of a layout in its layer.
+    /// The place of a layout in its tier.
     #[inline(always)]
     pub(crate) fn offset(
         &self,
         left: impl IntoIterator<Item = u16>,
         right: impl IntoIterator<Item = u16>,
     ) -> usize {
-        let ((left, row), (right, column)) = (self.rank(left), self.rank(right));
-        self.row_start(left + right, right, row) + column
+        let left = self.rank(left);
+        let right = self.rank(right);
+        self.row_start(left.sum + right.sum, right.sum, left.rank) + right.rank
     }
 
-    /// The left and right halves of a layer, in order.
-    pub(crate) fn layouts(&self, total: usize) -> impl Iterator<Item = (Half, Half)> {
-        let [lefts, rights] = self.widths.map(|width| Unranking::new(width, total));
-        (0..=total).flat_map(move |right| {
-            let half = |of: &Unranking, sum| -> Vec<Half> {
-                (0..self.count(of.width, sum)).map(|rank| of.get(sum, rank)).collect()
-            };
-            itertools::iproduct!(half(&lefts, total - right), half(&rights, right))
-        })
+    /// Calls `visit` with the left and the right half of the layouts at some places of a tier.
+    pub(crate) fn for_each(
+        &self,
+        total: usize,
+        places: Range<usize>,
+        mut visit: impl FnMut(&Half, &Half),
+    ) {
+        for (sum, &[start, end]) in self.starts[total].array_windows().enumerate() {
+            let wanted = places.start.max(start)..places.end.min(end);
+            if wanted.is_empty() {
+                continue;
+            }
+            let columns = self.count(self.right, sum);
+            let row = (wanted.start - start) / columns;
+            let column = (wanted.start - start) % columns;
+            let mut left = self.unrank(self.left, Ranked { sum: total - sum, rank: row });
+            let mut right = self.unrank(self.right, Ranked { sum, rank: column });
+            let first_right = self.unrank(self.right, Ranked { sum, rank: 0 });
+            for _ in wanted {
+                visit(&left, &right);
+                if !advance(&mut right) {
+                    right = first_right;
+                    advance(&mut left);
+                }
+            }
+        }
     }
 }
 
-/// The halves of one width, by sum and rank.
+/// Makes a half the next one of its sum, unless it is the last.
+#[inline]
+fn advance(half: &mut Half) -> bool {
+    let Some(place) = (1..MAX_WIDTH).find(|&place| half[place] > 0) else { return false };
+    half[place] -= 1;
+    half[place - 1] = std::mem::take(&mut half[0]) + 1;
+    true
+}
+
+/// The halves of one width by sum and rank, as a table for the kernels.
 pub(crate) struct Unranking {
     pub width: usize,
-    /// All counts but the last, and their sum.
-    heads: Vec<(Half, u16)>,
+    heads: Vec<Head>,
+}
+
+/// All counts of a half but the last.
+#[derive(Clone, Copy, Default)]
+struct Head {
+    counts: Half,
+    sum: u16,
 }
 
 impl Unranking {
     pub(crate) fn new(width: usize, limit: usize) -> Self {
-        let mut heads = vec![([0; MAX_WIDTH], 0)];
+        let mut heads = vec![Head::default()];
         for place in 0..width.saturating_sub(1) {
             let mut longer = Vec::new();
             for sum in 0..=limit as u16 {
-                for &(mut head, used) in heads.iter().take_while(|head| head.1 <= sum) {
-                    head[place] = sum - used;
-                    longer.push((head, sum));
+                for head in heads.iter().take_while(|head| head.sum <= sum) {
+                    let mut counts = head.counts;
+                    counts[place] = sum - head.sum;
+                    longer.push(Head { counts, sum });
                 }
             }
             heads = longer;
@@ -132,7 +189,7 @@ impl Unranking {
 
     #[inline(always)]
     pub(crate) fn get(&self, sum: usize, rank: usize) -> Half {
-        let (mut half, used) = self.heads[rank];
+        let Head { counts: mut half, sum: used } = self.heads[rank];
         half[self.width.saturating_sub(1)] = sum as u16 - used;
         half
     }
@@ -140,8 +197,8 @@ impl Unranking {
     /// One count of a half.
     #[inline(always)]
     pub(crate) fn count_at(&self, sum: usize, rank: usize, place: usize) -> u16 {
-        let (head, used) = &self.heads[rank];
-        if place + 1 == self.width { sum as u16 - used } else { head[place] }
+        let head = &self.heads[rank];
+        if place + 1 == self.width { sum as u16 - head.sum } else { head.counts[place] }
     }
 }
 
@@ -151,17 +208,20 @@ mod tests {
 
     #[test]
     fn ranking_inverts_listing() {
-        for widths @ [left, right] in [[1, 0], [1, 1], [2, 1], [3, 3], [4, 3], [8, 8]] {
-            let halves = Halves::new(widths, 5).unwrap();
-            for total in 0..=5 {
-                let offset =
-                    |(a, b): (Half, Half)| halves.offset(a[..left].to_vec(), b[..right].to_vec());
-                assert!(
-                    halves.layouts(total).map(offset).eq(0..halves.layer_len(total)),
-                    "{widths:?}"
-                );
+        for (len, total) in itertools::iproduct!([0, 1, 2, 3, 6, 7, 16], 0..=5) {
+            let halves = Halves::new(len, 5).unwrap();
+            let size = halves.tier_len(total);
+            for places in [0..size, size / 3..size - size / 4] {
+                let mut offsets = Vec::new();
+                halves.for_each(total, places.clone(), |left, right| {
+                    assert_eq!(left.iter().chain(right).sum::<u16>(), total as u16);
+                    offsets.push(
+                        halves.offset(left[..halves.left].to_vec(), right[..halves.right].to_vec()),
+                    );
+                });
+                assert!(offsets.into_iter().eq(places), "{len} counts, {total} in all");
             }
         }
-        assert_eq!(Halves::new([4, 4], 16).unwrap().layer_len(16), 245_157);
+        assert_eq!(Halves::new(8, 16).unwrap().tier_len(16), 245_157);
     }
 }

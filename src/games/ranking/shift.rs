@@ -83,12 +83,13 @@ impl Shifts {
                 halves.limit.saturating_sub(added.iter().map(|&count| usize::from(count)).sum());
             let moved = |column| {
                 let half = rights.get(sum, column);
-                halves.rank((0..rights.width).map(|at| half[at] + added[at])).1 as u32
+                halves.rank((0..rights.width).map(|at| half[at] + added[at])).rank as u32
             };
             let table: Vec<u32> = (0..halves.count(rights.width, sum)).map(moved).collect();
-            match table.array_windows().all(|[a, b]| a + 1 == *b) {
-                true => Shift::By(table.first().map_or(0, |&first| first as usize)),
-                false => Shift::Table(Rising::new(table)),
+            if table.array_windows().all(|[a, b]| a + 1 == *b) {
+                Shift::By(table.first().map_or(0, |&first| first as usize))
+            } else {
+                Shift::Table(Rising::new(table))
             }
         };
         all.par_iter().map(shift).collect()

@@ -1,18 +1,24 @@
 //! "All or Nothing": fill a pile to its norm, and capture the opponent's stones in it.
 
 mod board;
+mod census;
 mod kernel;
+mod layout;
 mod notation;
 mod piles;
 #[cfg(feature = "cli")]
 pub(crate) mod report;
 mod rules;
-pub(crate) mod space;
+mod space;
 
-pub(crate) use rules::MAX_PILES;
+use rules::MAX_PILES;
 pub use rules::{Capture, Endless, Rules, ShortHand};
 
+use self::layout::StoneLayout;
+use self::space::StoneSpace;
+use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
+use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 
 /// The stone game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone, Debug)]
@@ -308,5 +314,26 @@ impl Game for Stones {
                 turn: Side::Red,
             },
         }
+    }
+}
+
+impl Solvable for Stones {
+    type Space = StoneSpace;
+    const SOLVER: SolverKind<Self> = kernel::KIND;
+
+    fn space(&self) -> Result<StoneSpace> {
+        self.space_up_to(u32::MAX)
+    }
+
+    fn space_up_to(&self, limit: u32) -> Result<StoneSpace> {
+        StoneSpace::new(self, limit.min(self.stones.into()) as usize)
+    }
+
+    fn needs(&self, position: &Position) -> Option<u32> {
+        Some(position.living(Side::Red).max(position.living(Side::Green)).into())
+    }
+
+    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+        Box::new(StoneLayout::new(plan.space().clone()))
     }
 }

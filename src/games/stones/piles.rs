@@ -1,182 +1,231 @@
-//! Counting and ranking the contents of the stone game's piles.
+//! Listing and ranking the contents of the stone game's piles.
 //!
-//! Contents are ordered pile by pile, the first pile slowest; within a pile by the mover's
-//! stones, and then by the opponent's. Only contents with at most `cap` stones a side count.
+//! Contents are ordered pile by pile, the first pile slowest; within a pile by Red's stones, and
+//! then by Green's. Only those count that need no more stones than each side has.
 
-use crate::games::stones::MAX_PILES;
+use super::MAX_PILES;
+use crate::model::BySide;
 
-/// The mover's and the opponent's stones in each pile.
-pub(crate) type Piles = [[u8; 2]; MAX_PILES];
+/// Red's and Green's stones in each pile.
+pub(super) type Piles = [BySide<u8>; MAX_PILES];
 
-/// The stones that the mover and the opponent have in all piles together.
-pub(crate) fn held(piles: &Piles) -> [usize; 2] {
-    [0, 1].map(|side| piles.iter().map(|pile| usize::from(pile[side])).sum())
+/// Some stones of each side.
+pub(super) type Counts = BySide<usize>;
+
+/// The stones in all piles together.
+#[inline]
+pub(super) fn held(piles: &Piles) -> Counts {
+    piles.iter().fold(Counts::default(), |held, pile| held + pile.map(usize::from))
 }
 
-/// Calls `visit` with all contents that hold at most `caps` stones of the two sides, in order.
-pub(crate) fn for_each(
-    norms: &[u32],
-    caps: [usize; 2],
-    visit: &mut impl FnMut(&Piles, [usize; 2]),
-) {
-    fn fill(
-        norms: &[u32],
-        (pile, piles): (usize, &mut Piles),
-        left: [usize; 2],
-        visit: &mut impl FnMut(&Piles, [usize; 2]),
-    ) {
-        let Some(&norm) = norms.get(pile) else { return visit(piles, left) };
-        for own in 0..=left[0].min(norm as usize - 1) {
-            for other in 0..=left[1].min(norm as usize - 1 - own) {
-                piles[pile] = [own as u8, other as u8];
-                fill(norms, (pile + 1, piles), [left[0] - own, left[1] - other], visit);
+/// What one pile can hold of `stones`, in order.
+#[inline]
+pub(super) fn states(norm: usize, stones: Counts) -> impl Iterator<Item = Counts> {
+    (0..norm.min(stones.red + 1)).flat_map(move |red| {
+        (0..(norm - red).min(stones.green + 1)).map(move |green| Counts { red, green })
+    })
+}
+
+/// What the piles hold, and the stones that are left for the reserves.
+#[derive(Clone, Copy)]
+pub(super) struct Content {
+    pub piles: Piles,
+    pub left: Counts,
+}
+
+impl Content {
+    /// This one and all after it.
+    #[inline]
+    pub(super) fn onwards(self, norms: &[u32]) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), move |content| content.next(norms))
+    }
+
+    /// Counts on like an odometer.
+    #[inline]
+    fn next(mut self, norms: &[u32]) -> Option<Self> {
+        for (pile, &norm) in self.piles.iter_mut().zip(norms).rev() {
+            if self.left.green > 0 && u32::from(pile.total()) + 1 < norm {
+                pile.green += 1;
+                self.left.green -= 1;
+                return Some(self);
             }
-        }
-    }
-    fill(norms, (0, &mut Piles::default()), caps, visit);
-}
-
-/// How many contents hold at most so many stones of each side. Exact below 2⁵³.
-pub(crate) struct Census(Vec<Vec<f64>>);
-
-impl Census {
-    pub(crate) fn new(norms: &[u32], cap: usize) -> Self {
-        let mut exactly = vec![vec![1.0]];
-        for &norm in norms {
-            let side = (exactly.len() + norm as usize - 1).min(cap + 1);
-            let mut next = vec![vec![0.0; side]; side];
-            for (before, row) in exactly.iter().enumerate() {
-                // `spread` gathers the row with 0, 1, … `other` stones of the opponent added.
-                let mut spread = vec![0.0; side];
-                for other in 0..norm as usize {
-                    add(&mut spread[other.min(side)..], row);
-                    if let Some(target) = next.get_mut(before + norm as usize - 1 - other) {
-                        add(target, &spread);
-                    }
-                }
+            self.left.green += usize::from(std::mem::take(&mut pile.green));
+            if self.left.red > 0 && u32::from(pile.red) + 1 < norm {
+                pile.red += 1;
+                self.left.red -= 1;
+                return Some(self);
             }
-            exactly = next;
+            self.left.red += usize::from(std::mem::take(&mut pile.red));
         }
-        let mut above = vec![0.0; exactly.len()];
-        for row in &mut exactly {
-            (1..row.len()).for_each(|other| row[other] += row[other - 1]);
-            add(row, &above);
-            above.copy_from_slice(row);
-        }
-        Self(exactly)
-    }
-
-    pub(crate) fn at_most(&self, own: usize, other: usize) -> f64 {
-        let last = self.0.len() - 1;
-        self.0[own.min(last)][other.min(last)]
+        None
     }
 }
 
-fn add(target: &mut [f64], row: &[f64]) {
-    target.iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
+/// All contents that can be made of `stones`, in order.
+#[inline]
+pub(super) fn contents(norms: &[u32], stones: Counts) -> impl Iterator<Item = Content> {
+    Content { piles: Piles::default(), left: stones }.onwards(norms)
 }
 
 /// Ranks contents, where each takes as many places as a weight gives it for the stones held.
-pub(crate) struct Ranking(Vec<Level>);
+pub(super) struct Ranking {
+    /// The most stones of each side that a content holds.
+    caps: Counts,
+    levels: Vec<Level>,
+}
 
 /// One pile. Let N(x, y) be the places under a prefix, up to this pile, that holds x and y stones,
 /// and R(x, y) the sum of N(x, 0..y). The states before one are a triangle of N, so sums of R down
-/// columns and along anti-diagonals give their places in constant time. The sums may wrap round,
-/// but the differences that are taken of them fit.
+/// columns and along anti-diagonals give their places in constant time.
 struct Level {
     norm: usize,
     stride: usize,
-    /// At (x, y): the sum of R(0..x, y), and the sum of R(x − j, y + j) for j ≥ 1.
-    sums: Vec<[u64; 2]>,
+    sums: Vec<Sums>,
+}
+
+/// At (x, y). They may wrap round, but the differences that are taken of them fit.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    /// Of R(0..x, y).
+    column: u64,
+    /// Of R(x − j, y + j), for j ≥ 1.
+    diagonal: u64,
 }
 
 impl Level {
+    /// `places` is N, within the caps.
+    fn new(norm: usize, caps: Counts, places: impl Fn(Counts) -> u64) -> Self {
+        let stride = caps.green + norm + 1;
+        let mut sums = vec![Sums::default(); (caps.red + 2) * stride];
+        for red in 0..=caps.red {
+            let mut run = 0u64;
+            for green in 0..stride {
+                let above = sums[red * stride + green];
+                let below = (red + 1) * stride + green;
+                sums[below].column = above.column.wrapping_add(run);
+                if green > 0 {
+                    sums[below - 1].diagonal = above.diagonal.wrapping_add(run);
+                }
+                if green <= caps.green {
+                    run = run.wrapping_add(places(Counts { red, green }));
+                }
+            }
+        }
+        Self { norm, stride, sums }
+    }
+
+    /// The places of the states before `state`, after earlier piles that hold `held`.
     #[inline(always)]
-    fn before(&self, [x, y]: [usize; 2], [own, other]: [usize; 2]) -> u64 {
-        let at = |x: usize, y: usize, kind: usize| self.sums[x * self.stride + y][kind];
-        let (end, row) = (y + self.norm, x + own);
-        let added =
-            at(row, end - own, 1).wrapping_add(at(x, y, 0)).wrapping_add(at(row + 1, y + other, 0));
-        added.wrapping_sub(at(x, end, 1)).wrapping_sub(at(row + 1, y, 0)).wrapping_sub(at(
-            row,
-            y + other,
-            0,
-        ))
+    fn before(&self, held: Counts, state: Counts) -> u64 {
+        let at = |red: usize, green: usize| self.sums[red * self.stride + green];
+        let row = held.red + state.red;
+        let end = held.green + self.norm;
+        let column = held.green + state.green;
+        let added = at(row, end - state.red)
+            .diagonal
+            .wrapping_add(at(held.red, held.green).column)
+            .wrapping_add(at(row + 1, column).column);
+        let taken = at(held.red, end)
+            .diagonal
+            .wrapping_add(at(row + 1, held.green).column)
+            .wrapping_add(at(row, column).column);
+        added.wrapping_sub(taken)
     }
 }
 
 impl Ranking {
-    /// `weight` is asked only about stones held within `caps`.
-    pub(crate) fn new(norms: &[u32], caps: [usize; 2], weight: impl Fn([usize; 2]) -> u64) -> Self {
+    /// Ranks the contents that can be made of `stones`.
+    pub(super) fn new(norms: &[u32], stones: Counts, weight: impl Fn(Counts) -> u64) -> Self {
+        let room: usize = norms.iter().map(|&norm| norm as usize - 1).sum();
+        let caps = stones.map(|stones| stones.min(room));
         let mut levels: Vec<Level> = Vec::new();
-        for (pile, &norm) in norms.iter().enumerate().rev() {
-            let most: usize = norms[..=pile].iter().map(|&norm| norm as usize - 1).sum();
-            let (rows, stride) = (most.min(caps[0]) + 1, most.min(caps[1]) + norm as usize + 1);
-            let places = |held @ [x, y]: [usize; 2]| match levels.last() {
-                _ if y > most.min(caps[1]) => 0,
+        for &norm in norms.iter().rev() {
+            let places = |held: Counts| match levels.last() {
                 None => weight(held),
                 Some(next) => {
-                    let last = (next.norm - 1).min(caps[0] - x);
-                    next.before(held, [last, next.norm - last])
+                    let red = (next.norm - 1).min(caps.red - held.red);
+                    next.before(held, Counts { red, green: next.norm - red })
                 }
             };
-            let mut sums = vec![[0u64; 2]; (rows + 1) * stride];
-            for x in 0..rows {
-                let mut run = 0u64;
-                for y in 0..stride {
-                    let [column, diagonal] = sums[x * stride + y];
-                    sums[(x + 1) * stride + y][0] = column.wrapping_add(run);
-                    if y > 0 {
-                        sums[(x + 1) * stride + y - 1][1] = diagonal.wrapping_add(run);
-                    }
-                    run = run.wrapping_add(places([x, y]));
-                }
-            }
-            levels.push(Level { norm: norm as usize, stride, sums });
+            levels.push(Level::new(norm as usize, caps, places));
         }
         levels.reverse();
-        Self(levels)
+        Self { caps, levels }
     }
 
     /// The places that one pile's `state` skips, after earlier piles that hold `held`.
     #[inline(always)]
-    pub(crate) fn skip(&self, pile: usize, held: [usize; 2], state: [usize; 2]) -> u64 {
-        self.0[pile].before(held, state)
+    pub(super) fn skip(&self, pile: usize, held: Counts, state: Counts) -> u64 {
+        self.levels[pile].before(held, state)
     }
 
-    /// The first place of contents that lie within the caps.
+    /// The first place of a content.
     #[inline]
-    pub(crate) fn rank(&self, piles: &Piles) -> u64 {
-        let (mut held, mut rank) = ([0, 0], 0);
-        for (level, state) in self.0.iter().zip(piles) {
+    pub(super) fn rank(&self, piles: &Piles) -> u64 {
+        self.rank_within(piles, self.caps)
+    }
+
+    /// The rank among the contents that can be made of fewer `stones`, if all weights are 1.
+    #[inline]
+    pub(super) fn rank_within(&self, piles: &Piles, stones: Counts) -> u64 {
+        let mut held = self.missing(stones);
+        let mut rank = 0;
+        for (level, state) in self.levels.iter().zip(piles) {
             let state = state.map(usize::from);
             rank += level.before(held, state);
-            held = [held[0] + state[0], held[1] + state[1]];
+            held = held + state;
         }
         rank
+    }
+
+    /// The inverse of [`rank_within`](Self::rank_within).
+    pub(super) fn unrank_within(&self, mut rank: u64, stones: Counts) -> Content {
+        let mut content = Content { piles: Piles::default(), left: stones };
+        let mut held = self.missing(stones);
+        for (level, pile) in self.levels.iter().zip(&mut content.piles) {
+            let begun = |&state: &Counts| level.before(held, state) <= rank;
+            let state = states(level.norm, self.caps - held).take_while(begun).last();
+            let state = state.expect("the empty pile skips no places");
+            rank -= level.before(held, state);
+            held = held + state;
+            content.left = content.left - state;
+            *pile = state.map(|stones| stones as u8);
+        }
+        debug_assert_eq!(rank, 0, "the rank lies within the contents");
+        content
+    }
+
+    /// Having fewer stones is the same as an earlier pile that holds the missing ones.
+    #[inline]
+    fn missing(&self, stones: Counts) -> Counts {
+        Counts::from_fn(|side| self.caps[side].saturating_sub(stones[side]))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::census::Census;
     use super::*;
 
     #[test]
     fn ranks_and_counts_agree_with_the_listing() {
         for norms in [&[2, 2][..], &[4, 2, 3], &[7, 3], &[2, 3, 2, 5]] {
-            for caps in itertools::iproduct!([0, 1, 3, 20], [0, 2, 4, 20]).map(<[usize; 2]>::from) {
-                let weight = |[own, other]: [usize; 2]| (1 + own + 2 * other) as u64;
-                let ranking = Ranking::new(norms, caps, weight);
-                let (mut place, mut count) = (0, 0.0);
-                for_each(norms, caps, &mut |piles, _| {
-                    assert_eq!(ranking.rank(piles), place, "{norms:?} {caps:?} {piles:?}");
-                    place += weight(held(piles));
-                    count += 1.0;
-                });
-                assert_eq!(
-                    Census::new(norms, caps[0].max(caps[1])).at_most(caps[0], caps[1]),
-                    count
-                );
+            for (red, green) in itertools::iproduct!([0, 1, 3, 20], [0, 2, 4, 20]) {
+                let stones = Counts { red, green };
+                let weight = |held: Counts| (1 + held.red + 2 * held.green) as u64;
+                let weighted = Ranking::new(norms, stones, weight);
+                let larger = Ranking::new(norms, Counts::both(20), |_| 1);
+                let mut place = 0;
+                let mut count = 0;
+                for Content { piles, left } in contents(norms, stones) {
+                    assert_eq!(left + held(&piles), stones);
+                    assert_eq!(weighted.rank(&piles), place, "{norms:?} {stones:?} {piles:?}");
+                    assert_eq!(larger.rank_within(&piles, stones), count);
+                    assert_eq!(larger.unrank_within(count, stones).piles, piles);
+                    place += weight(held(&piles));
+                    count += 1;
+                }
+                assert_eq!(Census::new(norms, red.max(green)).at_most(stones), count as f64);
             }
         }
     }

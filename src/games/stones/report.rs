@@ -5,15 +5,16 @@ use serde::Serialize;
 
 use crate::analysis::probe::Prober;
 use crate::analysis::reach::Reachable;
-use crate::analysis::walk::{afford_layers, for_each_layer};
+use crate::analysis::walk::{afford_distances, for_each_tier, largest, listed};
 use crate::app::record::{Heading, MoveRecord};
 use crate::app::{Signs, plot};
 use crate::error::Result;
-use crate::games::stones::space::StonesIndex;
+
 use crate::games::stones::{Endless, Position, Stones};
+use crate::model::Values;
 use crate::model::{Game, Side, Value, Variant};
-use crate::model::{Index, Indexed, Values};
 use crate::runtime::Control;
+use crate::solve::Indexed;
 use crate::text::ratio;
 use crate::{best_line, probe, solve};
 
@@ -59,8 +60,8 @@ pub(crate) struct ByReserve {
 
 impl StoneReport {
     pub(crate) fn new(game: &Stones, control: &Control) -> Result<Self> {
-        let layers = StonesIndex::new(game, None)?.layers();
-        afford_layers(&layers, control)?;
+        let layers = listed(&crate::solve::Plan::new(game, None)?);
+        afford_distances(largest(&layers), control)?;
         let (solution, reachable) = (solve(game, control)?, Reachable::new(game, control)?);
         let count = |position: &Position| {
             let (value, waiting) =
@@ -85,8 +86,8 @@ impl StoneReport {
             })
         };
         let (mut counts, mut longest) = (Counts::default(), None::<Longest>);
-        for_each_layer("counting", &layers, control, |layer| {
-            let positions = solution.index().positions_in(layer);
+        for_each_tier("counting", &layers, control, |layer| {
+            let positions = layer.positions(solution.plan());
             counts += positions
                 .par_iter()
                 .map(count)

@@ -1,5 +1,6 @@
 //! The stone game's options and their limits.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -132,16 +133,28 @@ impl Rules {
         Ok(stones)
     }
 
+    /// The most stones that one turn can lay.
+    #[inline]
+    pub(crate) fn full_hand(&self) -> u32 {
+        self.must + self.extra
+    }
+
+    /// The most stones that one turn can capture: all but one from each pile that it can fill.
+    pub(crate) fn most_captured(&self) -> u32 {
+        let largest = self.piles.iter().k_largest(self.full_hand() as usize);
+        largest.map(|norm| norm - 1).sum()
+    }
+
     /// The most stones that one turn can put into a pile that has `room` left.
     #[inline]
     pub(crate) fn fit(&self, room: u32) -> u32 {
-        let hand = self.must + self.extra;
+        let hand = self.full_hand();
         if self.capture == Capture::End { room.min(hand) } else { hand }
     }
 
     /// The ways to share out 0, 1, 2, … stones among empty piles.
     fn lays_by_size(&self) -> Vec<u64> {
-        let mut ways = vec![0; (self.must + self.extra) as usize + 1];
+        let mut ways = vec![0; self.full_hand() as usize + 1];
         ways[0] = 1;
         for &norm in &self.piles {
             for size in (0..ways.len()).rev() {

@@ -1,133 +1,163 @@
-//! The stone game's index.
+//! The stone game's space.
 //!
-//! A section holds the positions in which the mover has one number of living stones. It is ordered
-//! by the piles, and then by the opponent's reserve, along which values change least.
+//! Colours are exchanged so that Red is to move. A tier is a pair of living stones, named with the
+//! larger number first, and tiers are ordered by the sum and then by that number. Unless the two
+//! are equal, a tier has two halves, each in the order of its piles:
+//!
+//! ```text
+//! tier 30:28   | Red has 30 and Green 28 | Red has 28 and Green 30 |
+//! ```
 
-use std::sync::OnceLock;
+use std::ops::Range;
 
-use super::piles::{self, Census, Piles, Ranking};
+use itertools::Itertools;
+
+use super::census::Census;
+use super::piles::{Content, Counts, Piles, Ranking};
+use super::{Position, Stones};
 use crate::error::Result;
-use crate::games::stones::{Position, Stones};
-use crate::model::{Game, Side, Value, Variant};
-use crate::model::{Index, Layer, Numbered, Place, check_size};
+use crate::model::{BySide, Game, Place, Side, Space, check_size};
 
-pub struct StonesIndex {
-    game: Stones,
-    up_to: Option<u32>,
+pub struct StoneSpace {
+    pub(super) game: Stones,
     /// The most living stones of a side.
-    pub(crate) cap: usize,
-    pub(crate) census: Census,
-    sections: Vec<u64>,
-    rankings: Vec<OnceLock<Ranking>>,
+    pub(super) cap: usize,
+    census: Census,
+    ranking: Ranking,
+    /// The first tier of each sum, and then the number of all.
+    diagonals: Vec<usize>,
 }
 
-impl StonesIndex {
-    pub(crate) fn norms(&self) -> &[u32] {
-        &self.game.rules().piles
+/// A position with Red to move.
+pub(super) struct RedToMove {
+    pub piles: Piles,
+    pub living: Counts,
+}
+
+impl StoneSpace {
+    pub(super) fn new(game: &Stones, cap: usize) -> Result<Self> {
+        let norms = &game.rules.piles;
+        let census = Census::new(norms, cap);
+        let halves = itertools::iproduct!(0..=cap, 0..=cap);
+        check_size(halves.map(|(red, green)| census.at_most(Counts { red, green })).sum())?;
+        let mut diagonals = vec![0];
+        for sum in 0..=2 * cap {
+            diagonals.push(diagonals[sum] + sum.min(cap) + 1 - sum.div_ceil(2));
+        }
+        let ranking = Ranking::new(norms, Counts::both(cap), |_| 1);
+        Ok(Self { game: game.clone(), cap, census, ranking, diagonals })
     }
 
-    /// The piles and the living stones, the mover's first, of a position that is covered.
+    pub(super) fn norms(&self) -> &[u32] {
+        &self.game.rules.piles
+    }
+
+    /// The tier of these living stones, in either order.
     #[inline]
-    pub(crate) fn view(&self, position: &Position) -> Option<(Piles, [usize; 2])> {
+    pub(super) fn tier(&self, living: Counts) -> usize {
+        self.diagonals[living.total()] + living.red.abs_diff(living.green) / 2
+    }
+
+    /// The living stones in a tier's first half.
+    pub(super) fn living(&self, tier: usize) -> Counts {
+        let sum = self.diagonals.partition_point(|&first| first <= tier) - 1;
+        let red = sum.div_ceil(2) + tier - self.diagonals[sum];
+        Counts { red, green: sum - red }
+    }
+
+    /// The living stones in each half of a tier.
+    pub(super) fn halves(&self, tier: usize) -> impl Iterator<Item = Counts> + use<> {
+        let living = self.living(tier);
+        [living, living.swapped()].into_iter().dedup()
+    }
+
+    /// The ranks of the half with these living stones.
+    #[inline]
+    pub(super) fn half(&self, living: Counts) -> Range<u64> {
+        let len = self.census.at_most(living) as u64;
+        if living.red >= living.green { 0..len } else { len..2 * len }
+    }
+
+    /// `None` for a position that is not in this space.
+    #[inline]
+    pub(super) fn red_to_move(&self, position: &Position) -> Option<RedToMove> {
         let position = self.game.canonical(position);
-        let living = [Side::Red, Side::Green].map(|side| usize::from(position.living(side)));
+        let living = Counts::from_fn(|side| position.living(side).into());
         let fits = position.piles().len() == self.norms().len()
-            && self.norms().iter().enumerate().all(|(pile, &norm)| position.height(pile) < norm);
-        (fits && living[0].max(living[1]) <= self.cap).then_some((position.piles, living))
+            && self.norms().iter().enumerate().all(|(pile, &norm)| position.height(pile) < norm)
+            && living.red.max(living.green) <= self.cap;
+        fits.then(|| RedToMove { piles: position.piles.map(BySide::from), living })
+    }
+
+    #[inline]
+    fn position(&self, Content { piles, left }: Content) -> Position {
+        Position {
+            piles: piles.map(|pile| [pile.red, pile.green]),
+            reserves: left.map(|stones| stones as u16),
+            len: self.norms().len() as u8,
+            turn: Side::Red,
+        }
     }
 }
 
-impl Numbered for Stones {
-    type Index = StonesIndex;
-}
+impl Space for StoneSpace {
+    type Position = Position;
 
-impl Index<Stones> for StonesIndex {
-    const SMOOTH: bool = true;
-
-    fn new(game: &Stones, up_to: Option<u32>) -> Result<Self> {
-        let up_to = up_to.map(|stones| stones.min(game.stones().into()));
-        let cap = up_to.unwrap_or(game.stones().into()) as usize;
-        let census = Census::new(&game.rules().piles, cap);
-        let section = |own| (0..=cap).map(|other| census.at_most(own, other)).sum();
-        let sections: Vec<f64> = (0..=cap).map(section).collect();
-        check_size(sections.iter().sum())?;
-        let sections = sections.iter().map(|&len| len as u64).collect();
-        let rankings = (0..=cap).map(|_| OnceLock::new()).collect();
-        Ok(Self { game: game.clone(), up_to, cap, census, sections, rankings })
+    fn tiers(&self) -> usize {
+        self.diagonals[2 * self.cap + 1]
     }
 
-    fn needs(position: &Position) -> Option<u32> {
-        Some(position.living(Side::Red).max(position.living(Side::Green)).into())
+    fn size(&self, tier: usize) -> u64 {
+        self.half(self.living(tier).swapped()).end
     }
 
-    fn game(&self) -> &Stones {
-        &self.game
+    #[inline]
+    fn rank(&self, position: &Position) -> Option<Place> {
+        let RedToMove { piles, living } = self.red_to_move(position)?;
+        let rank = self.half(living).start + self.ranking.rank_within(&piles, living);
+        Some(Place { tier: self.tier(living), rank })
     }
 
-    fn up_to(&self) -> Option<u32> {
-        self.up_to
-    }
-
-    fn sections(&self) -> &[u64] {
-        &self.sections
-    }
-
-    fn layers(&self) -> Vec<(Layer, u64)> {
-        let layer = |more, fewer| {
-            let len = self.census.at_most(more, fewer) as u64;
-            (Layer::Living(more as u32, fewer as u32), if more == fewer { len } else { 2 * len })
-        };
-        let diagonal = |sum: usize| {
-            (sum.div_ceil(2)..=sum.min(self.cap)).map(move |more| layer(more, sum - more))
-        };
-        (0..=2 * self.cap).flat_map(diagonal).collect()
-    }
-
-    fn for_each_in(&self, layer: Layer, mut visit: impl FnMut(Position)) {
-        let Layer::Living(more, fewer) = layer else { return };
-        let start = self.game.start();
-        for living in
-            [[more, fewer], [fewer, more]].into_iter().take(1 + usize::from(more != fewer))
-        {
-            piles::for_each(
-                self.norms(),
-                living.map(|count| count as usize),
-                &mut |&piles, left| {
-                    visit(Position {
-                        piles,
-                        reserves: left.map(|count| count as u16).into(),
-                        ..start
-                    });
-                },
-            );
+    fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
+        for living in self.halves(tier) {
+            let half = self.half(living);
+            let wanted = ranks.start.max(half.start)..ranks.end.min(half.end);
+            if !wanted.is_empty() {
+                let first = self.ranking.unrank_within(wanted.start - half.start, living);
+                for (_, content) in wanted.zip(first.onwards(self.norms())) {
+                    visit(self.position(content));
+                }
+            }
         }
     }
 
-    #[inline]
-    fn place(&self, position: &Position) -> Option<Place> {
-        let (piles, [own, _]) = self.view(position)?;
-        let ranking = self.rankings[own].get_or_init(|| {
-            Ranking::new(self.norms(), [own, self.cap], |[_, other]| (self.cap + 1 - other) as u64)
-        });
-        let offset = ranking.rank(&piles) + u64::from(position.reserve(!position.turn));
-        Some(Place { section: own, offset })
+    /// A turn takes stones from one side only, though from several piles.
+    fn dependencies(&self, tier: usize) -> Vec<usize> {
+        let most = self.game.rules.most_captured() as usize;
+        let losses = |living: Counts| {
+            (1..=most.min(living.red)).map(move |lost| Counts { red: living.red - lost, ..living })
+        };
+        self.halves(tier).flat_map(losses).map(|living| self.tier(living)).collect()
     }
 
     #[inline]
-    fn to_come(
-        &self,
-        _game: &Stones,
-        position: &Position,
-        cell: impl Fn(Place) -> Result<i16>,
-    ) -> Result<Option<Value>> {
-        Ok(self
-            .place(position)
-            .map(cell)
-            .transpose()?
-            .map(|halves| Value::from_halves(halves.into())))
+    fn tier_of(&self, position: &Position) -> Option<usize> {
+        Some(self.tier(self.red_to_move(position)?.living))
     }
 
-    fn positions(&self) -> u64 {
-        self.sections.iter().sum()
+    fn name(&self, tier: usize) -> String {
+        name(self.living(tier))
     }
+
+    fn is_named(&self, tier: usize, text: &str) -> bool {
+        self.halves(tier).any(|living| name(living) == text)
+    }
+
+    fn limit(&self, tier: usize) -> Option<u32> {
+        Some(self.living(tier).red as u32)
+    }
+}
+
+fn name(living: Counts) -> String {
+    format!("{}:{}", living.red, living.green)
 }

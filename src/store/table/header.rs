@@ -10,40 +10,47 @@
 //! Numbers are little-endian. A file is whole only if it ends with a trailer that matches.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::ops::Range;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{bad_table, damaged};
 use crate::error::{Error, Result};
-use crate::model::Variant;
+use crate::model::AnyRules;
+use crate::store::{bad_table, damaged, number, read_at};
 
-pub(super) const MAGIC: [u8; 8] = *b"\x89SPT\r\n\x1a\n";
-pub(super) const JOURNAL_MAGIC: [u8; 8] = *b"\x89SPJ\r\n\x1a\n";
+const MAGIC: [u8; 8] = *b"\x89SPT\r\n\x1a\n";
+pub(crate) const CHECKPOINT_MAGIC: [u8; 8] = *b"\x89SPJ\r\n\x1a\n";
 const END_MARK: [u8; 4] = *b"DONE";
 const VERSION: u32 = 1;
 const MAX_JSON: usize = 1 << 16;
 const TRAILER: u64 = 16;
 const ENTRY: usize = 16;
 
+/// What a table holds.
 #[derive(Serialize, Deserialize)]
-struct Description {
-    game: String,
-    rules: serde_json::Value,
-    up_to: Option<u32>,
+pub(crate) struct Description {
+    pub game: String,
+    pub rules: AnyRules,
+    pub up_to: Option<u32>,
 }
 
-pub(super) fn encode<G: Variant>(magic: [u8; 8], game: &G, up_to: Option<u32>) -> Vec<u8> {
-    let description =
-        Description { game: G::NAME.into(), rules: serde_json::json!(game.rules()), up_to };
-    let json = serde_json::json!(description).to_string();
-    let mut bytes =
-        [&magic[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), json.as_bytes()]
-            .concat();
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+impl Description {
+    /// The header of the table.
+    pub(crate) fn header(&self) -> Vec<u8> {
+        let mut bytes = self.after(MAGIC);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Names the files of an unfinished save, so that other rules get other files.
+    pub(crate) fn tag(&self) -> String {
+        format!("{:08x}", crc32fast::hash(&self.after(CHECKPOINT_MAGIC)))
+    }
+
+    fn after(&self, magic: [u8; 8]) -> Vec<u8> {
+        let json = serde_json::to_vec(self).expect("all its keys are strings");
+        [&magic[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat()
+    }
 }
 
 /// Where a block lies.
@@ -75,22 +82,11 @@ fn end_crc(header: &[u8], end: &[u8]) -> u32 {
     crc.finalize()
 }
 
-/// The little-endian number in `bytes[range]`.
-pub(super) fn number(bytes: &[u8], range: Range<usize>) -> u64 {
-    bytes[range].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
-}
-
-pub(super) fn read_at(mut file: &File, offset: u64, len: usize) -> std::io::Result<Vec<u8>> {
-    let mut bytes = vec![0; len];
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(&mut bytes).map(|()| bytes)
-}
-
 /// What a table's header says. Read it to learn which game to open the table as.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TableInfo {
-    /// The game's [name](Variant::NAME).
+    /// The game's [name](crate::Variant::NAME).
     pub game: String,
     /// The limit of an endgame table, or `None` for a whole variant.
     pub up_to: Option<u32>,
@@ -98,8 +94,8 @@ pub struct TableInfo {
     pub version: u32,
     /// The size of the file.
     pub bytes: u64,
-    pub(super) rules: serde_json::Value,
-    pub(super) header: Vec<u8>,
+    pub(crate) rules: AnyRules,
+    header: Vec<u8>,
 }
 
 impl TableInfo {
@@ -111,7 +107,7 @@ impl TableInfo {
         Self::open(path.as_ref()).map(|(info, _)| info)
     }
 
-    pub(super) fn open(path: &Path) -> Result<(Self, File)> {
+    pub(crate) fn open(path: &Path) -> Result<(Self, File)> {
         let bad = |cause: &str| Err(bad_table(path, cause));
         if !path.metadata().map_err(Error::at(path))?.is_file() {
             return bad("this is a folder or a device, not a table");
@@ -122,7 +118,7 @@ impl TableInfo {
             read_at(&file, 0, bytes.min(MAX_JSON as u64 + 20) as usize).map_err(Error::at(path))?;
         if header.is_empty() {
             return bad("the file is empty, not a table; make one with solve --save");
-        } else if header.starts_with(&JOURNAL_MAGIC) {
+        } else if header.starts_with(&CHECKPOINT_MAGIC) {
             return bad(
                 "this is an unfinished solve; run the same solve --save again to finish it",
             );
@@ -131,7 +127,8 @@ impl TableInfo {
         } else if header.len() < 16 {
             return Err(cut_short(path));
         }
-        let (version, end) = (number(&header, 8..12) as u32, 16 + number(&header, 12..16));
+        let version = number(&header[8..12]) as u32;
+        let end = 16 + number(&header[12..16]);
         if version > VERSION {
             return bad(&format!(
                 "the table has format version {version}, and this release reads up to {VERSION}; \
@@ -142,7 +139,7 @@ impl TableInfo {
         }
         let end = end as usize;
         header.truncate(end + 4);
-        if number(&header, end..end + 4) != u64::from(crc32fast::hash(&header[..end]))
+        if number(&header[end..end + 4]) != u64::from(crc32fast::hash(&header[..end]))
             || version == 0
         {
             return Err(damaged(path, "the header's checksum is wrong"));
@@ -153,28 +150,25 @@ impl TableInfo {
     }
 
     /// Reads and checks the directory, which must have `blocks` entries.
-    pub(super) fn directory(
-        &self,
-        (path, file): (&Path, &File),
-        blocks: u64,
-    ) -> Result<Vec<Entry>> {
+    pub(super) fn directory(&self, path: &Path, file: &File, blocks: u64) -> Result<Vec<Entry>> {
         let read = |offset, len: u64| read_at(file, offset, len as usize).map_err(Error::at(path));
         let trailer = read(self.bytes - TRAILER, TRAILER)?;
         if !trailer.ends_with(&END_MARK) {
             return Err(cut_short(path));
         }
-        let (start, first) = (number(&trailer, 0..8), self.header.len() as u64);
+        let start = number(&trailer[0..8]);
+        let first = self.header.len() as u64;
         if start < first || self.bytes.checked_sub(blocks * ENTRY as u64 + TRAILER) != Some(start) {
             return Err(damaged(path, "its size does not fit its rules"));
         }
         let bytes = read(start, self.bytes - start - 8)?;
-        if number(&trailer, 8..12) != u64::from(end_crc(&self.header, &bytes)) {
+        if number(&trailer[8..12]) != u64::from(end_crc(&self.header, &bytes)) {
             return Err(damaged(path, "the directory's checksum is wrong"));
         }
         let entry = |bytes: &[u8]| Entry {
-            offset: number(bytes, 0..8),
-            len: number(bytes, 8..12) as u32,
-            crc: number(bytes, 12..16) as u32,
+            offset: number(&bytes[0..8]),
+            len: number(&bytes[8..12]) as u32,
+            crc: number(&bytes[12..16]) as u32,
         };
         let entries: Vec<_> = bytes.chunks_exact(ENTRY).map(entry).collect();
         let inside = |entry: &Entry| {

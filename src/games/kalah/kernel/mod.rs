@@ -1,89 +1,67 @@
-//! Kalah's tuned engine. A step is the layer with one number of seeds in play.
+//! Kalah's kernel. Its cells count seeds.
 
-mod layer;
+mod sowings;
+mod tier;
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
-use fearless_simd::Level;
-
-use self::layer::Sowings;
+use self::sowings::Sowings;
+use self::tier::TierPass;
+use super::space::KalahSpace;
+use super::{Kalah, Position};
 use crate::error::Result;
-use crate::games::kalah::space::KalahIndex;
-use crate::games::kalah::{Kalah, Position};
-use crate::model::Value;
-use crate::model::{Index, Sink, Source};
+use crate::model::{Space, Value};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
-use crate::solve::cell::{Cell, cell_size, copy_sections, read_cells, write_cells};
-use crate::solve::{Engine, Tuned};
+use crate::solve::vectors::{Cell, cell_size};
+use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
+use crate::store::{MemoryStore, Slice, SolvedTier};
 
-impl Tuned for Kalah {
-    fn memory(index: &KalahIndex, _recording: bool) -> Result<f64> {
-        let seeds = index.halves.limit;
-        Ok(cell_size(seeds)
-            * (index.positions() as f64 + index.halves.layer_len(seeds) as f64 / 2.0))
-    }
+pub(super) const KIND: SolverKind<Kalah> = SolverKind { form: "kalah 1", memory, build };
 
-    fn engine(
-        index: Arc<KalahIndex>,
-        _level: Level,
-        _control: &Control,
-    ) -> Result<Box<dyn Engine<Self>>> {
-        let sowings = Sowings::new(&index);
-        Ok(if i8::holds(index.halves.limit) {
-            Box::new(KalahEngine::<i8> { index, sowings, layers: Vec::new() })
-        } else {
-            Box::new(KalahEngine::<i16> { index, sowings, layers: Vec::new() })
-        })
-    }
+fn memory(plan: &Plan<Kalah>, _purpose: Purpose) -> Result<f64> {
+    let seeds = plan.space().halves.limit;
+    // The matrix with equal sums is copied, and is at most half of its tier.
+    let copy = plan.space().size(seeds) as f64 / 2.0;
+    Ok(cell_size(seeds) * (plan.positions() as f64 + copy))
 }
 
-struct KalahEngine<T> {
-    index: Arc<KalahIndex>,
+fn build(plan: &Plan<Kalah>, _control: &Control) -> Result<BoxedSolver<Kalah>> {
+    let space = plan.space().clone();
+    let sowings = Sowings::new(&space);
+    Ok(if i8::holds(space.halves.limit) {
+        Box::new(KalahSolver::<i8> { space, sowings, cell: PhantomData })
+    } else {
+        Box::new(KalahSolver::<i16> { space, sowings, cell: PhantomData })
+    })
+}
+
+struct KalahSolver<T> {
+    space: Arc<KalahSpace>,
     sowings: Sowings,
-    layers: Vec<Buffer<T>>,
+    cell: PhantomData<T>,
 }
 
-impl<T: Cell> KalahEngine<T> {
-    fn next_layer(&self) -> Result<Buffer<T>> {
-        Buffer::zeroed(self.index.halves.layer_len(self.done()))
-    }
-}
-
-impl<T: Cell> Engine<Kalah> for KalahEngine<T> {
-    fn steps(&self) -> Vec<u64> {
-        self.index.sections().to_vec()
-    }
-
-    fn done(&self) -> usize {
-        self.layers.len()
-    }
-
-    fn steps_for(&self, _position: &Position) -> usize {
-        usize::MAX
+impl<T: Cell> TierSolver<Position> for KalahSolver<T> {
+    fn solve(
+        &self,
+        tier: usize,
+        store: &MemoryStore,
+        _wanted: Wanted,
+        control: &Control,
+    ) -> Result<SolvedTier> {
+        let lower: Vec<_> =
+            (0..tier).map(|tier| T::in_cells(store.slice(tier, Slice::Values))).collect();
+        let mut cells = Buffer::zeroed(self.space.size(tier) as usize)?;
+        TierPass { halves: &self.space.halves, sowings: &self.sowings, lower: &lower }
+            .solve(&mut cells, control)?;
+        Ok(SolvedTier::default().with(Slice::Values, T::into_cells(cells)))
     }
 
-    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()> {
-        let (mut cells, lower) = (self.next_layer()?, self.layers.iter().map(|layer| &**layer));
-        self.sowings.solve(&self.index.halves, &lower.collect::<Vec<_>>(), &mut cells, control)?;
-        record.map_or(Ok(()), |sink| write_cells(sink, self.done(), cells.iter().copied()))?;
-        self.layers.push(cells);
-        Ok(())
-    }
-
-    fn restore(&mut self, source: &mut dyn Source) -> Result<()> {
-        let mut cells = self.next_layer()?;
-        read_cells(source, self.done(), &mut cells)?;
-        self.layers.push(cells);
-        Ok(())
-    }
-
-    fn arrange(&self, records: &mut dyn Source, sections: &mut dyn Sink) -> Result<()> {
-        copy_sections((records, sections), self.index.sections(), |section| section)
-    }
-
-    fn to_come(&self, game: &Kalah, position: &Position) -> Result<Option<Value>> {
-        self.index
-            .to_come(game, position, |at| Ok(self.layers[at.section][at.offset as usize].into()))
+    #[inline]
+    fn look_up(&self, position: &Position, tier: usize, store: &MemoryStore) -> Option<Value> {
+        let rank = self.space.rank(position)?.rank;
+        Some(Value::points(store.slice(tier, Slice::Values).get(rank as usize)))
     }
 }

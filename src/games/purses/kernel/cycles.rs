@@ -1,4 +1,4 @@
-//! Settles the layouts whose value depends on others in the same layer.
+//! Settles the layouts whose value depends on others in the same tier.
 //!
 //! A ban takes away one carry, so a layout's [`Entry`] answers for all its flags: the value, the
 //! carry that earns it, and the value without that carry. Entries start at the value of endless
@@ -11,8 +11,10 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use super::scan::Edge;
 use super::tiles::Tile;
 use crate::error::Result;
+use crate::games::purses::Passing;
+use crate::games::purses::flags::CostlyBan;
 use crate::runtime::buffer::Buffer;
-use crate::solve::cell::Cell;
+use crate::solve::vectors::Cell;
 
 /// Below every value.
 const NONE: i32 = -2047;
@@ -24,8 +26,9 @@ struct Entry(u32);
 impl Entry {
     #[inline(always)]
     fn new(best: i32, second: i32, carry: u8) -> Self {
-        let (second, carry) =
-            select_unpredictable((carry == 0) | (best == second), (best, 0), (second, carry));
+        let ban_costs = (carry != 0) & (best != second);
+        let second = select_unpredictable(ban_costs, second, best);
+        let carry = select_unpredictable(ban_costs, carry, 0);
         Self((best << 20) as u32 | ((second as u32 & 0xfff) << 8) | u32::from(carry))
     }
 
@@ -44,21 +47,14 @@ impl Entry {
         self.0 as u8
     }
 
+    /// The value when the carry of this code is banned.
     #[inline(always)]
     fn under(self, ban: u8) -> i32 {
         (self.0 << (12 * u32::from(ban == self.carry()))) as i32 >> 20
     }
 }
 
-/// A ban that lowers a layout's value.
-#[derive(Clone, Copy)]
-pub(super) struct CostlyBan {
-    pub layout: u32,
-    pub carry: u8,
-    pub loss: i16,
-}
-
-/// The entries of a layer, and the sweep in which each last changed.
+/// The entries of a tier, and the sweep in which each last changed.
 pub(super) struct Entries {
     entries: Buffer<AtomicU32>,
     changed: Buffer<AtomicU8>,
@@ -85,52 +81,73 @@ struct Node {
     edges: u16,
 }
 
+/// For a layout of the tile at hand: first the number of its edges, and then where the next goes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot {
+    edge: u32,
+    node: u32,
+}
+
 /// The open layouts of one task, in order, with their edges.
-#[derive(Default)]
 pub(super) struct Open {
+    may_pass: bool,
     nodes: Vec<Node>,
     edges: Vec<Edge>,
 }
 
 impl Open {
-    /// Adds a tile, and gives all its layouts their first entries. `places` is scratch space.
+    pub(super) fn new(passing: Passing) -> Self {
+        Self { may_pass: passing == Passing::Free, nodes: Vec::new(), edges: Vec::new() }
+    }
+
+    /// Adds a tile, and gives all its layouts their first entries. `slots` is scratch space.
     pub(super) fn add<T: Cell>(
         &mut self,
-        (tile, ways_out): (&Tile, &[T]),
+        tile: &Tile,
+        ways_out: &[T],
         found: &[Edge],
-        (entries, may_pass): (&Entries, bool),
-        places: &mut Vec<[u32; 2]>,
+        entries: &Entries,
+        slots: &mut Vec<Slot>,
     ) {
-        places.clear();
-        places.resize(tile.len(), [0, 0]);
-        found.iter().for_each(|edge| places[edge.from as usize][0] += 1);
-        let (entries, ways_out) = (&entries.entries[tile.start..], &ways_out[tile.start..]);
-        let (mut first_edge, mut count) = (self.edges.len() as u32, self.nodes.len());
+        slots.clear();
+        slots.resize(tile.len(), Slot::default());
+        let slots = &mut slots[..];
+        for edge in found {
+            slots[edge.from as usize].edge += 1;
+        }
+
+        let may_pass = self.may_pass;
+        let entries = &entries.entries[tile.start..];
+        let ways_out = &ways_out[tile.start..];
+        let mut first_edge = self.edges.len() as u32;
+        let mut count = self.nodes.len();
         // Every layout is written as a node, and only an open one is kept: that needs no branch.
         self.nodes.resize(count + tile.len(), Node::default());
-        let (nodes, places) = (&mut self.nodes[..], &mut places[..]);
+        let nodes = &mut self.nodes[..];
         tile.for_each_cell(|at, row, column| {
-            let (way_out, edges) = (i32::from(Into::<i16>::into(ways_out[at])), places[at][0]);
-            let open = (edges > 0) | (may_pass & (way_out < 0));
-            let first = select_unpredictable(open, way_out.max(0), way_out);
+            let way_out = ways_out[at].widened();
+            let edges = slots[at].edge;
+            let is_open = (edges > 0) | (may_pass & (way_out < 0));
+            let first = select_unpredictable(is_open, way_out.max(0), way_out);
             entries[at].store(Entry::new(first, first, 0).0, Relaxed);
-            let (layout, mirror) = ((tile.start + at) as u32, tile.mirror(row, column) as u32);
             nodes[count] = Node {
-                layout,
-                mirror,
+                layout: (tile.start + at) as u32,
+                mirror: tile.mirror(row, column) as u32,
                 first_edge,
                 way_out: way_out.max(NONE) as i16,
                 edges: edges as u16,
             };
-            places[at] = [first_edge, count as u32];
-            (first_edge, count) = (first_edge + edges, count + usize::from(open));
+            slots[at] = Slot { edge: first_edge, node: count as u32 };
+            first_edge += edges;
+            count += usize::from(is_open);
         });
         self.nodes.truncate(count);
+
         self.edges.resize(first_edge as usize, Edge::default());
         for edge in found {
-            let [place, node] = &mut places[edge.from as usize];
-            self.edges[*place as usize] = Edge { from: *node, ..*edge };
-            *place += 1;
+            let slot = &mut slots[edge.from as usize];
+            self.edges[slot.edge as usize] = Edge { from: slot.node, ..*edge };
+            slot.edge += 1;
         }
     }
 
@@ -140,50 +157,64 @@ impl Open {
         self
     }
 
-    /// Updates the nodes that read an entry which changed in this sweep or the last, or else
-    /// `all`. Says whether any changed.
-    pub(super) fn sweep(&self, entries: &Entries, may_pass: bool, all: bool) -> bool {
-        let (sweep, changed, entries, mut any) =
-            (entries.sweep, &*entries.changed, &*entries.entries, false);
-        let mut update = |node: &Node| {
-            let (new, own) = (self.entry(node, entries, may_pass), &entries[node.layout as usize]);
-            if new.0 != own.load(Relaxed) {
-                own.store(new.0, Relaxed);
-                changed[node.layout as usize].store(sweep, Relaxed);
-                any = true;
-            }
-        };
-        if all {
-            self.nodes.iter().for_each(&mut update);
-            return any;
-        }
-        let is_fresh =
-            |layout: u32| sweep.wrapping_sub(changed[layout as usize].load(Relaxed)) <= 1;
-        let mut last = u32::MAX;
-        for edge in self.edges.iter().filter(|edge| is_fresh(edge.to)) {
-            if std::mem::replace(&mut last, edge.from) != edge.from {
-                update(&self.nodes[edge.from as usize]);
-            }
-        }
-        if may_pass {
-            self.nodes
-                .iter()
-                .filter(|node| (node.way_out < 0) & is_fresh(node.mirror))
-                .for_each(update);
+    /// Updates every node, and says whether any changed.
+    pub(super) fn sweep_all(&self, entries: &Entries) -> bool {
+        let mut any = false;
+        for node in &self.nodes {
+            any |= self.update(node, entries);
         }
         any
     }
 
+    /// The same for the nodes that read an entry which changed in this sweep or the last.
+    pub(super) fn sweep_stale(&self, entries: &Entries) -> bool {
+        let sweep = entries.sweep;
+        let changed = &*entries.changed;
+        let is_fresh =
+            |layout: u32| sweep.wrapping_sub(changed[layout as usize].load(Relaxed)) <= 1;
+        let mut any = false;
+        let mut last_updated = u32::MAX;
+        for edge in &self.edges {
+            if is_fresh(edge.to) && edge.from != last_updated {
+                any |= self.update(&self.nodes[edge.from as usize], entries);
+                last_updated = edge.from;
+            }
+        }
+        if self.may_pass {
+            for node in self.nodes.iter().filter(|node| (node.way_out < 0) & is_fresh(node.mirror))
+            {
+                any |= self.update(node, entries);
+            }
+        }
+        any
+    }
+
+    /// Says whether the node's entry changed.
     #[inline(always)]
-    fn entry(&self, node: &Node, entries: &[AtomicU32], may_pass: bool) -> Entry {
+    fn update(&self, node: &Node, entries: &Entries) -> bool {
+        let new = self.entry(node, &entries.entries);
+        let own = &entries.entries[node.layout as usize];
+        let differs = new.0 != own.load(Relaxed);
+        if differs {
+            own.store(new.0, Relaxed);
+            entries.changed[node.layout as usize].store(entries.sweep, Relaxed);
+        }
+        differs
+    }
+
+    #[inline(always)]
+    fn entry(&self, node: &Node, entries: &[AtomicU32]) -> Entry {
         // The opponent answers a pass with his best move, or with a pass that ends the game.
-        let pass = if may_pass { -Entry::at(entries, node.mirror).best().max(0) } else { NONE };
+        let pass =
+            if self.may_pass { -Entry::at(entries, node.mirror).best().max(0) } else { NONE };
         let mut best = pass.max(node.way_out.into());
-        let (mut second, mut carry) = (best, 0);
+        let mut second = best;
+        let mut carry = 0;
         for edge in &self.edges[node.first_edge as usize..][..node.edges.into()] {
             let value = -Entry::at(entries, edge.to).under(edge.ban);
             carry = select_unpredictable(value > best, edge.carry, carry);
-            (best, second) = (best.max(value), second.max(best.min(value)));
+            second = second.max(best.min(value));
+            best = best.max(value);
         }
         Entry::new(best, second, carry)
     }
@@ -201,7 +232,7 @@ impl Open {
             cells[layout as usize - first] = T::of(entry.best());
             if entry.carry() != 0 {
                 let loss = (entry.best() - entry.under(entry.carry())) as i16;
-                bans.push(CostlyBan { layout, carry: entry.carry(), loss });
+                bans.push(CostlyBan { layout, carry: entry.carry().into(), loss });
             }
         }
         bans

@@ -1,243 +1,163 @@
-//! The purse game's tuned engine. A step is a layer: first those of stage two, from the empty
-//! board up, and then those of stage one, from the full board down.
+//! The purse game's kernel. Its cells count coins, and it has them only for layouts without a flag.
+//!
+//! A tier of stage two has its values with Red to move, its costly bans as the flags, and its
+//! values with Green to move as the digest.
 
 mod cycles;
-mod layers;
 mod lifts;
 mod scan;
+mod tier;
 mod tiles;
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use fearless_simd::Level;
+use parking_lot::Mutex;
 
-use self::cycles::{CostlyBan, Entries};
-use self::layers::{Passes, Solved, layer_cells};
+use self::cycles::Entries;
 use self::lifts::Lifts;
+use self::tier::{StageTwo, TierPass};
+use super::flags::{CostlyBan, after_passes, banned_carry};
+use super::space::{PurseSpace, Tier};
+use super::{Phase, Position, Purses};
 use crate::error::{Error, Result};
-use crate::games::purses::space::PLANES;
-use crate::games::purses::space::PursesIndex;
-use crate::games::purses::{Position, Purses};
-use crate::model::{Index, Place, Sink, Source};
-use crate::model::{Value, Variant};
+use crate::model::{BySide, Game, Space, Value};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
-use crate::solve::cell::{Cell, cell_size, copy_sections, read_batches, read_cells, write_cells};
-use crate::solve::{Engine, Fork, Tuned};
+use crate::solve::vectors::{Cell, cell_size};
+use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
+use crate::store::{Cells, MemoryStore, Slice, SolvedTier};
 
-impl Tuned for Purses {
-    fn memory(index: &PursesIndex, _recording: bool) -> Result<f64> {
-        let (positions, coins) = (index.positions() as f64, index.halves.limit);
-        let top = index.halves.layer_len(coins) as f64;
-        // Fitted to runs: the fewer coins a purse has, the fewer moves bank one and the more
-        // stay open. An open layout takes 12 bytes and an edge 8.
-        let purses = index.game().len() as f64;
-        let edges = (purses.powi(3) / (coins as f64 + 1.0).powi(2)).min(2.0 * purses);
-        let needed = 2.0 * positions * cell_size(coins) + top * (12.0 + 12.0 * edges);
-        if top > f64::from(u32::MAX) {
-            return Err(Error::TooLarge { positions, needed, allowed: None });
-        }
-        Ok(needed)
-    }
+pub(super) const KIND: SolverKind<Purses> = SolverKind { form: "purses 1", memory, build };
 
-    fn engine(
-        index: Arc<PursesIndex>,
-        level: Level,
-        _control: &Control,
-    ) -> Result<Box<dyn Engine<Self>>> {
-        Ok(if i8::holds(index.halves.limit) {
-            Box::new(PursesEngine::<i8>::new(index, level, Vec::new()))
-        } else {
-            Box::new(PursesEngine::<i16>::new(index, level, Vec::new()))
-        })
+fn memory(plan: &Plan<Purses>, _purpose: Purpose) -> Result<f64> {
+    let positions = plan.positions() as f64;
+    let coins = plan.space().halves.limit;
+    let top = plan.space().listed(coins) as f64;
+    // Fitted to runs: the fewer coins a purse has, the fewer moves bank one and the more stay
+    // open. An open layout takes 12 bytes, and so does an edge.
+    let purses = plan.game().len() as f64;
+    let edges = (purses.powi(3) / (coins as f64 + 1.0).powi(2)).min(2.0 * purses);
+    let needed = 2.0 * positions * cell_size(coins) + top * (12.0 + 12.0 * edges);
+    if top > f64::from(u32::MAX) {
+        return Err(Error::past_numbering(positions, needed));
     }
+    Ok(needed)
 }
 
-struct PursesEngine<T> {
-    index: Arc<PursesIndex>,
+fn build(plan: &Plan<Purses>, control: &Control) -> Result<BoxedSolver<Purses>> {
+    let space = plan.space().clone();
+    let level = control.kernel.level()?;
+    Ok(if i8::holds(space.halves.limit) {
+        Box::new(PurseSolver::<i8>::new(space, level))
+    } else {
+        Box::new(PurseSolver::<i16>::new(space, level))
+    })
+}
+
+struct PurseSolver<T> {
+    space: Arc<PurseSpace>,
     level: Level,
     lifts: Lifts,
-    stage_two: Vec<Arc<Solved<T>>>,
-    /// From the fullest layer on.
-    stage_one: Vec<Buffer<T>>,
-    /// While stage two is solved: its values with Green to move, and space for a layer's entries.
-    green: Vec<Buffer<T>>,
-    entries: Option<Entries>,
+    /// While stage two is solved, room for the entries of its largest tier.
+    entries: Mutex<Option<Entries>>,
+    cell: PhantomData<T>,
 }
 
-impl<T: Cell> PursesEngine<T> {
-    fn new(index: Arc<PursesIndex>, level: Level, stage_two: Vec<Arc<Solved<T>>>) -> Self {
-        let lifts = Lifts::new(&index);
+impl<T: Cell> PurseSolver<T> {
+    fn new(space: Arc<PurseSpace>, level: Level) -> Self {
         Self {
-            index,
+            lifts: Lifts::new(&space),
+            space,
             level,
-            lifts,
-            stage_two,
-            stage_one: Vec::new(),
-            green: Vec::new(),
-            entries: None,
+            entries: Mutex::default(),
+            cell: PhantomData,
         }
     }
 
-    fn passes(&self, coins: usize) -> Passes<'_> {
-        Passes::new(&self.index, &self.lifts, self.level, coins)
+    fn pass(&self, coins: usize) -> TierPass<'_> {
+        TierPass::new(&self.space, &self.lifts, self.level, coins)
     }
 
-    /// The coins of a step's layer.
-    fn coins(&self, step: usize) -> usize {
-        step.min(2 * self.index.halves.limit - step)
-    }
-
-    fn step_of(&self, section: usize) -> usize {
-        let stage_two = section.min(self.index.stage_two_sections());
-        stage_two / PLANES + section - stage_two
-    }
-
-    fn advance_stage_two(&mut self, control: &Control) -> Result<()> {
-        let halves = &self.index.halves;
-        while let Some(restored) = self.stage_two.get(self.green.len()) {
-            self.green.push(self.passes(self.green.len()).mirror(&restored.values)?);
+    fn stage_two(
+        &self,
+        coins: usize,
+        store: &MemoryStore,
+        control: &Control,
+    ) -> Result<SolvedTier> {
+        let slices = BySide { red: Slice::Values, green: Slice::Digest };
+        let lower: Vec<_> = (0..coins)
+            .map(|tier| slices.map(|slice| T::in_cells(store.slice(tier, slice))))
+            .collect();
+        let kept = self.entries.lock().take();
+        let largest = self.space.listed(self.space.halves.limit) as usize;
+        let mut entries = kept.map_or_else(|| Entries::new(largest), Ok)?;
+        let StageTwo { values, bans } =
+            self.pass(coins).stage_two(&lower, &mut entries, control)?;
+        if coins < self.space.halves.limit {
+            *self.entries.lock() = Some(entries);
         }
-        let mut entries =
-            self.entries.take().map_or_else(|| Entries::new(halves.layer_len(halves.limit)), Ok)?;
-        let lower =
-            self.stage_two.iter().zip(&self.green).map(|(red, green)| [&*red.values, &**green]);
-        let (solved, green) = self.passes(self.done()).stage_two(
-            &lower.collect::<Vec<_>>(),
-            &mut entries,
-            control,
-        )?;
-        self.stage_two.push(Arc::new(solved));
-        self.green.push(green);
-        self.entries = Some(entries);
-        Ok(())
+
+        let bans: &[i16] = bytemuck::cast_slice(&bans);
+        let mut flags = Buffer::zeroed(bans.len())?;
+        flags.copy_from_slice(bans);
+        Ok(SolvedTier::default()
+            .with(Slice::Values, T::into_cells(values.red))
+            .with(Slice::Digest, T::into_cells(values.green))
+            .with(Slice::Flags, Cells::Wide(flags)))
     }
 
-    fn advance_stage_one(&mut self) -> Result<()> {
-        let limit = self.index.halves.limit;
-        self.finish();
-        let passes = self.passes(self.coins(self.done()));
-        let values = match self.stage_one.last() {
-            Some(fuller) => passes.stage_one(fuller)?,
-            None => passes.stage_one(&self.passes(limit).placed(&self.stage_two[limit].values)?)?,
+    fn stage_one(&self, coins: usize, store: &MemoryStore) -> Result<SolvedTier> {
+        let values_of = |tier| store.slice(self.space.number(tier), Slice::Values);
+        let fuller = coins + 1;
+        let values = if fuller == self.space.halves.limit {
+            let placed = self.pass(fuller).placed::<T>(values_of(Tier::InPlay(fuller)))?;
+            self.pass(coins).stage_one(&placed)?
+        } else {
+            self.pass(coins).stage_one(T::in_cells(values_of(Tier::Placing(fuller))))?
         };
-        self.stage_one.push(values);
-        Ok(())
-    }
-
-    /// Writes the step that was just solved.
-    fn record(&self, sink: &mut dyn Sink) -> Result<()> {
-        let step = self.done() - 1;
-        let len = self.index.halves.layer_len(self.coins(step));
-        if let Some(values) = self.stage_one.last() {
-            return write_cells(sink, step, values[..len].iter().copied());
-        }
-        let Solved { values, bans } = &*self.stage_two[step];
-        write_cells(sink, step, values[..len].iter().copied())?;
-        let fields: [fn(&CostlyBan) -> i16; 2] = [|ban| ban.carry.into(), |ban| ban.loss];
-        fields.into_iter().try_for_each(|field| {
-            let mut bans = bans.iter().peekable();
-            let cell = |layout| bans.next_if(|ban| ban.layout == layout).map_or(0, field);
-            write_cells(sink, step, (0..len as u32).map(cell))
-        })
-    }
-
-    fn cell(&self, Place { section, offset }: Place) -> i16 {
-        if let Some(later) = section.checked_sub(self.index.stage_two_sections()) {
-            return self.stage_one[later][offset as usize].into();
-        }
-        let layer = &self.stage_two[section / PLANES];
-        let ban = || {
-            layer
-                .bans
-                .binary_search_by_key(&offset, |ban| ban.layout.into())
-                .map(|at| layer.bans[at])
-        };
-        match section % PLANES {
-            0 => layer.values[offset as usize].into(),
-            1 => ban().map_or(0, |ban| ban.carry.into()),
-            _ => ban().map_or(0, |ban| ban.loss),
-        }
+        Ok(SolvedTier::default().with(Slice::Values, T::into_cells(values)))
     }
 }
 
-impl<T: Cell> Engine<Purses> for PursesEngine<T> {
-    fn steps(&self) -> Vec<u64> {
-        let (stage_two, stage_one) =
-            self.index.sections().split_at(self.index.stage_two_sections());
-        stage_two
-            .chunks(PLANES)
-            .map(|planes| planes.iter().sum())
-            .chain(stage_one.iter().copied())
-            .collect()
-    }
-
-    fn done(&self) -> usize {
-        self.stage_two.len() + self.stage_one.len()
-    }
-
-    fn steps_for(&self, _position: &Position) -> usize {
-        usize::MAX
-    }
-
-    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()> {
-        if self.done() <= self.index.halves.limit {
-            self.advance_stage_two(control)?
-        } else {
-            self.advance_stage_one()?
+impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
+    fn solve(
+        &self,
+        tier: usize,
+        lower: &MemoryStore,
+        _wanted: Wanted,
+        control: &Control,
+    ) -> Result<SolvedTier> {
+        match self.space.tier(tier) {
+            Tier::InPlay(coins) => self.stage_two(coins, lower, control),
+            // Its values are those of stage two, for the side that begins.
+            Tier::Placed => Ok(SolvedTier::default()),
+            Tier::Placing(coins) => self.stage_one(coins, lower),
         }
-        record.map_or(Ok(()), |sink| self.record(sink))
     }
 
-    fn restore(&mut self, source: &mut dyn Source) -> Result<()> {
-        let step = self.done();
-        let len = self.index.halves.layer_len(self.coins(step));
-        let mut values = layer_cells(len)?;
-        read_cells(source, step, &mut values[..len])?;
-        if step > self.index.halves.limit {
-            self.stage_one.push(values);
-            return Ok(());
+    fn look_up(&self, position: &Position, tier: usize, store: &MemoryStore) -> Option<Value> {
+        let position = self.space.game.canonical(position);
+        let tier = if position.phase == Phase::Placing { tier } else { self.space.coins(tier) };
+        let layout = self.space.layout(&position);
+        let mut coins = store.slice(tier, Slice::Values).get(layout as usize);
+        if let Some(carry) = banned_carry(position.phase) {
+            let bans: &[CostlyBan] =
+                bytemuck::cast_slice(i16::in_cells(store.slice(tier, Slice::Flags)));
+            if let Ok(at) = bans.binary_search_by_key(&layout, |ban| ban.layout.into())
+                && bans[at].carry == carry
+            {
+                coins -= bans[at].loss;
+            }
         }
-        let mut bans = Vec::new();
-        read_batches(source, step, len, |first, carries| {
-            let costly = (first as u32..).zip(carries).filter(|cell| *cell.1 != 0);
-            bans.extend(costly.map(|(layout, &carry)| CostlyBan {
-                layout,
-                carry: carry as u8,
-                loss: 0,
-            }));
-            Ok(())
-        })?;
-        let mut rest = bans.iter_mut();
-        read_batches(source, step, len, |_, losses| {
-            losses
-                .iter()
-                .filter(|&&loss| loss != 0)
-                .zip(&mut rest)
-                .for_each(|(&loss, ban)| ban.loss = loss);
-            Ok(())
-        })?;
-        self.stage_two.push(Arc::new(Solved { values, bans }));
-        Ok(())
+        Some(after_passes(position.phase, coins))
     }
 
-    fn arrange(&self, records: &mut dyn Source, sections: &mut dyn Sink) -> Result<()> {
-        copy_sections((records, sections), self.index.sections(), |section| self.step_of(section))
-    }
-
-    fn finish(&mut self) {
-        (self.green, self.entries) = (Vec::new(), None);
-    }
-
-    fn to_come(&self, game: &Purses, position: &Position) -> Result<Option<Value>> {
-        self.index.to_come(game, position, |place| Ok(self.cell(place)))
-    }
-
-    fn fork(&self, game: &Purses) -> Result<Option<Fork<Purses>>> {
-        let Some(shared) = self.stage_two.get(..=game.rules().coins as usize) else {
-            return Ok(None);
-        };
-        let index = Arc::new(PursesIndex::new(game, None)?);
-        Ok(Some((index.clone(), Box::new(Self::new(index, self.level, shared.to_vec())))))
+    fn kept(&self, next: Option<usize>) -> &'static [Slice] {
+        match next.map(|tier| self.space.tier(tier)) {
+            Some(Tier::InPlay(_)) => &Slice::ALL,
+            _ => &[Slice::Values, Slice::Flags],
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! The purse game's kernel: a move, tried on a whole matrix row at once.
+//! A move, tried on a whole matrix row at once.
 //!
 //! Only moves from the left half are ever made. Red's moves from the right half are Green's moves
-//! from the left half of the mirror image. So each layer is kept twice, with Red and with Green
+//! from the left half of the mirror image. So each tier is kept twice, with Red and with Green
 //! to move, and every pass runs along rows:
 //!
 //! ```text
@@ -13,14 +13,14 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::lifts::{Left, Lift, Lifts};
-use super::tiles::{Block, Tile};
-use crate::games::purses::space::carry_code;
+use super::lifts::{Carry, Choices, Left, Lift, Lifts};
+use super::tiles::{Block, Row, Strided, Tile};
+use crate::games::purses::flags::carry_code;
 use crate::games::ranking::halves::Halves;
-use crate::model::Side;
-use crate::solve::cell::{Cell, LANES};
+use crate::model::{BySide, Side};
+use crate::solve::vectors::{Cell, LANES};
 
-/// A move that stays in the layer.
+/// A move that stays in the tier.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     /// The layout's place in its tile, and later its number among the open ones.
@@ -34,6 +34,7 @@ pub(super) struct Edge {
 
 /// A tile for Red, or its mirror image for Green.
 struct View {
+    side: Side,
     block: Block,
     rows: Range<usize>,
     columns: Range<usize>,
@@ -56,13 +57,17 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
 
     #[inline(always)]
     fn view(&mut self, tile: &Tile, side: Side) -> View {
-        let (rows, columns, purses) =
-            (tile.rows.clone(), 0..tile.columns, self.halves.widths[side.index()]);
+        let rows = tile.rows.clone();
+        let columns = 0..tile.columns;
         let view = match side {
-            Side::Red => View { block: tile.block, rows, columns, purses },
-            Side::Green => {
-                View { block: tile.block.mirror(), rows: columns, columns: rows, purses }
-            }
+            Side::Red => View { side, block: tile.block, rows, columns, purses: self.halves.left },
+            Side::Green => View {
+                side,
+                block: tile.block.mirror(),
+                rows: columns,
+                columns: rows,
+                purses: self.halves.right,
+            },
         };
         self.gathered.resize(view.columns.len().next_multiple_of(LANES), T::of(0));
         view
@@ -75,21 +80,22 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         )
     }
 
-    /// The cells of `layer` that a row's columns move to, padded to whole vectors.
+    /// The moves from each purse of a left half that the side of `view` moves from.
     #[inline(always)]
-    fn after<'b>(
-        &'b mut self,
+    fn choices<'l>(
+        &self,
         view: &View,
-        lift: &Lift,
-        (block, row): (Block, usize),
-        layer: &'b [T],
-    ) -> &'b [T] {
-        let start = block.start(self.halves) + row * block.columns(self.halves);
-        self.lifts.shifts[lift.shift].gather(
-            &layer[start..],
-            view.columns.clone(),
-            &mut self.gathered,
-        )
+        left: &'l Left,
+    ) -> impl Iterator<Item = &'a Choices> + use<'a, 'l, S, T> {
+        let purses = self.lifts.by_purse[..view.purses].iter();
+        purses.zip(&left.coins).map(|(choices, &coins)| &choices[usize::from(coins)])
+    }
+
+    /// The cells of `tier` that a row's columns move to, padded to whole vectors.
+    #[inline(always)]
+    fn after<'b>(&'b mut self, view: &View, lift: &Lift, target: Row, tier: &'b [T]) -> &'b [T] {
+        let row = &tier[target.cells(self.halves).first..];
+        self.lifts.shifts[lift.shift].gather(row, view.columns.clone(), &mut self.gathered)
     }
 
     /// Raises `best` to `gain` less the opponent's value after the move.
@@ -102,86 +108,76 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
     }
 
     /// The value of each layout's best move that banks a coin, or `-LIMIT` if it has none.
-    /// `lower` has the layers below, with Red and with Green to move.
+    /// `lower` has the tiers below, with Red and with Green to move.
     #[inline(always)]
     pub(super) fn ways_out(
         &mut self,
         tile: &Tile,
-        lower: &[[&[T]; 2]],
+        lower: &[BySide<&[T]>],
         out: &mut [T],
-        best: &mut [Vec<T>; 2],
+        best: &mut BySide<Vec<T>>,
     ) {
-        let (simd, lifts, mut strides) = (self.simd, self.lifts, [0; 2]);
-        for (side, sign) in [(Side::Red, 1), (Side::Green, -1)] {
-            let (view, best) = (self.view(tile, side), &mut best[side.index()]);
-            strides[side.index()] = self.gathered.len();
+        let simd = self.simd;
+        let mut strides = BySide::both(0);
+        for side in Side::BOTH {
+            let view = self.view(tile, side);
+            let sign = if side == Side::Red { 1 } else { -1 };
+            let stride = self.gathered.len();
+            strides[side] = stride;
+            let best = &mut best[side];
             best.clear();
-            best.resize(view.rows.len() * self.gathered.len(), -T::LIMIT);
-            for (row, best) in view.rows.clone().zip(best.chunks_exact_mut(self.gathered.len())) {
+            best.resize(view.rows.len() * stride, -T::LIMIT);
+            for (row, best) in view.rows.clone().zip(best.chunks_exact_mut(stride)) {
                 let left = self.left(view.block, row);
-                for (choices, &coins) in lifts.by_purse[..view.purses].iter().zip(&left.coins) {
-                    for lift in &choices[usize::from(coins)].banking {
+                for choices in self.choices(&view, &left) {
+                    for lift in &choices.banking {
                         let target = lift.target(self.halves, view.block, &left);
-                        let layer = lower[target.0.total][(!side).index()];
-                        Self::raise(
-                            simd,
-                            best,
-                            sign * lift.gain,
-                            self.after(&view, lift, target, layer),
-                        );
+                        let after =
+                            self.after(&view, lift, target, lower[target.block.total][!side]);
+                        Self::raise(simd, best, sign * lift.gain, after);
                     }
                 }
             }
         }
-        let [red, green] = [&best[0][..], &best[1][..]];
+        let BySide { red, green } = BySide::from_fn(|side| &best[side][..]);
         tile.for_each_cell(|at, row, column| {
-            out[at] = red[row * strides[0] + column].max(green[column * strides[1] + row]);
+            out[at] = red[row * strides.red + column].max(green[column * strides.green + row]);
         });
     }
 
-    /// Finds the moves inside the layer that can matter: those after which the opponent's way out
-    /// leaves more than one's own does. `ways_out` has the layer's, for Red and for Green.
+    /// Finds the moves inside the tier that can matter: those after which the opponent's way out
+    /// leaves more than one's own does.
     #[inline(always)]
-    pub(super) fn useful_moves(&mut self, tile: &Tile, ways_out: [&[T]; 2], found: &mut Vec<Edge>) {
-        let (simd, halves, lifts) = (self.simd, self.halves, self.lifts);
-        for side in [Side::Red, Side::Green] {
+    pub(super) fn useful_moves(
+        &mut self,
+        tile: &Tile,
+        ways_out: BySide<&[T]>,
+        found: &mut Vec<Edge>,
+    ) {
+        let Self { simd, halves, lifts, .. } = *self;
+        for side in Side::BOTH {
             let view = self.view(tile, side);
-            let first = view.block.start(halves) + view.columns.start;
-            for row in view.rows.clone() {
-                let left = self.left(view.block, row);
-                let own = &ways_out[side.index()][first + row * view.block.columns(halves)..];
-                // The place in the tile of the row's first layout, and the step to the next.
-                let places = match side {
-                    Side::Red => ((row - tile.rows.start) * tile.columns, 1),
-                    Side::Green => (row, tile.columns),
+            let columns = view.columns.len();
+            for number in view.rows.clone() {
+                let left = self.left(view.block, number);
+                let first = Row { block: view.block, number }.cells(halves).at(view.columns.start);
+                let own = &ways_out[side][first..];
+                let from = match side {
+                    Side::Red => {
+                        Strided { first: (number - tile.rows.start) * tile.columns, step: 1 }
+                    }
+                    Side::Green => Strided { first: number, step: tile.columns },
                 };
-                for (choices, &coins) in lifts.by_purse[..view.purses].iter().zip(&left.coins) {
-                    for lift in &choices[usize::from(coins)].inner {
+                for choices in self.choices(&view, &left) {
+                    for lift in &choices.inner {
                         let target = lift.target(halves, view.block, &left);
-                        let after = self.after(&view, lift, target, ways_out[(!side).index()]);
-                        let mut useful = [0; 2];
-                        for at in (0..view.columns.len()).step_by(2 * LANES) {
-                            for (useful, at) in useful
-                                .iter_mut()
-                                .zip([at, at + LANES])
-                                .filter(|(_, at)| *at < after.len())
-                            {
-                                let hoped = T::splat(simd, 0) - T::load(simd, &after[at..]);
-                                *useful = hoped.simd_gt(T::load(simd, &own[at..])).to_bitmask();
-                            }
-                            let inside =
-                                u64::MAX >> (2 * LANES).saturating_sub(view.columns.len() - at);
-                            let useful = (useful[0] | useful[1] << LANES) & inside;
+                        let after = self.after(&view, lift, target, ways_out[!side]);
+                        for at in (0..columns).step_by(2 * LANES) {
+                            let inside = u64::MAX >> (2 * LANES).saturating_sub(columns - at);
+                            let useful = Self::beats(simd, &after[at..], &own[at..]) & inside;
                             if useful != 0 {
-                                let edges = Edges::new(halves, side, (&left, lift), target);
-                                let from = (places.0 + at * places.1, places.1);
-                                edges.push(
-                                    lifts,
-                                    (view.block.right, view.columns.start + at),
-                                    from,
-                                    useful,
-                                    found,
-                                );
+                                let edges = Edges::new(halves, &view, &left, lift, from, target);
+                                edges.push(lifts, at, useful, found);
                             }
                         }
                     }
@@ -190,7 +186,20 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// The value of each layout's best placement, given the layer with one coin more.
+    /// A bit for each cell of up to two vectors, set where the negation of `after` is above `own`.
+    #[inline(always)]
+    fn beats(simd: S, after: &[T], own: &[T]) -> u64 {
+        let mut bits = 0;
+        for at in [0, LANES] {
+            if at < after.len() {
+                let hoped = T::splat(simd, 0) - T::load(simd, &after[at..]);
+                bits |= hoped.simd_gt(T::load(simd, &own[at..])).to_bitmask() << at;
+            }
+        }
+        bits
+    }
+
+    /// The value of each layout's best placement, given the tier with one coin more.
     #[inline(always)]
     pub(super) fn placements(
         &mut self,
@@ -199,7 +208,8 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         out: &mut [T],
         best: &mut Vec<T>,
     ) {
-        let (view, simd, lifts) = (self.view(tile, Side::Red), self.simd, self.lifts);
+        let Self { simd, lifts, .. } = *self;
+        let view = self.view(tile, Side::Red);
         for (row, out) in view.rows.clone().zip(out.chunks_exact_mut(tile.columns)) {
             best.clear();
             best.resize(self.gathered.len(), -T::LIMIT);
@@ -214,65 +224,66 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
 }
 
 /// What the edges of one move from one row have in common.
-struct Edges {
+struct Edges<'a> {
+    view: &'a View,
     shift: usize,
-    /// The layout that column 0 of the target row gives the opponent, and the step to the next.
-    to: (usize, usize),
-    /// The codes of the carry and of its ban, unless it is known that no ban arises.
-    codes: [u8; 2],
+    /// The places in the tile of the view's columns, and the layouts that those of the target row
+    /// give the opponent.
+    from: Strided,
+    to: Strided,
+    /// The codes of the carry and of its ban, or 0 if it is known that no ban arises.
+    carry: u8,
+    ban: u8,
     /// The place in the right half that must be empty for a ban.
     unless_coins_at: Option<usize>,
 }
 
-impl Edges {
+impl<'a> Edges<'a> {
     #[inline(always)]
     fn new(
         halves: &Halves,
-        side: Side,
-        (left, lift): (&Left, &Lift),
-        (block, row): (Block, usize),
+        view: &'a View,
+        left: &Left,
+        lift: &Lift,
+        from: Strided,
+        target: Row,
     ) -> Self {
-        let to = match side {
-            Side::Red => (block.mirror().start(halves) + row, block.mirror().columns(halves)),
-            Side::Green => (block.start(halves) + row * block.columns(halves), 1),
+        let to = match view.side {
+            Side::Red => target.mirror_cells(halves),
+            Side::Green => target.cells(halves),
         };
-        let last = halves.widths[0] + halves.widths[1] + 1;
-        let carry =
-            lift.carry.filter(|&(_, into)| into > halves.widths[0] || left.coins[into - 1] == 0);
-        let codes = carry.map_or([0, 0], |(from, into)| {
+        let mut edges =
+            Self { view, shift: lift.shift, from, to, carry: 0, ban: 0, unless_coins_at: None };
+        if let Some(Carry { from, to }) = lift.carry
+            && (to > halves.left || left.coins[to - 1] == 0)
+        {
+            let mirrored = |purse| halves.left + halves.right + 1 - purse;
             // Each code is in the view of the side that would make that carry.
-            let (from, into) =
-                if side == Side::Red { (from, into) } else { (last - from, last - into) };
-            [carry_code(from, into), carry_code(last - into, last - from)]
-        });
-        let unless_coins_at =
-            carry.filter(|&(_, into)| into > halves.widths[0]).map(|(_, into)| last - 1 - into);
-        Self { shift: lift.shift, to, codes, unless_coins_at }
+            let own = |purse| if view.side == Side::Red { purse } else { mirrored(purse) };
+            edges.carry = carry_code(own(from), own(to));
+            edges.ban = carry_code(mirrored(own(to)), mirrored(own(from)));
+            edges.unless_coins_at = (to > halves.left).then(|| mirrored(to) - 1);
+        }
+        edges
     }
 
-    /// Adds an edge for each bit of `useful`, which counts columns from `first`.
+    /// Adds an edge for each bit of `useful`, which counts the view's columns from `first`.
     #[inline(always)]
-    fn push(
-        &self,
-        lifts: &Lifts,
-        (right, first): (usize, usize),
-        from: (usize, usize),
-        mut useful: u64,
-        found: &mut Vec<Edge>,
-    ) {
+    fn push(&self, lifts: &Lifts, first: usize, mut useful: u64, found: &mut Vec<Edge>) {
         let shift = &lifts.shifts[self.shift];
+        let right_sum = self.view.block.right;
+        let first_column = self.view.columns.start;
         found.extend((0..useful.count_ones()).map(|_| {
-            let at = useful.trailing_zeros() as usize;
+            let at = first + useful.trailing_zeros() as usize;
             useful &= useful - 1;
-            let empty = self
-                .unless_coins_at
-                .is_none_or(|place| lifts.rights.count_at(right, first + at, place) == 0);
-            let [carry, ban] = std::hint::select_unpredictable(empty, self.codes, [0, 0]);
+            let column = first_column + at;
+            let is_empty = |place| lifts.rights.count_at(right_sum, column, place) == 0;
+            let bans = self.unless_coins_at.is_none_or(is_empty);
             Edge {
-                from: (from.0 + at * from.1) as u32,
-                to: (self.to.0 + shift.of(first + at) * self.to.1) as u32,
-                carry,
-                ban,
+                from: self.from.at(at) as u32,
+                to: self.to.at(shift.of(column)) as u32,
+                carry: std::hint::select_unpredictable(bans, self.carry, 0),
+                ban: std::hint::select_unpredictable(bans, self.ban, 0),
             }
         }));
     }

@@ -1,4 +1,4 @@
-//! How a layer of the purse game is cut into tiles, and where their mirror images lie.
+//! How a tier of the purse game is cut into tiles, and where their mirror images lie.
 //!
 //! Layouts with the same coins left of the middle, in it, and right of it form a *block*: a matrix
 //! with a row for each left side and a column for each right side. The mirror image of a block is
@@ -25,7 +25,7 @@ const TILE_ROWS: usize = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct Block {
-    /// The coins in the layer.
+    /// The coins in the tier.
     pub total: usize,
     /// The coins left of the middle.
     pub outer: usize,
@@ -41,8 +41,7 @@ impl Block {
     /// The rank, as a left half with its middle purse, of the block's first row.
     #[inline(always)]
     pub(super) fn first_rank(self, halves: &Halves) -> usize {
-        let [left, right] = halves.widths;
-        if left > right { halves.below(right, self.outer) } else { 0 }
+        if halves.left > halves.right { halves.below(halves.right, self.outer) } else { 0 }
     }
 
     #[inline(always)]
@@ -52,7 +51,46 @@ impl Block {
 
     #[inline(always)]
     pub(super) fn columns(self, halves: &Halves) -> usize {
-        halves.count(halves.widths[1], self.right)
+        halves.count(halves.right, self.right)
+    }
+}
+
+/// A row of a block.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub block: Block,
+    pub number: usize,
+}
+
+impl Row {
+    /// Its cells.
+    #[inline(always)]
+    pub(super) fn cells(self, halves: &Halves) -> Strided {
+        Strided {
+            first: self.block.start(halves) + self.number * self.block.columns(halves),
+            step: 1,
+        }
+    }
+
+    /// The mirror images of its cells, which are a column.
+    #[inline(always)]
+    pub(super) fn mirror_cells(self, halves: &Halves) -> Strided {
+        let mirror = self.block.mirror();
+        Strided { first: mirror.start(halves) + self.number, step: mirror.columns(halves) }
+    }
+}
+
+/// Cells at equal distances.
+#[derive(Clone, Copy)]
+pub(super) struct Strided {
+    pub first: usize,
+    pub step: usize,
+}
+
+impl Strided {
+    #[inline(always)]
+    pub(super) fn at(self, number: usize) -> usize {
+        self.first + number * self.step
     }
 }
 
@@ -60,10 +98,10 @@ pub(super) struct Tile {
     pub block: Block,
     pub rows: Range<usize>,
     pub columns: usize,
-    /// Its first cell in the layer.
+    /// Its first cell in the tier.
     pub start: usize,
-    /// The mirror image of that cell, and how far apart those of a row are.
-    mirror: (usize, usize),
+    /// The mirror images of its first row.
+    mirror: Strided,
 }
 
 impl Tile {
@@ -74,10 +112,10 @@ impl Tile {
     /// The mirror image of a cell, whose row counts from the tile's first.
     #[inline(always)]
     pub(super) fn mirror(&self, row: usize, column: usize) -> usize {
-        self.mirror.0 + column * self.mirror.1 + row
+        self.mirror.at(column) + row
     }
 
-    /// Each cell's row in the tile and column, in order.
+    /// Calls `visit` with each cell's place in the tile, its row there and its column, in order.
     #[inline(always)]
     pub(super) fn for_each_cell(&self, mut visit: impl FnMut(usize, usize, usize)) {
         for row in 0..self.rows.len() {
@@ -95,30 +133,38 @@ pub(super) struct Task {
     pub len: usize,
 }
 
-/// The tiles of a layer, in order.
+/// The tiles of a tier, in order.
 pub(super) fn tasks(halves: &Halves, total: usize) -> Vec<Task> {
-    let has_middle = halves.widths[0] > halves.widths[1];
-    let mut tasks = vec![Task::default()];
+    let has_middle = halves.left > halves.right;
+    let mut tasks = Vec::new();
+    let mut task = Task::default();
     for right in 0..=total {
-        for outer in if has_middle { 0 } else { total - right }..=total - right {
-            let block = Block { total, outer, right };
-            let (rows, columns) = (block.mirror().columns(halves), block.columns(halves));
-            for first in (0..rows).step_by(TILE_ROWS).filter(|_| columns > 0) {
-                let tile = Tile {
-                    block,
-                    rows: first..rows.min(first + TILE_ROWS),
-                    columns,
-                    start: block.start(halves) + first * columns,
-                    mirror: (block.mirror().start(halves) + first, rows),
-                };
-                if tasks[tasks.len() - 1].len >= TASK_CELLS {
-                    tasks.push(Task::default());
+        let least_outer = if has_middle { 0 } else { total - right };
+        for outer in least_outer..=total - right {
+            for tile in tiles(halves, Block { total, outer, right }) {
+                if task.len >= TASK_CELLS {
+                    tasks.push(std::mem::take(&mut task));
                 }
-                let last = tasks.len() - 1;
-                tasks[last].len += tile.len();
-                tasks[last].tiles.push(tile);
+                task.len += tile.len();
+                task.tiles.push(tile);
             }
         }
     }
+    tasks.push(task);
     tasks
+}
+
+fn tiles(halves: &Halves, block: Block) -> impl Iterator<Item = Tile> {
+    let columns = block.columns(halves);
+    let rows = if columns == 0 { 0 } else { block.mirror().columns(halves) };
+    (0..rows).step_by(TILE_ROWS).map(move |number| {
+        let first = Row { block, number };
+        Tile {
+            block,
+            rows: number..rows.min(number + TILE_ROWS),
+            columns,
+            start: first.cells(halves).first,
+            mirror: first.mirror_cells(halves),
+        }
+    })
 }

@@ -11,13 +11,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::Ghost;
-use super::tile::Shape;
-use crate::games::stones::Stones;
-use crate::games::stones::piles::{self, Piles, Ranking};
-use crate::games::stones::space::StonesIndex;
-use crate::model::Index;
-use crate::model::{Side, Variant};
+use super::tile::{Shape, tile_of};
+use crate::games::stones::piles::{self, Counts, Piles, Ranking};
+use crate::games::stones::space::StoneSpace;
+use crate::model::{ByRole, BySide, Side};
 
 pub(super) const SIZE_SHIFT: u32 = 24;
 
@@ -46,28 +43,31 @@ impl Lists {
     }
 }
 
+/// A tile of a lower tier, which a capture outside the tile's pile leads to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Ghost {
+    pub node: u32,
+    /// The side to move, which has just lost `captured` stones.
+    pub victim: Side,
+    pub captured: u16,
+}
+
+/// A side that is to lay at a node.
+struct Turn<'a> {
+    piles: &'a Piles,
+    side: Side,
+    /// The most stones that it can have to lay.
+    most: usize,
+}
+
 /// A lay in the first few piles outside the tile, and its result.
 #[derive(Clone, Copy, Default)]
-struct Partial {
+struct PartialLay {
     size: usize,
     piles_used: usize,
     captured: usize,
-    held: [usize; 2],
+    held: Counts,
     rank: u64,
-}
-
-pub(super) struct Lays<'a> {
-    game: &'a Stones,
-    cap: usize,
-    shape: &'a Shape,
-    ranking: &'a Ranking,
-    /// By node, and each rank's node.
-    contents: &'a [Piles],
-    nodes: Vec<u32>,
-    ghosts: FxHashMap<Ghost, usize>,
-    lists: Lists,
-    /// For the tile at hand, by size.
-    found: Vec<Vec<Lay>>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,109 +78,113 @@ struct Lay {
     uses_other_piles: bool,
 }
 
+/// Makes the lists.
+pub(super) struct Lays<'a> {
+    space: &'a StoneSpace,
+    shape: &'a Shape,
+    ranking: &'a Ranking,
+    nodes_by_rank: &'a [BySide<u32>],
+    /// Each with its tile. They follow those of the nodes.
+    ghosts: FxHashMap<Ghost, usize>,
+    lists: Lists,
+    /// For the tile at hand, by size.
+    found: Vec<Vec<Lay>>,
+}
+
 impl<'a> Lays<'a> {
     pub(super) fn new(
-        index: &'a StonesIndex,
-        (shape, ranking): (&'a Shape, &'a Ranking),
-        contents: &'a [Piles],
+        space: &'a StoneSpace,
+        shape: &'a Shape,
+        ranking: &'a Ranking,
+        nodes_by_rank: &'a [BySide<u32>],
     ) -> Self {
-        let (game, mut nodes) = (index.game(), vec![0; contents.len()]);
-        contents
-            .iter()
-            .zip(0..)
-            .for_each(|(piles, node)| nodes[ranking.rank(piles) as usize] = node);
-        let found = vec![Vec::new(); (game.rules().must + game.rules().extra) as usize + 1];
-        let (ghosts, lists) = (FxHashMap::default(), Lists { words: Vec::new(), starts: vec![0] });
-        Self { game, cap: index.cap, shape, ranking, contents, nodes, ghosts, lists, found }
-    }
-
-    /// How many stones one turn could put into these piles.
-    pub(super) fn room(&self, piles: &Piles) -> u16 {
-        let fit = |(&norm, &[red, green]): (&u32, &[u8; 2])| {
-            self.game.rules().fit(norm - u32::from(red + green)) as u16
-        };
-        self.shape.outer.iter().zip(piles).map(fit).sum()
-    }
-
-    pub(super) fn add_group(&mut self, group: Range<usize>) {
-        let tiles = 2 * group.start..2 * group.end;
-        for (node, side) in itertools::iproduct!(group, [Side::Red, Side::Green]) {
-            let piles = &self.contents[node];
-            let most = (self.found.len() - 1).min(self.cap - piles::held(piles)[side.index()]);
-            self.found.iter_mut().for_each(Vec::clear);
-            self.extend((piles, side), (0, most), Partial::default());
-            let Lists { words, starts } = &mut self.lists;
-            for staying in [false, true] {
-                for (size, lays) in self.found.iter().enumerate().rev() {
-                    let (head, lays) = (
-                        words.len(),
-                        lays.iter().filter(|lay| tiles.contains(&lay.tile) == staying),
-                    );
-                    words
-                        .extend(lays.map(|lay| (lay.tile * self.shape.stride + lay.offset) as u32));
-                    if words.len() > head {
-                        words.insert(head, (size << SIZE_SHIFT | (words.len() - head)) as u32);
-                    }
-                }
-                starts.push(words.len());
-            }
-            let reads = self
-                .found
-                .iter()
-                .flatten()
-                .filter(|lay| tiles.contains(&lay.tile) && lay.uses_other_piles);
-            let mut reads: Vec<_> = reads.map(|lay| (lay.tile - tiles.start) as u32).collect();
-            reads.sort_unstable();
-            reads.dedup();
-            words.extend(reads);
-            starts.push(words.len());
+        Self {
+            space,
+            shape,
+            ranking,
+            nodes_by_rank,
+            ghosts: FxHashMap::default(),
+            lists: Lists { words: Vec::new(), starts: vec![0] },
+            found: vec![Vec::new(); space.game.rules.full_hand() as usize + 1],
         }
     }
 
-    /// Completes a lay of at most `most` stones, in every way, with the piles from `pile` on.
-    fn extend(
-        &mut self,
-        (piles, side): (&Piles, Side),
-        (pile, most): (usize, usize),
-        lay: Partial,
-    ) {
-        let Some(&norm) = self.shape.outer.get(pile) else { return self.complete(side, most, lay) };
-        let (mut state, mut captured) = (piles[pile].map(usize::from), lay.captured);
-        let fit = self.game.rules().fit(norm - (state[0] + state[1]) as u32) as usize;
-        for here in 0..=fit.min(most - lay.size) {
-            state[side.index()] += usize::from(here > 0);
-            if state[0] + state[1] == norm as usize {
-                (captured, state) = (captured + state[(!side).index()], [0, 0]);
+    /// Adds the lists of the next group, whose nodes have these contents.
+    pub(super) fn add_group(&mut self, first_node: usize, contents: &[Piles]) {
+        let tiles = tile_of(first_node, Side::Red)..tile_of(first_node + contents.len(), Side::Red);
+        for (piles, side) in itertools::iproduct!(contents, Side::BOTH) {
+            let most = (self.found.len() - 1).min(self.space.cap - piles::held(piles)[side]);
+            self.found.iter_mut().for_each(Vec::clear);
+            self.extend(&Turn { piles, side, most }, 0, PartialLay::default());
+            self.push_runs(|lay| !tiles.contains(&lay.tile));
+            self.push_runs(|lay| tiles.contains(&lay.tile));
+            self.push_reads(&tiles);
+        }
+    }
+
+    /// Adds a list with those of the lays found that belong in it.
+    fn push_runs(&mut self, belongs: impl Fn(&Lay) -> bool) {
+        let Lists { words, starts } = &mut self.lists;
+        for (size, lays) in self.found.iter().enumerate().rev() {
+            let head = words.len();
+            let lays = lays.iter().filter(|lay| belongs(lay));
+            words.extend(lays.map(|lay| (lay.tile * self.shape.stride + lay.offset) as u32));
+            if words.len() > head {
+                words.insert(head, (size << SIZE_SHIFT | (words.len() - head)) as u32);
             }
-            let longer = Partial {
+        }
+        starts.push(words.len());
+    }
+
+    fn push_reads(&mut self, tiles: &Range<usize>) {
+        let lays = self.found.iter().flatten();
+        let reading = lays.filter(|lay| tiles.contains(&lay.tile) && lay.uses_other_piles);
+        let mut reads: Vec<_> = reading.map(|lay| (lay.tile - tiles.start) as u32).collect();
+        reads.sort_unstable();
+        reads.dedup();
+        self.lists.words.extend(reads);
+        self.lists.starts.push(self.lists.words.len());
+    }
+
+    /// Completes a lay in every way, with the piles from `pile` on.
+    fn extend(&mut self, turn: &Turn, pile: usize, lay: PartialLay) {
+        let Some(&norm) = self.shape.outer.get(pile) else { return self.complete(turn, lay) };
+        let mut state = turn.piles[pile].map(usize::from);
+        let mut captured = lay.captured;
+        let fit = self.space.game.rules.fit(norm - state.total() as u32) as usize;
+        for here in 0..=fit.min(turn.most - lay.size) {
+            state[turn.side] += usize::from(here > 0);
+            if state.total() == norm as usize {
+                captured += state[!turn.side];
+                state = Counts::default();
+            }
+            let longer = PartialLay {
                 size: lay.size + here,
                 piles_used: lay.piles_used + usize::from(here > 0),
                 captured,
-                held: [lay.held[0] + state[0], lay.held[1] + state[1]],
+                held: lay.held + state,
                 rank: lay.rank + self.ranking.skip(pile, lay.held, state),
             };
-            self.extend((piles, side), (pile + 1, most), longer);
+            self.extend(turn, pile + 1, longer);
         }
     }
 
     /// Completes a lay with the tile's pile.
-    fn complete(&mut self, side: Side, most: usize, lay: Partial) {
-        let (node, next_ghost) =
-            (self.nodes[lay.rank as usize], 2 * self.nodes.len() + self.ghosts.len());
+    fn complete(&mut self, turn: &Turn, lay: PartialLay) {
+        let game = &self.space.game;
+        let node = self.nodes_by_rank[lay.rank as usize].red;
+        let victim = !turn.side;
+        let next_ghost = 2 * self.nodes_by_rank.len() + self.ghosts.len();
         let tile = match lay.captured as u16 {
-            0 => 2 * node as usize + (!side).index(),
-            captured => {
-                *self.ghosts.entry(Ghost { node, victim: !side, captured }).or_insert(next_ghost)
-            }
+            0 => tile_of(node as usize, victim),
+            captured => *self.ghosts.entry(Ghost { node, victim, captured }).or_insert(next_ghost),
         };
-        for here in
-            0..=(self.game.rules().fit(self.shape.norm as u32) as usize).min(most - lay.size)
-        {
+        let fit = game.rules.fit(self.shape.norm as u32) as usize;
+        for here in 0..=fit.min(turn.most - lay.size) {
             let size = lay.size + here;
-            if lay.piles_used + usize::from(here > 0)
-                > usize::from(self.game.hand(size as u32).spread)
-            {
-                let offset = self.shape.cell_of(side, [here, 0]);
+            let piles_needed = if game.hand(size as u32).spread { 2 } else { 1 };
+            if lay.piles_used + usize::from(here > 0) >= piles_needed {
+                let offset = self.shape.cell(ByRole { mover: here, opponent: 0 }.sides(turn.side));
                 self.found[size].push(Lay { tile, offset, uses_other_piles: lay.size > 0 });
             }
         }

@@ -1,199 +1,125 @@
-//! The stone game's tuned engine.
+//! The stone game's kernel.
 //!
-//! A step is the layers with one sum of living stones. They do not depend on each other, so each
-//! thread takes whole layers. Only a [`Store`] of what later layers read is kept. Any layer can be
-//! solved again from that, and is when a position in it is asked for.
+//! A thread solves a whole tier. Later tiers read only its digest, so nothing else is kept, and a
+//! tier is solved again when a position in it is asked for.
 
+mod digest;
 mod graph;
-mod layer;
+mod group;
 mod lays;
-mod records;
+mod setting;
 mod size;
-mod store;
 mod sweep;
+mod tier;
 mod tile;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::Arc;
 
 use fearless_simd::Level;
-use rayon::prelude::*;
+use parking_lot::Mutex;
 
+use self::digest::{DigestLayout, Lower};
 use self::graph::Graph;
-use self::layer::{Layer, Workspace};
-use self::store::{Solved, Store};
+use self::setting::Setting;
+use self::tier::Workspace;
+use super::space::{RedToMove, StoneSpace};
+use super::{Position, Stones};
 use crate::error::Result;
-use crate::games::stones::space::StonesIndex;
-use crate::games::stones::{Position, Stones};
-use crate::model::{Game, Value};
-use crate::model::{Index, Sink, Source};
+use crate::model::{BySide, Game, Space, Value};
 use crate::runtime::Control;
-use crate::solve::cell::{Cell, with_simd};
-use crate::solve::{Engine, Tuned};
+use crate::runtime::buffer::Buffer;
+use crate::solve::vectors::{Cell, with_simd};
+use crate::solve::{BoxedSolver, Parallelism, Plan, SolverKind, TierSolver, Wanted};
+use crate::store::{MemoryStore, Slice, SolvedTier};
 
-/// Layers that were asked for are all kept, if all of them would take no more than this.
-const MOST_KEPT: f64 = (1u64 << 30) as f64;
+pub(super) const KIND: SolverKind<Stones> =
+    SolverKind { form: "stones 1", memory: size::memory, build };
 
-impl Tuned for Stones {
-    fn memory(index: &StonesIndex, recording: bool) -> Result<f64> {
-        size::memory(index, recording)
-    }
-
-    fn engine(
-        index: Arc<StonesIndex>,
-        level: Level,
-        control: &Control,
-    ) -> Result<Box<dyn Engine<Self>>> {
-        Ok(if i8::holds(size::largest_value(&index)) {
-            Box::new(StonesEngine::<i8>::new(index, level, control)?)
-        } else {
-            Box::new(StonesEngine::<i16>::new(index, level, control)?)
-        })
-    }
+fn build(plan: &Plan<Stones>, control: &Control) -> Result<BoxedSolver<Stones>> {
+    let space = plan.space();
+    Ok(if i8::holds(size::largest_value(space)) {
+        Box::new(StoneSolver::<i8>::new(space.clone(), control)?)
+    } else {
+        Box::new(StoneSolver::<i16>::new(space.clone(), control)?)
+    })
 }
 
-struct StonesEngine<T> {
-    index: Arc<StonesIndex>,
+struct StoneSolver<T> {
+    space: Arc<StoneSpace>,
     level: Level,
     graph: Graph,
-    store: Store<T>,
-    done: usize,
+    digests: DigestLayout,
     idle: Mutex<Vec<Workspace<T>>>,
-    /// Each layer that has been asked for, whole. Empty if they would not all fit.
-    kept: Vec<OnceLock<Vec<Solved<T>>>>,
-    /// Otherwise the last one.
-    last: RwLock<Vec<Solved<T>>>,
 }
 
-impl<T: Cell> StonesEngine<T> {
-    fn new(index: Arc<StonesIndex>, level: Level, control: &Control) -> Result<Self> {
-        let (graph, layers) = (Graph::new(&index, control)?, (index.cap + 1).pow(2));
-        let all =
-            layers as f64 * (graph.slots.len() * graph.shape.packed_len() * size_of::<T>()) as f64;
-        let spare = control.budget() as f64 - size::memory(&index, false)?;
-        let kept = (0..layers)
-            .filter(|_| all <= MOST_KEPT.min(spare / 2.0))
-            .map(|_| OnceLock::new())
-            .collect();
-        let (store, idle, last) =
-            (Store::new(&graph, index.cap)?, Mutex::default(), RwLock::default());
-        Ok(Self { index, level, graph, store, done: 0, idle, kept, last })
+impl<T: Cell> StoneSolver<T> {
+    fn new(space: Arc<StoneSpace>, control: &Control) -> Result<Self> {
+        let graph = Graph::new(&space, control)?;
+        let digests = DigestLayout::new(&space, &graph);
+        Ok(Self { space, level: control.kernel.level()?, graph, digests, idle: Mutex::default() })
     }
 
-    /// Solves the layer with these living stones, the larger number first.
-    fn solve(&self, living: [usize; 2], slots: usize, control: &Control) -> Result<Vec<Solved<T>>> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let space = idle().pop();
-        let mut space = space.map_or_else(|| Workspace::new(&self.graph), Ok)?;
-        let (game, graph, store) = (self.index.game(), &self.graph, &self.store);
-        let solved = with_simd!(self.level, simd => Layer { simd, game, graph, store, living }.solve(&mut space, slots, control));
-        idle().push(space);
+    fn solve_in(
+        &self,
+        workspace: &mut Workspace<T>,
+        tier: usize,
+        store: &MemoryStore,
+        wanted: Wanted,
+        control: &Control,
+    ) -> Result<SolvedTier> {
+        let Self { space, graph, digests, .. } = self;
+        let living = space.living(tier);
+        let Workspace { tiles, windows: BySide { red, green } } = workspace;
+        let lower = BySide {
+            red: Lower::gather(space, digests, store, living, red),
+            green: Lower::gather(space, digests, store, living.swapped(), green),
+        };
+        let setting = Setting { space, graph, digests, living, lower };
+        let mut digest = Buffer::zeroed(space.halves(tier).count() * digests.half_len())?;
+        with_simd!(self.level, simd => tier::solve(simd, &setting, tiles, &mut digest, control))?;
+
+        let solved = SolvedTier::default().with(Slice::Digest, T::into_cells(digest));
+        if wanted == Wanted::Kept {
+            return Ok(solved);
+        }
+        let mut values = Buffer::zeroed(space.size(tier) as usize)?;
+        tier::write_values(&setting, tiles, &mut values);
+        Ok(solved.with(Slice::Values, T::into_cells(values)))
+    }
+}
+
+impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
+    fn solve(
+        &self,
+        tier: usize,
+        lower: &MemoryStore,
+        wanted: Wanted,
+        control: &Control,
+    ) -> Result<SolvedTier> {
+        let idle = self.idle.lock().pop();
+        let mut workspace = idle.map_or_else(|| Workspace::new(&self.graph, &self.digests), Ok)?;
+        let solved = self.solve_in(&mut workspace, tier, lower, wanted, control);
+        self.idle.lock().push(workspace);
         solved
     }
 
-    fn keep(&mut self, layers: Vec<Solved<T>>) {
-        layers.into_iter().for_each(|solved| self.store.keep(&self.graph, solved));
-        self.done += 1;
+    fn look_up(&self, position: &Position, _tier: usize, store: &MemoryStore) -> Option<Value> {
+        let RedToMove { piles, living } = self.space.red_to_move(position)?;
+        let (slot, stones) = self.graph.locate(&piles);
+        let cell: T =
+            self.digests.half(&self.space, store, living)[self.digests.find(slot, stones)?];
+        Some(Value::from_halves(cell.widened()) - self.space.game.standing(position))
     }
 
-    /// A cell that the store does not have.
-    #[inline]
-    fn solved_again(
-        &self,
-        living @ [own, other]: [usize; 2],
-        (slot, stones): (usize, [usize; 2]),
-    ) -> Result<T> {
-        let find = |layer: &[Solved<T>]| {
-            layer
-                .iter()
-                .find(|side| side.living == living)
-                .map(|side| side.packed.get(slot, stones))
-        };
-        let (more, fewer) = (own.max(other), own.min(other));
-        let kept = self.kept.get(more * (self.index.cap + 1) + fewer);
-        let found = match kept {
-            Some(kept) => kept.get().and_then(|layer| find(layer)),
-            None => find(&self.last.read().unwrap_or_else(PoisonError::into_inner)),
-        };
-        if let Some(cell) = found {
-            return Ok(cell);
-        }
-        // Threads that want the same layer wait here, and only the first solves it.
-        let mut last = self.last.write().unwrap_or_else(PoisonError::into_inner);
-        loop {
-            if let Some(cell) = find(kept.and_then(OnceLock::get).unwrap_or(&last)) {
-                return Ok(cell);
-            }
-            last.clear();
-            let layer = self.solve([more, fewer], self.graph.slots.len(), &Control::new())?;
-            match kept {
-                Some(kept) => _ = kept.set(layer),
-                None => *last = layer,
-            }
-        }
-    }
-}
-
-impl<T: Cell> Engine<Stones> for StonesEngine<T> {
-    fn steps(&self) -> Vec<u64> {
-        let cells = |sum| {
-            records::livings(&self.index, sum, [0, 0])
-                .map(|own| self.index.census.at_most(own, sum - own) as u64)
-                .sum()
-        };
-        (0..=2 * self.index.cap).map(cells).collect()
+    fn kept(&self, _next: Option<usize>) -> &'static [Slice] {
+        &[Slice::Digest]
     }
 
-    fn done(&self) -> usize {
-        self.done
+    fn parallelism(&self) -> Parallelism {
+        Parallelism::AcrossTiers
     }
 
-    fn steps_for(&self, position: &Position) -> usize {
-        self.index.game().layer(position) as usize + 1
-    }
-
-    fn advance(&mut self, record: Option<&mut dyn Sink>, control: &Control) -> Result<()> {
-        let (sum, slots) =
-            (self.done, if record.is_some() { self.graph.slots.len() } else { self.graph.exits });
-        // Handed out one by one, the largest first, so that the threads finish together.
-        let layers = (sum.div_ceil(2)..=sum.min(self.index.cap)).par_bridge();
-        let layers: Vec<_> = layers
-            .map(|more| self.solve([more, sum - more], slots, control))
-            .collect::<Result<_>>()?;
-        let mut layers: Vec<_> = layers.into_iter().flatten().collect();
-        if let Some(sink) = record {
-            layers.sort_by_key(|layer| layer.living);
-            records::write((&self.index, &self.graph), sum, &layers, sink)?;
-        }
-        self.keep(layers);
-        Ok(())
-    }
-
-    fn restore(&mut self, source: &mut dyn Source) -> Result<()> {
-        records::read((&self.index, &self.graph), self.done, source).map(|layers| self.keep(layers))
-    }
-
-    fn arrange(&self, records: &mut dyn Source, sections: &mut dyn Sink) -> Result<()> {
-        records::arrange(&self.index, records, sections)
-    }
-
-    fn finish(&mut self) {
-        self.idle.get_mut().unwrap_or_else(PoisonError::into_inner).truncate(1);
-    }
-
-    fn has_random_access(&self) -> bool {
-        !self.kept.is_empty()
-    }
-
-    fn to_come(&self, _game: &Stones, position: &Position) -> Result<Option<Value>> {
-        let solved = self.index.view(position).filter(|(_, [own, other])| own + other < self.done);
-        let Some((piles, living)) = solved else { return Ok(None) };
-        let place = self.graph.locate(&piles);
-        let cell = self
-            .store
-            .get(&self.graph, living, place)
-            .map_or_else(|| self.solved_again(living, place), Ok)?;
-        Ok(Some(Value::from_halves(
-            (Into::<i16>::into(cell) - records::standing(&self.index, living)).into(),
-        )))
+    fn release(&self) {
+        self.idle.lock().truncate(1);
     }
 }

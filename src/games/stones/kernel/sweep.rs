@@ -12,15 +12,26 @@
 use fearless_simd::prelude::*;
 
 use super::lays::SIZE_SHIFT;
-use crate::solve::cell::{Cell, LANES};
+use crate::model::ByRole;
+use crate::solve::vectors::{Cell, LANES};
 
-/// One side at one node.
+/// The reserve of one side, in each cell of a node.
 #[derive(Clone, Copy)]
-pub(super) struct Mover<'a, T> {
+pub(super) struct Hand<'a, T> {
     /// Its stones in each cell of the tile.
     pub counts: &'a [T],
     /// Its living stones outside the other piles: in a cell, the reserve is this less the count.
     pub left: i32,
+}
+
+/// What updating a tile reads.
+pub(super) struct Update<'a, T> {
+    /// The lays that stay in the group.
+    pub staying: &'a [u32],
+    pub ways_out: &'a [T],
+    pub hands: ByRole<Hand<'a, T>>,
+    /// Where the tile begins, and where the same node with the other side to move does.
+    pub tiles: ByRole<usize>,
 }
 
 /// What an update changed.
@@ -42,21 +53,17 @@ pub(super) struct Sweeper<S, const N: usize> {
 impl<S: Simd, const N: usize> Sweeper<S, N> {
     #[inline(always)]
     fn load<T: Cell>(self, cells: &[T], at: usize) -> [T::Vector<S>; N] {
-        let (cells, mut vectors) = (&cells[at..at + N * LANES], [T::splat(self.simd, 0); N]);
+        let cells = &cells[at..at + N * LANES];
+        let mut vectors = [T::splat(self.simd, 0); N];
         for (vector, cells) in vectors.iter_mut().zip(cells.chunks_exact(LANES)) {
             *vector = T::load(self.simd, cells);
         }
         vectors
     }
 
+    /// Lowers `worst` to what the lays of a run leave the opponent.
     #[inline(always)]
-    fn lower<T: Cell>(
-        self,
-        worst: &mut [T::Vector<S>; N],
-        run: &[u32],
-        (cells, at): (&[T], usize),
-    ) {
-        let cells = &cells[at..];
+    fn lower<T: Cell>(self, worst: &mut [T::Vector<S>; N], run: &[u32], cells: &[T]) {
         for &offset in run {
             for (worst, next) in worst.iter_mut().zip(self.load(cells, offset as usize)) {
                 *worst = worst.min(next);
@@ -64,35 +71,39 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         }
     }
 
-    /// The least that the legal lays of a list leave the opponent, or `LIMIT` without one.
+    /// The least that the legal lays of a list leave the opponent, or `LIMIT` without one, for the
+    /// cells of a tile from `at` on.
     #[inline(always)]
     fn worst<T: Cell>(
         self,
         mut list: &[u32],
-        mover: Mover<T>,
-        (cells, at): (&[T], usize),
+        hand: Hand<T>,
+        cells: &[T],
+        at: usize,
     ) -> [T::Vector<S>; N] {
+        let cells = &cells[at..];
         let none: T::Vector<S> = SimdBase::splat(self.simd, T::LIMIT);
         let mut worst = [none; N];
         while let [head, rest @ ..] = list {
-            let (size, run) =
-                ((head >> SIZE_SHIFT) as i32, &rest[..(head % (1 << SIZE_SHIFT)) as usize]);
+            let size = (head >> SIZE_SHIFT) as i32;
+            let run = &rest[..(head % (1 << SIZE_SHIFT)) as usize];
             list = &rest[run.len()..];
             // The count at which the reserve is exactly this size.
-            let exact = mover.left - size;
+            let exact = hand.left - size;
             if exact >= 0 && size >= self.must {
-                self.lower(&mut worst, run, (cells, at));
+                self.lower(&mut worst, run, cells);
                 if exact + 1 < self.norm {
                     let exact = T::splat(self.simd, exact);
-                    for (worst, count) in worst.iter_mut().zip(self.load(mover.counts, at)) {
+                    for (worst, count) in worst.iter_mut().zip(self.load(hand.counts, at)) {
                         *worst = count.simd_gt(exact).select(none, *worst);
                     }
                 }
             } else if exact >= 0 && exact < self.norm {
-                let (mut short, exact) = ([none; N], T::splat(self.simd, exact));
-                self.lower(&mut short, run, (cells, at));
+                let exact = T::splat(self.simd, exact);
+                let mut short = [none; N];
+                self.lower(&mut short, run, cells);
                 for ((worst, short), count) in
-                    worst.iter_mut().zip(short).zip(self.load(mover.counts, at))
+                    worst.iter_mut().zip(short).zip(self.load(hand.counts, at))
                 {
                     *worst = count.simd_eq(exact).select(short, *worst);
                 }
@@ -103,56 +114,43 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
 
     /// Fills `out` with the worst for the opponent after the lays that leave the group.
     #[inline(always)]
-    pub(super) fn ways_out<T: Cell>(
-        self,
-        list: &[u32],
-        mover: Mover<T>,
-        cells: &[T],
-        out: &mut [T],
-    ) {
+    pub(super) fn ways_out<T: Cell>(self, list: &[u32], hand: Hand<T>, cells: &[T], out: &mut [T]) {
         for (chunk, out) in out.chunks_exact_mut(N * LANES).enumerate() {
-            let worst = self.worst(list, mover, (cells, chunk * N * LANES));
+            let worst = self.worst(list, hand, cells, chunk * N * LANES);
             for (worst, out) in worst.iter().zip(out.chunks_exact_mut(LANES)) {
                 worst.store_slice(out);
             }
         }
     }
 
-    /// Updates the tile that begins at `own`, from its ways out and the lays that stay in the
-    /// group. The same node with the other side to move begins at `other`.
+    /// Gives each cell of a tile the best of its ways out and of the lays that stay in the group.
     #[inline(always)]
-    pub(super) fn update<T: Cell>(
-        self,
-        (list, ways_out): (&[u32], &[T]),
-        [mover, opponent]: [Mover<T>; 2],
-        (cells, [own, other]): (&mut [T], [usize; 2]),
-    ) -> Change {
-        let (zero, none): (_, T::Vector<S>) =
-            (T::splat(self.simd, 0), SimdBase::splat(self.simd, T::LIMIT));
-        let (left, opponent_left) =
-            (T::splat(self.simd, mover.left), T::splat(self.simd, opponent.left));
-        let (mut anywhere, mut at_empty_reserve) = (zero, zero);
+    pub(super) fn update<T: Cell>(self, update: Update<T>, cells: &mut [T]) -> Change {
+        let Update { staying, ways_out, hands, tiles } = update;
+        let simd = self.simd;
+        let zero = T::splat(simd, 0);
+        let none: T::Vector<S> = SimdBase::splat(simd, T::LIMIT);
+        let left = T::splat(simd, hands.mover.left);
+        let opponent_left = T::splat(simd, hands.opponent.left);
+        let mut anywhere = zero;
+        let mut at_empty_reserve = zero;
         for at in (0..ways_out.len()).step_by(N * LANES) {
-            let staying = self.worst(list, mover, (cells, at));
+            let staying = self.worst(staying, hands.mover, cells, at);
+            let chunk = |tile: usize| tile + at..tile + at + N * LANES;
             let [tile, passed] = cells
-                .get_disjoint_mut([
-                    own + at..own + at + N * LANES,
-                    other + at..other + at + N * LANES,
-                ])
-                .expect("two tiles");
-            let (leaving, counts, opponent_counts) = (
-                &ways_out[at..][..N * LANES],
-                &mover.counts[at..][..N * LANES],
-                &opponent.counts[at..][..N * LANES],
-            );
-            for (i, staying) in staying.into_iter().enumerate() {
-                let (at, simd) = (i * LANES, self.simd);
-                let (worst, old) =
-                    (staying.min(T::load(simd, &leaving[at..])), T::load(simd, &tile[at..]));
+                .get_disjoint_mut([chunk(tiles.mover), chunk(tiles.opponent)])
+                .expect("the two tiles lie apart");
+            let leaving = &ways_out[at..][..N * LANES];
+            let counts = &hands.mover.counts[at..][..N * LANES];
+            let opponent_counts = &hands.opponent.counts[at..][..N * LANES];
+            for (vector, staying) in staying.into_iter().enumerate() {
+                let at = vector * LANES;
+                let worst = staying.min(T::load(simd, &leaving[at..]));
                 let value = zero - worst.simd_eq(none).select(T::load(simd, &passed[at..]), worst);
                 let opponent_count = T::load(simd, &opponent_counts[at..]);
                 let missing = T::load(simd, &counts[at..]).simd_gt(left)
                     | opponent_count.simd_gt(opponent_left);
+                let old = T::load(simd, &tile[at..]);
                 let new = missing.select(old, value);
                 new.store_slice(&mut tile[at..at + LANES]);
                 anywhere |= new ^ old;

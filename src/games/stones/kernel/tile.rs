@@ -13,22 +13,28 @@
 //! So a lay reads a whole tile at a fixed offset, and one that does not fit needs no mask. With
 //! immediate captures there is a row of `c` for each stone that can follow into the emptied pile.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use crate::games::stones::Capture;
-use crate::games::stones::piles::Piles;
-use crate::games::stones::space::StonesIndex;
-use crate::model::Index;
-use crate::model::{Side, Variant};
-use crate::solve::cell::{Cell, LANES};
+use crate::games::stones::piles::{self, Counts, Piles};
+use crate::games::stones::space::StoneSpace;
+use crate::model::{BySide, Side};
+use crate::solve::vectors::{Cell, LANES};
 
 /// The cells that [`copy`] moves at a time.
 pub(super) const STEP: usize = LANES / 2;
 
-#[derive(Clone)]
+/// The number of a node's tile with `side` to move.
+#[inline(always)]
+pub(super) fn tile_of(node: usize, side: Side) -> usize {
+    2 * node + side.index()
+}
+
 pub(super) struct Shape {
     /// Which pile the tile is, and the norms of the others.
-    pile: usize,
+    pub pile: usize,
     pub outer: Vec<u32>,
     pub norm: usize,
     pub width: usize,
@@ -42,12 +48,13 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(index: &StonesIndex) -> Self {
-        let (rules, mut outer) = (index.game().rules(), index.norms().to_vec());
+    pub(super) fn new(space: &StoneSpace) -> Self {
+        let rules = &space.game.rules;
+        let mut outer = rules.piles.clone();
         let pile = (0..outer.len()).max_by_key(|&pile| outer[pile]).unwrap_or(0);
-        let hand = (rules.must + rules.extra) as usize;
+        let hand = rules.full_hand() as usize;
         // A pile that all living stones leave with room for a hand may as well be no higher.
-        let norm = (outer.remove(pile) as usize).min(2 * index.cap + hand + 1);
+        let norm = (outer.remove(pile) as usize).min(2 * space.cap + hand + 1);
         let leftover = if rules.capture == Capture::Immediate { hand - 1 } else { 0 };
         let width = norm + 1 + leftover;
         let needed = (norm * width).div_ceil(LANES);
@@ -68,86 +75,129 @@ impl Shape {
         }
     }
 
-    /// The cell with these stones of Red and Green.
+    /// The cell with these stones in the pile.
     #[inline(always)]
-    pub(super) fn cell(&self, [red, green]: [usize; 2]) -> usize {
-        (red + green) * self.width + red
+    pub(super) fn cell(&self, stones: Counts) -> usize {
+        stones.total() * self.width + stones.red
     }
 
-    /// The cell with `own` stones of `side`, and `other` of the opponent.
+    /// The cell in which the pile holds only so many stones of `side`.
     #[inline(always)]
-    pub(super) fn cell_of(&self, side: Side, [own, other]: [usize; 2]) -> usize {
-        self.cell(if side == Side::Red { [own, other] } else { [other, own] })
+    pub(super) fn cell_with_only(&self, side: Side, stones: usize) -> usize {
+        self.cell(Counts { red: stones, green: 0 }.seen_by(side))
     }
 
     /// The cells of a tile without its gaps.
     pub(super) fn packed_len(&self) -> usize {
-        packed_cell([0, self.norm])
+        packed_cell(Counts { red: 0, green: self.norm })
     }
 
     /// How many contents the pile can have just after a capture.
+    #[inline(always)]
     pub(super) fn emptied_states(&self) -> usize {
         (self.leftover + 1).min(self.norm)
     }
 
+    /// What stays in the pile, when so many more stones go in than fill it.
+    #[inline(always)]
+    pub(super) fn followed(&self, more: usize) -> usize {
+        // The test spares a division.
+        if more < self.norm { more } else { more % self.norm }
+    }
+
     /// The other piles, and the tile's.
     #[inline]
-    pub(super) fn split(&self, piles: &Piles) -> (Piles, [usize; 2]) {
+    pub(super) fn split(&self, piles: &Piles) -> (Piles, Counts) {
         let other =
             |at: usize| piles.get(at + usize::from(at >= self.pile)).copied().unwrap_or_default();
         (std::array::from_fn(other), piles[self.pile].map(usize::from))
     }
 
-    /// Fills a tile from one without gaps that begins at `start`, perhaps with the colours exchanged.
+    /// Fills a tile of `side` from the packed one that begins at `start`, where Red is to move.
     #[inline(always)]
     pub(super) fn unpack<S: Simd, T: Cell>(
         &self,
         simd: S,
         tile: &mut [T],
-        (from, mut start): (&[T], usize),
-        exchange: bool,
+        side: Side,
+        packed: &[T],
+        mut start: usize,
     ) {
         for height in 0..self.norm {
-            copy(simd, &mut tile[height * self.width..], (from, start, height + 1), exchange);
-            start += height + 1;
+            let row = start..start + height + 1;
+            start = row.end;
+            copy(simd, &mut tile[height * self.width..], packed, row, Order::exchanging(side));
         }
     }
 
-    /// Red's and Green's stones in each cell, or `LIMIT` where there is no position.
-    pub(super) fn counts<T: Cell>(&self) -> [Vec<T>; 2] {
-        let mut counts = [vec![T::LIMIT; self.span], vec![T::LIMIT; self.span]];
-        for (red, green) in itertools::iproduct!(0..self.norm, 0..self.norm)
-            .filter(|(red, green)| red + green < self.norm)
-        {
-            let cell = self.cell([red, green]);
-            (counts[0][cell], counts[1][cell]) = (T::of(red as i32), T::of(green as i32));
+    /// The reverse, for the tile that begins at `start`. It writes up to a step beyond the end.
+    #[inline(always)]
+    pub(super) fn pack<S: Simd, T: Cell>(
+        &self,
+        simd: S,
+        packed: &mut [T],
+        side: Side,
+        tiles: &[T],
+        start: usize,
+    ) {
+        for height in 0..self.norm {
+            let first = start + height * self.width;
+            let to = &mut packed[packed_cell(Counts { red: 0, green: height })..];
+            copy(simd, to, tiles, first..first + height + 1, Order::exchanging(side));
         }
-        counts
+    }
+
+    /// Each side's stones in each cell, or `LIMIT` where there is no position.
+    pub(super) fn counts<T: Cell>(&self) -> BySide<Vec<T>> {
+        BySide::from_fn(|side| {
+            let mut counts = vec![T::LIMIT; self.span];
+            for stones in piles::states(self.norm, Counts::both(self.norm)) {
+                counts[self.cell(stones)] = T::of(stones[side] as i32);
+            }
+            counts
+        })
     }
 }
 
-/// The place of the mover's and the opponent's stones in a tile without gaps.
+/// The cell with these stones in a *packed* tile, which has no gaps.
 #[inline(always)]
-pub(super) fn packed_cell([own, other]: [usize; 2]) -> usize {
-    (own + other) * (own + other + 1) / 2 + own
+pub(super) fn packed_cell(stones: Counts) -> usize {
+    stones.total() * (stones.total() + 1) / 2 + stones.red
 }
 
-/// Copies the `len` cells from `start` on, perhaps in reverse. It goes in whole steps, so it reads
-/// up to a step beyond them on either side, and writes up to a step beyond their place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Forwards,
+    Backwards,
+}
+
+impl Order {
+    /// That which makes the stones of `side` Red's, in a row of a tile.
+    #[inline(always)]
+    fn exchanging(side: Side) -> Self {
+        if side == Side::Red { Self::Forwards } else { Self::Backwards }
+    }
+}
+
+/// Copies `from[run]`. It goes in whole steps, so it reads up to a step beyond the run on either
+/// side, and writes up to a step beyond its length.
 #[inline(always)]
 pub(super) fn copy<S: Simd, T: Cell>(
     simd: S,
     to: &mut [T],
-    (from, start, len): (&[T], usize, usize),
-    reverse: bool,
+    from: &[T],
+    run: Range<usize>,
+    order: Order,
 ) {
+    debug_assert!(!run.is_empty());
     let mut done = 0;
     loop {
-        let first = if reverse { start + len - done - STEP } else { start + done };
+        let first = if order == Order::Forwards { run.start + done } else { run.end - done - STEP };
         let cells = T::HalfVector::<S>::from_slice(simd, &from[first..first + STEP]);
-        if reverse { cells.reverse() } else { cells }.store_slice(&mut to[done..done + STEP]);
+        let cells = if order == Order::Forwards { cells } else { cells.reverse() };
+        cells.store_slice(&mut to[done..done + STEP]);
         done += STEP;
-        if done >= len {
+        if run.start + done >= run.end {
             return;
         }
     }

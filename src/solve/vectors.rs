@@ -1,10 +1,10 @@
-//! The integers that kernels compute with, as vectors and as streams.
+//! The integers that kernels compute with, alone and as vectors.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x16, i8x32, i16x16, i16x32};
 
-use crate::error::Result;
-use crate::model::{Sink, Source};
+use crate::runtime::buffer::Buffer;
+use crate::store::Cells;
 
 /// The cells that a kernel handles at once, whatever the width of the processor's registers.
 pub(crate) const LANES: usize = 32;
@@ -31,9 +31,6 @@ macro_rules! with_simd {
 }
 pub(crate) use with_simd;
 
-/// The cells that are streamed at a time.
-const BATCH: usize = 1 << 14;
-
 /// A byte where the values allow it, and two where they do not.
 pub(crate) trait Cell:
     fearless_simd::SimdIntElement
@@ -52,9 +49,19 @@ pub(crate) trait Cell:
     /// A number that the caller knows to fit.
     fn of(number: i32) -> Self;
 
+    fn into_cells(buffer: Buffer<Self>) -> Cells;
+
+    /// Cells that were made of this type.
+    fn in_cells(cells: &Cells) -> &[Self];
+
     /// Whether this type holds values up to `largest`.
     fn holds(largest: usize) -> bool {
         largest < Into::<i16>::into(Self::LIMIT) as usize
+    }
+
+    #[inline(always)]
+    fn widened(self) -> i32 {
+        Into::<i16>::into(self).into()
     }
 
     #[inline(always)]
@@ -70,7 +77,7 @@ pub(crate) trait Cell:
 }
 
 macro_rules! cell {
-    ($integer:ty, $vector:ident, $half:ident) => {
+    ($integer:ty, $vector:ident, $half:ident, $width:ident) => {
         impl Cell for $integer {
             const LIMIT: Self = <$integer>::MAX;
             type Vector<S: Simd> = $vector<S>;
@@ -81,70 +88,25 @@ macro_rules! cell {
                 debug_assert!(Self::try_from(number).is_ok(), "{number} does not fit a cell");
                 number as Self
             }
+
+            fn into_cells(buffer: Buffer<Self>) -> Cells {
+                Cells::$width(buffer)
+            }
+
+            #[inline]
+            fn in_cells(cells: &Cells) -> &[Self] {
+                let Cells::$width(cells) = cells else { panic!("a solver keeps to one width") };
+                cells
+            }
         }
     };
 }
-cell!(i8, i8x32, i8x16);
-cell!(i16, i16x32, i16x16);
+cell!(i8, i8x32, i8x16, Narrow);
+cell!(i16, i16x32, i16x16, Wide);
 
 /// The bytes of a cell that holds values up to `largest`.
 pub(crate) fn cell_size(largest: usize) -> f64 {
     if i8::holds(largest) { 1.0 } else { 2.0 }
-}
-
-pub(crate) fn write_cells(
-    sink: &mut dyn Sink,
-    stream: usize,
-    cells: impl IntoIterator<Item = impl Into<i16>>,
-) -> Result<()> {
-    let (mut cells, mut batch) = (cells.into_iter(), Vec::with_capacity(BATCH));
-    loop {
-        batch.clear();
-        batch.extend(cells.by_ref().take(BATCH).map(Into::into));
-        if batch.is_empty() {
-            return Ok(());
-        }
-        sink.write(stream, &batch)?;
-    }
-}
-
-/// Reads `len` cells, and gives `take` each batch with the offset at which it begins.
-pub(crate) fn read_batches(
-    source: &mut dyn Source,
-    stream: usize,
-    len: usize,
-    mut take: impl FnMut(usize, &[i16]) -> Result<()>,
-) -> Result<()> {
-    let mut batch = vec![0; BATCH.min(len)];
-    (0..len).step_by(BATCH).try_for_each(|start| {
-        let batch = &mut batch[..BATCH.min(len - start)];
-        source.read(stream, batch)?;
-        take(start, batch)
-    })
-}
-
-pub(crate) fn read_cells<T: Cell>(
-    source: &mut dyn Source,
-    stream: usize,
-    cells: &mut [T],
-) -> Result<()> {
-    read_batches(source, stream, cells.len(), |start, batch| {
-        cells[start..].iter_mut().zip(batch).for_each(|(cell, &read)| *cell = T::of(read.into()));
-        Ok(())
-    })
-}
-
-/// Arranges records that are sections already, or a few sections one after another.
-pub(crate) fn copy_sections(
-    (records, sink): (&mut dyn Source, &mut dyn Sink),
-    sections: &[u64],
-    record_of: impl Fn(usize) -> usize,
-) -> Result<()> {
-    sections.iter().enumerate().try_for_each(|(section, &len)| {
-        read_batches(records, record_of(section), len as usize, |_, batch| {
-            sink.write(section, batch)
-        })
-    })
 }
 
 /// Cuts a slice into consecutive parts, so that threads can take one each.

@@ -1,0 +1,109 @@
+//! Ranks the positions that have a ban.
+//!
+//! A ban fixes two purses: one holds the coins that were carried, and the other is empty. So these
+//! positions are ordered by the ban, and then by the layout of the other purses.
+
+use std::ops::Range;
+
+use itertools::{Itertools, iproduct};
+
+use super::{MAX_PURSES, Purses};
+use crate::games::ranking::halves::Halves;
+
+/// These `coins` in the purse `from` may not be carried to the empty purse `to`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Ban {
+    pub coins: u16,
+    pub from: u8,
+    pub to: u8,
+}
+
+impl Ban {
+    /// The places in a row of `len` common purses that it leaves free.
+    fn other_purses(self, len: usize) -> impl Iterator<Item = usize> {
+        (0..len).filter(move |at| ![self.from, self.to].contains(&(*at as u8 + 1)))
+    }
+}
+
+pub(super) struct Bans {
+    purses: usize,
+    /// By their coins, all that can arise, in order.
+    by_coins: Vec<Vec<Ban>>,
+    others: Halves,
+    /// `starts[in play][coins]`: the first rank with a ban on so many coins, and last their number.
+    starts: Vec<Vec<u64>>,
+}
+
+impl Bans {
+    /// For up to `limit` coins in play, which must not be too many to rank their layouts.
+    pub(super) fn new(game: &Purses, limit: usize) -> Self {
+        let purses = game.len();
+        let arising = |coins: u16| {
+            iproduct!(1..=purses, 1..=purses)
+                .filter(|&(from, to)| game.carry_is_banned(coins, from, to))
+                .map(|(from, to)| Ban { coins, from: from as u8, to: to as u8 })
+                .collect_vec()
+        };
+        let by_coins = (0..=limit as u16).map(arising).collect_vec();
+        let others = Halves::new(purses.saturating_sub(2), limit).expect("these layouts are fewer");
+        let starts_with = |in_play: usize| {
+            let mut starts = vec![0];
+            for (coins, bans) in by_coins[..=in_play].iter().enumerate() {
+                starts.push(starts[coins] + (bans.len() * others.tier_len(in_play - coins)) as u64);
+            }
+            starts
+        };
+        let starts = (0..=limit).map(starts_with).collect();
+        Self { purses, by_coins, others, starts }
+    }
+
+    /// The positions with a ban and so many coins in play.
+    pub(super) fn count(&self, in_play: usize) -> u64 {
+        self.starts[in_play][in_play + 1]
+    }
+
+    /// `None` if the ban cannot have arisen with these common purses.
+    pub(super) fn rank(&self, commons: &[u16], from: u8, to: u8) -> Option<u64> {
+        let ban = Ban { coins: commons[usize::from(from) - 1], from, to };
+        let coins = usize::from(ban.coins);
+        let number = self.by_coins[coins].binary_search(&ban).ok()?;
+        let others = || ban.other_purses(self.purses).map(|at| commons[at]);
+        let rest = usize::from(others().sum::<u16>());
+        let offset =
+            self.others.offset(others().take(self.others.left), others().skip(self.others.left));
+        Some(
+            self.starts[coins + rest][coins]
+                + (number * self.others.tier_len(rest) + offset) as u64,
+        )
+    }
+
+    /// Calls `visit` with the common purses and the ban of each of `ranks`.
+    pub(super) fn unrank(
+        &self,
+        in_play: usize,
+        ranks: Range<u64>,
+        mut visit: impl FnMut(&[u16], Ban),
+    ) {
+        for (coins, bans) in self.by_coins[..=in_play].iter().enumerate() {
+            let rest = in_play - coins;
+            let len = self.others.tier_len(rest) as u64;
+            for (&ban, number) in bans.iter().zip(0..) {
+                let start = self.starts[in_play][coins] + number * len;
+                let place = |rank: u64| rank.saturating_sub(start).min(len) as usize;
+                let places = place(ranks.start)..place(ranks.end);
+                if places.is_empty() {
+                    continue;
+                }
+                self.others.for_each(rest, places, |left, right| {
+                    let mut commons = [0; MAX_PURSES];
+                    commons[usize::from(ban.from) - 1] = ban.coins;
+                    let counts = left[..self.others.left].iter().chain(right);
+                    for (at, &count) in ban.other_purses(self.purses).zip(counts) {
+                        commons[at] = count;
+                    }
+                    visit(&commons[..self.purses], ban);
+                });
+            }
+        }
+    }
+}

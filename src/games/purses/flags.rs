@@ -1,0 +1,45 @@
+//! What a flag does to the value of a layout.
+//!
+//! A ban takes away one carry, so it can lower the value only if that is the one best move. Each
+//! layout therefore has at most one *costly* ban, and no position with a flag needs a cell.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{MAX_PURSES, Phase};
+use crate::model::Value;
+
+/// The ban that lowers a layout's value. A tier's flags are these, in the order of their layouts.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct CostlyBan {
+    pub layout: u32,
+    /// The [`carry_code`] of the carry that it forbids.
+    pub carry: i16,
+    /// The coins that it costs.
+    pub loss: i16,
+}
+
+/// A carry between two common purses. They differ, so it is never 0.
+#[inline(always)]
+pub(super) fn carry_code(from: usize, to: usize) -> u8 {
+    debug_assert_ne!(from, to);
+    ((from - 1) * MAX_PURSES + to - 1) as u8
+}
+
+/// The code of the carry that a phase forbids.
+#[inline]
+pub(super) fn banned_carry(phase: Phase) -> Option<i16> {
+    let Phase::Banned { from, to } = phase else { return None };
+    Some(carry_code(from.into(), to.into()).into())
+}
+
+/// What is still to come in a phase, if `coins` are with its ban and without any pass.
+#[inline]
+pub(super) fn after_passes(phase: Phase, coins: i16) -> Value {
+    Value::points(match phase {
+        Phase::Over => 0,
+        // A pass is never worth more than 0, and now it is worth exactly that.
+        Phase::Passed => coins.max(0),
+        _ => coins,
+    })
+}

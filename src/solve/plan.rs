@@ -1,0 +1,219 @@
+//! What a request covers, and the memory that it takes. Every solve and every table has one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Solvable, SolverKind, dense};
+use crate::error::{Error, Result};
+use crate::model::{Space, Value, check_size};
+use crate::runtime::Control;
+
+/// About the bytes that compressing a table takes.
+const WRITING: u64 = 24 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Solve,
+    Save,
+}
+
+/// Some tiers of a variant, with all that they depend on. Making one is quick, whatever its size.
+pub struct Plan<G: Solvable> {
+    game: G,
+    space: Arc<G::Space>,
+    covered: Vec<bool>,
+    up_to: Option<u32>,
+    positions: u64,
+    solver: SolverKind<G>,
+}
+
+impl<G: Solvable> Plan<G> {
+    /// The whole variant, or its endgame up to a limit.
+    pub(crate) fn new(game: &G, up_to: Option<u32>) -> Result<Self> {
+        let space = space_of(game, up_to)?;
+        let is_within =
+            |tier| up_to.is_none_or(|up_to| space.limit(tier).is_some_and(|limit| limit <= up_to));
+        let covered = (0..space.tiers()).map(is_within).collect();
+        Self::covering(game, space, covered, up_to)
+    }
+
+    /// As much as these positions need.
+    pub(crate) fn for_positions(game: &G, positions: &[G::Position]) -> Result<Self> {
+        let up_to = positions.iter().try_fold(0, |most, at| Some(game.needs(at)?.max(most)));
+        let space = space_of(game, up_to)?;
+        let mut covered = vec![false; space.tiers()];
+        for tier in positions.iter().filter_map(|position| space.tier_of(position)) {
+            if let Some(is_covered) = covered.get_mut(tier) {
+                *is_covered = true;
+            }
+        }
+        Self::covering(game, space, covered, up_to)
+    }
+
+    /// What this plan's values cover of `game`, which shares endgames with its own.
+    pub(super) fn view(&self, game: &G) -> Result<Self> {
+        let limit = self.highest_limit();
+        let is_whole = game.needs(&game.start()).is_some_and(|needs| needs <= limit);
+        let view = Self::new(game, (!is_whole).then_some(limit))?;
+        let is_solved = |tier| {
+            let first = view.positions_at(tier, 0..view.space.size(tier).min(1));
+            first.iter().all(|first| self.tier_of(&view.shared_form(first, tier)).is_some())
+        };
+        let covered = (0..view.covered.len()).map(|tier| view.covers(tier) && is_solved(tier));
+        let covered = covered.collect();
+        Self::covering(game, view.space, covered, view.up_to)
+    }
+
+    fn covering(
+        game: &G,
+        space: Arc<G::Space>,
+        mut covered: Vec<bool>,
+        up_to: Option<u32>,
+    ) -> Result<Self> {
+        if covered.contains(&false) {
+            for tier in (0..covered.len()).rev() {
+                if covered[tier] {
+                    dependencies(&*space, tier)?
+                        .into_iter()
+                        .for_each(|lower| covered[lower] = true);
+                }
+            }
+        }
+        let mut plan =
+            Self { game: game.clone(), space, covered, up_to, positions: 0, solver: G::SOLVER };
+        let counted = || plan.tiers().filter(|&tier| !plan.space.is_setup(tier));
+        let positions = counted().map(|tier| plan.space.listed(tier) as f64).sum();
+        check_size(positions)?;
+        plan.positions = positions as u64;
+        if up_to.is_some() || plan.covered.contains(&false) {
+            plan.up_to = Some(plan.highest_limit());
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn with_solver(self, solver: SolverKind<G>) -> Self {
+        Self { solver, ..self }
+    }
+
+    pub(crate) fn game(&self) -> &G {
+        &self.game
+    }
+
+    pub(crate) fn space(&self) -> &Arc<G::Space> {
+        &self.space
+    }
+
+    pub(super) fn solver(&self) -> SolverKind<G> {
+        self.solver
+    }
+
+    /// Whether the values rest on a space alone, and not on a kernel that is tested with it.
+    pub(crate) fn is_dense(&self) -> bool {
+        self.solver.form == dense::FORM
+    }
+
+    /// The limit of an endgame, or `None` for a whole variant.
+    pub(crate) fn up_to(&self) -> Option<u32> {
+        self.up_to
+    }
+
+    fn highest_limit(&self) -> u32 {
+        self.tiers().filter_map(|tier| self.space.limit(tier)).max().unwrap_or(0)
+    }
+
+    /// The count that users see, which leaves out flags and setting the board up.
+    pub(crate) fn positions(&self) -> u64 {
+        self.positions
+    }
+
+    /// The tiers that it covers, from the lowest.
+    pub(crate) fn tiers(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        (0..self.covered.len()).filter(|&tier| self.covered[tier])
+    }
+
+    #[inline]
+    pub(crate) fn covers(&self, tier: usize) -> bool {
+        self.covered.get(tier) == Some(&true)
+    }
+
+    /// A position's tier, if that is covered.
+    #[inline]
+    fn tier_of(&self, position: &G::Position) -> Option<usize> {
+        self.space.tier_of(position).filter(|&tier| self.covers(tier))
+    }
+
+    pub(crate) fn positions_at(&self, tier: usize, ranks: Range<u64>) -> Vec<G::Position> {
+        let mut positions = Vec::with_capacity((ranks.end - ranks.start) as usize);
+        self.space.unrank(tier, ranks, |position| positions.push(position));
+        positions
+    }
+
+    /// A position of this plan, as other variants know it.
+    fn shared_form(&self, position: &G::Position, tier: usize) -> G::Position {
+        if self.space.is_setup(tier) { self.game.canonical(position) } else { position.clone() }
+    }
+
+    /// A position's value, if it is covered. `solved` is this plan, or one that it is a view of.
+    /// `to_come` reads a position of that, in its tier.
+    #[inline]
+    pub(super) fn value(
+        &self,
+        solved: &Self,
+        position: &G::Position,
+        to_come: impl Fn(&G::Position, usize) -> Result<Value>,
+    ) -> Result<Option<Value>> {
+        let Some(tier) = self.tier_of(position) else { return Ok(None) };
+        let to_come = if std::ptr::eq(self, solved) {
+            to_come(position, tier)?
+        } else {
+            let shared = self.shared_form(position, tier);
+            let Some(tier) = solved.tier_of(&shared) else { return Ok(None) };
+            to_come(&shared, tier)?
+        };
+        Ok(Some(self.game.standing(position) + to_come))
+    }
+
+    /// The tiers in groups, so that each depends only on those of earlier groups.
+    pub(super) fn waves(&self) -> Result<Vec<Vec<usize>>> {
+        let mut wave_of = vec![0; self.covered.len()];
+        let mut waves: Vec<Vec<usize>> = Vec::new();
+        for tier in self.tiers() {
+            let lower = dependencies(&*self.space, tier)?;
+            let wave = lower.into_iter().map(|lower| wave_of[lower] + 1).max().unwrap_or(0);
+            wave_of[tier] = wave;
+            waves.resize_with(waves.len().max(wave + 1), Vec::new);
+            waves[wave].push(tier);
+        }
+        Ok(waves)
+    }
+
+    /// About the bytes that the work needs, if that is within the budget.
+    pub(crate) fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
+        let writing = match purpose {
+            Purpose::Solve => 0,
+            Purpose::Save => WRITING.min(4 * self.positions),
+        };
+        let bytes = (self.solver.memory)(self, purpose)? + writing as f64;
+        control.afford(self.positions, bytes)?;
+        Ok(bytes as u64)
+    }
+}
+
+fn space_of<G: Solvable>(game: &G, up_to: Option<u32>) -> Result<Arc<G::Space>> {
+    Ok(Arc::new(match up_to {
+        None => game.space()?,
+        Some(limit) => game.space_up_to(limit)?,
+    }))
+}
+
+/// The dependencies of a tier, which must all be lower.
+pub(super) fn dependencies(space: &impl Space, tier: usize) -> Result<Vec<usize>> {
+    let dependencies = space.dependencies(tier);
+    match dependencies.iter().find(|&&other| other >= tier) {
+        None => Ok(dependencies),
+        Some(other) => Err(Error::Rules(format!(
+            "the space is wrong: tier {tier} depends on tier {other}, which is not lower; number \
+             the tiers from the end of the game"
+        ))),
+    }
+}

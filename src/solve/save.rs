@@ -1,0 +1,94 @@
+//! Saving a table: solve into a checkpoint, lay that out in sections, and rename.
+
+use std::path::Path;
+
+use super::{Indexed, Plan, Purpose, Solution, Solvable};
+use crate::error::Result;
+use crate::model::{AnyRules, Space};
+use crate::runtime::Control;
+use crate::runtime::replace::target_of;
+use crate::store::table::{Description, TableWriter};
+use crate::store::{Checkpoint, Identity};
+
+/// Solves a variant, or with `up_to` its endgame, and saves the table.
+///
+/// Each finished tier goes to a `.partial` file beside `path`. After a failure or a cancellation,
+/// the same call goes on from there. `path` is replaced only by a whole table.
+///
+/// ```
+/// use stonepurse::{Control, Game, Stones, Table, Values, Variant, save};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("small.spt");
+/// let game = Stones::from_flags("--piles 2,3,4")?;
+/// save(&game, None, &path, &Control::new())?;
+/// let table = Table::<Stones>::open(&path)?;
+/// assert_eq!(table.value(&game.start())?.to_f64(), 3.5);
+/// # Ok::<(), stonepurse::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`solve`](crate::solve), and [`Io`](crate::Error::Io) if writing fails or another run holds
+/// the file.
+pub fn save<G: Solvable>(
+    game: &G,
+    up_to: Option<u32>,
+    path: impl AsRef<Path>,
+    control: &Control,
+) -> Result<Solution<G>> {
+    let plan = Plan::new(game, up_to)?;
+    let path = target_of(path.as_ref())?;
+    plan.afford(Purpose::Save, control)?;
+    let description = Description {
+        game: G::NAME.into(),
+        rules: AnyRules::of(game.rules()),
+        up_to: plan.up_to(),
+    };
+    let identity = Identity {
+        table_header: &description.header(),
+        solver: plan.solver().form,
+        ranking: ranking_checksum(&plan),
+    };
+    let beside = path.with_added_extension(format!("{}.partial", description.tag()));
+    let checkpoint = Checkpoint::open(beside, &identity, control)?;
+    let saved = Solution::of(plan, Some(&checkpoint), control).and_then(|solution| {
+        write(solution.plan(), &checkpoint, &description, &path, control)?;
+        Ok(solution)
+    });
+    if saved.is_ok() || checkpoint.is_empty() {
+        checkpoint.remove()?;
+    }
+    saved
+}
+
+/// Over the sizes of some tiers and a few positions of each, so that it changes with the space.
+fn ranking_checksum<G: Solvable>(plan: &Plan<G>) -> u32 {
+    const TIERS: usize = 64;
+    const POSITIONS: u64 = 8;
+    let mut crc = crc32fast::Hasher::new();
+    for tier in plan.tiers().rev().step_by(plan.space().tiers().div_ceil(TIERS).max(1)) {
+        let size = plan.space().listed(tier);
+        crc.update(&size.to_le_bytes());
+        for position in plan.positions_at(tier, size / 3..size.min(size / 3 + POSITIONS)) {
+            crc.update(position.to_string().as_bytes());
+        }
+    }
+    crc.finalize()
+}
+
+fn write<G: Solvable>(
+    plan: &Plan<G>,
+    tiers: &Checkpoint,
+    description: &Description,
+    path: &Path,
+    control: &Control,
+) -> Result<()> {
+    let layout = G::table_layout(plan);
+    let sections = layout.sections();
+    let mut writer = TableWriter::new(path, description, &sections, layout.coding(), control)?;
+    for (section, &len) in sections.iter().enumerate().filter(|&(_, &len)| len > 0) {
+        layout.write_section(section, tiers, &mut writer)?;
+        writer.end_section(len)?;
+    }
+    writer.finish()
+}

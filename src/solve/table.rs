@@ -1,0 +1,124 @@
+//! Looking values up in a saved table.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Indexed, Plan, Solvable, TableLayout};
+use crate::error::{Error, Result};
+use crate::model::{Value, Values, check_shares_endgames};
+use crate::runtime::Control;
+use crate::store::table::{TableFile, TableInfo};
+use crate::store::{bad_table, damaged};
+
+/// A saved table, open for reading from any number of threads.
+///
+/// It reads and checks only the blocks that are asked for, and keeps them in a bounded cache.
+/// See [`save`](crate::save) for an example.
+pub struct Table<G: Solvable> {
+    /// What it covers: the plan that was saved, or a view of it for another variant.
+    plan: Arc<Plan<G>>,
+    saved: Arc<Plan<G>>,
+    layout: Box<dyn TableLayout<G::Position>>,
+    file: TableFile,
+}
+
+impl<G: Solvable> Table<G> {
+    /// Opens a table, and checks its header and directory.
+    ///
+    /// # Errors
+    /// [`Error::Io`], [`Error::BadTable`], or [`Error::Request`] if it is of another game.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let (info, file) = TableInfo::open(path)?;
+        let game = Self::game_of(path, &info)?;
+        let plan = Plan::new(&game, info.up_to)
+            .map_err(|_| damaged(path, "its size does not fit its rules"))?;
+        let layout = G::table_layout(&plan);
+        let file = TableFile::new(path, info, file, &layout.sections())?;
+        let plan = Arc::new(plan);
+        Ok(Self { saved: plan.clone(), plan, layout, file })
+    }
+
+    /// The variant that a table's header names.
+    pub(crate) fn game_of(path: &Path, info: &TableInfo) -> Result<G> {
+        if info.game != G::NAME {
+            return Err(Error::Request(format!(
+                "{} is a table of {}, not of {}",
+                path.display(),
+                info.game.escape_debug(),
+                G::NAME
+            )));
+        }
+        let game = info.rules.typed().and_then(G::new);
+        game.map_err(|why| bad_table(path, format!("the table's rules are not known here ({why})")))
+    }
+
+    /// Bounds the cache of blocks, which is 256 MiB at first.
+    #[must_use]
+    pub fn with_cache(self, bytes: u64) -> Self {
+        Self { file: self.file.with_cache(bytes), ..self }
+    }
+
+    /// This table as the endgames of a variant that differs only in `stones`, `coins`, `seeds`,
+    /// `starter` or `tie`. It then covers the purse game's stage one only if nothing differs.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if other rules differ.
+    pub fn for_game(self, game: &G) -> Result<Self> {
+        check_shares_endgames(self.saved.game(), game)?;
+        let is_own = self.saved.game().rules() == game.rules();
+        let plan = if is_own { self.saved.clone() } else { Arc::new(self.saved.view(game)?) };
+        Ok(Self { plan, ..self })
+    }
+
+    pub(crate) fn cache_bytes(&self) -> u64 {
+        self.file.cache_bytes()
+    }
+
+    /// What the header says.
+    pub fn info(&self) -> &TableInfo {
+        &self.file.info
+    }
+
+    /// How many positions it covers, as [`Solution::positions`](crate::Solution::positions).
+    pub fn positions(&self) -> u64 {
+        self.plan.positions()
+    }
+
+    /// Reads every block, and checks its checksum.
+    ///
+    /// # Errors
+    /// [`Error::BadTable`], [`Error::Io`] or [`Error::Cancelled`].
+    pub fn check_blocks(&self, control: &Control) -> Result<()> {
+        self.file.check_blocks(control)
+    }
+}
+
+impl<G: Solvable> std::fmt::Debug for Table<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Table")
+            .field("path", &self.file.path)
+            .field("game", self.game())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<G: Solvable> Values for Table<G> {
+    type Game = G;
+
+    fn game(&self) -> &G {
+        self.plan.game()
+    }
+
+    #[inline]
+    fn get(&self, position: &G::Position) -> Result<Option<Value>> {
+        let to_come = |position: &_, tier| self.layout.to_come(position, tier, &self.file);
+        self.plan.value(&self.saved, position, to_come)
+    }
+}
+
+impl<G: Solvable> Indexed for Table<G> {
+    fn plan(&self) -> &Plan<G> {
+        &self.plan
+    }
+}
