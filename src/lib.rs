@@ -20,15 +20,15 @@
 //! | ask about a position | [`Values`], [`probe`], [`best_line`] |
 //! | answer a position of a variant that is too large to solve | [`Searcher`] |
 //! | keep and share values | [`save`], [`Table`], [`verify`], [`export`] |
-//! | add a game | [`Game`], with [`Reference`] and [`Searcher`] |
+//! | report, sweep and play, with any game by its name | [`app`] |
+//! | add a game | [`Game`], [`Variant`], [`Space`] and [`Solvable`]; see `docs/library.md` |
 //! | set memory, follow progress, cancel | [`Control`] |
 //!
-//! The library prints nothing. The default feature `cli` adds the command line, and `parquet`
-//! adds that format to [`export`].
+//! The library prints nothing. The default feature `cli` adds the command line. It includes
+//! `parquet`, which adds that format to [`export`], and `plot`, which draws charts.
 
 mod analysis;
-#[cfg(feature = "cli")]
-mod app;
+pub mod app;
 #[cfg(feature = "cli")]
 mod cli;
 mod error;
@@ -48,6 +48,8 @@ pub use analysis::choices::Choice;
 pub use analysis::export::{Filter, export};
 pub use analysis::probe::{Probe, best_line, best_line_with, probe, probe_with};
 pub use analysis::verify::verify;
+#[cfg(feature = "cli")]
+pub use cli::command_line;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -1,10 +1,14 @@
-//! What can be learnt from solved values. Each part is written once, over the traits in `values`.
+//! What can be learnt from solved values. Each part is written once, and names no game.
 
+pub(crate) mod chart;
 pub(crate) mod choices;
 pub(crate) mod distance;
 pub(crate) mod export;
 pub(crate) mod probe;
 pub(crate) mod reach;
+pub(crate) mod record;
+pub(crate) mod report;
+pub(crate) mod tally;
 pub(crate) mod verify;
 pub(crate) mod walk;
 pub(crate) mod wording;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
-use crate::solve::{Plan, Solvable, parts};
+use crate::solve::{PART, Plan, Solvable, parts};
 
 /// About the bytes that a pass with distances takes for each position of a tier.
 const BYTES_PER_POSITION: f64 = 400.0;
@@ -27,6 +27,21 @@ impl Extent {
 
     pub(crate) fn positions<G: Solvable>(self, plan: &Plan<G>) -> Vec<G::Position> {
         plan.positions_at(self.tier, 0..self.len)
+    }
+
+    /// Calls `visit` with each position in turn, until it fails.
+    pub(crate) fn for_each<G: Solvable>(
+        self,
+        plan: &Plan<G>,
+        control: &Control,
+        mut visit: impl FnMut(G::Position) -> Result<()>,
+    ) -> Result<()> {
+        for first in (0..self.len).step_by(PART as usize) {
+            control.check()?;
+            let positions = plan.positions_at(self.tier, first..self.len.min(first + PART));
+            positions.into_iter().try_for_each(&mut visit)?;
+        }
+        Ok(())
     }
 
     /// Shares its positions among the threads, in parts. The results are in order.

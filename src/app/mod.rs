@@ -1,79 +1,47 @@
-//! Research on top of solved values: reports, sweeps, plots and the published findings.
+//! Any game by its name: text goes in, and typed records come out. The command line and the
+//! explorer are made of these calls, and none of them needs a terminal.
+//!
+//! ```
+//! use stonepurse::Control;
+//! use stonepurse::app::{Registry, Scope};
+//!
+//! let control = Control::new();
+//! let game = Registry::standard().kind("purses")?.game(&[("purses", "2"), ("coins", "10")])?;
+//! let record = game.solve(Scope::Whole, &control)?.probe("0/7,3/0/-", &control)?;
+//! assert_eq!(record.value.to_f64(), 2.0);
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
 
-pub(crate) mod bench;
-pub(crate) mod plot;
-pub(crate) mod presented;
-pub(crate) mod ranges;
-pub(crate) mod record;
-pub(crate) mod sweep;
+mod any_game;
+mod any_searcher;
+mod any_values;
+#[doc(hidden)]
+pub mod bench;
+mod erased;
+mod opponent;
+mod play;
+mod record;
+mod registry;
+mod sweep;
 
-use std::cmp::Ordering;
+pub use any_game::{AnyGame, AnyReport, Estimate, GameKind, LegalMove, PositionInfo, Scope};
+pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
+pub use any_values::{AnySolution, AnyTable, AnyValues};
+pub use opponent::{Hint, Level, Opponent, OpponentSettings};
+pub use play::{Ending, Match, Review, Slip};
+pub use record::{BoundsRecord, Record, SearchRecord, SearchedMove};
+pub use registry::Registry;
+#[cfg(feature = "cli")]
+pub(crate) use sweep::Timing;
+pub use sweep::{Row, Status, Sweep, SweepFile};
 
-use serde::Serialize;
+pub use crate::analysis::chart::Chart;
+pub use crate::analysis::record::{Heading, MoveRecord};
+pub use crate::analysis::report::{Report, Summary};
+pub use crate::analysis::tally::{Comparisons, Outcomes};
+pub use crate::model::AnyRules;
 
-use crate::model::Value;
-
-/// How often something was above, at and below zero.
-#[derive(Clone, Copy, Default, derive_more::Add, derive_more::AddAssign)]
-pub(crate) struct Signs {
-    pub above: u64,
-    pub zero: u64,
-    pub below: u64,
-}
-
-impl Signs {
-    pub(crate) fn of(order: Ordering) -> Self {
-        Self {
-            above: order.is_gt().into(),
-            zero: order.is_eq().into(),
-            below: order.is_lt().into(),
-        }
-    }
-
-    pub(crate) fn of_value(value: Value) -> Self {
-        Self::of(value.cmp(&Value::ZERO))
-    }
-
-    pub(crate) fn total(self) -> u64 {
-        self.above + self.zero + self.below
-    }
-
-    fn named<S: serde::Serializer>(
-        self,
-        names: [&str; 3],
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(names.into_iter().zip([self.above, self.zero, self.below]))
-    }
-
-    pub(crate) fn as_outcomes<S: serde::Serializer>(
-        &self,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        self.named(["win", "draw", "loss"], serializer)
-    }
-
-    pub(crate) fn as_comparisons<S: serde::Serializer>(
-        &self,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        self.named(["better", "equal", "worse"], serializer)
-    }
-}
-
-/// One line of JSON.
-pub(crate) fn json_line(record: &impl Serialize) -> String {
-    format!("{}\n", serde_json::json!(record))
-}
-
-pub(crate) fn csv(lines: impl IntoIterator<Item = Vec<String>>) -> crate::Result<Vec<u8>> {
-    let (mut text, failed) = (Vec::new(), crate::Error::at("CSV"));
-    let mut writer = csv::Writer::from_writer(&mut text);
-    lines
-        .into_iter()
-        .try_for_each(|line| writer.write_record(line))
-        .map_err(|error| failed(error.into()))?;
-    writer.flush().map_err(failed)?;
-    drop(writer);
-    Ok(text)
+/// Only this crate implements the traits here, so that it can add methods to them.
+mod sealed {
+    pub trait Sealed: Send + Sync {}
 }

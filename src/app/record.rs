@@ -1,88 +1,105 @@
-//! The position record, as JSON.
+//! The records of positions. They serialise as the lines that the command line prints.
 
 use serde::Serialize;
 
-use super::presented::{Presented, StartRule};
-use crate::error::Result;
-use crate::model::Values;
-use crate::model::{Outcome, Side, Value, Variant};
-use crate::{Choice, Probe};
+use crate::analysis::record::{Heading, MoveRecord};
+use crate::games::purses::StartRule;
+use crate::model::{Outcome, Side, Value};
+use crate::search::Bounds;
 
-/// What every record begins with.
-#[derive(Serialize)]
-#[serde(bound = "")]
-pub(crate) struct Heading<G: Variant> {
-    game: &'static str,
-    rules: G::Rules,
-}
-
-impl<G: Variant> Heading<G> {
-    pub(crate) fn of(game: &G) -> Self {
-        Self { game: G::NAME, rules: game.rules().clone() }
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct MoveRecord {
-    #[serde(rename = "move")]
-    pub step: String,
-    pub to: String,
-    pub value: Value,
-    pub outcome: Outcome,
-}
-
-#[derive(Serialize)]
-#[serde(bound = "")]
-pub(crate) struct Record<G: Variant> {
+/// What solved values say of a position, as in [`Probe`](crate::Probe).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The variant.
     #[serde(flatten)]
-    heading: Heading<G>,
+    pub heading: Heading,
+    /// The position, as the game writes it.
     pub position: String,
+    /// The side that the values speak for.
     pub to_move: Side,
+    /// The final value, with best play.
     pub value: Value,
+    /// Its outcome.
     pub outcome: Outcome,
+    /// The distance to progress, if there is a gainer.
     pub plies: Option<u32>,
+    /// The moves that keep the value. Always taking the first one gets it.
     pub best: Vec<String>,
+    /// Every legal move, best first.
     pub moves: Vec<MoveRecord>,
+    /// Why this side begins, where a rule has just decided that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_rule: Option<StartRule>,
 }
 
-impl<G: Presented> Record<G> {
-    pub(crate) fn new(
-        values: &impl Values<Game = G>,
-        position: &G::Position,
-        probe: &Probe<G>,
-    ) -> Result<Self> {
-        Ok(Self {
-            heading: Heading::of(values.game()),
-            position: position.to_string(),
-            to_move: values.game().to_move(position),
-            value: probe.value,
-            outcome: probe.value.outcome(),
-            plies: probe.plies,
-            best: texts(probe.best()),
-            moves: probe.moves.iter().map(MoveRecord::of).collect(),
-            start_rule: G::start_rule(values, position)?,
-        })
-    }
-
-    pub(crate) fn probe(values: &impl Values<Game = G>, position: &G::Position) -> Result<Self> {
-        Self::new(values, position, &crate::probe(values, position)?)
-    }
+/// What a search has found of a position, as in [`Search`](crate::Search).
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SearchRecord {
+    /// The variant.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// The position, as the game writes it.
+    pub position: String,
+    /// The side that the values speak for.
+    pub to_move: Side,
+    /// What is proved of the value.
+    #[serde(flatten)]
+    pub proved: BoundsRecord,
+    /// One move that keeps the value and makes progress, if one is proved.
+    pub best: Vec<String>,
+    /// The positions that it expanded.
+    pub nodes: u64,
+    /// The time that it took.
+    pub seconds: f64,
+    /// The move to play, if none is proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guess: Option<String>,
+    /// Every legal move, best first, if all were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<SearchedMove>>,
+    /// Why this side begins, where a rule has just decided that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_rule: Option<StartRule>,
 }
 
-impl MoveRecord {
-    pub(crate) fn of<G: Variant>(Choice { step, to, value }: &Choice<G>) -> Self {
-        Self { step: step.to_string(), to: to.to_string(), value: *value, outcome: value.outcome() }
+/// A legal move, with what is proved of its value.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SearchedMove {
+    /// The move.
+    #[serde(rename = "move")]
+    pub step: String,
+    /// The position after it.
+    pub to: String,
+    /// For the side that makes it.
+    #[serde(flatten)]
+    pub proved: BoundsRecord,
+}
+
+/// [`Bounds`], with what follows from them.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BoundsRecord {
+    /// The value, if the bounds meet.
+    pub value: Option<Value>,
+    /// The outcome, if they settle it.
+    pub outcome: Option<Outcome>,
+    /// Whether they meet.
+    pub exact: bool,
+    /// The bounds themselves.
+    #[serde(flatten)]
+    pub bounds: Bounds,
+}
+
+impl From<Bounds> for BoundsRecord {
+    fn from(bounds: Bounds) -> Self {
+        Self {
+            value: bounds.value(),
+            outcome: bounds.outcome(),
+            exact: bounds.value().is_some(),
+            bounds,
+        }
     }
-}
-
-/// The text of each move.
-pub(crate) fn texts<G: Variant>(choices: &[Choice<G>]) -> Vec<String> {
-    choices.iter().map(|choice| choice.step.to_string()).collect()
-}
-
-/// A time, to the microsecond.
-pub(crate) fn seconds(time: std::time::Duration) -> f64 {
-    time.as_micros() as f64 / 1e6
 }

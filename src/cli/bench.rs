@@ -1,10 +1,9 @@
 //! `bench`.
 
 use super::terminal::Terminal;
-use super::text::table;
-use crate::app::bench::{Measurement, Suite};
+use crate::app::bench::{Measurement, Suite, signature};
 use crate::error::Result;
-use crate::text::bytes;
+use crate::text::{bytes, table};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -16,50 +15,33 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
         if self.signature {
-            let signature = crate::app::bench::signature(&terminal.control)?;
+            let signature = signature(&terminal.control)?;
             return terminal.show(&serde_json::json!({ "signature": signature }), || {
                 Ok(format!("{signature}\n"))
             });
         }
         let suite = Suite::run(&terminal.control)?;
-        let times = |factor: Option<f64>, decimals: usize| {
-            factor.map(|factor| format!("{factor:.decimals$}")).unwrap_or_default()
-        };
-        let row = |row: &Measurement| {
-            let (speed, threads) =
-                (format!("{:.2}", row.per_second / 1e6), row.threads.to_string());
-            let seconds = format!("{:.3}", row.seconds);
-            vec![
-                row.work.clone(),
-                row.engine.into(),
-                threads,
-                seconds,
-                speed,
-                row.unit.into(),
-                times(row.over_baseline, 0),
-                times(row.scaling, 2),
-            ]
-        };
-        terminal.show(&suite, || {
-            let header = [
-                "work",
-                "engine",
-                "threads",
-                "seconds",
-                "million/s",
-                "of",
-                "× reference",
-                "× one thread",
-            ];
-            let memory = suite
-                .peak_bytes
-                .map(|peak| format!("Peak memory: {}. ", bytes(peak as f64)))
-                .unwrap_or_default();
-            Ok(format!(
-                "{}\n{memory}All values were right. Signature: {}\n",
-                table(&header, suite.results.iter().map(row)),
-                suite.signature
-            ))
-        })
+        terminal.show(&suite, || Ok(describe(&suite)))
     }
+}
+
+fn describe(Suite { results, peak_bytes, signature }: &Suite) -> String {
+    const HEADER: [&str; 8] =
+        ["work", "engine", "threads", "seconds", "million/s", "of", "× reference", "× one thread"];
+    let row = |row: &Measurement| {
+        vec![
+            row.work.clone(),
+            row.engine.into(),
+            row.threads.to_string(),
+            format!("{:.3}", row.seconds),
+            format!("{:.2}", row.per_second / 1e6),
+            row.unit.into(),
+            row.over_baseline.map(|factor| format!("{factor:.0}")).unwrap_or_default(),
+            row.scaling.map(|factor| format!("{factor:.2}")).unwrap_or_default(),
+        ]
+    };
+    let table = table(&HEADER, results.iter().map(row).collect());
+    let memory =
+        peak_bytes.map(|peak| format!("Peak memory: {}. ", bytes(peak as f64))).unwrap_or_default();
+    format!("{table}\n{memory}All values were right. Signature: {signature}\n")
 }

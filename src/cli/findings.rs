@@ -20,12 +20,11 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
         std::fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
-        for part in Part::value_variants()
-            .iter()
-            .filter(|part| self.only.is_empty() || self.only.contains(part))
-        {
-            part.to_possible_value()
-                .inspect(|name| terminal.note(format_args!("Making {}.", name.get_name())));
+        let is_wanted = |part: &&Part| self.only.is_empty() || self.only.contains(part);
+        for part in Part::value_variants().iter().filter(is_wanted) {
+            if let Some(name) = part.to_possible_value() {
+                terminal.note(format_args!("Making {}.", name.get_name()));
+            }
             part.make(&self.folder, &terminal.control)?;
         }
         Ok(())

@@ -1,34 +1,16 @@
-//! `info` and `verify`, and opening a table for any command.
+//! `info` and `verify`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 
+use super::rules::Games;
 use super::terminal::Terminal;
-use crate::app::presented::{GAMES, Presented, with_game};
-use crate::app::record::Heading;
+use crate::app::Heading;
 use crate::error::{Error, Result};
-use crate::text::amount;
-use crate::text::bytes;
-use crate::{Table, TableInfo, Values, verify};
-
-/// The most that a command's cache of blocks takes.
-const MOST_CACHE: u64 = 4 << 30;
-
-pub(super) fn game_of(path: &Path) -> Result<String> {
-    let game = TableInfo::read(path)?.game;
-    if !GAMES.contains(&&*game) {
-        let cause = format!(
-            "the table is of the game {game:?}, which this release does not know; upgrade stonepurse"
-        );
-        return Err(Error::BadTable { path: path.into(), cause });
-    }
-    Ok(game)
-}
-
-pub(super) fn open<G: Presented>(path: &Path, terminal: &Terminal) -> Result<Table<G>> {
-    Ok(Table::open(path)?.with_cache((terminal.control.budget() / 4).min(MOST_CACHE)))
-}
+use crate::store::table::TableInfo;
+use crate::text::{bytes, count};
 
 #[derive(clap::Args)]
 pub(super) struct Info {
@@ -46,10 +28,9 @@ pub(super) struct Verify {
 }
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-struct Contents<G: Presented> {
+struct Contents<'a> {
     #[serde(flatten)]
-    heading: Heading<G>,
+    heading: &'a Heading,
     up_to: Option<u32>,
     positions: u64,
     format_version: u32,
@@ -58,18 +39,14 @@ struct Contents<G: Presented> {
 }
 
 impl Info {
-    pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
-        with_game!(&game_of(&self.file)?, G => self.info::<G>(terminal))
-    }
-
-    fn info<G: Presented>(&self, terminal: &Terminal) -> Result<()> {
-        let table = Table::<G>::open(&self.file)?;
-        let (&TableInfo { up_to, version, bytes: size, .. }, positions) =
-            (table.info(), table.positions());
+    pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
+        let game = games.registry.game_of_table(&self.file)?;
+        let table = game.open(&self.file, &terminal.control)?;
+        let &TableInfo { up_to, version, bytes: size, .. } = table.info();
+        let positions = table.positions();
         let bits = (8000.0 * size as f64 / positions as f64).round() / 1000.0;
-        let heading = Heading::of(table.game());
         let contents = Contents {
-            heading,
+            heading: game.heading(),
             up_to,
             positions,
             format_version: version,
@@ -77,40 +54,50 @@ impl Info {
             bits_per_position: bits,
         };
         terminal.show(&contents, || {
-            let rules: String = table.game().options().iter().map(|(name, text)| format!(" --{name} {text}")).collect();
-            let extent = up_to.map_or("the whole variant".into(), |limit| format!("the endgame, --up-to {limit}"));
             Ok(format!(
-                "game       {}{rules}\ncovers     {extent}\npositions  {}\nsize       {}, {bits:.2} bits a position\nformat     version {version}\n",
-                G::NAME,
-                amount(positions as f64),
-                bytes(size as f64),
+                "game       {name}{rules}\n\
+                 covers     {extent}\n\
+                 positions  {positions}\n\
+                 size       {size}, {bits:.2} bits a position\n\
+                 format     version {version}\n",
+                name = game.heading().game,
+                rules =
+                    game.options().iter().map(|(name, text)| format!(" --{name} {text}")).join(""),
+                extent = up_to.map_or("the whole variant".into(), |limit| format!(
+                    "the endgame, --up-to {limit}"
+                )),
+                positions = count(positions),
+                size = bytes(size as f64),
             ))
         })
     }
 }
 
-impl Verify {
-    pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
-        with_game!(&game_of(&self.file)?, G => self.verify::<G>(terminal))
-    }
+#[derive(Serialize)]
+struct Verified<'a> {
+    file: &'a str,
+    ok: bool,
+    values_checked: Option<u64>,
+}
 
-    fn verify<G: Presented>(&self, terminal: &Terminal) -> Result<()> {
-        let (table, name) = (open::<G>(&self.file, terminal)?, self.file.display());
-        table.check_blocks(&terminal.control)?;
-        let checked = match (!self.quick).then(|| verify(&table, &terminal.control)).transpose() {
-            Err(Error::WrongValue(cause)) => {
+impl Verify {
+    pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
+        let control = &terminal.control;
+        let table = games.registry.game_of_table(&self.file)?.open(&self.file, control)?;
+        table.check_blocks(control)?;
+        let values_checked = match (!self.quick).then(|| table.verify(control)) {
+            Some(Err(Error::WrongValue(cause))) => {
                 return Err(Error::BadTable { path: self.file.clone(), cause });
             }
-            checked => checked?,
+            checked => checked.transpose()?,
         };
-        let record =
-            serde_json::json!({ "file": name.to_string(), "ok": true, "values_checked": checked });
-        terminal.show(&record, || {
-            Ok(match checked {
-                Some(count) => {
-                    format!("{name} is whole, and all {} values are right.\n", amount(count as f64))
+        let file = &self.file.display().to_string();
+        terminal.show(&Verified { file, ok: true, values_checked }, || {
+            Ok(match values_checked {
+                Some(values) => {
+                    format!("{file} is whole, and all {} values are right.\n", count(values))
                 }
-                None => format!("{name} is whole. Its values were not checked.\n"),
+                None => format!("{file} is whole. Its values were not checked.\n"),
             })
         })
     }

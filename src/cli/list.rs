@@ -7,8 +7,18 @@ const HEADER_WITHIN: usize = 10;
 const BREAKS_IN_A_CELL: usize = 20;
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
-/// A line's number, and its position or why it has none.
-pub(super) type Line = (usize, Result<String, &'static str>);
+pub(super) struct Line {
+    pub number: usize,
+    /// Its position, or why it has none.
+    pub text: Result<String, &'static str>,
+}
+
+/// Where the rows of a CSV have their positions.
+#[derive(Clone, Copy)]
+struct Column {
+    delimiter: u8,
+    number: usize,
+}
 
 /// `is_position` tells a list that begins at once from one under a title.
 pub(super) fn parse(
@@ -25,8 +35,10 @@ pub(super) fn parse(
         header.map_or((&lines[..], None), |(number, column)| (&lines[number..], column));
     let texts = rows.iter().filter(|(_, line)| !plain(line).is_empty());
     Ok(match column {
-        Some((delimiter, column)) => cells(rows, (delimiter, column), is_position),
-        None => texts.map(|&(number, line)| (number, Ok(plain(line).into()))).collect(),
+        Some(column) => cells(rows, column, is_position),
+        None => {
+            texts.map(|&(number, line)| Line { number, text: Ok(plain(line).into()) }).collect()
+        }
     })
 }
 
@@ -57,8 +69,8 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
-/// For a header, its delimiter and the number of its `position` column, unless that is all it has.
-fn column_of(line: &str) -> Option<Option<(u8, usize)>> {
+/// For a header, its `position` column, unless that is all it has.
+fn column_of(line: &str) -> Option<Option<Column>> {
     let is_heading = |cell: &str| plain(cell).eq_ignore_ascii_case("position");
     if is_heading(line) && !line.contains(|c| DELIMITERS.map(char::from).contains(&c)) {
         return Some(None);
@@ -66,14 +78,14 @@ fn column_of(line: &str) -> Option<Option<(u8, usize)>> {
     let found = |delimiter| {
         let cells =
             reader(line, delimiter).into_records().next()?.ok().filter(|cells| cells.len() > 1)?;
-        Some((delimiter, cells.iter().position(is_heading)?))
+        Some(Column { delimiter, number: cells.iter().position(is_heading)? })
     };
     DELIMITERS.into_iter().find_map(found).map(Some)
 }
 
 fn cells(
     mut rows: &[(usize, &str)],
-    (delimiter, column): (u8, usize),
+    Column { delimiter, number: column }: Column,
     is_position: impl Fn(&str) -> bool,
 ) -> Vec<Line> {
     // One reader serves all rows. It is set to each in turn, so a stray quote spoils only its own.
@@ -84,7 +96,8 @@ fn cells(
             .map(str::trim)
             .join(&char::from(delimiter).to_string())
             + "\n";
-        let (mut text, mut ends) = (vec![0; row.len()], vec![0; row.len() + 1]);
+        let mut text = vec![0; row.len()];
+        let mut ends = vec![0; row.len() + 1];
         reader.reset();
         match reader.read_record(row.as_bytes(), &mut text, &mut ends) {
             (csv_core::ReadRecordResult::Record, _, _, cells) if column < cells => {
@@ -111,7 +124,7 @@ fn cells(
             joined.filter(|(_, found)| is_good(found)).unwrap_or_else(|| (0, cell(line)));
         // A row can begin with `#` and yet be no comment.
         if !plain(line).is_empty() || is_good(&found) && column > 0 {
-            lines.push((number, found));
+            lines.push(Line { number, text: found });
         }
         rows = &rest[more..];
     }

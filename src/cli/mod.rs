@@ -5,10 +5,13 @@ mod export;
 mod findings;
 mod inspect;
 mod list;
-mod opponent;
+mod parsers;
+mod plot;
+
 mod play;
 mod positions;
 mod probe;
+mod progress;
 mod report;
 mod rules;
 mod search;
@@ -21,15 +24,12 @@ mod text;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use self::terminal::Terminal;
+use self::rules::Games;
+use self::terminal::{Common, INTERRUPTED, Terminal, WRONG_REQUEST};
+use crate::app::Registry;
 use crate::error::{Error, Result};
-use crate::runtime::Kernel;
-
-const WRONG_REQUEST: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 /// Solves the stone game "All or Nothing" and the coin game "Whose Purse Is Better" exactly.
 #[derive(Parser)]
@@ -39,27 +39,6 @@ struct Arguments {
     command: Command,
     #[command(flatten)]
     common: Common,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Common options")]
-struct Common {
-    /// Print JSON, one record a line
-    #[arg(long, global = true)]
-    json: bool,
-    /// Threads to use [default: all]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// Refuse work that needs more memory, such as 512M or 8G [default: what is free]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
-    /// The vector instructions to use
-    #[arg(long, global = true, default_value = "auto",
-        value_parser = PossibleValuesParser::new(<Kernel as strum::VariantArray>::VARIANTS.iter().map(|kernel| kernel.name())).try_map(|name| name.parse::<Kernel>()))]
-    kernel: Kernel,
-    /// Print no estimates and no progress
-    #[arg(long, short, global = true)]
-    quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -114,46 +93,57 @@ fn examples(commands: &[&str]) -> String {
         .fold("Examples:".into(), |text, command| format!("{text}\n  stonepurse {command}"))
 }
 
-fn size(text: &str) -> Result<u64, String> {
-    let parsed =
-        parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes > 0);
-    parsed.ok_or_else(|| "write a size above 0, such as 512M or 8G".into())
-}
-
 impl Command {
-    fn run(self, terminal: &Terminal) -> Result<()> {
+    fn run(self, games: &Games, terminal: &Terminal) -> Result<()> {
         match self {
-            Self::Solve(arguments) => arguments.run(terminal),
-            Self::Probe(arguments) => arguments.run(terminal),
-            Self::Search(arguments) => arguments.run(terminal),
-            Self::Report(arguments) => arguments.run(terminal),
-            Self::Sweep(arguments) => arguments.run(terminal),
-            Self::Export(arguments) => arguments.run(terminal),
-            Self::Info(arguments) => arguments.run(terminal),
-            Self::Verify(arguments) => arguments.run(terminal),
-            Self::Play(arguments) => arguments.run(terminal),
-            Self::Serve(arguments) => arguments.run(terminal),
+            Self::Solve(arguments) => arguments.run(games, terminal),
+            Self::Probe(arguments) => arguments.run(games, terminal),
+            Self::Search(arguments) => arguments.run(games, terminal),
+            Self::Report(arguments) => arguments.run(games, terminal),
+            Self::Sweep(arguments) => arguments.run(games, terminal),
+            Self::Export(arguments) => arguments.run(games, terminal),
+            Self::Info(arguments) => arguments.run(games, terminal),
+            Self::Verify(arguments) => arguments.run(games, terminal),
+            Self::Play(arguments) => arguments.run(games, terminal),
+            Self::Serve(arguments) => arguments.run(games, terminal),
             Self::Bench(arguments) => arguments.run(terminal),
             Self::Findings(arguments) => arguments.run(terminal),
             Self::Completions { shell } => {
+                let mut grammar = rules::with_games(Arguments::command(), games.registry, None)?;
                 let mut script = Vec::new();
-                clap_complete::generate(
-                    shell,
-                    &mut Arguments::command(),
-                    "stonepurse",
-                    &mut script,
-                );
+                clap_complete::generate(shell, &mut grammar, "stonepurse", &mut script);
                 terminal.print(String::from_utf8_lossy(&script))
             }
         }
     }
 }
 
-/// The `stonepurse` command. It is no part of the library's interface.
-pub fn run_command_line() -> ExitCode {
-    let Arguments { command, common } = Arguments::parse();
+/// Runs the `stonepurse` command on the arguments of this process, with these games.
+///
+/// It is meant to be all of a `main`: it prints, takes over Ctrl-C and the global pool of threads,
+/// and exits at once after `--help` or a misspelt flag.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     stonepurse::command_line(&stonepurse::app::Registry::standard())
+/// }
+/// ```
+pub fn command_line(registry: &Registry) -> ExitCode {
+    let named =
+        std::env::args_os().skip(1).find_map(|word| registry.names().find(|&name| word == name));
+    let matches = match rules::with_games(Arguments::command(), registry, named) {
+        Ok(grammar) => grammar.get_matches(),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return WRONG_REQUEST.into();
+        }
+    };
+    let Arguments { command, common } =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let terminal = Terminal::new(&common);
-    let outcome = terminal.start(&common).and_then(|()| command.run(&terminal));
+    let outcome = terminal
+        .start(&common)
+        .and_then(|()| command.run(&Games::new(registry, &matches), &terminal));
     terminal.clear();
     ExitCode::from(match outcome {
         Ok(()) if terminal.has_complained() => WRONG_REQUEST,
@@ -168,4 +158,9 @@ pub fn run_command_line() -> ExitCode {
             }
         }
     })
+}
+
+/// [`command_line`] with the built-in games.
+pub fn run_command_line() -> ExitCode {
+    command_line(&Registry::standard())
 }

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::list;
+use super::list::{self, Line};
 use super::terminal::Terminal;
+use crate::app::AnyGame;
 use crate::error::{Error, Result};
-use crate::model::Variant;
 use crate::text::bytes;
 
 /// About the memory that a list takes for each of its bytes.
@@ -22,13 +22,14 @@ pub(super) struct ListFlag {
 }
 
 /// A position, and where it was written.
-pub(super) struct Asked<P> {
-    pub position: P,
+pub(super) struct Asked {
+    /// As the game writes it.
+    pub position: String,
     /// The beginning of a message about it: empty, or its file and line.
     origin: String,
 }
 
-impl<P> Asked<P> {
+impl Asked {
     pub(super) fn complain(&self, terminal: &Terminal, error: impl Display) {
         terminal.complain(format_args!("{}{error}", self.origin));
     }
@@ -36,46 +37,50 @@ impl<P> Asked<P> {
 
 impl ListFlag {
     /// The good positions, or the start if none is given. Bad ones are reported.
-    pub(super) fn gather<G: Variant>(
+    pub(super) fn gather(
         &self,
-        game: &G,
+        game: &dyn AnyGame,
         words: &[String],
         terminal: &Terminal,
-    ) -> Result<Vec<Asked<G::Position>>> {
-        let mut texts: Vec<_> =
-            words.iter().map(|word| (String::new(), Ok(word.clone()))).collect();
-        if let Some(path) = &self.list {
-            let name = if path == Path::new("-") {
-                "standard input".into()
-            } else {
-                path.display().to_string()
-            };
-            let wrong = |why: &dyn Display| Error::Request(format!("{name}: {why}"));
-            let bytes =
-                read(path, terminal.control.budget() / GROWTH).map_err(|error| wrong(&error))?;
-            let lines = list::parse(&bytes, |text| game.parse_position(text).is_ok())
-                .map_err(|why| wrong(&why))?;
-            if lines.is_empty() {
-                return Err(wrong(&"there is no position in it; write one on each line"));
-            }
-            texts.extend(
-                lines.into_iter().map(|(number, text)| (format!("{name}, line {number}: "), text)),
-            );
-        }
-        if texts.is_empty() {
+    ) -> Result<Vec<Asked>> {
+        if words.is_empty() && self.list.is_none() {
             return Ok(vec![Asked { position: game.start(), origin: String::new() }]);
         }
-        let parse = |(origin, text): (String, Result<String, &str>)| {
-            let position = text
-                .map_err(|why| Error::Notation(why.into()))
-                .and_then(|text| game.parse_position(&text));
-            let position = position
-                .inspect_err(|error| terminal.complain(format_args!("{origin}{error}")))
-                .ok()?;
-            Some(Asked { position, origin })
+        let list = self.list.as_deref().map(|path| lines(path, game, terminal)).transpose()?;
+        let mut asked = Vec::new();
+        let mut ask = |text: Result<String>, origin: String| match text
+            .and_then(|text| game.position(&text))
+        {
+            Ok(position) => asked.push(Asked { position: position.text, origin }),
+            Err(error) => terminal.complain(format_args!("{origin}{error}")),
         };
-        Ok(texts.into_iter().filter_map(parse).collect())
+        for word in words {
+            ask(Ok(word.clone()), String::new());
+        }
+        if let Some((name, lines)) = list {
+            for Line { number, text } in lines {
+                ask(
+                    text.map_err(|why| Error::Notation(why.into())),
+                    format!("{name}, line {number}: "),
+                );
+            }
+        }
+        Ok(asked)
     }
+}
+
+/// The name of a list, and its lines.
+fn lines(path: &Path, game: &dyn AnyGame, terminal: &Terminal) -> Result<(String, Vec<Line>)> {
+    let name =
+        if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
+    let wrong = |why: &dyn Display| Error::Request(format!("{name}: {why}"));
+    let bytes = read(path, terminal.control.budget() / GROWTH).map_err(|error| wrong(&error))?;
+    let lines =
+        list::parse(&bytes, |text| game.position(text).is_ok()).map_err(|why| wrong(&why))?;
+    if lines.is_empty() {
+        return Err(wrong(&"there is no position in it; write one on each line"));
+    }
+    Ok((name, lines))
 }
 
 fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {

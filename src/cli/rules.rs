@@ -1,89 +1,147 @@
-//! The game and its rule options as arguments. The flags are made from the list of games.
+//! The game and its rule options as arguments. They are made from the registry.
+//!
+//! A rule flag is only a name with some text until the game is known, which then reads it. So two
+//! games may each have a flag of one name, and flags may come before the game.
+
+use std::path::Path;
+use std::sync::Arc;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use indexmap::IndexMap;
+use itertools::Itertools;
 
-use crate::app::presented::{GAMES, Presented, each_game};
+use crate::app::{AnyGame, GameKind, Registry};
 use crate::error::{Error, Result};
-use crate::model::{OptionKind, RuleOption, Variant};
+use crate::model::{OptionKind, RuleOption};
 
-/// The rule flags that were given, of whichever game.
-pub(super) struct RuleFlags(pub Vec<(&'static str, String)>);
+const TAKING_RULES: [&str; 7] = ["solve", "probe", "search", "report", "sweep", "export", "play"];
 
-impl RuleFlags {
-    pub(super) fn game<G: Variant>(&self) -> Result<G> {
-        G::from_options(self.0.iter().map(|(name, text)| (*name, &**text)))
-    }
-
-    /// `game`, with the flags that were given in place of its own.
-    pub(super) fn over<G: Variant>(&self, game: &G) -> Result<G> {
-        let kept = game
-            .options()
-            .into_iter()
-            .filter(|(name, _)| self.0.iter().all(|(given, _)| given != name));
-        Self(kept.chain(self.0.clone()).collect()).game()
-    }
+/// Apart from the names of a command's own arguments.
+fn id_of(option: &str) -> String {
+    format!("rule {option}")
 }
 
-pub(super) fn game_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(GAMES)
+/// Adds the games' names and flags. If a game is `named`, the help shows only its own.
+pub(super) fn with_games(
+    mut grammar: Command,
+    registry: &Registry,
+    named: Option<&str>,
+) -> Result<Command> {
+    check_names(&grammar, registry)?;
+    let flags = flags(registry, named);
+    let names = PossibleValuesParser::new(registry.names());
+    for name in TAKING_RULES {
+        let command = grammar.find_subcommand_mut(name).expect("the command exists");
+        let choose_game =
+            |arg: Arg| if arg.get_id() == "game" { arg.value_parser(names.clone()) } else { arg };
+        *command = std::mem::take(command).mut_args(choose_game).args(&flags);
+    }
+    Ok(grammar)
 }
 
-fn flags<G: Presented>() -> Vec<Arg> {
-    let defaults = G::default_options();
-    let flag = |(option, (_, default)): (&RuleOption, (_, String))| {
-        let shape = match option.kind {
-            OptionKind::Number | OptionKind::Even => "N".into(),
-            OptionKind::List => "N,N,…".into(),
-            OptionKind::Choice(words) => words.join("|"),
-        };
-        let flag =
-            Arg::new(option.name).long(option.name).value_name(shape).action(ArgAction::Append);
-        let help = if default.is_empty() {
-            option.help.into()
-        } else {
-            format!("{} [default: {default}]", option.help)
-        };
-        flag.allow_negative_numbers(true).help(help).help_heading(format!("Rules of {}", G::NAME))
+/// Refuses a rule option that has the name of a command's flag.
+fn check_names(grammar: &Command, registry: &Registry) -> Result<()> {
+    let commands =
+        grammar.get_subcommands().filter(|command| TAKING_RULES.contains(&command.get_name()));
+    let arguments = commands.chain([grammar]).flat_map(Command::get_arguments);
+    let taken = arguments.filter_map(Arg::get_long).chain(["help"]).collect_vec();
+    for kind in registry.kinds() {
+        if let Some(RuleOption { name, .. }) =
+            kind.options().iter().find(|option| taken.contains(&option.name))
+        {
+            let game = kind.name();
+            return Err(Error::Rules(format!(
+                "{game} has the option --{name}, which is a flag of the command line; rename it"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn flags(registry: &Registry, named: Option<&str>) -> Vec<Arg> {
+    let is_hidden = |kind: &dyn GameKind| named.is_some_and(|named| named != kind.name());
+    let mut flags: IndexMap<&str, Arg> = IndexMap::new();
+    for kind in registry.kinds().sorted_by_key(|&kind| is_hidden(kind)) {
+        for (option, (_, default)) in kind.options().iter().zip(kind.defaults()) {
+            let default =
+                if default.is_empty() { default } else { format!(" [default: {default}]") };
+            let help = format!("{}{default}", option.help);
+            match flags.get_mut(option.name) {
+                None => {
+                    let heading = format!("Rules of {}", kind.name());
+                    flags.insert(
+                        option.name,
+                        flag(option).help(help).help_heading(heading).hide(is_hidden(kind)),
+                    );
+                }
+                Some(shared) if named.is_none() => {
+                    let earlier = shared.get_help().cloned().unwrap_or_default();
+                    *shared = shared.clone().help(format!("{earlier}. In {}: {help}", kind.name()));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    flags.into_values().collect()
+}
+
+fn flag(option: &RuleOption) -> Arg {
+    let shape = match option.kind {
+        OptionKind::Number | OptionKind::Even => "N".into(),
+        OptionKind::List => "N,N,…".into(),
+        OptionKind::Choice(words) => words.join("|"),
     };
-    G::OPTIONS.iter().zip(defaults).map(flag).collect()
+    Arg::new(id_of(option.name))
+        .long(option.name)
+        .value_name(shape)
+        .action(ArgAction::Append)
+        .allow_negative_numbers(true)
 }
 
-impl clap::Args for RuleFlags {
-    fn augment_args(command: Command) -> Command {
-        command.args(each_game!(G => flags::<G>()).concat())
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        Self::augment_args(command)
-    }
+/// The games that there are, and the rule flags that were given.
+pub(super) struct Games<'a> {
+    pub registry: &'a Registry,
+    pub flags: Vec<(&'a str, &'a str)>,
 }
 
-impl clap::FromArgMatches for RuleFlags {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let options = each_game!(G => <G as Variant>::OPTIONS).into_iter().flatten();
-        let texts = |name| {
-            matches
-                .get_many::<String>(name)
-                .into_iter()
-                .flatten()
-                .map(move |text| (name, text.clone()))
-        };
-        Ok(Self(options.flat_map(|option| texts(option.name)).collect()))
+impl<'a> Games<'a> {
+    pub(super) fn new(registry: &'a Registry, matches: &'a ArgMatches) -> Self {
+        let mut flags = Vec::new();
+        if let Some((_, matches)) =
+            matches.subcommand().filter(|(name, _)| TAKING_RULES.contains(name))
+        {
+            for name in
+                registry.kinds().flat_map(GameKind::options).map(|option| option.name).unique()
+            {
+                let texts = matches.get_many::<String>(&id_of(name)).into_iter().flatten();
+                flags.extend(texts.map(|text| (name, text.as_str())));
+            }
+        }
+        Self { registry, flags }
     }
 
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    /// The game of this name, with the flags.
+    pub(super) fn named(&self, name: &str) -> Result<Arc<dyn AnyGame>> {
+        self.registry.kind(name)?.game(&self.flags)
     }
-}
 
-/// The name of the game, from the argument or else from the table.
-pub(super) fn game_name(named: Option<&str>, table: Option<&std::path::Path>) -> Result<String> {
-    match (named, table) {
-        (Some(name), _) => Ok(name.into()),
-        (None, Some(path)) => super::inspect::game_of(path),
-        (None, None) => {
-            Err(Error::Request(format!("name a game ({}), or give --table", GAMES.join(", "))))
+    /// The variant of the table with the flags in place of its own, or else the one that is named.
+    pub(super) fn of_table_or_named(
+        &self,
+        table: Option<&Path>,
+        name: Option<&str>,
+    ) -> Result<Arc<dyn AnyGame>> {
+        match (table, name) {
+            (Some(path), Some(name)) => {
+                self.registry.kind(name)?.game_of_table(path)?.with_options(&self.flags)
+            }
+            (Some(path), None) => self.registry.game_of_table(path)?.with_options(&self.flags),
+            (None, Some(name)) => self.named(name),
+            (None, None) => {
+                let names = self.registry.names().join(", ");
+                Err(Error::Request(format!("name a game ({names}), or give --table")))
+            }
         }
     }
 }

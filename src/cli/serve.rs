@@ -3,11 +3,11 @@
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
-use super::inspect;
+use super::rules::Games;
 use super::terminal::Terminal;
-use crate::app::presented::with_game;
+
 use crate::error::{Error, Result};
-use crate::web::{self, Library};
+use crate::web::{self, VariantCache};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,10 +23,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
-        let mut library = Library::new(&terminal.control);
+    pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
+        let mut cache = VariantCache::new(&terminal.control);
         if let Some(path) = &self.table {
-            with_game!(&inspect::game_of(path)?, G => inspect::open::<G>(path, terminal).map(|table| library.add_table(table)))?;
+            let game = games.registry.game_of_table(path)?;
+            cache.add_table(game.open(path, &terminal.control)?, game);
         }
         let taken = |error| {
             Error::Request(format!(
@@ -39,6 +40,6 @@ impl Arguments {
         terminal.show(&serde_json::json!({ "url": url }), || {
             Ok(format!("The explorer is at {url} (Ctrl-C stops it)\n"))
         })?;
-        web::serve(listener, library, &terminal.control)
+        web::serve(listener, games.registry.clone(), cache, &terminal.control)
     }
 }

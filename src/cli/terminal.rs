@@ -1,27 +1,48 @@
-//! Standard output, standard error, progress bars and Ctrl-C.
+//! Standard output, standard error and Ctrl-C.
 
 use std::cell::Cell;
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use serde::Serialize;
+use strum::VariantArray;
 
-use super::{Common, INTERRUPTED};
+use super::parsers::{lower_case, one_of, size};
+use super::progress::{Progress, tell};
+use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::threads::no_threads;
-use crate::runtime::{Control, Event};
-use crate::text::amount;
-use crate::text::bytes;
+use crate::runtime::{Control, Kernel};
+use crate::text::count;
 
-/// Work that ends sooner gets no bar.
-const BAR_AFTER: Duration = Duration::from_millis(400);
-/// Where there is no terminal, a search prints a line this often.
-const LINE_EVERY: Duration = Duration::from_secs(5);
+pub(super) const WRONG_REQUEST: u8 = 2;
+pub(super) const INTERRUPTED: u8 = 130;
 /// How long work has to wind up after Ctrl-C. Only a read that waits for input takes longer.
 const GRACE: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+pub(super) struct Common {
+    /// Print JSON, one record a line
+    #[arg(long, global = true)]
+    json: bool,
+    /// Threads to use [default: all]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Refuse work that needs more memory, such as 512M or 8G [default: what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+    /// The vector instructions to use
+    #[arg(long, global = true, default_value = "auto", value_parser = one_of(Kernel::VARIANTS, lower_case))]
+    kernel: Kernel,
+    /// Print no estimates and no progress
+    #[arg(long, short, global = true)]
+    quiet: bool,
+}
 
 pub(super) struct Terminal {
     pub control: Control,
@@ -31,34 +52,19 @@ pub(super) struct Terminal {
     complained: Cell<bool>,
 }
 
-struct Progress {
-    task: &'static str,
-    /// When the task began, or when its last line was printed.
-    since: Instant,
-    bar: Option<ProgressBar>,
-}
-
 impl Terminal {
     pub(super) fn new(common: &Common) -> Self {
-        let progress =
-            Arc::new(Mutex::new(Progress { task: "", since: Instant::now(), bar: None }));
-        let mut control = Control::new().kernel(common.kernel);
-        if let Some(bytes) = common.memory {
+        let Common { json, quiet, kernel, memory, .. } = *common;
+        let progress = Arc::new(Mutex::new(Progress::new()));
+        let mut control = Control::new().kernel(kernel);
+        if let Some(bytes) = memory {
             control = control.memory(bytes);
         }
-        if !common.quiet {
+        if !quiet {
             let progress = progress.clone();
-            control = control.on_event(move |event| {
-                progress.lock().unwrap_or_else(PoisonError::into_inner).show(event)
-            });
+            control = control.on_event(move |event| progress.lock().show(event));
         }
-        Self {
-            control,
-            json: common.json,
-            quiet: common.quiet,
-            progress,
-            complained: Cell::new(false),
-        }
+        Self { control, json, quiet, progress, complained: Cell::new(false) }
     }
 
     /// Starts the threads, and listens for Ctrl-C.
@@ -77,7 +83,7 @@ impl Terminal {
     }
 
     pub(super) fn clear(&self) {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner).begin("");
+        self.progress.lock().clear();
     }
 
     /// Prints text that has its own line ends.
@@ -95,14 +101,19 @@ impl Terminal {
         record: &impl Serialize,
         text: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
-        self.print(if self.json { format!("{}\n", serde_json::json!(record)) } else { text()? })
+        self.print(if self.json { json_line(record) } else { text()? })
     }
 
     /// Says that a file of rows is written.
-    pub(super) fn wrote(&self, rows: u64, path: &std::path::Path) -> Result<()> {
-        let record = serde_json::json!({ "file": path.display().to_string(), "rows": rows });
-        self.show(&record, || {
-            Ok(format!("Wrote {} rows to {}.\n", amount(rows as f64), path.display()))
+    pub(super) fn wrote(&self, rows: u64, path: &Path) -> Result<()> {
+        #[derive(Serialize)]
+        struct Written<'a> {
+            file: &'a str,
+            rows: u64,
+        }
+        let file = &path.display().to_string();
+        self.show(&Written { file, rows }, || {
+            Ok(format!("Wrote {} rows to {file}.\n", count(rows)))
         })
     }
 
@@ -123,82 +134,5 @@ impl Terminal {
 
     pub(super) fn has_complained(&self) -> bool {
         self.complained.get()
-    }
-}
-
-/// If standard error is closed, there is nobody to tell.
-fn tell(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-impl Progress {
-    fn begin(&mut self, task: &'static str) {
-        self.bar.take().inspect(|bar| bar.finish_and_clear());
-        (self.task, self.since) = (task, Instant::now());
-    }
-
-    /// The bar of a task, once that has run long enough. It draws only on a terminal.
-    fn bar(&mut self, task: &'static str, template: &str) -> Option<&ProgressBar> {
-        if task != self.task {
-            self.begin(task);
-        }
-        if self.bar.is_none() && self.since.elapsed() >= BAR_AFTER {
-            let style = ProgressStyle::with_template(template).ok()?.progress_chars("=> ");
-            self.bar = Some(
-                ProgressBar::no_length()
-                    .with_style(style)
-                    .with_prefix(task)
-                    .with_elapsed(self.since.elapsed()),
-            );
-        }
-        self.bar.as_ref()
-    }
-
-    fn show(&mut self, event: Event) {
-        match event {
-            Event::Estimate { positions, bytes: size } => {
-                self.begin("solving");
-                tell(format_args!(
-                    "Solving {} positions in about {} of memory.",
-                    amount(positions as f64),
-                    bytes(size as f64)
-                ));
-            }
-            Event::Resumed { done, total } => {
-                tell(format_args!("Going on after {done} of {total} tiers."))
-            }
-            Event::Restarted => {
-                tell("The unfinished solve is of another format, so it begins again.")
-            }
-            Event::Export { rows, bytes: size } => {
-                self.begin("");
-                tell(format_args!(
-                    "Writing {} rows, about {}.",
-                    amount(rows as f64),
-                    bytes(size as f64)
-                ));
-            }
-            Event::Progress { done, total, .. } if done == total => self.begin(""),
-            Event::Progress { task, done, total } => {
-                if let Some(bar) = self.bar(task, "{prefix} [{wide_bar}] {percent}%, {eta} left") {
-                    bar.set_length(total);
-                    bar.set_position(done);
-                }
-            }
-            Event::Search { lower, upper, nodes, seconds } => {
-                let speed = nodes as f64 / seconds / 1e6;
-                let text = || {
-                    format!(
-                        "from {lower} to {upper}, {} nodes, {speed:.1} million a second",
-                        amount(nodes as f64)
-                    )
-                };
-                self.bar("searching", "{prefix} {wide_msg}").inspect(|bar| bar.set_message(text()));
-                if self.since.elapsed() >= LINE_EVERY && !io::stderr().is_terminal() {
-                    self.since = Instant::now();
-                    tell(format_args!("Searching: {}.", text()));
-                }
-            }
-        }
     }
 }

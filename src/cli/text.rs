@@ -1,37 +1,32 @@
-//! Records and tables as text.
+//! Position records as text.
 
-use crate::app::presented::Presented;
-use crate::app::record::Record;
+use crate::app::{AnyGame, MoveRecord, Record};
+use crate::error::Result;
+use crate::text::table;
 
-pub(super) use crate::text::wrapped;
-
-pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    crate::text::table(header, rows.into_iter().collect())
-}
-
-pub(super) fn moves<G: Presented>(record: &Record<G>) -> String {
-    let row = |at: usize| {
-        let choice = &record.moves[at];
-        let step = format!("{} {}", if at < record.best.len() { '*' } else { ' ' }, choice.step);
-        vec![step, choice.value.to_string(), choice.outcome.to_string(), choice.to.clone()]
+/// A table of the moves, with a star at each that keeps the value.
+pub(super) fn moves(record: &Record) -> String {
+    let row = |MoveRecord { step, to, value, outcome }: &MoveRecord| {
+        let star = if *value == record.value { '*' } else { ' ' };
+        vec![format!("{star} {step}"), value.to_string(), outcome.to_string(), to.clone()]
     };
-    table(&["  move", "value", "outcome", "leads to"], (0..record.moves.len()).map(row))
+    table(&["  move", "value", "outcome", "leads to"], record.moves.iter().map(row).collect())
 }
 
-pub(super) fn record<G: Presented>(game: &G, position: &G::Position, record: &Record<G>) -> String {
-    let Record { to_move, value, .. } = *record;
-    let (board, result) = (game.board(position), game.result_in_words(value, to_move));
+pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
+    let Record { ref position, to_move, value, .. } = *record;
+    let board = game.board(position)?;
+    let result = format!("{} ({value} for {to_move})", game.result_in_words(value, to_move));
     if record.moves.is_empty() {
-        return format!(
-            "{position}: play is over, and {result} ({value} for {to_move}).\n\n{board}\n"
-        );
+        return Ok(format!("{position}: play is over, and {result}.\n\n{board}\n"));
     }
-    let rule = record.start_rule.as_ref().map(|rule| format!("{rule}\n")).unwrap_or_default();
-    let plies =
-        record.plies.map(|plies| format!("Plies until the next gain or the end: {plies}.\n\n"));
-    format!(
-        "{position}: {to_move} moves, and with best play {result} ({value} for {to_move}).\n\n{board}\n{rule}{}{}\n",
-        plies.unwrap_or_default(),
-        moves(record)
-    )
+    let mut text =
+        format!("{position}: {to_move} moves, and with best play {result}.\n\n{board}\n");
+    if let Some(rule) = record.start_rule {
+        text += &format!("{rule}\n");
+    }
+    if let Some(plies) = record.plies {
+        text += &format!("Plies until the next gain or the end: {plies}.\n\n");
+    }
+    Ok(text + &moves(record) + "\n")
 }

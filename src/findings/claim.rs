@@ -3,14 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::Variant;
-use crate::text::amount;
-use crate::text::percent;
+use crate::text::{count, percent};
+
+#[derive(Clone, Copy, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Verdict {
+    Holds,
+    #[serde(rename = "holds in part")]
+    #[strum(to_string = "holds in part")]
+    HoldsInPart,
+    Fails,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Claim {
     pub id: String,
     pub claim: String,
-    pub verdict: String,
+    pub verdict: Verdict,
     /// How it is measured, and what came out.
     pub figure: String,
     /// What the command shows.
@@ -19,26 +29,29 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    /// The verdict is "holds" if every test passed, "fails" if none did, and else "holds in part".
-    pub(super) fn new(
-        [id, claim]: [&str; 2],
-        tests: &[bool],
-        figure: String,
-        (example, command): (&str, Option<String>),
-    ) -> Self {
+    /// It holds if every test passed, and fails if none did.
+    pub(super) fn new(id: &str, claim: &str, tests: &[bool], figure: String) -> Self {
         let verdict = match tests.iter().filter(|&&passed| passed).count() {
-            0 => "fails",
-            passed if passed == tests.len() => "holds",
-            _ => "holds in part",
+            0 => Verdict::Fails,
+            passed if passed == tests.len() => Verdict::Holds,
+            _ => Verdict::HoldsInPart,
         };
-        let example = if command.is_some() { example } else { "None was found" }.into();
+        let example = "None was found".into();
         Self {
             id: id.into(),
             claim: claim.into(),
-            verdict: verdict.into(),
+            verdict,
             figure,
             example,
-            command: command.unwrap_or_default(),
+            command: String::new(),
+        }
+    }
+
+    /// With a command that shows `example`, if one was found.
+    pub(super) fn shown_by(self, example: &str, command: Option<String>) -> Self {
+        match command {
+            Some(command) => Self { example: example.into(), command, ..self },
+            None => self,
         }
     }
 }
@@ -61,15 +74,6 @@ impl Tally {
         }
     }
 
-    /// This tally followed by a later one.
-    pub(super) fn then(self, later: Self) -> Self {
-        Self {
-            cases: self.cases + later.cases,
-            hits: self.hits + later.hits,
-            first: self.first.or(later.first),
-        }
-    }
-
     pub(super) fn share(&self) -> f64 {
         self.hits as f64 / self.cases.max(1) as f64
     }
@@ -79,15 +83,18 @@ impl Tally {
     }
 }
 
+/// Adds a later tally.
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, later: Self) {
+        self.cases += later.cases;
+        self.hits += later.hits;
+        self.first = self.first.take().or(later.first);
+    }
+}
+
 impl std::fmt::Display for Tally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "{} of {} ({})",
-            amount(self.hits as f64),
-            amount(self.cases as f64),
-            self.percent()
-        )
+        write!(f, "{} of {} ({})", count(self.hits), count(self.cases), self.percent())
     }
 }
 

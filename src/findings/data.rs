@@ -1,11 +1,10 @@
 //! Reading back the files that the parts have written.
 
-use std::collections::HashMap;
 use std::path::Path;
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::app::sweep::COLUMNS;
 use crate::error::{Error, Result};
 use crate::model::{Value, Variant};
 
@@ -20,6 +19,26 @@ pub(super) struct Swept<G> {
     pub moves: u32,
     pub line_length: u32,
     pub safe_share: f64,
+}
+
+/// The columns of such a row after its rule options.
+#[derive(Deserialize)]
+struct Columns {
+    value: Value,
+    best: String,
+    moves: u32,
+    line_length: u32,
+    safe_share: f64,
+}
+
+impl<G: Variant> Swept<G> {
+    fn read(header: &csv::StringRecord, row: &csv::StringRecord) -> Option<Self> {
+        let Columns { value, best, moves, line_length, safe_share } =
+            row.deserialize(Some(header)).ok()?;
+        let game = G::from_options(G::OPTIONS.iter().map(|option| option.name).zip(row)).ok()?;
+        let best = best.split_whitespace().map(String::from).collect();
+        Some(Self { game, value, best, moves, line_length, safe_share })
+    }
 }
 
 impl Data<'_> {
@@ -38,30 +57,18 @@ impl Data<'_> {
         self.read(&format!("{name}.jsonl"), |text| lines(text).filter(|lines| !lines.is_empty()))
     }
 
+    /// The record of a file that has only one.
+    pub(super) fn record<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        self.read(&format!("{name}.jsonl"), |text| serde_json::from_str(text).ok())
+    }
+
     pub(super) fn sweep<G: Variant>(&self, name: &str) -> Result<Vec<Swept<G>>> {
-        let row = |fields: HashMap<String, String>| {
-            let options = fields.iter().filter(|(key, _)| !COLUMNS.contains(&key.as_str()));
-            let options: Vec<_> =
-                options.map(|(key, text)| (key.replace('_', "-"), text)).collect();
-            let number = |key: &str| fields.get(key)?.parse::<f64>().ok();
-            Some(Swept {
-                game: G::from_options(
-                    options.iter().map(|(name, text)| (name.as_str(), text.as_str())),
-                )
-                .ok()?,
-                value: Value::from_halves((2.0 * number("value")?) as i32),
-                best: fields.get("best")?.split_whitespace().map(String::from).collect(),
-                moves: number("moves")? as u32,
-                line_length: number("line_length")? as u32,
-                safe_share: number("safe_share")?,
-            })
-        };
-        let rows = |text: &str| {
-            csv::Reader::from_reader(text.as_bytes())
-                .deserialize()
-                .map(|fields| row(fields.ok()?))
-                .collect::<Option<Vec<_>>>()
-        };
-        self.read(&format!("{name}.csv"), |text| rows(text).filter(|rows| !rows.is_empty()))
+        self.read(&format!("{name}.csv"), |text| {
+            let mut reader = csv::Reader::from_reader(text.as_bytes());
+            let header = reader.headers().ok()?.clone();
+            let rows: Option<Vec<_>> =
+                reader.records().map(|row| Swept::read(&header, &row.ok()?)).collect();
+            rows.filter(|rows| !rows.is_empty())
+        })
     }
 }

@@ -2,39 +2,27 @@
 
 mod claim;
 mod data;
+mod large;
 mod page;
 mod purse_claims;
 mod stone_claims;
 mod variant_claims;
+mod variants;
 
 use std::path::Path;
-use std::time::Instant;
 
 use itertools::Itertools;
+use serde::Serialize;
 
-use crate::analysis::verify::check_sample;
-use crate::app::presented::{Presented, with_game};
-use crate::app::sweep::{self, COLUMNS, Row};
-use crate::app::{json_line, ranges};
-use crate::error::Result;
-use crate::games::purses::report::PurseReport;
-use crate::games::stones::report::StoneReport;
+use self::variants::{sweep, variants};
+use crate::analysis::record::json_line;
+use crate::app::{Chart, Report, Status, Timing};
+use crate::error::{Error, Result};
+use crate::games::purses::{PurseReport, Purses};
+use crate::games::stones::{StoneReport, Stones};
+use crate::model::Variant;
+use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
-use crate::{Control, Purses, Stones, Variant, solve};
-
-/// Times are left out, so that the files are the same on every machine.
-const TIMELESS: usize = COLUMNS.len() - 1;
-/// The positions of a large variant that are held against the plain rules.
-const SAMPLE: u64 = 200_000;
-
-const LARGE: [(&str, &str); 6] = [
-    ("stones", "--piles 4,8,12,16"),
-    ("stones", "--piles 10,20,30"),
-    ("stones", "--piles 5,10,15,20"),
-    ("purses", "--purses 6 --coins 80"),
-    ("purses", "--purses 10 --coins 30"),
-    ("purses", "--purses 8 --coins 40"),
-];
 
 /// In the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -59,147 +47,126 @@ pub(crate) enum Part {
     Page,
 }
 
-struct Folder<'a> {
-    path: &'a Path,
-    control: &'a Control,
-}
-
 impl Part {
     pub(crate) fn make(self, path: &Path, control: &Control) -> Result<()> {
         let folder = Folder { path, control };
         match self {
-            Self::Readings => {
-                let stones = ["", "--short-hand spread", "--capture immediate", "--endless draw"];
-                let all = "--short-hand free,spread --capture end,immediate --endless score,draw";
-                folder.sweep::<Stones>(
-                    "stones-readings",
-                    &[&stones[..], &[all]].concat(),
-                    false,
-                )?;
-                let purses = [
-                    "",
-                    "--tie green",
-                    "--undo single,allowed",
-                    "--passing never",
-                    "--starter stronger,red,green",
-                ];
-                folder.sweep::<Purses>("purses-readings", &purses, false)
-            }
-            Self::PurseClaims => folder.write(
-                "purses-claims.jsonl",
-                purse_claims::all(control)?.iter().map(json_line).join(""),
-            ),
-            Self::PurseRule => {
-                let mut lines = String::new();
-                for game in
-                    variants::<Purses>(&["--purses 3 --coins 8,12", "--purses 2..7 --coins 10,20"])?
-                {
-                    let report = PurseReport::new(&game, &control.silent())?;
-                    lines += &json_line(&report);
-                    if (game.rules().purses, game.rules().coins) == (5, 20) {
-                        folder.write("purses-rule.svg", report.plot(&game)?)?;
-                    }
-                }
-                folder.write("purses-rule.jsonl", lines)
-            }
-            Self::PurseGrid => {
-                folder.sweep::<Purses>("purses-grid", &["--purses 1..8 --coins 2..30"], true)?;
-                folder.sweep::<Purses>(
-                    "purses-grid-never",
-                    &["--purses 1..8 --coins 2..30 --passing never"],
-                    true,
-                )?;
-                folder.sweep::<Purses>(
-                    "purses-grid-red",
-                    &["--purses 1..8 --coins 2..30 --starter red"],
-                    true,
-                )
-            }
-            Self::Families => {
-                let multiples =
-                    (2..=8).map(|k| format!("--piles {k},{},{}", 2 * k, 3 * k)).collect_vec();
-                let others = [
-                    "--piles 2,4 --piles 2,4,6,8",
-                    "--piles 3,6 --piles 3,6,9,12",
-                    "--piles 4,8",
-                    "--piles 5,10",
-                ];
-                folder.sweep::<Stones>(
-                    "stones-families",
-                    &multiples.iter().map(String::as_str).chain(others).collect_vec(),
-                    true,
-                )?;
-                folder.sweep::<Stones>("stones-hands", &["--must 2..5 --extra 0..3"], true)
-            }
-            Self::Standard => {
-                let game = Stones::from_flags("")?;
-                let report = StoneReport::new(&game, control)?;
-                folder.write("stones-standard.svg", report.plot(&game)?)?;
-                folder.write("stones-standard.jsonl", json_line(&report))?;
-                folder.write(
-                    "stones-claims.jsonl",
-                    stone_claims::all(&game, control)?.iter().map(json_line).join(""),
-                )
-            }
-            Self::ThreePiles => {
-                folder.sweep::<Stones>("stones-three-piles", &["--piles 2..15,2..15,2..15"], false)
-            }
-            Self::Large => {
-                let lines = LARGE
-                    .iter()
-                    .map(|(name, flags)| with_game!(name, G => large::<G>(flags, control)));
-                folder.write("large.jsonl", lines.collect::<Result<String>>()?)?;
-                folder.write(
-                    "purses-8x40.jsonl",
-                    json_line(&PurseReport::new(&Purses::from_flags(LARGE[5].1)?, control)?),
-                )
-            }
+            Self::Readings => folder.readings(),
+            Self::PurseClaims => folder.write_lines("purses-claims", &purse_claims::all(control)?),
+            Self::PurseRule => folder.purse_rule(),
+            Self::PurseGrid => folder.purse_grids(),
+            Self::Families => folder.families(),
+            Self::Standard => folder.standard(),
+            Self::ThreePiles => folder
+                .sweep::<Stones>("stones-three-piles", &["--piles 2..15,2..15,2..15"])
+                .map(drop),
+            Self::Large => folder.large(),
             Self::Page => folder.write("README.md", page::write(&data::Data(path))?),
         }
     }
 }
 
-/// The variants of several sweeps, each once.
-fn variants<G: Variant>(sweeps: &[&str]) -> Result<Vec<G>> {
-    let games = |flags: &&str| {
-        let pairs = flags
-            .split_whitespace()
-            .tuples()
-            .map(|(flag, text)| (flag.trim_start_matches('-'), text));
-        ranges::variants::<G>(&pairs.collect_vec())
-    };
-    let games: Vec<G> = sweeps.iter().map(games).flatten_ok().try_collect()?;
-    Ok(games.into_iter().unique_by(G::options).collect())
-}
-
-fn large<G: Presented>(flags: &str, control: &Control) -> Result<String> {
-    let began = Instant::now();
-    let solution = solve(&G::from_flags(flags)?, control)?;
-    let mut line = serde_json::json!(Row::solved(&solution, began)?);
-    line["threads"] = rayon::current_num_threads().into();
-    line["checked"] = check_sample(&solution, SAMPLE, control)?.into();
-    line["command"] = format!("stonepurse solve {} {flags} --check {SAMPLE}", G::NAME).into();
-    Ok(json_line(&line))
+struct Folder<'a> {
+    path: &'a Path,
+    control: &'a Control,
 }
 
 impl Folder<'_> {
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
-        Replacement::new(&self.path.join(name))?.fill(contents)
+    fn readings(&self) -> Result<()> {
+        let stones = [
+            "",
+            "--short-hand spread",
+            "--capture immediate",
+            "--endless draw",
+            "--short-hand free,spread --capture end,immediate --endless score,draw",
+        ];
+        let purses = [
+            "",
+            "--tie green",
+            "--undo single,allowed",
+            "--passing never",
+            "--starter stronger,red,green",
+        ];
+        self.sweep::<Stones>("stones-readings", &stones)?;
+        self.sweep::<Purses>("purses-readings", &purses)?;
+        Ok(())
     }
 
-    fn sweep<G: Presented>(&self, name: &str, sweeps: &[&str], plot: bool) -> Result<()> {
-        let games = variants::<G>(sweeps)?;
-        let rows = sweep::sweep(&games, vec![None; games.len()], |_| Ok(()), self.control)?;
-        if let Some((game, _)) = games.iter().zip(&rows).find(|(_, row)| row.value.is_none()) {
-            return Err(crate::Error::Request(format!(
-                "{} {} is too large here; allow more --memory",
-                G::NAME,
-                game.flags()
+    fn purse_rule(&self) -> Result<()> {
+        let mut reports = Vec::new();
+        for game in variants::<Purses>(&["--purses 3 --coins 8,12", "--purses 2..7 --coins 10,20"])?
+        {
+            let report = PurseReport::new(&game, &self.control.silent())?;
+            if game.flags() == "--purses 5 --coins 20" {
+                self.draw("purses-rule", &report.chart(&game))?;
+            }
+            reports.push(report);
+        }
+        self.write_lines("purses-rule", &reports)
+    }
+
+    fn purse_grids(&self) -> Result<()> {
+        for (name, flags) in [
+            ("purses-grid", ""),
+            ("purses-grid-never", "--passing never"),
+            ("purses-grid-red", "--starter red"),
+        ] {
+            self.draw(
+                name,
+                &self.sweep::<Purses>(name, &[&format!("--purses 1..8 --coins 2..30 {flags}")])?,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn families(&self) -> Result<()> {
+        let multiples = (2..=8).map(|k| format!("--piles {k},{},{}", 2 * k, 3 * k)).join(" ");
+        let others =
+            "--piles 2,4 --piles 2,4,6,8 --piles 3,6 --piles 3,6,9,12 --piles 4,8 --piles 5,10";
+        let families = self.sweep::<Stones>("stones-families", &[&multiples, others])?;
+        self.draw("stones-families", &families)?;
+        let hands = self.sweep::<Stones>("stones-hands", &["--must 2..5 --extra 0..3"])?;
+        self.draw("stones-hands", &hands)
+    }
+
+    fn standard(&self) -> Result<()> {
+        let game = Stones::from_flags("")?;
+        let report = StoneReport::new(&game, self.control)?;
+        self.draw("stones-standard", &report.chart(&game))?;
+        self.write_lines("stones-standard", &[report])?;
+        self.write_lines("stones-claims", &stone_claims::all(&game, self.control)?)
+    }
+
+    fn large(&self) -> Result<()> {
+        self.write_lines("large", &large::all(self.control)?)?;
+        let report = PurseReport::new(&Purses::from_flags(large::REPORTED_PURSES)?, self.control)?;
+        self.write_lines("purses-8x40", &[report])
+    }
+
+    /// Writes the rows of some sweeps, and returns their chart.
+    fn sweep<G: Variant>(&self, name: &str, sweeps: &[&str]) -> Result<Chart> {
+        let sweep = sweep::<G>(sweeps)?;
+        let rows = sweep.run(self.control)?;
+        if let Some(at) = rows.iter().position(|row| row.status != Status::Solved) {
+            let flags = sweep.games()[at].flags();
+            return Err(Error::Request(format!(
+                "{} {flags} is too large here; allow more --memory",
+                G::NAME
             )));
         }
-        if plot {
-            self.write(&format!("{name}.svg"), sweep::plot(&games, &rows)?)?;
-        }
-        self.write(&format!("{name}.csv"), sweep::csv(&games, &rows, TIMELESS)?)
+        self.write(&format!("{name}.csv"), sweep.csv(&rows, Timing::Timeless)?)?;
+        Ok(sweep.chart(&rows))
+    }
+
+    fn draw(&self, name: &str, chart: &Chart) -> Result<()> {
+        self.write(&format!("{name}.svg"), chart.svg()?)
+    }
+
+    fn write_lines(&self, name: &str, records: &[impl Serialize]) -> Result<()> {
+        self.write(&format!("{name}.jsonl"), records.iter().map(json_line).join(""))
+    }
+
+    fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        Replacement::new(&self.path.join(file))?.fill(contents)
     }
 }

@@ -1,16 +1,17 @@
 //! The page of findings. Every number on it is read from the files of the other parts.
 
 use itertools::Itertools;
-use serde_json::Value as Json;
 
 use super::claim::Claim;
 use super::data::{Data, Swept};
+use super::large::LargeRow;
 use super::variant_claims;
-use crate::app::Signs;
+use crate::app::Outcomes;
 use crate::error::Result;
-use crate::text::amount;
-use crate::text::percent;
-use crate::{Purses, Stones, Value, Variant};
+use crate::games::purses::{self, Figures, PurseReport, Purses};
+use crate::games::stones::{StoneReport, Stones};
+use crate::model::{Outcome, Value, Variant};
+use crate::text::{amount, count, percent};
 
 /// The length of a list of fair yet sharp variants.
 const SHORTLIST: usize = 6;
@@ -20,37 +21,14 @@ fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
     [header.to_owned(), rule].into_iter().chain(rows).map(|row| format!("| {row} |")).join("\n")
 }
 
-fn number(field: &Json) -> f64 {
-    field.as_f64().unwrap_or(f64::NAN)
-}
-
-fn count(field: &Json) -> String {
-    amount(number(field))
-}
-
-fn value(field: &Json) -> Value {
-    Value::from_halves((2.0 * number(field)) as i32)
-}
-
-/// One key's share of an object of counts.
-fn share(counts: &Json, key: &str) -> String {
-    let total = counts
-        .as_object()
-        .into_iter()
-        .flat_map(|counts| counts.values())
-        .filter_map(Json::as_u64)
-        .sum();
-    percent(number(&counts[key]) as u64, total)
-}
-
-fn split(counts: &Json) -> String {
-    counts.as_object().into_iter().flat_map(|counts| counts.values()).map(count).join(" / ")
+fn split(Outcomes { win, draw, loss }: Outcomes) -> String {
+    [win, draw, loss].map(count).join(" / ")
 }
 
 fn outcomes<G>(rows: &[Swept<G>]) -> String {
-    let Signs { above, zero, below } =
-        rows.iter().fold(Signs::default(), |sum, row| sum + Signs::of_value(row.value));
-    format!("Red wins {above}, Green wins {below} and {zero} are drawn")
+    let Outcomes { win, draw, loss } =
+        rows.iter().fold(Outcomes::default(), |sum, row| sum + Outcomes::of(row.value));
+    format!("Red wins {win}, Green wins {loss} and {draw} are drawn")
 }
 
 /// The first row is the default.
@@ -85,63 +63,61 @@ fn fair_yet_sharp<G: Variant>(rows: impl Iterator<Item = Swept<G>>, shortest: u3
 }
 
 fn stones(data: &Data, three_piles: &[Swept<Stones>]) -> Result<String> {
-    let report = &data.lines::<Json>("stones-standard")?[0];
-    let openings = report["openings"].as_array().cloned().unwrap_or_default();
-    let winning = openings
-        .iter()
-        .filter(|opening| opening["outcome"] == "win")
-        .map(|opening| opening["move"].as_str().unwrap_or(""));
-    let reachable =
-        ["win", "draw", "loss"].iter().map(|key| number(&report["reachable"][key])).sum();
+    let report: StoneReport = data.record("stones-standard")?;
+    let StoneReport { value, line_length, ref openings, first_move, .. } = report;
+    let winning = openings.iter().filter(|opening| opening.outcome == Outcome::Win);
     Ok(format!(
         "## The stone game\n\n\
-         The standard game is worth **{}** to Red, in a best line of {} plies. Of {} openings, only **{}** wins.\n\n\
+         The standard game is worth **{value}** to Red, in a best line of {line_length} plies. Of {openings} openings, \
+         only **{winning}** wins.\n\n\
          ![The value of each opening, and of the start with each reserve](stones-standard.svg)\n\n\
-         Over all positions, the side to move has {} wins / draws / losses. Play can reach {} of them, with {}. Having the \
-         move is an advantage in {} and a burden in {}. Best play never ends in {:.1}%, and the slowest gain takes {} plies.\n\n\
-         These are the doubtful readings of the rules:\n\n{}\n\n\
-         Of the {} three-pile games with norms up to 15, {} ([data](stones-three-piles.csv)). See also the \
-         [families of piles](stones-families.svg), and the standard piles with [other hands](stones-hands.svg), of which {}.\n",
-        value(&report["value"]),
-        report["line_length"],
-        openings.len(),
-        winning.format(", "),
-        split(&report["outcomes"]),
-        amount(reachable),
-        split(&report["reachable"]),
-        share(&report["first_move"], "better"),
-        share(&report["first_move"], "worse"),
-        100.0 * number(&report["endless_share"]),
-        report["longest"]["plies"],
-        readings(&data.sweep::<Stones>("stones-readings")?),
-        three_piles.len(),
-        outcomes(three_piles),
-        outcomes(&data.sweep::<Stones>("stones-hands")?),
+         Over all positions, the side to move has {all} wins / draws / losses. Play can reach {reached} of them, with \
+         {reachable}. Having the move is an advantage in {better} and a burden in {worse}. Best play never ends in \
+         {endless:.1}%, and the slowest gain takes {longest} plies.\n\n\
+         These are the doubtful readings of the rules:\n\n{readings}\n\n\
+         Of the {games} three-pile games with norms up to 15, {winners} ([data](stones-three-piles.csv)). See also the \
+         [families of piles](stones-families.svg), and the standard piles with [other hands](stones-hands.svg), of \
+         which {hands}.\n",
+        openings = openings.len(),
+        winning = winning.map(|opening| &opening.step).join(", "),
+        all = split(report.outcomes),
+        reached = count(report.reachable.total()),
+        reachable = split(report.reachable),
+        better = percent(first_move.better, first_move.total()),
+        worse = percent(first_move.worse, first_move.total()),
+        endless = 100.0 * report.endless_share,
+        longest = report.longest.as_ref().map_or(0, |longest| longest.plies),
+        readings = readings(&data.sweep::<Stones>("stones-readings")?),
+        games = three_piles.len(),
+        winners = outcomes(three_piles),
+        hands = outcomes(&data.sweep::<Stones>("stones-hands")?),
     ))
 }
 
+/// The figures under `--passing never`, which may be the report's own.
+fn without_passing(report: &PurseReport) -> &Figures {
+    report.without_passing.as_ref().unwrap_or(&report.figures)
+}
+
+fn rule_row(report: &PurseReport) -> Result<String> {
+    let purses::Rules { purses, coins, .. } = report.heading.rules.typed()?;
+    let Figures { mean_gain, weaker_stands, mean_margin, by_starter, .. } = report.figures;
+    let never = without_passing(report);
+    let cells = [
+        format!("{purses} × {coins}"),
+        format!("{mean_gain:.2}"),
+        format!("{:.2}", never.mean_gain),
+        percent(never.first_move.worse, never.first_move.total()),
+        percent(weaker_stands.worse, weaker_stands.total()),
+        format!("{:.2} / {:.2}", mean_margin.weaker, mean_margin.red),
+        format!("{} / {}", by_starter.weaker, by_starter.red),
+    ];
+    Ok(cells.join(" | "))
+}
+
 fn purses(data: &Data, grid: &[Swept<Purses>], never: &[Swept<Purses>]) -> Result<String> {
-    let reports = [data.lines::<Json>("purses-rule")?, data.lines("purses-8x40")?].concat();
-    let row = |report: &Json| {
-        let (margin, start, never) =
-            (&report["mean_margin"], &report["by_starter"], &report["without_passing"]);
-        format!(
-            "{} × {} | {:.2} | {:.2} | {} | {} | {:.2} / {:.2} | {} / {}",
-            report["rules"]["purses"],
-            report["rules"]["coins"],
-            number(&report["mean_gain"]),
-            number(&never["mean_gain"]),
-            share(&never["first_move"], "worse"),
-            share(&report["weaker_stands"], "worse"),
-            number(&margin["weaker"]),
-            number(&margin["red"]),
-            value(&start["weaker"]),
-            value(&start["red"]),
-        )
-    };
-    let helps = |pointer| {
-        reports.iter().filter(|report| report.pointer(pointer) == Some(&Json::Bool(true))).count()
-    };
+    let mut reports: Vec<PurseReport> = data.lines("purses-rule")?;
+    reports.push(data.record("purses-8x40")?);
     let decided =
         grid.iter().filter(|row| row.value != Value::ZERO).chunk_by(|row| row.game.rules().purses);
     let coins = |row: &Swept<Purses>| format!("{} ({})", row.game.rules().coins, row.value);
@@ -165,10 +141,10 @@ fn purses(data: &Data, grid: &[Swept<Purses>], never: &[Swept<Purses>]) -> Resul
         table("purses | coins (value for Red)", decided),
         outcomes(&data.sweep::<Purses>("purses-grid-red")?),
         outcomes(never),
-        helps("/rule_helps"),
+        reports.iter().filter(|report| report.figures.rule_helps).count(),
         reports.len(),
-        helps("/without_passing/rule_helps"),
-        table(header, reports.iter().map(row)),
+        reports.iter().filter(|report| without_passing(report).rule_helps).count(),
+        table(header, reports.iter().map(rule_row).collect::<Result<Vec<_>>>()?),
         readings(&data.sweep::<Purses>("purses-readings")?),
     ))
 }
@@ -189,15 +165,16 @@ fn claims(claims: &[Claim]) -> String {
 }
 
 fn large(data: &Data) -> Result<String> {
-    let row = |row: Json| {
-        let best = row["best"].as_array().into_iter().flatten().filter_map(Json::as_str).join(" ");
-        let (command, seconds) = (row["command"].as_str().unwrap_or(""), number(&row["seconds"]));
-        format!(
-            "`{command}` | {} | {best} | {} | {seconds:.0} | {}",
-            value(&row["value"]),
-            count(&row["positions"]),
-            count(&row["checked"])
-        )
+    let row = |LargeRow { row, checked, command, .. }| {
+        let cells = [
+            format!("`{command}`"),
+            row.value.map(|value| value.to_string()).unwrap_or_default(),
+            row.best.join(" "),
+            amount(row.positions),
+            row.seconds.map(|seconds| format!("{seconds:.0}")).unwrap_or_default(),
+            count(checked),
+        ];
+        cells.join(" | ")
     };
     Ok(format!(
         "## Large variants\n\n\
@@ -208,14 +185,15 @@ fn large(data: &Data) -> Result<String> {
             "command | value | best openings | positions | seconds | checked",
             data.lines("large")?.into_iter().map(row)
         ),
-        split(&data.lines::<Json>("purses-8x40")?[0]["starter"]),
+        split(data.record::<PurseReport>("purses-8x40")?.figures.starter),
     ))
 }
 
 pub(super) fn write(data: &Data) -> Result<String> {
-    let (three_piles, families) =
-        (data.sweep("stones-three-piles")?, data.sweep("stones-families")?);
-    let (grid, never) = (data.sweep("purses-grid")?, data.sweep("purses-grid-never")?);
+    let three_piles = data.sweep("stones-three-piles")?;
+    let families = data.sweep("stones-families")?;
+    let grid = data.sweep("purses-grid")?;
+    let never = data.sweep("purses-grid-never")?;
     let mut all_claims = vec![variant_claims::s1(&three_piles, &families)];
     all_claims.extend(data.lines("stones-claims")?);
     all_claims.push(variant_claims::p1(&grid));

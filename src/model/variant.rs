@@ -131,7 +131,8 @@ pub trait Variant: Game + Clone + Debug + 'static {
 
     /// The flags that name this variant: its size, and whatever else is not the default.
     fn flags(&self) -> String {
-        let options = self.options();
+        let mut options = self.options();
+        options.retain(|(_, text)| !text.is_empty());
         let is_default = |name: &str| {
             let others = options.iter().filter(|(other, _)| *other != name);
             Self::from_options(others.map(|(name, text)| (*name, text.as_str())))

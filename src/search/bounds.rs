@@ -6,7 +6,7 @@ use super::root::Window;
 use crate::model::{Outcome, Side, Value};
 
 /// What is proved about a value: it lies from `lower` to `upper`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Bounds {
     /// The value is at least this.

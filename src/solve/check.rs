@@ -11,7 +11,7 @@ use crate::model::{Place, Space};
 use crate::runtime::Control;
 
 /// The ranks that a thread takes at a time.
-pub(super) const PART: u64 = 1 << 12;
+pub(crate) const PART: u64 = 1 << 12;
 
 /// Checks every position and every move of a variant against all that [`Space`] promises, and
 /// returns how many positions that is.

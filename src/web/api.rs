@@ -8,26 +8,28 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::json;
 use tokio::sync::watch;
 
-use super::library::{self, Library, Shared, Shelved};
-use crate::app::presented::{Presented, each_game, with_game};
-use crate::app::record::{MoveRecord, Record};
+use super::cache::{Status, VariantCache};
+use crate::app::{AnyValues, GameKind, Registry};
 use crate::error::{Error, Result};
-
+use crate::model::RuleOption;
+use crate::runtime::Control;
 use crate::runtime::threads::pool;
-use crate::{Variant, best_line};
 
 pub(super) struct Server {
-    library: Arc<Library>,
+    registry: Registry,
+    cache: Arc<VariantCache>,
     /// Probes run here, so that no solve holds them up.
     probes: rayon::ThreadPool,
 }
 
 impl Server {
-    pub(super) fn new(library: Library) -> Result<Self> {
-        Ok(Self { probes: pool(library.threads)?, library: Arc::new(library) })
+    pub(super) fn new(registry: Registry, cache: VariantCache) -> Result<Self> {
+        Ok(Self { registry, probes: pool(cache.threads)?, cache: Arc::new(cache) })
     }
 }
 
@@ -48,24 +50,56 @@ fn failure(error: &Error) -> Response {
     refusal(status, error)
 }
 
-/// Each game's options with their defaults, and the variant of the server's table.
-async fn games(State(server): State<Arc<Server>>) -> Json<Value> {
-    let object = |options: &[(&str, String)]| {
-        options.iter().map(|(name, text)| (*name, json!(text))).collect::<Value>()
-    };
-    let games = each_game!(G => json!({ "name": G::NAME, "options": G::OPTIONS, "defaults": object(&G::default_options()) }));
-    let featured = server
-        .library
-        .featured
-        .as_ref()
-        .map(|(game, options)| json!({ "game": game, "rules": object(options) }));
-    Json(json!({ "games": games, "featured": featured }))
+fn success(record: impl Serialize) -> Response {
+    Json(record).into_response()
 }
+
+type Options = IndexMap<&'static str, String>;
+
+#[derive(Serialize)]
+struct Games {
+    games: Vec<GameForm>,
+    /// The variant of the server's table.
+    featured: Option<Featured>,
+}
+
+#[derive(Serialize)]
+struct GameForm {
+    name: &'static str,
+    options: &'static [RuleOption],
+    defaults: Options,
+}
+
+#[derive(Serialize)]
+struct Featured {
+    game: String,
+    rules: Options,
+}
+
+async fn games(State(server): State<Arc<Server>>) -> Json<Games> {
+    let form = |kind: &dyn GameKind| GameForm {
+        name: kind.name(),
+        options: kind.options(),
+        defaults: kind.defaults().into_iter().collect(),
+    };
+    let featured = server.cache.featured.as_ref().map(|game| Featured {
+        game: game.heading().game.clone(),
+        rules: game.options().into_iter().collect(),
+    });
+    Json(Games { games: server.registry.kinds().map(form).collect(), featured })
+}
+
+/// Answers about a position, from values that cover it.
+type Answer = fn(&dyn AnyValues, &str, &Control) -> Result<Response>;
 
 enum Reply {
     Now(Response),
     /// Once the values are there.
-    Later(watch::Receiver<library::State>, Box<dyn FnOnce(Shelved) -> Result<Value> + Send>),
+    Later {
+        status: watch::Receiver<Status>,
+        position: String,
+        answer: Answer,
+    },
 }
 
 type Fields = Vec<(String, String)>;
@@ -78,81 +112,68 @@ async fn answer(
     let Ok(Query(fields)) = query else {
         return refusal(StatusCode::BAD_REQUEST, "the query cannot be read");
     };
-    let reply = blocking(
-        &server,
-        move |library| with_game!(field(&fields, "game").unwrap_or(""), G => reply::<G>(library, &route, &fields)),
-    );
-    let (mut state, finish) = match reply.await {
-        Ok(Reply::Later(state, finish)) => (state, finish),
-        Ok(Reply::Now(response)) => return response,
-        Err(error) => return failure(&error),
-    };
-    let ended = state
-        .wait_for(|state| !matches!(state, library::State::Solving(_)))
+    let (mut status, position, answer) =
+        match blocking(&server, move |server| reply(server, &route, &fields)).await {
+            Ok(Reply::Later { status, position, answer }) => (status, position, answer),
+            Ok(Reply::Now(response)) => return response,
+            Err(error) => return failure(&error),
+        };
+    let ended = status
+        .wait_for(|status| !matches!(status, Status::Solving(_)))
         .await
-        .map(|state| state.clone());
+        .map(|status| status.clone());
     match ended {
-        Ok(library::State::Ready(values)) => blocking(&server, |_| finish(values))
-            .await
-            .map_or_else(|error| failure(&error), |record| Json(record).into_response()),
-        Ok(library::State::Failed(error)) => failure(&error),
+        Ok(Status::Ready(values)) => {
+            let answered =
+                blocking(&server, move |server| answer(&*values, &position, &server.cache.control));
+            answered.await.unwrap_or_else(|error| failure(&error))
+        }
+        Ok(Status::Failed(error)) => failure(&error),
         _ => failure(&Error::Cancelled),
     }
 }
 
 async fn blocking<T: Send + 'static>(
     server: &Arc<Server>,
-    work: impl FnOnce(&Arc<Library>) -> Result<T> + Send + 'static,
+    work: impl FnOnce(&Server) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let server = server.clone();
     let outcome =
-        tokio::task::spawn_blocking(move || server.probes.install(|| work(&server.library))).await;
+        tokio::task::spawn_blocking(move || server.probes.install(|| work(&server))).await;
     outcome.map_err(|error| Error::at("the server")(error.into()))?
 }
 
-fn field<'a>(fields: &'a Fields, name: &str) -> Option<&'a str> {
-    fields.iter().find(|(key, _)| key == name).map(|(_, text)| &**text)
-}
-
-fn reply<G: Presented>(library: &Arc<Library>, route: &str, fields: &Fields) -> Result<Reply> {
-    let rules = fields.iter().filter(|(key, _)| !["game", "position", "move"].contains(&&**key));
-    let game = G::from_options(rules.map(|(name, text)| (&**name, &**text)))?;
-    let position =
-        field(fields, "position").map_or(Ok(game.start()), |text| game.parse_position(text))?;
-    let now = |record: Value| Ok(Reply::Now(Json(record).into_response()));
-    let finish: fn(&Shared<G>, &G::Position) -> Result<Value> = match route {
-        "probe" => |values, position| Ok(json!(Record::probe(values, position)?)),
-        "line" => |values, position| {
-            Ok(best_line(values, position)?
-                .iter()
-                .map(|choice| json!(MoveRecord::of(choice)))
-                .collect())
-        },
+fn reply(server: &Server, route: &str, fields: &Fields) -> Result<Reply> {
+    let fields = fields.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+    let (own, rules): (Vec<_>, Vec<_>) =
+        fields.partition(|(name, _)| ["game", "position", "move"].contains(name));
+    let field = |wanted| own.iter().find(|&&(name, _)| name == wanted).map(|&(_, text)| text);
+    let game = server.registry.kind(field("game").unwrap_or(""))?.game(&rules)?;
+    let position = match field("position") {
+        Some(text) => game.position(text)?.text,
+        None => game.start(),
+    };
+    let answer: Answer = match route {
+        "probe" => |values, position, control| values.probe(position, control).map(success),
+        "line" => |values, position, control| values.best_line(position, control).map(success),
         "paths" => {
-            return now(game
-                .moves(&position)
-                .iter()
-                .map(|(step, _)| (step.to_string(), json!(game.trail(&position, step))))
-                .collect());
+            let trails = game.moves(&position)?.into_iter().map(|legal| (legal.step, legal.trail));
+            return Ok(Reply::Now(success(trails.collect::<IndexMap<_, _>>())));
         }
         "play" => {
-            return now(
-                json!({ "to": game.play(&position, field(fields, "move").unwrap_or(""))?.to_string() }),
-            );
+            let to = game.play(&position, field("move").unwrap_or(""))?;
+            return Ok(Reply::Now(success(json!({ "to": to }))));
         }
-        "progress" => return now(json!({ "done": library.progress(&game) })),
+        "progress" => {
+            return Ok(Reply::Now(success(json!({ "done": server.cache.progress(&*game) }))));
+        }
         _ => return Ok(Reply::Now(refusal(StatusCode::NOT_FOUND, "there is no such route"))),
     };
-    let Some(state) = library.request(&game, &position)? else {
-        return Ok(Reply::Now(refusal(
+    Ok(match server.cache.request(&game, &position)? {
+        Some(status) => Reply::Later { status, position, answer },
+        None => Reply::Now(refusal(
             StatusCode::TOO_MANY_REQUESTS,
             "too many variants are being solved; ask again later",
-        )));
-    };
-    Ok(Reply::Later(
-        state,
-        Box::new(move |values| {
-            finish(values.downcast_ref().expect("a slot holds its own game"), &position)
-        }),
-    ))
+        )),
+    })
 }

@@ -1,7 +1,7 @@
 //! The explorer's server: the page, and guards round the JSON routes.
 
 mod api;
-mod library;
+mod cache;
 
 use std::net::{IpAddr, TcpListener};
 use std::sync::Arc;
@@ -13,9 +13,10 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use axum::routing::get;
-pub(crate) use library::Library;
+pub(crate) use cache::VariantCache;
 
 use self::api::refusal;
+use crate::app::Registry;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 
@@ -35,10 +36,15 @@ const FILES: &[(&str, &str, &str)] = &[
 ];
 
 /// Serves until `control` is cancelled.
-pub(crate) fn serve(listener: TcpListener, library: Library, control: &Control) -> Result<()> {
+pub(crate) fn serve(
+    listener: TcpListener,
+    registry: Registry,
+    cache: VariantCache,
+    control: &Control,
+) -> Result<()> {
     let failed = Error::at("the server");
     let on_loopback = listener.local_addr().map_err(&failed)?.ip().to_canonical().is_loopback();
-    let mut router = api::routes().with_state(Arc::new(api::Server::new(library)?));
+    let mut router = api::routes().with_state(Arc::new(api::Server::new(registry, cache)?));
     for &(route, kind, contents) in FILES {
         router = router
             .route(route, get(move || async move { ([(header::CONTENT_TYPE, kind)], contents) }));
@@ -67,7 +73,8 @@ pub(crate) fn serve(listener: TcpListener, library: Library, control: &Control) 
 
 /// Keeps other sites out: by a name that they point at loopback, or by requests from their pages.
 async fn guard(State(on_loopback): State<bool>, request: Request, next: Next) -> Response {
-    let (host, site) = (text_of(&request, "host"), text_of(&request, "sec-fetch-site"));
+    let host = text_of(&request, "host");
+    let site = text_of(&request, "sec-fetch-site");
     let mut response = if on_loopback && !host.is_some_and(is_loopback) {
         refusal(StatusCode::FORBIDDEN, "the Host header is foreign; use localhost or 127.0.0.1")
     } else if request.uri().path().starts_with("/api/") && site == Some("cross-site") {

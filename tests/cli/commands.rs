@@ -4,13 +4,15 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::{keys, run, run_in};
+use crate::{Ordered, keys, run, run_in};
 
 #[test]
 fn solve_gives_the_position_record_and_more() {
-    let record = run("solve stones --json --threads 3").record();
+    let solved = run("solve stones --json --threads 3");
+    let record = solved.record();
+    assert!(solved.out.contains(r#""rules":{"piles":[5,10,15],"stones":30,"must":3,"#));
     assert_eq!(
-        keys(&record),
+        solved.keys(),
         "game rules position to_move value outcome plies best moves line positions seconds threads kernel"
     );
     let rules = json!({"piles":[5,10,15],"stones":30,"must":3,"extra":1,"short_hand":"free","capture":"end","endless":"score"});
@@ -22,11 +24,9 @@ fn solve_gives_the_position_record_and_more() {
         record["moves"][0],
         json!({"move":"1+2+0","to":"1:0,2:0,0:0/27:30/g","value":0.5,"outcome":"win"})
     );
-    let endgame = run("solve --json kalah --up-to 4").record();
-    assert_eq!(
-        (&*keys(&endgame), &endgame["positions"]),
-        ("game rules up_to positions seconds threads kernel", &json!(1820))
-    );
+    let endgame = run("solve --json kalah --up-to 4");
+    assert_eq!(endgame.keys(), "game rules up_to positions seconds threads kernel");
+    assert_eq!(endgame.record()["positions"], 1820);
 }
 
 #[test]
@@ -41,11 +41,15 @@ fn threads_change_nothing() {
 
 #[test]
 fn the_start_rule_is_explained() {
+    #[derive(serde::Deserialize)]
+    struct WithRule {
+        start_rule: Ordered,
+    }
     for command in ["probe", "search"] {
-        let record =
-            run(&format!("{command} purses 0/7,3/0/- --purses 2 --coins 10 --json")).record();
+        let answered = run(&format!("{command} purses 0/7,3/0/- --purses 2 --coins 10 --json"));
+        let record = answered.record();
         assert_eq!(
-            keys(&record["start_rule"]),
+            keys(&serde_json::from_str::<WithRule>(&answered.out).unwrap().start_rule),
             "red_carry green_carry begins red_begins green_begins"
         );
         assert_eq!(
@@ -76,14 +80,13 @@ fn a_table_answers_as_a_fresh_solve_does() {
     assert!(run("verify t.spt --json").record()["values_checked"].as_u64() > Some(715));
 
     let searched =
-        run("search purses --purses 4 --coins 14 --tie green --table t.spt --moves --json")
-            .record();
+        run("search purses --purses 4 --coins 14 --tie green --table t.spt --moves --json");
     assert_eq!(
-        keys(&searched),
+        searched.keys(),
         "game rules position to_move value outcome exact lower upper best nodes seconds moves"
     );
     assert_eq!(
-        searched["value"],
+        searched.record()["value"],
         run("solve purses --purses 4 --coins 14 --tie green --json").record()["value"]
     );
     run("search purses --purses 4 --undo single --table t.spt").failed(2, "--undo");

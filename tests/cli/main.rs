@@ -12,6 +12,7 @@ mod study;
 use std::path::Path;
 
 use assert_cmd::Command;
+use itertools::Itertools;
 use serde_json::Value as Json;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_stonepurse");
@@ -52,6 +53,13 @@ impl Run {
         self.lines().remove(0)
     }
 
+    /// The keys of that record, in order.
+    #[track_caller]
+    fn keys(&self) -> String {
+        self.record();
+        keys(&serde_json::from_str(&self.out).unwrap())
+    }
+
     #[track_caller]
     fn failed(&self, code: i32, cause: &str) {
         assert!(
@@ -63,6 +71,9 @@ impl Run {
     }
 }
 
-fn keys(record: &Json) -> String {
-    record.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
+/// A JSON object in the order of its text.
+type Ordered = indexmap::IndexMap<String, Json>;
+
+fn keys(object: &Ordered) -> String {
+    object.keys().join(" ")
 }

@@ -1,7 +1,7 @@
 //! Which rows an export has.
 
-use super::super::reach::Reachable;
-use super::super::walk::{Extent, afford_distances, largest, listed};
+use crate::analysis::reach::Reachable;
+use crate::analysis::walk::{Extent, afford_distances, largest, listed};
 use crate::error::{Error, Result};
 use crate::model::{Outcome, Space};
 use crate::runtime::Control;
@@ -82,20 +82,16 @@ impl<'a, G: Solvable> Sieve<'a, G> {
     /// Calls `visit` with the positions of an extent that pass, in order.
     pub(super) fn for_each(
         &self,
-        Extent { tier, len }: Extent,
+        extent: Extent,
         control: &Control,
         mut visit: impl FnMut(G::Position),
     ) -> Result<()> {
-        const BATCH: u64 = 1 << 12;
-        for first in (0..len).step_by(BATCH as usize) {
-            control.check()?;
-            for position in self.values.plan().positions_at(tier, first..len.min(first + BATCH)) {
-                if self.passes(&position)? {
-                    visit(position);
-                }
+        extent.for_each(self.values.plan(), control, |position| {
+            if self.passes(&position)? {
+                visit(position);
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     fn passes(&self, position: &G::Position) -> Result<bool> {

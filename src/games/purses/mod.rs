@@ -6,18 +6,19 @@ mod flags;
 mod kernel;
 mod layout;
 mod notation;
-#[cfg(feature = "cli")]
-pub(crate) mod report;
+mod report;
 mod rules;
 mod space;
 mod start_rule;
 
+pub use report::{ByStarter, Figures, Gain, PurseReport};
 use rules::MAX_PURSES;
 pub use rules::{Passing, Rules, Starter, Tie, Undo};
 pub use start_rule::StartRule;
 
 use self::layout::PurseLayout;
 use self::space::PurseSpace;
+#[cfg(feature = "cli")]
 pub(crate) use self::space::Tier;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};

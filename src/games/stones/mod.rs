@@ -6,11 +6,11 @@ mod kernel;
 mod layout;
 mod notation;
 mod piles;
-#[cfg(feature = "cli")]
-pub(crate) mod report;
+mod report;
 mod rules;
 mod space;
 
+pub use report::{ByReserve, Longest, StoneReport};
 use rules::MAX_PILES;
 pub use rules::{Capture, Endless, Rules, ShortHand};
 
@@ -111,11 +111,6 @@ impl Move {
 }
 
 impl Stones {
-    /// Each player's reserve at the start.
-    pub(crate) fn stones(&self) -> u16 {
-        self.stones
-    }
-
     #[inline]
     pub(crate) fn hand(&self, reserve: u32) -> Hand {
         let Rules { must, extra, short_hand, .. } = self.rules;

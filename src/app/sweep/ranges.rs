@@ -1,9 +1,12 @@
 //! Rule options with ranges and lists, and the variants that they stand for.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
+use crate::app::any_game::{AnyGame, GameKind};
 use crate::error::{Error, Result};
-use crate::model::{OptionKind, RuleOption, Variant};
+use crate::model::{OptionKind, RuleOption};
 
 const MOST_VARIANTS: usize = 100_000;
 
@@ -49,32 +52,33 @@ fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
 }
 
 /// Every combination, with the game's last option changing fastest.
-pub(crate) fn variants<G: Variant>(flags: &[(&str, &str)]) -> Result<Vec<G>> {
+pub(super) fn variants(
+    kind: &dyn GameKind,
+    flags: &[(&str, &str)],
+) -> Result<Vec<Arc<dyn AnyGame>>> {
     let mut factors = Vec::new();
-    for option in G::OPTIONS {
-        let texts = flags.iter().filter(|(name, _)| *name == option.name);
-        let values: Vec<_> =
-            texts.map(|(_, text)| values(option, text)).flatten_ok().try_collect()?;
-        factors.extend(
-            (!values.is_empty())
-                .then(|| values.into_iter().map(|value| (option.name, value)).collect_vec()),
-        );
+    for option in kind.options() {
+        let mut factor = Vec::new();
+        for (_, text) in flags.iter().filter(|(name, _)| *name == option.name) {
+            factor.extend(values(option, text)?.into_iter().map(|value| (option.name, value)));
+        }
+        if !factor.is_empty() {
+            factors.push(factor);
+        }
     }
     // The game itself says what is wrong with another game's flag.
-    let foreign = flags
-        .iter()
-        .copied()
-        .filter(|(name, _)| G::OPTIONS.iter().all(|option| option.name != *name))
-        .collect_vec();
-    let game = |options: Vec<(_, String)>| {
-        let given =
-            options.iter().map(|(name, text)| (*name, &**text)).chain(foreign.iter().copied());
-        let flags = || {
-            given.clone().map(|(name, text)| format!("--{name} {}", text.escape_debug())).join(" ")
-        };
-        G::from_options(given.clone())
-            .map_err(|error| Error::Rules(format!("{}: {error}", flags())))
+    let is_foreign =
+        |(name, _): &(&str, &str)| kind.options().iter().all(|option| option.name != *name);
+    let game = |options: Vec<(&str, String)>| {
+        let own = options.iter().map(|(name, text)| (*name, text.as_str()));
+        let given = own.chain(flags.iter().copied().filter(is_foreign)).collect_vec();
+        kind.game(&given).map_err(|error| {
+            let flags = given
+                .iter()
+                .map(|(name, text)| format!("--{name} {}", text.escape_debug()))
+                .join(" ");
+            Error::Rules(format!("{flags}: {error}"))
+        })
     };
-    let games: Vec<G> = product(factors)?.into_iter().map(game).try_collect()?;
-    Ok(games.into_iter().unique_by(G::options).collect())
+    product(factors)?.into_iter().map(game).collect()
 }

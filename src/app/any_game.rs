@@ -1,0 +1,184 @@
+//! A game whose type is not known.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::any_searcher::{AnySearcher, SearchSettings};
+use super::any_values::{AnySolution, AnyTable};
+use super::sealed::Sealed;
+use crate::analysis::chart::Chart;
+use crate::analysis::export::Filter;
+use crate::analysis::record::Heading;
+use crate::error::Result;
+use crate::model::{RuleOption, Side, Value};
+use crate::runtime::Control;
+
+/// A game before its rules are chosen.
+pub trait GameKind: Sealed {
+    /// Its [`NAME`](crate::Variant::NAME).
+    fn name(&self) -> &'static str;
+
+    /// Its [`OPTIONS`](crate::Variant::OPTIONS).
+    fn options(&self) -> &'static [RuleOption];
+
+    /// Each option's name and default. One that follows from the others is empty.
+    fn defaults(&self) -> Vec<(&'static str, String)>;
+
+    /// The variant with these options, as [`from_options`](crate::Variant::from_options) makes it.
+    fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
+
+    /// The variant that a table of this game holds.
+    fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>>;
+}
+
+/// One variant of any game. Positions and moves are text.
+///
+/// A method fails as the typed call that it names does, and as
+/// [`parse_position`](crate::Variant::parse_position) if it takes a position.
+pub trait AnyGame: Sealed {
+    /// The game's name and the rules.
+    fn heading(&self) -> &Heading;
+
+    /// Its [`options`](crate::Variant::options).
+    fn options(&self) -> Vec<(&'static str, String)>;
+
+    /// Its [`flags`](crate::Variant::flags).
+    fn flags(&self) -> String;
+
+    /// The same game, with these options in place of its own.
+    fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
+
+    /// Where play begins.
+    fn start(&self) -> String;
+
+    /// What the rules say of a position.
+    fn position(&self, position: &str) -> Result<PositionInfo>;
+
+    /// Its [`board`](crate::Variant::board).
+    fn board(&self, position: &str) -> Result<String>;
+
+    /// Its legal moves, in the order of the rules.
+    fn moves(&self, position: &str) -> Result<Vec<LegalMove>>;
+
+    /// The position after a move, as [`play`](crate::Variant::play) gives it.
+    fn play(&self, position: &str, step: &str) -> Result<String>;
+
+    /// Who wins and by how much, for a value of `side`.
+    fn result_in_words(&self, value: Value, side: Side) -> String;
+
+    /// A sentence on what the value of the start means.
+    fn headline(&self, value: Value) -> String;
+
+    /// What [`solve`](Self::solve) would take. It fails at once where that would be too large.
+    fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate>;
+
+    /// As [`solve`](crate::solve), [`solve_up_to`](crate::solve_up_to) or
+    /// [`solve_for`](crate::solve_for).
+    fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>>;
+
+    /// As [`save`](crate::save).
+    fn save(
+        &self,
+        up_to: Option<u32>,
+        path: &Path,
+        control: &Control,
+    ) -> Result<Box<dyn AnySolution>>;
+
+    /// Opens a table [for this game](crate::Table::for_game), with a quarter of the memory as its
+    /// cache.
+    fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>>;
+
+    /// A [`Searcher`](crate::Searcher).
+    fn searcher(
+        &self,
+        settings: &SearchSettings,
+        control: &Control,
+    ) -> Result<Box<dyn AnySearcher>>;
+
+    /// The game's [`Report`](super::Report).
+    fn report(&self, control: &Control) -> Result<AnyReport>;
+
+    /// Fails before a solve, if its export with this filter would fail after it.
+    #[doc(hidden)]
+    fn check_filter(&self, scope: Scope, filter: &Filter, control: &Control) -> Result<()>;
+
+    /// The least limit that covers a position, or `None` if it may need the whole variant.
+    #[doc(hidden)]
+    fn needs(&self, position: &str) -> Result<Option<u32>>;
+}
+
+impl dyn AnyGame {
+    /// Whether a solve is short enough for someone to wait for, and fits in memory.
+    pub(crate) fn is_quick(&self, scope: Scope, control: &Control) -> bool {
+        const MOST_POSITIONS: u64 = 2_000_000_000;
+        self.estimate(scope, control).is_ok_and(|estimate| estimate.positions <= MOST_POSITIONS)
+    }
+}
+
+/// How much of a variant to solve.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Scope<'a> {
+    /// Every position.
+    Whole,
+    /// The endgame up to this limit.
+    UpTo(u32),
+    /// What these positions need.
+    For(&'a [&'a str]),
+}
+
+impl From<Option<u32>> for Scope<'_> {
+    fn from(up_to: Option<u32>) -> Self {
+        up_to.map_or(Self::Whole, Self::UpTo)
+    }
+}
+
+/// What a solve would cover and take.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// As [`Solution::positions`](crate::Solution::positions).
+    pub positions: u64,
+    /// As [`Solution::up_to`](crate::Solution::up_to).
+    pub up_to: Option<u32>,
+    /// About the most memory that it holds at once.
+    pub bytes: u64,
+}
+
+/// What the rules say of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PositionInfo {
+    /// As the game writes it.
+    pub text: String,
+    /// The side that the two values speak for.
+    pub to_move: Side,
+    /// The final value, if the game is over.
+    pub result: Option<Value>,
+    /// What endless play would pay from here.
+    pub standing: Value,
+}
+
+/// A move, without a value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LegalMove {
+    /// The move.
+    pub step: String,
+    /// The position after it.
+    pub to: String,
+    /// The places that its pieces go to or step on, where the game tells.
+    pub trail: Vec<usize>,
+}
+
+/// Any game's report, in each form.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AnyReport {
+    /// Its record, as a line of JSON.
+    pub json: String,
+    /// In sentences and tables.
+    pub text: String,
+    /// Its picture.
+    pub chart: Chart,
+}

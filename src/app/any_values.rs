@@ -1,0 +1,68 @@
+//! Values of a game whose type is not known.
+
+use std::path::Path;
+
+use super::record::Record;
+use super::sealed::Sealed;
+use crate::analysis::export::Filter;
+use crate::analysis::record::{Heading, MoveRecord};
+use crate::error::Result;
+use crate::games::purses::StartRule;
+use crate::model::Value;
+use crate::runtime::Control;
+use crate::store::table::TableInfo;
+
+/// A solution or a table of any game. Its methods fail as those of [`AnyGame`](super::AnyGame) do.
+pub trait AnyValues: Sealed {
+    /// As [`Solution::positions`](crate::Solution::positions).
+    fn positions(&self) -> u64;
+
+    /// As [`Solution::up_to`](crate::Solution::up_to).
+    fn up_to(&self) -> Option<u32>;
+
+    /// As [`Values::get`](crate::Values::get).
+    fn value(&self, position: &str) -> Result<Option<Value>>;
+
+    /// The legal moves with their values, in the order of the rules. It needs no distances.
+    fn moves(&self, position: &str) -> Result<Vec<MoveRecord>>;
+
+    /// As [`probe_with`](crate::probe_with).
+    fn probe(&self, position: &str, control: &Control) -> Result<Record>;
+
+    /// The same for many positions, and `None` for each that is not covered.
+    fn probe_all(&self, positions: &[&str], control: &Control) -> Result<Vec<Option<Record>>>;
+
+    /// As [`best_line_with`](crate::best_line_with).
+    fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>>;
+
+    /// Why this side begins, where a rule has just decided that.
+    fn start_rule(&self, position: &str) -> Result<Option<StartRule>>;
+
+    /// As [`verify`](crate::verify).
+    fn verify(&self, control: &Control) -> Result<u64>;
+
+    /// Holds a seeded sample of about `count` positions, with their flags, against their moves.
+    /// Returns how many it checked.
+    fn check_sample(&self, count: u64, control: &Control) -> Result<u64>;
+
+    /// As [`export`](crate::export).
+    fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64>;
+}
+
+/// A [`Solution`](crate::Solution) of any game.
+pub trait AnySolution: AnyValues {
+    /// As [`Solution::for_game`](crate::Solution::for_game), for the variant with this heading.
+    fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>>;
+}
+
+/// A [`Table`](crate::Table) of any game.
+pub trait AnyTable: AnyValues {
+    /// What the header says.
+    fn info(&self) -> &TableInfo;
+
+    /// As [`Table::check_blocks`](crate::Table::check_blocks).
+    fn check_blocks(&self, control: &Control) -> Result<()>;
+
+    /// The most memory that its cache will take.
+    fn cache_bytes(&self) -> u64;
+}

@@ -1,0 +1,159 @@
+//! [`AnyGame`], for every game.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Erased;
+use super::searcher::ErasedSearcher;
+use super::values::ErasedValues;
+use crate::analysis::export::Filter;
+use crate::analysis::record::Heading;
+use crate::analysis::wording;
+use crate::app::any_game::{AnyGame, AnyReport, Estimate, LegalMove, PositionInfo, Scope};
+use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
+use crate::app::any_values::{AnySolution, AnyTable};
+use crate::app::sealed::Sealed;
+use crate::error::Result;
+use crate::model::{Side, Value};
+use crate::runtime::Control;
+use crate::search::Searcher;
+use crate::solve::{Plan, Purpose, Solution, Solvable, Table, save};
+
+/// The most that a table's cache of blocks takes.
+const MOST_CACHE: u64 = 4 << 30;
+
+impl<G: Solvable> Erased<G> {
+    fn plan(&self, scope: Scope) -> Result<Plan<G>> {
+        match scope {
+            Scope::Whole => Plan::new(&self.game, None),
+            Scope::UpTo(limit) => Plan::new(&self.game, Some(limit)),
+            Scope::For(positions) => Plan::for_positions(&self.game, &self.parse_all(positions)?),
+        }
+    }
+
+    fn table(&self, path: &Path, control: &Control) -> Result<Table<G>> {
+        Table::open(path)?.with_cache((control.budget() / 4).min(MOST_CACHE)).for_game(&self.game)
+    }
+}
+
+impl<G: Solvable> Sealed for Erased<G> {}
+
+impl<G: Solvable> AnyGame for Erased<G> {
+    fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
+    fn options(&self) -> Vec<(&'static str, String)> {
+        self.heading.rules.texts(G::OPTIONS)
+    }
+
+    fn flags(&self) -> String {
+        self.game.flags()
+    }
+
+    fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
+        let rules = self.heading.rules.clone().with(G::NAME, G::OPTIONS, options)?;
+        Ok(Arc::new(self.with_rules(&rules)?))
+    }
+
+    fn start(&self) -> String {
+        self.game.start().to_string()
+    }
+
+    fn position(&self, position: &str) -> Result<PositionInfo> {
+        let position = self.game.parse_position(position)?;
+        Ok(PositionInfo {
+            text: position.to_string(),
+            to_move: self.game.to_move(&position),
+            result: self.game.result(&position),
+            standing: self.game.standing(&position),
+        })
+    }
+
+    fn board(&self, position: &str) -> Result<String> {
+        Ok(self.game.board(&self.game.parse_position(position)?))
+    }
+
+    fn moves(&self, position: &str) -> Result<Vec<LegalMove>> {
+        let position = self.game.parse_position(position)?;
+        let legal = |(step, to): (G::Move, G::Position)| LegalMove {
+            step: step.to_string(),
+            to: to.to_string(),
+            trail: self.game.trail(&position, &step),
+        };
+        Ok(self.game.moves(&position).into_iter().map(legal).collect())
+    }
+
+    fn play(&self, position: &str, step: &str) -> Result<String> {
+        Ok(self.game.play(&self.game.parse_position(position)?, step)?.to_string())
+    }
+
+    fn result_in_words(&self, value: Value, side: Side) -> String {
+        wording::result_in_words(&self.game, value, side)
+    }
+
+    fn headline(&self, value: Value) -> String {
+        wording::headline(&self.game, value)
+    }
+
+    fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate> {
+        let plan = self.plan(scope)?;
+        let bytes = plan.afford(Purpose::Solve, control)?;
+        Ok(Estimate { positions: plan.positions(), up_to: plan.up_to(), bytes })
+    }
+
+    fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>> {
+        let values = Solution::of(self.plan(scope)?, None, control)?;
+        Ok(Box::new(ErasedValues { game: self.clone(), values }))
+    }
+
+    fn save(
+        &self,
+        up_to: Option<u32>,
+        path: &Path,
+        control: &Control,
+    ) -> Result<Box<dyn AnySolution>> {
+        let values = save(&self.game, up_to, path, control)?;
+        Ok(Box::new(ErasedValues { game: self.clone(), values }))
+    }
+
+    fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>> {
+        Ok(Box::new(ErasedValues { game: self.clone(), values: self.table(path, control)? }))
+    }
+
+    fn searcher(
+        &self,
+        settings: &SearchSettings,
+        control: &Control,
+    ) -> Result<Box<dyn AnySearcher>> {
+        let mut searcher = match &settings.endgames {
+            EndgameTable::None => Searcher::owning(self.game.clone()),
+            EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),
+            EndgameTable::File(path) => {
+                Searcher::owning_table(Arc::new(self.table(path, control)?))
+            }
+        };
+        if let Some(bytes) = settings.hash {
+            searcher = searcher.hash(bytes);
+        }
+        if let Some(limit) = settings.time {
+            searcher = searcher.time(limit);
+        }
+        if settings.all_moves {
+            searcher = searcher.all_moves();
+        }
+        Ok(Box::new(ErasedSearcher { game: self.clone(), searcher, all_moves: settings.all_moves }))
+    }
+
+    fn report(&self, control: &Control) -> Result<AnyReport> {
+        (self.extras.report)(&self.game, control)
+    }
+
+    fn check_filter(&self, scope: Scope, filter: &Filter, control: &Control) -> Result<()> {
+        filter.tiers(&self.plan(scope)?, control).map(drop)
+    }
+
+    fn needs(&self, position: &str) -> Result<Option<u32>> {
+        Ok(self.game.needs(&self.game.parse_position(position)?))
+    }
+}

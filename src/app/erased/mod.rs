@@ -1,0 +1,99 @@
+//! The one implementation of each of the traits for any game, so that the front ends are compiled
+//! once, and not once for each game.
+
+mod game;
+mod searcher;
+mod values;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::any_game::{AnyGame, AnyReport, GameKind};
+use super::sealed::Sealed;
+use crate::analysis::record::{Heading, json_line};
+use crate::analysis::report::{Report, Summary};
+use crate::error::Result;
+use crate::games::purses::StartRule;
+use crate::model::{AnyRules, Game, RuleOption, Values};
+use crate::runtime::Control;
+use crate::solve::{Solvable, Table};
+use crate::store::table::TableInfo;
+
+type FindStartRule<G> =
+    fn(&dyn Values<Game = G>, &<G as Game>::Position) -> Result<Option<StartRule>>;
+
+/// What a built-in game has beyond its traits.
+#[derive(Clone)]
+pub(super) struct Extras<G: Solvable> {
+    pub report: fn(&G, &Control) -> Result<AnyReport>,
+    pub start_rule: FindStartRule<G>,
+}
+
+impl<G: Solvable> Extras<G> {
+    pub(super) fn reporting<R: Report<G>>() -> Self {
+        let report = |game: &G, control: &Control| {
+            let report = R::new(game, control)?;
+            Ok(AnyReport {
+                json: json_line(&report),
+                text: report.text(game),
+                chart: report.chart(game),
+            })
+        };
+        Self { report, start_rule: |_, _| Ok(None) }
+    }
+}
+
+impl<G: Solvable> Default for Extras<G> {
+    fn default() -> Self {
+        Self::reporting::<Summary>()
+    }
+}
+
+/// A variant, with what its records need.
+#[derive(Clone)]
+struct Erased<G: Solvable> {
+    game: G,
+    heading: Heading,
+    extras: Extras<G>,
+}
+
+impl<G: Solvable> Erased<G> {
+    fn new(game: G, extras: &Extras<G>) -> Self {
+        Self { heading: Heading::of(&game), game, extras: extras.clone() }
+    }
+
+    /// The same game with other rules.
+    fn with_rules(&self, rules: &AnyRules) -> Result<Self> {
+        Ok(Self::new(G::new(rules.typed()?)?, &self.extras))
+    }
+
+    fn parse_all(&self, positions: &[&str]) -> Result<Vec<G::Position>> {
+        positions.iter().map(|position| self.game.parse_position(position)).collect()
+    }
+}
+
+pub(super) struct Kind<G: Solvable>(pub Extras<G>);
+
+impl<G: Solvable> Sealed for Kind<G> {}
+
+impl<G: Solvable> GameKind for Kind<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn options(&self) -> &'static [RuleOption] {
+        G::OPTIONS
+    }
+
+    fn defaults(&self) -> Vec<(&'static str, String)> {
+        AnyRules::of(&G::Rules::default()).texts(G::OPTIONS)
+    }
+
+    fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
+        Ok(Arc::new(Erased::new(G::from_options(options.iter().copied())?, &self.0)))
+    }
+
+    fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {
+        Ok(Arc::new(Erased::new(Table::<G>::game_of(path, &TableInfo::read(path)?)?, &self.0)))
+    }
+}

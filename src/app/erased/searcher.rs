@@ -1,0 +1,60 @@
+//! [`AnySearcher`], for every game.
+
+use super::Erased;
+use crate::analysis::record::seconds;
+use crate::app::any_searcher::AnySearcher;
+use crate::app::record::{SearchRecord, SearchedMove};
+use crate::app::sealed::Sealed;
+use crate::error::{Error, Result};
+use crate::games::purses::StartRule;
+use crate::model::{Value, Values};
+use crate::runtime::Control;
+use crate::search::{Bounds, Searched, Searcher};
+use crate::solve::Solvable;
+
+pub(super) struct ErasedSearcher<G: Solvable> {
+    pub game: Erased<G>,
+    pub searcher: Searcher<'static, G>,
+    pub all_moves: bool,
+}
+
+impl<G: Solvable> Sealed for ErasedSearcher<G> {}
+
+impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
+    fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
+        let position = self.game.game.parse_position(text)?;
+        let found = self.searcher.search(&position, control)?;
+        let is_exact = found.bounds.value().is_some();
+        let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {
+            step: step.to_string(),
+            to: to.to_string(),
+            proved: (*bounds).into(),
+        };
+        Ok(SearchRecord {
+            heading: self.game.heading.clone(),
+            position: position.to_string(),
+            to_move: self.game.game.to_move(&position),
+            proved: found.bounds.into(),
+            best: found.best.iter().map(G::Move::to_string).collect(),
+            nodes: found.nodes,
+            seconds: seconds(found.elapsed),
+            guess: found.guess.filter(|_| found.best.is_none()).map(|step| step.to_string()),
+            moves: self.all_moves.then(|| found.moves.iter().map(searched).collect()),
+            start_rule: if is_exact { self.start_rule(text, control)? } else { None },
+        })
+    }
+
+    fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
+        let game = &self.game.game;
+        Searched::new(game, &mut self.searcher, control).get(&game.parse_position(position)?)
+    }
+
+    fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
+        let Erased { game, extras, .. } = &self.game;
+        let searched = Searched::new(game, &mut self.searcher, control);
+        match (extras.start_rule)(&searched, &game.parse_position(position)?) {
+            Err(Error::Outside(_)) => Ok(None),
+            found => found,
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! [`AnyValues`], for every game's solutions and tables.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::Erased;
+use crate::analysis::choices::Evaluation;
+use crate::analysis::export::{Filter, export_rows};
+use crate::analysis::probe::Prober;
+use crate::analysis::record::{Heading, MoveRecord};
+use crate::analysis::verify::{check_sample, verify_all};
+use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
+use crate::app::record::Record;
+use crate::app::sealed::Sealed;
+use crate::error::{Error, Result};
+use crate::games::purses::StartRule;
+use crate::model::{Space, Value, Values};
+use crate::runtime::Control;
+use crate::solve::{Indexed, Solution, Solvable, Table};
+use crate::store::table::TableInfo;
+
+pub(super) struct ErasedValues<G: Solvable, V> {
+    pub game: Erased<G>,
+    pub values: V,
+}
+
+impl<G: Solvable> Erased<G> {
+    fn record(
+        &self,
+        values: &dyn Values<Game = G>,
+        prober: &mut Prober<G>,
+        position: &G::Position,
+    ) -> Result<Record> {
+        let probe = prober.probe(position)?;
+        Ok(Record {
+            heading: self.heading.clone(),
+            position: position.to_string(),
+            to_move: self.game.to_move(position),
+            value: probe.value,
+            outcome: probe.value.outcome(),
+            plies: probe.plies,
+            best: probe.best().iter().map(|choice| choice.step.to_string()).collect(),
+            moves: probe.moves.iter().map(MoveRecord::of).collect(),
+            start_rule: (self.extras.start_rule)(values, position)?,
+        })
+    }
+
+    /// Tier by tier, since a solution may hold only one at a time.
+    fn records(
+        &self,
+        values: &dyn Indexed<Game = G>,
+        positions: &[G::Position],
+        control: &Control,
+    ) -> Result<Vec<Option<Record>>> {
+        let plan = values.plan();
+        let tier_of =
+            |&at: &usize| plan.space().tier_of(&positions[at]).filter(|&tier| plan.covers(tier));
+        let mut records = vec![None; positions.len()];
+        for (tier, members) in &(0..positions.len()).sorted_by_cached_key(tier_of).chunk_by(tier_of)
+        {
+            if tier.is_none() {
+                continue;
+            }
+            let members = members.collect_vec();
+            let asked = members.iter().map(|&at| positions[at].clone()).collect_vec();
+            let found = Prober::map(values, &asked, control, |prober, position| {
+                self.record(values, prober, position)
+            })?;
+            for (at, record) in members.into_iter().zip(found) {
+                records[at] = Some(record);
+            }
+        }
+        Ok(records)
+    }
+}
+
+impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
+    fn parse(&self, position: &str) -> Result<G::Position> {
+        self.game.game.parse_position(position)
+    }
+}
+
+impl<G: Solvable, V: Send + Sync> Sealed for ErasedValues<G, V> {}
+
+impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> {
+    fn positions(&self) -> u64 {
+        self.values.plan().positions()
+    }
+
+    fn up_to(&self) -> Option<u32> {
+        self.values.plan().up_to()
+    }
+
+    fn value(&self, position: &str) -> Result<Option<Value>> {
+        self.values.get(&self.parse(position)?)
+    }
+
+    fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
+        let evaluation = Evaluation::of(&self.values, &self.parse(position)?)?;
+        Ok(evaluation.choices.iter().map(MoveRecord::of).collect())
+    }
+
+    fn probe(&self, position: &str, control: &Control) -> Result<Record> {
+        let mut prober = Prober::new(&self.values, control);
+        self.game.record(&self.values, &mut prober, &self.parse(position)?)
+    }
+
+    fn probe_all(&self, positions: &[&str], control: &Control) -> Result<Vec<Option<Record>>> {
+        self.game.records(&self.values, &self.game.parse_all(positions)?, control)
+    }
+
+    fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
+        let line = Prober::new(&self.values, control).best_line(&self.parse(position)?)?;
+        Ok(line.iter().map(MoveRecord::of).collect())
+    }
+
+    fn start_rule(&self, position: &str) -> Result<Option<StartRule>> {
+        (self.game.extras.start_rule)(&self.values, &self.parse(position)?)
+    }
+
+    fn verify(&self, control: &Control) -> Result<u64> {
+        verify_all(&self.values, control)
+    }
+
+    fn check_sample(&self, count: u64, control: &Control) -> Result<u64> {
+        check_sample(&self.values, count, control)
+    }
+
+    fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64> {
+        export_rows(&self.values, filter, path, control)
+    }
+}
+
+impl<G: Solvable> AnySolution for ErasedValues<G, Solution<G>> {
+    fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>> {
+        if variant.game != G::NAME {
+            return Err(Error::Request(format!(
+                "these are values of {}, not of {}",
+                G::NAME,
+                variant.game
+            )));
+        }
+        let game = self.game.with_rules(&variant.rules)?;
+        let values = self.values.for_game(&game.game, control)?;
+        Ok(Box::new(Self { game, values }))
+    }
+}
+
+impl<G: Solvable> AnyTable for ErasedValues<G, Table<G>> {
+    fn info(&self) -> &TableInfo {
+        self.values.info()
+    }
+
+    fn check_blocks(&self, control: &Control) -> Result<()> {
+        self.values.check_blocks(control)
+    }
+
+    fn cache_bytes(&self) -> u64 {
+        self.values.cache_bytes()
+    }
+}

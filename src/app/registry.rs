@@ -1,0 +1,91 @@
+//! The list of games.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::erased::{Extras, Kind};
+use super::{AnyGame, GameKind};
+use crate::error::{Error, Result};
+use crate::games::kalah::Kalah;
+use crate::games::purses::{PurseReport, Purses, StartRule};
+use crate::games::stones::{StoneReport, Stones};
+use crate::solve::Solvable;
+use crate::store::bad_table;
+use crate::store::table::TableInfo;
+use crate::text::suggestion;
+
+/// The games that can be asked for by name. The default has none.
+#[derive(Clone, Default)]
+pub struct Registry(Vec<Arc<dyn GameKind>>);
+
+impl Registry {
+    /// The built-in games.
+    pub fn standard() -> Self {
+        Self::default()
+            .adding(Extras::<Stones>::reporting::<StoneReport>())
+            .adding(Extras::<Purses> {
+                start_rule: StartRule::at,
+                ..Extras::reporting::<PurseReport>()
+            })
+            .with::<Kalah>()
+    }
+
+    /// Adds a game, in place of any that has its name.
+    #[must_use]
+    pub fn with<G: Solvable>(self) -> Self {
+        self.adding(Extras::<G>::default())
+    }
+
+    fn adding<G: Solvable>(mut self, extras: Extras<G>) -> Self {
+        self.0.retain(|kind| kind.name() != G::NAME);
+        self.0.push(Arc::new(Kind(extras)));
+        self
+    }
+
+    /// The games, in the order in which they were added.
+    pub fn kinds(&self) -> impl Iterator<Item = &dyn GameKind> {
+        self.0.iter().map(|kind| &**kind)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.kinds().map(GameKind::name)
+    }
+
+    /// The game of this name.
+    ///
+    /// # Errors
+    /// [`Error::Request`] with the names that there are.
+    pub fn kind(&self, name: &str) -> Result<&dyn GameKind> {
+        self.kinds().find(|kind| kind.name() == name).ok_or_else(|| {
+            let hint = suggestion(name, self.names());
+            Error::Request(format!(
+                "{name:?} is not a game{hint}; choose {}",
+                self.names().join(", ")
+            ))
+        })
+    }
+
+    /// The variant that a table holds.
+    ///
+    /// # Errors
+    /// As [`TableInfo::read`], and [`Error::BadTable`] if its game or its rules are not known here.
+    pub fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {
+        let name = TableInfo::read(path)?.game;
+        let unknown = |_| {
+            let cure = "upgrade stonepurse, or use the program that saved it";
+            bad_table(
+                path,
+                format!("the table is of the game {name:?}, which is not known here; {cure}"),
+            )
+        };
+        self.kind(&name).map_err(unknown)?.game_of_table(path)
+    }
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.names()).finish()
+    }
+}

@@ -1,0 +1,149 @@
+//! Solves many variants, a row for each.
+
+mod file;
+mod ranges;
+mod row;
+mod run;
+
+use std::sync::Arc;
+
+pub use file::SweepFile;
+use itertools::Itertools;
+pub use row::{Row, Status};
+
+use super::any_game::{AnyGame, GameKind};
+use crate::analysis::chart::{Bars, Chart, Grid, GridCell};
+use crate::error::{Error, Result};
+use crate::model::RuleOption;
+use crate::runtime::Control;
+
+/// Some variants of one game.
+///
+/// ```
+/// use stonepurse::Control;
+/// use stonepurse::app::{Registry, Sweep};
+///
+/// let registry = Registry::standard();
+/// let sweep = Sweep::new(registry.kind("purses")?, &[("purses", "2"), ("coins", "7..10")])?;
+/// let rows = sweep.run(&Control::new())?;
+/// assert_eq!(rows[1].value.map(|value| value.to_f64()), Some(1.0));
+/// # Ok::<(), stonepurse::Error>(())
+/// ```
+pub struct Sweep {
+    name: &'static str,
+    options: &'static [RuleOption],
+    games: Vec<Arc<dyn AnyGame>>,
+}
+
+/// Whether a CSV has the column `seconds`, without which it is the same on every machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Timing {
+    Timed,
+    #[cfg(feature = "cli")]
+    Timeless,
+}
+
+impl Sweep {
+    /// Every combination of the options. Each takes a range like `2..6` or a list like `2,4`, and
+    /// can be repeated. In an option that is a list itself, each item can be a range.
+    ///
+    /// # Errors
+    /// [`Error::Rules`] if any variant is impossible, and [`Error::Request`] if there are too many.
+    pub fn new(kind: &dyn GameKind, options: &[(&str, &str)]) -> Result<Self> {
+        Self::joining(kind, &[options])
+    }
+
+    /// The variants of several sweeps, each once.
+    pub(crate) fn joining(kind: &dyn GameKind, sweeps: &[&[(&str, &str)]]) -> Result<Self> {
+        let mut games = Vec::new();
+        for options in sweeps {
+            games.extend(ranges::variants(kind, options)?);
+        }
+        let games = games.into_iter().unique_by(|game| game.options()).collect();
+        Ok(Self { name: kind.name(), options: kind.options(), games })
+    }
+
+    /// The variants, with the game's last option changing fastest.
+    pub fn games(&self) -> &[Arc<dyn AnyGame>] {
+        &self.games
+    }
+
+    /// A row for each variant, in order. One that is too large is marked so.
+    ///
+    /// # Errors
+    /// As [`solve`](crate::solve).
+    pub fn run(&self, control: &Control) -> Result<Vec<Row>> {
+        run::run(&self.games, self.options, vec![None; self.games.len()], &|_| Ok(()), control)
+    }
+
+    /// The rule options and the columns of each row.
+    pub(crate) fn csv(&self, rows: &[Row], timing: Timing) -> Result<Vec<u8>> {
+        let failed = Error::at("CSV");
+        let columns = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut write =
+            |line: Vec<String>| writer.write_record(line).map_err(|error| failed(error.into()));
+        let names = Row::COLUMNS[..columns].iter().map(|&name| name.into());
+        write(self.options.iter().map(RuleOption::key).chain(names).collect())?;
+        for (game, row) in self.games.iter().zip(rows) {
+            let options = game.options().into_iter().map(|(_, text)| text);
+            write(options.chain(row.cells().into_iter().take(columns)).collect())?;
+        }
+        writer.into_inner().map_err(|error| failed(error.into_error()))
+    }
+
+    /// Each option, with its text in each variant.
+    pub(crate) fn axes(&self) -> Vec<Axis> {
+        let options = self.games.iter().map(|game| game.options()).collect_vec();
+        let axis = |(at, option): (usize, &RuleOption)| Axis {
+            name: option.name,
+            texts: options.iter().map(|options| options[at].1.clone()).collect(),
+        };
+        self.options.iter().enumerate().map(axis).collect()
+    }
+
+    /// The values of `rows`: bars if one option varies, and otherwise a grid, with the last that
+    /// varies along the bottom.
+    pub fn chart(&self, rows: &[Row]) -> Chart {
+        let (mut varying, fixed): (Vec<_>, Vec<_>) =
+            self.axes().into_iter().partition(Axis::varies);
+        // An option that only follows from the first, as the reserve does from the piles, is no axis.
+        if varying.first().is_some_and(|first| first.texts.iter().all_unique()) {
+            varying.truncate(1);
+        }
+        let unnamed = || Axis { name: "", texts: vec![self.name.into()] };
+        let across = varying.pop().or_else(|| fixed.into_iter().next()).unwrap_or_else(unnamed);
+        let title = format!("The value of the start for Red, in {}", self.name);
+        let values = across
+            .texts
+            .into_iter()
+            .zip(rows.iter().map(|row| row.value.map(|value| value.to_f64())));
+        if varying.is_empty() {
+            let bars = values.filter_map(|(label, value)| Some((label, value?))).collect();
+            return Chart::bars(vec![Bars { title, x: across.name, y: "value for Red", bars }]);
+        }
+        let cell = |(at, (column, value))| GridCell {
+            column,
+            row: varying.iter().map(|axis: &Axis| &axis.texts[at]).join(" / "),
+            value,
+        };
+        let y = varying.iter().map(|axis| axis.name).join(" / ");
+        Chart::grid(Grid {
+            title,
+            x: across.name,
+            y,
+            cells: values.enumerate().map(cell).collect(),
+        })
+    }
+}
+
+pub(crate) struct Axis {
+    pub name: &'static str,
+    pub texts: Vec<String>,
+}
+
+impl Axis {
+    pub(crate) fn varies(&self) -> bool {
+        !self.texts.iter().all_equal()
+    }
+}

@@ -1,0 +1,142 @@
+//! What a sweep finds of one variant.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::record::{Heading, MoveRecord, seconds};
+use crate::app::any_game::AnyGame;
+use crate::app::any_values::AnyValues;
+use crate::error::Result;
+use crate::model::{Outcome, Value};
+use crate::runtime::Control;
+use crate::text::ratio;
+
+/// Whether a variant was solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// It was.
+    Solved,
+    /// It would not fit in memory, so only its positions are known.
+    TooLarge,
+}
+
+/// What a sweep finds of one variant. It serialises as a line of `sweep --json`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// The variant.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// Whether it was solved.
+    pub status: Status,
+    /// The start, for the side that moves first.
+    pub value: Option<Value>,
+    /// Its outcome.
+    pub outcome: Option<Outcome>,
+    /// The openings that keep the value.
+    pub best: Vec<String>,
+    /// The legal openings.
+    pub moves: Option<usize>,
+    /// The plies of the best line.
+    pub line_length: Option<usize>,
+    /// The share of legal moves along that line that keep the outcome.
+    pub safe_share: Option<f64>,
+    /// Its size, which can pass any integer.
+    #[serde(serialize_with = "as_count")]
+    pub positions: f64,
+    /// The time that it took. Variants that share their endgames are solved as one.
+    pub seconds: Option<f64>,
+}
+
+/// As an integer, wherever that is exact.
+fn count(count: f64) -> serde_json::Value {
+    if count < 1e15 { (count as u64).into() } else { count.into() }
+}
+
+fn as_count<S: serde::Serializer>(&positions: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    count(positions).serialize(serializer)
+}
+
+impl Row {
+    /// The columns of a CSV after the rule options. The last differs from run to run.
+    pub(super) const COLUMNS: [&str; 9] = [
+        "status",
+        "value",
+        "outcome",
+        "best",
+        "moves",
+        "line_length",
+        "safe_share",
+        "positions",
+        "seconds",
+    ];
+
+    pub(super) fn too_large(game: &dyn AnyGame, positions: f64) -> Self {
+        Self {
+            heading: game.heading().clone(),
+            status: Status::TooLarge,
+            value: None,
+            outcome: None,
+            best: Vec::new(),
+            moves: None,
+            line_length: None,
+            safe_share: None,
+            positions,
+            seconds: None,
+        }
+    }
+
+    /// From the whole solution of `game`, on which work `began` then.
+    pub(crate) fn solved(
+        game: &dyn AnyGame,
+        solution: &dyn AnyValues,
+        began: Instant,
+        control: &Control,
+    ) -> Result<Self> {
+        let start = solution.probe(&game.start(), control)?;
+        let line = solution.best_line(&start.position, control)?;
+        let mut safe = 0;
+        let mut legal = 0;
+        let mut position = &start.position;
+        for MoveRecord { to, outcome, .. } in &line {
+            let moves = solution.moves(position)?;
+            safe += moves.iter().filter(|other| other.outcome == *outcome).count();
+            legal += moves.len();
+            position = to;
+        }
+        Ok(Self {
+            heading: start.heading,
+            status: Status::Solved,
+            value: Some(start.value),
+            outcome: Some(start.outcome),
+            best: start.best,
+            moves: Some(start.moves.len()),
+            line_length: Some(line.len()),
+            safe_share: Some(ratio(safe as f64, legal as u64)),
+            positions: solution.positions() as f64,
+            seconds: Some(seconds(began.elapsed())),
+        })
+    }
+
+    /// The fields for [`COLUMNS`](Self::COLUMNS), with numbers as JSON writes them.
+    pub(super) fn cells(&self) -> [String; Self::COLUMNS.len()] {
+        fn number(number: Option<impl Serialize>) -> String {
+            number.and_then(|number| serde_json::to_string(&number).ok()).unwrap_or_default()
+        }
+        [
+            self.status.to_string(),
+            number(self.value),
+            self.outcome.map(|outcome| outcome.to_string()).unwrap_or_default(),
+            self.best.join(" "),
+            number(self.moves),
+            number(self.line_length),
+            number(self.safe_share),
+            count(self.positions).to_string(),
+            number(self.seconds),
+        ]
+    }
+}

@@ -1,0 +1,120 @@
+//! The order of a sweep's work.
+//!
+//! Variants that share their endgames form a family, for which only the largest is solved. Small
+//! families run side by side, and large ones one after another.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::row::Row;
+use crate::app::any_game::{AnyGame, Estimate, Scope};
+use crate::error::{Error, Result};
+use crate::model::RuleOption;
+use crate::runtime::Control;
+
+/// A family counts as small up to this many positions.
+const SMALL: u64 = 20_000_000;
+
+/// Called with each row as soon as it is solved.
+type OnRow<'a> = &'a (dyn Fn(&Row) -> Result<()> + Sync);
+
+struct Member<'a> {
+    /// Its place in the sweep.
+    at: usize,
+    game: &'a dyn AnyGame,
+    estimate: Estimate,
+}
+
+/// The largest member comes first.
+struct Family<'a>(Vec<Member<'a>>);
+
+impl Family<'_> {
+    fn largest(&self) -> &Member<'_> {
+        &self.0[0]
+    }
+
+    /// Each member's place and row.
+    fn solve(&self, on_row: OnRow, control: &Control) -> Result<Vec<(usize, Row)>> {
+        let mut began = Instant::now();
+        let largest = self.largest().game.solve(Scope::Whole, control)?;
+        let mut rows = Vec::new();
+        for &Member { at, game, .. } in &self.0 {
+            let row =
+                Row::solved(game, &*largest.for_game(game.heading(), control)?, began, control)?;
+            on_row(&row)?;
+            rows.push((at, row));
+            began = Instant::now();
+        }
+        Ok(rows)
+    }
+}
+
+/// From the smallest.
+fn families<'a>(members: Vec<Member<'a>>, options: &[RuleOption]) -> Vec<Family<'a>> {
+    let unshared = |member: &Member| {
+        let texts = member.game.options().into_iter().zip(options);
+        texts.filter(|(_, option)| !option.shares_endgames).map(|(text, _)| text).collect_vec()
+    };
+    let family = |mut members: Vec<Member<'a>>| {
+        members.sort_by_key(|member| Reverse(member.estimate.positions));
+        Family(members)
+    };
+    let families = members.into_iter().into_group_map_by(unshared).into_values().map(family);
+    families
+        .sorted_by_key(|family| (family.largest().estimate.positions, family.largest().at))
+        .collect()
+}
+
+/// Fills the `rows` that are `None`.
+pub(super) fn run(
+    games: &[Arc<dyn AnyGame>],
+    options: &[RuleOption],
+    mut rows: Vec<Option<Row>>,
+    on_row: OnRow,
+    control: &Control,
+) -> Result<Vec<Row>> {
+    let mut members = Vec::new();
+    for (at, (game, row)) in
+        games.iter().zip(&mut rows).enumerate().filter(|(_, (_, row))| row.is_none())
+    {
+        control.check()?;
+        match game.estimate(Scope::Whole, control) {
+            Ok(estimate) => members.push(Member { at, game: &**game, estimate }),
+            Err(Error::TooLarge { positions, .. }) => {
+                *row = Some(Row::too_large(&**game, positions))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let families = families(members, options);
+
+    let total = families.iter().map(|family| family.largest().estimate.positions).sum();
+    let done = AtomicU64::new(0);
+    let solve = |family: &Family, budget: u64| {
+        let rows = family.solve(on_row, &control.silent().memory(budget))?;
+        let positions = family.largest().estimate.positions;
+        control.progress("sweeping", done.fetch_add(positions, Relaxed) + positions, total)?;
+        Ok(rows)
+    };
+    // A waiting thread can take up another family, so more run at once than there are threads.
+    let share = control.budget() / (4 * rayon::current_num_threads() as u64);
+    let (small, large): (Vec<_>, Vec<_>) = families.iter().partition(|family| {
+        let Estimate { positions, bytes, .. } = family.largest().estimate;
+        positions <= SMALL && bytes <= share
+    });
+    control.progress("sweeping", 0, total)?;
+    let mut found: Vec<_> =
+        small.into_par_iter().map(|family| solve(family, share)).collect::<Result<_>>()?;
+    for family in large {
+        found.push(solve(family, control.budget())?);
+    }
+    for (at, row) in found.into_iter().flatten() {
+        rows[at] = Some(row);
+    }
+    Ok(rows.into_iter().flatten().collect())
+}
