@@ -38,11 +38,13 @@ impl<G: Game> Evaluation<G> {
     }
 
     /// The moves that keep the value.
+    #[cfg(feature = "cli")]
     pub(crate) fn keeping(&self) -> impl Iterator<Item = &Choice<G>> + Clone {
         self.choices.iter().filter(|choice| choice.value == self.value)
     }
 
     /// How many moves keep the outcome.
+    #[cfg(feature = "cli")]
     pub(crate) fn safe_moves(&self) -> usize {
         self.choices.iter().filter(|choice| choice.value.outcome() == self.value.outcome()).count()
     }

@@ -81,7 +81,6 @@ impl Replacement {
     }
 
     /// Writes `contents`, and commits.
-
     pub(crate) fn fill(mut self, contents: impl AsRef<[u8]>) -> Result<()> {
         self.write_all(contents.as_ref()).map_err(Error::at(&self.target))?;
         self.commit()

@@ -104,14 +104,6 @@ fn a_search_that_runs_out_of_time_shows_no_value() {
 }
 
 #[test]
-fn a_search_stays_within_its_memory() {
-    let stopped = run(
-        "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --memory 4M --json",
-    );
-    assert!(stopped.record()["exact"] == false && stopped.err.contains("--memory"));
-}
-
-#[test]
 fn an_outcome_is_not_told_as_a_margin() {
     let text = run("probe stones --piles 2,3,4 --endless draw 0:0,1:1,1:2/2:0/r").out;
     assert!(text.contains("Red wins (+1 for Red)"), "{text}");

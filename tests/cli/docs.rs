@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use crate::run_in;
+use crate::{example, run_in, run_program};
 
 fn matches(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once("...") else { return pattern == text };
@@ -27,9 +27,12 @@ fn the_manual_is_true() {
         let (folder, text) = (tempfile::tempdir().unwrap(), fs::read_to_string(&page).unwrap());
         for block in text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap())
         {
-            for example in block.split("\n$ stonepurse ").skip(1) {
-                let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-                let ran = run_in(&folder, command, "");
+            for shown in block.split("\n$ ").skip(1) {
+                let (command, expected) = shown.split_once('\n').unwrap_or((shown, ""));
+                let ran = match command.split_once(' ').unwrap() {
+                    ("stonepurse", arguments) => run_in(&folder, arguments, ""),
+                    (name, arguments) => run_program(&example(name), &folder, arguments, ""),
+                };
                 assert!(
                     ran.code == 0 && matches(expected.trim_end(), ran.out.trim_end()),
                     "{page:?}: {command}\n{}{}",
@@ -52,6 +55,20 @@ fn the_examples_of_the_findings_can_be_pasted() {
     probes
         .iter()
         .for_each(|arguments| _ = run_in(".", &format!("probe --json {arguments}"), "").record());
+}
+
+#[test]
+fn the_tutorial_quotes_the_example_as_it_is() {
+    let words = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
+    let source = words(&fs::read_to_string("examples/quixo.rs").unwrap());
+    let page = fs::read_to_string("docs/library.md").unwrap();
+    let tutorial = page.split("\n## ").find(|section| section.starts_with("A game of")).unwrap();
+    let quotes: Vec<_> =
+        tutorial.split("```rust").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(quotes.len() >= 4);
+    for piece in quotes.iter().flat_map(|quote| quote.split("// ...")) {
+        assert!(source.contains(&words(piece)), "{piece}");
+    }
 }
 
 #[test]

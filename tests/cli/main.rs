@@ -4,12 +4,15 @@ mod commands;
 mod docs;
 mod errors;
 mod lists;
+#[cfg(target_os = "linux")]
+mod memory;
+mod outside;
 mod server;
 #[cfg(unix)]
 mod stops;
 mod study;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
 use itertools::Itertools;
@@ -25,7 +28,16 @@ struct Run {
 }
 
 fn run_in(folder: impl AsRef<Path>, arguments: &str, input: impl Into<Vec<u8>>) -> Run {
-    let mut command = Command::new(BINARY);
+    run_program(BINARY.as_ref(), folder, arguments, input)
+}
+
+fn run_program(
+    program: &Path,
+    folder: impl AsRef<Path>,
+    arguments: &str,
+    input: impl Into<Vec<u8>>,
+) -> Run {
+    let mut command = Command::new(program);
     let output = command
         .current_dir(folder)
         .args(arguments.split_whitespace())
@@ -35,6 +47,16 @@ fn run_in(folder: impl AsRef<Path>, arguments: &str, input: impl Into<Vec<u8>>) 
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!err.contains("panicked"), "{arguments}: {err}");
     Run { code: output.status.code().unwrap(), out, err }
+}
+
+/// The program of an example. `cargo test` has built it, unless only some tests were chosen.
+fn example(name: &str) -> PathBuf {
+    let arguments = ["build", "--message-format=json", "--example", name];
+    let built = Command::new(env!("CARGO")).args(arguments).unwrap();
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Json>();
+    let mut programs =
+        messages.filter_map(|message| Some(message.unwrap()["executable"].as_str()?.into()));
+    programs.next().unwrap()
 }
 
 fn run(arguments: &str) -> Run {

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value as Json;
 
@@ -127,7 +128,11 @@ fn a_long_solve_shows_progress_and_blocks_nothing() {
     let long = format!("{}api/probe?game=stones&piles=12,20,30", server.url);
     std::thread::spawn(move || ureq::get(long).config().proxy(None).build().call().is_ok());
     let done = || server.get("api/progress?game=stones&piles=12,20,30").1["done"].as_f64();
-    while done().is_none_or(|share| share == 0.0) {}
+    let began = Instant::now();
+    while done().is_none_or(|share| share == 0.0) {
+        assert!(began.elapsed() < Duration::from_secs(60), "no progress is shown");
+        std::thread::sleep(Duration::from_millis(5));
+    }
     assert_eq!(server.get("api/probe?game=purses").0, 200);
     assert!(done().unwrap() < 1.0);
 }

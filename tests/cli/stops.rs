@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
 use crate::{BINARY, run_in};
@@ -19,16 +19,32 @@ fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
     command.spawn().unwrap()
 }
 
-/// Waits until the process has its handler, which the thread that listens for it shows.
+/// Where the system does not tell what a process does, this just waits a while.
+fn wait_until(condition: impl Fn() -> bool) {
+    (0..1000)
+        .take_while(|_| !condition())
+        .for_each(|_| std::thread::sleep(Duration::from_millis(5)));
+}
+
+/// Whether the process has its handler, which the thread that listens for it shows.
+fn listens(child: &Child) -> bool {
+    let mut tasks =
+        fs::read_dir(format!("/proc/{}/task", child.id())).into_iter().flatten().flatten();
+    tasks.any(|task| {
+        fs::read_to_string(task.path().join("comm")).is_ok_and(|name| name.contains("ctrl-c"))
+    })
+}
+
+/// Whether it has computed for a fifth of a second, and so is well into its work.
+fn is_at_work(child: &Child) -> bool {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap_or_default();
+    stat.split(' ')
+        .nth(13)
+        .and_then(|ticks| ticks.parse().ok())
+        .is_some_and(|ticks: u64| ticks >= 20)
+}
+
 fn interrupt(child: &Child) {
-    let names =
-        || fs::read_dir(format!("/proc/{}/task", child.id())).into_iter().flatten().flatten();
-    let listens = || {
-        names().any(|task| {
-            fs::read_to_string(task.path().join("comm")).is_ok_and(|name| name.contains("ctrl-c"))
-        })
-    };
-    (0..200).take_while(|_| !listens()).for_each(|_| std::thread::sleep(Duration::from_millis(10)));
     assert!(
         Command::new("sh")
             .args(["-c", &format!("kill -INT {}", child.id())])
@@ -38,35 +54,49 @@ fn interrupt(child: &Child) {
     );
 }
 
+/// Interrupts a command once it is `ready`. It must exit with 130, and leave no file.
+fn interrupted(arguments: &str, ready: fn(&Child) -> bool) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = spawn(&folder, arguments);
+    let _open_input = child.stdin.take();
+    wait_until(|| ready(&child));
+    interrupt(&child);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130), "{arguments}");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0, "{arguments}");
+    output
+}
+
+/// Only work that has noticed the signal says so. The forced exit that follows it is silent.
+fn has_wound_up(output: &Output) -> bool {
+    String::from_utf8_lossy(&output.stderr).ends_with("error: interrupted\n")
+}
+
 #[test]
-fn ctrl_c_exits_130_and_leaves_no_output_file() {
+fn work_winds_up_at_ctrl_c() {
     for arguments in [
         "solve stones --piles 10,20,25",
         "probe purses --purses 8 --coins 32",
-        "probe stones --positions -",
-        "search stones --piles 20,20,20,20,20,20,20,20 --must 5 --extra 4 --hash 1M --json",
-        "report stones",
+        "report stones --piles 7,14,21",
         "sweep stones --piles 12..15,15,15",
-        "export stones --output rows.csv",
-        "play stones --piles 2,3",
-        "serve --port 0",
+        "export stones --piles 6,12,18 --output rows.csv",
         "bench",
     ] {
-        let folder = tempfile::tempdir().unwrap();
-        let mut child = spawn(&folder, arguments);
-        let _open_input = child.stdin.take();
-        interrupt(&child);
-        let output = child.wait_with_output().unwrap();
-        assert_eq!(
-            (output.status.code(), fs::read_dir(&folder).unwrap().count()),
-            (Some(130), 0),
-            "{arguments}"
-        );
-        assert!(
-            !arguments.starts_with("search")
-                || String::from_utf8_lossy(&output.stdout).contains(r#""exact":false"#)
-        );
+        assert!(has_wound_up(&interrupted(arguments, is_at_work)), "{arguments}");
     }
+    assert!(has_wound_up(&interrupted("serve --port 0", listens)));
+
+    let search =
+        "search stones --piles 20,20,20,20,20,20,20,20 --must 5 --extra 4 --hash 1M --json";
+    let searched = interrupted(search, is_at_work);
+    assert!(has_wound_up(&searched));
+    assert!(String::from_utf8_lossy(&searched.stdout).contains(r#""exact":false"#));
+}
+
+#[test]
+fn a_wait_for_input_ends_at_ctrl_c() {
+    interrupted("probe stones --positions -", listens);
+    interrupted("play stones --piles 2,3", listens);
 }
 
 #[test]

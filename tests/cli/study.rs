@@ -48,14 +48,6 @@ fn a_stone_report_agrees_with_probe_and_export() {
 }
 
 #[test]
-fn the_published_standard_game_has_the_known_outcomes() {
-    let report: serde_json::Value =
-        serde_json::from_str(&fs::read_to_string("results/stones-standard.jsonl").unwrap())
-            .unwrap();
-    assert_eq!(report["outcomes"], json!({"win": 29_454_268, "draw": 0, "loss": 17_433_232}));
-}
-
-#[test]
 fn a_sweep_agrees_with_single_solves() {
     for (game, ranges, count) in [
         ("purses", "--purses 2,4 --coins 5..10 --tie red,green", 12),

@@ -1,11 +1,15 @@
 //! Tests of the library's newer parts. Those in `tests/api` are a released program, and stay as
 //! they are.
 
+mod app;
 mod checkpoints;
 mod dense;
 mod distances;
 mod format;
+#[path = "../outside/heap.rs"]
+mod heap;
 mod options;
+mod outside;
 mod perft;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]

@@ -1,0 +1,50 @@
+//! `--memory`, against the peak that the system measures.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::{BINARY, Run};
+
+/// What a process takes beside its work: its code, its stacks and its buffers.
+const OVERHEAD_MIB: u64 = 16;
+
+fn peak_kibibytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+/// Runs a command under a cap, and fails as soon as its resident memory passes that.
+#[track_caller]
+fn run_within(folder: &Path, arguments: &str, mebibytes: u64) -> Run {
+    let [out, err] = ["out", "err"].map(|name| folder.join(name));
+    let mut child = Command::new(BINARY)
+        .current_dir(folder)
+        .args(arguments.split_whitespace())
+        .args(["--threads", "2", "--memory", &format!("{mebibytes}M")])
+        .stdout(File::create(&out).unwrap())
+        .stderr(File::create(&err).unwrap())
+        .spawn()
+        .unwrap();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        peak = peak_kibibytes(child.id()).unwrap_or(peak);
+        if peak > (mebibytes + OVERHEAD_MIB) << 10 {
+            child.kill().unwrap();
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!((1..=(mebibytes + OVERHEAD_MIB) << 10).contains(&peak), "{arguments}: {peak} KiB");
+    let [out, err] = [out, err].map(|path| fs::read_to_string(path).unwrap());
+    Run { code: child.wait().unwrap().code().unwrap(), out, err }
+}
+
+#[test]
+fn a_search_stays_within_its_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --json";
+    let stopped = run_within(folder.path(), search, 16);
+    assert!(stopped.record()["exact"] == false && stopped.err.contains("--memory"));
+}
