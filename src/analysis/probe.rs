@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::choices::{Choice, Evaluation};
@@ -11,6 +10,7 @@ use super::distance::{Distances, gain};
 use crate::error::Result;
 use crate::model::{Game, PositionOf, Value, Values};
 use crate::runtime::Control;
+use crate::runtime::threads;
 
 /// The value of a position and of its moves.
 #[non_exhaustive]
@@ -108,8 +108,8 @@ impl<'a, G: Game> Prober<'a, G> {
             let mut prober = Prober::new(values, control);
             positions.iter().map(|position| answer(&mut prober, position)).try_collect()
         };
-        let shares: Vec<Result<Vec<T>>> = positions.par_chunks(share).map(answer_all).collect();
-        shares.into_iter().flatten_ok().collect()
+        let shares: Result<Vec<Vec<T>>> = threads::try_map(positions.chunks(share), answer_all);
+        Ok(shares?.into_iter().flatten().collect())
     }
 
     fn evaluate(&self, position: &G::Position) -> Result<Evaluation<G>> {

@@ -2,13 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::walk::{Extent, afford_distances, for_each_tier, largest, listed, whole};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
+use crate::runtime::threads;
 use crate::solve::{Plan, Solvable};
 
 /// A bit for each rank of the whole variant.
@@ -48,19 +47,24 @@ impl<G: Solvable> Reachable<G> {
         };
         let mut frontier = extent.map_parts(&self.plan, control, marked)?.concat();
         if space.is_setup(extent.tier) {
-            frontier.par_iter().for_each(|position| _ = self.mark(&game.canonical(position)));
+            for position in &frontier {
+                self.mark(&game.canonical(position));
+            }
         }
         while !frontier.is_empty() {
             control.check()?;
-            let expand = |mut found: Vec<G::Position>, position| {
-                game.for_each_move(position, |_, next| {
-                    if self.mark(&next) && space.tier_of(&next) == Some(extent.tier) {
-                        found.push(next);
-                    }
-                });
+            let expand = |positions: &[G::Position]| {
+                let mut found = Vec::new();
+                for position in positions {
+                    game.for_each_move(position, |_, next| {
+                        if self.mark(&next) && space.tier_of(&next) == Some(extent.tier) {
+                            found.push(next);
+                        }
+                    });
+                }
                 found
             };
-            frontier = frontier.par_iter().fold(Vec::new, expand).flatten_iter().collect();
+            frontier = threads::map(frontier.chunks(1 << 10), expand).concat();
         }
         Ok(())
     }

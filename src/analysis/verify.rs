@@ -4,14 +4,13 @@
 //! endless play, for either side, can be forced by moves that keep the value. Without the second,
 //! a cycle of positions could hold up any value.
 
-use rayon::prelude::*;
-
 use super::choices::Evaluation;
 use super::probe::Prober;
 use super::walk::{Extent, afford_distances, for_each_tier, largest, listed, sample, whole};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
+use crate::runtime::threads;
 use crate::solve::{Indexed, Solvable, check_tiers};
 
 /// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
@@ -78,7 +77,10 @@ pub(crate) fn check_sample<G: Solvable>(
             });
         }
         checked += positions.len() as u64;
-        positions.par_iter().try_for_each(|position| Evaluation::of(values, position).map(drop))
+        let check = |positions: &[G::Position]| {
+            positions.iter().try_for_each(|at| Evaluation::of(values, at).map(drop))
+        };
+        threads::try_map(positions.chunks(256), check).map(drop)
     })?;
     Ok(checked)
 }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
-use crate::solve::{PART, Plan, Solvable, parts};
+use crate::runtime::threads;
+use crate::solve::{Plan, Solvable};
 
 /// About the bytes that a pass with distances takes for each position of a tier.
 const BYTES_PER_POSITION: f64 = 400.0;
@@ -36,10 +35,9 @@ impl Extent {
         control: &Control,
         mut visit: impl FnMut(G::Position) -> Result<()>,
     ) -> Result<()> {
-        for first in (0..self.len).step_by(PART as usize) {
+        for ranks in threads::parts(self.len) {
             control.check()?;
-            let positions = plan.positions_at(self.tier, first..self.len.min(first + PART));
-            positions.into_iter().try_for_each(&mut visit)?;
+            plan.positions_at(self.tier, ranks).into_iter().try_for_each(&mut visit)?;
         }
         Ok(())
     }
@@ -55,7 +53,7 @@ impl Extent {
             control.check()?;
             work(plan.positions_at(self.tier, ranks))
         };
-        parts(self.len).map(part).collect()
+        threads::try_map(threads::parts(self.len), part)
     }
 }
 

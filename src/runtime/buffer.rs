@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use crate::error::{Error, Result};
 
@@ -38,7 +38,12 @@ impl<T: Zeroable> Buffer<T> {
         let mut memory = if size < LEAST_MAPPED {
             Memory::Heap(bytemuck::try_zeroed_vec(padded).map_err(|()| refused())?)
         } else {
-            Memory::Mapped(MmapMut::map_anon(padded).map_err(|_| refused())?)
+            let mut options = MmapOptions::new();
+            if size < HUGE_PAGE {
+                // Small pages cost less all at once than with a fault for each.
+                options.populate();
+            }
+            Memory::Mapped(options.len(padded).map_anon().map_err(|_| refused())?)
         };
         let bytes: &mut [u8] = match &mut memory {
             Memory::Heap(bytes) => bytes,

@@ -1,5 +1,14 @@
-//! Pools of threads.
+//! Sharing work among the threads of the current rayon pool.
+//!
+//! Threads take items one by one and in order, so with large ones first they finish together. All
+//! work goes through one loop that is not generic: rayon's iterators would be compiled again at
+//! each use, and for each game.
 
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
@@ -11,4 +20,91 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
 
 pub(crate) fn no_threads(error: impl std::fmt::Display) -> Error {
     Error::Request(format!("cannot start threads ({error}); lower --threads"))
+}
+
+/// Calls `work` with each number below `threads`, side by side. The caller's own thread has 0.
+pub(crate) fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
+    if threads <= 1 {
+        return work(0);
+    }
+    rayon::in_place_scope(|scope| {
+        for thread in 1..threads {
+            scope.spawn(move |_| work(thread));
+        }
+        work(0);
+    });
+}
+
+/// Calls `work` with the numbers below `len`, and begins no more after one has returned `false`.
+fn share(len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+    let next = AtomicUsize::new(0);
+    let is_stopped = AtomicBool::new(false);
+    on_threads(len.min(rayon::current_num_threads()), &|_| {
+        while !is_stopped.load(Relaxed)
+            && let number = next.fetch_add(1, Relaxed)
+            && number < len
+        {
+            if !work(number) {
+                is_stopped.store(true, Relaxed);
+            }
+        }
+    });
+}
+
+/// The results in the order of their items, or the failure of the first item that fails.
+pub(crate) fn try_map<I: Send, T: Send, E: Send>(
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    try_map_numbers(items.len(), &|number| {
+        work(items[number].lock().take().expect("each is taken once"))
+    })
+}
+
+fn try_map_numbers<T: Send, E: Send>(
+    len: usize,
+    work: &(dyn Fn(usize) -> Result<T, E> + Sync),
+) -> Result<Vec<T>, E> {
+    let results: Vec<_> = (0..len).map(|_| Mutex::new(None)).collect();
+    share(len, &|number| {
+        let result = work(number);
+        results[number].lock().insert(result).is_ok()
+    });
+    results.into_iter().map_while(Mutex::into_inner).collect()
+}
+
+/// The results in the order of their items.
+pub(crate) fn map<I: Send, T: Send>(
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    let Ok(results) = try_map(items, |item| Ok::<_, std::convert::Infallible>(work(item)));
+    results
+}
+
+pub(crate) fn for_each<I: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) + Sync) {
+    map(items, work);
+}
+
+/// The ranks that a thread takes at a time.
+pub(crate) const PART: u64 = 1 << 12;
+
+/// The ranks below `size`, in parts.
+pub(crate) fn parts(size: u64) -> impl Iterator<Item = Range<u64>> {
+    (0..size).step_by(PART as usize).map(move |first| first..size.min(first + PART))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_and_failures_come_in_order() {
+        pool(4).unwrap().install(|| {
+            assert!(map(0..1000, |item| 2 * item).into_iter().eq((0..2000).step_by(2)));
+            let fail_late = |item| if item < 500 { Ok(item) } else { Err(item) };
+            assert!((0..50).all(|_| try_map(0..1000, fail_late) == Err(500)));
+        });
+    }
 }

@@ -18,7 +18,7 @@ use super::prover::Prover;
 use super::transpositions::TranspositionTable;
 use crate::error::Result;
 use crate::model::{Game, Value};
-use crate::runtime::{Control, Event};
+use crate::runtime::{Control, Event, threads};
 
 /// The nodes of the first round, which one thread does alone.
 const FIRST_ROUND: u64 = 1 << 11;
@@ -152,11 +152,12 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                 *outcome = found;
             }
         };
-        rayon::in_place_scope(|scope| {
-            for _ in 1..shared.threads {
-                scope.spawn(|_| prove(&|| ()));
-            }
-            prove(&|| self.report());
+        threads::on_threads(shared.threads, &|thread| {
+            prove(&|| {
+                if thread == 0 {
+                    self.report()
+                }
+            })
         });
         outcome.into_inner()
     }

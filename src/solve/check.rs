@@ -2,16 +2,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::plan::dependencies;
 use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space};
 use crate::runtime::Control;
-
-/// The ranks that a thread takes at a time.
-pub(crate) const PART: u64 = 1 << 12;
+use crate::runtime::threads;
 
 /// Checks every position and every move of a variant against all that [`Space`] promises, and
 /// returns how many positions that is.
@@ -39,22 +35,14 @@ pub(crate) fn check_tiers<G: Solvable>(
     let mut done = 0;
     for tier in tiers {
         let checker = Checker::new(game, space, tier)?;
-        let check = |ranks| control.check().and_then(|()| checker.check(ranks)).err();
-        if let Some(first) = parts(space.size(tier)).find_map_first(check) {
-            return Err(first);
-        }
+        threads::try_map(threads::parts(space.size(tier)), |ranks| {
+            control.check()?;
+            checker.check(ranks)
+        })?;
         done += space.size(tier);
         control.progress("checking", done, total)?;
     }
     Ok(())
-}
-
-/// The ranks below `size`, in parts.
-pub(crate) fn parts(size: u64) -> impl IndexedParallelIterator<Item = Range<u64>> {
-    (0..size.div_ceil(PART) as usize).into_par_iter().map(move |part| {
-        let first = part as u64 * PART;
-        first..size.min(first + PART)
-    })
 }
 
 fn broken(position: &dyn std::fmt::Display, why: impl std::fmt::Display) -> Error {

@@ -17,7 +17,7 @@ mod table;
 pub(crate) mod vectors;
 
 pub use check::check_space;
-pub(crate) use check::{PART, check_tiers, parts};
+pub(crate) use check::check_tiers;
 pub(crate) use layout::{OneToOne, TableLayout};
 pub(crate) use plan::{Plan, Purpose};
 pub use reference::Reference;

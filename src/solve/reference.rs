@@ -10,12 +10,15 @@ use std::hash::BuildHasherDefault;
 
 use dashmap::DashMap;
 use dashmap::mapref::entry::Entry;
-use rayon::prelude::*;
 use rustc_hash::FxHasher;
 
 use crate::error::{Error, Result};
 use crate::model::{Game, Value, Values};
 use crate::runtime::Control;
+use crate::runtime::threads;
+
+/// The positions that a thread takes at a time.
+const SHARE: usize = 256;
 
 /// The exact values of any [`Game`], from the reference engine.
 pub struct Reference<'g, G: Game> {
@@ -51,10 +54,10 @@ impl<'g, G: Game> Reference<'g, G> {
     ) -> Result<Self> {
         let mut solved = Self { game, ids: DashMap::default(), values: Vec::new() };
         let mut positions = solved.list(roots, control)?;
-        positions.par_sort_by_cached_key(|position| game.layer(position));
-        positions.par_iter().enumerate().for_each(|(id, position)| {
+        positions.sort_by_cached_key(|position| game.layer(position));
+        for (id, position) in positions.iter().enumerate() {
             solved.ids.insert(position.clone(), id);
-        });
+        }
         for layer in positions.chunk_by(|a, b| game.layer(a) == game.layer(b)) {
             solved.add_layer(layer, control)?;
             control.progress("solving", solved.values.len() as u64, positions.len() as u64)?;
@@ -84,10 +87,12 @@ impl<'g, G: Game> Reference<'g, G> {
         let mut expanded = 0;
         while expanded < positions.len() {
             let batch = &positions[expanded..positions.len().min(expanded + (1 << 16))];
-            let successors = batch.par_iter().flat_map_iter(|position| self.game.moves(position));
-            let found: Vec<_> = successors.map(|(_, next)| next).filter(is_new).collect();
+            let found = threads::map(batch.chunks(SHARE), |positions| {
+                let successors = positions.iter().flat_map(|position| self.game.moves(position));
+                successors.map(|(_, next)| next).filter(is_new).collect::<Vec<_>>()
+            });
             expanded += batch.len();
-            positions.extend(found);
+            positions.extend(found.into_iter().flatten());
             let each = 4 * size_of::<G::Position>() + 64;
             control.afford(positions.len() as u64, (each * positions.len()) as f64)?;
             control.check()?;
@@ -124,24 +129,35 @@ impl<'g, G: Game> Reference<'g, G> {
     }
 
     fn add_layer(&mut self, layer: &[G::Position], control: &Control) -> Result<()> {
-        let edges: Vec<_> = layer.par_iter().map(|at| self.edges(at)).collect::<Result<_>>()?;
+        let edges = threads::try_map(layer, |position| self.edges(position))?;
         let first = self.values.len();
         let initial = |position| self.game.result(position).unwrap_or(self.game.standing(position));
         self.values.extend(layer.iter().map(initial));
-        loop {
-            control.check()?;
-            let values = &self.values;
-            let worth =
-                |edge: &Edge| if edge.moves_again { values[edge.to] } else { -values[edge.to] };
-            let best =
-                |(edges, &old): (&Vec<_>, &Value)| edges.iter().map(worth).max().unwrap_or(old);
-            let next: Vec<_> =
-                edges.par_iter().zip(&values[first..]).with_min_len(256).map(best).collect();
-            if next == values[first..] {
-                return Ok(());
-            }
-            self.values[first..].copy_from_slice(&next);
+        settle(&edges, &mut self.values, first, control)
+    }
+}
+
+/// Gives the values from `first` on the best of their edges, all at once, until none changes.
+fn settle(
+    edges: &[Vec<Edge>],
+    values: &mut [Value],
+    first: usize,
+    control: &Control,
+) -> Result<()> {
+    loop {
+        control.check()?;
+        let worth = |edge: &Edge| if edge.moves_again { values[edge.to] } else { -values[edge.to] };
+        let best =
+            |(edges, &old): (&Vec<Edge>, &Value)| edges.iter().map(worth).max().unwrap_or(old);
+        let shares = edges.chunks(SHARE).zip(values[first..].chunks(SHARE));
+        let next = threads::map(shares, |(edges, old)| {
+            edges.iter().zip(old).map(best).collect::<Vec<_>>()
+        })
+        .concat();
+        if next == values[first..] {
+            return Ok(());
         }
+        values[first..].copy_from_slice(&next);
     }
 }
 

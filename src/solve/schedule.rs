@@ -1,10 +1,9 @@
 //! Hands the tiers of a plan to a solver, wave by wave, and puts the results into the stores.
 
-use rayon::prelude::*;
-
 use super::{Parallelism, Plan, Solvable, TierSolver, Wanted};
 use crate::error::Result;
 use crate::model::Space;
+use crate::runtime::threads;
 use crate::runtime::{Control, Event};
 use crate::store::{Checkpoint, MemoryStore, Slice, SolvedTier};
 
@@ -80,8 +79,8 @@ impl<P> Scheduler<'_, P> {
         };
         match solver.parallelism() {
             Parallelism::WithinTier => wave.iter().map(solve).collect(),
-            // One by one and in order: where large tiers come first, the threads finish together.
-            Parallelism::AcrossTiers => wave.iter().par_bridge().map(solve).collect(),
+
+            Parallelism::AcrossTiers => threads::try_map(wave, solve),
         }
     }
 }

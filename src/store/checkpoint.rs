@@ -14,7 +14,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -24,14 +23,13 @@ use super::table::CHECKPOINT_MAGIC;
 use super::{bad_table, number, read_at};
 use crate::error::{Error, Result};
 use crate::runtime::replace::open_locked;
+use crate::runtime::threads;
 use crate::runtime::{Control, Event};
 
 /// Of this file's layout. Its first byte is where version 1 has a 1.
 const VERSION: u32 = 2;
 /// It is read only once or twice, so speed counts for more than size.
 const LEVEL: i32 = 1;
-/// The blocks that are compressed side by side.
-const BATCH: usize = 32;
 const FRAME_HEAD: usize = 9;
 const BLOCK: u8 = 1;
 const RECORD: u8 = 2;
@@ -155,18 +153,12 @@ impl Checkpoint {
 
     fn write_blocks(&self, cells: &Cells, control: &Control) -> Result<Vec<u64>> {
         let len = cells.len() as u64;
-        let numbers: Vec<u64> = (0..block::count(len)).collect();
-        let write = |&number: &u64| {
+        threads::try_map(0..block::count(len), |number| {
+            control.check()?;
             let bytes =
                 block::encode(&cells.widened(block::range(number, len)), Coding::Plain, LEVEL);
             self.append(BLOCK, &bytes.map_err(Error::at(&self.path))?)
-        };
-        let mut offsets = Vec::new();
-        for batch in numbers.chunks(BATCH) {
-            control.check()?;
-            offsets.extend(batch.par_iter().map(write).collect::<Result<Vec<_>>>()?);
-        }
-        Ok(offsets)
+        })
     }
 
     /// Returns where the frame begins.

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::{Columns, Format, Row, RowWriter};
 use crate::runtime::replace::Replacement;
+use crate::runtime::threads;
 
 pub(super) struct TextWriter {
     file: Replacement,
@@ -74,7 +74,7 @@ impl RowWriter for TextWriter {
             let mut out = Vec::new();
             rows.iter().try_for_each(|row| line(self, &mut out, row)).map(|()| out)
         };
-        let texts: Vec<_> = rows.par_chunks(1 << 10).map(text).collect::<io::Result<_>>()?;
+        let texts = threads::try_map(rows.chunks(1 << 10), text)?;
         texts.iter().try_for_each(|text| self.file.write_all(text))
     }
 

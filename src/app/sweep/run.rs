@@ -9,13 +9,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::row::Row;
 use crate::app::any_game::{AnyGame, Estimate, Scope};
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
 use crate::runtime::Control;
+use crate::runtime::threads;
 
 /// A family counts as small up to this many positions.
 const SMALL: u64 = 20_000_000;
@@ -95,21 +95,19 @@ pub(super) fn run(
 
     let total = families.iter().map(|family| family.largest().estimate.positions).sum();
     let done = AtomicU64::new(0);
-    let solve = |family: &Family, budget: u64| {
+    let solve = |family: &Family, budget: u64| -> Result<_> {
         let rows = family.solve(on_row, &control.silent().memory(budget))?;
         let positions = family.largest().estimate.positions;
         control.progress("sweeping", done.fetch_add(positions, Relaxed) + positions, total)?;
         Ok(rows)
     };
-    // A waiting thread can take up another family, so more run at once than there are threads.
-    let share = control.budget() / (4 * rayon::current_num_threads() as u64);
+    let share = control.budget() / rayon::current_num_threads() as u64;
     let (small, large): (Vec<_>, Vec<_>) = families.iter().partition(|family| {
         let Estimate { positions, bytes, .. } = family.largest().estimate;
         positions <= SMALL && bytes <= share
     });
     control.progress("sweeping", 0, total)?;
-    let mut found: Vec<_> =
-        small.into_par_iter().map(|family| solve(family, share)).collect::<Result<_>>()?;
+    let mut found = threads::try_map(small, |family| solve(family, share))?;
     for family in large {
         found.push(solve(family, control.budget())?);
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::games::ranking::halves::{Half, Halves, Unranking};
+use crate::runtime::threads;
 
 /// A rank does not depend on a half's last count, so one shift serves every sum.
 pub(crate) enum Shift {
@@ -92,6 +92,6 @@ impl Shifts {
                 Shift::Table(Rising::new(table))
             }
         };
-        all.par_iter().map(shift).collect()
+        threads::map(&all, shift)
     }
 }

@@ -4,15 +4,14 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicI16, AtomicU64};
 
-use rayon::prelude::*;
-
 use super::open::{self, Edge, Open};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space, Value};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
+use crate::runtime::threads::{self, PART, parts};
 use crate::solve::Solvable;
-use crate::solve::check::{Checker, PART, parts};
+use crate::solve::check::Checker;
 use crate::solve::vectors::Cell;
 use crate::store::{Cells, MemoryStore, Slice};
 
@@ -72,12 +71,12 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         let Some(mut parts) = self.map_parts(|ranks| self.open_part(ranks, reach, &spare))? else {
             return Ok(None);
         };
-        parts.par_iter().for_each(|part| self.start(part, reach));
+        threads::for_each(&parts, |part| self.start(part, reach));
         loop {
             parts.retain(|part| !part.open.is_empty());
             let sweep = |part: &mut Part| self.control.check().map(|()| self.sweep(part, reach));
             let changes: Option<Vec<bool>> =
-                parts.par_iter_mut().map(sweep).collect::<Result<_>>()?;
+                threads::try_map(&mut parts, sweep)?.into_iter().collect();
             match changes {
                 None => return Ok(None),
                 Some(changes) if changes.contains(&true) => {}
@@ -92,9 +91,8 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         &self,
         work: impl Fn(Range<u64>) -> Option<T> + Sync,
     ) -> Result<Option<Vec<T>>> {
-        parts(self.cells.len() as u64)
-            .map(|ranks| self.control.check().map(|()| work(ranks)))
-            .collect()
+        let work = |ranks| self.control.check().map(|()| work(ranks));
+        Ok(threads::try_map(parts(self.cells.len() as u64), work)?.into_iter().collect())
     }
 
     /// Calls `visit` with each position and its offset in `ranks`.
@@ -268,8 +266,12 @@ impl<'a, G: Solvable> TierPass<'a, G> {
 
     fn values<T: Cell>(&self) -> Result<Cells> {
         let mut values = Buffer::<T>::zeroed(self.cells.len())?;
-        let pairs = values.par_iter_mut().zip(&self.cells[..]).with_min_len(PART as usize);
-        pairs.for_each(|(value, cell)| *value = T::of(cell.load(Relaxed).into()));
+        let pairs = values.chunks_mut(PART as usize).zip(self.cells.chunks(PART as usize));
+        threads::for_each(pairs, |(values, cells)| {
+            for (value, cell) in values.iter_mut().zip(cells) {
+                *value = T::of(cell.load(Relaxed).into());
+            }
+        });
         Ok(T::into_cells(values))
     }
 }

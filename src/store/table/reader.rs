@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::header::{Entry, TableInfo};
 use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::runtime::threads;
 use crate::store::block::{self, CELLS};
 use crate::store::{Cells, damaged, read_at};
 
@@ -75,7 +75,7 @@ impl TableFile {
     pub(crate) fn check_blocks(&self, control: &Control) -> Result<()> {
         for section in &self.sections {
             let blocks = block::count(section.len);
-            (0..blocks).into_par_iter().try_for_each(|block| {
+            threads::try_map(0..blocks, |block| {
                 control.check()?;
                 self.read_block(section, block).map(drop)
             })?;

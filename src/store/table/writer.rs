@@ -3,12 +3,11 @@
 use std::io::Write;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::header::{self, Description, Entry};
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
+use crate::runtime::threads;
 use crate::store::block::{self, CELLS, Coding};
 
 /// Of zstd. Lower levels make tables much larger, and higher ones make saving much slower.
@@ -93,9 +92,9 @@ impl<'a> TableWriter<'a> {
 
     fn flush(&mut self) -> Result<()> {
         let encode = |cells: Vec<i16>| block::encode(&cells, self.coding, LEVEL);
-        let encoded: Vec<_> = self.waiting.par_drain(..).map(encode).collect();
-        for bytes in encoded {
-            let bytes = bytes.map_err(Error::at(self.path))?;
+        for bytes in
+            threads::try_map(self.waiting.drain(..), encode).map_err(Error::at(self.path))?
+        {
             self.file.write_all(&bytes).map_err(Error::at(self.path))?;
             let crc = crc32fast::hash(&bytes);
             self.directory.push(Entry { offset: self.offset, len: bytes.len() as u32, crc });

@@ -10,13 +10,13 @@
 //! So for `i` in rising order, row `i` of X can be finished, and then column `i` of Y.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::sowings::{SideMove, Sowings};
 use crate::error::Result;
 use crate::games::ranking::halves::{Half, Halves, Ranked};
 use crate::model::ByRole;
 use crate::runtime::Control;
+use crate::runtime::threads;
 use crate::solve::vectors::{Cell, cut};
 
 /// The rows that a thread takes at a time.
@@ -63,27 +63,31 @@ impl<T: Cell> TierPass<'_, T> {
         let sums = |opponent: usize| ByRole { mover: total - opponent, opponent };
         let lens = (0..=total).map(|opponent| self.sides(total - opponent) * self.sides(opponent));
         let mut matrices = cut(cells, lens);
-        matrices
-            .par_iter_mut()
-            .enumerate()
-            .try_for_each(|(opponent, matrix)| self.start(sums(opponent), matrix, control))?;
-
-        let (first, second) = matrices.split_at_mut(total.div_ceil(2));
-        let (middle, second) = second.split_at_mut(1 - total % 2);
-        let pairs = first.par_iter_mut().zip(second.par_iter_mut().rev()).enumerate().skip(1);
-        let settle_pairs = || {
-            pairs
-                .rev()
-                .with_max_len(1)
-                .for_each(|(few, (y, x))| self.settle(sums(total - few), x, y));
-        };
-        // The matrix with equal sums is its own partner.
-        let settle_middle = || {
-            if let [matrix] = middle {
-                self.settle(sums(total / 2), &mut matrix.to_vec(), matrix);
+        let mut parts = Vec::new();
+        for (opponent, matrix) in matrices.iter_mut().enumerate() {
+            if opponent == 0 || opponent == total {
+                // The game is over.
+                matrix.fill(T::of(total as i32 - 2 * opponent as i32));
+            } else {
+                let rows = matrix.chunks_mut(ROWS * self.sides(opponent)).zip((0..).step_by(ROWS));
+                parts.extend(rows.map(|(best, first_row)| (sums(opponent), first_row, best)));
             }
-        };
-        rayon::join(settle_middle, settle_pairs);
+        }
+        threads::try_map(parts, |(sums, first_row, best)| {
+            self.ways_out(sums, first_row, best);
+            control.check()
+        })?;
+
+        // From the middle outwards, so that the largest come first.
+        let (first, second) = matrices.split_at_mut(total.div_ceil(2));
+        let middle = total.is_multiple_of(2).then_some(None);
+        let partners = middle.into_iter().chain(first.iter_mut().rev().map(Some));
+        let pairs = (total.div_ceil(2)..total).zip(second.iter_mut().zip(partners));
+        threads::for_each(pairs, |(opponent, (matrix, partner))| match partner {
+            Some(partner) => self.settle(sums(opponent), matrix, partner),
+            // The matrix with equal sums is its own partner.
+            None => self.settle(sums(opponent), &mut matrix.to_vec(), matrix),
+        });
         Ok(())
     }
 
@@ -102,19 +106,6 @@ impl<T: Cell> TierPass<'_, T> {
     #[inline(always)]
     fn lower_row(&self, mover: usize, opponent: usize, row: usize) -> &[T] {
         &self.lower[mover + opponent][self.halves.row_start(mover + opponent, opponent, row)..]
-    }
-
-    /// Gives a matrix its results if the game is over, and otherwise its ways out.
-    fn start(&self, sums: ByRole<usize>, matrix: &mut [T], control: &Control) -> Result<()> {
-        if sums.mover == 0 || sums.opponent == 0 {
-            matrix.fill(T::of(sums.mover as i32 - sums.opponent as i32));
-            return Ok(());
-        }
-        let parts = matrix.par_chunks_mut(ROWS * self.sides(sums.opponent));
-        parts.enumerate().try_for_each(|(part, best)| {
-            self.ways_out(sums, part * ROWS, best);
-            control.check()
-        })
     }
 
     /// The best move that banks a seed, for the rows of a matrix from `first_row` on.

@@ -1,7 +1,6 @@
 //! The passes that make one tier of the purse game, each shared among the threads.
 
 use fearless_simd::{Level, Simd};
-use rayon::prelude::*;
 
 use super::cycles::{Entries, Open};
 use super::lifts::Lifts;
@@ -15,6 +14,7 @@ use crate::games::ranking::halves::Unranking;
 use crate::model::{BySide, Side};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
+use crate::runtime::threads;
 use crate::solve::vectors::{Cell, LANES, cut, with_simd};
 use crate::store::Cells;
 
@@ -52,7 +52,7 @@ impl<'a> TierPass<'a> {
         fill: impl Fn(&Tile, &mut [T], &mut W) + Sync,
     ) {
         let parts = cut(cells, self.tasks.iter().map(|task| task.len));
-        parts.into_par_iter().zip(&self.tasks).for_each(|(cells, task)| {
+        threads::for_each(parts.into_iter().zip(&self.tasks), |(cells, task)| {
             let mut scratch = W::default();
             let parts = cut(cells, task.tiles.iter().map(Tile::len));
             for (tile, cells) in task.tiles.iter().zip(parts) {
@@ -92,15 +92,15 @@ impl<'a> TierPass<'a> {
         self.mirror(&mut values);
 
         let ways_out = BySide::from_fn(|side| &*values[side]);
-        let open: Vec<Open> =
-            self.tasks.par_iter().map(|task| self.open(task, ways_out, entries)).collect();
+        let open = threads::map(&self.tasks, |task| self.open(task, ways_out, entries));
         settle(&open, entries, control)?;
 
         let parts = cut(&mut values.red, self.tasks.iter().map(|task| task.len));
-        let tasks = (open, parts, &self.tasks).into_par_iter();
-        let bans = tasks
-            .flat_map_iter(|(open, cells, task)| open.conclude(entries, task.tiles[0].start, cells))
-            .collect();
+        let tasks = itertools::izip!(open, parts, &self.tasks);
+        let bans = threads::map(tasks, |(open, cells, task)| {
+            open.conclude(entries, task.tiles[0].start, cells)
+        })
+        .concat();
         self.mirror(&mut values);
         Ok(StageTwo { values, bans })
     }
@@ -163,7 +163,7 @@ fn settle(open: &[Open], entries: &mut Entries, control: &Control) -> Result<()>
     loop {
         control.check()?;
         entries.begin_sweep();
-        if !open.par_iter().map(|open| sweep(open, entries)).reduce(|| false, |a, b| a | b) {
+        if !threads::map(open, |open| sweep(open, entries)).contains(&true) {
             return Ok(());
         }
         sweep = Open::sweep_stale;

@@ -15,7 +15,6 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::lays::{Ghost, Lays, Lists};
 use super::tile::Shape;
@@ -123,7 +122,7 @@ fn sort_into_groups(shape: &Shape, contents: &mut [Piles]) -> Vec<Range<usize>> 
             key << 16 | if is_mixed { (red + green) << 8 | red } else { 0 }
         })
     };
-    contents.par_sort_by_cached_key(|piles| Reverse((group(piles), piles::held(piles).total())));
+    contents.sort_by_cached_key(|piles| Reverse((group(piles), piles::held(piles).total())));
     let mut groups = Vec::new();
     let mut first = 0;
     for members in contents.chunk_by(|a, b| group(a) == group(b)) {

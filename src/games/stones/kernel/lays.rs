@@ -127,8 +127,11 @@ impl<'a> Lays<'a> {
         let Lists { words, starts } = &mut self.lists;
         for (size, lays) in self.found.iter().enumerate().rev() {
             let head = words.len();
-            let lays = lays.iter().filter(|lay| belongs(lay));
-            words.extend(lays.map(|lay| (lay.tile * self.shape.stride + lay.offset) as u32));
+            for lay in lays {
+                if belongs(lay) {
+                    words.push((lay.tile * self.shape.stride + lay.offset) as u32);
+                }
+            }
             if words.len() > head {
                 words.insert(head, (size << SIZE_SHIFT | (words.len() - head)) as u32);
             }
