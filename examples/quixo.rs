@@ -67,6 +67,7 @@ impl Push {
         Self { from, to, sliding, rotation, size }
     }
 
+    #[inline]
     fn slide(self, tiles: Squares) -> Squares {
         let resting = tiles & !self.sliding & !(1 << self.from);
         resting | (tiles & self.sliding).rotate_left(self.rotation)
@@ -85,6 +86,7 @@ impl Game for Quixo {
         position.turn
     }
 
+    #[inline]
     fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Push, Position)) {
         if self.result(position).is_some() {
             return;
@@ -96,6 +98,7 @@ impl Game for Quixo {
         }
     }
 
+    #[inline]
     fn result(&self, position: &Position) -> Option<Value> {
         let has_line = |tiles: Squares| self.lines.iter().any(|line| line & !tiles == 0);
         if has_line(position.mover) {
@@ -267,6 +270,7 @@ impl Space for Boards {
         (self.sets[tier].len() as u64) << self.sets[tier][0].count_ones()
     }
 
+    #[inline]
     fn rank(&self, position: &Position) -> Option<Place> {
         let marked = position.mover | position.opponent;
         let first = self.firsts.get(usize::from(marked)).filter(|_| position.size == self.size)?;
