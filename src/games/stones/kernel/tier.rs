@@ -107,37 +107,51 @@ fn write_digest<S: Simd, T: Cell>(
 
 /// Writes what is still to come at each rank of the solved tier.
 pub(super) fn write_values<T: Cell>(setting: &Setting<T>, tiles: &Tiles<T>, values: &mut [T]) {
-    let Setting { space, graph, .. } = setting;
-    let shape = &graph.shape;
-    let cells = &tiles.with_margin()[Tiles::<T>::MARGIN..];
-    let (&last_norm, earlier) = space.norms().split_last().expect("there are piles");
-    let half_len = space.half(setting.living).end as usize;
+    let half_len = setting.space.half(setting.living).end as usize;
     for (side, half) in Side::BOTH.into_iter().zip(values.chunks_mut(half_len)) {
-        let standing = setting.standing(side).halves();
-        let to_come = |rank: u64, stones: Counts| {
-            let tile = tile_of(graph.nodes_by_rank[rank as usize][side] as usize, side);
-            T::of(
-                cells[tile * shape.stride + shape.cell(stones.seen_by(side))].widened() - standing,
-            )
-        };
-        let mut next = 0;
-        let mut push = |cell: T| {
-            half[next] = cell;
-            next += 1;
-        };
-        // The last pile changes fastest, so the others are ranked only once for all its states.
-        for Content { piles, left } in piles::contents(earlier, setting.living.seen_by(side)) {
-            let (outer, inner) = shape.split(&piles);
-            let rank = graph.ranking.rank(&outer);
-            let states = piles::states(last_norm as usize, left);
+        // Two loops, so that each knows its colours.
+        match side {
+            Side::Red => write_half(setting, tiles, Side::Red, half),
+            Side::Green => write_half(setting, tiles, Side::Green, half),
+        }
+    }
+}
+
+#[inline(always)]
+fn write_half<T: Cell>(setting: &Setting<T>, tiles: &Tiles<T>, side: Side, mut half: &mut [T]) {
+    let Graph { shape, ranking, nodes_by_rank, .. } = setting.graph;
+    let cells = &tiles.with_margin()[Tiles::<T>::MARGIN..];
+    let tile =
+        |rank: u64| tile_of(nodes_by_rank[rank as usize][side] as usize, side) * shape.stride;
+    let cell = |stones: Counts| shape.cell(stones.seen_by(side));
+    let standing = setting.standing(side).halves();
+    let to_come = |at: usize| T::of(cells[at].widened() - standing);
+    let (&last_norm, earlier) = setting.space.norms().split_last().expect("there are piles");
+    let last_norm = last_norm as usize;
+    // The last pile changes fastest, so the others are ranked only once for all its states.
+    for Content { piles, left } in piles::contents(earlier, setting.living.seen_by(side)) {
+        let (outer, inner) = shape.split(&piles);
+        let rank = ranking.rank(&outer);
+        for red in 0..last_norm.min(left.red + 1) {
+            let len = (last_norm - red).min(left.green + 1);
+            let run = half.split_off_mut(..len).expect("a half has a rank for each content");
             if shape.pile == earlier.len() {
-                states.for_each(|state| push(to_come(rank, state)));
+                let tile = tile(rank);
+                for (green, value) in run.iter_mut().enumerate() {
+                    *value = to_come(tile + cell(Counts { red, green }));
+                }
             } else {
-                let held = piles::held(&outer);
-                let skip = |state| graph.ranking.skip(shape.outer.len() - 1, held, state);
-                states.for_each(|state| push(to_come(rank + skip(state), inner)));
+                let first = rank
+                    + ranking.skip(
+                        shape.outer.len() - 1,
+                        piles::held(&outer),
+                        Counts { red, green: 0 },
+                    );
+                for (rank, value) in (first..).zip(run) {
+                    *value = to_come(tile(rank) + cell(inner));
+                }
             }
         }
-        debug_assert_eq!(next, half_len);
     }
+    debug_assert!(half.is_empty());
 }
