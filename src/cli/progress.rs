@@ -75,7 +75,7 @@ impl Progress {
                 tell(format_args!("Going on after {done} of {total} tiers."))
             }
             Event::Restarted => {
-                tell("The unfinished solve is of another format, so it begins again.")
+                tell("The unfinished solve is of another format or program, so it begins again.")
             }
             Event::Export { rows, bytes: size } => {
                 self.clear();

@@ -32,7 +32,7 @@ pub enum Event {
         /// All its tiers.
         total: usize,
     },
-    /// A solve begins again, since its checkpoint is of another format or is damaged at the start.
+    /// A solve begins again, since its checkpoint is of another format or program.
     Restarted,
     /// An export is about to be written.
     #[non_exhaustive]

@@ -1,5 +1,7 @@
 //! Saving a table: solve into a checkpoint, lay that out in sections, and rename.
 
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use super::{Indexed, Plan, Purpose, Solution, Solvable};
@@ -47,7 +49,7 @@ pub fn save<G: Solvable>(
     let identity = Identity {
         table_header: &description.header(),
         solver: plan.solver().form,
-        ranking: ranking_checksum(&plan),
+        code: if plan.is_dense() { program_checksum() } else { ranking_checksum(&plan) },
     };
     let beside = path.with_added_extension(format!("{}.partial", description.tag()));
     let checkpoint = Checkpoint::open(beside, &identity, control)?;
@@ -59,6 +61,22 @@ pub fn save<G: Solvable>(
         checkpoint.remove()?;
     }
     saved
+}
+
+/// The rules of a game from outside have no version, so its checkpoint serves only the program
+/// that wrote it, or none if that cannot be read.
+fn program_checksum() -> u32 {
+    let checksum = || {
+        let mut program = BufReader::new(File::open(std::env::current_exe()?)?);
+        let mut crc = crc32fast::Hasher::new();
+        while let bytes @ [_, ..] = program.fill_buf()? {
+            let len = bytes.len();
+            crc.update(bytes);
+            program.consume(len);
+        }
+        Ok(crc.finalize())
+    };
+    checksum().unwrap_or_else(|_: io::Error| fastrand::u32(..))
 }
 
 /// Over the sizes of some tiers and a few positions of each, so that it changes with the space.

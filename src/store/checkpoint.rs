@@ -41,8 +41,8 @@ pub(crate) struct Identity<'a> {
     pub table_header: &'a [u8],
     /// The solver, and the version of the forms in which it writes slices.
     pub solver: &'a str,
-    /// A checksum of how positions are ranked.
-    pub ranking: u32,
+    /// A checksum that changes with the code that ranks the positions.
+    pub code: u32,
 }
 
 #[derive(Serialize, Deserialize)]

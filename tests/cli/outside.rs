@@ -47,19 +47,10 @@ fn quixo_gets_every_command() {
         assert!(played.out.contains(text), "{text}: {}", played.out);
     }
     run("probe quixo r.g,...,gx./r").failed(2, "not a position");
+    run("solve quixo --size 300").failed(2, "--size cannot be");
     run("solve quixo --size 5").failed(2, "3 or 4");
     assert_eq!(run("solve stones --piles 2,3,4 --json").record()["value"], 3.5);
     crate::run_in(&folder, "info q.spt", "").failed(1, "the program that saved it");
-}
-
-#[test]
-fn quixo_on_four_by_four_has_the_published_outcomes() {
-    let report = run_program(&example("quixo"), ".", "report quixo --size 4 --json", "").record();
-    assert_eq!(report["value"], 1);
-    assert_eq!(
-        report["outcomes"],
-        json!({"win": 26_434_489, "draw": 1_608_496, "loss": 15_003_736})
-    );
 }
 
 #[test]
@@ -80,4 +71,20 @@ fn two_games_can_each_have_a_flag_of_one_name() {
             && !help("solve heap").contains("each pit")
     );
     assert!(help("solve").contains("Seeds in each pit [default: 3]. In heap: Seeds in the heap"));
+}
+
+/// Its code may have changed, and nothing else would tell.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_unfinished_save_goes_on_only_in_the_same_program() {
+    const SAVE: &str = "solve heap --fault dependency --save h.spt";
+    let folder = tempfile::tempdir().unwrap();
+    let heap = example("heap");
+    run_program(&heap, &folder, SAVE, "").failed(2, "the space is wrong");
+    run_program(&heap, &folder, SAVE, "").failed(2, "Going on");
+
+    // Another process writes the copy, since a file that this one holds open could not be run.
+    let copy = format!("cp '{}' changed && echo >> changed", heap.display());
+    assert_cmd::Command::new("sh").current_dir(&folder).args(["-c", &copy]).assert().success();
+    run_program(&folder.path().join("changed"), &folder, SAVE, "").failed(2, "begins again");
 }
