@@ -122,20 +122,37 @@ impl<'a, G: Game> Distances<'a, G> {
 
     /// Which of `nodes` is the first with the least distance, and that distance.
     fn nearest(&mut self, nodes: &[usize]) -> Result<(usize, u32)> {
-        let mut plies = 0;
-        loop {
-            plies += 1;
-            for (at, &node) in nodes.iter().enumerate() {
-                if self.ends_within(node, plies)? {
-                    return Ok((at, plies));
-                }
+        let mut too_few = 0;
+        let (mut nearest, mut enough) = loop {
+            // Long distances are approached in strides, since each pass may go all the way.
+            let plies = too_few + 1 + too_few / 16;
+            if let Some(nearest) = self.first_within(nodes, plies)? {
+                break (nearest, plies);
             }
             // A node that needs over n plies has successors that need over n − 1. So if no node is
             // at some level, those above it lead only to each other, for ever.
             if self.histogram[..plies as usize - 1].contains(&0) {
                 return Err(self.unforced(nodes[0]));
             }
+            too_few = plies;
+        };
+        while too_few + 1 < enough {
+            let plies = too_few.midpoint(enough);
+            match self.first_within(nodes, plies)? {
+                Some(at) => (nearest, enough) = (at, plies),
+                None => too_few = plies,
+            }
         }
+        Ok((nearest, enough))
+    }
+
+    fn first_within(&mut self, nodes: &[usize], plies: u32) -> Result<Option<usize>> {
+        for (at, &node) in nodes.iter().enumerate() {
+            if self.ends_within(node, plies)? {
+                return Ok(Some(at));
+            }
+        }
+        Ok(None)
     }
 
     /// Depth first, on a stack of its own, since a distance can be long.

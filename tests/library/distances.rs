@@ -78,3 +78,13 @@ fn a_searcher_can_own_its_game_and_its_table() {
         assert_eq!(std::thread::spawn(search).join().unwrap().value(), Some(Value::points(1)));
     }
 }
+
+/// The token must go nearly round the ring before the one seed is taken.
+#[test]
+fn a_long_distance_is_exact() {
+    let game = crate::heap::Heap::from_flags("--ring 3002 --seeds 1").unwrap();
+    let solution = solve(&game, &control()).unwrap();
+    let line = stonepurse::best_line(&solution, &game.start()).unwrap();
+    assert!(line.len() > 2000 && game.result(&line[line.len() - 1].to).is_some());
+    assert_eq!(probe(&solution, &game.start()).unwrap().plies, Some(line.len() as u32));
+}
