@@ -1,7 +1,5 @@
 //! Finds a move that keeps a known value, and does not go round in a circle.
 
-use itertools::Itertools;
-
 use super::root::{RootSearch, Window};
 use crate::analysis::distance::{Distances, gain};
 use crate::error::{Error, Result};
@@ -28,13 +26,15 @@ pub(super) fn best_move<G: Game>(
 
     // The moves that cost least to prove come first.
     let moves = game.moves(position);
-    let candidates =
-        moves.iter().map(|(_, next)| next).enumerate().sorted_by_key(|&(number, next)| {
-            (needs_distance(next), window.proved_move != Some(number))
-        });
+    let mut order = Vec::new();
+    for (number, (_, next)) in moves.iter().enumerate() {
+        order.push((needs_distance(next), window.proved_move != Some(number), number));
+    }
+    order.sort_unstable();
     let mut numbers = Vec::new();
     let mut keeping = Vec::new();
-    for (number, next) in candidates {
+    for (_, _, number) in order {
+        let next = &moves[number].1;
         if keeps(position, next, value)? {
             if !needs_distance(next) {
                 return Ok(number);

@@ -43,8 +43,11 @@ pub(super) fn solve<S: Simd, T: Cell>(
     for nodes in &setting.graph.groups {
         control.check()?;
         match setting.graph.shape.vectors {
-            8 => Group::<S, T, 8>::new(simd, setting, nodes.clone(), tiles).solve(),
-            4 => Group::<S, T, 4>::new(simd, setting, nodes.clone(), tiles).solve(),
+            // Eight vectors of wide cells would not fit the registers.
+            8 if const { size_of::<T>() == 1 } => {
+                Group::<S, T, 8>::new(simd, setting, nodes.clone(), tiles).solve()
+            }
+            8 | 4 => Group::<S, T, 4>::new(simd, setting, nodes.clone(), tiles).solve(),
             _ => Group::<S, T, 2>::new(simd, setting, nodes.clone(), tiles).solve(),
         }
     }
