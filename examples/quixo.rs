@@ -1,12 +1,5 @@
-//! Quixo, as a game from outside the crate: its rules, its notation and a space give it the whole
-//! command line. `docs/library.md` goes through this file.
-//!
-//! ```sh
-//! cargo run --release --example quixo -- solve quixo --size 4
-//! ```
-//!
-//! A player takes a blank or own tile from the rim, marks it, and pushes it in at another end of
-//! its row or column. A whole line of one's colour wins, unless the move makes the opponent's too.
+//! Quixo, as a game from outside the crate. `docs/library.md` has its rules, and goes through this
+//! file. Run it with `cargo run --release --example quixo -- solve quixo --size 4`.
 
 use std::fmt;
 use std::ops::Range;
@@ -101,11 +94,8 @@ impl Game for Quixo {
     #[inline]
     fn result(&self, position: &Position) -> Option<Value> {
         let has_line = |tiles: Squares| self.lines.iter().any(|line| line & !tiles == 0);
-        if has_line(position.mover) {
-            Some(Value::points(1))
-        } else {
-            has_line(position.opponent).then_some(Value::points(-1))
-        }
+        let loss = || has_line(position.opponent).then_some(Value::points(-1));
+        has_line(position.mover).then_some(Value::points(1)).or_else(loss)
     }
 
     /// Endless play is a draw.
@@ -130,25 +120,22 @@ impl Game for Quixo {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = |side| if side == Side::Red { 'r' } else { 'g' };
+        let [mover, opponent] = if self.turn == Side::Red { ['r', 'g'] } else { ['g', 'r'] };
         for square in 0..self.size.pow(2) {
-            let tile = match (self.mover >> square & 1, self.opponent >> square & 1) {
-                (1, _) => letter(self.turn),
-                (_, 1) => letter(!self.turn),
-                _ => '.',
-            };
-            write!(f, "{}{tile}", if square > 0 && square % self.size == 0 { "," } else { "" })?;
+            let comma = if square > 0 && square % self.size == 0 { "," } else { "" };
+            let owner = (self.mover >> square & 1) + 2 * (self.opponent >> square & 1);
+            write!(f, "{comma}{}", ['.', mover, opponent][usize::from(owner)])?;
         }
-        write!(f, "/{}", letter(self.turn))
+        write!(f, "/{mover}")
     }
 }
 
 /// Like `a1-c1`, with the columns as letters and the rows counted from the top.
 impl fmt::Display for Push {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name =
-            |square| format!("{}{}", char::from(b'a' + square % self.size), 1 + square / self.size);
-        write!(f, "{}-{}", name(self.from), name(self.to))
+        let column = |square| char::from(b'a' + square % self.size);
+        let row = |square| 1 + square / self.size;
+        write!(f, "{}{}-{}{}", column(self.from), row(self.from), column(self.to), row(self.to))
     }
 }
 
@@ -170,11 +157,8 @@ impl Variant for Quixo {
         for from in 0..size * size {
             let (row, column) = (from / size, from % size);
             let ends = [row * size, row * size + last, column, last * size + column];
-            if ends.contains(&from) {
-                pushes.extend(
-                    ends.iter().filter(|&&to| to != from).map(|&to| Push::new(from, to, size)),
-                );
-            }
+            let others = ends.into_iter().filter(|&to| to != from && ends.contains(&from));
+            pushes.extend(others.map(|to| Push::new(from, to, size)));
         }
         Ok(Self { rules, lines, pushes })
     }
@@ -185,28 +169,19 @@ impl Variant for Quixo {
 
     fn parse_position(&self, text: &str) -> Result<Position> {
         let text = text.trim().to_lowercase();
-        let squares = || text.chars().filter(|&tile| tile != ',').zip(0..self.rules.size.pow(2));
-        let tiles =
-            |letter| squares().filter(|&(tile, _)| tile == letter).map(|(_, at)| 1 << at).sum();
-        let position = if text.ends_with('r') {
-            Position { mover: tiles('r'), opponent: tiles('g'), ..self.start() }
-        } else {
-            Position { mover: tiles('g'), opponent: tiles('r'), turn: Side::Green, ..self.start() }
-        };
+        let squares = || text.bytes().filter(|&tile| tile != b',').zip(0..self.rules.size.pow(2));
+        let tiles = |of| squares().map(|(tile, at)| Squares::from(tile == of) << at).sum();
+        let turn = if text.ends_with('r') { Side::Red } else { Side::Green };
+        let [mover, opponent] = if turn == Side::Red { *b"rg" } else { *b"gr" }.map(tiles);
+        let position = Position { mover, opponent, turn, size: self.rules.size };
         // Whatever was misspelt is not written back.
         if position.to_string() != text {
-            let cure =
-                format!("write the rows and the turn with r, g and ., like {}", self.start());
-            return Err(Error::Notation(format!("{text:?} is not a position; {cure}")));
+            return Err(Error::Notation(format!(
+                "{text:?} is not a position like {}",
+                self.start()
+            )));
         }
         Ok(position)
-    }
-
-    fn board(&self, position: &Position) -> String {
-        let text = position.to_string();
-        let rows = text.split([',', '/']).zip(1..=position.size);
-        let rows: String = rows.map(|(row, number)| format!("  {number} {row}\n")).collect();
-        format!("    {}\n{rows}", &"abcd"[..position.size.into()])
     }
 
     fn unit(&self) -> Option<&'static str> {
@@ -288,11 +263,6 @@ impl Space for Boards {
             let mover = spread(rank, marked);
             visit(Position { mover, opponent: marked ^ mover, turn: Side::Red, size: self.size });
         }
-    }
-
-    /// A move marks at most one tile.
-    fn dependencies(&self, tier: usize) -> Vec<usize> {
-        tier.checked_sub(1).into_iter().collect()
     }
 }
 

@@ -51,7 +51,8 @@ pub fn probe<V: Values>(values: &V, position: &PositionOf<V>) -> Result<Probe<V:
     probe_with(values, position, &Control::new())
 }
 
-/// [`probe`], within the memory of `control` and until that is cancelled.
+/// [`probe`], within the memory of `control` and until that is cancelled. A look-up is never cut
+/// short, even where it solves a tier again.
 ///
 /// # Errors
 /// As [`probe`], [`Cancelled`](crate::Error::Cancelled), and

@@ -51,6 +51,9 @@ pub trait AnyValues: Sealed {
 
 /// A [`Solution`](crate::Solution) of any game.
 pub trait AnySolution: AnyValues {
+    /// Whether it comes from the dense engine, and not from a kernel.
+    fn is_dense(&self) -> bool;
+
     /// As [`Solution::for_game`](crate::Solution::for_game), for the variant with this heading.
     fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>>;
 }

@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     /// Read the values from a saved table
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
-    /// Only up to N stones a side, or N coins or seeds in play
+    /// Only up to N stones a side, N coins or seeds in play, or tier N of another game
     #[arg(long, value_name = "N", conflicts_with = "table")]
     up_to: Option<u32>,
     /// The stage of the purse game

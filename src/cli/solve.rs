@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// Save the table. After a stop, the same command goes on from the tiers written
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Stop at N stones a side, or N coins or seeds in play: an endgame table
+    /// Stop at N stones a side, N coins or seeds in play, or tier N of another game: an endgame table
     #[arg(long, value_name = "N")]
     up_to: Option<u32>,
     /// Hold a seeded sample of about N positions against their successors, with the plain rules
@@ -70,7 +70,11 @@ impl Arguments {
                 positions: solution.positions(),
                 seconds: seconds(began.elapsed()),
                 threads: rayon::current_num_threads(),
-                kernel: control.kernel.resolved().name(),
+                kernel: if solution.is_dense() {
+                    "dense"
+                } else {
+                    control.kernel.resolved().name()
+                },
                 checked: self
                     .check
                     .map(|count| solution.check_sample(count, control))

@@ -120,8 +120,7 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// As [`from_flags`](Self::from_flags).
     fn from_options<'a>(options: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
         let given = options.into_iter().collect_vec();
-        let defaults = AnyRules::of(&Self::Rules::default());
-        Self::new(defaults.with(Self::NAME, Self::OPTIONS, &given)?.typed()?)
+        Self::new(rules_with::<Self>(&AnyRules::of(&Self::Rules::default()), &given)?)
     }
 
     /// Every option's name and text, as [`from_options`](Self::from_options) takes them.
@@ -145,6 +144,19 @@ pub trait Variant: Game + Clone + Debug + 'static {
             .map(|(_, (name, text))| format!("--{name} {text}"))
             .join(" ")
     }
+}
+
+/// `rules`, with each of the options that are `given` set from its text.
+pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -> Result<G::Rules> {
+    let with = |given| rules.clone().with(G::NAME, G::OPTIONS, given);
+    let changed = with(given)?;
+    // A field's type can be narrower than its option, and its error names no flag.
+    for option @ [(name, text)] in given.as_chunks().0 {
+        if let Err(error) = with(option)?.typed::<G::Rules>() {
+            return Err(Error::Rules(format!("--{name} cannot be {} ({error})", quoted(text))));
+        }
+    }
+    changed.typed()
 }
 
 /// Refuses values of `solved` as an endgame table for `game`, unless the rules allow it.

@@ -18,11 +18,17 @@ pub fn check_space<G: Solvable>(game: &G, control: &Control) -> Result<u64> {
     let plan = Plan::new(game, None)?;
     let space = &**plan.space();
     check_tiers(game, space, plan.tiers(), control)?;
-    let start = game.start();
-    if space.rank(&start).is_none() {
+    check_start(&plan)?;
+    Ok(plan.tiers().map(|tier| space.size(tier)).sum())
+}
+
+/// A whole variant must have its start.
+pub(super) fn check_start<G: Solvable>(plan: &Plan<G>) -> Result<()> {
+    let start = plan.game().start();
+    if plan.up_to().is_none() && plan.space().rank(&start).is_none() {
         return Err(broken(&start, "it is the start, and has no rank"));
     }
-    Ok(plan.tiers().map(|tier| space.size(tier)).sum())
+    Ok(())
 }
 
 pub(crate) fn check_tiers<G: Solvable>(

@@ -114,7 +114,8 @@ impl<G: Solvable> Solution<G> {
         self.plan.positions()
     }
 
-    /// The limit of an endgame, or `None` for a whole variant.
+    /// The limit of an endgame, or `None` for a whole variant. After [`solve_for`] it is the highest
+    /// that was needed, and positions within it may be missing.
     pub fn up_to(&self) -> Option<u32> {
         self.plan.up_to()
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{BINARY, Run};
+use crate::{BINARY, Run, example};
 
 /// What a process takes beside its work: its code, its stacks and its buffers.
 const OVERHEAD_MIB: u64 = 16;
@@ -18,9 +18,9 @@ fn peak_kibibytes(process: u32) -> Option<u64> {
 
 /// Runs a command under a cap, and fails as soon as its resident memory passes that.
 #[track_caller]
-fn run_within(folder: &Path, arguments: &str, mebibytes: u64) -> Run {
+fn run_within(program: impl AsRef<Path>, folder: &Path, arguments: &str, mebibytes: u64) -> Run {
     let [out, err] = ["out", "err"].map(|name| folder.join(name));
-    let mut child = Command::new(BINARY)
+    let mut child = Command::new(program.as_ref())
         .current_dir(folder)
         .args(arguments.split_whitespace())
         .args(["--threads", "2", "--memory", &format!("{mebibytes}M")])
@@ -45,6 +45,18 @@ fn run_within(folder: &Path, arguments: &str, mebibytes: u64) -> Run {
 fn a_search_stays_within_its_memory() {
     let folder = tempfile::tempdir().unwrap();
     let search = "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --json";
-    let stopped = run_within(folder.path(), search, 16);
+    let stopped = run_within(BINARY, folder.path(), search, 16);
     assert!(stopped.record()["exact"] == false && stopped.err.contains("--memory"));
+}
+
+#[test]
+fn quixo_on_four_by_four_has_the_published_outcomes_within_its_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let report =
+        run_within(example("quixo"), folder.path(), "report quixo --size 4 --json", 130).record();
+    assert_eq!(report["value"], 1);
+    assert_eq!(
+        report["outcomes"],
+        serde_json::json!({"win": 26_434_489, "draw": 1_608_496, "loss": 15_003_736})
+    );
 }

@@ -83,6 +83,9 @@ fn a_broken_space_is_refused_with_the_first_position_that_breaks_it() {
             }
         }
     }
+    assert!(
+        solve(&heap("--ring 1"), &control()).unwrap_err().to_string().contains("it is the start")
+    );
     assert_eq!(check_space(&heap(""), &control()).unwrap(), 70);
 }
 

@@ -14,7 +14,7 @@ use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 use crate::app::any_values::{AnySolution, AnyTable};
 use crate::app::sealed::Sealed;
 use crate::error::Result;
-use crate::model::{Side, Value};
+use crate::model::{Side, Value, rules_with};
 use crate::runtime::Control;
 use crate::search::Searcher;
 use crate::solve::{Plan, Purpose, Solution, Solvable, Table, save};
@@ -52,8 +52,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
-        let rules = self.heading.rules.clone().with(G::NAME, G::OPTIONS, options)?;
-        Ok(Arc::new(self.with_rules(&rules)?))
+        Ok(Arc::new(Self::new(
+            G::new(rules_with::<G>(&self.heading.rules, options)?)?,
+            &self.extras,
+        )))
     }
 
     fn start(&self) -> String {

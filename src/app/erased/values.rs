@@ -133,6 +133,10 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 }
 
 impl<G: Solvable> AnySolution for ErasedValues<G, Solution<G>> {
+    fn is_dense(&self) -> bool {
+        self.values.plan().is_dense()
+    }
+
     fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>> {
         if variant.game != G::NAME {
             return Err(Error::Request(format!(

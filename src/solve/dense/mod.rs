@@ -17,7 +17,7 @@ mod tier;
 use std::sync::Arc;
 
 use self::tier::TierPass;
-use super::check::check_tiers;
+use super::check::{check_start, check_tiers};
 use super::{BoxedSolver, Plan, Purpose, Solvable, SolverKind, TierSolver, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
@@ -49,6 +49,7 @@ fn memory<G: Solvable>(plan: &Plan<G>, _purpose: Purpose) -> Result<f64> {
 }
 
 fn build<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<BoxedSolver<G>> {
+    check_start(plan)?;
     let spare = control.budget() as f64 - memory(plan, Purpose::Solve)?;
     Ok(Box::new(Dense {
         game: plan.game().clone(),
