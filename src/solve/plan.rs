@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Solvable, SolverKind, dense};
+use super::{Solvable, SolverKind};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value, check_size};
 use crate::runtime::Control;
@@ -107,9 +107,8 @@ impl<G: Solvable> Plan<G> {
         self.solver
     }
 
-    /// Whether the values rest on a space alone, and not on a kernel that is tested with it.
     pub(crate) fn is_dense(&self) -> bool {
-        self.solver.form == dense::FORM
+        self.solver.is_dense
     }
 
     /// The limit of an endgame, or `None` for a whole variant.

@@ -60,6 +60,9 @@ pub struct SolverKind<G: Solvable> {
     /// Its name, with a version that must rise whenever the form of a slice changes.
     /// A checkpoint of another is not used.
     pub(crate) form: &'static str,
+    /// Whether it rests on a space alone, as the dense engine does. A kernel is tested with its space.
+    pub(crate) is_dense: bool,
+
     /// About the most bytes that a solve holds at once. It is quick at any size, and fails if the
     /// solver cannot number that much.
     pub(crate) memory: fn(&Plan<G>, Purpose) -> Result<f64>,

@@ -25,12 +25,11 @@ use crate::runtime::Control;
 use crate::solve::vectors::cell_size;
 use crate::store::{MemoryStore, Slice, SolvedTier};
 
-pub(super) const FORM: &str = "dense 1";
 /// A tier up to this size is checked whole before it is solved, and a larger one in samples.
 const CHECKED_WHOLE: u64 = 1 << 14;
 
 pub(super) const fn kind<G: Solvable>() -> SolverKind<G> {
-    SolverKind { form: FORM, memory, build }
+    SolverKind { form: "dense 1", is_dense: true, memory, build }
 }
 
 /// Without the edges. They take what memory is left, and those that do not fit are listed again

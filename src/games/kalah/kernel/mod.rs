@@ -18,7 +18,8 @@ use crate::solve::vectors::{Cell, cell_size};
 use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
 use crate::store::{MemoryStore, Slice, SolvedTier};
 
-pub(super) const KIND: SolverKind<Kalah> = SolverKind { form: "kalah 1", memory, build };
+pub(super) const KIND: SolverKind<Kalah> =
+    SolverKind { form: "kalah 1", is_dense: false, memory, build };
 
 fn memory(plan: &Plan<Kalah>, _purpose: Purpose) -> Result<f64> {
     let seeds = plan.space().halves.limit;

@@ -29,7 +29,8 @@ use crate::solve::vectors::{Cell, cell_size};
 use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
 use crate::store::{Cells, MemoryStore, Slice, SolvedTier};
 
-pub(super) const KIND: SolverKind<Purses> = SolverKind { form: "purses 1", memory, build };
+pub(super) const KIND: SolverKind<Purses> =
+    SolverKind { form: "purses 1", is_dense: false, memory, build };
 
 fn memory(plan: &Plan<Purses>, _purpose: Purpose) -> Result<f64> {
     let positions = plan.positions() as f64;

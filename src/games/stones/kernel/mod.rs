@@ -33,7 +33,7 @@ use crate::solve::{BoxedSolver, Parallelism, Plan, SolverKind, TierSolver, Wante
 use crate::store::{MemoryStore, Slice, SolvedTier};
 
 pub(super) const KIND: SolverKind<Stones> =
-    SolverKind { form: "stones 1", memory: size::memory, build };
+    SolverKind { form: "stones 1", is_dense: false, memory: size::memory, build };
 
 fn build(plan: &Plan<Stones>, control: &Control) -> Result<BoxedSolver<Stones>> {
     let space = plan.space();
