@@ -3,6 +3,7 @@
 pub(crate) mod buffer;
 mod control;
 mod kernel;
+mod queue;
 pub(crate) mod replace;
 pub(crate) mod threads;
 

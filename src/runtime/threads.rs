@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::queue::Queue;
 use crate::error::{Error, Result};
 
 /// A pool apart from the global one.
@@ -74,6 +75,43 @@ fn try_map_numbers<T: Send, E: Send>(
     results.into_iter().map_while(Mutex::into_inner).collect()
 }
 
+/// Calls `work` with the numbers below `len`, and `take` with the results in their order. At most
+/// [`results_held`] exist at a time. `work` must not share work of its own.
+pub(crate) fn stream<T: Send>(
+    len: usize,
+    work: &(dyn Fn(usize) -> Result<T> + Sync),
+    take: &mut (dyn FnMut(T) -> Result<()> + Send),
+) -> Result<()> {
+    let ahead = results_held();
+    let queue = Queue::default();
+    let taker = Mutex::new((take, Ok(())));
+    share(len, &|number| {
+        // After a failure or a panic, no other thread may wait for this result.
+        let stop = scopeguard::guard(&queue, Queue::stop);
+        if !queue.wait_for_room(number, ahead) {
+            return false;
+        }
+        queue.put(number, work(number));
+        while let Some(result) = queue.claim() {
+            let (take, outcome) = &mut *taker.lock();
+            *outcome = result.and_then(take);
+            if outcome.is_err() {
+                return false;
+            }
+            queue.release();
+        }
+        scopeguard::ScopeGuard::into_inner(stop);
+        true
+    });
+    let (_, outcome) = taker.into_inner();
+    outcome
+}
+
+/// Enough that a thread seldom waits for a slower one.
+pub(crate) fn results_held() -> usize {
+    2 * rayon::current_num_threads()
+}
+
 /// The results in the order of their items.
 pub(crate) fn map<I: Send, T: Send>(
     items: impl IntoIterator<Item = I>,
@@ -106,5 +144,29 @@ mod tests {
             let fail_late = |item| if item < 500 { Ok(item) } else { Err(item) };
             assert!((0..50).all(|_| try_map(0..1000, fail_late) == Err(500)));
         });
+    }
+
+    #[test]
+    fn a_stream_keeps_its_order_and_its_bound_until_it_fails() {
+        pool(4).unwrap().install(|| {
+            let taken = AtomicUsize::new(0);
+            let work = |number: usize| {
+                assert!(number < taken.load(Relaxed) + results_held());
+                if number < 5000 { Ok(number) } else { Err(Error::Request(number.to_string())) }
+            };
+            let mut take = |number| {
+                assert_eq!(taken.fetch_add(1, Relaxed), number);
+                Ok(())
+            };
+            assert_eq!(stream(9000, &work, &mut take).unwrap_err().to_string(), "5000");
+            assert_eq!(taken.into_inner(), 5000);
+        });
+    }
+
+    #[test]
+    #[should_panic = "in the rules"]
+    fn a_panic_ends_a_stream() {
+        let work = |number| if number == 70 { panic!("in the rules") } else { Ok(()) };
+        pool(4).unwrap().install(|| stream(9000, &work, &mut Ok)).unwrap();
     }
 }

@@ -1,0 +1,53 @@
+//! Numbered results that threads finish in any order, and hand on in the right one.
+
+use std::collections::BTreeMap;
+
+use parking_lot::{Condvar, Mutex};
+
+pub(super) struct Queue<T> {
+    state: Mutex<State<T>>,
+    moved: Condvar,
+}
+
+struct State<T> {
+    /// The first number that is not handed on yet.
+    next: usize,
+    waiting: BTreeMap<usize, T>,
+    is_stopped: bool,
+}
+
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        let state = State { next: 0, waiting: BTreeMap::new(), is_stopped: false };
+        Self { state: Mutex::new(state), moved: Condvar::new() }
+    }
+}
+
+impl<T> Queue<T> {
+    /// Waits until `number` is among the next `room`. It is `false` if the queue has stopped.
+    pub(super) fn wait_for_room(&self, number: usize, room: usize) -> bool {
+        let mut state = self.state.lock();
+        self.moved.wait_while(&mut state, |state| !state.is_stopped && number >= state.next + room);
+        !state.is_stopped
+    }
+
+    pub(super) fn put(&self, number: usize, result: T) {
+        self.state.lock().waiting.insert(number, result);
+    }
+
+    /// The next result, if it is there. No other can be claimed before [`release`](Self::release).
+    pub(super) fn claim(&self) -> Option<T> {
+        let State { next, waiting, .. } = &mut *self.state.lock();
+        waiting.remove(next)
+    }
+
+    pub(super) fn release(&self) {
+        self.state.lock().next += 1;
+        self.moved.notify_all();
+    }
+
+    pub(super) fn stop(&self) {
+        self.state.lock().is_stopped = true;
+        self.moved.notify_all();
+    }
+}
