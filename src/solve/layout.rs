@@ -5,26 +5,11 @@ use std::sync::Arc;
 use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
-use crate::store::table::{TableFile, TableWriter};
-use crate::store::{Checkpoint, Coding, Slice};
+use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
+use crate::store::{Checkpoint, Slice};
 
 /// Turns a solver's tiers into the sections of a table, and finds positions in those.
-pub trait TableLayout<P>: Send + Sync {
-    /// The cells of each section.
-    fn sections(&self) -> Vec<u64>;
-
-    fn coding(&self) -> Coding {
-        Coding::Plain
-    }
-
-    /// Writes all cells of a section. `tiers` has the whole plan.
-    fn write_section(
-        &self,
-        section: usize,
-        tiers: &Checkpoint,
-        out: &mut TableWriter,
-    ) -> Result<()>;
-
+pub trait TableLayout<P>: Contents + Send {
     /// What is still to come at a position of a tier that the table covers.
     fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value>;
 }
@@ -45,15 +30,18 @@ impl<G: Solvable> OneToOne<G> {
     }
 }
 
-impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
+impl<G: Solvable> Contents for OneToOne<G> {
     fn sections(&self) -> Vec<u64> {
         self.sections.clone()
     }
 
-    fn write_section(&self, tier: usize, tiers: &Checkpoint, out: &mut TableWriter) -> Result<()> {
-        tiers.reader(tier, Slice::Values, 0)?.runs(self.sections[tier], |cells| out.extend(cells))
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
+        let values = tiers.reader(piece.section, Slice::Values, piece.cells.start)?;
+        values.runs(piece.len(), |cells| out.extend(cells))
     }
+}
 
+impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
     #[inline]
     fn to_come(&self, position: &G::Position, tier: usize, table: &TableFile) -> Result<Value> {
         let place = self.space.rank(position).filter(|place| place.rank < self.sections[tier]);

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
 use crate::runtime::replace::target_of;
-use crate::store::table::{Description, TableWriter};
+use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity};
 
 /// Solves a variant, or with `up_to` its endgame, and saves the table.
@@ -54,7 +54,7 @@ pub fn save<G: Solvable>(
     let beside = path.with_added_extension(format!("{}.partial", description.tag()));
     let checkpoint = Checkpoint::open(beside, &identity, control)?;
     let saved = Solution::of(plan, Some(&checkpoint), control).and_then(|solution| {
-        write(solution.plan(), &checkpoint, &description, &path, control)?;
+        write_table(&path, &description, &*G::table_layout(solution.plan()), &checkpoint, control)?;
         Ok(solution)
     });
     if saved.is_ok() || checkpoint.is_empty() {
@@ -92,21 +92,4 @@ fn ranking_checksum<G: Solvable>(plan: &Plan<G>) -> u32 {
         }
     }
     crc.finalize()
-}
-
-fn write<G: Solvable>(
-    plan: &Plan<G>,
-    tiers: &Checkpoint,
-    description: &Description,
-    path: &Path,
-    control: &Control,
-) -> Result<()> {
-    let layout = G::table_layout(plan);
-    let sections = layout.sections();
-    let mut writer = TableWriter::new(path, description, &sections, layout.coding(), control)?;
-    for (section, &len) in sections.iter().enumerate().filter(|&(_, &len)| len > 0) {
-        layout.write_section(section, tiers, &mut writer)?;
-        writer.end_section(len)?;
-    }
-    writer.finish()
 }

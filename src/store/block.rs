@@ -1,7 +1,12 @@
 //! A block of cells, and its bytes: one byte of flags, and then a zstd frame.
 
+use std::cell::RefCell;
+use std::cmp::min_by_key;
 use std::io;
 use std::ops::Range;
+
+use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::{CParameter, ResetDirective, Strategy};
 
 use super::cells::{Cells, Width};
 use crate::error::Result;
@@ -23,7 +28,60 @@ pub enum Coding {
     Differences,
 }
 
-pub(super) fn encode(cells: &[i16], coding: Coding, level: i32) -> io::Result<Vec<u8>> {
+/// What counts in compressing.
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    /// For what is read only once or twice.
+    Quick,
+    Small,
+}
+
+thread_local! {
+    // Making a context takes longer than a small block does.
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+const QUICK: &[CParameter] = &[CParameter::CompressionLevel(1)];
+const THOROUGH: &[CParameter] = &[CParameter::CompressionLevel(6)];
+/// Differences take few values, so a short match costs more than its bytes would. Without those,
+/// the first good match does as well as `THOROUGH`, in about half the time.
+const LONG_MATCHES: &[CParameter] = &[
+    CParameter::CompressionLevel(6),
+    CParameter::Strategy(Strategy::ZSTD_greedy),
+    CParameter::MinMatch(6),
+    CParameter::SearchLog(3),
+];
+/// In a frame below this size `THOROUGH` may do better, and it has little to do.
+const SMALL_FRAME: usize = 4 << 10;
+
+fn compress(bytes: &[u8], coding: Coding, effort: Effort) -> io::Result<Vec<u8>> {
+    match (effort, coding) {
+        (Effort::Quick, _) => compress_with(QUICK, bytes),
+        (Effort::Small, Coding::Plain) => compress_with(THOROUGH, bytes),
+        (Effort::Small, Coding::Differences) => match compress_with(LONG_MATCHES, bytes)? {
+            frame if frame.len() >= SMALL_FRAME => Ok(frame),
+            frame => Ok(min_by_key(frame, compress_with(THOROUGH, bytes)?, Vec::len)),
+        },
+    }
+}
+
+fn compress_with(parameters: &[CParameter], bytes: &[u8]) -> io::Result<Vec<u8>> {
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        let reset = compressor.context_mut().reset(ResetDirective::SessionAndParameters);
+        reset.expect("a context can be reset along with its session");
+        parameters.iter().try_for_each(|&parameter| compressor.set_parameter(parameter))?;
+        compressor.compress(bytes)
+    })
+}
+
+/// Whether the frame has exactly filled `bytes`.
+fn decompress(frame: &[u8], bytes: &mut [u8]) -> bool {
+    let filled = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress_to_buffer(frame, bytes));
+    filled.is_ok_and(|filled| filled == bytes.len())
+}
+
+pub(super) fn encode(cells: &[i16], coding: Coding, effort: Effort) -> io::Result<Vec<u8>> {
     debug_assert!(cells.len() <= CELLS);
     let mut flags = 0;
     let mut stored = cells.to_vec();
@@ -39,33 +97,42 @@ pub(super) fn encode(cells: &[i16], coding: Coding, level: i32) -> io::Result<Ve
         flags |= WIDE;
         bytes.extend(stored.iter().map(|cell| cell.to_le_bytes()[1]));
     }
-    Ok([&[flags], &zstd::bulk::compress(&bytes, level)?[..]].concat())
+    Ok([&[flags], &compress(&bytes, coding, effort)?[..]].concat())
 }
 
 /// `None` unless the bytes are a block of `len` cells.
 pub(super) fn decode(bytes: &[u8], len: usize) -> Result<Option<Cells>> {
     let [flags @ 0..=3, ref frame @ ..] = *bytes else { return Ok(None) };
-    let width = if flags & WIDE == 0 { Width::Narrow } else { Width::Wide };
-    let size = if width == Width::Narrow { len } else { 2 * len };
-    let stored = zstd::bulk::decompress(frame, size).unwrap_or_default();
-    if stored.len() != size {
-        return Ok(None);
-    }
-    let mut last = 0i16;
-    let mut restore = |cell: i16| {
-        last = if flags & DIFFERENCES == 0 { cell } else { last.wrapping_add(cell) };
-        last
+    let mut cells =
+        Cells::zeroed(if flags & WIDE == 0 { Width::Narrow } else { Width::Wide }, len)?;
+    let is_whole = match &mut cells {
+        Cells::Narrow(cells) => decompress(frame, bytemuck::cast_slice_mut(cells)),
+        Cells::Wide(cells) => {
+            let mut stored = vec![0; 2 * len];
+            let is_whole = decompress(frame, &mut stored);
+            let (low, high) = stored.split_at(len);
+            for (cell, &low, &high) in itertools::izip!(cells.iter_mut(), low, high) {
+                *cell = i16::from_le_bytes([low, high]);
+            }
+            is_whole
+        }
     };
-    let mut cells = Cells::zeroed(width, len)?;
-    let (low, high) = stored.split_at(len);
-    match width {
-        Width::Narrow => cells.set(0, low.iter().map(|&low| restore(low.into()))),
-        Width::Wide => {
-            let joined = low.iter().zip(high).map(|(&low, &high)| i16::from_le_bytes([low, high]));
-            cells.set(0, joined.map(restore));
+    if flags & DIFFERENCES != 0 {
+        match &mut cells {
+            Cells::Narrow(cells) => accumulate(cells, i8::wrapping_add),
+            Cells::Wide(cells) => accumulate(cells, i16::wrapping_add),
         }
     }
-    Ok(Some(cells))
+    Ok(is_whole.then_some(cells))
+}
+
+/// Turns differences back into cells.
+fn accumulate<T: Copy + Default>(cells: &mut [T], add: impl Fn(T, T) -> T) {
+    let mut sum = T::default();
+    for cell in cells {
+        sum = add(sum, *cell);
+        *cell = sum;
+    }
 }
 
 /// The blocks of an array of `len` cells.
@@ -87,7 +154,7 @@ mod tests {
     fn extreme_cells_come_back() {
         for cells in [&[0, 127, -128, 127, 5][..], &[i16::MAX, i16::MIN, 128, -129, 0]] {
             for coding in [Coding::Plain, Coding::Differences] {
-                let bytes = encode(cells, coding, 1).unwrap();
+                let bytes = encode(cells, coding, Effort::Quick).unwrap();
                 let block = decode(&bytes, cells.len()).unwrap().unwrap();
                 assert_eq!(block.widened(0..block.len()), cells);
                 assert!(decode(&bytes, cells.len() + 1).unwrap().is_none());

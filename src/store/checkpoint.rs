@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::block::{self, CELLS, Coding};
+use super::block::{self, CELLS, Coding, Effort};
 use super::cells::{Cells, Slice, SolvedTier, Width};
 use super::table::CHECKPOINT_MAGIC;
 use super::{bad_table, number, read_at};
@@ -28,8 +28,7 @@ use crate::runtime::{Control, Event};
 
 /// Of this file's layout. Its first byte is where version 1 has a 1.
 const VERSION: u32 = 2;
-/// It is read only once or twice, so speed counts for more than size.
-const LEVEL: i32 = 1;
+
 const FRAME_HEAD: usize = 9;
 const BLOCK: u8 = 1;
 const RECORD: u8 = 2;
@@ -155,8 +154,11 @@ impl Checkpoint {
         let len = cells.len() as u64;
         threads::try_map(0..block::count(len), |number| {
             control.check()?;
-            let bytes =
-                block::encode(&cells.widened(block::range(number, len)), Coding::Plain, LEVEL);
+            let bytes = block::encode(
+                &cells.widened(block::range(number, len)),
+                Coding::Plain,
+                Effort::Quick,
+            );
             self.append(BLOCK, &bytes.map_err(Error::at(&self.path))?)
         })
     }
@@ -200,6 +202,11 @@ impl Checkpoint {
 
     fn record(&self, tier: usize, slice: Slice) -> Option<SliceRecord> {
         self.tiers.lock().get(&tier)?.iter().find(|record| record.slice == slice).cloned()
+    }
+
+    /// The cells of a slice, or 0 if the tier has none.
+    pub(crate) fn len(&self, tier: usize, slice: Slice) -> u64 {
+        self.record(tier, slice).map_or(0, |record| record.len)
     }
 
     fn unreadable(&self) -> Error {

@@ -11,9 +11,9 @@ use super::{Phase, Position};
 use crate::error::Result;
 use crate::model::{Game, Space, Value};
 use crate::solve::TableLayout;
-use crate::solve::vectors::Cell;
-use crate::store::table::{TableFile, TableWriter};
-use crate::store::{Checkpoint, Slice};
+
+use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
+use crate::store::{Checkpoint, Slice, SliceReader};
 
 #[derive(Clone, Copy)]
 enum Plane {
@@ -43,37 +43,75 @@ impl PurseLayout {
     }
 }
 
-impl TableLayout<Position> for PurseLayout {
+impl Contents for PurseLayout {
     fn sections(&self) -> Vec<u64> {
         self.contents().map(|(tier, _)| self.0.listed(tier)).collect()
     }
 
-    fn write_section(
-        &self,
-        section: usize,
-        tiers: &Checkpoint,
-        out: &mut TableWriter,
-    ) -> Result<()> {
-        let (tier, plane) = self.contents().nth(section).expect("the section exists");
-        let layouts = self.0.listed(tier);
-        let field: fn(&CostlyBan) -> i16 = match plane {
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
+        let (tier, plane) = self.contents().nth(piece.section).expect("the section exists");
+        let field: fn(CostlyBan) -> i16 = match plane {
             Plane::Value => {
-                return tiers
-                    .reader(tier, Slice::Values, 0)?
-                    .runs(layouts, |cells| out.extend(cells));
+                let values = tiers.reader(tier, Slice::Values, piece.cells.start)?;
+                return values.runs(piece.len(), |cells| out.extend(cells));
             }
             Plane::Carry => |ban| ban.carry,
             Plane::Loss => |ban| ban.loss,
         };
-        let solved = tiers.load(tier, &[Slice::Flags])?;
-        let flags = solved.get(Slice::Flags).map_or(&[][..], i16::in_cells);
-        let mut bans = bytemuck::cast_slice::<_, CostlyBan>(flags).iter().peekable();
-        for layout in 0..layouts as u32 {
-            out.push(bans.next_if(|ban| ban.layout == layout).map_or(0, field))?;
+        let mut bans = SavedBans::from(piece.cells.start, tier, tiers)?;
+        let mut next = bans.next()?;
+        for layout in piece.cells.clone() {
+            let ban = next.filter(|ban| u64::from(ban.layout) == layout);
+            out.push(ban.map_or(0, field))?;
+            if ban.is_some() {
+                next = bans.next()?;
+            }
         }
         Ok(())
     }
+}
 
+/// The costly bans of a tier on disk, in the order of their layouts.
+struct SavedBans<'a> {
+    cells: Option<SliceReader<'a>>,
+    left: u64,
+}
+
+impl<'a> SavedBans<'a> {
+    const CELLS: usize = size_of::<CostlyBan>() / size_of::<i16>();
+
+    /// Those of `layout` and later ones.
+    fn from(layout: u64, tier: usize, tiers: &'a Checkpoint) -> Result<Self> {
+        let all = tiers.len(tier, Slice::Flags) / Self::CELLS as u64;
+        let at = |ban: u64| -> Result<Self> {
+            let cells =
+                (ban < all).then(|| tiers.reader(tier, Slice::Flags, ban * Self::CELLS as u64));
+            Ok(Self { cells: cells.transpose()?, left: all - ban })
+        };
+        let mut unknown = 0..if layout == 0 { 0 } else { all };
+        while !unknown.is_empty() {
+            let middle = unknown.start.midpoint(unknown.end);
+            if at(middle)?.next()?.is_some_and(|ban| u64::from(ban.layout) < layout) {
+                unknown.start = middle + 1;
+            } else {
+                unknown.end = middle;
+            }
+        }
+        at(unknown.start)
+    }
+
+    fn next(&mut self) -> Result<Option<CostlyBan>> {
+        let Some(reader) = self.cells.as_mut().filter(|_| self.left > 0) else { return Ok(None) };
+        self.left -= 1;
+        let mut cells = [0; SavedBans::CELLS];
+        for cell in &mut cells {
+            *cell = reader.cell()?;
+        }
+        Ok(Some(bytemuck::cast(cells)))
+    }
+}
+
+impl TableLayout<Position> for PurseLayout {
     fn to_come(&self, position: &Position, tier: usize, table: &TableFile) -> Result<Value> {
         let space = &self.0;
         let position = space.game.canonical(position);

@@ -7,12 +7,12 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Position;
-use super::piles::{self, Counts, Ranking};
+use super::piles::{Counts, Ranking};
 use super::space::{RedToMove, StoneSpace};
 use crate::error::{Error, Result};
 use crate::model::Value;
 use crate::solve::TableLayout;
-use crate::store::table::{TableFile, TableWriter};
+use crate::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
 use crate::store::{Checkpoint, Coding, Slice, SliceReader};
 
 pub(super) struct StoneLayout {
@@ -39,7 +39,7 @@ impl StoneLayout {
     }
 }
 
-impl TableLayout<Position> for StoneLayout {
+impl Contents for StoneLayout {
     fn sections(&self) -> Vec<u64> {
         let len = |living| {
             let ranks = self.space.half(living);
@@ -52,26 +52,42 @@ impl TableLayout<Position> for StoneLayout {
         Coding::Differences
     }
 
-    fn write_section(
-        &self,
-        section: usize,
-        tiers: &Checkpoint,
-        out: &mut TableWriter,
-    ) -> Result<()> {
+    /// A piece begins in the middle of a block of each half, so it should have many more.
+    fn piece_blocks(&self) -> u64 {
+        PIECE_BLOCKS.max(8 * self.space.cap as u64)
+    }
+
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
         let space = &self.space;
-        let reader =
-            |living| tiers.reader(space.tier(living), Slice::Values, space.half(living).start);
+        let stones = Counts { red: piece.section, green: space.cap };
+        let (first, mut skipped) = self.ranking(piece.section).locate(piece.cells.start, stones);
+        let reader = |living| {
+            tiers.reader(space.tier(living), Slice::Values, space.rank_from(&first.piles, living))
+        };
         let mut halves: Vec<SliceReader> =
-            self.halves(section).map(reader).collect::<Result<_>>()?;
-        for content in piles::contents(space.norms(), Counts { red: section, green: space.cap }) {
+            self.halves(piece.section).map(reader).collect::<Result<_>>()?;
+        let mut left = piece.len();
+        let mut row = Vec::new();
+        for content in first.onwards(space.norms()) {
             let held_by_green = space.cap - content.left.green;
-            for half in &mut halves[held_by_green..] {
-                out.push(half.cell()?)?;
+            row.resize(content.left.green + 1, 0);
+            for (cell, half) in row.iter_mut().zip(&mut halves[held_by_green..]) {
+                *cell = half.cell()?;
+            }
+            // The first row and the last may lie partly in other pieces.
+            let row = &row[std::mem::take(&mut skipped) as usize..];
+            let len = left.min(row.len() as u64);
+            out.extend(&row[..len as usize])?;
+            left -= len;
+            if left == 0 {
+                break;
             }
         }
         Ok(())
     }
+}
 
+impl TableLayout<Position> for StoneLayout {
     #[inline]
     fn to_come(&self, position: &Position, _tier: usize, table: &TableFile) -> Result<Value> {
         let outside = || Error::Outside(position.to_string());

@@ -178,8 +178,24 @@ impl Ranking {
         rank
     }
 
-    /// The inverse of [`rank_within`](Self::rank_within).
-    pub(super) fn unrank_within(&self, mut rank: u64, stones: Counts) -> Content {
+    /// As [`rank_within`](Self::rank_within), for piles that may hold more of Green's stones.
+    pub(super) fn count_before(&self, piles: &Piles, stones: Counts) -> u64 {
+        let mut held = self.missing(stones);
+        let mut count = 0;
+        for (level, state) in self.levels.iter().zip(piles) {
+            let state = state.map(usize::from);
+            count += level.before(held, state);
+            held = held + state;
+            if held.green > self.caps.green {
+                break;
+            }
+        }
+        count
+    }
+
+    /// The content that has this place, and how many of its places come before. With fewer
+    /// `stones` than the ranking's own, all weights must be 1.
+    pub(super) fn locate(&self, mut rank: u64, stones: Counts) -> (Content, u64) {
         let mut content = Content { piles: Piles::default(), left: stones };
         let mut held = self.missing(stones);
         for (level, pile) in self.levels.iter().zip(&mut content.piles) {
@@ -191,8 +207,7 @@ impl Ranking {
             content.left = content.left - state;
             *pile = state.map(|stones| stones as u8);
         }
-        debug_assert_eq!(rank, 0, "the rank lies within the contents");
-        content
+        (content, rank)
     }
 
     /// Having fewer stones is the same as an earlier pile that holds the missing ones.
@@ -217,11 +232,20 @@ mod tests {
                 let larger = Ranking::new(norms, Counts::both(20), |_| 1);
                 let mut place = 0;
                 let mut count = 0;
+                let mut poorer = 0;
                 for Content { piles, left } in contents(norms, stones) {
                     assert_eq!(left + held(&piles), stones);
                     assert_eq!(weighted.rank(&piles), place, "{norms:?} {stones:?} {piles:?}");
                     assert_eq!(larger.rank_within(&piles, stones), count);
-                    assert_eq!(larger.unrank_within(count, stones).piles, piles);
+                    assert_eq!(larger.locate(count, stones).0.piles, piles);
+                    let last = weight(held(&piles)) - 1;
+                    let (found, skipped) = weighted.locate(place + last, stones);
+                    assert_eq!((found.piles, found.left, skipped), (piles, left, last));
+                    assert_eq!(
+                        larger.count_before(&piles, Counts { red, green: green / 2 }),
+                        poorer
+                    );
+                    poorer += u64::from(held(&piles).green <= green / 2);
                     place += weight(held(&piles));
                     count += 1;
                 }

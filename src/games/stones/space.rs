@@ -78,6 +78,11 @@ impl StoneSpace {
         if living.red >= living.green { 0..len } else { len..2 * len }
     }
 
+    /// The first rank of a half whose piles do not come before these, which need not fit it.
+    pub(super) fn rank_from(&self, piles: &Piles, living: Counts) -> u64 {
+        self.half(living).start + self.ranking.count_before(piles, living)
+    }
+
     /// `None` for a position that is not in this space.
     #[inline]
     pub(super) fn red_to_move(&self, position: &Position) -> Option<RedToMove> {
@@ -123,7 +128,7 @@ impl Space for StoneSpace {
             let half = self.half(living);
             let wanted = ranks.start.max(half.start)..ranks.end.min(half.end);
             if !wanted.is_empty() {
-                let first = self.ranking.unrank_within(wanted.start - half.start, living);
+                let (first, _) = self.ranking.locate(wanted.start - half.start, living);
                 for (_, content) in wanted.zip(first.onwards(self.norms())) {
                     visit(self.position(content));
                 }

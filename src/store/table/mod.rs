@@ -7,4 +7,4 @@ mod writer;
 pub use header::TableInfo;
 pub(crate) use header::{CHECKPOINT_MAGIC, Description};
 pub(crate) use reader::TableFile;
-pub(crate) use writer::TableWriter;
+pub(crate) use writer::{Contents, PIECE_BLOCKS, Piece, PieceWriter, write_table};

@@ -1,6 +1,8 @@
-//! Writing a table, section by section, beside the file that it will replace.
+//! Writing a table beside the file that it will replace. Threads fill and compress pieces of its
+//! sections side by side.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use super::header::{self, Description, Entry};
@@ -8,64 +10,68 @@ use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
 use crate::runtime::threads;
-use crate::store::block::{self, CELLS, Coding};
+use crate::store::Checkpoint;
+use crate::store::block::{self, CELLS, Coding, Effort};
 
-/// Of zstd. Lower levels make tables much larger, and higher ones make saving much slower.
-const LEVEL: i32 = 6;
-/// The blocks that are compressed side by side.
-const BATCH: usize = 64;
+/// The blocks of a piece, unless its contents ask for more, and those between two reports.
+pub(crate) const PIECE_BLOCKS: u64 = 64;
 
-pub struct TableWriter<'a> {
-    path: &'a Path,
-    control: &'a Control,
-    file: Replacement,
-    header: Vec<u8>,
-    coding: Coding,
-    /// The cells of the block at hand, and full blocks that wait to be compressed.
-    block: Vec<i16>,
-    waiting: Vec<Vec<i16>>,
-    /// The cells that the section at hand has got.
-    section_len: u64,
-    directory: Vec<Entry>,
-    all_blocks: u64,
-    offset: u64,
-}
+/// How the tiers of a checkpoint become the sections of a table.
+pub trait Contents: Sync {
+    /// The cells of each section.
+    fn sections(&self) -> Vec<u64>;
 
-impl<'a> TableWriter<'a> {
-    /// The caller must hold the lock of the checkpoint, which has the same tag as the new file.
-    pub(crate) fn new(
-        path: &'a Path,
-        description: &Description,
-        sections: &[u64],
-        coding: Coding,
-        control: &'a Control,
-    ) -> Result<Self> {
-        let header = description.header();
-        let mut file = Replacement::with_suffix(path, &format!("{}.tmp", description.tag()))?;
-        file.write_all(&header).map_err(Error::at(path))?;
-        Ok(Self {
-            path,
-            control,
-            file,
-            coding,
-            block: Vec::new(),
-            waiting: Vec::new(),
-            section_len: 0,
-            directory: Vec::new(),
-            all_blocks: sections.iter().map(|&len| block::count(len)).sum(),
-            offset: header.len() as u64,
-            header,
-        })
+    fn coding(&self) -> Coding {
+        Coding::Plain
     }
 
-    /// Adds a cell to the section at hand.
+    /// The blocks that one thread writes at a time. The file does not depend on it.
+    fn piece_blocks(&self) -> u64 {
+        PIECE_BLOCKS
+    }
+
+    /// Writes all cells of a piece. `tiers` has the whole plan.
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()>;
+}
+
+/// Some whole blocks of a section.
+pub struct Piece {
+    pub(crate) section: usize,
+    pub(crate) cells: Range<u64>,
+}
+
+impl Piece {
+    pub(crate) fn len(&self) -> u64 {
+        self.cells.end - self.cells.start
+    }
+}
+
+fn pieces(contents: &dyn Contents) -> Vec<Piece> {
+    let step = contents.piece_blocks() * CELLS as u64;
+    let of_section = |(section, len): (usize, u64)| {
+        let piece = move |first: u64| Piece { section, cells: first..len.min(first + step) };
+        (0..len).step_by(step as usize).map(piece)
+    };
+    contents.sections().into_iter().enumerate().flat_map(of_section).collect()
+}
+
+/// Takes the cells of a piece, and compresses each block when it is full.
+pub struct PieceWriter<'a> {
+    path: &'a Path,
+    control: &'a Control,
+    coding: Coding,
+    block: Vec<i16>,
+    cells: u64,
+    encoded: Vec<Vec<u8>>,
+}
+
+impl PieceWriter<'_> {
     #[inline]
     pub(crate) fn push(&mut self, cell: i16) -> Result<()> {
         self.block.push(cell);
         if self.block.len() == CELLS { self.end_block() } else { Ok(()) }
     }
 
-    /// Adds cells to the section at hand.
     pub(crate) fn extend(&mut self, mut cells: &[i16]) -> Result<()> {
         while let Some(fitting) = cells.split_off(..CELLS - self.block.len()) {
             self.block.extend_from_slice(fitting);
@@ -75,39 +81,58 @@ impl<'a> TableWriter<'a> {
         Ok(())
     }
 
-    /// Ends the section at hand, which must have got `len` cells.
-    pub(crate) fn end_section(&mut self, len: u64) -> Result<()> {
+    fn end_block(&mut self) -> Result<()> {
+        let bytes = block::encode(&self.block, self.coding, Effort::Small);
+        self.encoded.push(bytes.map_err(Error::at(self.path))?);
+        self.cells += self.block.len() as u64;
+        self.block.clear();
+        self.control.check()
+    }
+
+    fn finish(mut self, piece: &Piece) -> Result<Vec<Vec<u8>>> {
         if !self.block.is_empty() {
             self.end_block()?;
         }
-        assert_eq!(std::mem::take(&mut self.section_len), len, "a layout fills each section");
-        Ok(())
+        assert_eq!(self.cells, piece.len(), "the contents fill each piece");
+        Ok(self.encoded)
     }
+}
 
-    fn end_block(&mut self) -> Result<()> {
-        self.section_len += self.block.len() as u64;
-        self.waiting.push(std::mem::take(&mut self.block));
-        if self.waiting.len() == BATCH { self.flush() } else { Ok(()) }
-    }
+/// The caller must hold the lock of the checkpoint, which has the same tag as the new file.
+pub(crate) fn write_table(
+    path: &Path,
+    description: &Description,
+    contents: &dyn Contents,
+    tiers: &Checkpoint,
+    control: &Control,
+) -> Result<()> {
+    let header = description.header();
+    let mut file = Replacement::with_suffix(path, &format!("{}.tmp", description.tag()))?;
+    file.write_all(&header).map_err(Error::at(path))?;
 
-    fn flush(&mut self) -> Result<()> {
-        let encode = |cells: Vec<i16>| block::encode(&cells, self.coding, LEVEL);
-        for bytes in
-            threads::try_map(self.waiting.drain(..), encode).map_err(Error::at(self.path))?
-        {
-            self.file.write_all(&bytes).map_err(Error::at(self.path))?;
-            let crc = crc32fast::hash(&bytes);
-            self.directory.push(Entry { offset: self.offset, len: bytes.len() as u32, crc });
-            self.offset += bytes.len() as u64;
+    let pieces = pieces(contents);
+    let encode = |number: usize| {
+        let coding = contents.coding();
+        let mut out =
+            PieceWriter { path, control, coding, block: Vec::new(), cells: 0, encoded: Vec::new() };
+        contents.write(&pieces[number], tiers, &mut out)?;
+        out.finish(&pieces[number])
+    };
+    let all_blocks = pieces.iter().map(|piece| block::count(piece.len())).sum();
+    let mut directory = Vec::new();
+    let mut offset = header.len() as u64;
+    threads::stream(pieces.len(), &encode, &mut |blocks| {
+        for bytes in blocks {
+            file.write_all(&bytes).map_err(Error::at(path))?;
+            directory.push(Entry { offset, len: bytes.len() as u32, crc: crc32fast::hash(&bytes) });
+            offset += bytes.len() as u64;
+            let done = directory.len() as u64;
+            if done.is_multiple_of(PIECE_BLOCKS) || done == all_blocks {
+                control.progress("saving", done, all_blocks)?;
+            }
         }
-        self.control.progress("saving", self.directory.len() as u64, self.all_blocks)
-    }
-
-    /// Ends the file, and puts it in its place.
-    pub(crate) fn finish(mut self) -> Result<()> {
-        self.flush()?;
-        let end = header::encode_end(&self.header, &self.directory, self.offset);
-        self.file.write_all(&end).map_err(Error::at(self.path))?;
-        self.file.commit()
-    }
+        Ok(())
+    })?;
+    file.write_all(&header::encode_end(&header, &directory, offset)).map_err(Error::at(path))?;
+    file.commit()
 }
