@@ -76,6 +76,10 @@ impl<'a, G: Game> Distances<'a, G> {
         Self::new(values.game(), keeps, control)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
     /// The distance of an unfinished position that has a gainer. Fails if there is none: the value
     /// is then held up by a cycle alone.
     pub(crate) fn plies(&mut self, position: &G::Position, value: Value) -> Result<u32> {

@@ -1,5 +1,6 @@
 //! What can be learnt from solved values. Each part is written once, and names no game.
 
+pub(crate) mod batch;
 pub(crate) mod chart;
 pub(crate) mod choices;
 pub(crate) mod distance;

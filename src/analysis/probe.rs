@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::choices::{Choice, Evaluation};
 use super::distance::{Distances, gain};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Game, PositionOf, Value, Values};
 use crate::runtime::Control;
 use crate::runtime::threads;
@@ -29,6 +29,33 @@ impl<G: Game> Probe<G> {
     /// other side, and then by their text. Always taking the first one gets the value.
     pub fn best(&self) -> &[Choice<G>] {
         &self.moves[..self.moves.partition_point(|choice| choice.value == self.value)]
+    }
+}
+
+/// A [`Probe`] in a few bytes a move.
+#[derive(Clone)]
+pub(crate) struct Verdict {
+    value: Value,
+    plies: Option<u32>,
+    /// Best first, each move's number in the order of the rules, and its value.
+    moves: Box<[(u32, Value)]>,
+}
+
+impl Verdict {
+    pub(crate) const PER_MOVE: usize = size_of::<(u32, Value)>();
+
+    /// For the position that it was made of.
+    pub(crate) fn probe<G: Game>(&self, game: &G, position: &G::Position) -> Probe<G> {
+        let mut legal = game.moves(position).into_iter().map(Some).collect_vec();
+        let choice = |&(number, value): &(u32, Value)| {
+            let (step, to) = legal[number as usize].take().expect("each move is listed once");
+            Choice { step, to, value }
+        };
+        Probe {
+            value: self.value,
+            plies: self.plies,
+            moves: self.moves.iter().map(choice).collect(),
+        }
     }
 }
 
@@ -97,20 +124,43 @@ impl<'a, G: Game> Prober<'a, G> {
         Self { values, control, distances: Distances::over(values, control) }
     }
 
-    /// Answers positions in their order, with a prober for each thread.
+    /// Answers positions in their order, with a prober and a share of the memory for each thread.
     pub(crate) fn map<T: Send>(
         values: &dyn Values<Game = G>,
         positions: &[G::Position],
         control: &Control,
         answer: impl Fn(&mut Prober<G>, &G::Position) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let share = positions.len().div_ceil(rayon::current_num_threads()).max(1);
+        let threads = rayon::current_num_threads().min(positions.len()).max(1);
+        let shared = control.clone().memory(control.budget() / threads as u64);
         let answer_all = |positions: &[G::Position]| {
-            let mut prober = Prober::new(values, control);
-            positions.iter().map(|position| answer(&mut prober, position)).try_collect()
+            let mut prober = Prober::new(values, &shared);
+            let answer = |position| prober.within_memory(|prober| answer(prober, position));
+            positions.iter().map(answer).try_collect()
         };
-        let shares: Result<Vec<Vec<T>>> = threads::try_map(positions.chunks(share), answer_all);
-        Ok(shares?.into_iter().flatten().collect())
+        let shares = positions.chunks(positions.len().div_ceil(threads).max(1));
+        let shares: Vec<Vec<Option<T>>> = threads::try_map(shares, answer_all)?;
+        // What was too large for a share gets all the memory.
+        let complete = |(found, position): (Option<T>, _)| {
+            found.map_or_else(|| answer(&mut Prober::new(values, control), position), Ok)
+        };
+        shares.into_iter().flatten().zip(positions).map(complete).collect()
+    }
+
+    /// Forgets the distances whenever they fill the memory. `None` if `work` alone fills it.
+    fn within_memory<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        loop {
+            let was_empty = self.distances.is_empty();
+            match work(self) {
+                Err(Error::TooLarge { .. }) => {
+                    self.distances = Distances::over(self.values, self.control)
+                }
+                other => return other.map(Some),
+            }
+            if was_empty {
+                return Ok(None);
+            }
+        }
     }
 
     fn evaluate(&self, position: &G::Position) -> Result<Evaluation<G>> {
@@ -119,25 +169,29 @@ impl<'a, G: Game> Prober<'a, G> {
     }
 
     pub(crate) fn probe(&mut self, position: &G::Position) -> Result<Probe<G>> {
+        Ok(self.verdict(position)?.probe(self.values.game(), position))
+    }
+
+    pub(crate) fn verdict(&mut self, position: &G::Position) -> Result<Verdict> {
         let Evaluation { value, choices } = self.evaluate(position)?;
         let haste = gain(self.values.game(), position, value).halves().signum();
         let mut timed = Vec::new();
-        for choice in choices {
+        for (number, choice) in (0..).zip(choices) {
             let plies = if haste != 0 && choice.value == value {
                 Some(self.distances.plies_by(position, &choice.to, value)?)
             } else {
                 None
             };
-            timed.push((choice, plies));
+            timed.push((number, choice, plies));
         }
-        timed.sort_by_cached_key(|(choice, plies)| {
+        timed.sort_by_cached_key(|(_, choice, plies)| {
             let delay = plies.map(|plies| i64::from(haste) * i64::from(plies));
             (Reverse(choice.value), delay, choice.step.to_string())
         });
-        Ok(Probe {
+        Ok(Verdict {
             value,
-            plies: timed.first().and_then(|&(_, plies)| plies),
-            moves: timed.into_iter().map(|(choice, _)| choice).collect(),
+            plies: timed.first().and_then(|&(.., plies)| plies),
+            moves: timed.iter().map(|(number, choice, _)| (*number, choice.value)).collect(),
         })
     }
 
@@ -173,10 +227,20 @@ impl<'a, G: Game> Prober<'a, G> {
     }
 
     pub(crate) fn best_line(&mut self, from: &G::Position) -> Result<Vec<Choice<G>>> {
+        self.best_line_while(from, &|_| true)
+    }
+
+    /// The best line, up to the first position at which it does not go on.
+    pub(crate) fn best_line_while(
+        &mut self,
+        from: &G::Position,
+        goes_on: &dyn Fn(&G::Position) -> bool,
+    ) -> Result<Vec<Choice<G>>> {
         let mut line = Vec::new();
         let mut seen = FxHashSet::default();
         let mut position = from.clone();
-        while seen.insert(position.clone())
+        while goes_on(&position)
+            && seen.insert(position.clone())
             && let Some(choice) = self.first_best(&position)?
         {
             position = choice.to.clone();

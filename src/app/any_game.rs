@@ -31,7 +31,8 @@ pub trait GameKind: Sealed {
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>>;
 }
 
-/// One variant of any game. Positions and moves are text.
+/// One variant of any game. Positions and moves are text, and a position may be given as moves
+/// from the start, with spaces between them.
 ///
 /// A method fails as the typed call that it names does, and as
 /// [`parse_position`](crate::Variant::parse_position) if it takes a position.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::record::Record;
 use super::sealed::Sealed;
+use crate::analysis::batch::Detail;
 use crate::analysis::export::Filter;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::error::Result;
@@ -20,6 +21,12 @@ pub trait AnyValues: Sealed {
     /// As [`Solution::up_to`](crate::Solution::up_to).
     fn up_to(&self) -> Option<u32>;
 
+    /// About the most memory that these values take.
+    fn bytes(&self) -> u64;
+
+    /// Whether this is a position that they have a value for.
+    fn covers(&self, position: &str) -> bool;
+
     /// As [`Values::get`](crate::Values::get).
     fn value(&self, position: &str) -> Result<Option<Value>>;
 
@@ -29,8 +36,15 @@ pub trait AnyValues: Sealed {
     /// As [`probe_with`](crate::probe_with).
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
 
-    /// The same for many positions, and `None` for each that is not covered.
-    fn probe_all(&self, positions: &[&str], control: &Control) -> Result<Vec<Option<Record>>>;
+    /// The same for many positions, which it works through by tiers. It calls `take` with their
+    /// records in order, and with `None` for each that is not covered.
+    fn probe_each(
+        &self,
+        positions: &[&str],
+        detail: Detail,
+        control: &Control,
+        take: &mut dyn FnMut(Option<Record>) -> Result<()>,
+    ) -> Result<()>;
 
     /// As [`best_line_with`](crate::best_line_with).
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>>;
@@ -65,7 +79,4 @@ pub trait AnyTable: AnyValues {
 
     /// As [`Table::check_blocks`](crate::Table::check_blocks).
     fn check_blocks(&self, control: &Control) -> Result<()>;
-
-    /// The most memory that its cache will take.
-    fn cache_bytes(&self) -> u64;
 }

@@ -35,6 +35,7 @@ pub use registry::Registry;
 pub(crate) use sweep::Timing;
 pub use sweep::{Row, Status, Sweep, SweepFile};
 
+pub use crate::analysis::batch::Detail;
 pub use crate::analysis::chart::Chart;
 pub use crate::analysis::record::{Heading, MoveRecord};
 pub use crate::analysis::report::{Report, Summary};

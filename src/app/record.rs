@@ -31,6 +31,9 @@ pub struct Record {
     /// Why this side begins, where a rule has just decided that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_rule: Option<StartRule>,
+    /// Best play, until the game ends or a position repeats, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Vec<String>>,
 }
 
 /// What a search has found of a position, as in [`Search`](crate::Search).

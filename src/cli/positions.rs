@@ -1,95 +1,151 @@
 //! The positions that a command is asked about, from its arguments and from `--positions`.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::list::{self, Line};
+use serde::Serialize;
+
+use super::list::{List, Patience, Row};
 use super::terminal::Terminal;
 use crate::app::AnyGame;
 use crate::error::{Error, Result};
-use crate::text::bytes;
-
-/// About the memory that a list takes for each of its bytes.
-const GROWTH: u64 = 16;
 
 #[derive(clap::Args)]
-pub(super) struct ListFlag {
+pub(super) struct ListFlags {
     /// Read positions from a file: one a line, or a CSV with a position column; - is standard input
     #[arg(long = "positions", value_name = "FILE")]
     list: Option<PathBuf>,
+    /// Answer every line of --positions, a bad or empty one with its error
+    #[arg(long, requires = "list")]
+    keep_open: bool,
 }
 
-/// A position, and where it was written.
-pub(super) struct Asked {
-    /// As the game writes it.
-    pub position: String,
-    /// The beginning of a message about it: empty, or its file and line.
-    origin: String,
+pub(super) struct Question {
+    /// In the list, unless it is an argument.
+    line: Option<u64>,
+    /// As the game writes it, or an error that is reported and has yet to be answered.
+    pub position: Result<String, String>,
 }
 
-impl Asked {
-    pub(super) fn complain(&self, terminal: &Terminal, error: impl Display) {
-        terminal.complain(format_args!("{}{error}", self.origin));
+impl Question {
+    /// About the memory that it takes, with its place in a batch.
+    fn bytes(&self) -> u64 {
+        let (Ok(text) | Err(text)) = &self.position;
+        (text.capacity() + 3 * size_of::<Self>()) as u64
     }
 }
 
-impl ListFlag {
-    /// The good positions, or the start if none is given. Bad ones are reported.
-    pub(super) fn gather(
-        &self,
-        game: &dyn AnyGame,
+/// The arguments, and then the list as it arrives. Without either, the start.
+pub(super) struct Questions<'a> {
+    game: &'a dyn AnyGame,
+    terminal: &'a Terminal,
+    words: VecDeque<String>,
+    list: Option<List<'a>>,
+    list_name: String,
+    keep_open: bool,
+    has_had_rows: bool,
+}
+
+impl<'a> Questions<'a> {
+    pub(super) fn new(
+        flags: &ListFlags,
         words: &[String],
-        terminal: &Terminal,
-    ) -> Result<Vec<Asked>> {
-        if words.is_empty() && self.list.is_none() {
-            return Ok(vec![Asked { position: game.start(), origin: String::new() }]);
-        }
-        let list = self.list.as_deref().map(|path| lines(path, game, terminal)).transpose()?;
-        let mut asked = Vec::new();
-        let mut ask = |text: Result<String>, origin: String| match text
-            .and_then(|text| game.position(&text))
-        {
-            Ok(position) => asked.push(Asked { position: position.text, origin }),
-            Err(error) => terminal.complain(format_args!("{origin}{error}")),
+        game: &'a dyn AnyGame,
+        terminal: &'a Terminal,
+    ) -> Result<Self> {
+        let mut questions = Self {
+            game,
+            terminal,
+            words: words.iter().cloned().collect(),
+            list: None,
+            list_name: "standard input".into(),
+            keep_open: flags.keep_open,
+            has_had_rows: false,
         };
-        for word in words {
-            ask(Ok(word.clone()), String::new());
+        if let Some(path) = &flags.list {
+            if path != Path::new("-") {
+                questions.list_name = path.display().to_string();
+            }
+            let list = List::open(path, game, flags.keep_open, &terminal.control);
+            questions.list = Some(list.map_err(|error| questions.wrong_list(error))?);
+        } else if words.is_empty() {
+            questions.words.push_back(game.start());
         }
-        if let Some((name, lines)) = list {
-            for Line { number, text } in lines {
-                ask(
-                    text.map_err(|why| Error::Notation(why.into())),
-                    format!("{name}, line {number}: "),
-                );
+        Ok(questions)
+    }
+
+    /// Lets a pipe take this much memory for reading ahead.
+    pub(super) fn allow(&self, bytes: u64) {
+        self.list.iter().for_each(|list| list.allow(bytes));
+    }
+
+    /// Waits for a question, and takes all that have arrived, up to about `bytes` of them.
+    /// Bad ones are reported at once. It is empty at the end.
+    pub(super) fn batch(&mut self, bytes: u64) -> Result<Vec<Question>> {
+        let mut batch = Vec::new();
+        let mut taken = 0;
+        while batch.is_empty() || taken < bytes {
+            let patience = if batch.is_empty() { Patience::Endless } else { Patience::None };
+            let Some(question) = self.next(patience)? else { break };
+            if let Err(error) = &question.position {
+                self.complain(&question, error);
+            }
+            if question.position.is_ok() || self.keep_open {
+                taken += question.bytes();
+                batch.push(question);
             }
         }
-        Ok(asked)
+        self.terminal.control.check()?;
+        if batch.is_empty() && self.list.is_some() && !self.has_had_rows && !self.keep_open {
+            return Err(self.wrong_list("there is no position in it; write one on each line"));
+        }
+        Ok(batch)
     }
-}
 
-/// The name of a list, and its lines.
-fn lines(path: &Path, game: &dyn AnyGame, terminal: &Terminal) -> Result<(String, Vec<Line>)> {
-    let name =
-        if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
-    let wrong = |why: &dyn Display| Error::Request(format!("{name}: {why}"));
-    let bytes = read(path, terminal.control.budget() / GROWTH).map_err(|error| wrong(&error))?;
-    let lines =
-        list::parse(&bytes, |text| game.position(text).is_ok()).map_err(|why| wrong(&why))?;
-    if lines.is_empty() {
-        return Err(wrong(&"there is no position in it; write one on each line"));
+    fn next(&mut self, patience: Patience) -> Result<Option<Question>> {
+        let read = |text: &str| match self.game.position(text) {
+            Ok(position) => Ok(position.text),
+            Err(error) => Err(error.to_string()),
+        };
+        if let Some(word) = self.words.pop_front() {
+            return Ok(Some(Question { line: None, position: read(&word) }));
+        }
+        let Some(list) = &mut self.list else { return Ok(None) };
+        let row = list.next(patience).map_err(|error| self.wrong_list(error))?;
+        let Some(Row { line, text }) = row else { return Ok(None) };
+        let position = text.map_err(String::from).and_then(|text| read(&text));
+        self.has_had_rows = true;
+        Ok(Some(Question { line: Some(line), position }))
     }
-    Ok((name, lines))
-}
 
-fn read(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut contents = Vec::new();
-    if source.take(most + 1).read_to_end(&mut contents)? as u64 > most {
-        let why = format!("a list over {} would not fit in memory; split it", bytes(most as f64));
-        return Err(io::Error::other(why));
+    /// Reports that a good position cannot be answered, in the place of its answer.
+    pub(super) fn refuse(&self, question: &Question, error: &Error) -> Result<()> {
+        self.complain(question, error);
+        self.answer_with_error(question, &error.to_string())
     }
-    Ok(contents)
+
+    /// With `--keep-open`, prints an error in the place of an answer.
+    pub(super) fn answer_with_error(&self, question: &Question, error: &str) -> Result<()> {
+        #[derive(Serialize)]
+        struct Failure<'a> {
+            line: u64,
+            error: &'a str,
+        }
+        let Some(line) = question.line.filter(|_| self.keep_open) else { return Ok(()) };
+        self.terminal.show(&Failure { line, error }, || Ok(format!("Line {line}: {error}.\n\n")))
+    }
+
+    fn complain(&self, question: &Question, error: impl Display) {
+        match question.line {
+            Some(line) => {
+                self.terminal.complain(format_args!("{}, line {line}: {error}", self.list_name));
+            }
+            None => self.terminal.complain(error),
+        }
+    }
+
+    fn wrong_list(&self, why: impl Display) -> Error {
+        Error::Request(format!("{}: {why}", self.list_name))
+    }
 }

@@ -4,29 +4,32 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::positions::{Asked, ListFlag};
+use super::positions::{ListFlags, Question, Questions};
 use super::rules::Games;
 use super::terminal::Terminal;
 use super::text;
-use crate::app::{AnyGame, AnyValues, Scope};
+use crate::app::{AnyGame, AnyValues, Detail, Scope};
 use crate::error::{Error, Result};
 
-/// The positions that are answered before any is printed.
-const BATCH: usize = 1 << 12;
+/// The bytes of questions that are taken together, however little memory is to spare.
+const LEAST_BATCH: u64 = 3 << 20;
 
 #[derive(clap::Args)]
 #[command(
     override_usage = "stonepurse probe GAME [RULES] [POSITION]...\n       stonepurse probe --table FILE [POSITION]..."
 )]
 pub(super) struct Arguments {
-    /// The game, unless a table is given, and then positions [default: the start]
+    /// The game, unless a table is given, and then positions, or moves from the start in quotes [default: the start]
     #[arg(value_name = "GAME|POSITION")]
     words: Vec<String>,
     /// Read the values from a saved table
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
+    /// Add the best line from each position
+    #[arg(long)]
+    line: bool,
     #[command(flatten)]
-    list: ListFlag,
+    list: ListFlags,
 }
 
 impl Arguments {
@@ -35,37 +38,112 @@ impl Arguments {
         let name = self.words.first().map(String::as_str).filter(is_name);
         let words = &self.words[usize::from(name.is_some())..];
         let game = &*games.of_table_or_named(self.table.as_deref(), name)?;
-        if let Some(path) = &self.table {
-            let table = game.open(path, &terminal.control)?;
-            return answer(game, &*table, &self.list.gather(game, words, terminal)?, terminal);
+        let table =
+            self.table.as_deref().map(|path| game.open(path, &terminal.control)).transpose()?;
+        let mut answerer = Answerer {
+            game,
+            terminal,
+            questions: Questions::new(&self.list, words, game, terminal)?,
+            detail: if self.line { Detail::Line } else { Detail::Moves },
+            may_solve: table.is_none(),
+            values: table.map(|table| table as _),
+        };
+        answerer.run()
+    }
+}
+
+struct Answerer<'a> {
+    game: &'a dyn AnyGame,
+    terminal: &'a Terminal,
+    questions: Questions<'a>,
+    detail: Detail,
+    may_solve: bool,
+    /// The table, or what was last solved.
+    values: Option<Box<dyn AnyValues>>,
+}
+
+impl Answerer<'_> {
+    fn run(&mut self) -> Result<()> {
+        loop {
+            let batch = self.questions.batch(self.batch_bytes())?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            self.answer(&batch)?;
         }
-        let asked = self.list.gather(game, words, terminal)?;
-        if asked.is_empty() {
+    }
+
+    /// The memory that the values leave.
+    fn spare(&self) -> u64 {
+        let taken = self.values.as_ref().map_or(0, |values| values.bytes());
+        self.terminal.control.budget().saturating_sub(taken)
+    }
+
+    fn batch_bytes(&self) -> u64 {
+        // A solve that is still to come may take all of it.
+        let is_whole = self.values.as_ref().is_some_and(|values| values.up_to().is_none());
+        if self.may_solve && !is_whole { LEAST_BATCH } else { LEAST_BATCH.max(self.spare() / 16) }
+    }
+
+    fn answer(&mut self, batch: &[Question]) -> Result<()> {
+        let positions = batch.iter().filter_map(|question| question.position.as_deref().ok());
+        let positions = positions.collect_vec();
+        match (self.cover(&positions), batch) {
+            (Ok(()), _) => self.print(batch, &positions),
+            (Err(error @ Error::TooLarge { .. }), [question]) => {
+                self.questions.refuse(question, &error)
+            }
+            (Err(Error::TooLarge { .. }), _) => {
+                batch.chunks(batch.len().div_ceil(2)).try_for_each(|half| self.answer(half))
+            }
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    /// Solves what these positions need, unless the values have it.
+    fn cover(&mut self, positions: &[&str]) -> Result<()> {
+        let Self { game, terminal: Terminal { control, .. }, .. } = *self;
+        let is_covered =
+            |position: &&str| self.values.as_ref().is_some_and(|values| values.covers(position));
+        if !self.may_solve || positions.iter().all(is_covered) {
             return Ok(());
         }
-        let solution = game.solve(Scope::For(&texts(&asked)), &terminal.control)?;
-        answer(game, &*solution, &asked, terminal)
-    }
-}
-
-fn texts(asked: &[Asked]) -> Vec<&str> {
-    asked.iter().map(|asked| asked.position.as_str()).collect()
-}
-
-fn answer(
-    game: &dyn AnyGame,
-    values: &dyn AnyValues,
-    asked: &[Asked],
-    terminal: &Terminal,
-) -> Result<()> {
-    for batch in asked.chunks(BATCH) {
-        for (asked, record) in batch.iter().zip(values.probe_all(&texts(batch), &terminal.control)?)
-        {
-            match record {
-                Some(record) => terminal.show(&record, || text::record(game, &record))?,
-                None => asked.complain(terminal, Error::Outside(asked.position.clone())),
+        let mut scope = Scope::For(positions);
+        let needed = game.estimate(scope, control)?;
+        if let Some(earlier) = self.values.take() {
+            // A list that has outgrown one solve gets a whole endgame, so that few more follow.
+            let wider = earlier.up_to().zip(needed.up_to).map(|(one, other)| one.max(other)).into();
+            if game.estimate(wider, control).is_ok() {
+                scope = wider;
             }
         }
+        self.values = Some(game.solve(scope, control)?);
+        Ok(())
     }
-    Ok(())
+
+    /// `positions` are the good ones of the batch.
+    fn print(&self, batch: &[Question], positions: &[&str]) -> Result<()> {
+        let Self { game, terminal, questions, .. } = self;
+        questions.allow(self.spare() / 16);
+        let mut batch = batch.iter();
+        let mut next_good = || {
+            for question in batch.by_ref() {
+                match &question.position {
+                    Ok(position) => return Ok(Some((question, position))),
+                    Err(error) => questions.answer_with_error(question, error)?,
+                }
+            }
+            Ok(None)
+        };
+        if let Some(values) = &self.values {
+            values.probe_each(positions, self.detail, &terminal.control, &mut |record| {
+                let (question, position) = next_good()?.expect("each record has its question");
+                match record {
+                    Some(record) => terminal.show(&record, || text::record(*game, &record)),
+                    None => questions.refuse(question, &Error::Outside(position.clone())),
+                }
+            })?;
+        }
+        next_good().map(drop)
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::parsers::{duration, size};
-use super::positions::ListFlag;
+use super::positions::{ListFlags, Questions};
 use super::rules::Games;
 use super::terminal::Terminal;
 use crate::app::{AnyGame, EndgameTable, SearchRecord, SearchSettings, SearchedMove};
@@ -15,7 +15,7 @@ use crate::text::{count, table};
 pub(super) struct Arguments {
     /// The game
     game: String,
-    /// Positions [default: the start]
+    /// Positions, or moves from the start in quotes [default: the start]
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
     /// Stop after this long on each position, with the bounds proved so far
@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     moves: bool,
     #[command(flatten)]
-    list: ListFlag,
+    list: ListFlags,
 }
 
 impl Arguments {
@@ -49,8 +49,16 @@ impl Arguments {
         let settings =
             SearchSettings { hash: self.hash, time: self.time, all_moves: self.moves, endgames };
         let mut searcher = game.searcher(&settings, control)?;
-        for asked in self.list.gather(game, &self.words, terminal)? {
-            let record = searcher.search(&asked.position, control)?;
+        let mut questions = Questions::new(&self.list, &self.words, game, terminal)?;
+        questions.allow(control.budget() / 16);
+        while let Some(question) = questions.batch(0)?.pop() {
+            let record = match &question.position {
+                Ok(position) => searcher.search(position, control)?,
+                Err(error) => {
+                    questions.answer_with_error(&question, error)?;
+                    continue;
+                }
+            };
             terminal.show(&record, || describe(game, &record))?;
             control.check()?;
             if self.time.is_none() && !record.proved.exact {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::rules::Games;
@@ -11,7 +12,7 @@ use super::text;
 use crate::analysis::record::seconds;
 use crate::app::{AnyGame, AnyValues, Heading, MoveRecord, Record};
 use crate::error::Result;
-use crate::text::{count, wrapped};
+use crate::text::count;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -123,18 +124,15 @@ fn describe(
     line: &[MoveRecord],
 ) -> Result<String> {
     let mut text = format!("{}\n\n{}\n", game.headline(start.value), game.board(&start.position)?);
-    let Some(last) = line.last() else { return Ok(text) };
+    if line.is_empty() {
+        return Ok(text);
+    }
     text += &format!("{}\n", text::moves(start));
     for MoveRecord { to, .. } in line {
         if let Some(rule) = solution.start_rule(to)? {
             text += &format!("Best play ends stage one in {to}:\n\n{}\n{rule}\n", game.board(to)?);
         }
     }
-    let ending = if game.position(&last.to)?.result.is_some() {
-        "to the end"
-    } else {
-        "until a position repeats"
-    };
-    Ok(text
-        + &format!("Best play, {ending}:\n{}\n", wrapped(line.iter().map(|choice| &choice.step))))
+    let steps = line.iter().map(|choice| choice.step.clone()).collect_vec();
+    Ok(text + &text::line(game, &start.position, &steps)?)
 }

@@ -2,7 +2,7 @@
 
 use crate::app::{AnyGame, MoveRecord, Record};
 use crate::error::Result;
-use crate::text::table;
+use crate::text::{table, wrapped};
 
 /// A table of the moves, with a star at each that keeps the value.
 pub(super) fn moves(record: &Record) -> String {
@@ -28,5 +28,17 @@ pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
     if let Some(plies) = record.plies {
         text += &format!("Plies until the next gain or the end: {plies}.\n\n");
     }
-    Ok(text + &moves(record) + "\n")
+    text += &(moves(record) + "\n");
+    if let Some(steps) = &record.line {
+        text += &(line(game, position, steps)? + "\n");
+    }
+    Ok(text)
+}
+
+/// A best line, and why it ends.
+pub(super) fn line(game: &dyn AnyGame, from: &str, steps: &[String]) -> Result<String> {
+    let end = steps.iter().try_fold(from.to_owned(), |at, step| game.play(&at, step))?;
+    let is_over = game.position(&end)?.result.is_some();
+    let ending = if is_over { "to the end" } else { "until a position repeats" };
+    Ok(format!("Best play, {ending}:\n{}\n", wrapped(steps.iter())))
 }

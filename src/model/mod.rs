@@ -20,4 +20,4 @@ pub use value::{Outcome, Value};
 pub(crate) use values::PositionOf;
 pub use values::Values;
 pub use variant::Variant;
-pub(crate) use variant::{check_shares_endgames, rules_with};
+pub(crate) use variant::{check_shares_endgames, position_or_moves, rules_with};

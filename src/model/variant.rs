@@ -146,6 +146,33 @@ pub trait Variant: Game + Clone + Debug + 'static {
     }
 }
 
+/// Reads a position, or moves from the start with spaces between them.
+pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::Position> {
+    let misspelt = match game.parse_position(text) {
+        Err(error @ Error::Notation(_)) => error,
+        other => return other,
+    };
+    let mut reached = None;
+    for (number, step) in (1..).zip(text.split_whitespace()) {
+        let is_first = reached.is_none();
+        reached = Some(match game.play(&reached.unwrap_or_else(|| game.start()), step) {
+            Ok(next) => next,
+            Err(Error::Notation(_)) if is_first => return Err(misspelt),
+            // A game of one's own may not tell an illegal move from one that is no move at all.
+            Err(error) if is_first => {
+                return Err(Error::Notation(format!("{misspelt}; as a first move, {error}")));
+            }
+            Err(error) => {
+                return Err(Error::IllegalMove(format!(
+                    "move {number} of {}: {error}",
+                    quoted(text)
+                )));
+            }
+        });
+    }
+    reached.ok_or(misspelt)
+}
+
 /// `rules`, with each of the options that are `given` set from its text.
 pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -> Result<G::Rules> {
     let with = |given| rules.clone().with(G::NAME, G::OPTIONS, given);

@@ -68,4 +68,8 @@ pub trait Solvable: Variant {
 pub trait Indexed: Values<Game: Solvable> {
     #[doc(hidden)]
     fn plan(&self) -> &Plan<Self::Game>;
+
+    /// About the most memory that they take.
+    #[doc(hidden)]
+    fn bytes(&self) -> u64;
 }

@@ -137,7 +137,7 @@ impl<G: Solvable> Plan<G> {
 
     /// A position's tier, if that is covered.
     #[inline]
-    fn tier_of(&self, position: &G::Position) -> Option<usize> {
+    pub(crate) fn tier_of(&self, position: &G::Position) -> Option<usize> {
         self.space.tier_of(position).filter(|&tier| self.covers(tier))
     }
 

@@ -26,6 +26,7 @@ struct Solved<G: Solvable> {
     store: MemoryStore,
     /// For a solver that keeps no values.
     again: Option<SolvedAgain>,
+    bytes: u64,
 }
 
 /// Solves every position of a variant.
@@ -100,13 +101,16 @@ impl<G: Solvable> Solution<G> {
     ) -> Result<Self> {
         let solver = (plan.solver().build)(&plan, control)?;
         Scheduler { solver: &*solver, checkpoint, control }.run(&plan, &mut store)?;
-        let mut again = None;
-        if !solver.kept(None).contains(&Slice::Values) {
-            let spare = control.budget() - plan.afford(Purpose::Solve, control)?;
-            again = Some(SolvedAgain::new(plan.space().tiers(), plan.positions(), spare));
-        }
+        let solving = plan.afford(Purpose::Solve, control)?;
+        let again = (!solver.kept(None).contains(&Slice::Values)).then(|| {
+            SolvedAgain::new(plan.space().tiers(), plan.positions(), control.budget() - solving)
+        });
+        let bytes = solving + again.as_ref().map_or(0, SolvedAgain::bytes);
         let plan = Arc::new(plan);
-        Ok(Self { plan: plan.clone(), solved: Arc::new(Solved { plan, solver, store, again }) })
+        Ok(Self {
+            plan: plan.clone(),
+            solved: Arc::new(Solved { plan, solver, store, again, bytes }),
+        })
     }
 
     /// How many positions it covers: for stones those with Red to move, and otherwise the layouts.
@@ -191,5 +195,9 @@ impl<G: Solvable> Values for Solution<G> {
 impl<G: Solvable> Indexed for Solution<G> {
     fn plan(&self) -> &Plan<G> {
         &self.plan
+    }
+
+    fn bytes(&self) -> u64 {
+        self.solved.bytes
     }
 }

@@ -16,6 +16,7 @@ pub(super) struct SolvedAgain {
     all: Vec<OnceLock<SolvedTier>>,
     /// Otherwise the last one. Its lock also makes threads wait for the one that solves.
     last: RwLock<Option<(usize, SolvedTier)>>,
+    bytes: u64,
 }
 
 fn value(solved: &SolvedTier, rank: u64) -> Value {
@@ -26,9 +27,15 @@ fn value(solved: &SolvedTier, rank: u64) -> Value {
 impl SolvedAgain {
     /// For so many tiers and positions, with so many bytes to spare.
     pub(super) fn new(tiers: usize, positions: u64, spare: u64) -> Self {
-        let all_fit = positions * size_of::<i16>() as u64 <= MOST_KEPT.min(spare / 2);
+        let bytes = positions * size_of::<i16>() as u64;
+        let all_fit = bytes <= MOST_KEPT.min(spare / 2);
         let all = (0..if all_fit { tiers } else { 0 }).map(|_| OnceLock::new()).collect();
-        Self { all, last: RwLock::default() }
+        Self { all, last: RwLock::default(), bytes: if all_fit { bytes } else { 0 } }
+    }
+
+    /// The most that it takes beyond one tier.
+    pub(super) fn bytes(&self) -> u64 {
+        self.bytes
     }
 
     pub(super) fn keeps_all(&self) -> bool {

@@ -71,10 +71,6 @@ impl<G: Solvable> Table<G> {
         Ok(Self { plan, ..self })
     }
 
-    pub(crate) fn cache_bytes(&self) -> u64 {
-        self.file.cache_bytes()
-    }
-
     /// What the header says.
     pub fn info(&self) -> &TableInfo {
         &self.file.info
@@ -120,5 +116,9 @@ impl<G: Solvable> Values for Table<G> {
 impl<G: Solvable> Indexed for Table<G> {
     fn plan(&self) -> &Plan<G> {
         &self.plan
+    }
+
+    fn bytes(&self) -> u64 {
+        self.file.cache_bytes()
     }
 }

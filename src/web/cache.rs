@@ -90,7 +90,7 @@ impl VariantCache {
     }
 
     pub(crate) fn add_table(&mut self, table: Box<dyn AnyTable>, game: Arc<dyn AnyGame>) {
-        self.control = self.control.clone().memory(self.control.budget() - table.cache_bytes());
+        self.control = self.control.clone().memory(self.control.budget() - table.bytes());
         let up_to = table.up_to();
         let status = watch::Sender::new(Status::Ready(Arc::<dyn AnyTable>::from(table)));
         self.slots.get_mut().push(Slot::new(&*game, up_to, status));

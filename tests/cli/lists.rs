@@ -1,6 +1,14 @@
 //! `--positions`, with lists as people save them.
 
-use crate::{Run, run, run_in};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use crate::{BINARY, Run, run, run_in};
 
 const A: &str = "1/4,0,5/2/g";
 const B: &str = "0/1,0,0/0/-";
@@ -50,6 +58,104 @@ fn a_bad_line_is_named_and_the_others_are_answered() {
         answered.failed(2, "line 3");
         assert_eq!(answered.lines().len(), 2);
     }
+    probe(format!("{A}{}\n", " ".repeat(1 << 20))).failed(2, "too long");
     probe("# nothing\n").failed(2, "no position");
     probe(&b"PK\x03\x04\0\0\0\0"[..]).failed(2, "not text");
+}
+
+/// A run that is kept open, and asked one line at a time.
+struct Dialogue {
+    child: Child,
+    answers: Receiver<String>,
+}
+
+impl Dialogue {
+    fn new(arguments: &str) -> Self {
+        let mut child = Command::new(BINARY)
+            .args(arguments.split_whitespace())
+            .args(["--json", "--quiet", "--positions", "-", "--keep-open"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let out = BufReader::new(child.stdout.take().unwrap());
+        let (sender, answers) = channel();
+        std::thread::spawn(move || out.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self { child, answers }
+    }
+
+    fn ask(&mut self, line: &str) -> Json {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+        serde_json::from_str(&self.answers.recv_timeout(Duration::from_secs(60)).unwrap()).unwrap()
+    }
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_written() {
+    for command in ["probe", "search"] {
+        let mut dialogue = Dialogue::new(&format!("{command} stones --piles 2,3,4"));
+        assert_eq!(dialogue.ask("")["line"], 1);
+        let failure = dialogue.ask("nonsense");
+        assert!(failure["line"] == 2 && failure["error"].as_str().unwrap().contains("nonsense"));
+        // Each needs more than the one before it.
+        assert_eq!(dialogue.ask("0:0,0:0,0:0/1:0/r")["value"], 1.5);
+        assert_eq!(dialogue.ask("0:0,0:0,0:0/9:9/r")["value"], 3.5);
+        assert_eq!(dialogue.ask("# no position")["line"], 5);
+        assert_eq!(dialogue.child.wait().unwrap().code(), Some(2));
+    }
+}
+
+#[test]
+fn a_position_that_is_too_large_spoils_only_its_own_line() {
+    let list = "0:0,0:0,0:0/2:1/r\n0:0,0:0,0:0/60:60/r\n0:0,0:0,0:0/1:2/g\n";
+    let probe = "probe stones --piles 10,20,30 --memory 8M --json --positions - --keep-open";
+    let answered = run_in(".", probe, list);
+    answered.failed(2, "line 2: too large");
+    let [first, refused, third] = answered.lines().try_into().unwrap();
+    assert!(first["value"].is_number() && first["value"] == third["value"]);
+    assert_eq!(refused["line"], 2);
+}
+
+#[test]
+fn a_program_may_write_its_whole_list_before_it_reads() {
+    const LINES: usize = 20_000;
+    let mut child = Command::new(BINARY)
+        .args("probe purses --json --quiet --positions -".split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let list = format!("{A} # {}\n", "padding ".repeat(30)).repeat(LINES);
+    child.stdin.take().unwrap().write_all(list.as_bytes()).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout.lines().count(), LINES);
+}
+
+#[test]
+fn a_position_may_be_given_as_moves() {
+    let probe = |list: &str| run_in(".", "probe stones --piles 3,4,5 --json --positions -", list);
+    let by_moves = probe("0+2+2  2+0+1").record();
+    assert_eq!(by_moves, probe("0:2,2:0,2:1/8:9/r").record());
+    probe("0+2+2 9+0+0").failed(2, "move 2 of");
+    probe("9+0+0").failed(2, "as a first move");
+}
+
+#[test]
+fn a_line_in_a_list_is_that_of_first_best_moves() {
+    for game in ["stones --piles 2,3,4", "purses --coins 6", "kalah --pits 3 --seeds 2"] {
+        let probe = |list: String| {
+            run_in(".", &format!("probe {game} --line --json --positions -"), list).lines()
+        };
+        let line = run(&format!("solve {game} --json")).record()["line"].clone();
+        let steps =
+            line.as_array().unwrap().iter().map(|step| step.as_str().unwrap()).collect_vec();
+        assert!(steps.len() > 2);
+        let records = probe((1..=steps.len()).map(|len| steps[..len].join(" ")).join("\n"));
+        assert_eq!(records.len(), steps.len());
+        for (played, record) in (1..).zip(records) {
+            // A line that repeats goes on for longer from a later position.
+            let found = record["line"].as_array().unwrap();
+            assert_eq!(found[..steps.len() - played], steps[played..], "{game}, {played}");
+        }
+    }
 }

@@ -60,3 +60,17 @@ fn quixo_on_four_by_four_has_the_published_outcomes_within_its_memory() {
         serde_json::json!({"win": 26_434_489, "draw": 1_608_496, "loss": 15_003_736})
     );
 }
+
+#[test]
+fn a_save_stays_within_its_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    run_within(BINARY, folder.path(), "solve stones --piles 6,12,18 --save x.spt --json", 80)
+        .record();
+}
+
+#[test]
+fn bad_and_blank_lines_are_not_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("list"), "x\n".repeat(300_000) + &"\n".repeat(10 << 20)).unwrap();
+    run_within(BINARY, folder.path(), "probe kalah --positions list", 1).failed(2, "line 300000:");
+}

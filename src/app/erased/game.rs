@@ -63,7 +63,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn position(&self, position: &str) -> Result<PositionInfo> {
-        let position = self.game.parse_position(position)?;
+        let position = self.parse(position)?;
         Ok(PositionInfo {
             text: position.to_string(),
             to_move: self.game.to_move(&position),
@@ -73,11 +73,11 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn board(&self, position: &str) -> Result<String> {
-        Ok(self.game.board(&self.game.parse_position(position)?))
+        Ok(self.game.board(&self.parse(position)?))
     }
 
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>> {
-        let position = self.game.parse_position(position)?;
+        let position = self.parse(position)?;
         let legal = |(step, to): (G::Move, G::Position)| LegalMove {
             step: step.to_string(),
             to: to.to_string(),
@@ -87,7 +87,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn play(&self, position: &str, step: &str) -> Result<String> {
-        Ok(self.game.play(&self.game.parse_position(position)?, step)?.to_string())
+        Ok(self.game.play(&self.parse(position)?, step)?.to_string())
     }
 
     fn result_in_words(&self, value: Value, side: Side) -> String {
@@ -156,6 +156,6 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn needs(&self, position: &str) -> Result<Option<u32>> {
-        Ok(self.game.needs(&self.game.parse_position(position)?))
+        Ok(self.game.needs(&self.parse(position)?))
     }
 }

@@ -14,7 +14,7 @@ use crate::analysis::record::{Heading, json_line};
 use crate::analysis::report::{Report, Summary};
 use crate::error::Result;
 use crate::games::purses::StartRule;
-use crate::model::{AnyRules, Game, RuleOption, Values};
+use crate::model::{AnyRules, Game, RuleOption, Values, position_or_moves};
 use crate::runtime::Control;
 use crate::solve::{Solvable, Table};
 use crate::store::table::TableInfo;
@@ -67,8 +67,12 @@ impl<G: Solvable> Erased<G> {
         Ok(Self::new(G::new(rules.typed()?)?, &self.extras))
     }
 
+    fn parse(&self, position: &str) -> Result<G::Position> {
+        position_or_moves(&self.game, position)
+    }
+
     fn parse_all(&self, positions: &[&str]) -> Result<Vec<G::Position>> {
-        positions.iter().map(|position| self.game.parse_position(position)).collect()
+        positions.iter().map(|position| self.parse(position)).collect()
     }
 }
 

@@ -22,7 +22,7 @@ impl<G: Solvable> Sealed for ErasedSearcher<G> {}
 
 impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
-        let position = self.game.game.parse_position(text)?;
+        let position = self.game.parse(text)?;
         let found = self.searcher.search(&position, control)?;
         let is_exact = found.bounds.value().is_some();
         let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
-
 use super::Erased;
-use crate::analysis::choices::Evaluation;
+use crate::analysis::batch::{Answer, Detail, probe_each};
+use crate::analysis::choices::{Choice, Evaluation};
 use crate::analysis::export::{Filter, export_rows};
 use crate::analysis::probe::Prober;
 use crate::analysis::record::{Heading, MoveRecord};
@@ -15,7 +14,7 @@ use crate::app::record::Record;
 use crate::app::sealed::Sealed;
 use crate::error::{Error, Result};
 use crate::games::purses::StartRule;
-use crate::model::{Space, Value, Values};
+use crate::model::{Value, Values};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solution, Solvable, Table};
 use crate::store::table::TableInfo;
@@ -29,10 +28,11 @@ impl<G: Solvable> Erased<G> {
     fn record(
         &self,
         values: &dyn Values<Game = G>,
-        prober: &mut Prober<G>,
         position: &G::Position,
+        Answer { probe, line }: Answer<G>,
     ) -> Result<Record> {
-        let probe = prober.probe(position)?;
+        let steps =
+            |choices: &[Choice<G>]| choices.iter().map(|choice| choice.step.to_string()).collect();
         Ok(Record {
             heading: self.heading.clone(),
             position: position.to_string(),
@@ -40,44 +40,17 @@ impl<G: Solvable> Erased<G> {
             value: probe.value,
             outcome: probe.value.outcome(),
             plies: probe.plies,
-            best: probe.best().iter().map(|choice| choice.step.to_string()).collect(),
+            best: steps(probe.best()),
             moves: probe.moves.iter().map(MoveRecord::of).collect(),
             start_rule: (self.extras.start_rule)(values, position)?,
+            line: line.as_deref().map(steps),
         })
-    }
-
-    /// Tier by tier, since a solution may hold only one at a time.
-    fn records(
-        &self,
-        values: &dyn Indexed<Game = G>,
-        positions: &[G::Position],
-        control: &Control,
-    ) -> Result<Vec<Option<Record>>> {
-        let plan = values.plan();
-        let tier_of =
-            |&at: &usize| plan.space().tier_of(&positions[at]).filter(|&tier| plan.covers(tier));
-        let mut records = vec![None; positions.len()];
-        for (tier, members) in &(0..positions.len()).sorted_by_cached_key(tier_of).chunk_by(tier_of)
-        {
-            if tier.is_none() {
-                continue;
-            }
-            let members = members.collect_vec();
-            let asked = members.iter().map(|&at| positions[at].clone()).collect_vec();
-            let found = Prober::map(values, &asked, control, |prober, position| {
-                self.record(values, prober, position)
-            })?;
-            for (at, record) in members.into_iter().zip(found) {
-                records[at] = Some(record);
-            }
-        }
-        Ok(records)
     }
 }
 
 impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
     fn parse(&self, position: &str) -> Result<G::Position> {
-        self.game.game.parse_position(position)
+        self.game.parse(position)
     }
 }
 
@@ -92,6 +65,14 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         self.values.plan().up_to()
     }
 
+    fn bytes(&self) -> u64 {
+        self.values.bytes()
+    }
+
+    fn covers(&self, position: &str) -> bool {
+        self.parse(position).is_ok_and(|position| self.values.plan().tier_of(&position).is_some())
+    }
+
     fn value(&self, position: &str) -> Result<Option<Value>> {
         self.values.get(&self.parse(position)?)
     }
@@ -102,12 +83,22 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn probe(&self, position: &str, control: &Control) -> Result<Record> {
-        let mut prober = Prober::new(&self.values, control);
-        self.game.record(&self.values, &mut prober, &self.parse(position)?)
+        let position = self.parse(position)?;
+        let probe = Prober::new(&self.values, control).probe(&position)?;
+        self.game.record(&self.values, &position, Answer { probe, line: None })
     }
 
-    fn probe_all(&self, positions: &[&str], control: &Control) -> Result<Vec<Option<Record>>> {
-        self.game.records(&self.values, &self.game.parse_all(positions)?, control)
+    fn probe_each(
+        &self,
+        positions: &[&str],
+        detail: Detail,
+        control: &Control,
+        take: &mut dyn FnMut(Option<Record>) -> Result<()>,
+    ) -> Result<()> {
+        let Self { game, values } = self;
+        probe_each(values, &game.parse_all(positions)?, detail, control, &mut |position, answer| {
+            take(answer.map(|answer| game.record(values, position, answer)).transpose()?)
+        })
     }
 
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
@@ -158,9 +149,5 @@ impl<G: Solvable> AnyTable for ErasedValues<G, Table<G>> {
 
     fn check_blocks(&self, control: &Control) -> Result<()> {
         self.values.check_blocks(control)
-    }
-
-    fn cache_bytes(&self) -> u64 {
-        self.values.cache_bytes()
     }
 }

@@ -1,0 +1,69 @@
+//! The `position` column of a CSV.
+
+use csv_core::ReadRecordResult;
+use itertools::Itertools;
+
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+
+/// A line without its comment, and without what a spreadsheet puts round a single cell.
+pub(super) fn plain(line: &str) -> &str {
+    let before_comment = line.split('#').next().unwrap_or_default();
+    before_comment.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c))
+}
+
+/// A line that says where the positions are.
+pub(super) enum Header {
+    /// The word alone, above plain lines.
+    Alone,
+    Columns(Box<Column>),
+}
+
+impl Header {
+    pub(super) fn of(line: &str) -> Option<Self> {
+        const HEADING: &str = "position";
+        let is_heading = |cell: &str| plain(cell).eq_ignore_ascii_case(HEADING);
+        if !line.to_ascii_lowercase().contains(HEADING) {
+            return None;
+        } else if is_heading(line) && !line.bytes().any(|byte| DELIMITERS.contains(&byte)) {
+            return Some(Self::Alone);
+        }
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+            let mut column = Column { reader, delimiter: delimiter.into(), number: 0 };
+            let cells = column.cells(line).filter(|cells| cells.len() > 1)?;
+            column.number = cells.iter().position(|cell| is_heading(cell))?;
+            Some(Self::Columns(Box::new(column)))
+        })
+    }
+}
+
+pub(super) struct Column {
+    /// It is set to each row in turn, so a stray quote spoils only its own.
+    reader: csv_core::Reader,
+    delimiter: char,
+    number: usize,
+}
+
+impl Column {
+    pub(super) fn is_first(&self) -> bool {
+        self.number == 0
+    }
+
+    /// A row's cell in this column, or why it has none.
+    pub(super) fn cell(&mut self, row: &str) -> Result<String, &'static str> {
+        let cells = self.cells(row).ok_or("a quote is not closed")?;
+        let cell = cells.get(self.number).ok_or("the row ends before its position column")?;
+        Ok(plain(cell).into())
+    }
+
+    fn cells(&mut self, row: &str) -> Option<Vec<String>> {
+        let row = row.split(self.delimiter).map(str::trim).join(&self.delimiter.to_string()) + "\n";
+        let mut text = vec![0; row.len()];
+        let mut ends = vec![0; row.len() + 1];
+        self.reader.reset();
+        let (result, _, _, cells) = self.reader.read_record(row.as_bytes(), &mut text, &mut ends);
+        let bounds = [0].into_iter().chain(ends).take(cells + 1).tuple_windows();
+        let cell = |(start, end)| String::from_utf8_lossy(&text[start..end]).into_owned();
+        (result == ReadRecordResult::Record).then(|| bounds.map(cell).collect())
+    }
+}

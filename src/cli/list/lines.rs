@@ -1,0 +1,149 @@
+//! The lines of a list, in UTF-8 or UTF-16 and with any line ends.
+
+use std::collections::VecDeque;
+use std::io;
+
+use encoding_rs::{Decoder, Encoding};
+
+use super::input::{Arrival, Input, Patience};
+use crate::runtime::Control;
+
+/// The bytes of the longest line.
+const LONGEST: usize = 1 << 17;
+
+#[derive(Default)]
+pub(super) struct Line {
+    pub number: u64,
+    pub text: String,
+    /// It was too long, and its end is dropped.
+    pub is_cut: bool,
+}
+
+pub(super) struct Lines {
+    input: Input,
+    control: Control,
+    /// Once enough has arrived to tell the encoding.
+    decoder: Option<Decoder>,
+    undecoded: Vec<u8>,
+    /// Decoded text, which is split up to `start`.
+    text: String,
+    start: usize,
+    follows_return: bool,
+    unfinished: Line,
+    ahead: VecDeque<Line>,
+    has_ended: bool,
+}
+
+impl Lines {
+    pub(super) fn new(input: Input, control: &Control) -> Self {
+        Self {
+            input,
+            control: control.clone(),
+            decoder: None,
+            undecoded: Vec::new(),
+            text: String::new(),
+            start: 0,
+            follows_return: false,
+            unfinished: Line { number: 1, ..Line::default() },
+            ahead: VecDeque::new(),
+            has_ended: false,
+        }
+    }
+
+    pub(super) fn input(&self) -> &Input {
+        &self.input
+    }
+
+    /// The line after the next `skipped`. It is `None` at the end, when patience runs out, and
+    /// when the work is cancelled.
+    pub(super) fn peek(&mut self, skipped: usize, patience: Patience) -> io::Result<Option<&Line>> {
+        while self.ahead.len() <= skipped {
+            if self.start < self.text.len() {
+                self.split();
+            } else if !self.read(patience)? {
+                break;
+            }
+        }
+        Ok(self.ahead.get(skipped))
+    }
+
+    /// Takes a line that [`peek`](Self::peek) has shown.
+    pub(super) fn pop(&mut self) -> Line {
+        self.ahead.pop_front().expect("the line was seen")
+    }
+
+    /// Takes the text up to the next line end.
+    fn split(&mut self) {
+        let rest = &self.text[self.start..];
+        if std::mem::take(&mut self.follows_return) && rest.starts_with('\n') {
+            self.start += 1;
+            return;
+        }
+        let end = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let part = &rest[..end.unwrap_or(rest.len())];
+        let line = &mut self.unfinished;
+        line.is_cut |= line.text.len() + part.len() > LONGEST;
+        if !line.is_cut {
+            line.text.extend(part.split('\u{feff}'));
+        }
+        self.start += part.len();
+        if let Some(end) = end {
+            self.follows_return = rest[end..].starts_with('\r');
+            self.start += 1;
+            self.end_line();
+        }
+    }
+
+    fn end_line(&mut self) {
+        let next = Line { number: self.unfinished.number + 1, ..Line::default() };
+        self.ahead.push_back(std::mem::replace(&mut self.unfinished, next));
+    }
+
+    /// Says whether it is worth going on.
+    fn read(&mut self, patience: Patience) -> io::Result<bool> {
+        if self.has_ended {
+            if !self.unfinished.text.is_empty() {
+                self.end_line();
+            }
+            return Ok(false);
+        } else if self.control.is_cancelled() {
+            return Ok(false);
+        }
+        match self.input.next(patience)? {
+            Arrival::Bytes(bytes) => self.undecoded.extend(bytes),
+            Arrival::End => self.has_ended = true,
+            Arrival::NotYet => return Ok(matches!(patience, Patience::Endless)),
+        }
+        self.decode()?;
+        Ok(true)
+    }
+
+    fn decode(&mut self) -> io::Result<()> {
+        let is_first = self.decoder.is_none();
+        if is_first && self.undecoded.len() < 2 && self.undecoded != b"\n" && !self.has_ended {
+            return Ok(());
+        }
+        let bytes = std::mem::take(&mut self.undecoded);
+        let decoder = self.decoder.get_or_insert_with(|| encoding(&bytes).new_decoder());
+        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
+        self.text = String::with_capacity(room);
+        self.start = 0;
+        // With that much room it takes all bytes.
+        let _ = decoder.decode_to_string(&bytes, &mut self.text, self.has_ended);
+        if is_first && self.text.contains('\0') {
+            return Err(io::Error::other(
+                "this is not text; save it as CSV, or as plain text with a position on each line",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// UTF-16 without a mark shows in the zero beside the first letter. The decoder heeds a mark.
+fn encoding(beginning: &[u8]) -> &'static Encoding {
+    match beginning {
+        [0, 1..=127, ..] => encoding_rs::UTF_16BE,
+        [1..=127, 0, ..] => encoding_rs::UTF_16LE,
+        _ => encoding_rs::UTF_8,
+    }
+}
