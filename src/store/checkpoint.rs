@@ -248,9 +248,12 @@ impl SliceReader<'_> {
     /// The next cell. There must be one.
     #[inline]
     pub(crate) fn cell(&mut self) -> Result<i16> {
-        if self.cells.len() == 0 {
-            self.refill()?;
-        }
+        self.cells.next().map_or_else(|| self.first_of_next_block(), Ok)
+    }
+
+    #[cold]
+    fn first_of_next_block(&mut self) -> Result<i16> {
+        self.refill()?;
         self.cells.next().ok_or_else(|| self.checkpoint.unreadable())
     }
 
@@ -270,7 +273,6 @@ impl SliceReader<'_> {
         Ok(())
     }
 
-    #[cold]
     fn refill(&mut self) -> Result<()> {
         if self.next >= self.record.len {
             return Err(self.checkpoint.unreadable());

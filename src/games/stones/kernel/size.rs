@@ -28,6 +28,7 @@ pub(super) fn memory(plan: &Plan<Stones>, purpose: Purpose) -> Result<f64> {
     let shape = Shape::new(space);
     let GraphSize { nodes, exits, ghosts } = GraphSize::new(&shape, cap);
     let threads = rayon::current_num_threads().min(cap / 2 + 1) as f64;
+    let writers = rayon::current_num_threads() as f64;
     let positions = plan.positions() as f64;
 
     let rows = nodes * shape.emptied_states() as f64;
@@ -38,7 +39,9 @@ pub(super) fn memory(plan: &Plan<Stones>, purpose: Purpose) -> Result<f64> {
     let largest_tier = 2.0 * space.size(space.tiers() - 1) as f64;
     let (values, readers) = match purpose {
         Purpose::Solve => (largest_tier, 0.0),
-        Purpose::Save => (threads * largest_tier, ((cap + 1) as f64 * PER_READER).min(positions)),
+        Purpose::Save => {
+            (threads * largest_tier, (writers * (cap + 1) as f64 * PER_READER).min(positions))
+        }
     };
     let cells = threads * (tiles + windows) + digests + values;
 
