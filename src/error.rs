@@ -45,6 +45,21 @@ pub enum Error {
         /// The bytes that it may use, or `None` if no memory would make it possible.
         allowed: Option<u64>,
     },
+    /// A file would not fit on its disk, and was not begun.
+    #[error(
+        "too large: {} needs about {} of disk, and {} is free; make room, choose another disk, or \
+         ask for less",
+        path.display(), bytes(*needed), bytes(*free as f64)
+    )]
+    #[non_exhaustive]
+    NoRoom {
+        /// The file.
+        path: PathBuf,
+        /// The bytes that it would need, with any that are written on the way.
+        needed: f64,
+        /// The bytes that are free.
+        free: u64,
+    },
     /// The system refused memory that the estimate had counted on.
     #[error("the system refused {} of memory; free some, or set a lower --memory", bytes(*.0 as f64))]
     OutOfMemory(u64),

@@ -101,7 +101,13 @@ pub trait AnyGame: Sealed {
 
     /// Fails before a solve, if its export with this filter would fail after it.
     #[doc(hidden)]
-    fn check_filter(&self, scope: Scope, filter: &Filter, control: &Control) -> Result<()>;
+    fn check_export(
+        &self,
+        scope: Scope,
+        filter: &Filter,
+        path: &Path,
+        control: &Control,
+    ) -> Result<()>;
 
     /// The least limit that covers a position, or `None` if it may need the whole variant.
     #[doc(hidden)]

@@ -61,7 +61,7 @@ impl Arguments {
         let rows = if let Some(path) = &self.table {
             game.open(path, control)?.export(&filter, output, control)?
         } else {
-            game.check_filter(self.up_to.into(), &filter, control)?;
+            game.check_export(self.up_to.into(), &filter, output, control)?;
             game.solve(self.up_to.into(), control)?.export(&filter, output, control)?
         };
         terminal.wrote(rows, output)

@@ -2,6 +2,7 @@
 
 pub(crate) mod buffer;
 mod control;
+pub(crate) mod disk;
 mod kernel;
 mod queue;
 pub(crate) mod replace;

@@ -1,6 +1,6 @@
 //! Saving a table: solve into a checkpoint, lay that out in sections, and rename.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
@@ -8,9 +8,14 @@ use super::{Indexed, Plan, Purpose, Solution, Solvable};
 use crate::error::Result;
 use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
+use crate::runtime::disk::afford_disk;
 use crate::runtime::replace::target_of;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity};
+
+/// About what a position takes in the checkpoint and the table together. Games that compress worse
+/// can still fill the disk, and then go on once there is room.
+const BYTES_ON_DISK: f64 = 0.5;
 
 /// Solves a variant, or with `up_to` its endgame, and saves the table.
 ///
@@ -30,8 +35,8 @@ use crate::store::{Checkpoint, Identity};
 /// ```
 ///
 /// # Errors
-/// As [`solve`](crate::solve), and [`Io`](crate::Error::Io) if writing fails or another run holds
-/// the file.
+/// As [`solve`](crate::solve), [`NoRoom`](crate::Error::NoRoom) at once if the disk is too small,
+/// and [`Io`](crate::Error::Io) if writing fails or another run holds the file.
 pub fn save<G: Solvable>(
     game: &G,
     up_to: Option<u32>,
@@ -52,6 +57,8 @@ pub fn save<G: Solvable>(
         code: if plan.is_dense() { program_checksum() } else { ranking_checksum(&plan) },
     };
     let beside = path.with_added_extension(format!("{}.partial", description.tag()));
+    let saved_before = fs::metadata(&beside).map_or(0, |file| file.len());
+    afford_disk(&path, BYTES_ON_DISK * plan.positions() as f64 - saved_before as f64)?;
     let checkpoint = Checkpoint::open(beside, &identity, control)?;
     let saved = Solution::of(plan, Some(&checkpoint), control).and_then(|solution| {
         write_table(&path, &description, &*G::table_layout(solution.plan()), &checkpoint, control)?;

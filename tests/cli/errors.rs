@@ -80,3 +80,15 @@ fn a_bad_table_exits_1_with_its_name() {
         }
     }
 }
+
+#[test]
+fn a_file_that_the_disk_cannot_hold_is_refused_before_any_work() {
+    const HUGE: &str = "stones --piles 40,80,120 --stones 1000 --memory 1000000G";
+    let folder = tempfile::tempdir().unwrap();
+    for command in [format!("solve {HUGE} --save t.spt"), format!("export {HUGE} --output t.csv")] {
+        let refused = run_in(&folder, &command, "");
+        refused.failed(2, "of disk");
+        assert!(!refused.err.contains("Solving"));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}

@@ -27,6 +27,16 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Whether it has to look at each position, so that its rows cannot be counted beforehand.
+    pub(super) fn sifts(&self) -> bool {
+        self.outcome.is_some() || self.traces()
+    }
+
+    /// Every placement can be reached.
+    fn traces(&self) -> bool {
+        self.reachable && !self.stage_one
+    }
+
     /// The tiers that it lets through, if their rows can be made within the memory.
     pub(crate) fn tiers<G: Solvable>(
         &self,
@@ -69,14 +79,9 @@ impl<'a, G: Solvable> Sieve<'a, G> {
         filter: &Filter,
         control: &Control,
     ) -> Result<Self> {
-        // Every placement can be reached.
-        let traces = filter.reachable && !filter.stage_one;
-        let reachable = traces.then(|| Reachable::new(values.game(), control)).transpose()?;
+        let reachable =
+            filter.traces().then(|| Reachable::new(values.game(), control)).transpose()?;
         Ok(Self { values, outcome: filter.outcome, reachable })
-    }
-
-    pub(super) fn passes_all(&self) -> bool {
-        self.outcome.is_none() && self.reachable.is_none()
     }
 
     /// Calls `visit` with the positions of an extent that pass, in order.

@@ -14,9 +14,10 @@ use super::probe::Prober;
 use super::walk::{Extent, for_each_tier, sample};
 use crate::error::{Error, Result};
 use crate::model::{Value, Values, Variant};
-use crate::runtime::replace::Replacement;
+use crate::runtime::disk::afford_disk;
+use crate::runtime::replace::{Replacement, target_of};
 use crate::runtime::{Control, Event};
-use crate::solve::{Indexed, Solvable};
+use crate::solve::{Indexed, Plan, Solvable};
 
 /// The rows that are formatted and written at a time.
 const BATCH: usize = 1 << 16;
@@ -35,6 +36,12 @@ struct Row {
 struct Columns {
     parts: Vec<String>,
     to_come: bool,
+}
+
+impl Columns {
+    fn of<G: Variant>(game: &G) -> Self {
+        Self { parts: game.part_names(), to_come: G::HAS_BANK }
+    }
 }
 
 trait RowWriter {
@@ -93,8 +100,8 @@ impl Format {
 /// `value`, `outcome`, `best` and the position's parts. Games with a bank add `to_come`.
 ///
 /// # Errors
-/// [`Error::Request`] for another name or a filter that does not fit, [`Error::Io`], and as
-/// [`probe`](crate::probe). An existing file is then left as it was.
+/// [`Error::Request`] for another name or a filter that does not fit, [`Error::NoRoom`],
+/// [`Error::Io`], and as [`probe`](crate::probe). An existing file is then left as it was.
 pub fn export<V: Indexed>(
     values: &V,
     filter: &Filter,
@@ -112,16 +119,19 @@ pub(crate) fn export_rows<G: Solvable>(
 ) -> Result<u64> {
     let game = values.game();
     let format = Format::of(path)?;
-    let extents = filter.tiers(values.plan(), control)?;
+    let extents = plan_export(values.plan(), filter, path, control)?;
     let file = Replacement::new(path)?;
     let sieve = Sieve::new(values, filter, control)?;
-    let counts = count_rows(&sieve, &extents, control)?;
+    let counts = if filter.sifts() {
+        count_rows(&sieve, &extents, control)?
+    } else {
+        extents.iter().map(|extent| extent.len).collect()
+    };
     let mut choice = Sample::new(filter, counts.iter().sum(), control)?;
 
-    let columns = Columns { parts: game.part_names(), to_come: G::HAS_BANK };
-    let bytes = choice.rows as f64 * format.row_bytes(&game.start().to_string(), &columns);
-    control.tell(Event::Export { rows: choice.rows, bytes: bytes as u64 });
-    let mut writer = format.writer(file, columns).map_err(Error::at(path))?;
+    let bytes = afford_rows(game, choice.rows, path)?;
+    control.tell(Event::Export { rows: choice.rows, bytes });
+    let mut writer = format.writer(file, Columns::of(game)).map_err(Error::at(path))?;
     let mut counts = counts.into_iter();
     for_each_tier("exporting", &extents, control, |extent| {
         let mut positions = Vec::new();
@@ -140,15 +150,35 @@ pub(crate) fn export_rows<G: Solvable>(
     Ok(choice.rows)
 }
 
+/// The tiers of an export. It refuses all that can be known to fail without the values.
+pub(crate) fn plan_export<G: Solvable>(
+    plan: &Plan<G>,
+    filter: &Filter,
+    path: &Path,
+    control: &Control,
+) -> Result<Vec<Extent>> {
+    let extents = filter.tiers(plan, control)?;
+    if !filter.sifts() {
+        let rows: u64 = extents.iter().map(|extent| extent.len).sum();
+        afford_rows(plan.game(), rows.min(filter.sample.unwrap_or(rows)), path)?;
+    }
+    Ok(extents)
+}
+
+/// About the bytes of a file with so many rows, if the disk has room for it.
+fn afford_rows<G: Variant>(game: &G, rows: u64, path: &Path) -> Result<u64> {
+    let row = Format::of(path)?.row_bytes(&game.start().to_string(), &Columns::of(game));
+    let bytes = rows as f64 * row;
+    afford_disk(&target_of(path)?, bytes)?;
+    Ok(bytes as u64)
+}
+
 /// For each extent, the positions that pass.
 fn count_rows<G: Solvable>(
     sieve: &Sieve<G>,
     extents: &[Extent],
     control: &Control,
 ) -> Result<Vec<u64>> {
-    if sieve.passes_all() {
-        return Ok(extents.iter().map(|extent| extent.len).collect());
-    }
     let mut counts = Vec::new();
     for_each_tier("counting", extents, control, |extent| {
         let mut count = 0;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Erased;
 use super::searcher::ErasedSearcher;
 use super::values::ErasedValues;
-use crate::analysis::export::Filter;
+use crate::analysis::export::{Filter, plan_export};
 use crate::analysis::record::Heading;
 use crate::analysis::wording;
 use crate::app::any_game::{AnyGame, AnyReport, Estimate, LegalMove, PositionInfo, Scope};
@@ -151,8 +151,14 @@ impl<G: Solvable> AnyGame for Erased<G> {
         (self.extras.report)(&self.game, control)
     }
 
-    fn check_filter(&self, scope: Scope, filter: &Filter, control: &Control) -> Result<()> {
-        filter.tiers(&self.plan(scope)?, control).map(drop)
+    fn check_export(
+        &self,
+        scope: Scope,
+        filter: &Filter,
+        path: &Path,
+        control: &Control,
+    ) -> Result<()> {
+        plan_export(&self.plan(scope)?, filter, path, control).map(drop)
     }
 
     fn needs(&self, position: &str) -> Result<Option<u32>> {
