@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::choices::Choice;
 use super::probe::{Probe, Prober, Verdict};
 use crate::error::Result;
-use crate::model::{Place, Space};
+use crate::model::Space;
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable};
 
@@ -87,8 +87,8 @@ impl<G: Solvable> Batch<'_, G> {
     fn verdicts(&self) -> Result<Vec<Option<Verdict>>> {
         let plan = self.values.plan();
         let placed = self.positions.iter().enumerate().filter_map(|(at, position)| {
-            let Place { tier, rank } = plan.space().rank(position)?;
-            plan.covers(tier).then_some((tier, rank, at))
+            let rank = plan.space().rank(position).map(|place| place.rank);
+            Some((plan.tier_of(position)?, rank, at))
         });
         // Tiers of one limit, and near ranks, share the blocks of a table.
         let order = |&(tier, rank, _): &_| (plan.space().limit(tier), tier, rank);

@@ -109,10 +109,15 @@ impl Answerer<'_> {
             return Ok(());
         }
         let mut scope = Scope::For(positions);
-        let needed = game.estimate(scope, control)?;
+        // What is too large must not cost the values that there are.
+        game.estimate(scope, control)?;
         if let Some(earlier) = self.values.take() {
             // A list that has outgrown one solve gets a whole endgame, so that few more follow.
-            let wider = earlier.up_to().zip(needed.up_to).map(|(one, other)| one.max(other)).into();
+            let mut limit = earlier.up_to();
+            for position in positions {
+                limit = limit.zip(game.needs(position)?).map(|(limit, needed)| limit.max(needed));
+            }
+            let wider = limit.into();
             if game.estimate(wider, control).is_ok() {
                 scope = wider;
             }
