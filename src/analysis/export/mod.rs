@@ -85,10 +85,19 @@ impl Format {
         }
     }
 
-    fn writer(self, file: Replacement, columns: Columns) -> std::io::Result<Box<dyn RowWriter>> {
+    fn writer<G: Variant>(
+        self,
+        file: Replacement,
+        game: &G,
+    ) -> std::io::Result<Box<dyn RowWriter>> {
+        let columns = Columns::of(game);
         Ok(match self {
             #[cfg(feature = "parquet")]
-            Self::Parquet => Box::new(parquet::ParquetWriter::new(file, columns)?),
+            Self::Parquet => Box::new(parquet::ParquetWriter::new(
+                file,
+                columns,
+                &super::record::Heading::of(game),
+            )?),
             _ => Box::new(text::TextWriter::new(file, columns, self)?),
         })
     }
@@ -131,7 +140,7 @@ pub(crate) fn export_rows<G: Solvable>(
 
     let bytes = afford_rows(game, choice.rows, path)?;
     control.tell(Event::Export { rows: choice.rows, bytes });
-    let mut writer = format.writer(file, Columns::of(game)).map_err(Error::at(path))?;
+    let mut writer = format.writer(file, game).map_err(Error::at(path))?;
     let mut counts = counts.into_iter();
     for_each_tier("exporting", &extents, control, |extent| {
         let mut positions = Vec::new();

@@ -3,16 +3,20 @@
 use std::io;
 use std::sync::Arc;
 
-use parquet::basic::Compression;
+use parquet::basic::{Compression, Encoding, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type};
 use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
 use super::{Columns, Row, RowWriter};
+use crate::analysis::record::Heading;
 use crate::runtime::replace::Replacement;
 
+/// Under it are the game and its rules, as JSON.
+const METADATA_KEY: &str = "stonepurse";
 /// Tiers can be tiny, so rows are gathered until a group has this many.
 const GROUP_ROWS: usize = 1 << 17;
 
@@ -23,7 +27,7 @@ pub(super) struct ParquetWriter {
 }
 
 impl ParquetWriter {
-    pub(super) fn new(file: Replacement, columns: Columns) -> io::Result<Self> {
+    pub(super) fn new(file: Replacement, columns: Columns, heading: &Heading) -> io::Result<Self> {
         let parts: String =
             columns.parts.iter().map(|name| format!("required int32 {name};")).collect();
         let to_come = if columns.to_come { "required double to_come;" } else { "" };
@@ -31,9 +35,13 @@ impl ParquetWriter {
             "message positions {{ required binary position (STRING); required double value; \
              required binary outcome (STRING); optional binary best (STRING); {parts} {to_come} }}"
         ))?;
+        let about = KeyValue::new(METADATA_KEY.into(), serde_json::to_string(heading)?);
+        // A position mostly begins as the one before it does.
         let properties = WriterProperties::builder()
-            .set_compression(Compression::SNAPPY)
-            .set_column_dictionary_enabled("position".into(), false);
+            .set_key_value_metadata(Some(vec![about]))
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_column_dictionary_enabled("position".into(), false)
+            .set_column_encoding("position".into(), Encoding::DELTA_BYTE_ARRAY);
         let writer =
             SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties.build()))?;
         Ok(Self { writer, columns, waiting: Vec::new() })
