@@ -83,7 +83,7 @@ fn a_bad_table_exits_1_with_its_name() {
 
 #[test]
 fn a_file_that_the_disk_cannot_hold_is_refused_before_any_work() {
-    const HUGE: &str = "stones --piles 40,80,120 --stones 1000 --memory 1000000G";
+    const HUGE: &str = "stones --piles 20,40,60 --stones 500 --memory 1000000G";
     let folder = tempfile::tempdir().unwrap();
     for command in [format!("solve {HUGE} --save t.spt"), format!("export {HUGE} --output t.csv")] {
         let refused = run_in(&folder, &command, "");
