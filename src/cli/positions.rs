@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {
-    /// Read positions from a file: one a line, or a CSV with a position column; - is standard input
+    /// Read positions from a file: one a line, or CSV or Parquet with a position column; - is standard input
     #[arg(long = "positions", value_name = "FILE")]
     list: Option<PathBuf>,
     /// Answer every line of --positions, a bad or empty one with its error

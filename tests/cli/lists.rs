@@ -1,12 +1,14 @@
 //! `--positions`, with lists as people save them.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde_json::Value as Json;
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use serde_json::{Value as Json, json};
 
 use crate::{BINARY, Run, run, run_in};
 
@@ -107,6 +109,20 @@ fn each_line_is_answered_before_the_next_is_written() {
 }
 
 #[test]
+fn answers_do_not_depend_on_what_was_asked_before() {
+    let positions = ["0/0,1,0/0/r", A, B, "0/0,0,0/0/r", "p1 p2"];
+    let together = probe(positions.join("\n")).lines();
+    assert_eq!(together.len(), positions.len());
+    for order in positions.iter().zip(&together).permutations(2) {
+        let mut dialogue = Dialogue::new("probe purses");
+        for (position, record) in order {
+            assert_eq!(&dialogue.ask(position), record);
+        }
+        assert!(dialogue.child.wait().unwrap().success());
+    }
+}
+
+#[test]
 fn a_position_that_is_too_large_spoils_only_its_own_line() {
     let list = "0:0,0:0,0:0/2:1/r\n0:0,0:0,0:0/60:60/r\n0:0,0:0,0:0/1:2/g\n";
     let probe = "probe stones --piles 10,20,30 --memory 8M --json --positions - --keep-open";
@@ -158,4 +174,28 @@ fn a_line_in_a_list_is_that_of_first_best_moves() {
             assert_eq!(found[..steps.len() - played], steps[played..], "{game}, {played}");
         }
     }
+}
+
+#[test]
+fn a_parquet_export_names_its_rules_and_serves_as_a_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let answers = ["rows.csv", "rows.parquet"].map(|name| {
+        run_in(&folder, &format!("export stones --piles 2,3,4 --json -o {name}"), "").record();
+        run_in(&folder, &format!("probe stones --piles 2,3,4 --json --positions {name}"), "")
+    });
+    let [by_csv, by_parquet] = &answers;
+    assert!(by_parquet.code == 0 && by_parquet.out == by_csv.out, "{}", by_parquet.err);
+
+    let path = folder.path().join("rows.parquet");
+    let file = SerializedFileReader::new(File::open(&path).unwrap()).unwrap();
+    let about = &file.metadata().file_metadata().key_value_metadata().unwrap()[0];
+    let Json::Object(record) = by_csv.lines().remove(0) else { panic!("a record is an object") };
+    assert_eq!(about.key, "stonepurse");
+    assert_eq!(
+        serde_json::from_str::<Json>(about.value.as_ref().unwrap()).unwrap(),
+        json!({"game": "stones", "rules": record["rules"]})
+    );
+
+    File::options().write(true).open(&path).unwrap().set_len(1000).unwrap();
+    run_in(&folder, "probe stones --positions rows.parquet", "").failed(2, "save it again");
 }

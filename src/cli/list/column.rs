@@ -3,6 +3,7 @@
 use csv_core::ReadRecordResult;
 use itertools::Itertools;
 
+pub(super) const HEADING: &str = "position";
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
 /// A line without its comment, and without what a spreadsheet puts round a single cell.
@@ -20,7 +21,6 @@ pub(super) enum Header {
 
 impl Header {
     pub(super) fn of(line: &str) -> Option<Self> {
-        const HEADING: &str = "position";
         let is_heading = |cell: &str| plain(cell).eq_ignore_ascii_case(HEADING);
         if !line.to_ascii_lowercase().contains(HEADING) {
             return None;

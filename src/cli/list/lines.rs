@@ -132,7 +132,8 @@ impl Lines {
         let _ = decoder.decode_to_string(&bytes, &mut self.text, self.has_ended);
         if is_first && self.text.contains('\0') {
             return Err(io::Error::other(
-                "this is not text; save it as CSV, or as plain text with a position on each line",
+                "this is not text; save it as CSV, or as plain text with a position on each line \
+                 (Parquet is read from a file, and not through a pipe)",
             ));
         }
         Ok(())

@@ -1,0 +1,127 @@
+//! A list in text: plain lines, or a CSV with a `position` column. Only a few lines are held.
+
+use std::io;
+
+use super::Row;
+use super::column::{Column, Header, plain};
+use super::input::{Input, Patience};
+use super::lines::{Line, Lines};
+use crate::app::AnyGame;
+use crate::runtime::Control;
+
+/// A header is looked for under this many title rows, and within this many lines.
+const MOST_TITLES: usize = 9;
+const HEADER_WITHIN: usize = 40;
+const BREAKS_IN_A_CELL: usize = 20;
+
+pub(crate) struct TextList<'a> {
+    lines: Lines,
+    /// It tells a list that begins at once from one under a title.
+    game: &'a dyn AnyGame,
+    /// Every line but a header is a row, and none waits for a later one.
+    is_dialogue: bool,
+    /// The title rows that may still come, or `None` once no header can.
+    titles: Option<usize>,
+    column: Option<Box<Column>>,
+}
+
+impl<'a> TextList<'a> {
+    pub(super) fn new(
+        input: Input,
+        game: &'a dyn AnyGame,
+        is_dialogue: bool,
+        control: &Control,
+    ) -> Self {
+        let lines = Lines::new(input, control);
+        Self { lines, game, is_dialogue, titles: Some(MOST_TITLES), column: None }
+    }
+
+    pub(super) fn allow(&self, bytes: u64) {
+        self.lines.input().allow(bytes);
+    }
+
+    pub(super) fn next(&mut self, patience: Patience) -> io::Result<Option<Row>> {
+        while self.lines.peek(0, patience)?.is_some() {
+            if !self.skips_header()?
+                && let Some(row) = self.row()?
+            {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes a header and the titles above it, if they come next.
+    fn skips_header(&mut self) -> io::Result<bool> {
+        let Some(mut titles) = self.titles else { return Ok(false) };
+        for skipped in 0..if self.is_dialogue { 1 } else { HEADER_WITHIN } {
+            let Some(line) = self.lines.peek(skipped, Patience::Moment)? else { break };
+            if let Some(header) = Header::of(&line.text) {
+                (0..=skipped).for_each(|_| _ = self.lines.pop());
+                self.titles = None;
+                if let Header::Columns(column) = header {
+                    self.column = Some(column);
+                }
+                return Ok(true);
+            }
+            match plain(&line.text) {
+                "" if skipped == 0 => return Ok(false),
+                "" => {}
+                text if titles == 0 || self.game.position(text).is_ok() => {
+                    self.titles = None;
+                    return Ok(false);
+                }
+                _ => titles -= 1,
+            }
+        }
+        self.titles = self.titles.and_then(|titles| titles.checked_sub(1));
+        Ok(false)
+    }
+
+    /// Takes the next line. It is `None` if that is blank or a comment.
+    fn row(&mut self) -> io::Result<Option<Row>> {
+        let Line { number, text: line, is_cut } = self.lines.pop();
+        let is_blank = plain(&line).is_empty();
+        let text = match &mut self.column {
+            _ if is_cut => Some(Err("the line is too long; write one position on each line")),
+            None => (!is_blank).then(|| Ok(plain(&line).into())),
+            // A row can begin with `#` and yet be no comment.
+            Some(column) if is_blank => {
+                let cell = (!column.is_first() && !line.is_empty()).then(|| column.cell(&line));
+                cell.filter(|cell| is_position(self.game, cell))
+            }
+            Some(column) => {
+                let rest =
+                    if self.is_dialogue { None } else { rest_of_row(&line, &mut self.lines)? };
+                let joined = rest.map(|(more, rest)| (more, column.cell(&format!("{line}{rest}"))));
+                let joined = joined.filter(|(_, cell)| is_position(self.game, cell));
+                let (more, cell) = joined.unwrap_or_else(|| (0, column.cell(&line)));
+                (0..more).for_each(|_| _ = self.lines.pop());
+                Some(cell)
+            }
+        };
+        let missing = self.is_dialogue.then_some(Err("the line has no position; write one"));
+        Ok(text.or(missing).map(|text| Row { line: number, text }))
+    }
+}
+
+fn is_position(game: &dyn AnyGame, cell: &Result<String, &str>) -> bool {
+    cell.as_ref().is_ok_and(|text| game.position(text).is_ok())
+}
+
+/// A quoted cell can have line breaks in it. These are the lines that close one, and their text.
+fn rest_of_row(line: &str, lines: &mut Lines) -> io::Result<Option<(usize, String)>> {
+    let has_odd_quotes = |line: &str| line.matches('"').count() % 2 == 1;
+    if !has_odd_quotes(line) {
+        return Ok(None);
+    }
+    let mut rest = String::new();
+    for skipped in 0..BREAKS_IN_A_CELL {
+        let Some(next) = lines.peek(skipped, Patience::Moment)? else { break };
+        rest = rest + " " + &next.text;
+        if has_odd_quotes(&next.text) {
+            return Ok(Some((skipped + 1, rest)));
+        }
+    }
+    Ok(None)
+}
