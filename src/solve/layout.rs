@@ -36,7 +36,7 @@ impl<G: Solvable> Contents for OneToOne<G> {
     }
 
     fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
-        let values = tiers.reader(piece.section, Slice::Values, piece.cells.start)?;
+        let mut values = tiers.reader(piece.section, Slice::Values, piece.cells.start)?;
         values.runs(piece.len(), |cells| out.extend(cells))
     }
 }

@@ -42,7 +42,7 @@ thread_local! {
     static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
-const QUICK: &[CParameter] = &[CParameter::CompressionLevel(1)];
+const QUICK: &[CParameter] = &[CParameter::CompressionLevel(1), CParameter::MinMatch(7)];
 const THOROUGH: &[CParameter] = &[CParameter::CompressionLevel(6)];
 /// Differences take few values, so a short match costs more than its bytes would. Without those,
 /// the first good match does as well as `THOROUGH`, in about half the time.
@@ -119,18 +119,39 @@ pub(super) fn decode(bytes: &[u8], len: usize) -> Result<Option<Cells>> {
     };
     if flags & DIFFERENCES != 0 {
         match &mut cells {
-            Cells::Narrow(cells) => accumulate(cells, i8::wrapping_add),
-            Cells::Wide(cells) => accumulate(cells, i16::wrapping_add),
+            Cells::Narrow(cells) => accumulate(bytemuck::cast_slice_mut(cells)),
+            Cells::Wide(cells) => accumulate_wide(cells),
         }
     }
     Ok(is_whole.then_some(cells))
 }
 
-/// Turns differences back into cells.
-fn accumulate<T: Copy + Default>(cells: &mut [T], add: impl Fn(T, T) -> T) {
-    let mut sum = T::default();
+/// Turns differences back into cells, eight in a word. One by one, each would wait for the store
+/// of the one before it.
+fn accumulate(cells: &mut [u8]) {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    const SIGNS: u64 = EACH << 7;
+    // No carry passes from one byte into the next.
+    let add = |a: u64, b: u64| ((a & !SIGNS) + (b & !SIGNS)) ^ ((a ^ b) & SIGNS);
+    let (words, rest) = cells.as_chunks_mut();
+    let mut sum = 0u8;
+    for word in words {
+        let sums = [8, 16, 32]
+            .iter()
+            .fold(u64::from_le_bytes(*word), |sums, bits| add(sums, sums << bits));
+        *word = add(sums, EACH * u64::from(sum)).to_le_bytes();
+        sum = sum.wrapping_add((sums >> 56) as u8);
+    }
+    for cell in rest {
+        sum = sum.wrapping_add(*cell);
+        *cell = sum;
+    }
+}
+
+fn accumulate_wide(cells: &mut [i16]) {
+    let mut sum = 0i16;
     for cell in cells {
-        sum = add(sum, *cell);
+        sum = sum.wrapping_add(*cell);
         *cell = sum;
     }
 }
@@ -152,7 +173,9 @@ mod tests {
 
     #[test]
     fn extreme_cells_come_back() {
-        for cells in [&[0, 127, -128, 127, 5][..], &[i16::MAX, i16::MIN, 128, -129, 0]] {
+        let mut rng = fastrand::Rng::with_seed(0);
+        let bytes: Vec<i16> = (0..1003).map(|_| rng.i8(..).into()).collect();
+        for cells in [&[0, 127, -128, 127, 5][..], &[i16::MAX, i16::MIN, 128, -129, 0], &bytes] {
             for coding in [Coding::Plain, Coding::Differences] {
                 let bytes = encode(cells, coding, Effort::Quick).unwrap();
                 let block = decode(&bytes, cells.len()).unwrap().unwrap();

@@ -245,30 +245,29 @@ pub(crate) struct SliceReader<'a> {
 }
 
 impl SliceReader<'_> {
-    /// The next cell. There must be one.
-    #[inline]
-    pub(crate) fn cell(&mut self) -> Result<i16> {
-        self.cells.next().map_or_else(|| self.first_of_next_block(), Ok)
-    }
-
-    #[cold]
-    fn first_of_next_block(&mut self) -> Result<i16> {
-        self.refill()?;
-        self.cells.next().ok_or_else(|| self.checkpoint.unreadable())
+    /// Fills `out` with the next cells.
+    pub(crate) fn fill(&mut self, mut out: &mut [i16]) -> Result<()> {
+        self.runs(out.len() as u64, |run| {
+            out.split_off_mut(..run.len()).expect("the runs fit").copy_from_slice(run);
+            Ok(())
+        })
     }
 
     /// Calls `take` with the next `len` cells, in runs.
     pub(crate) fn runs(
-        mut self,
+        &mut self,
         mut len: u64,
         mut take: impl FnMut(&[i16]) -> Result<()>,
     ) -> Result<()> {
         while len > 0 {
-            self.refill()?;
+            if self.cells.len() == 0 {
+                self.refill()?;
+            }
             let run = self.cells.as_slice();
             let run = &run[..run.len().min(len as usize)];
             take(run)?;
             len -= run.len() as u64;
+            self.cells.nth(run.len() - 1);
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ impl Contents for PurseLayout {
         let (tier, plane) = self.contents().nth(piece.section).expect("the section exists");
         let field: fn(CostlyBan) -> i16 = match plane {
             Plane::Value => {
-                let values = tiers.reader(tier, Slice::Values, piece.cells.start)?;
+                let mut values = tiers.reader(tier, Slice::Values, piece.cells.start)?;
                 return values.runs(piece.len(), |cells| out.extend(cells));
             }
             Plane::Carry => |ban| ban.carry,
@@ -104,9 +104,7 @@ impl<'a> SavedBans<'a> {
         let Some(reader) = self.cells.as_mut().filter(|_| self.left > 0) else { return Ok(None) };
         self.left -= 1;
         let mut cells = [0; SavedBans::CELLS];
-        for cell in &mut cells {
-            *cell = reader.cell()?;
-        }
+        reader.fill(&mut cells)?;
         Ok(Some(bytemuck::cast(cells)))
     }
 }

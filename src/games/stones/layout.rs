@@ -15,6 +15,9 @@ use crate::solve::TableLayout;
 use crate::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
 use crate::store::{Checkpoint, Coding, Slice, SliceReader};
 
+/// So many fit in the first-level cache.
+const ROWS_AT_A_TIME: usize = 256;
+
 pub(super) struct StoneLayout {
     space: Arc<StoneSpace>,
     /// By section, once it is read.
@@ -67,24 +70,44 @@ impl Contents for StoneLayout {
         let mut halves: Vec<SliceReader> =
             self.halves(piece.section).map(reader).collect::<Result<_>>()?;
         let mut left = piece.len();
-        let mut row = Vec::new();
-        for content in first.onwards(space.norms()) {
-            let held_by_green = space.cap - content.left.green;
-            row.resize(content.left.green + 1, 0);
-            for (cell, half) in row.iter_mut().zip(&mut halves[held_by_green..]) {
-                *cell = half.cell()?;
+        let mut contents = first.onwards(space.norms());
+        while left > 0 {
+            let mut unlisted = skipped + left;
+            let mut lens = Vec::new();
+            while unlisted > 0 && lens.len() < ROWS_AT_A_TIME {
+                let len = contents.next().expect("the piece lies in its section").left.green + 1;
+                unlisted = unlisted.saturating_sub(len as u64);
+                lens.push(len);
             }
             // The first row and the last may lie partly in other pieces.
-            let row = &row[std::mem::take(&mut skipped) as usize..];
-            let len = left.min(row.len() as u64);
-            out.extend(&row[..len as usize])?;
+            let rows = interleave(&lens, &mut halves)?;
+            let rows = &rows[std::mem::take(&mut skipped) as usize..];
+            let len = left.min(rows.len() as u64);
+            out.extend(&rows[..len as usize])?;
             left -= len;
-            if left == 0 {
-                break;
-            }
         }
         Ok(())
     }
+}
+
+/// Rows of these lengths, one after another. A row of n cells takes the next cell of each of the
+/// last n halves.
+fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
+    let mut rows = vec![0; lens.iter().sum()];
+    let mut ends_and_lens: Vec<(usize, usize)> = Vec::with_capacity(lens.len());
+    for &len in lens {
+        ends_and_lens.push((ends_and_lens.last().map_or(0, |&(end, _)| end) + len, len));
+    }
+    let mut column = vec![0; lens.len()];
+    for (from_end, half) in (1..).zip(halves.iter_mut().rev()) {
+        ends_and_lens.retain(|&(_, len)| len >= from_end);
+        let column = &mut column[..ends_and_lens.len()];
+        half.fill(column)?;
+        for (&(end, _), &cell) in ends_and_lens.iter().zip(&*column) {
+            rows[end - from_end] = cell;
+        }
+    }
+    Ok(rows)
 }
 
 impl TableLayout<Position> for StoneLayout {
