@@ -86,16 +86,17 @@ struct Batch<'a, G: Solvable> {
 impl<G: Solvable> Batch<'_, G> {
     fn verdicts(&self) -> Result<Vec<Option<Verdict>>> {
         let plan = self.values.plan();
-        let placed = self.positions.iter().enumerate().filter_map(|(at, position)| {
-            let rank = plan.space().rank(position).map(|place| place.rank);
-            Some((plan.tier_of(position)?, rank, at))
-        });
         // Tiers of one limit, and near ranks, share the blocks of a table.
-        let order = |&(tier, rank, _): &_| (plan.space().limit(tier), tier, rank);
-        let placed = placed.sorted_by_cached_key(order).collect_vec();
+        let place = |(at, position)| {
+            let tier = plan.tier_of(position)?;
+            let rank = plan.space().rank(position).map(|place| place.rank);
+            Some((plan.space().limit(tier), tier, rank, at))
+        };
+        let mut placed = self.positions.iter().enumerate().filter_map(place).collect_vec();
+        placed.sort_unstable();
         let mut verdicts = vec![None; self.positions.len()];
         let mut done = 0;
-        for members in placed.chunk_by(|one, other| one.0 == other.0) {
+        for members in placed.chunk_by(|(_, tier, ..), (_, next, ..)| tier == next) {
             let asked = members.iter().map(|&(.., at)| self.positions[at].clone()).collect_vec();
             let found =
                 Prober::map(self.values, &asked, self.control, |prober, at| prober.verdict(at))?;
