@@ -110,7 +110,7 @@ fn each_line_is_answered_before_the_next_is_written() {
 
 #[test]
 fn answers_do_not_depend_on_what_was_asked_before() {
-    let positions = ["0/0,1,0/0/r", A, B, "0/0,0,0/0/r", "p1 p2"];
+    let positions = ["5/0,1,0/6/r", A, B, "0/4,4,4/0/-", "p1 p2"];
     let together = probe(positions.join("\n")).lines();
     assert_eq!(together.len(), positions.len());
     for order in positions.iter().zip(&together).permutations(2) {

@@ -85,11 +85,7 @@ impl<'a> TextList<'a> {
         let text = match &mut self.column {
             _ if is_cut => Some(Err("the line is too long; write one position on each line")),
             None => (!is_blank).then(|| Ok(plain(&line).into())),
-            // A row can begin with `#` and yet be no comment.
-            Some(column) if is_blank => {
-                let cell = (!column.is_first() && !line.is_empty()).then(|| column.cell(&line));
-                cell.filter(|cell| is_position(self.game, cell))
-            }
+            Some(column) if is_blank && (column.is_first() || line.is_empty()) => None,
             Some(column) => {
                 let rest =
                     if self.is_dialogue { None } else { rest_of_row(&line, &mut self.lines)? };
@@ -97,7 +93,8 @@ impl<'a> TextList<'a> {
                 let joined = joined.filter(|(_, cell)| is_position(self.game, cell));
                 let (more, cell) = joined.unwrap_or_else(|| (0, column.cell(&line)));
                 (0..more).for_each(|_| _ = self.lines.pop());
-                Some(cell)
+                // A row can begin with `#` and yet be no comment.
+                (!is_blank || is_position(self.game, &cell)).then_some(cell)
             }
         };
         let missing = self.is_dialogue.then_some(Err("the line has no position; write one"));
