@@ -81,7 +81,7 @@ impl Format {
                 (csv + 44 + columns.parts.iter().map(|name| name.len() + 3).sum::<usize>()) as f64
             }
             #[cfg(feature = "parquet")]
-            Self::Parquet => csv as f64 / 7.0,
+            Self::Parquet => csv as f64 / 24.0,
         }
     }
 
