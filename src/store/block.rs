@@ -92,8 +92,7 @@ pub(super) fn encode(cells: &[i16], coding: Coding, effort: Effort) -> io::Resul
         }
     }
     let mut bytes: Vec<u8> = stored.iter().map(|cell| cell.to_le_bytes()[0]).collect();
-    // Unlike `any`, a fold is vectorised.
-    if cells.iter().fold(false, |wide, &cell| wide | i8::try_from(cell).is_err()) {
+    if Width::of(cells) == Width::Wide {
         flags |= WIDE;
         bytes.extend(stored.iter().map(|cell| cell.to_le_bytes()[1]));
     }

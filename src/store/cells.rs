@@ -20,12 +20,33 @@ pub(super) enum Width {
     Wide,
 }
 
+impl Width {
+    /// The least that holds these values.
+    pub(super) fn of(values: &[i16]) -> Self {
+        // Unlike `any`, a fold is vectorised.
+        let is_wide = values.iter().fold(false, |wide, &cell| wide | i8::try_from(cell).is_err());
+        if is_wide { Self::Wide } else { Self::Narrow }
+    }
+}
+
 impl Cells {
     pub(super) fn zeroed(width: Width, len: usize) -> Result<Self> {
         Ok(match width {
             Width::Narrow => Self::Narrow(Buffer::zeroed(len)?),
             Width::Wide => Self::Wide(Buffer::zeroed(len)?),
         })
+    }
+
+    /// Zeros, a byte each.
+    pub(crate) fn narrow(len: usize) -> Result<Self> {
+        Self::zeroed(Width::Narrow, len)
+    }
+
+    /// A copy, two bytes each.
+    pub(crate) fn wide(values: &[i16]) -> Result<Self> {
+        let mut cells = Buffer::zeroed(values.len())?;
+        cells.copy_from_slice(values);
+        Ok(Self::Wide(cells))
     }
 
     pub(super) fn width(&self) -> Width {
@@ -58,11 +79,31 @@ impl Cells {
         }
     }
 
-    pub(super) fn widened(&self, range: Range<usize>) -> Vec<i16> {
+    pub(crate) fn widened(&self, range: Range<usize>) -> Vec<i16> {
         match self {
             Self::Narrow(cells) => cells[range].iter().map(|&cell| cell.into()).collect(),
             Self::Wide(cells) => cells[range].to_vec(),
         }
+    }
+
+    /// Writes `values` from `start` on, and makes all cells wide if one of them needs that.
+    pub(crate) fn put(&mut self, start: usize, values: &[i16]) -> Result<()> {
+        if self.width() == Width::Narrow && Width::of(values) == Width::Wide {
+            let mut wide = Self::zeroed(Width::Wide, self.len())?;
+            wide.set(0, (0..self.len()).map(|at| self.get(at)));
+            *self = wide;
+        }
+        self.set(start, values.iter().copied());
+        Ok(())
+    }
+
+    /// The same, with the first cells of `other` in `places`.
+    pub(crate) fn copy(&mut self, places: Range<usize>, other: &Self) -> Result<()> {
+        const STEP: usize = 1 << 14;
+        for first in (0..places.len()).step_by(STEP) {
+            self.put(places.start + first, &other.widened(first..places.len().min(first + STEP)))?;
+        }
+        Ok(())
     }
 
     /// Writes `values` from `start` on. A narrow cell takes the low byte.
@@ -99,14 +140,18 @@ impl Slice {
 pub struct SolvedTier([Option<Arc<Cells>>; Slice::ALL.len()]);
 
 impl SolvedTier {
-    pub(crate) fn with(mut self, slice: Slice, cells: Cells) -> Self {
-        self.0[slice as usize] = Some(Arc::new(cells));
+    pub(crate) fn with(mut self, slice: Slice, cells: impl Into<Arc<Cells>>) -> Self {
+        self.0[slice as usize] = Some(cells.into());
         self
     }
 
     #[inline]
     pub(crate) fn get(&self, slice: Slice) -> Option<&Cells> {
         self.0[slice as usize].as_deref()
+    }
+
+    pub(crate) fn share(&self, slice: Slice) -> Option<Arc<Cells>> {
+        self.0[slice as usize].clone()
     }
 
     /// Drops all but these slices.

@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
 use crate::runtime::threads;
-use crate::store::Checkpoint;
 use crate::store::block::{self, CELLS, Coding, Effort};
+use crate::store::{Checkpoint, Slice};
 
 /// The blocks of a piece, unless its contents ask for more, and those between two reports.
 pub(crate) const PIECE_BLOCKS: u64 = 64;
@@ -43,6 +43,17 @@ pub struct Piece {
 impl Piece {
     pub(crate) fn len(&self) -> u64 {
         self.cells.end - self.cells.start
+    }
+
+    /// Fills it from a tier whose values lie in its section by rank.
+    pub(crate) fn copy_values(
+        &self,
+        tier: usize,
+        tiers: &Checkpoint,
+        out: &mut PieceWriter,
+    ) -> Result<()> {
+        let mut values = tiers.reader(tier, Slice::Values, self.cells.start)?;
+        values.runs(self.len(), |cells| out.extend(cells))
     }
 }
 
