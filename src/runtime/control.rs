@@ -84,6 +84,9 @@ type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Control {
     memory: OnceLock<u64>,
+    /// The part of that memory which is in use.
+    held: u64,
+
     pub(crate) kernel: Kernel,
     cancelled: Arc<AtomicBool>,
     deadline: Option<Instant>,
@@ -99,7 +102,7 @@ impl Control {
     /// Refuses work that would need more than `bytes`.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: bytes.into(), ..self }
+        Self { memory: bytes.into(), held: 0, ..self }
     }
 
     /// Chooses the kernel.
@@ -129,6 +132,11 @@ impl Control {
         Self { listener: None, ..self.clone() }
     }
 
+    /// The same, for work beside something that takes `bytes` of the memory.
+    pub(crate) fn beside(&self, bytes: u64) -> Self {
+        Self { memory: self.limit().into(), held: self.held + bytes, ..self.clone() }
+    }
+
     /// The same, for work that also counts as cancelled once `deadline` has passed.
     pub(crate) fn until(&self, deadline: Option<Instant>) -> Self {
         Self { deadline, ..self.clone() }
@@ -151,19 +159,27 @@ impl Control {
         self.check()
     }
 
+    fn limit(&self) -> u64 {
+        *self.memory.get_or_init(|| free_memory().unwrap_or(1 << 30))
+    }
+
     /// The bytes that work may use.
     pub(crate) fn budget(&self) -> u64 {
-        *self.memory.get_or_init(|| free_memory().unwrap_or(1 << 30))
+        self.limit().saturating_sub(self.held)
     }
 
     /// Refuses work that passes the budget.
     pub(crate) fn afford(&self, positions: u64, needed: f64) -> Result<()> {
         let is_trifle = self.memory.get().is_none() && needed <= ALWAYS_FREE as f64;
         if !is_trifle && needed > self.budget() as f64 {
-            let allowed = Some(self.budget());
-            return Err(Error::TooLarge { positions: positions as f64, needed, allowed });
+            return Err(self.refusal(positions, needed));
         }
         Ok(())
+    }
+
+    pub(crate) fn refusal(&self, positions: u64, needed: f64) -> Error {
+        let needed = needed + self.held as f64;
+        Error::TooLarge { positions: positions as f64, needed, allowed: Some(self.limit()) }
     }
 }
 

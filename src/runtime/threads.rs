@@ -36,11 +36,12 @@ pub(crate) fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     });
 }
 
-/// Calls `work` with the numbers below `len`, and begins no more after one has returned `false`.
-fn share(len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+/// Calls `work` with the numbers below `len`, on at most `width` threads. It begins no more after
+/// one has returned `false`.
+fn share(width: usize, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     let next = AtomicUsize::new(0);
     let is_stopped = AtomicBool::new(false);
-    on_threads(len.min(rayon::current_num_threads()), &|_| {
+    on_threads(len.min(width).min(rayon::current_num_threads()), &|_| {
         while !is_stopped.load(Relaxed)
             && let number = next.fetch_add(1, Relaxed)
             && number < len
@@ -57,18 +58,28 @@ pub(crate) fn try_map<I: Send, T: Send, E: Send>(
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
+    try_map_at_most(usize::MAX, items, work)
+}
+
+/// [`try_map`], with at most `width` items at hand. The other threads can share the work of those.
+pub(crate) fn try_map_at_most<I: Send, T: Send, E: Send>(
+    width: usize,
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
     let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-    try_map_numbers(items.len(), &|number| {
+    try_map_numbers(width, items.len(), &|number| {
         work(items[number].lock().take().expect("each is taken once"))
     })
 }
 
 fn try_map_numbers<T: Send, E: Send>(
+    width: usize,
     len: usize,
     work: &(dyn Fn(usize) -> Result<T, E> + Sync),
 ) -> Result<Vec<T>, E> {
     let results: Vec<_> = (0..len).map(|_| Mutex::new(None)).collect();
-    share(len, &|number| {
+    share(width, len, &|number| {
         let result = work(number);
         results[number].lock().insert(result).is_ok()
     });
@@ -76,16 +87,26 @@ fn try_map_numbers<T: Send, E: Send>(
 }
 
 /// Calls `work` with the numbers below `len`, and `take` with the results in their order. At most
-/// [`results_held`] exist at a time. `work` must not share work of its own.
+/// [`RESULTS_HELD`] exist for each thread. `work` must not share work of its own.
 pub(crate) fn stream<T: Send>(
     len: usize,
     work: &(dyn Fn(usize) -> Result<T> + Sync),
     take: &mut (dyn FnMut(T) -> Result<()> + Send),
 ) -> Result<()> {
-    let ahead = results_held();
+    stream_at_most(usize::MAX, len, work, take)
+}
+
+/// [`stream`], on at most `width` threads.
+pub(crate) fn stream_at_most<T: Send>(
+    width: usize,
+    len: usize,
+    work: &(dyn Fn(usize) -> Result<T> + Sync),
+    take: &mut (dyn FnMut(T) -> Result<()> + Send),
+) -> Result<()> {
+    let ahead = RESULTS_HELD * width.min(rayon::current_num_threads());
     let queue = Queue::default();
     let taker = Mutex::new((take, Ok(())));
-    share(len, &|number| {
+    share(width, len, &|number| {
         // After a failure or a panic, no other thread may wait for this result.
         let stop = scopeguard::guard(&queue, Queue::stop);
         if !queue.wait_for_room(number, ahead) {
@@ -108,9 +129,7 @@ pub(crate) fn stream<T: Send>(
 }
 
 /// Enough that a thread seldom waits for a slower one.
-pub(crate) fn results_held() -> usize {
-    2 * rayon::current_num_threads()
-}
+pub(crate) const RESULTS_HELD: usize = 2;
 
 /// The results in the order of their items.
 pub(crate) fn map<I: Send, T: Send>(
@@ -151,7 +170,7 @@ mod tests {
         pool(4).unwrap().install(|| {
             let taken = AtomicUsize::new(0);
             let work = |number: usize| {
-                assert!(number < taken.load(Relaxed) + results_held());
+                assert!(number < taken.load(Relaxed) + 4 * RESULTS_HELD);
                 if number < 5000 { Ok(number) } else { Err(Error::Request(number.to_string())) }
             };
             let mut take = |number| {
