@@ -126,7 +126,12 @@ impl Halves {
         places: Range<usize>,
         mut visit: impl FnMut(&Half, &Half),
     ) {
-        for (sum, &[start, end]) in self.starts[total].array_windows().enumerate() {
+        let starts = &self.starts[total];
+        let first = starts.partition_point(|&start| start <= places.start) - 1;
+        for (sum, &[start, end]) in (first..).zip(starts[first..].array_windows()) {
+            if start >= places.end {
+                break;
+            }
             let wanted = places.start.max(start)..places.end.min(end);
             if wanted.is_empty() {
                 continue;
