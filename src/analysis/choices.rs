@@ -60,8 +60,12 @@ pub(crate) fn value_of_move<G: Game>(
     Ok(values.value(to)?.seen_by(game.to_move(from), game.to_move(to)))
 }
 
-fn wrong_value(position: &dyn std::fmt::Display, stored: Value, right: Option<Value>) -> Error {
-    let right = right.map_or("it neither moves nor a result".into(), |value| value.to_string());
+pub(super) fn wrong_value(
+    position: &dyn std::fmt::Display,
+    stored: Value,
+    right: Option<Value>,
+) -> Error {
+    let right = right.map_or("it no such value".into(), |value| value.to_string());
     Error::WrongValue(format!(
         "{position} is stored as {stored}, but the rules give {right}; solve it again"
     ))

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::choices::value_of_move;
@@ -22,10 +23,14 @@ pub(crate) fn gain<G: Game>(game: &G, position: &G::Position, value: Value) -> V
 /// Whether the move from one position to another keeps the value of the first, which is given.
 type Keeps<'a, P> = Box<dyn Fn(&P, &P, Value) -> Result<bool> + 'a>;
 
+/// The distance of a position, where a pass over its tier has found it.
+pub(crate) type Known<'a, P> = dyn Fn(&P) -> Option<u32> + Sync + 'a;
+
 pub(crate) struct Distances<'a, G: Game> {
     game: &'a G,
     keeps: Keeps<'a, G::Position>,
     control: &'a Control,
+    known: Option<&'a Known<'a, G::Position>>,
     /// Each node's number, by its canonical position.
     numbers: FxHashMap<G::Position, usize>,
     nodes: Vec<Node<G::Position>>,
@@ -63,6 +68,7 @@ impl<'a, G: Game> Distances<'a, G> {
             game,
             keeps: Box::new(keeps),
             control,
+            known: None,
             numbers: FxHashMap::default(),
             nodes: Vec::new(),
             successors: Vec::new(),
@@ -76,6 +82,19 @@ impl<'a, G: Game> Distances<'a, G> {
         Self::new(values.game(), keeps, control)
     }
 
+    /// It then searches only for distances that are not known.
+    pub(crate) fn knowing(self, known: Option<&'a Known<'a, G::Position>>) -> Self {
+        Self { known, ..self }
+    }
+
+    /// Drops all that it has found.
+    pub(crate) fn forget(&mut self) {
+        self.numbers = FxHashMap::default();
+        self.nodes = Vec::new();
+        self.successors = Vec::new();
+        self.histogram = Vec::new();
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }
@@ -83,6 +102,9 @@ impl<'a, G: Game> Distances<'a, G> {
     /// The distance of an unfinished position that has a gainer. Fails if there is none: the value
     /// is then held up by a cycle alone.
     pub(crate) fn plies(&mut self, position: &G::Position, value: Value) -> Result<u32> {
+        if let Some(plies) = self.known.and_then(|known| known(position)) {
+            return Ok(plies);
+        }
         let node = self.node(position.clone(), value)?;
         let (_, plies) = self.nearest(&[node])?;
         Ok(plies)
@@ -113,6 +135,10 @@ impl<'a, G: Game> Distances<'a, G> {
             return Ok(leaving);
         } else if moves.len() == 1 {
             return Ok(0);
+        }
+        let known: Option<Vec<u32>> = moves.iter().map(|to| self.known?(to)).collect();
+        if let Some(quickest) = known.and_then(|plies| plies.into_iter().position_min()) {
+            return Ok(quickest);
         }
         let node = |to: &&G::Position| self.node((*to).clone(), self.value_after(from, to, value));
         let nodes = moves.iter().map(node).collect::<Result<Vec<_>>>()?;
@@ -163,11 +189,11 @@ impl<'a, G: Game> Distances<'a, G> {
     fn ends_within(&mut self, node: usize, plies: u32) -> Result<bool> {
         let mut stack = Vec::new();
         loop {
-            if let Some(ends) = self.known(node, plies) {
+            if let Some(ends) = self.answer(node, plies) {
                 return Ok(ends);
             }
             let mut question = stack.pop().unwrap_or(Question { node, plies, tried: 0 });
-            if self.known(question.node, question.plies).is_none() {
+            if self.answer(question.node, question.plies).is_none() {
                 let deeper = self.advance(&mut question)?;
                 stack.push(question);
                 stack.extend(deeper);
@@ -175,7 +201,7 @@ impl<'a, G: Game> Distances<'a, G> {
         }
     }
 
-    fn known(&self, node: usize, plies: u32) -> Option<bool> {
+    fn answer(&self, node: usize, plies: u32) -> Option<bool> {
         let Node { too_few, enough, .. } = self.nodes[node];
         (plies <= too_few || plies >= enough).then_some(plies >= enough)
     }
@@ -194,7 +220,7 @@ impl<'a, G: Game> Distances<'a, G> {
         let mut ends = !hurries;
         for edge in self.successors_of(node)?.skip(question.tried) {
             let next = self.successors[edge];
-            match self.known(next, plies - 1) {
+            match self.answer(next, plies - 1) {
                 None => return Ok(Some(Question { node: next, plies: plies - 1, tried: 0 })),
                 Some(next_ends) if next_ends == hurries => {
                     ends = hurries;
@@ -279,10 +305,13 @@ impl<'a, G: Game> Distances<'a, G> {
 
     fn unforced(&self, node: usize) -> Error {
         let Node { ref position, value, .. } = self.nodes[node];
-        let gain = value - self.game.standing(position);
-        Error::WrongValue(format!(
-            "{position} is stored with a gain of {gain}, which cannot be forced: only a cycle \
-             holds it up; solve it again"
-        ))
+        unforced(position, value - self.game.standing(position))
     }
+}
+
+pub(super) fn unforced(position: &dyn std::fmt::Display, gain: Value) -> Error {
+    Error::WrongValue(format!(
+        "{position} is stored with a gain of {gain}, which cannot be forced: only a cycle holds it \
+         up; solve it again"
+    ))
 }

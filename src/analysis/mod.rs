@@ -1,12 +1,14 @@
 //! What can be learnt from solved values. Each part is written once, and names no game.
 
 pub(crate) mod batch;
+pub(crate) mod by_tiers;
 pub(crate) mod chart;
 pub(crate) mod choices;
 pub(crate) mod distance;
 pub(crate) mod export;
+pub(crate) mod pass;
 pub(crate) mod probe;
-pub(crate) mod reach;
+
 pub(crate) mod record;
 pub(crate) mod report;
 pub(crate) mod tally;

@@ -6,11 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::choices::{Choice, Evaluation};
-use super::distance::{Distances, gain};
+use super::distance::{Distances, Known, gain};
 use crate::error::{Error, Result};
 use crate::model::{Game, PositionOf, Value, Values};
 use crate::runtime::Control;
-use crate::runtime::threads;
 
 /// The value of a position and of its moves.
 #[non_exhaustive]
@@ -124,37 +123,20 @@ impl<'a, G: Game> Prober<'a, G> {
         Self { values, control, distances: Distances::over(values, control) }
     }
 
-    /// Answers positions in their order, with a prober and a share of the memory for each thread.
-    pub(crate) fn map<T: Send>(
-        values: &dyn Values<Game = G>,
-        positions: &[G::Position],
-        control: &Control,
-        answer: impl Fn(&mut Prober<G>, &G::Position) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let threads = rayon::current_num_threads().min(positions.len()).max(1);
-        let shared = control.clone().memory(control.budget() / threads as u64);
-        let answer_all = |positions: &[G::Position]| {
-            let mut prober = Prober::new(values, &shared);
-            let answer = |position| prober.within_memory(|prober| answer(prober, position));
-            positions.iter().map(answer).try_collect()
-        };
-        let shares = positions.chunks(positions.len().div_ceil(threads).max(1));
-        let shares: Vec<Vec<Option<T>>> = threads::try_map(shares, answer_all)?;
-        // What was too large for a share gets all the memory.
-        let complete = |(found, position): (Option<T>, _)| {
-            found.map_or_else(|| answer(&mut Prober::new(values, control), position), Ok)
-        };
-        shares.into_iter().flatten().zip(positions).map(complete).collect()
+    /// It then searches only for distances that are not known.
+    pub(super) fn knowing(self, known: Option<&'a Known<'a, G::Position>>) -> Self {
+        Self { distances: self.distances.knowing(known), ..self }
     }
 
     /// Forgets the distances whenever they fill the memory. `None` if `work` alone fills it.
-    fn within_memory<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    pub(super) fn within_memory<T>(
+        &mut self,
+        work: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         loop {
             let was_empty = self.distances.is_empty();
             match work(self) {
-                Err(Error::TooLarge { .. }) => {
-                    self.distances = Distances::over(self.values, self.control)
-                }
+                Err(Error::TooLarge { .. }) => self.distances.forget(),
                 other => return other.map(Some),
             }
             if was_empty {
@@ -163,7 +145,7 @@ impl<'a, G: Game> Prober<'a, G> {
         }
     }
 
-    fn evaluate(&self, position: &G::Position) -> Result<Evaluation<G>> {
+    pub(crate) fn evaluate(&self, position: &G::Position) -> Result<Evaluation<G>> {
         self.control.check()?;
         Evaluation::of(self.values, position)
     }
@@ -195,9 +177,13 @@ impl<'a, G: Game> Prober<'a, G> {
         })
     }
 
-    /// Checks a position against its moves, and gives its `plies`.
-    pub(crate) fn prove(&mut self, position: &G::Position) -> Result<Option<u32>> {
-        let Evaluation { value, choices } = self.evaluate(position)?;
+    /// The distance of a position, if it has one.
+    pub(crate) fn plies(
+        &mut self,
+        position: &G::Position,
+        evaluation: &Evaluation<G>,
+    ) -> Result<Option<u32>> {
+        let Evaluation { value, ref choices } = *evaluation;
         if choices.is_empty() || gain(self.values.game(), position, value) == Value::ZERO {
             return Ok(None);
         }
@@ -205,8 +191,12 @@ impl<'a, G: Game> Prober<'a, G> {
     }
 
     /// The first of [`Probe::best`], which needs fewer distances than all of them do.
-    pub(crate) fn first_best(&mut self, position: &G::Position) -> Result<Option<Choice<G>>> {
-        let Evaluation { value, choices: mut best } = self.evaluate(position)?;
+    pub(crate) fn first_best(
+        &mut self,
+        position: &G::Position,
+        evaluation: Evaluation<G>,
+    ) -> Result<Option<Choice<G>>> {
+        let Evaluation { value, choices: mut best } = evaluation;
         best.retain(|choice| choice.value == value);
         if best.len() <= 1 {
             return Ok(best.pop());
@@ -241,7 +231,7 @@ impl<'a, G: Game> Prober<'a, G> {
         let mut position = from.clone();
         while goes_on(&position)
             && seen.insert(position.clone())
-            && let Some(choice) = self.first_best(&position)?
+            && let Some(choice) = self.first_best(&position, self.evaluate(&position)?)?
         {
             position = choice.to.clone();
             line.push(choice);

@@ -2,16 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::{Answer, Detail, probe_each};
 use super::chart::{Bars, Chart};
-use super::probe::Prober;
+use super::probe::Probe;
 use super::record::{Heading, MoveRecord};
 use super::tally::Outcomes;
 use super::walk::{for_each_tier, listed};
 use super::wording::headline;
-use crate::error::Result;
-use crate::model::{Space, Value, Values, Variant};
+use crate::error::{Error, Result};
+use crate::model::{Space, Value, Variant};
 use crate::runtime::Control;
-use crate::solve::{Indexed, Solvable, solve};
+use crate::solve::{Indexed, Plan, Solvable, solve};
 use crate::text::{count, table};
 
 /// The first-move advantage in one variant, and its statistics. It serialises as the record that
@@ -26,18 +27,64 @@ use crate::text::{count, table};
 /// assert_eq!((report.figures.layouts, report.figures.ties), (66, 26));
 /// # Ok::<(), stonepurse::Error>(())
 /// ```
-pub trait Report<G>: Serialize + Sized {
+pub trait Report<G: Solvable>: Serialize + Sized {
     /// Solves the variant, and measures it.
     ///
     /// # Errors
     /// As [`solve`].
-    fn new(game: &G, control: &Control) -> Result<Self>;
+    fn new(game: &G, control: &Control) -> Result<Self> {
+        of_solution(game, control)
+    }
+
+    /// Measures a whole variant from its values, such as a table.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if they are an endgame, [`Error::TooLarge`], and as [`Values::value`](crate::Values::value).
+    fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self>;
 
     /// The report in sentences and tables. `game` is the variant that it is about.
     fn text(&self, game: &G) -> String;
 
     /// Its picture.
     fn chart(&self, game: &G) -> Chart;
+}
+
+pub(crate) fn of_solution<G: Solvable, R: Report<G>>(game: &G, control: &Control) -> Result<R> {
+    let solution = solve(game, control)?;
+    R::of(&solution, &control.beside(solution.bytes()))
+}
+
+/// The plan of values that must have a whole variant.
+pub(crate) fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<&Plan<G>> {
+    let plan = values.plan();
+    match plan.up_to() {
+        Some(limit) if plan.tiers().count() < plan.game().space()?.tiers() => {
+            Err(Error::Request(format!(
+                "a report needs the whole variant, and the table ends at --up-to {limit}; solve it without that"
+            )))
+        }
+        _ => Ok(plan),
+    }
+}
+
+/// The start, and the plies of the best line from there.
+pub(crate) fn start_and_line<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    control: &Control,
+) -> Result<(Probe<G>, usize)> {
+    let mut found = None;
+    probe_each(
+        values,
+        &[values.game().start()],
+        Detail::Line,
+        &control.silent(),
+        &mut |_, answer| {
+            found = Some(answer?);
+            Ok(())
+        },
+    )?;
+    let Answer { probe, line } = found.expect("the start is answered");
+    Ok((probe, line.map_or(0, |line| line.len())))
 }
 
 /// The report on a game that has none of its own.
@@ -58,11 +105,11 @@ pub struct Summary {
 }
 
 impl<G: Solvable> Report<G> for Summary {
-    fn new(game: &G, control: &Control) -> Result<Self> {
-        let solution = solve(game, control)?;
-        let plan = solution.plan();
+    fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self> {
+        let game = values.game();
+        let plan = whole_plan(values)?;
         let tally = |positions: Vec<G::Position>| {
-            let add = |sum, position| Ok(sum + Outcomes::of(solution.value(position)?));
+            let add = |sum, position| Ok(sum + Outcomes::of(values.value(position)?));
             positions.iter().try_fold(Outcomes::default(), add)
         };
         let mut extents = listed(plan);
@@ -72,14 +119,13 @@ impl<G: Solvable> Report<G> for Summary {
             extent.map_parts(plan, control, tally)?.into_iter().for_each(|part| outcomes += part);
             Ok(())
         })?;
-        let mut prober = Prober::new(&solution, control);
-        let start = prober.probe(&game.start())?;
+        let (start, line_length) = start_and_line(values, control)?;
         Ok(Self {
             heading: Heading::of(game),
             value: start.value,
             openings: start.moves.iter().map(MoveRecord::of).collect(),
             outcomes,
-            line_length: prober.best_line(&game.start())?.len(),
+            line_length,
         })
     }
 

@@ -4,9 +4,11 @@
 //! endless play, for either side, can be forced by moves that keep the value. Without the second,
 //! a cycle of positions could hold up any value.
 
+use itertools::Itertools;
+
 use super::choices::Evaluation;
-use super::probe::Prober;
-use super::walk::{Extent, afford_distances, for_each_tier, largest, listed, sample, whole};
+use super::pass::{Goal, Needs, Pass};
+use super::walk::{Extent, SAMPLED_BYTES, among, for_each_tier, listed, sample};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
@@ -29,16 +31,13 @@ pub(crate) fn verify_all<G: Solvable>(
     control: &Control,
 ) -> Result<u64> {
     let plan = values.plan();
-    afford_distances(largest(&listed(plan)), control)?;
+    let tiers = plan.tiers().collect_vec();
+    Needs::of(plan, &tiers, Goal::Proof)?.afford(control)?;
     if plan.is_dense() {
         check_tiers(plan.game(), plan.space(), plan.tiers(), control)?;
     }
-    let extents = whole(plan);
-    for_each_tier("verifying", &extents, control, |extent| {
-        Prober::map(values, &extent.positions(plan), control, |prober, at| prober.prove(at))
-            .map(drop)
-    })?;
-    Ok(extents.iter().map(|extent| extent.len).sum())
+    Pass::new(values, &tiers, Goal::Proof, None, control)?.run("verifying", &tiers, &|_| Ok(()))?;
+    Ok(plan.tiers().map(|tier| plan.space().size(tier)).sum())
 }
 
 /// Holds about `count` positions and their flags against their successors, and returns how many.
@@ -57,30 +56,31 @@ pub(crate) fn check_sample<G: Solvable>(
     let mut samples = Vec::new();
     let mut first = 0;
     for Extent { tier, len } in extents {
-        let shares = marks.range(first..first + len).count() as u64;
+        let shares = among(&marks, first..first + len).len() as u64;
         if shares > 0 {
             let wanted = count.div_ceil(marks.len() as u64).saturating_mul(shares);
             samples.push(Extent { tier, len: wanted.min(len) });
         }
         first += len;
     }
-    afford_distances(largest(&samples), control)?;
+    let most = samples.iter().map(|extent| extent.len).max().unwrap_or(0);
+    control.afford(most, most as f64 * SAMPLED_BYTES)?;
 
     let mut checked = 0;
     for_each_tier("checking", &samples, control, |Extent { tier, len }| {
         let ranks = sample(len, plan.space().listed(tier), &mut rng);
-        let mut positions = Vec::new();
-        for rank in ranks {
-            plan.space().unrank(tier, rank..rank + 1, |position| {
-                positions.extend(plan.space().with_flags(&position));
-                positions.push(position);
+        let check = |ranks: &[u64]| {
+            control.check()?;
+            let mut positions = Vec::new();
+            plan.for_each_at(tier, ranks, |_, position| {
+                positions.extend(plan.space().with_flags(position));
+                positions.push(position.clone());
             });
-        }
-        checked += positions.len() as u64;
-        let check = |positions: &[G::Position]| {
-            positions.iter().try_for_each(|at| Evaluation::of(values, at).map(drop))
+            positions.iter().try_for_each(|at| Evaluation::of(values, at).map(drop))?;
+            Ok(positions.len() as u64)
         };
-        threads::try_map(positions.chunks(256), check).map(drop)
+        checked += threads::try_map(ranks.chunks(256), check)?.into_iter().sum::<u64>();
+        Ok(())
     })?;
     Ok(checked)
 }

@@ -1,15 +1,13 @@
 //! Going through the tiers of a plan: all their positions, or a seeded sample.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
 use crate::runtime::threads;
 use crate::solve::{Plan, Solvable};
-
-/// About the bytes that a pass with distances takes for each position of a tier.
-const BYTES_PER_POSITION: f64 = 400.0;
 
 /// The first so many ranks of a tier.
 #[derive(Clone, Copy)]
@@ -22,10 +20,6 @@ impl Extent {
     /// The ranks without a flag.
     pub(crate) fn listed<G: Solvable>(plan: &Plan<G>, tier: usize) -> Self {
         Self { tier, len: plan.space().listed(tier) }
-    }
-
-    pub(crate) fn positions<G: Solvable>(self, plan: &Plan<G>) -> Vec<G::Position> {
-        plan.positions_at(self.tier, 0..self.len)
     }
 
     /// Calls `visit` with each position in turn, until it fails.
@@ -62,20 +56,6 @@ pub(crate) fn listed<G: Solvable>(plan: &Plan<G>) -> Vec<Extent> {
     plan.tiers().map(|tier| Extent::listed(plan, tier)).collect()
 }
 
-/// All ranks of every tier.
-pub(crate) fn whole<G: Solvable>(plan: &Plan<G>) -> Vec<Extent> {
-    plan.tiers().map(|tier| Extent { tier, len: plan.space().size(tier) }).collect()
-}
-
-pub(crate) fn largest(extents: &[Extent]) -> u64 {
-    extents.iter().map(|extent| extent.len).max().unwrap_or(0)
-}
-
-/// Refuses a pass that holds so many positions at once, with their distances.
-pub(crate) fn afford_distances(positions: u64, control: &Control) -> Result<()> {
-    control.afford(positions, positions as f64 * BYTES_PER_POSITION)
-}
-
 /// Calls `visit` with each extent in turn, and reports progress by their sizes.
 pub(crate) fn for_each_tier(
     task: &'static str,
@@ -94,13 +74,22 @@ pub(crate) fn for_each_tier(
     Ok(())
 }
 
-/// `count` distinct numbers below `total`, or all of them, by Floyd's method.
-pub(crate) fn sample(count: u64, total: u64, rng: &mut fastrand::Rng) -> BTreeSet<u64> {
+/// About what [`sample`] takes for each number.
+pub(crate) const SAMPLED_BYTES: f64 = 32.0;
+
+/// `count` distinct numbers below `total`, or all of them, in order. It is Floyd's method.
+pub(crate) fn sample(count: u64, total: u64, rng: &mut fastrand::Rng) -> Vec<u64> {
     let mut chosen = BTreeSet::new();
     for last in total.saturating_sub(count)..total {
         if !chosen.insert(rng.u64(..=last)) {
             chosen.insert(last);
         }
     }
-    chosen
+    chosen.into_iter().collect()
+}
+
+/// Those of some rising numbers that lie in a range.
+pub(crate) fn among(numbers: &[u64], range: Range<u64>) -> &[u64] {
+    let below = |end| numbers.partition_point(|&number| number < end);
+    &numbers[below(range.start)..below(range.end)]
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::any_game::AnyReport;
 use super::record::Record;
 use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
@@ -14,6 +15,7 @@ use crate::runtime::Control;
 use crate::store::table::TableInfo;
 
 /// A solution or a table of any game. Its methods fail as those of [`AnyGame`](super::AnyGame) do.
+/// Where they go through many positions, its own [`bytes`](Self::bytes) count against the memory.
 pub trait AnyValues: Sealed {
     /// As [`Solution::positions`](crate::Solution::positions).
     fn positions(&self) -> u64;
@@ -37,13 +39,13 @@ pub trait AnyValues: Sealed {
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
 
     /// The same for many positions, which it works through by tiers. It calls `take` with their
-    /// records in order, and with `None` for each that is not covered.
+    /// records in order, and with an error for each that is not covered, or is too large.
     fn probe_each(
         &self,
         positions: &[&str],
         detail: Detail,
         control: &Control,
-        take: &mut dyn FnMut(Option<Record>) -> Result<()>,
+        take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()>;
 
     /// As [`best_line_with`](crate::best_line_with).
@@ -61,6 +63,9 @@ pub trait AnyValues: Sealed {
 
     /// As [`export`](crate::export).
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64>;
+
+    /// The game's report, as [`Report::of`](super::Report::of) makes it.
+    fn report(&self, control: &Control) -> Result<AnyReport>;
 }
 
 /// A [`Solution`](crate::Solution) of any game.

@@ -47,39 +47,60 @@ pub(super) struct Arguments {
     /// The seed of the sample
     #[arg(long, value_name = "N", default_value_t = 0, requires = "sample")]
     seed: u64,
+    /// An opening book: all that play reaches in at most N plies from the start, with turn and flag
+    #[arg(long, value_name = "N", conflicts_with_all = ["stage", "up_to"])]
+    within: Option<u32>,
+    /// Only these columns, in this order: any of the usual ones, and plies
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+    /// Add a column for each move, with its value
+    #[arg(long)]
+    moves: bool,
 }
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        self.check(games)?;
-        let Self { outcome, reachable, sample, seed, ref output, .. } = *self;
-        let stage_one = self.stage == Stage::One;
-        let filter =
-            Filter { stage_one, layer: self.layer.clone(), outcome, reachable, sample, seed };
+        self.check()?;
+        let output = &self.output;
+        let filter = self.filter();
         let control = &terminal.control;
-        let game = games.of_table_or_named(self.table.as_deref(), self.game.as_deref())?;
+        let game = games.of_whole_table_or_named(self.table.as_deref(), self.game.as_deref())?;
         let rows = if let Some(path) = &self.table {
             game.open(path, control)?.export(&filter, output, control)?
         } else {
-            game.check_export(self.up_to.into(), &filter, output, control)?;
-            game.solve(self.up_to.into(), control)?.export(&filter, output, control)?
+            // Stage two does not depend on stage one.
+            let needs_start = filter.stage_one || filter.within.is_some();
+            let scope = self.up_to.or((!needs_start).then_some(u32::MAX)).into();
+            game.check_export(scope, &filter, output, control)?;
+            game.solve(scope, control)?.export(&filter, output, control)?
         };
         terminal.wrote(rows, output)
     }
 
     /// Fails before any work, if the arguments do not fit together.
-    fn check(&self, games: &Games) -> Result<()> {
+    fn check(&self) -> Result<()> {
         Format::of(&self.output)?;
         target_of(&self.output)?;
-        let refuse = |why: &str| Err(Error::Request(why.into()));
-        match &self.table {
-            Some(_) if !games.flags.is_empty() => {
-                refuse("a table knows its rules; give either --table or rule options")
-            }
-            Some(table) if same_file::is_same_file(table, &self.output).unwrap_or(false) => {
-                refuse("--output would replace the table; choose another name")
-            }
-            _ => Ok(()),
+        let is_output = |table| same_file::is_same_file(table, &self.output).unwrap_or(false);
+        if self.table.as_ref().is_some_and(is_output) {
+            return Err(Error::Request(
+                "--output would replace the table; choose another name".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn filter(&self) -> Filter {
+        Filter {
+            stage_one: self.stage == Stage::One,
+            layer: self.layer.clone(),
+            outcome: self.outcome,
+            reachable: self.reachable,
+            sample: self.sample,
+            seed: self.seed,
+            within: self.within,
+            columns: self.columns.clone(),
+            moves: self.moves,
         }
     }
 }

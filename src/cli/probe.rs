@@ -134,18 +134,21 @@ impl Answerer<'_> {
         let mut next_good = || {
             for question in batch.by_ref() {
                 match &question.position {
-                    Ok(position) => return Ok(Some((question, position))),
+                    Ok(_) => return Ok(Some(question)),
                     Err(error) => questions.answer_with_error(question, error)?,
                 }
             }
             Ok(None)
         };
         if let Some(values) = &self.values {
-            values.probe_each(positions, self.detail, &terminal.control, &mut |record| {
-                let (question, position) = next_good()?.expect("each record has its question");
+            // A batch, and as much that is read ahead.
+            let control =
+                terminal.control.beside(2 * (self.spare() / 16).saturating_sub(LEAST_BATCH));
+            values.probe_each(positions, self.detail, &control, &mut |record| {
+                let question = next_good()?.expect("each record has its question");
                 match record {
-                    Some(record) => terminal.show(&record, || text::record(*game, &record)),
-                    None => questions.refuse(question, &Error::Outside(position.clone())),
+                    Ok(record) => terminal.show(&record, || text::record(*game, &record)),
+                    Err(error) => questions.refuse(question, &error),
                 }
             })?;
         }

@@ -1,5 +1,7 @@
 //! `report`.
 
+use std::path::PathBuf;
+
 use super::plot::PlotFlag;
 use super::rules::Games;
 use super::terminal::Terminal;
@@ -7,8 +9,11 @@ use crate::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The game
-    game: String,
+    /// The game, unless a table is given
+    game: Option<String>,
+    /// Read the values from a saved table of a whole variant
+    #[arg(long, value_name = "FILE")]
+    table: Option<PathBuf>,
     #[command(flatten)]
     plot: PlotFlag,
 }
@@ -16,7 +21,12 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         self.plot.check()?;
-        let report = games.named(&self.game)?.report(&terminal.control)?;
+        let control = &terminal.control;
+        let game = games.of_whole_table_or_named(self.table.as_deref(), self.game.as_deref())?;
+        let report = match &self.table {
+            Some(path) => game.open(path, control)?.report(control)?,
+            None => game.report(control)?,
+        };
         self.plot.draw(&report.chart)?;
         terminal.print(if terminal.json { report.json } else { report.text })
     }

@@ -144,4 +144,17 @@ impl<'a> Games<'a> {
             }
         }
     }
+
+    /// The same, for a command that takes all of a table as it is.
+    pub(super) fn of_whole_table_or_named(
+        &self,
+        table: Option<&Path>,
+        name: Option<&str>,
+    ) -> Result<Arc<dyn AnyGame>> {
+        if table.is_some() && !self.flags.is_empty() {
+            let cause = "a table knows its rules; give either --table or rule options";
+            return Err(Error::Request(cause.into()));
+        }
+        self.of_table_or_named(table, name)
+    }
 }

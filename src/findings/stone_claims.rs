@@ -5,12 +5,13 @@ use itertools::Itertools;
 use super::claim::{Claim, Tally, probe_command};
 use super::variants::variants;
 use crate::analysis::choices::{Choice, Evaluation};
-use crate::analysis::reach::Reachable;
-use crate::analysis::walk::{for_each_tier, listed};
+
+use crate::analysis::walk::{Extent, for_each_tier, listed};
 use crate::error::Result;
 use crate::games::stones::{Move, Position, Rules, Stones};
 use crate::model::{Game, Side, Value, Values, Variant};
-use crate::runtime::Control;
+use crate::runtime::{Control, threads};
+use crate::solve::reach::Marks;
 use crate::solve::{Indexed, Solution, solve};
 
 /// Over the positions that have a choice of moves.
@@ -116,10 +117,16 @@ impl Tallies {
 
     fn over(solution: &Solution<Stones>, counts: &[Count], control: &Control) -> Result<Self> {
         let game = solution.game();
-        let reachable = Reachable::new(game, control)?;
-        let tally = |positions: Vec<Position>| {
+        let plan = solution.plan();
+        let reachable = Marks::reachable(game, control)?;
+        let tally = |tier, ranks| {
+            control.check()?;
+            let mut positions = Vec::new();
+            plan.for_each_at(tier, &reachable.among(tier, ranks), |_, &position| {
+                positions.push(position)
+            });
             let mut tallies = Self::default();
-            for position in positions.iter().filter(|position| reachable.contains(position)) {
+            for position in &positions {
                 let evaluation = Evaluation::of(solution, position)?;
                 if evaluation.choices.len() > 1 {
                     counts
@@ -130,8 +137,8 @@ impl Tallies {
             Ok(tallies)
         };
         let mut all = Self::default();
-        for_each_tier("counting", &listed(solution.plan()), control, |extent| {
-            for part in extent.map_parts(solution.plan(), control, tally)? {
+        for_each_tier("counting", &listed(plan), control, |Extent { tier, len }| {
+            for part in threads::try_map(threads::parts(len), |ranks| tally(tier, ranks))? {
                 all += part;
             }
             Ok(())

@@ -5,6 +5,7 @@ pub(crate) mod notation;
 pub(crate) mod options;
 mod side;
 mod space;
+pub(crate) mod spelling;
 mod value;
 mod values;
 mod variant;

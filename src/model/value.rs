@@ -60,6 +60,7 @@ impl Value {
     }
 
     /// Whether this is a win, a draw or a loss.
+    #[inline]
     pub fn outcome(self) -> Outcome {
         match self.0.cmp(&0) {
             Ordering::Greater => Outcome::Win,

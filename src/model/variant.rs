@@ -1,6 +1,7 @@
 //! A game as users name it: rule options, notation and the board.
 
 use std::fmt::Debug;
+use std::io::Write;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -76,14 +77,30 @@ pub trait Variant: Game + Clone + Debug + 'static {
         Some("point")
     }
 
+    /// Adds a position's text to `out`, for a game that can do so faster than `Display` does.
+    #[doc(hidden)]
+    fn write_position(&self, position: &Self::Position, out: &mut Vec<u8>) {
+        write!(out, "{position}").expect("a vector takes any text");
+    }
+
     /// The names of the [`parts`](Self::parts), which are columns of an export.
     fn part_names(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// A position as numbers, one for each of the [`part_names`](Self::part_names).
-    fn parts(&self, _position: &Self::Position) -> Vec<i32> {
-        Vec::new()
+    /// Adds a position to `parts` as numbers, one for each of the [`part_names`](Self::part_names).
+    fn parts(&self, _position: &Self::Position, _parts: &mut Vec<i32>) {}
+
+    /// What a position has beyond its parts and its turn, as a number that is 0 for nothing.
+    #[doc(hidden)]
+    fn flag(&self, _position: &Self::Position) -> i32 {
+        0
+    }
+
+    /// Every move that the variant has, once. Without this list, an export first goes through all
+    /// positions to find them.
+    fn actions(&self) -> Option<Vec<Self::Move>> {
+        None
     }
 
     /// A sentence that explains the value of the start.

@@ -6,12 +6,15 @@ use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
-use crate::store::{Checkpoint, Slice};
+use crate::store::{Cells, Checkpoint, Slice};
 
 /// Turns a solver's tiers into the sections of a table, and finds positions in those.
 pub trait TableLayout<P>: Contents + Send {
     /// What is still to come at a position of a tier that the table covers.
     fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value>;
+
+    /// The values or the flags of such a tier, as its solver made them.
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells>;
 }
 
 /// A section for each tier, with its values by rank.
@@ -36,8 +39,7 @@ impl<G: Solvable> Contents for OneToOne<G> {
     }
 
     fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
-        let mut values = tiers.reader(piece.section, Slice::Values, piece.cells.start)?;
-        values.runs(piece.len(), |cells| out.extend(cells))
+        piece.copy_values(piece.section, tiers, out)
     }
 }
 
@@ -47,5 +49,10 @@ impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
         let place = self.space.rank(position).filter(|place| place.rank < self.sections[tier]);
         let place = place.ok_or_else(|| Error::Outside(position.to_string()))?;
         Ok(Value::from_halves(self.unit.halves() * i32::from(table.cell(tier, place.rank)?)))
+    }
+
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {
+        debug_assert_eq!(slice, Slice::Values);
+        table.section(tier)
     }
 }

@@ -5,8 +5,10 @@
 
 mod check;
 mod dense;
+pub(crate) mod graph;
 mod layout;
 mod plan;
+pub(crate) mod reach;
 mod reference;
 mod save;
 mod schedule;
@@ -26,8 +28,13 @@ pub use solution::{Solution, solve, solve_dense, solve_for, solve_up_to};
 pub(crate) use solver::{BoxedSolver, Parallelism, SolverKind, TierSolver, Wanted};
 pub use table::Table;
 
+use std::sync::Arc;
+
+use self::reach::Marks;
 use crate::error::Result;
 use crate::model::{Space, Value, Values, Variant};
+use crate::runtime::Control;
+use crate::store::{Cells, Slice};
 
 /// A game whose positions are numbered, so that whole variants can be solved and saved.
 ///
@@ -62,6 +69,12 @@ pub trait Solvable: Variant {
     fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Self::Position>> {
         Box::new(OneToOne::new(plan, Value::from_halves(1)))
     }
+
+    /// Marks all that play reaches from what is marked.
+    #[doc(hidden)]
+    fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
+        reach::trace_plainly(plan, marks, control)
+    }
 }
 
 /// Values that cover whole tiers, which can therefore be listed. This trait is sealed.
@@ -72,4 +85,14 @@ pub trait Indexed: Values<Game: Solvable> {
     /// About the most memory that they take.
     #[doc(hidden)]
     fn bytes(&self) -> u64;
+
+    /// Their tiers, unless they are a view of another variant's.
+    #[doc(hidden)]
+    fn slices(&self) -> Option<&dyn Slices>;
+}
+
+/// Lends whole tiers, in the form of the solver of a plan.
+pub trait Slices: Sync {
+    /// The values or the flags of a tier that has them. It takes only the calling thread.
+    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>>;
 }

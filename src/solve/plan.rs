@@ -15,6 +15,8 @@ const WRITING: u64 = 24 << 20;
 pub enum Purpose {
     Solve,
     Save,
+    /// Keeping what is solved, for look-ups.
+    Hold,
 }
 
 /// Some tiers of a variant, with all that they depend on. Making one is quick, whatever its size.
@@ -61,7 +63,7 @@ impl<G: Solvable> Plan<G> {
         };
         let covered = (0..view.covered.len()).map(|tier| view.covers(tier) && is_solved(tier));
         let covered = covered.collect();
-        Self::covering(game, view.space, covered, view.up_to)
+        Ok(Self::covering(game, view.space, covered, view.up_to)?.with_solver(self.solver))
     }
 
     fn covering(
@@ -103,7 +105,7 @@ impl<G: Solvable> Plan<G> {
         &self.space
     }
 
-    pub(super) fn solver(&self) -> SolverKind<G> {
+    pub(crate) fn solver(&self) -> SolverKind<G> {
         self.solver
     }
 
@@ -145,6 +147,46 @@ impl<G: Solvable> Plan<G> {
         let mut positions = Vec::with_capacity((ranks.end - ranks.start) as usize);
         self.space.unrank(tier, ranks, |position| positions.push(position));
         positions
+    }
+
+    /// Calls `visit` with each of some rising ranks, and its position.
+    #[inline]
+    pub(crate) fn for_each_at(
+        &self,
+        tier: usize,
+        ranks: &[u64],
+        mut visit: impl FnMut(u64, &G::Position),
+    ) {
+        // Stepping over a few ranks costs less than unranking anew.
+        for run in ranks.chunk_by(|rank, next| next - rank <= 4) {
+            let mut wanted = run.iter().peekable();
+            let mut rank = run[0];
+            self.space.unrank(tier, run[0]..run[run.len() - 1] + 1, |position| {
+                if wanted.next_if_eq(&&rank).is_some() {
+                    visit(rank, &position);
+                }
+                rank += 1;
+            });
+        }
+    }
+
+    /// The same, until `visit` fails.
+    #[inline]
+    pub(crate) fn try_for_each_at(
+        &self,
+        tier: usize,
+        ranks: &[u64],
+        mut visit: impl FnMut(u64, &G::Position) -> Result<()>,
+    ) -> Result<()> {
+        let mut failure = None;
+        self.for_each_at(tier, ranks, |rank, position| {
+            if failure.is_none()
+                && let Err(error) = visit(rank, position)
+            {
+                failure = Some(error);
+            }
+        });
+        failure.map_or(Ok(()), Err)
     }
 
     /// A position of this plan, as other variants know it.
@@ -189,7 +231,7 @@ impl<G: Solvable> Plan<G> {
     /// About the bytes that the work needs, if that is within the budget.
     pub(crate) fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
         let writing = match purpose {
-            Purpose::Solve => 0,
+            Purpose::Solve | Purpose::Hold => 0,
             Purpose::Save => WRITING.min(4 * self.positions),
         };
         let bytes = (self.solver.memory)(self, purpose)? + writing as f64;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::schedule::Scheduler;
 use super::solved_again::SolvedAgain;
-use super::{BoxedSolver, Indexed, Plan, Purpose, Solvable, Wanted, dense};
+use super::{BoxedSolver, Indexed, Plan, Purpose, Slices, Solvable, Wanted, dense};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value, Values, check_shares_endgames};
 use crate::runtime::{Control, Event};
-use crate::store::{Checkpoint, MemoryStore, Slice};
+use crate::store::{Cells, Checkpoint, MemoryStore, Slice, SolvedTier};
 
 /// The exact values of a variant or of its endgame, in memory.
 ///
@@ -101,16 +101,37 @@ impl<G: Solvable> Solution<G> {
     ) -> Result<Self> {
         let solver = (plan.solver().build)(&plan, control)?;
         Scheduler { solver: &*solver, checkpoint, control }.run(&plan, &mut store)?;
-        let solving = plan.afford(Purpose::Solve, control)?;
-        let again = (!solver.kept(None).contains(&Slice::Values)).then(|| {
-            SolvedAgain::new(plan.space().tiers(), plan.positions(), control.budget() - solving)
-        });
-        let bytes = solving + again.as_ref().map_or(0, SolvedAgain::bytes);
+        let again = SolvedAgain::for_plan(&plan, control)?;
+        let bytes = Self::bytes_of(&plan, control)?;
         let plan = Arc::new(plan);
         Ok(Self {
             plan: plan.clone(),
             solved: Arc::new(Solved { plan, solver, store, again, bytes }),
         })
+    }
+
+    /// The [`bytes`](Indexed::bytes) that the solution of a plan will have, if it can be solved.
+    pub(crate) fn bytes_of(plan: &Plan<G>, control: &Control) -> Result<u64> {
+        Ok(plan.afford(Purpose::Hold, control)? + SolvedAgain::bytes(plan, control)?)
+    }
+
+    /// A plan of which only the setting up is solved. The other tiers are lent, with these slices.
+    pub(crate) fn adopt(
+        plan: Plan<G>,
+        lender: &dyn Slices,
+        slices: &[Slice],
+        control: &Control,
+    ) -> Result<Self> {
+        plan.afford(Purpose::Hold, control)?;
+        let mut store = MemoryStore::new(plan.space().tiers());
+        for tier in plan.tiers().filter(|&tier| !plan.space().is_setup(tier)) {
+            let mut solved = SolvedTier::default();
+            for &slice in slices {
+                solved = solved.with(slice, lender.slice(tier, slice, control)?);
+            }
+            store.insert(tier, solved);
+        }
+        Self::complete(plan, store, None, control)
     }
 
     /// How many positions it covers: for stones those with Red to move, and otherwise the layouts.
@@ -199,5 +220,20 @@ impl<G: Solvable> Indexed for Solution<G> {
 
     fn bytes(&self) -> u64 {
         self.solved.bytes
+    }
+
+    fn slices(&self) -> Option<&dyn Slices> {
+        Arc::ptr_eq(&self.plan, &self.solved.plan).then_some(&*self.solved)
+    }
+}
+
+impl<G: Solvable> Slices for Solved<G> {
+    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>> {
+        let solve = || self.solver.solve(tier, &self.store, Wanted::Whole, control);
+        let solved = match &self.again {
+            Some(again) => again.tier(tier, solve)?,
+            None => self.store.get(tier).cloned().unwrap_or_default(),
+        };
+        Ok(solved.share(slice).expect("the tier has the slice"))
     }
 }

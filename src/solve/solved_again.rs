@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use parking_lot::RwLock;
 
+use super::{Plan, Purpose, Solvable};
 use crate::error::Result;
-use crate::model::{Place, Value};
+use crate::model::{Place, Space, Value};
+use crate::runtime::Control;
 use crate::store::{Slice, SolvedTier};
 
 /// All tiers that were asked for stay, if all of them would take no more than this.
@@ -16,7 +18,6 @@ pub(super) struct SolvedAgain {
     all: Vec<OnceLock<SolvedTier>>,
     /// Otherwise the last one. Its lock also makes threads wait for the one that solves.
     last: RwLock<Option<(usize, SolvedTier)>>,
-    bytes: u64,
 }
 
 fn value(solved: &SolvedTier, rank: u64) -> Value {
@@ -25,17 +26,25 @@ fn value(solved: &SolvedTier, rank: u64) -> Value {
 }
 
 impl SolvedAgain {
-    /// For so many tiers and positions, with so many bytes to spare.
-    pub(super) fn new(tiers: usize, positions: u64, spare: u64) -> Self {
-        let bytes = positions * size_of::<i16>() as u64;
-        let all_fit = bytes <= MOST_KEPT.min(spare / 2);
-        let all = (0..if all_fit { tiers } else { 0 }).map(|_| OnceLock::new()).collect();
-        Self { all, last: RwLock::default(), bytes: if all_fit { bytes } else { 0 } }
+    /// `None` if the plan's solver keeps its values.
+    pub(super) fn for_plan<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Option<Self>> {
+        if plan.solver().keeps_values {
+            return Ok(None);
+        }
+        let tiers = if Self::bytes(plan, control)? > 0 { plan.space().tiers() } else { 0 };
+        let all = (0..tiers).map(|_| OnceLock::new()).collect();
+        Ok(Some(Self { all, last: RwLock::default() }))
     }
 
     /// The most that it takes beyond one tier.
-    pub(super) fn bytes(&self) -> u64 {
-        self.bytes
+    pub(super) fn bytes<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<u64> {
+        if plan.solver().keeps_values {
+            return Ok(0);
+        }
+        let solving = plan.afford(Purpose::Hold, control)?;
+        let spare = control.budget().saturating_sub(solving);
+        let bytes = plan.positions() * size_of::<i16>() as u64;
+        Ok(if bytes <= MOST_KEPT.min(spare / 2) { bytes } else { 0 })
     }
 
     pub(super) fn keeps_all(&self) -> bool {
@@ -54,7 +63,19 @@ impl SolvedAgain {
         }
     }
 
-    /// The same, with the tier from `solve` unless another thread has brought it meanwhile.
+    /// A whole tier, which stays if all do. Threads may solve different ones side by side.
+    pub(super) fn tier(
+        &self,
+        tier: usize,
+        solve: impl FnOnce() -> Result<SolvedTier>,
+    ) -> Result<SolvedTier> {
+        let Some(kept) = self.all.get(tier) else { return solve() };
+        let mut solved = kept.get().cloned().map_or_else(solve, Ok)?;
+        solved.retain(&[Slice::Values]);
+        Ok(kept.get_or_init(|| solved).clone())
+    }
+
+    /// What is still to come at a place, with the tier from `solve` unless another thread has brought it meanwhile.
     pub(super) fn get_or_solve(
         &self,
         Place { tier, rank }: Place,

@@ -1,6 +1,7 @@
 //! What fills a tier.
 
 use super::Solvable;
+use super::graph::GraphKind;
 use super::plan::{Plan, Purpose};
 use crate::error::Result;
 use crate::model::{Game, Value};
@@ -22,9 +23,6 @@ pub trait TierSolver<P>: Send + Sync {
     fn look_up(&self, position: &P, tier: usize, store: &MemoryStore) -> Option<Value>;
 
     /// The slices that must stay in memory until `next` is solved, or for look-ups in the end.
-    ///
-    /// A solver that keeps no values has a tier solved again when it is asked about. It must give
-    /// them for every rank, in half points, and must solve on the calling thread alone.
     fn kept(&self, _next: Option<usize>) -> &'static [Slice] {
         &Slice::ALL
     }
@@ -62,11 +60,17 @@ pub struct SolverKind<G: Solvable> {
     pub(crate) form: &'static str,
     /// Whether it rests on a space alone, as the dense engine does. A kernel is tested with its space.
     pub(crate) is_dense: bool,
+    /// Whether the values are among the slices that it [keeps](TierSolver::kept). If not, a tier is
+    /// solved again when it is asked about. It must then give them for every rank, in half points,
+    /// and must solve on the calling thread alone.
+    pub(crate) keeps_values: bool,
 
     /// About the most bytes that a solve holds at once. It is quick at any size, and fails if the
     /// solver cannot number that much.
     pub(crate) memory: fn(&Plan<G>, Purpose) -> Result<f64>,
     pub(crate) build: fn(&Plan<G>, &Control) -> Result<BoxedSolver<G>>,
+    /// A quicker way through the moves than the plain rules, which reads its slices.
+    pub(crate) graphs: Option<GraphKind<G>>,
 }
 
 impl<G: Solvable> Clone for SolverKind<G> {

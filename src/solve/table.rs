@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Indexed, Plan, Solvable, TableLayout};
+use super::{Indexed, Plan, Slices, Solvable, TableLayout};
 use crate::error::{Error, Result};
 use crate::model::{Value, Values, check_shares_endgames};
 use crate::runtime::Control;
 use crate::store::table::{TableFile, TableInfo};
-use crate::store::{bad_table, damaged};
+use crate::store::{Cells, Slice, bad_table, damaged};
 
 /// A saved table, open for reading from any number of threads.
 ///
@@ -120,5 +120,16 @@ impl<G: Solvable> Indexed for Table<G> {
 
     fn bytes(&self) -> u64 {
         self.file.cache_bytes()
+    }
+
+    fn slices(&self) -> Option<&dyn Slices> {
+        Arc::ptr_eq(&self.plan, &self.saved).then_some(self)
+    }
+}
+
+impl<G: Solvable> Slices for Table<G> {
+    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>> {
+        control.check()?;
+        self.layout.read(tier, slice, &self.file).map(Arc::new)
     }
 }

@@ -1,13 +1,12 @@
-//! Which rows an export has.
+//! What a user asks of an export.
 
-use crate::analysis::reach::Reachable;
-use crate::analysis::walk::{Extent, afford_distances, largest, listed};
+use crate::analysis::walk::{Extent, listed};
 use crate::error::{Error, Result};
 use crate::model::{Outcome, Space};
-use crate::runtime::Control;
-use crate::solve::{Indexed, Plan, Solvable};
+use crate::solve::{Plan, Solvable};
 
-/// Which rows to export. The default is all of them, but for the purse game's stage one.
+/// Which rows and columns to export. The default is all rows, but for the purse game's stage one,
+/// with the columns that [`export`](crate::export) names.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
@@ -24,6 +23,13 @@ pub struct Filter {
     pub sample: Option<u64>,
     /// The seed of the sample.
     pub seed: u64,
+    /// An opening book, in place of the tiers: all that play reaches in at most so many plies from
+    /// the start, with either side to move. The columns `turn` and `flag` then follow the parts.
+    pub within: Option<u32>,
+    /// These columns, in this order: any of the usual ones, and `plies`.
+    pub columns: Option<Vec<String>>,
+    /// Adds a column `move_TEXT` for each move of the variant, with its value where it is legal.
+    pub moves: bool,
 }
 
 impl Filter {
@@ -32,20 +38,18 @@ impl Filter {
         self.outcome.is_some() || self.traces()
     }
 
-    /// Every placement can be reached.
-    fn traces(&self) -> bool {
-        self.reachable && !self.stage_one
+    /// Every placement can be reached, and so can a book.
+    pub(super) fn traces(&self) -> bool {
+        self.reachable && !self.stage_one && self.within.is_none()
     }
 
-    /// The tiers that it lets through, if their rows can be made within the memory.
-    pub(crate) fn tiers<G: Solvable>(
-        &self,
-        plan: &Plan<G>,
-        control: &Control,
-    ) -> Result<Vec<Extent>> {
+    /// The tiers that it lets through.
+    pub(super) fn tiers<G: Solvable>(&self, plan: &Plan<G>) -> Result<Vec<Extent>> {
         let space = plan.space();
         let mut extents = listed(plan);
-        extents.retain(|extent| space.is_setup(extent.tier) == self.stage_one);
+        if self.within.is_none() || self.stage_one {
+            extents.retain(|extent| space.is_setup(extent.tier) == self.stage_one);
+        }
         if self.stage_one && (extents.is_empty() || plan.up_to().is_some()) {
             return Err(Error::Request(
                 "only a whole variant of the purse game has a stage one".into(),
@@ -61,48 +65,6 @@ impl Filter {
                 return Err(Error::Request(cause));
             }
         }
-        afford_distances(largest(&extents).min(self.sample.unwrap_or(u64::MAX)), control)?;
         Ok(extents)
-    }
-}
-
-/// Tests single positions against a filter.
-pub(super) struct Sieve<'a, G: Solvable> {
-    values: &'a dyn Indexed<Game = G>,
-    outcome: Option<Outcome>,
-    reachable: Option<Reachable<G>>,
-}
-
-impl<'a, G: Solvable> Sieve<'a, G> {
-    pub(super) fn new(
-        values: &'a dyn Indexed<Game = G>,
-        filter: &Filter,
-        control: &Control,
-    ) -> Result<Self> {
-        let reachable =
-            filter.traces().then(|| Reachable::new(values.game(), control)).transpose()?;
-        Ok(Self { values, outcome: filter.outcome, reachable })
-    }
-
-    /// Calls `visit` with the positions of an extent that pass, in order.
-    pub(super) fn for_each(
-        &self,
-        extent: Extent,
-        control: &Control,
-        mut visit: impl FnMut(G::Position),
-    ) -> Result<()> {
-        extent.for_each(self.values.plan(), control, |position| {
-            if self.passes(&position)? {
-                visit(position);
-            }
-            Ok(())
-        })
-    }
-
-    fn passes(&self, position: &G::Position) -> Result<bool> {
-        if self.reachable.as_ref().is_some_and(|reachable| !reachable.contains(position)) {
-            return Ok(false);
-        }
-        self.outcome.map_or(Ok(true), |wanted| Ok(self.values.value(position)?.outcome() == wanted))
     }
 }

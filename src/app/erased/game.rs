@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Erased;
 use super::searcher::ErasedSearcher;
 use super::values::ErasedValues;
-use crate::analysis::export::{Filter, plan_export};
+use crate::analysis::export::{Filter, check_export};
 use crate::analysis::record::Heading;
 use crate::analysis::wording;
 use crate::app::any_game::{AnyGame, AnyReport, Estimate, LegalMove, PositionInfo, Scope};
@@ -148,7 +148,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn report(&self, control: &Control) -> Result<AnyReport> {
-        (self.extras.report)(&self.game, control)
+        (self.extras.report)(&self.game, None, control)
     }
 
     fn check_export(
@@ -158,7 +158,9 @@ impl<G: Solvable> AnyGame for Erased<G> {
         path: &Path,
         control: &Control,
     ) -> Result<()> {
-        plan_export(&self.plan(scope)?, filter, path, control).map(drop)
+        let plan = self.plan(scope)?;
+        plan.afford(Purpose::Solve, control)?;
+        check_export(&plan, filter, path, &control.beside(Solution::bytes_of(&plan, control)?))
     }
 
     fn needs(&self, position: &str) -> Result<Option<u32>> {

@@ -16,23 +16,27 @@ use crate::error::Result;
 use crate::games::purses::StartRule;
 use crate::model::{AnyRules, Game, RuleOption, Values, position_or_moves};
 use crate::runtime::Control;
-use crate::solve::{Solvable, Table};
+use crate::solve::{Indexed, Solvable, Table};
 use crate::store::table::TableInfo;
 
 type FindStartRule<G> =
     fn(&dyn Values<Game = G>, &<G as Game>::Position) -> Result<Option<StartRule>>;
 
+/// From values, or else from a solve.
+type MakeReport<G> = fn(&G, Option<&dyn Indexed<Game = G>>, &Control) -> Result<AnyReport>;
+
 /// What a built-in game has beyond its traits.
 #[derive(Clone)]
 pub(super) struct Extras<G: Solvable> {
-    pub report: fn(&G, &Control) -> Result<AnyReport>,
+    pub report: MakeReport<G>,
     pub start_rule: FindStartRule<G>,
 }
 
 impl<G: Solvable> Extras<G> {
     pub(super) fn reporting<R: Report<G>>() -> Self {
-        let report = |game: &G, control: &Control| {
-            let report = R::new(game, control)?;
+        let report: MakeReport<G> = |game, values, control| {
+            let report =
+                values.map_or_else(|| R::new(game, control), |values| R::of(values, control))?;
             Ok(AnyReport {
                 json: json_line(&report),
                 text: report.text(game),

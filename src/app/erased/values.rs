@@ -9,6 +9,7 @@ use crate::analysis::export::{Filter, export_rows};
 use crate::analysis::probe::Prober;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::verify::{check_sample, verify_all};
+use crate::app::any_game::AnyReport;
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
 use crate::app::record::Record;
 use crate::app::sealed::Sealed;
@@ -52,6 +53,11 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
     fn parse(&self, position: &str) -> Result<G::Position> {
         self.game.parse(position)
     }
+
+    /// The memory that these values leave.
+    fn spare(&self, control: &Control) -> Control {
+        control.beside(self.values.bytes())
+    }
 }
 
 impl<G: Solvable, V: Send + Sync> Sealed for ErasedValues<G, V> {}
@@ -93,11 +99,15 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         positions: &[&str],
         detail: Detail,
         control: &Control,
-        take: &mut dyn FnMut(Option<Record>) -> Result<()>,
+        take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()> {
         let Self { game, values } = self;
+        let control = &self.spare(control);
         probe_each(values, &game.parse_all(positions)?, detail, control, &mut |position, answer| {
-            take(answer.map(|answer| game.record(values, position, answer)).transpose()?)
+            match answer {
+                Ok(answer) => take(Ok(game.record(values, position, answer)?)),
+                Err(refusal) => take(Err(refusal)),
+            }
         })
     }
 
@@ -111,15 +121,19 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn verify(&self, control: &Control) -> Result<u64> {
-        verify_all(&self.values, control)
+        verify_all(&self.values, &self.spare(control))
     }
 
     fn check_sample(&self, count: u64, control: &Control) -> Result<u64> {
-        check_sample(&self.values, count, control)
+        check_sample(&self.values, count, &self.spare(control))
     }
 
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64> {
-        export_rows(&self.values, filter, path, control)
+        export_rows(&self.values, filter, path, &self.spare(control))
+    }
+
+    fn report(&self, control: &Control) -> Result<AnyReport> {
+        (self.game.extras.report)(&self.game.game, Some(&self.values), &self.spare(control))
     }
 }
 

@@ -7,15 +7,24 @@ use itertools::Itertools;
 use super::{Kalah, Move, Position, Rules, Sowing, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, side, tidy, total};
+use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Side, Variant};
 use crate::text::quoted;
 
+impl Spelt for Position {
+    #[inline(always)]
+    fn spell(&self, text: &mut Spelling) {
+        for side in Side::BOTH {
+            text.counts(self.pits(side), b'/');
+            text.count(self.store(side), b'/');
+        }
+        text.text(&[self.turn.letter() as u8]);
+    }
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for side in Side::BOTH {
-            write!(f, "{}/{}/", self.pits(side).iter().format(","), self.store(side))?;
-        }
-        write!(f, "{}", self.turn.letter())
+        self.display(f)
     }
 }
 
@@ -115,14 +124,26 @@ impl Variant for Kalah {
         Some("seed")
     }
 
+    #[inline]
+    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
+        position.append_to(out);
+    }
+
     fn part_names(&self) -> Vec<String> {
         let places = || (1..=self.len()).map(|pit| format!("pit{pit}")).chain(["store".into()]);
         let named = |side| places().map(move |place| format!("{place}_{side}"));
         named("red").chain(named("green")).collect()
     }
 
-    fn parts(&self, position: &Position) -> Vec<i32> {
-        let seeds = |side| position.pits(side).iter().copied().chain([position.store(side)]);
-        Side::BOTH.into_iter().flat_map(seeds).map(i32::from).collect()
+    #[inline]
+    fn parts(&self, position: &Position, parts: &mut Vec<i32>) {
+        for side in Side::BOTH {
+            parts.extend(position.pits(side).iter().map(|&seeds| i32::from(seeds)));
+            parts.push(position.store(side).into());
+        }
+    }
+
+    fn actions(&self) -> Option<Vec<Move>> {
+        Some((1..=self.len() as u8).map(Move).collect())
     }
 }

@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use itertools::{Itertools, iproduct};
 
+use super::flags::carry_code;
 use super::{MAX_PURSES, Purses};
 use crate::games::ranking::halves::Halves;
 
 /// These `coins` in the purse `from` may not be carried to the empty purse `to`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub(super) struct Ban {
     pub coins: u16,
     pub from: u8,
@@ -20,8 +21,11 @@ pub(super) struct Ban {
 
 impl Ban {
     /// The places in a row of `len` common purses that it leaves free.
+    #[inline]
     fn other_purses(self, len: usize) -> impl Iterator<Item = usize> {
-        (0..len).filter(move |at| ![self.from, self.to].contains(&(*at as u8 + 1)))
+        let first = usize::from(self.from.min(self.to)) - 1;
+        let second = usize::from(self.from.max(self.to)) - 1;
+        (0..len - 2).map(move |at| at + usize::from(at >= first) + usize::from(at + 1 >= second))
     }
 }
 
@@ -29,6 +33,8 @@ pub(super) struct Bans {
     purses: usize,
     /// By their coins, all that can arise, in order.
     by_coins: Vec<Vec<Ban>>,
+    /// By their coins and the codes of their carries, their places in that order.
+    numbers: Vec<[Option<u8>; 1 << u8::BITS]>,
     others: Halves,
     /// `starts[in play][coins]`: the first rank with a ban on so many coins, and last their number.
     starts: Vec<Vec<u64>>,
@@ -45,6 +51,14 @@ impl Bans {
                 .collect_vec()
         };
         let by_coins = (0..=limit as u16).map(arising).collect_vec();
+        let numbered = |bans: &Vec<Ban>| {
+            let mut numbers = [None; _];
+            for (ban, number) in bans.iter().zip(0..) {
+                numbers[usize::from(carry_code(ban.from.into(), ban.to.into()))] = Some(number);
+            }
+            numbers
+        };
+        let numbers = by_coins.iter().map(numbered).collect();
         let others = Halves::new(purses.saturating_sub(2), limit).expect("these layouts are fewer");
         let starts_with = |in_play: usize| {
             let mut starts = vec![0];
@@ -54,7 +68,7 @@ impl Bans {
             starts
         };
         let starts = (0..=limit).map(starts_with).collect();
-        Self { purses, by_coins, others, starts }
+        Self { purses, by_coins, numbers, others, starts }
     }
 
     /// The positions with a ban and so many coins in play.
@@ -66,11 +80,16 @@ impl Bans {
     pub(super) fn rank(&self, commons: &[u16], from: u8, to: u8) -> Option<u64> {
         let ban = Ban { coins: commons[usize::from(from) - 1], from, to };
         let coins = usize::from(ban.coins);
-        let number = self.by_coins[coins].binary_search(&ban).ok()?;
-        let others = || ban.other_purses(self.purses).map(|at| commons[at]);
-        let rest = usize::from(others().sum::<u16>());
-        let offset =
-            self.others.offset(others().take(self.others.left), others().skip(self.others.left));
+        let number =
+            usize::from(self.numbers[coins][usize::from(carry_code(from.into(), to.into()))]?);
+        let mut others = [0; MAX_PURSES];
+        let mut rest = 0;
+        for (other, at) in others.iter_mut().zip(ban.other_purses(self.purses)) {
+            *other = commons[at];
+            rest += usize::from(commons[at]);
+        }
+        let (left, right) = others[..self.purses - 2].split_at(self.others.left);
+        let offset = self.others.offset(left.iter().copied(), right.iter().copied());
         Some(
             self.starts[coins + rest][coins]
                 + (number * self.others.tier_len(rest) + offset) as u64,
@@ -84,26 +103,25 @@ impl Bans {
         ranks: Range<u64>,
         mut visit: impl FnMut(&[u16], Ban),
     ) {
-        for (coins, bans) in self.by_coins[..=in_play].iter().enumerate() {
+        let starts = &self.starts[in_play];
+        let mut next = ranks.start;
+        while next < ranks.end {
+            let coins = starts.partition_point(|&start| start <= next) - 1;
             let rest = in_play - coins;
             let len = self.others.tier_len(rest) as u64;
-            for (&ban, number) in bans.iter().zip(0..) {
-                let start = self.starts[in_play][coins] + number * len;
-                let place = |rank: u64| rank.saturating_sub(start).min(len) as usize;
-                let places = place(ranks.start)..place(ranks.end);
-                if places.is_empty() {
-                    continue;
+            let ban = self.by_coins[coins][((next - starts[coins]) / len) as usize];
+            let first = (next - starts[coins]) % len;
+            let count = (len - first).min(ranks.end - next);
+            next += count;
+            self.others.for_each(rest, first as usize..(first + count) as usize, |left, right| {
+                let mut commons = [0; MAX_PURSES];
+                commons[usize::from(ban.from) - 1] = ban.coins;
+                let counts = left[..self.others.left].iter().chain(right);
+                for (at, &count) in ban.other_purses(self.purses).zip(counts) {
+                    commons[at] = count;
                 }
-                self.others.for_each(rest, places, |left, right| {
-                    let mut commons = [0; MAX_PURSES];
-                    commons[usize::from(ban.from) - 1] = ban.coins;
-                    let counts = left[..self.others.left].iter().chain(right);
-                    for (at, &count) in ban.other_purses(self.purses).zip(counts) {
-                        commons[at] = count;
-                    }
-                    visit(&commons[..self.purses], ban);
-                });
-            }
+                visit(&commons[..self.purses], ban);
+            });
         }
     }
 }

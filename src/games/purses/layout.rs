@@ -5,15 +5,17 @@
 
 use std::sync::Arc;
 
+use itertools::izip;
+
+use super::Position;
 use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
-use super::{Phase, Position};
 use crate::error::Result;
 use crate::model::{Game, Space, Value};
 use crate::solve::TableLayout;
 
 use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
-use crate::store::{Checkpoint, Slice, SliceReader};
+use crate::store::{Cells, Checkpoint, Slice, SliceReader};
 
 #[derive(Clone, Copy)]
 enum Plane {
@@ -30,6 +32,18 @@ const PLANES: [Plane; 3] = [Plane::Value, Plane::Carry, Plane::Loss];
 pub(super) struct PurseLayout(pub Arc<PurseSpace>);
 
 impl PurseLayout {
+    #[inline]
+    fn section(&self, tier: usize, plane: Plane) -> usize {
+        let space = &self.0;
+        match space.tier(tier) {
+            Tier::InPlay(_) | Tier::Placed => PLANES.len() * space.coins(tier) + plane as usize,
+            Tier::Placing(_) => {
+                let after_stage_two = PLANES.len() * (space.halves.limit + 1);
+                after_stage_two + tier - space.number(Tier::Placed) - 1
+            }
+        }
+    }
+
     /// The tier and the plane of each section.
     fn contents(&self) -> impl Iterator<Item = (usize, Plane)> {
         (0..self.0.tiers()).flat_map(|tier| {
@@ -51,10 +65,7 @@ impl Contents for PurseLayout {
     fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
         let (tier, plane) = self.contents().nth(piece.section).expect("the section exists");
         let field: fn(CostlyBan) -> i16 = match plane {
-            Plane::Value => {
-                let mut values = tiers.reader(tier, Slice::Values, piece.cells.start)?;
-                return values.runs(piece.len(), |cells| out.extend(cells));
-            }
+            Plane::Value => return piece.copy_values(tier, tiers, out),
             Plane::Carry => |ban| ban.carry,
             Plane::Loss => |ban| ban.loss,
         };
@@ -114,12 +125,7 @@ impl TableLayout<Position> for PurseLayout {
         let space = &self.0;
         let position = space.game.canonical(position);
         let layout = space.layout(&position);
-        if position.phase == Phase::Placing {
-            let after_stage_two = PLANES.len() * (space.halves.limit + 1);
-            let section = after_stage_two + tier - space.number(Tier::Placed) - 1;
-            return table.cell(section, layout).map(Value::points);
-        }
-        let cell = |plane| table.cell(PLANES.len() * space.coins(tier) + plane as usize, layout);
+        let cell = |plane| table.cell(self.section(tier, plane), layout);
         let mut coins = cell(Plane::Value)?;
         if let Some(carry) = banned_carry(position.phase)
             && cell(Plane::Carry)? == carry
@@ -127,5 +133,20 @@ impl TableLayout<Position> for PurseLayout {
             coins = coins.saturating_sub(cell(Plane::Loss)?);
         }
         Ok(after_passes(position.phase, coins))
+    }
+
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {
+        if slice == Slice::Values {
+            return table.section(self.section(tier, Plane::Value));
+        }
+        let blocks = |plane| table.blocks(self.section(tier, plane));
+        let mut bans = Vec::new();
+        let mut layouts = 0..;
+        for (carries, losses) in blocks(Plane::Carry).zip(blocks(Plane::Loss)) {
+            let all = izip!(carries?, losses?, &mut layouts);
+            let costly = all.filter(|&(carry, ..)| carry != 0);
+            bans.extend(costly.map(|(carry, loss, layout)| CostlyBan { layout, carry, loss }));
+        }
+        Cells::wide(bytemuck::cast_slice(&bans))
     }
 }

@@ -3,6 +3,7 @@
 mod bans;
 mod board;
 mod flags;
+mod graph;
 mod kernel;
 mod layout;
 mod notation;
@@ -83,31 +84,37 @@ pub enum Move {
 
 impl Position {
     /// The coins in the common purses, from Red's end.
+    #[inline]
     pub fn commons(&self) -> &[u16] {
         &self.row[1..=usize::from(self.len)]
     }
 
     /// The coins in the purse of `side`.
+    #[inline]
     pub fn banked(&self, side: Side) -> u16 {
         self.row[self.home(side)]
     }
 
+    #[inline]
     pub(crate) fn in_play(&self) -> u16 {
         self.commons().iter().sum()
     }
 
+    #[inline]
     fn home(&self, side: Side) -> usize {
         side.index() * (usize::from(self.len) + 1)
     }
 }
 
 impl Purses {
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.rules.purses as usize
     }
 
     /// Where a walk of `steps` from a purse ends. It turns round at the players' purses, so it
     /// is a walk round a circle on which every common purse lies twice.
+    #[inline]
     pub(crate) fn landing(&self, from: usize, direction: Direction, steps: u16) -> usize {
         let circle = 2 * (self.len() as u32 + 1);
         let first = if direction == Direction::Right { from as u32 } else { circle - from as u32 };
@@ -152,6 +159,7 @@ impl Purses {
     }
 
     /// A position of stage two without a flag.
+    #[inline]
     pub(crate) fn moving(&self, commons: &[u16], banked: BySide<u16>, turn: Side) -> Position {
         let mut row = [0; MAX_PURSES + 2];
         row[1..=self.len()].copy_from_slice(commons);
@@ -214,9 +222,10 @@ impl Game for Purses {
     type Move = Move;
 
     fn start(&self) -> Position {
-        self.placing(&vec![0; self.len()])
+        self.placing(&[0; MAX_PURSES][..self.len()])
     }
 
+    #[inline]
     fn to_move(&self, position: &Position) -> Side {
         position.turn
     }
@@ -240,6 +249,7 @@ impl Game for Purses {
         }
     }
 
+    #[inline]
     fn result(&self, position: &Position) -> Option<Value> {
         let over = match position.phase {
             Phase::Placing => false,
@@ -249,6 +259,7 @@ impl Game for Purses {
         over.then(|| self.standing(position))
     }
 
+    #[inline]
     fn standing(&self, position: &Position) -> Value {
         let banked = |side| position.banked(side) as i16;
         Value::points(banked(position.turn) - banked(!position.turn))
@@ -285,10 +296,12 @@ impl Game for Purses {
         (width * self.rules.purses <= 114).then(|| counts << 14 | u128::from(width) << 10 | phase)
     }
 
+    #[inline]
     fn can_cycle(&self, position: &Position) -> bool {
         position.phase != Phase::Placing
     }
 
+    #[inline]
     fn canonical(&self, position: &Position) -> Position {
         let mut same = *position;
         let last = self.len() + 1;

@@ -4,24 +4,33 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Direction, Move, Passing, Phase, Position, Purses, Rules, board, rules};
+use super::{DIRECTIONS, Direction, Move, Passing, Phase, Position, Purses, Rules, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, pair, side, tidy, total};
+use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, RuleOption, Side, Variant};
 use crate::text::quoted;
 
+impl Spelt for Position {
+    #[inline(always)]
+    fn spell(&self, text: &mut Spelling) {
+        text.count(self.banked(Side::Red), b'/');
+        text.counts(self.commons(), b'/');
+        text.count(self.banked(Side::Green), b'/');
+        text.text(&[self.turn.letter() as u8]);
+        match self.phase {
+            Phase::Placing | Phase::Placed => text.replace_last(b'-'),
+            Phase::Moving => {}
+            Phase::Banned { from, to } => text.text(format!("/no{from}-{to}").as_bytes()),
+            Phase::Passed => text.text(b"/passed"),
+            Phase::Over => text.text(b"/over"),
+        }
+    }
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let BySide { red, green } = BySide::from_fn(|side| self.banked(side));
-        write!(f, "{red}/{}/{green}/", self.commons().iter().format(","))?;
-        let turn = self.turn.letter();
-        match self.phase {
-            Phase::Placing | Phase::Placed => f.write_str("-"),
-            Phase::Moving => write!(f, "{turn}"),
-            Phase::Banned { from, to } => write!(f, "{turn}/no{from}-{to}"),
-            Phase::Passed => write!(f, "{turn}/passed"),
-            Phase::Over => write!(f, "{turn}/over"),
-        }
+        self.display(f)
     }
 }
 
@@ -190,13 +199,39 @@ impl Variant for Purses {
         Some("coin")
     }
 
+    #[inline]
+    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
+        position.append_to(out);
+    }
+
     fn part_names(&self) -> Vec<String> {
         let commons = (1..=self.len()).map(|purse| format!("purse{purse}"));
         ["red".into()].into_iter().chain(commons).chain(["green".into()]).collect()
     }
 
-    fn parts(&self, position: &Position) -> Vec<i32> {
-        position.row[..self.len() + 2].iter().map(|&coins| coins.into()).collect()
+    #[inline]
+    fn parts(&self, position: &Position, parts: &mut Vec<i32>) {
+        parts.extend(position.row[..self.len() + 2].iter().map(|&coins| i32::from(coins)));
+    }
+
+    fn flag(&self, position: &Position) -> i32 {
+        match position.phase {
+            Phase::Moving => 0,
+            Phase::Passed => 1,
+            Phase::Over => 2,
+            Phase::Placing | Phase::Placed => 3,
+            Phase::Banned { from, to } => 100 * i32::from(from) + i32::from(to),
+        }
+    }
+
+    fn actions(&self) -> Option<Vec<Move>> {
+        let purses = || 1..=self.len() as u8;
+        let lifts = || purses().cartesian_product(DIRECTIONS);
+        let mut actions = purses().map(Move::Place).collect_vec();
+        actions.extend(lifts().map(|(purse, direction)| Move::Carry(purse, direction)));
+        actions.extend(lifts().map(|(purse, direction)| Move::Sow(purse, direction)));
+        actions.extend((self.rules.passing == Passing::Free).then_some(Move::Pass));
+        Some(actions)
     }
 
     fn trail(&self, position: &Position, step: &Move) -> Vec<usize> {

@@ -6,17 +6,18 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::space::Tier;
-use super::{Passing, Purses, Rules, StartRule, Starter};
+use super::{Passing, Position, Purses, Rules, StartRule, Starter};
 use crate::analysis::chart::{Bars, Chart};
 use crate::analysis::record::Heading;
-use crate::analysis::report::Report;
+use crate::analysis::report::{Report, whole_plan};
 use crate::analysis::tally::{Comparisons, Outcomes};
 use crate::analysis::walk::Extent;
 use crate::analysis::wording::headline;
 use crate::error::Result;
 use crate::model::{Game, Side, Value, Values, Variant};
 use crate::runtime::Control;
-use crate::solve::{Indexed, solve_up_to};
+use crate::solve::{Indexed, Plan, Purpose, Solution, solve_up_to};
+use crate::store::Slice;
 use crate::text::{count, ratio, table, wrapped};
 
 /// The [`Report`] on the purse game.
@@ -131,6 +132,20 @@ struct Sums {
 }
 
 impl Sums {
+    fn merged(mut self, mut other: Self) -> Self {
+        self.ties += other.ties;
+        self.starter += other.starter;
+        self.first_move += other.first_move;
+        self.weaker_stands += other.weaker_stands;
+        for (gain, layouts) in other.gains {
+            *self.gains.entry(gain).or_default() += layouts;
+        }
+        for starter in STARTERS.all() {
+            *self.margins.of(starter) += *other.margins.of(starter);
+        }
+        self
+    }
+
     fn add(&mut self, rules: &Rules, rule: StartRule) {
         let beginner_under = |starter| Rules { starter, ..rules.clone() }.beginner(rule.carries());
         let gain = rule.red_begins - rule.green_begins;
@@ -151,8 +166,12 @@ impl Sums {
 }
 
 impl Figures {
-    fn new(game: &Purses, control: &Control) -> Result<Self> {
-        let stage_two = solve_up_to(game, game.rules.coins, control)?;
+    fn solving(game: &Purses, control: &Control) -> Result<Self> {
+        Self::new(&solve_up_to(game, game.rules.coins, control)?, control)
+    }
+
+    fn new(stage_two: &Solution<Purses>, control: &Control) -> Result<Self> {
+        let game = stage_two.game();
         let mut starts = ByStarter::<Value>::default();
         for starter in STARTERS.all() {
             let variant = Purses::new(Rules { starter, ..game.rules.clone() })?;
@@ -160,15 +179,18 @@ impl Figures {
         }
 
         let plan = stage_two.plan();
-        let mut sums = Sums::default();
-        Extent::listed(plan, plan.space().number(Tier::Placed)).for_each(
-            plan,
-            control,
-            |position| {
-                sums.add(&game.rules, StartRule::of(&stage_two, &position)?);
-                Ok(())
-            },
-        )?;
+        let add_up = |positions: Vec<Position>| {
+            let mut sums = Sums::default();
+            for position in &positions {
+                sums.add(&game.rules, StartRule::of(stage_two, position)?);
+            }
+            Ok(sums)
+        };
+        let placed = Extent::listed(plan, plan.space().number(Tier::Placed));
+        let sums = placed
+            .map_parts(plan, control, add_up)?
+            .into_iter()
+            .fold(Sums::default(), Sums::merged);
 
         let Sums { ties, starter, first_move, weaker_stands, gains, margins } = sums;
         let layouts = starter.total();
@@ -235,15 +257,39 @@ impl Figures {
     }
 }
 
-impl Report<Purses> for PurseReport {
-    fn new(game: &Purses, control: &Control) -> Result<Self> {
-        let figures = Figures::new(game, control)?;
+impl PurseReport {
+    /// Solves the variant without passing, unless that is its own rule.
+    fn with(game: &Purses, figures: Figures, control: &Control) -> Result<Self> {
         let mut without_passing = None;
         if game.rules.passing == Passing::Free {
             let never = Purses::new(Rules { passing: Passing::Never, ..game.rules.clone() })?;
-            without_passing = Some(Figures::new(&never, control)?);
+            without_passing = Some(Figures::solving(&never, control)?);
         }
         Ok(Self { heading: Heading::of(game), figures, without_passing })
+    }
+}
+
+impl Report<Purses> for PurseReport {
+    fn new(game: &Purses, control: &Control) -> Result<Self> {
+        Self::with(game, Figures::solving(game, control)?, control)
+    }
+
+    fn of(values: &dyn Indexed<Game = Purses>, control: &Control) -> Result<Self> {
+        let game = whole_plan(values)?.game();
+        // Stage one is solved again under each rule, by the kernel, which reads only its own slices.
+        let Some(slices) = values.slices().filter(|_| !values.plan().is_dense()) else {
+            return Self::new(game, control);
+        };
+        let stage_two = Plan::new(game, Some(game.rules.coins))?;
+
+        if game.rules.passing == Passing::Free {
+            stage_two.afford(Purpose::Solve, control)?;
+        }
+        let figures = Figures::new(
+            &Solution::adopt(stage_two, slices, &[Slice::Values, Slice::Flags], control)?,
+            control,
+        )?;
+        Self::with(game, figures, control)
     }
 
     fn text(&self, game: &Purses) -> String {

@@ -106,16 +106,47 @@ impl PurseSpace {
         self.free_phases().len() as u64 * self.listed(tier)
     }
 
-    /// Calls `visit` with the common purses of some layouts.
-    fn for_each_layout(&self, coins: usize, layouts: Range<u64>, mut visit: impl FnMut(&[u16])) {
+    /// The rank of a layout in a phase without a ban, if the rules have that phase.
+    #[inline]
+    pub(super) fn free_rank(&self, tier: usize, phase: Phase, layout: u64) -> Option<u64> {
+        let phase = self.free_phases().iter().position(|&free| free == phase)?;
+        Some(phase as u64 * self.listed(tier) + layout)
+    }
+
+    /// The rank of a layout with a ban, if that can have arisen.
+    #[inline]
+    pub(super) fn banned_rank(
+        &self,
+        tier: usize,
+        commons: &[u16],
+        from: u8,
+        to: u8,
+    ) -> Option<u64> {
+        Some(self.first_ban(tier) + self.bans().rank(commons, from, to)?)
+    }
+
+    /// Calls `visit` with `position`, holding each of some layouts in turn.
+    #[inline]
+    fn for_each_layout(
+        &self,
+        mut position: Position,
+        coins: usize,
+        layouts: Range<u64>,
+        mut visit: impl FnMut(Position),
+    ) {
+        let Halves { left: left_len, right: right_len, .. } = self.halves;
         let len = self.game.len();
+        let green = position.banked(Side::Green);
         self.halves.for_each(coins, layouts.start as usize..layouts.end as usize, |left, right| {
-            let count = |at: usize| match at {
-                _ if at < self.halves.left => left[at],
-                _ if at < len => right[len - 1 - at],
-                _ => 0,
-            };
-            visit(&std::array::from_fn::<_, MAX_PURSES, _>(count)[..len]);
+            // A whole half is copied faster than a part. Its zeros are then overwritten.
+            position.row[1..=left.len()].copy_from_slice(left);
+            for (purse, &coins) in
+                position.row[left_len + 1..=len].iter_mut().rev().zip(&right[..right_len])
+            {
+                *purse = coins;
+            }
+            position.row[len + 1] = green;
+            visit(position);
         });
     }
 }
@@ -141,11 +172,9 @@ impl Space for PurseSpace {
             return Some(Place { tier, rank: self.layout(position) });
         }
         let position = self.game.canonical(position);
-        let rank = if let Phase::Banned { from, to } = position.phase {
-            self.first_ban(tier) + self.bans().rank(position.commons(), from, to)?
-        } else {
-            let phase = self.free_phases().iter().position(|&phase| phase == position.phase)?;
-            phase as u64 * self.listed(tier) + self.layout(&position)
+        let rank = match position.phase {
+            Phase::Banned { from, to } => self.banned_rank(tier, position.commons(), from, to)?,
+            phase => self.free_rank(tier, phase, self.layout(&position))?,
         };
         Some(Place { tier, rank })
     }
@@ -154,22 +183,26 @@ impl Space for PurseSpace {
     fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
         let coins = self.coins(tier);
         if self.is_setup(tier) {
-            return self.for_each_layout(coins, ranks, |commons| visit(self.game.placing(commons)));
+            let placing = |position: Position| visit(self.game.placing(position.commons()));
+            return self.for_each_layout(self.game.start(), coins, ranks, placing);
         }
         let banked = (self.all_coins() - coins) as u16;
         let banked = BySide { red: banked / 2, green: banked.div_ceil(2) };
-        let mut visit = |commons: &[u16], phase| {
-            visit(Position { phase, ..self.game.moving(commons, banked, Side::Red) });
-        };
+        let empty = self.game.moving(&[0; MAX_PURSES][..self.game.len()], banked, Side::Red);
         let from = |first: u64| ranks.start.saturating_sub(first)..ranks.end.saturating_sub(first);
         for (&phase, number) in self.free_phases().iter().zip(0..) {
             let layouts = from(number * self.listed(tier));
-            self.for_each_layout(coins, layouts, |commons| visit(commons, phase));
+            if !layouts.is_empty() {
+                self.for_each_layout(Position { phase, ..empty }, coins, layouts, &mut visit);
+            }
         }
         let banned = from(self.first_ban(tier));
         if !banned.is_empty() {
             self.bans().unrank(coins, banned, |commons, Ban { from, to, .. }| {
-                visit(commons, Phase::Banned { from, to });
+                visit(Position {
+                    phase: Phase::Banned { from, to },
+                    ..self.game.moving(commons, banked, Side::Red)
+                });
             });
         }
     }

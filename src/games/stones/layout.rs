@@ -7,13 +7,13 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Position;
-use super::piles::{Counts, Ranking};
+use super::piles::{Counts, Ranking, Run};
 use super::space::{RedToMove, StoneSpace};
 use crate::error::{Error, Result};
-use crate::model::Value;
+use crate::model::{Space, Value};
 use crate::solve::TableLayout;
 use crate::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
-use crate::store::{Checkpoint, Coding, Slice, SliceReader};
+use crate::store::{Cells, Checkpoint, Coding, Slice, SliceReader};
 
 /// So many fit in the first-level cache.
 const ROWS_AT_A_TIME: usize = 256;
@@ -39,6 +39,21 @@ impl StoneLayout {
         let reserves = |held: Counts| (cap + 1 - held.green) as u64;
         let stones = Counts { red: section, green: cap };
         self.rankings[section].get_or_init(|| Ranking::new(self.space.norms(), stones, reserves))
+    }
+
+    /// Adds a half's values, which are one cell of each row in its section.
+    fn read_half(&self, living: Counts, table: &TableFile, values: &mut Vec<i16>) -> Result<()> {
+        let mut cursor = table.cursor(living.red);
+        let beyond = self.space.cap - living.green;
+        for Run { first: mut row, len, green_left } in
+            self.ranking(living.red).runs(self.space.norms(), living)
+        {
+            for reserve in (green_left + 1 - len..=green_left).rev() {
+                values.push(cursor.cell(row + reserve as u64)?);
+                row += (reserve + beyond + 1) as u64;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -118,5 +133,14 @@ impl TableLayout<Position> for StoneLayout {
         let reserve = position.reserve(!position.turn);
         let offset = self.ranking(living.red).rank(&piles) + u64::from(reserve);
         Ok(Value::from_halves(table.cell(living.red, offset)?.into()))
+    }
+
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {
+        debug_assert_eq!(slice, Slice::Values);
+        let mut values = Vec::with_capacity(self.space.size(tier) as usize);
+        for living in self.space.halves(tier) {
+            self.read_half(living, table, &mut values)?;
+        }
+        Cells::wide(&values)
     }
 }

@@ -2,8 +2,10 @@
 
 mod board;
 mod census;
+mod counts;
 mod kernel;
 mod layout;
+mod moves;
 mod notation;
 mod piles;
 mod report;
@@ -18,6 +20,8 @@ use self::layout::StoneLayout;
 use self::space::StoneSpace;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
+use crate::runtime::Control;
+use crate::solve::reach::Marks;
 use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 
 /// The stone game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
@@ -128,13 +132,37 @@ impl Stones {
         self.rules.piles[pile] - position.height(pile)
     }
 
+    /// The most stones that the piles could take in one turn.
+    #[inline]
+    fn capacity(&self, position: &Position) -> u32 {
+        (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile))).sum()
+    }
+
     /// Every pile has room for one stone, so a hand that fits at all can also be spread.
     #[inline]
     fn can_lay(&self, position: &Position, side: Side) -> bool {
         let least = self.hand(position.reserve(side).into()).least;
-        let fits =
-            (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile)));
-        least > 0 && (least as usize <= fits.len() || fits.sum::<u32>() >= least)
+        least > 0 && (least as usize <= self.rules.piles.len() || least <= self.capacity(position))
+    }
+
+    #[inline]
+    fn pass(&self) -> Move {
+        Move { laid: [0; MAX_PILES], len: self.rules.piles.len() as u8 }
+    }
+
+    /// Calls `visit` with the lays of exactly so many stones, if Red had just those in reserve.
+    fn for_each_lay(
+        &self,
+        position: &Position,
+        stones: u32,
+        mut visit: impl FnMut(Move, Position),
+    ) {
+        let reserves = BySide { red: stones as u16, green: 0 };
+        self.for_each_move(&Position { reserves, turn: Side::Red, ..*position }, |step, next| {
+            if step.laid.iter().map(|&laid| u32::from(laid)).sum::<u32>() == stones {
+                visit(step, next);
+            }
+        });
     }
 
     /// Puts one stone of `side` into a pile, and takes the pile if that fills it.
@@ -231,7 +259,7 @@ impl Game for Stones {
     }
 
     fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
-        let pass = Move { laid: [0; MAX_PILES], len: position.len };
+        let pass = self.pass();
         let next = Position { turn: !position.turn, ..*position };
         if self.can_lay(position, position.turn) {
             let hand = self.hand(position.reserve(position.turn).into());
@@ -330,5 +358,9 @@ impl Solvable for Stones {
 
     fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
         Box::new(StoneLayout::new(plan.space().clone()))
+    }
+
+    fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
+        moves::trace(plan, marks, control)
     }
 }

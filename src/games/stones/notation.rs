@@ -7,17 +7,27 @@ use itertools::Itertools;
 use super::{Endless, Move, Position, Rules, Stones, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{numbers, pair, side, tidy, total};
+use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Side, Value, Variant};
 use crate::text::quoted;
 
+impl Spelt for Position {
+    #[inline(always)]
+    fn spell(&self, text: &mut Spelling) {
+        for &[red, green] in self.piles() {
+            text.count(red, b':');
+            text.count(green, b',');
+        }
+        text.replace_last(b'/');
+        text.count(self.reserves.red, b':');
+        text.count(self.reserves.green, b'/');
+        text.text(&[self.turn.letter() as u8]);
+    }
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let piles = self
-            .piles()
-            .iter()
-            .format_with(",", |[red, green], f| f(&format_args!("{red}:{green}")));
-        let BySide { red, green } = self.reserves;
-        write!(f, "{piles}/{red}:{green}/{}", self.turn.letter())
+        self.display(f)
     }
 }
 
@@ -143,15 +153,32 @@ impl Variant for Stones {
         (self.rules.endless == Endless::Score).then_some("stone")
     }
 
+    #[inline]
+    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
+        position.append_to(out);
+    }
+
     fn part_names(&self) -> Vec<String> {
         let places = (1..=self.rules.piles.len()).map(|pile| format!("pile{pile}"));
         let places = places.chain(["reserve".into()]);
         places.flat_map(|place| [format!("{place}_red"), format!("{place}_green")]).collect()
     }
 
-    fn parts(&self, position: &Position) -> Vec<i32> {
-        let laid = position.piles().iter().flatten().map(|&count| count.into());
-        laid.chain(Side::BOTH.map(|side| position.reserve(side).into())).collect()
+    #[inline]
+    fn parts(&self, position: &Position, parts: &mut Vec<i32>) {
+        parts.extend(position.piles().as_flattened().iter().map(|&count| i32::from(count)));
+        parts.extend(Side::BOTH.map(|side| i32::from(position.reserve(side))));
+    }
+
+    fn actions(&self) -> Option<Vec<Move>> {
+        // What can be laid at all can be laid on the empty board.
+        let hands = 1..=self.rules.full_hand().min(self.stones.into());
+        let mut actions = Vec::new();
+        for stones in hands {
+            self.for_each_lay(&self.start(), stones, |step, _| actions.push(step));
+        }
+        actions.push(self.pass());
+        Some(actions)
     }
 
     fn footnote(&self, value: Value) -> Option<&'static str> {

@@ -67,6 +67,16 @@ pub(super) fn contents(norms: &[u32], stones: Counts) -> impl Iterator<Item = Co
     Content { piles: Piles::default(), left: stones }.onwards(norms)
 }
 
+/// Contents that differ only in Green's stones in the last pile, from none up.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    /// Its first place in the ranking that has listed it.
+    pub first: u64,
+    pub len: usize,
+    /// What its first content leaves for Green's reserve.
+    pub green_left: usize,
+}
+
 /// Ranks contents, where each takes as many places as a weight gives it for the stones held.
 pub(super) struct Ranking {
     /// The most stones of each side that a content holds.
@@ -163,6 +173,22 @@ impl Ranking {
     #[inline]
     pub(super) fn rank(&self, piles: &Piles) -> u64 {
         self.rank_within(piles, self.caps)
+    }
+
+    /// The contents that can be made of fewer `stones`, in order. They come in runs, since each run
+    /// needs only one rank.
+    #[inline]
+    pub(super) fn runs(&self, norms: &[u32], stones: Counts) -> impl Iterator<Item = Run> {
+        let (&last_norm, earlier) = norms.split_last().expect("there are piles");
+        let last_norm = last_norm as usize;
+        contents(earlier, stones).flat_map(move |Content { piles, left }| {
+            let first = self.rank(&piles);
+            (0..last_norm.min(left.red + 1)).map(move |red| Run {
+                first: first + self.skip(earlier.len(), stones - left, Counts { red, green: 0 }),
+                len: (last_norm - red).min(left.green + 1),
+                green_left: left.green,
+            })
+        })
     }
 
     /// The rank among the contents that can be made of fewer `stones`, if all weights are 1.

@@ -1,20 +1,23 @@
 //! The first-move advantage in one variant of the stone game, and its statistics.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::counts::Counts;
 use super::{Position, Stones};
 use crate::analysis::chart::{Bars, Chart};
-use crate::analysis::probe::Prober;
-use crate::analysis::reach::Reachable;
+use crate::analysis::pass::{Goal, Needs};
 use crate::analysis::record::{Heading, MoveRecord};
-use crate::analysis::report::{Report, openings_bars, openings_table};
+use crate::analysis::report::{
+    Report, of_solution, openings_bars, openings_table, start_and_line, whole_plan,
+};
 use crate::analysis::tally::{Comparisons, Outcomes};
-use crate::analysis::walk::{afford_distances, for_each_tier, largest, listed};
 use crate::analysis::wording::headline;
 use crate::error::Result;
-use crate::model::{BySide, Game, Side, Value, Values};
+use crate::model::{BySide, Game, Place, Value};
 use crate::runtime::Control;
-use crate::solve::{Indexed, Plan, Solution, solve};
+use crate::solve::reach::Marks;
+use crate::solve::{Indexed, Plan, Solution};
 use crate::text::{count, percent, ratio, wrapped};
 
 /// The [`Report`] on the stone game. Its counts are over the positions with Red to move.
@@ -66,67 +69,27 @@ pub struct ByReserve {
     pub value: Value,
 }
 
-#[derive(Clone, Copy, Default, derive_more::AddAssign)]
-struct Counts {
-    outcomes: Outcomes,
-    reachable: Outcomes,
-    first_move: Comparisons,
-    endless: u64,
-}
-
-impl Counts {
-    fn over(
-        positions: &[Position],
-        solution: &Solution<Stones>,
-        reachable: &Reachable<Stones>,
-    ) -> Result<Self> {
-        let game = solution.game();
-        let mut counts = Self::default();
-        for position in positions {
-            let value = solution.value(position)?;
-            counts.outcomes += Outcomes::of(value);
-            counts.endless += u64::from(game.is_endless(value));
-            if reachable.contains(position) {
-                counts.reachable += Outcomes::of(value);
-            }
-            if game.result(position).is_none() {
-                let waiting = -solution.value(&Position { turn: Side::Green, ..*position })?;
-                counts.first_move += Comparisons::of(value - waiting);
-            }
-        }
-        Ok(counts)
-    }
-}
-
 impl Report<Stones> for StoneReport {
     fn new(game: &Stones, control: &Control) -> Result<Self> {
-        let extents = listed(&Plan::new(game, None)?);
-        afford_distances(largest(&extents), control)?;
-        let solution = solve(game, control)?;
-        let reachable = Reachable::new(game, control)?;
-        let mut counts = Counts::default();
-        let mut longest: Option<Longest> = None;
-        for_each_tier("counting", &extents, control, |extent| {
-            let count = |positions: Vec<_>| Counts::over(&positions, &solution, &reachable);
-            for part in extent.map_parts(solution.plan(), control, count)? {
-                counts += part;
-            }
-            let positions = extent.positions(solution.plan());
-            let distances =
-                Prober::map(&solution, &positions, control, |prober, at| prober.prove(at))?;
-            for (position, plies) in positions.iter().zip(distances) {
-                if plies > longest.as_ref().map(|longest| longest.plies) {
-                    longest = plies.map(|plies| Longest { plies, position: position.to_string() });
-                }
-            }
-            Ok(())
-        })?;
+        let plan = Plan::new(game, None)?;
+        let taken = Solution::bytes_of(&plan, control)? + Marks::memory(&plan) as u64;
+        Needs::of(&plan, &plan.tiers().collect_vec(), Goal::Values)?
+            .afford(&control.beside(taken))?;
+        of_solution(game, control)
+    }
 
-        let mut prober = Prober::new(&solution, control);
-        let start = prober.probe(&game.start())?;
+    fn of(values: &dyn Indexed<Game = Stones>, control: &Control) -> Result<Self> {
+        let game = values.game();
+        let plan = whole_plan(values)?;
+        let counts = Counts::over(values, control)?;
+        let longest = counts.longest.map(|(plies, Place { tier, rank })| Longest {
+            plies,
+            position: plan.positions_at(tier, rank..rank + 1)[0].to_string(),
+        });
+        let (start, line_length) = start_and_line(values, control)?;
         let by_reserve = |stones| {
             let value =
-                solution.value(&Position { reserves: BySide::both(stones), ..game.start() })?;
+                values.value(&Position { reserves: BySide::both(stones), ..game.start() })?;
             Ok(ByReserve { stones, value })
         };
         Ok(Self {
@@ -139,7 +102,7 @@ impl Report<Stones> for StoneReport {
             endless: counts.endless,
             endless_share: ratio(counts.endless as f64, counts.outcomes.total()),
             longest,
-            line_length: prober.best_line(&game.start())?.len(),
+            line_length,
             by_reserve: (1..=game.stones).map(by_reserve).collect::<Result<_>>()?,
         })
     }

@@ -22,8 +22,8 @@ pub struct StoneSpace {
     pub(super) game: Stones,
     /// The most living stones of a side.
     pub(super) cap: usize,
-    census: Census,
-    ranking: Ranking,
+    pub(super) census: Census,
+    pub(super) ranking: Ranking,
     /// The first tier of each sum, and then the number of all.
     diagonals: Vec<usize>,
 }
@@ -78,6 +78,12 @@ impl StoneSpace {
         if living.red >= living.green { 0..len } else { len..2 * len }
     }
 
+    /// The rank of piles that fit the half with these living stones.
+    #[inline]
+    pub(super) fn rank_in(&self, piles: &Piles, living: Counts) -> u64 {
+        self.half(living).start + self.ranking.rank_within(piles, living)
+    }
+
     /// The first rank of a half whose piles do not come before these, which need not fit it.
     pub(super) fn rank_from(&self, piles: &Piles, living: Counts) -> u64 {
         self.half(living).start + self.ranking.count_before(piles, living)
@@ -95,7 +101,7 @@ impl StoneSpace {
     }
 
     #[inline]
-    fn position(&self, Content { piles, left }: Content) -> Position {
+    pub(super) fn position(&self, Content { piles, left }: Content) -> Position {
         Position {
             piles: piles.map(|pile| [pile.red, pile.green]),
             reserves: left.map(|stones| stones as u16),
@@ -119,8 +125,7 @@ impl Space for StoneSpace {
     #[inline]
     fn rank(&self, position: &Position) -> Option<Place> {
         let RedToMove { piles, living } = self.red_to_move(position)?;
-        let rank = self.half(living).start + self.ranking.rank_within(&piles, living);
-        Some(Place { tier: self.tier(living), rank })
+        Some(Place { tier: self.tier(living), rank: self.rank_in(&piles, living) })
     }
 
     fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {

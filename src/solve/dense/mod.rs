@@ -29,18 +29,19 @@ use crate::store::{MemoryStore, Slice, SolvedTier};
 const CHECKED_WHOLE: u64 = 1 << 14;
 
 pub(super) const fn kind<G: Solvable>() -> SolverKind<G> {
-    SolverKind { form: "dense 1", is_dense: true, memory, build }
+    SolverKind { form: "dense 1", is_dense: true, keeps_values: true, memory, build, graphs: None }
 }
 
 /// Without the edges. They take what memory is left, and those that do not fit are listed again
 /// for each sweep.
-fn memory<G: Solvable>(plan: &Plan<G>, _purpose: Purpose) -> Result<f64> {
+fn memory<G: Solvable>(plan: &Plan<G>, purpose: Purpose) -> Result<f64> {
     let sizes = || plan.tiers().map(|tier| plan.space().size(tier));
     let all: f64 = sizes().map(|size| size as f64).sum();
     let largest = sizes().max().unwrap_or(0);
     let (lower, upper) = plan.game().bounds(&plan.game().start());
     let cell = cell_size(upper.halves().abs_diff(lower.halves()) as usize);
-    let needed = all * cell + largest as f64 * tier::BYTES_PER_POSITION as f64;
+    let at_hand = if purpose == Purpose::Hold { 0 } else { largest };
+    let needed = all * cell + at_hand as f64 * tier::BYTES_PER_POSITION as f64;
     if largest > open::MOST_RANKS {
         return Err(Error::past_numbering(all, needed));
     }

@@ -18,13 +18,19 @@ use crate::solve::vectors::{Cell, cell_size};
 use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
 use crate::store::{MemoryStore, Slice, SolvedTier};
 
-pub(super) const KIND: SolverKind<Kalah> =
-    SolverKind { form: "kalah 1", is_dense: false, memory, build };
+pub(super) const KIND: SolverKind<Kalah> = SolverKind {
+    form: "kalah 1",
+    is_dense: false,
+    keeps_values: true,
+    memory,
+    build,
+    graphs: None,
+};
 
-fn memory(plan: &Plan<Kalah>, _purpose: Purpose) -> Result<f64> {
+fn memory(plan: &Plan<Kalah>, purpose: Purpose) -> Result<f64> {
     let seeds = plan.space().halves.limit;
     // The matrix with equal sums is copied, and is at most half of its tier.
-    let copy = plan.space().size(seeds) as f64 / 2.0;
+    let copy = if purpose == Purpose::Hold { 0.0 } else { plan.space().size(seeds) as f64 / 2.0 };
     Ok(cell_size(seeds) * (plan.positions() as f64 + copy))
 }
 

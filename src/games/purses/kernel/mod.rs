@@ -24,18 +24,33 @@ use super::{Phase, Position, Purses};
 use crate::error::{Error, Result};
 use crate::model::{BySide, Game, Space, Value};
 use crate::runtime::Control;
-use crate::runtime::buffer::Buffer;
+
 use crate::solve::vectors::{Cell, cell_size};
 use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
 use crate::store::{Cells, MemoryStore, Slice, SolvedTier};
 
-pub(super) const KIND: SolverKind<Purses> =
-    SolverKind { form: "purses 1", is_dense: false, memory, build };
+pub(super) const KIND: SolverKind<Purses> = SolverKind {
+    form: "purses 1",
+    is_dense: false,
+    keeps_values: true,
+    memory,
+    build,
+    graphs: Some(super::graph::KIND),
+};
 
-fn memory(plan: &Plan<Purses>, _purpose: Purpose) -> Result<f64> {
+/// More than the share of the layouts that have a costly ban.
+const COSTLY_SHARE: f64 = 0.125;
+
+fn memory(plan: &Plan<Purses>, purpose: Purpose) -> Result<f64> {
     let positions = plan.positions() as f64;
     let coins = plan.space().halves.limit;
     let top = plan.space().listed(coins) as f64;
+    if purpose == Purpose::Hold {
+        let layouts: f64 = plan.tiers().map(|tier| plan.space().listed(tier) as f64).sum();
+        return Ok(
+            layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64
+        );
+    }
     // Fitted to runs: the fewer coins a purse has, the fewer moves bank one and the more stay
     // open. An open layout takes 12 bytes, and so does an edge.
     let purses = plan.game().len() as f64;
@@ -100,13 +115,10 @@ impl<T: Cell> PurseSolver<T> {
             *self.entries.lock() = Some(entries);
         }
 
-        let bans: &[i16] = bytemuck::cast_slice(&bans);
-        let mut flags = Buffer::zeroed(bans.len())?;
-        flags.copy_from_slice(bans);
         Ok(SolvedTier::default()
             .with(Slice::Values, T::into_cells(values.red))
             .with(Slice::Digest, T::into_cells(values.green))
-            .with(Slice::Flags, Cells::Wide(flags)))
+            .with(Slice::Flags, Cells::wide(bytemuck::cast_slice(&bans))?))
     }
 
     fn stage_one(&self, coins: usize, store: &MemoryStore) -> Result<SolvedTier> {

@@ -32,8 +32,14 @@ use crate::solve::vectors::{Cell, with_simd};
 use crate::solve::{BoxedSolver, Parallelism, Plan, SolverKind, TierSolver, Wanted};
 use crate::store::{MemoryStore, Slice, SolvedTier};
 
-pub(super) const KIND: SolverKind<Stones> =
-    SolverKind { form: "stones 1", is_dense: false, memory: size::memory, build };
+pub(super) const KIND: SolverKind<Stones> = SolverKind {
+    form: "stones 1",
+    is_dense: false,
+    keeps_values: false,
+    memory: size::memory,
+    build,
+    graphs: Some(super::moves::KIND),
+};
 
 fn build(plan: &Plan<Stones>, control: &Control) -> Result<BoxedSolver<Stones>> {
     let space = plan.space();

@@ -38,7 +38,7 @@ pub(super) fn memory(plan: &Plan<Stones>, purpose: Purpose) -> Result<f64> {
     let digests = halves * (exits * shape.packed_len() as f64 + rows);
     let largest_tier = 2.0 * space.size(space.tiers() - 1) as f64;
     let (values, readers) = match purpose {
-        Purpose::Solve => (largest_tier, 0.0),
+        Purpose::Solve | Purpose::Hold => (largest_tier, 0.0),
         Purpose::Save => {
             (threads * largest_tier, (writers * (cap + 1) as f64 * PER_READER).min(positions))
         }

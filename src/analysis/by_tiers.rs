@@ -1,0 +1,159 @@
+//! Probing many positions on all threads. They are worked through by tiers, since values may hold
+//! only one at a time.
+//!
+//! Distances are searched for from the positions. Where that outgrows the memory, or would take
+//! longer than a pass over the whole tier, the pass finds them.
+
+use itertools::Itertools;
+
+use super::distance::Known;
+use super::pass::{Goal, Needs, Pass, TierDistances};
+use super::probe::Prober;
+use crate::error::{Error, Result};
+use crate::model::{Game, Place, Space};
+use crate::runtime::{Control, threads};
+use crate::solve::{Indexed, Solvable};
+
+/// What a search for distances may take, however little memory is to spare.
+const LEAST_SEARCHED: u64 = 2 << 20;
+/// A search that has filled so many times the memory of a pass has taken about as long.
+const SEARCHED_PER_PASS: f64 = 8.0;
+
+pub(crate) type Question<'a, G, T> =
+    dyn Fn(&mut Prober<G>, &<G as Game>::Position) -> Result<T> + Sync + 'a;
+
+pub(crate) struct TierProber<'a, G: Solvable> {
+    values: &'a dyn Indexed<Game = G>,
+    /// The tier that a pass has last been over.
+    passed: Option<(usize, TierDistances)>,
+}
+
+impl<'a, G: Solvable> TierProber<'a, G> {
+    pub(crate) fn new(values: &'a dyn Indexed<Game = G>) -> Self {
+        Self { values, passed: None }
+    }
+
+    /// Answers positions of any tiers, in their order. In place of an answer there may be
+    /// [`Error::Outside`] or [`Error::TooLarge`].
+    pub(crate) fn map<T: Send>(
+        &mut self,
+        positions: &[G::Position],
+        question: &Question<G, T>,
+        control: &Control,
+    ) -> Result<Vec<Result<T>>> {
+        let mut answers = positions.iter().map(|_| None).collect_vec();
+        let mut done = 0;
+        for members in self.by_tiers(positions) {
+            let asked = members.iter().map(|&at| &positions[at]).collect_vec();
+            for (&at, answer) in members.iter().zip(self.map_tier(&asked, question, control)?) {
+                answers[at] = Some(answer);
+            }
+            done += members.len() as u64;
+            control.progress("probing", done, positions.len() as u64)?;
+        }
+        control.progress("probing", positions.len() as u64, positions.len() as u64)?;
+        let or_outside = |(answer, position): (Option<_>, &G::Position)| {
+            answer.unwrap_or_else(|| Err(Error::Outside(position.to_string())))
+        };
+        Ok(answers.into_iter().zip(positions).map(or_outside).collect())
+    }
+
+    /// The numbers of the positions that are covered, for each tier that has some.
+    fn by_tiers(&self, positions: &[G::Position]) -> Vec<Vec<usize>> {
+        let plan = self.values.plan();
+        // Tiers of one limit, and near ranks, share the blocks of a table.
+        let place = |(at, position)| {
+            let tier = plan.tier_of(position)?;
+            let rank = plan.space().rank(position).map(|place| place.rank);
+            Some((plan.space().limit(tier), tier, rank, at))
+        };
+        let mut placed = positions.iter().enumerate().filter_map(place).collect_vec();
+        placed.sort_unstable();
+        let tiers = placed.chunk_by(|(_, tier, ..), (_, next, ..)| tier == next);
+        tiers.map(|members| members.iter().map(|&(.., at)| at).collect()).collect()
+    }
+
+    /// The same, for some positions of one tier that is covered.
+    pub(crate) fn map_tier<T: Send>(
+        &mut self,
+        positions: &[&G::Position],
+        question: &Question<G, T>,
+        control: &Control,
+    ) -> Result<Vec<Result<T>>> {
+        let plan = self.values.plan();
+        // The moves of a position that ends the setting up stay in the tier of its canonical form.
+        let tier = plan.tier_of(&plan.game().canonical(positions[0]));
+        let tier = tier.or(plan.tier_of(positions[0])).expect("the tier is covered");
+        self.passed.take_if(|(passed, _)| *passed != tier);
+        let mut answers = positions.iter().map(|_| None).collect_vec();
+        let mut search = |this: &Self, bytes, sharing| {
+            this.search(positions, question, &mut answers, sharing, &control.clone().memory(bytes))
+        };
+        let spare = control.budget().max(LEAST_SEARCHED);
+        if !search(self, LEAST_SEARCHED, Sharing::Threads)? {
+            let needs = Needs::of(plan, &[tier], Goal::Proof)?;
+            let is_affordable = needs.afford(control).is_ok();
+            let worthwhile =
+                if is_affordable { (SEARCHED_PER_PASS * needs.bytes()) as u64 } else { spare };
+            if !search(self, worthwhile.min(spare), Sharing::Threads)? {
+                if is_affordable {
+                    let pass =
+                        Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
+                    self.passed = Some((tier, pass.analyse(tier)?.analysis.distances));
+                    search(self, LEAST_SEARCHED, Sharing::Threads)?;
+                }
+                search(self, spare, Sharing::Alone)?;
+            }
+        }
+        let refusal = || Needs::of(plan, &[tier], Goal::Proof).map(|needs| needs.refusal(control));
+        answers
+            .into_iter()
+            .map(|answer| answer.map_or_else(|| refusal().map(Err), |found| Ok(Ok(found))))
+            .collect()
+    }
+
+    /// Fills in the answers that are missing, and says whether all are there now.
+    fn search<T: Send>(
+        &self,
+        positions: &[&G::Position],
+        question: &Question<G, T>,
+        answers: &mut [Option<T>],
+        sharing: Sharing,
+        control: &Control,
+    ) -> Result<bool> {
+        let known = |position: &G::Position| {
+            let (passed, distances) = self.passed.as_ref()?;
+            let Place { tier, rank } = self.values.plan().space().rank(position)?;
+            (tier == *passed).then(|| distances.get(rank))?
+        };
+        let known = self.passed.is_some().then_some(&known as &Known<_>);
+        let mut missing =
+            positions.iter().zip(answers).filter(|(_, answer)| answer.is_none()).collect_vec();
+        let threads = match sharing {
+            Sharing::Threads => rayon::current_num_threads(),
+            Sharing::Alone => 1,
+        };
+        let share = missing.len().div_ceil(threads).max(1);
+        let shares = missing.len().div_ceil(share).max(1);
+        let control = control.clone().memory(control.budget() / shares as u64);
+        threads::try_map(missing.chunks_mut(share), |missing| {
+            let mut prober = Prober::new(self.values, &control).knowing(known);
+            for (position, answer) in missing {
+                **answer = prober.within_memory(|prober| question(prober, position))?;
+                if answer.is_none() && sharing == Sharing::Threads {
+                    break;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(missing.iter().all(|(_, answer)| answer.is_some()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sharing {
+    /// Each thread has a share of the memory, and stops at a position that is too large for it.
+    Threads,
+    /// One thread has all of it, and tries every position.
+    Alone,
+}

@@ -1,0 +1,79 @@
+//! The columns of an export.
+
+use itertools::Itertools;
+
+use super::Filter;
+use crate::error::{Error, Result};
+use crate::model::Variant;
+use crate::solve::graph::Actions;
+use crate::text::quoted;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    Position,
+    Value,
+    Outcome,
+    Best,
+    /// By its number. The turn and the flag follow those of the game.
+    Part(usize),
+    ToCome,
+    Plies,
+    /// By its action.
+    Move(usize),
+}
+
+#[derive(Clone)]
+pub(super) struct Column {
+    pub name: String,
+    pub field: Field,
+}
+
+impl Column {
+    /// Those that a filter names, without the moves.
+    pub(super) fn chosen<G: Variant>(game: &G, filter: &Filter) -> Result<Vec<Self>> {
+        let column = |name: &str, field| Self { name: name.into(), field };
+        let mut parts = game.part_names();
+        if filter.within.is_some() {
+            parts.extend(["turn".into(), "flag".into()]);
+        }
+        let mut all = vec![
+            column("position", Field::Position),
+            column("value", Field::Value),
+            column("outcome", Field::Outcome),
+            column("best", Field::Best),
+        ];
+        all.extend(parts.iter().enumerate().map(|(at, name)| column(name, Field::Part(at))));
+        all.extend(G::HAS_BANK.then(|| column("to_come", Field::ToCome)));
+        let Some(names) = &filter.columns else { return Ok(all) };
+        all.push(column("plies", Field::Plies));
+        choose(&all, names)
+    }
+
+    pub(super) fn of_moves(actions: &Actions) -> impl Iterator<Item = Self> {
+        let column = |&action: &u32| Self {
+            name: format!("move_{}", actions.texts()[action as usize]),
+            field: Field::Move(action as usize),
+        };
+        actions.as_listed().iter().map(column)
+    }
+}
+
+fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
+    let cure = || format!("choose among {}", all.iter().map(|column| &column.name).join(", "));
+    let mut chosen: Vec<Column> = Vec::new();
+    for name in names.iter().map(|name| name.trim()) {
+        let is_named = |column: &&Column| column.name.eq_ignore_ascii_case(name);
+        if chosen.iter().any(|column| is_named(&column)) {
+            return Err(Error::Request(format!(
+                "--columns has {} twice; name it once",
+                quoted(name)
+            )));
+        }
+        let unknown = || Error::Request(format!("there is no column {}; {}", quoted(name), cure()));
+        chosen.push(all.iter().find(is_named).ok_or_else(unknown)?.clone());
+    }
+    if chosen.is_empty() {
+        return Err(Error::Request(format!("--columns names no column; {}", cure())));
+    }
+    Ok(chosen)
+}

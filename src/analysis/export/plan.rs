@@ -1,0 +1,106 @@
+//! How an export will be made, and the memory and the disk that it takes.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::columns::Column;
+use super::format::Costs;
+use super::{Filter, Format, passed, probed};
+use crate::analysis::walk::{Extent, SAMPLED_BYTES};
+use crate::error::Result;
+use crate::runtime::Control;
+use crate::runtime::disk::afford_disk;
+use crate::runtime::replace::target_of;
+use crate::solve::graph::Actions;
+use crate::solve::reach::Marks;
+use crate::solve::{Plan, Solvable};
+
+/// A probe costs about as much as a pass does for so many positions.
+const PASSED_PER_PROBE: u64 = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Method {
+    /// A pass over each tier that has rows.
+    Pass,
+    /// A probe for each row.
+    Probes,
+}
+
+pub(super) struct ExportPlan<'a> {
+    pub path: &'a Path,
+    pub format: Format,
+    pub columns: Vec<Column>,
+    pub extents: Vec<Extent>,
+    pub method: Method,
+    pub costs: Costs,
+    /// How many threads may have a batch at hand.
+    pub width: usize,
+    /// The bytes that it takes beside the pass or the probes.
+    pub held: u64,
+}
+
+impl<'a> ExportPlan<'a> {
+    /// Fails if the filter does not fit, or if the export is sure to be too large.
+    pub(super) fn new<G: Solvable>(
+        plan: &Plan<G>,
+        filter: &Filter,
+        path: &'a Path,
+        actions: Option<&Actions>,
+        control: &Control,
+    ) -> Result<Self> {
+        let game = plan.game();
+        let format = Format::of(path)?;
+        let mut columns = Column::chosen(game, filter)?;
+        columns.extend(actions.filter(|_| filter.moves).into_iter().flat_map(Column::of_moves));
+        let costs = format.costs(&columns, &game.start().to_string());
+        let extents = filter.tiers(plan)?;
+        let positions: u64 = extents.iter().map(|extent| extent.len).sum();
+        let most_rows = filter.sample.unwrap_or(positions).min(positions);
+        let is_sparse = filter.within.is_some() || most_rows < positions / PASSED_PER_PROBE;
+        let method = if is_sparse || filter.stage_one { Method::Probes } else { Method::Pass };
+
+        let mut held = if most_rows < positions { most_rows as f64 * SAMPLED_BYTES } else { 0.0 };
+        if filter.traces() {
+            held += Marks::memory(&Plan::new(game, None)?);
+        }
+        let (rows_at_hand, runs, pass) = match method {
+            Method::Pass => {
+                let tiers = extents.iter().map(|extent| extent.tier).collect_vec();
+                let memory = passed::Memory::of(plan, &tiers, filter)?;
+                held += memory.bundle;
+                (most_rows, memory.bundles, memory.pass)
+            }
+            Method::Probes => {
+                let row = probed::row_bytes::<G>(columns.len());
+                let rows = most_rows.min(probed::BYTES.div_ceil(row) as u64).max(1);
+                held += (rows as usize * row) as f64;
+                (rows, most_rows as f64 / rows as f64, 0.0)
+            }
+        };
+        // The size of a book is not known yet, and its own memory is far more than this.
+        if filter.within.is_none() {
+            held += (runs + (most_rows / costs.batch_rows) as f64) * costs.per_batch;
+        }
+        let batch = rows_at_hand.clamp(1, costs.batch_rows) as f64 * costs.in_batch;
+        let needed = held + pass + batch;
+        control.afford(positions, needed)?;
+        // Further threads take up to two thirds of what is left.
+        let further = (control.budget() as f64 - needed) / 1.5 / batch;
+        let width = rayon::current_num_threads().min(1 + further as usize);
+        let held = (held + width as f64 * batch) as u64;
+
+        let export = Self { path, format, columns, extents, method, costs, width, held };
+        if !filter.sifts() && filter.within.is_none() {
+            export.afford_disk(most_rows)?;
+        }
+        Ok(export)
+    }
+
+    /// About the bytes of the file with so many rows, if the disk has room for it.
+    pub(super) fn afford_disk(&self, rows: u64) -> Result<u64> {
+        let bytes = rows as f64 * self.costs.on_disk;
+        afford_disk(&target_of(self.path)?, bytes)?;
+        Ok(bytes as u64)
+    }
+}

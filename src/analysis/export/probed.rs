@@ -1,0 +1,113 @@
+//! Rows by a probe each, for positions that are few in their tiers or that set the board up.
+
+use itertools::Itertools;
+
+use super::block::{Block, Verdict};
+use super::columns::{Column, Field};
+use super::output::Output;
+use crate::analysis::by_tiers::TierProber;
+use crate::analysis::probe::Prober;
+use crate::error::Result;
+use crate::model::{Game, Value};
+use crate::runtime::Control;
+use crate::solve::graph::Actions;
+use crate::solve::{Indexed, Solvable};
+
+/// About what the rows take that are probed together.
+pub(super) const BYTES: usize = 4 << 20;
+
+struct Probed {
+    to_come: Value,
+    best: Option<String>,
+    plies: Option<u32>,
+    moves: Vec<Option<Value>>,
+}
+
+/// About what one of them takes, with its position.
+pub(super) fn row_bytes<G: Game>(columns: usize) -> usize {
+    size_of::<G::Position>()
+        + 2 * size_of::<Result<Probed>>()
+        + 96
+        + columns * size_of::<Option<Value>>()
+}
+
+/// Takes positions, and writes their rows whenever it has enough.
+pub(super) struct ProbedRows<'a, 'o, G: Solvable> {
+    values: &'a dyn Indexed<Game = G>,
+    prober: TierProber<'a, G>,
+    /// If the moves have columns.
+    actions: Option<&'a Actions>,
+    columns: &'a [Column],
+    output: &'a mut Output<'o>,
+    waiting: Vec<G::Position>,
+    control: Control,
+}
+
+impl<'a, 'o, G: Solvable> ProbedRows<'a, 'o, G> {
+    pub(super) fn new(
+        values: &'a dyn Indexed<Game = G>,
+        columns: &'a [Column],
+        actions: Option<&'a Actions>,
+        output: &'a mut Output<'o>,
+        control: &Control,
+    ) -> Self {
+        let prober = TierProber::new(values);
+        Self {
+            values,
+            prober,
+            actions,
+            columns,
+            output,
+            waiting: Vec::new(),
+            control: control.silent(),
+        }
+    }
+
+    pub(super) fn push(&mut self, position: G::Position) -> Result<()> {
+        self.waiting.push(position);
+        let is_full = self.waiting.len() * row_bytes::<G>(self.columns.len()) >= BYTES;
+        if is_full { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        let Self { values, actions, columns, .. } = *self;
+        let game = values.game();
+        let has = |field| columns.iter().any(|column| column.field == field);
+        let has_best = has(Field::Best);
+        let has_plies = has(Field::Plies);
+        let probe = |prober: &mut Prober<G>, position: &G::Position| {
+            let evaluation = prober.evaluate(position)?;
+            let standing = game.standing(position);
+            let to_come = evaluation.value - standing;
+            let mut moves = vec![None; actions.map_or(0, Actions::len)];
+            if let Some(actions) = actions {
+                for choice in &evaluation.choices {
+                    moves[actions.number(&choice.step)? as usize] = Some(choice.value - standing);
+                }
+            }
+            let plies = if has_plies { prober.plies(position, &evaluation)? } else { None };
+            let best = if has_best { prober.first_best(position, evaluation)? } else { None };
+            Ok(Probed { to_come, best: best.map(|choice| choice.step.to_string()), plies, moves })
+        };
+        let positions = std::mem::take(&mut self.waiting);
+        let probed: Vec<Probed> =
+            self.prober.map(&positions, &probe, &self.control)?.into_iter().try_collect()?;
+        let best_moves = Actions::new(
+            probed.iter().filter_map(|row| row.best.as_ref()).unique().cloned().collect(),
+        )?;
+        self.output.write(positions.len() as u64, &best_moves, &|rows, take| {
+            let mut block = Block::new(game, actions.map_or(0, Actions::len));
+            for row in rows.start as usize..rows.end as usize {
+                let Probed { to_come, ref best, plies, ref moves } = probed[row];
+                let best = best.as_ref().and_then(|text| best_moves.find(text));
+                block.push(game, &positions[row], Verdict { to_come, best, plies })?;
+                block.push_moves().copy_from_slice(moves);
+                if block.rows.len() == block.capacity() || row + 1 == rows.end as usize {
+                    take(&block);
+                    block.clear();
+                }
+            }
+            Ok(())
+        })
+    }
+}

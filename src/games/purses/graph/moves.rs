@@ -1,0 +1,220 @@
+//! The moves of one position of stage two, with their scores.
+
+use std::hint::select_unpredictable;
+
+use super::PurseGraph;
+use super::lifts::{Lift, Lifts, NO_CARRY, Purse, SLOTS, slots};
+use crate::games::purses::flags::{after_passes, banned_carry};
+use crate::games::purses::space::PurseSpace;
+use crate::games::purses::{MAX_PURSES, Phase, Position};
+use crate::games::ranking::keys::Key;
+use crate::model::{Game, Value};
+use crate::solve::graph::{Edge, Listing, Moves, Node, Score};
+use crate::solve::vectors::Cell;
+
+pub(super) struct PurseMoves<'a, T> {
+    graph: &'a PurseGraph<'a>,
+    space: &'a PurseSpace,
+    lifts: &'a Lifts,
+    values: &'a [T],
+    /// The place of the tier's first layout.
+    first: usize,
+    position: Position,
+
+    /// The layout as Green sees it.
+    mirrored: Key,
+    /// The slots that have been scored, by whether they bank a coin.
+    banking: u64,
+    staying: u64,
+    scores: [Score; SLOTS],
+    pass: Score,
+}
+
+impl<'a, T: Cell> PurseMoves<'a, T> {
+    pub(super) fn new(graph: &'a PurseGraph, values: &'a [T]) -> Self {
+        let space = graph.all.source.plan.space();
+        Self {
+            graph,
+            space,
+            lifts: &graph.all.lifts,
+            values,
+            first: graph.all.ranking.tier(graph.tier).start,
+            position: space.game.start(),
+
+            mirrored: Key::default(),
+            banking: 0,
+            staying: 0,
+            scores: [Score::NONE; _],
+            pass: Score::NONE,
+        }
+    }
+
+    /// Takes a position, and gives its node.
+    #[inline]
+    pub(super) fn node(&mut self, rank: u64, position: &Position, listing: Listing) -> Node<'_> {
+        let layout = match position.phase {
+            Phase::Moving => rank,
+            _ => self.space.layout(position),
+        };
+        let banned = banned_carry(position.phase);
+        let coins = self.coins(self.first + layout as usize, banned.unwrap_or(NO_CARRY));
+        let to_come = after_passes(position.phase, coins);
+        if position.phase == Phase::Over || self.graph.tier == 0 {
+            let best = Some(Score::new(Value::ZERO, true));
+            return Node { rank, to_come, best, can_cycle: true, moves: None };
+        }
+        let mut sum = Purse::default();
+        for (at, &coins) in position.commons().iter().enumerate() {
+            let purse = &self.lifts.by_coins[usize::from(coins)].purses[at % MAX_PURSES];
+            sum.mirrored = sum.mirrored + purse.mirrored;
+            sum.banking |= purse.banking;
+            sum.staying |= purse.staying;
+        }
+        self.position = *position;
+        self.mirrored = sum.mirrored;
+        self.staying = 0;
+        self.pass = Score::NONE;
+        let is_enough = listing == Listing::Best && to_come > Value::ZERO;
+        let enough = if is_enough { Score::new(to_come, true) } else { Score::NONE };
+        let mut best = self.score_banking(sum.banking, enough);
+        if !is_enough || best < enough {
+            self.staying =
+                sum.staying & !banned.map_or(0, |carry| self.carrying(sum.staying, carry));
+            self.pass = if self.graph.all.pass.is_some() { self.score_pass() } else { Score::NONE };
+            best = best.max(self.score_staying()).max(self.pass);
+        }
+        let best = (best != Score::NONE).then_some(best);
+        Node { rank, to_come, best, can_cycle: true, moves: Some(self) }
+    }
+
+    #[inline(always)]
+    fn lift(&self, slot: usize) -> &'a Lift {
+        let coins = self.position.row[usize::from(self.lifts.from[slot])];
+        &self.lifts.by_coins[usize::from(coins)].lifts[slot]
+    }
+
+    /// Those of some slots that make this carry.
+    #[inline(always)]
+    fn carrying(&self, among: u64, carry: i16) -> u64 {
+        slots(among).map(|slot| u64::from(self.lift(slot).carry == carry) << slot).sum()
+    }
+
+    /// The coins still to come at a place in this tier, with a ban on `carry`.
+    #[inline(always)]
+    fn coins(&self, place: usize, carry: i16) -> i16 {
+        let coins: i16 = self.values[place].into();
+        let layout = place - self.first;
+        let is_costly = i16::from(self.graph.carries[layout]) == carry;
+        if is_costly { coins.saturating_sub(self.graph.losses.get(layout)) } else { coins }
+    }
+
+    /// The ban that a lift leaves here.
+    #[inline(always)]
+    fn ban_after(&self, lift: &Lift) -> i16 {
+        let is_onto_empty = self.position.row[usize::from(lift.onto)] == 0;
+        select_unpredictable(is_onto_empty, lift.ban, NO_CARRY)
+    }
+
+    /// Scores these slots, up to the first that has `enough`.
+    #[inline(always)]
+    fn score_banking(&mut self, banking: u64, enough: Score) -> Score {
+        let place = self.graph.all.ranking.places();
+        let Self { values, mirrored, .. } = *self;
+        let mut best = Score::NONE;
+        self.banking = banking;
+        for slot in slots(banking) {
+            let lift = self.lift(slot);
+            let coins = i32::from(lift.gain) - values[place(mirrored + lift.added)].widened();
+            let score = Score::new(Value::from_halves(2 * coins), true);
+            self.scores[slot] = score;
+            best = best.max(score);
+            if score == enough {
+                self.banking = 1 << slot;
+                break;
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn score_staying(&mut self) -> Score {
+        let place = self.graph.all.ranking.places();
+        let mirrored = self.mirrored;
+        let mut best = Score::NONE;
+        for slot in slots(self.staying) {
+            let lift = self.lift(slot);
+            let coins = self.coins(place(mirrored + lift.added), self.ban_after(lift));
+            let score = Score::new(-Value::points(coins), false);
+            self.scores[slot] = score;
+            best = best.max(score);
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn score_pass(&self) -> Score {
+        if self.position.phase == Phase::Passed {
+            return Score::new(Value::ZERO, true);
+        }
+        let coins = self.values[self.graph.all.ranking.places()(self.mirrored)].into();
+        Score::new(-after_passes(Phase::Passed, coins), false)
+    }
+
+    #[inline(always)]
+    fn layout(&self, key: Key) -> u64 {
+        (self.graph.all.ranking.places()(key) - self.first) as u64
+    }
+
+    /// The rank after a lift that banks nothing.
+    #[inline]
+    fn rank_after(&self, slot: usize) -> u64 {
+        let lift = self.lift(slot);
+        if self.ban_after(lift) == NO_CARRY {
+            return self.layout(self.mirrored + lift.added);
+        }
+        // It is a carry into an empty purse, which may not come back.
+        let len = self.space.game.len();
+        let from = len + 1 - usize::from(lift.onto);
+        let to = len + 1 - usize::from(self.lifts.from[slot]);
+        let mut commons = [0; MAX_PURSES];
+        for (seen, &coins) in commons.iter_mut().zip(self.position.commons().iter().rev()) {
+            *seen = coins;
+        }
+        commons.swap(from - 1, to - 1);
+        let rank = self.space.banned_rank(self.graph.tier, &commons[..len], from as u8, to as u8);
+        rank.expect("the ban has arisen")
+    }
+}
+
+impl<T: Cell> Moves for PurseMoves<'_, T> {
+    fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
+        let wanted = Score::new(to_come, false);
+        let bit = |slot: usize| u64::from(self.scores[slot] == wanted) << slot;
+        for slot in slots(slots(self.staying).map(bit).sum()) {
+            edges.push(Edge::new(self.rank_after(slot), self.lifts.actions[slot]));
+        }
+        if let Some(action) = self.graph.all.pass.filter(|_| self.pass == wanted) {
+            let passed =
+                self.space.free_rank(self.graph.tier, Phase::Passed, self.layout(self.mirrored));
+            edges.push(Edge::new(passed.expect("the rules allow a pass"), action));
+        }
+    }
+
+    fn first_with(&self, least: Score) -> Option<u32> {
+        let action = |slot: usize| {
+            select_unpredictable(self.scores[slot] >= least, self.lifts.actions[slot], u32::MAX)
+        };
+        let pass = self.graph.all.pass.filter(|_| self.pass >= least).unwrap_or(u32::MAX);
+        Some(slots(self.banking | self.staying).map(action).fold(pass, u32::min))
+            .filter(|&first| first < u32::MAX)
+    }
+
+    fn for_each(&self, visit: &mut dyn FnMut(u32, Value)) {
+        for slot in slots(self.banking | self.staying) {
+            visit(self.lifts.actions[slot], self.scores[slot].to_come());
+        }
+        if let Some(action) = self.graph.all.pass.filter(|_| self.pass != Score::NONE) {
+            visit(action, self.pass.to_come());
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The positions that play can reach from the start, in either colour and with any bank.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use itertools::Itertools;
+
+use super::{Plan, Solvable};
+use crate::error::Result;
+use crate::model::{Place, Space};
+use crate::runtime::Control;
+use crate::runtime::buffer::Buffer;
+use crate::runtime::threads::{self, PART};
+
+const WORD: u64 = u64::BITS as u64;
+const _: () = assert!(PART.is_multiple_of(WORD), "a part has whole words");
+
+/// A bit for each rank of a whole variant.
+pub struct Marks {
+    /// Each tier's first word, and last the number of all.
+    starts: Vec<usize>,
+    words: Buffer<AtomicU64>,
+}
+
+/// Marks the successors of some rising ranks of one tier.
+pub(crate) type Expand<'a> = Box<dyn Fn(&[u64]) + Sync + 'a>;
+
+impl Marks {
+    /// About the bytes that tracing a whole variant needs.
+    pub(crate) fn memory<G: Solvable>(plan: &Plan<G>) -> f64 {
+        let words = || plan.tiers().map(|tier| plan.space().size(tier).div_ceil(WORD) + 1);
+        let at_hand = rayon::current_num_threads() as u64 * words().max().unwrap_or(0);
+        let all: u64 = words().sum();
+        (all + at_hand.min(all)) as f64 * size_of::<u64>() as f64
+    }
+
+    /// All that play can reach.
+    pub(crate) fn reachable<G: Solvable>(game: &G, control: &Control) -> Result<Self> {
+        let plan = Plan::new(game, None)?;
+        let bytes = Self::memory(&plan);
+        control.afford(plan.positions(), bytes)?;
+        let mut starts = vec![0];
+        for tier in plan.tiers() {
+            starts.push(starts[tier] + plan.space().size(tier).div_ceil(WORD) as usize);
+        }
+        let marks = Self { words: Buffer::zeroed(starts[starts.len() - 1])?, starts };
+        plan.space().rank(&game.start()).into_iter().for_each(|start| marks.mark(start));
+        G::trace(&plan, &marks, &control.beside(bytes as u64))?;
+        Ok(marks)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        size_of_val(&self.words[..]) as u64
+    }
+
+    #[inline]
+    fn words_of(&self, tier: usize) -> &[AtomicU64] {
+        &self.words[self.starts[tier]..self.starts[tier + 1]]
+    }
+
+    /// A place that the variant does not have is left for the check of the space to find.
+    #[inline]
+    pub(crate) fn mark(&self, Place { tier, rank }: Place) {
+        let bit = 1 << (rank % WORD);
+        if tier + 1 < self.starts.len()
+            && let Some(word) = self.words_of(tier).get((rank / WORD) as usize)
+            && word.load(Relaxed) & bit == 0
+        {
+            word.fetch_or(bit, Relaxed);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, Place { tier, rank }: Place) -> bool {
+        self.words_of(tier)[(rank / WORD) as usize].load(Relaxed) >> (rank % WORD) & 1 == 1
+    }
+
+    /// The marked ones among some ranks of a tier.
+    pub(crate) fn among(&self, tier: usize, ranks: Range<u64>) -> Vec<u64> {
+        ranks.filter(|&rank| self.contains(Place { tier, rank })).collect()
+    }
+
+    /// Expands every marked rank once, from the highest tier down. `width` tiers are at hand at
+    /// most, each with what `expander` gives for it.
+    pub(crate) fn spread<'a, G: Solvable>(
+        &self,
+        plan: &Plan<G>,
+        width: usize,
+        expander: &(dyn Fn(usize) -> Result<Expand<'a>> + Sync),
+        control: &Control,
+    ) -> Result<()> {
+        let mut done = 0;
+        for wave in plan.waves()?.iter().rev() {
+            threads::try_map_at_most(width, wave, |&tier| {
+                let is_reached = self.words_of(tier).iter().any(|word| word.load(Relaxed) != 0);
+                if is_reached { self.spread_in(tier, &expander(tier)?, control) } else { Ok(()) }
+            })?;
+            done += wave.iter().map(|&tier| self.words_of(tier).len() as u64).sum::<u64>();
+            control.progress("tracing", done, self.words.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    fn spread_in(&self, tier: usize, expand: &Expand, control: &Control) -> Result<()> {
+        let part_words = (PART / WORD) as usize;
+        let marked = self.words_of(tier);
+        let mut expanded = Buffer::<u64>::zeroed(marked.len())?;
+        loop {
+            let parts = itertools::izip!(
+                (0..).step_by(PART as usize),
+                marked.chunks(part_words),
+                expanded.chunks_mut(part_words)
+            );
+            let is_behind = |marked: &[AtomicU64], expanded: &[u64]| {
+                marked
+                    .iter()
+                    .zip(expanded)
+                    .any(|(marked, &expanded)| marked.load(Relaxed) != expanded)
+            };
+            let behind =
+                parts.filter(|(_, marked, expanded)| is_behind(marked, expanded)).collect_vec();
+            if behind.is_empty() {
+                return Ok(());
+            }
+            threads::try_map(behind, |(first, marked, expanded)| {
+                expand(&catch_up(first, marked, expanded));
+                control.check()
+            })?;
+        }
+    }
+}
+
+/// The ranks that are marked and not expanded, which then count as expanded.
+fn catch_up(first: u64, marked: &[AtomicU64], expanded: &mut [u64]) -> Vec<u64> {
+    let mut ranks = Vec::new();
+    for (first, marked, expanded) in
+        itertools::izip!((first..).step_by(WORD as usize), marked, expanded)
+    {
+        let mut fresh = marked.load(Relaxed) & !*expanded;
+        *expanded |= fresh;
+        while fresh != 0 {
+            ranks.push(first + u64::from(fresh.trailing_zeros()));
+            fresh &= fresh - 1;
+        }
+    }
+    ranks
+}
+
+pub(super) fn trace_plainly<G: Solvable>(
+    plan: &Plan<G>,
+    marks: &Marks,
+    control: &Control,
+) -> Result<()> {
+    let game = plan.game();
+    let space = plan.space();
+    let mark =
+        |position: &G::Position| space.rank(position).into_iter().for_each(|at| marks.mark(at));
+    let expander = |tier| -> Result<Expand> {
+        Ok(Box::new(move |ranks| {
+            plan.for_each_at(tier, ranks, |_, position| {
+                if space.is_setup(tier) {
+                    mark(&game.canonical(position));
+                }
+                game.for_each_move(position, |_, next| mark(&next));
+            });
+        }))
+    };
+    marks.spread(plan, usize::MAX, &expander, control)
+}
