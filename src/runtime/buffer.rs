@@ -100,3 +100,8 @@ pub(crate) fn prefetch<T>(_item: &T) {
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_item).cast());
     }
 }
+
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(items: &[T]) {
+    items.iter().step_by(CACHE_LINE / size_of::<T>()).for_each(prefetch);
+}

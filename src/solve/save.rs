@@ -11,7 +11,7 @@ use crate::runtime::Control;
 use crate::runtime::disk::afford_disk;
 use crate::runtime::replace::target_of;
 use crate::store::table::{Description, write_table};
-use crate::store::{Checkpoint, Identity};
+use crate::store::{Checkpoint, Identity, Packing};
 
 /// About what a position takes in the checkpoint and the table together. Games that compress worse
 /// can still fill the disk, and then go on once there is room.
@@ -59,7 +59,8 @@ pub fn save<G: Solvable>(
     let beside = path.with_added_extension(format!("{}.partial", description.tag()));
     let saved_before = fs::metadata(&beside).map_or(0, |file| file.len());
     afford_disk(&path, BYTES_ON_DISK * plan.positions() as f64 - saved_before as f64)?;
-    let checkpoint = Checkpoint::open(beside, &identity, control)?;
+    let checkpoint =
+        Checkpoint::open(beside, &identity, packing(plan.positions(), &path), control)?;
     let saved = Solution::of(plan, Some(&checkpoint), control).and_then(|solution| {
         write_table(&path, &description, &*G::table_layout(solution.plan()), &checkpoint, control)?;
         Ok(solution)
@@ -68,6 +69,15 @@ pub fn save<G: Solvable>(
         checkpoint.remove()?;
     }
     saved
+}
+
+/// Compressing a checkpoint takes a fifth of a save. One that the system can keep in its cache is
+/// not worth that, if the disk has ample room.
+fn packing(positions: u64, path: &Path) -> Packing {
+    const MOST_RAW: u64 = 1 << 30;
+    const AMPLE_BYTES: f64 = 16.0;
+    let is_raw = positions <= MOST_RAW && afford_disk(path, AMPLE_BYTES * positions as f64).is_ok();
+    if is_raw { Packing::Raw } else { Packing::Compressed }
 }
 
 /// The rules of a game from outside have no version, so its checkpoint serves only the program

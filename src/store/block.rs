@@ -45,12 +45,12 @@ thread_local! {
 const QUICK: &[CParameter] = &[CParameter::CompressionLevel(1), CParameter::MinMatch(7)];
 const THOROUGH: &[CParameter] = &[CParameter::CompressionLevel(6)];
 /// Differences take few values, so a short match costs more than its bytes would. Without those,
-/// the first good match does as well as `THOROUGH`, in about half the time.
+/// the first good match does a little better than `THOROUGH`, and takes less time.
 const LONG_MATCHES: &[CParameter] = &[
     CParameter::CompressionLevel(6),
     CParameter::Strategy(Strategy::ZSTD_greedy),
     CParameter::MinMatch(6),
-    CParameter::SearchLog(3),
+    CParameter::SearchLog(5),
 ];
 /// In a frame below this size `THOROUGH` may do better, and it has little to do.
 const SMALL_FRAME: usize = 4 << 10;

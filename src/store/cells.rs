@@ -1,5 +1,6 @@
 //! A solved tier, as a few arrays of small integers.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -84,6 +85,23 @@ impl Cells {
             Self::Narrow(cells) => cells[range].iter().map(|&cell| cell.into()).collect(),
             Self::Wide(cells) => cells[range].to_vec(),
         }
+    }
+
+    pub(super) fn to_le_bytes(&self, range: Range<usize>) -> Cow<'_, [u8]> {
+        match self {
+            Self::Narrow(cells) => bytemuck::cast_slice(&cells[range]).into(),
+            Self::Wide(cells) => cells[range].iter().flat_map(|cell| cell.to_le_bytes()).collect(),
+        }
+    }
+
+    pub(super) fn from_le_bytes(width: Width, bytes: &[u8]) -> Result<Self> {
+        if width == Width::Wide {
+            let (pairs, _) = bytes.as_chunks();
+            return Self::wide(&pairs.iter().copied().map(i16::from_le_bytes).collect::<Vec<_>>());
+        }
+        let mut cells = Buffer::zeroed(bytes.len())?;
+        cells.copy_from_slice(bytemuck::cast_slice(bytes));
+        Ok(Self::Narrow(cells))
     }
 
     /// Writes `values` from `start` on, and makes all cells wide if one of them needs that.

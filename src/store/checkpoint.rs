@@ -22,6 +22,7 @@ use super::cells::{Cells, Slice, SolvedTier, Width};
 use super::table::CHECKPOINT_MAGIC;
 use super::{bad_table, number, read_at};
 use crate::error::{Error, Result};
+use crate::runtime::buffer::prefetch_all;
 use crate::runtime::replace::open_locked;
 use crate::runtime::threads;
 use crate::runtime::{Control, Event};
@@ -32,6 +33,8 @@ const VERSION: u32 = 2;
 const FRAME_HEAD: usize = 9;
 const BLOCK: u8 = 1;
 const RECORD: u8 = 2;
+/// A block that is not compressed.
+const RAW_BLOCK: u8 = 3;
 
 /// Everything that decides what the cells mean. A file with another identity is begun again.
 #[derive(Serialize)]
@@ -64,8 +67,16 @@ struct Frame {
     contents: Vec<u8>,
 }
 
+/// How a checkpoint writes its cells. It reads both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Packing {
+    Raw,
+    Compressed,
+}
+
 pub struct Checkpoint {
     path: PathBuf,
+    packing: Packing,
     file: File,
     /// The file's length. Its lock keeps frames apart.
     end: Mutex<u64>,
@@ -87,7 +98,12 @@ fn frame_crc(offset: u64, kind: u8, contents: &[u8]) -> u32 {
 
 impl Checkpoint {
     /// Locks the file, and finds the tiers that an earlier run has left in it.
-    pub(crate) fn open(path: PathBuf, identity: &Identity, control: &Control) -> Result<Self> {
+    pub(crate) fn open(
+        path: PathBuf,
+        identity: &Identity,
+        packing: Packing,
+        control: &Control,
+    ) -> Result<Self> {
         let failed = Error::at(path.clone());
         let mut file = open_locked(&path)?;
         let header = [&CHECKPOINT_MAGIC[..], &to_bincode(&(VERSION, identity))].concat();
@@ -99,7 +115,7 @@ impl Checkpoint {
             file.write_all(&header).map_err(&failed)?;
         }
         let end = Mutex::new(file.metadata().map_err(&failed)?.len());
-        let mut checkpoint = Self { path, file, end, tiers: Mutex::default() };
+        let mut checkpoint = Self { path, packing, file, end, tiers: Mutex::default() };
         let end = checkpoint.scan(header.len() as u64, control)?;
         checkpoint.file.set_len(end).map_err(failed)?;
         *checkpoint.end.get_mut() = end;
@@ -154,6 +170,9 @@ impl Checkpoint {
         let len = cells.len() as u64;
         threads::try_map(0..block::count(len), |number| {
             control.check()?;
+            if self.packing == Packing::Raw {
+                return self.append(RAW_BLOCK, &cells.to_le_bytes(block::range(number, len)));
+            }
             let bytes = block::encode(
                 &cells.widened(block::range(number, len)),
                 Coding::Plain,
@@ -181,7 +200,7 @@ impl Checkpoint {
         let kind = head[0];
         let len = number(&head[1..5]);
         let most = match kind {
-            BLOCK => block::MAX_BYTES as u64,
+            BLOCK | RAW_BLOCK => block::MAX_BYTES as u64,
             RECORD => self.end.lock().saturating_sub(offset),
             _ => return None,
         };
@@ -195,9 +214,14 @@ impl Checkpoint {
 
     fn block(&self, record: &SliceRecord, number: u64) -> Result<Cells> {
         let frame = record.blocks.get(number as usize).and_then(|&offset| self.frame(offset));
-        let contents = frame.ok_or_else(|| self.unreadable())?.contents;
-        block::decode(&contents, block::range(number, record.len).len())?
-            .ok_or_else(|| self.unreadable())
+        let Frame { kind, contents } = frame.ok_or_else(|| self.unreadable())?;
+        let len = block::range(number, record.len).len();
+        let cells = match kind {
+            RAW_BLOCK => Some(Cells::from_le_bytes(record.width, &contents)?)
+                .filter(|cells| cells.len() == len),
+            _ => block::decode(&contents, len)?,
+        };
+        cells.ok_or_else(|| self.unreadable())
     }
 
     fn record(&self, tier: usize, slice: Slice) -> Option<SliceRecord> {
@@ -270,6 +294,12 @@ impl SliceReader<'_> {
             self.cells.nth(run.len() - 1);
         }
         Ok(())
+    }
+
+    /// Asks the processor for the next cells, for a caller that takes turns among many readers.
+    #[inline]
+    pub(crate) fn prefetch(&self, len: usize) {
+        prefetch_all(&self.cells.as_slice()[..len.min(self.cells.len())]);
     }
 
     fn refill(&mut self) -> Result<()> {

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub(crate) use block::Coding;
 pub(crate) use cells::{Cells, Slice, SolvedTier};
-pub(crate) use checkpoint::{Checkpoint, Identity, SliceReader};
+pub(crate) use checkpoint::{Checkpoint, Identity, Packing, SliceReader};
 pub(crate) use memory::MemoryStore;
 use positioned_io::ReadAt;
 

@@ -4,6 +4,7 @@
 //! It is ordered by the piles, and then by Green's reserve, along which values change least. So it
 //! interleaves a half of each tier that has this number.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Position;
@@ -85,12 +86,12 @@ impl Contents for StoneLayout {
         let mut halves: Vec<SliceReader> =
             self.halves(piece.section).map(reader).collect::<Result<_>>()?;
         let mut left = piece.len();
-        let mut contents = first.onwards(space.norms());
+        let mut reserves = first.green_reserves(space.norms());
         while left > 0 {
             let mut unlisted = skipped + left;
             let mut lens = Vec::new();
             while unlisted > 0 && lens.len() < ROWS_AT_A_TIME {
-                let len = contents.next().expect("the piece lies in its section").left.green + 1;
+                let len = reserves.next().expect("the piece lies in its section") + 1;
                 unlisted = unlisted.saturating_sub(len as u64);
                 lens.push(len);
             }
@@ -109,18 +110,25 @@ impl Contents for StoneLayout {
 /// last n halves.
 fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
     let mut rows = vec![0; lens.iter().sum()];
-    let mut ends_and_lens: Vec<(usize, usize)> = Vec::with_capacity(lens.len());
+    // The rows that are not full yet. They are filled from their ends.
+    let mut open: Vec<Range<u32>> = Vec::with_capacity(lens.len());
     for &len in lens {
-        ends_and_lens.push((ends_and_lens.last().map_or(0, |&(end, _)| end) + len, len));
+        let start = open.last().map_or(0, |row| row.end);
+        open.push(start..start + len as u32);
     }
-    let mut column = vec![0; lens.len()];
-    for (from_end, half) in (1..).zip(halves.iter_mut().rev()) {
-        ends_and_lens.retain(|&(_, len)| len >= from_end);
-        let column = &mut column[..ends_and_lens.len()];
-        half.fill(column)?;
-        for (&(end, _), &cell) in ends_and_lens.iter().zip(&*column) {
-            rows[end - from_end] = cell;
+    let shortest = lens.iter().copied().min().unwrap_or(0);
+    for (filled, half) in halves.iter_mut().rev().enumerate() {
+        if filled >= shortest {
+            open.retain(|row| row.len() > filled);
         }
+        let mut waiting = open.iter();
+        half.runs(open.len() as u64, |cells| {
+            for (&cell, row) in cells.iter().zip(&mut waiting) {
+                rows[row.end as usize - 1 - filled] = cell;
+            }
+            Ok(())
+        })?;
+        half.prefetch(open.len());
     }
     Ok(rows)
 }

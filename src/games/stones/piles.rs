@@ -40,6 +40,21 @@ impl Content {
         std::iter::successors(Some(self), move |content| content.next(norms))
     }
 
+    /// What each of those leaves for Green's reserve. It steps only from one run to the next.
+    #[inline]
+    pub(super) fn green_reserves(self, norms: &[u32]) -> impl Iterator<Item = usize> {
+        let last = norms.len() - 1;
+        let end_of_run = move |mut content: Self| {
+            let room = norms[last] as usize - 1 - usize::from(content.piles[last].total());
+            let added = room.min(content.left.green);
+            content.piles[last].green += added as u8;
+            content.left.green -= added;
+            content
+        };
+        let runs = std::iter::successors(Some(self), move |&first| end_of_run(first).next(norms));
+        runs.flat_map(move |first| (end_of_run(first).left.green..first.left.green + 1).rev())
+    }
+
     /// Counts on like an odometer.
     #[inline]
     fn next(mut self, norms: &[u32]) -> Option<Self> {

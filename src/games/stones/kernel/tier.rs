@@ -14,6 +14,7 @@ use crate::games::stones::piles::{self, Content, Counts};
 use crate::model::{BySide, Side};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
+use crate::runtime::buffer::prefetch_all;
 use crate::solve::vectors::Cell;
 
 /// The memory in which a thread solves tiers.
@@ -135,6 +136,9 @@ fn write_half<T: Cell>(setting: &Setting<T>, tiles: &Tiles<T>, side: Side, mut h
     for Content { piles, left } in piles::contents(earlier, setting.living.seen_by(side)) {
         let (outer, inner) = shape.split(&piles);
         let rank = ranking.rank(&outer);
+        if shape.pile == earlier.len() && rank as usize + 1 < nodes_by_rank.len() {
+            prefetch_all(&cells[tile(rank + 1)..][..shape.norm * shape.width]);
+        }
         for red in 0..last_norm.min(left.red + 1) {
             let len = (last_norm - red).min(left.green + 1);
             let run = half.split_off_mut(..len).expect("a half has a rank for each content");
