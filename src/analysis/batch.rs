@@ -13,7 +13,7 @@ use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable};
 
 /// The bytes of answers that wait for their turn, however little memory is to spare.
-const LEAST_WAITING: u64 = 4 << 20;
+const LEAST_WAITING: u64 = 2 << 20;
 /// About the bytes of a waiting answer without its moves, and the plies of a long best line.
 const PER_ANSWER: usize = 160;
 const LINE_PLIES: usize = 128;

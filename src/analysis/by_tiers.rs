@@ -11,11 +11,12 @@ use super::pass::{Goal, Needs, Pass, TierDistances};
 use super::probe::Prober;
 use crate::error::{Error, Result};
 use crate::model::{Game, Place, Space};
+use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 
 /// What a search for distances may take, however little memory is to spare.
-const LEAST_SEARCHED: u64 = 2 << 20;
+const LEAST_SEARCHED: u64 = 1 << 20;
 /// A search that has filled so many times the memory of a pass has taken about as long.
 const SEARCHED_PER_PASS: f64 = 8.0;
 
@@ -84,43 +85,46 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         // The moves of a position that ends the setting up stay in the tier of its canonical form.
         let tier = plan.tier_of(&plan.game().canonical(positions[0]));
         let tier = tier.or(plan.tier_of(positions[0])).expect("the tier is covered");
-        self.passed.take_if(|(passed, _)| *passed != tier);
-        let mut answers = positions.iter().map(|_| None).collect_vec();
-        let mut search = |this: &Self, bytes, sharing| {
-            this.search(positions, question, &mut answers, sharing, &control.clone().memory(bytes))
-        };
+        if self.passed.take_if(|(passed, _)| *passed != tier).is_some() {
+            return_freed_memory();
+        }
+        let mut asked =
+            Asked { positions, question, answers: positions.iter().map(|_| None).collect() };
+        if self.search(&mut asked, Sharing::Threads, LEAST_SEARCHED, control)? {
+            return Ok(asked.answers.into_iter().flatten().map(Ok).collect());
+        }
+        let needs = Needs::of(plan, &[tier], Goal::Proof)?;
         let spare = control.budget().max(LEAST_SEARCHED);
-        if !search(self, LEAST_SEARCHED, Sharing::Threads)? {
-            let needs = Needs::of(plan, &[tier], Goal::Proof)?;
-            let is_affordable = needs.afford(control).is_ok();
+        if needs.afford(control).is_ok() {
+            // Where memory is short a search is slow, since it forgets all the time.
             let worthwhile =
-                if is_affordable { (SEARCHED_PER_PASS * needs.bytes()) as u64 } else { spare };
-            if !search(self, worthwhile.min(spare), Sharing::Threads)? {
-                if is_affordable {
-                    let pass =
-                        Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
-                    self.passed = Some((tier, pass.analyse(tier)?.analysis.distances));
-                    search(self, LEAST_SEARCHED, Sharing::Threads)?;
-                }
-                search(self, spare, Sharing::Alone)?;
+                (SEARCHED_PER_PASS * needs.bytes()).min(spare as f64 - needs.bytes()) as u64;
+            if worthwhile <= LEAST_SEARCHED
+                || !self.search(&mut asked, Sharing::Threads, worthwhile, control)?
+            {
+                let pass = Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
+                self.passed = Some((tier, pass.analyse(tier)?.analysis.distances));
             }
         }
-        let refusal = || Needs::of(plan, &[tier], Goal::Proof).map(|needs| needs.refusal(control));
-        answers
+        let left = if self.passed.is_some() { LEAST_SEARCHED } else { spare };
+        self.search(&mut asked, Sharing::Threads, left, control)?;
+        self.search(&mut asked, Sharing::Alone, left, control)?;
+        Ok(asked
+            .answers
             .into_iter()
-            .map(|answer| answer.map_or_else(|| refusal().map(Err), |found| Ok(Ok(found))))
-            .collect()
+            .map(|answer| answer.ok_or_else(|| needs.refusal(control)))
+            .collect())
     }
 
-    /// Fills in the answers that are missing, and says whether all are there now.
+    /// Fills in the answers that are missing, within `bytes`, and says whether all are there now.
     fn search<T: Send>(
         &self,
-        positions: &[&G::Position],
-        question: &Question<G, T>,
-        answers: &mut [Option<T>],
+        asked: &mut Asked<G, T>,
         sharing: Sharing,
+        bytes: u64,
         control: &Control,
     ) -> Result<bool> {
+        let Asked { positions, question, ref mut answers } = *asked;
         let known = |position: &G::Position| {
             let (passed, distances) = self.passed.as_ref()?;
             let Place { tier, rank } = self.values.plan().space().rank(position)?;
@@ -135,7 +139,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         };
         let share = missing.len().div_ceil(threads).max(1);
         let shares = missing.len().div_ceil(share).max(1);
-        let control = control.clone().memory(control.budget() / shares as u64);
+        let control = control.clone().memory(bytes / shares as u64);
         threads::try_map(missing.chunks_mut(share), |missing| {
             let mut prober = Prober::new(self.values, &control).knowing(known);
             for (position, answer) in missing {
@@ -148,6 +152,13 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         })?;
         Ok(missing.iter().all(|(_, answer)| answer.is_some()))
     }
+}
+
+/// Some positions of one tier, with the answers so far.
+struct Asked<'a, G: Game, T> {
+    positions: &'a [&'a G::Position],
+    question: &'a Question<'a, G, T>,
+    answers: Vec<Option<T>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,7 +12,7 @@ use crate::app::{AnyGame, AnyValues, Detail, Scope};
 use crate::error::{Error, Result};
 
 /// The bytes of questions that are taken together, however little memory is to spare.
-const LEAST_BATCH: u64 = 3 << 20;
+const LEAST_BATCH: u64 = 2 << 20;
 
 #[derive(clap::Args)]
 #[command(

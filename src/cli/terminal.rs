@@ -16,7 +16,7 @@ use super::progress::{Progress, tell};
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::threads::no_threads;
-use crate::runtime::{Control, Kernel};
+use crate::runtime::{Control, Kernel, allocator};
 use crate::text::count;
 
 pub(super) const WRONG_REQUEST: u8 = 2;
@@ -70,6 +70,9 @@ impl Terminal {
     /// Starts the threads, and listens for Ctrl-C.
     pub(super) fn start(&self, common: &Common) -> Result<()> {
         common.kernel.level()?;
+        if common.memory.is_some() {
+            allocator::keep_little();
+        }
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into());
         threads.use_current_thread().build_global().map_err(no_threads)?;

@@ -1,5 +1,6 @@
 //! What all long work runs on: its control, its memory, and safe replacing of files.
 
+pub(crate) mod allocator;
 pub(crate) mod buffer;
 mod control;
 pub(crate) mod disk;

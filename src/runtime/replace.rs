@@ -6,7 +6,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::disk::{folder_of, start_writing_out};
 use crate::error::{Error, Result};
+
+/// A large file goes to the disk while it is made, so that its commit need not wait long.
+const SENT_AT_A_TIME: usize = 4 << 20;
 
 /// The file that a write to `path` replaces. Fails where a rename would be wrong.
 pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
@@ -44,15 +48,13 @@ pub(crate) fn open_locked(path: &Path) -> Result<File> {
     }
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// A file beside its target, which is removed unless it is committed.
 pub(crate) struct Replacement {
     file: BufWriter<File>,
     temporary: TempPath,
     target: PathBuf,
+    /// The bytes since the system was last asked to write the file out.
+    unsent: usize,
 }
 
 impl Replacement {
@@ -69,7 +71,7 @@ impl Replacement {
         if let Ok(old) = fs::metadata(&target) {
             file.set_permissions(old.permissions()).map_err(Error::at(path))?;
         }
-        Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, target })
+        Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, target, unsent: 0 })
     }
 
     pub(crate) fn commit(mut self) -> Result<()> {
@@ -89,7 +91,13 @@ impl Replacement {
 
 impl Write for Replacement {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        let written = self.file.write(bytes)?;
+        self.unsent += written;
+        if self.unsent >= SENT_AT_A_TIME {
+            start_writing_out(self.file.get_ref());
+            self.unsent = 0;
+        }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {

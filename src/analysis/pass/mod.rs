@@ -17,6 +17,7 @@ use super::choices::wrong_value;
 use super::distance::unforced;
 use crate::error::{Error, Result};
 use crate::model::Space;
+use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::{Control, threads};
 use crate::solve::graph::{Actions, Edge, Footprint, Graph, GraphKind, Graphs, PlainGraph, Source};
 use crate::solve::{Indexed, Plan, Solvable};
@@ -117,6 +118,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
         let plan = values.plan();
         let needs = Needs::of(plan, tiers, goal)?;
         needs.afford(control)?;
+        return_freed_memory();
         let mut control = control.beside(needs.bytes() as u64);
         let mut graphs = None;
         if let Some((kind, slices)) = plan.solver().graphs.zip(values.slices()) {

@@ -12,6 +12,7 @@ use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
 use crate::error::Result;
 use crate::model::{Game, Space, Value};
+use crate::runtime::buffer::Buffer;
 use crate::solve::TableLayout;
 
 use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
@@ -140,13 +141,20 @@ impl TableLayout<Position> for PurseLayout {
             return table.section(self.section(tier, Plane::Value));
         }
         let blocks = |plane| table.blocks(self.section(tier, plane));
-        let mut bans = Vec::new();
+        let mut count = 0;
+        for carries in blocks(Plane::Carry) {
+            count += carries?.into_iter().filter(|&carry| carry != 0).count();
+        }
+        let mut cells = Buffer::zeroed(count * SavedBans::CELLS)?;
+        let mut bans =
+            bytemuck::cast_slice_mut::<i16, [i16; SavedBans::CELLS]>(&mut cells).iter_mut();
         let mut layouts = 0..;
         for (carries, losses) in blocks(Plane::Carry).zip(blocks(Plane::Loss)) {
-            let all = izip!(carries?, losses?, &mut layouts);
-            let costly = all.filter(|&(carry, ..)| carry != 0);
-            bans.extend(costly.map(|(carry, loss, layout)| CostlyBan { layout, carry, loss }));
+            let costly = izip!(carries?, losses?, &mut layouts).filter(|&(carry, ..)| carry != 0);
+            for ((carry, loss, layout), ban) in costly.zip(&mut bans) {
+                *ban = bytemuck::cast(CostlyBan { layout, carry, loss });
+            }
         }
-        Cells::wide(bytemuck::cast_slice(&bans))
+        Ok(Cells::Wide(cells))
     }
 }
