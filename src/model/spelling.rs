@@ -45,6 +45,18 @@ impl<'a> Spelling<'a> {
         self.len += text.len();
     }
 
+    /// Adds the first `len` bytes of `text`, which is quicker where both have a few to spare.
+    #[inline(always)]
+    pub(crate) fn prefix<const SPARE: usize>(&mut self, text: &[u8], len: usize) {
+        match (text.first_chunk::<SPARE>(), self.bytes[self.len..].first_chunk_mut()) {
+            (Some(text), Some(place)) if len <= SPARE => {
+                *place = *text;
+                self.len += len;
+            }
+            _ => self.text(&text[..len]),
+        }
+    }
+
     /// Adds a character or none, without a branch.
     #[inline(always)]
     pub(crate) fn letter_if(&mut self, is_wanted: bool, letter: u8) {

@@ -129,25 +129,33 @@ impl PurseSpace {
     #[inline]
     fn for_each_layout(
         &self,
-        mut position: Position,
+        position: Position,
         coins: usize,
         layouts: Range<u64>,
         mut visit: impl FnMut(Position),
     ) {
+        const AT_A_TIME: usize = 8;
         let Halves { left: left_len, right: right_len, .. } = self.halves;
         let len = self.game.len();
         let green = position.banked(Side::Green);
+        // A position that is copied just after its purses are written has to wait for them.
+        let mut ready = [position; AT_A_TIME];
+        let mut count = 0;
         self.halves.for_each(coins, layouts.start as usize..layouts.end as usize, |left, right| {
+            let row = &mut ready[count % AT_A_TIME].row;
             // A whole half is copied faster than a part. Its zeros are then overwritten.
-            position.row[1..=left.len()].copy_from_slice(left);
-            for (purse, &coins) in
-                position.row[left_len + 1..=len].iter_mut().rev().zip(&right[..right_len])
+            row[1..=left.len()].copy_from_slice(left);
+            for (purse, &coins) in row[left_len + 1..=len].iter_mut().rev().zip(&right[..right_len])
             {
                 *purse = coins;
             }
-            position.row[len + 1] = green;
-            visit(position);
+            row[len + 1] = green;
+            count += 1;
+            if count % AT_A_TIME == 0 {
+                ready.iter().copied().for_each(&mut visit);
+            }
         });
+        ready[..count % AT_A_TIME].iter().copied().for_each(visit);
     }
 }
 

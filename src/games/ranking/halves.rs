@@ -92,12 +92,13 @@ impl Halves {
     /// The inverse of [`rank`](Self::rank), for a half of `width` counts.
     fn unrank(&self, width: usize, Ranked { mut sum, mut rank }: Ranked) -> Half {
         let mut half = Half::default();
-        for place in (0..width).rev() {
+        for place in (1..width).rev() {
             let prefix = self.below[..=sum].partition_point(|below| below[place] <= rank) - 1;
             half[place] = (sum - prefix) as u16;
             rank -= self.below(place, prefix);
             sum = prefix;
         }
+        half[0] = sum as u16;
         half
     }
 
@@ -141,7 +142,8 @@ impl Halves {
             let column = (wanted.start - start) % columns;
             let mut left = self.unrank(self.left, Ranked { sum: total - sum, rank: row });
             let mut right = self.unrank(self.right, Ranked { sum, rank: column });
-            let first_right = self.unrank(self.right, Ranked { sum, rank: 0 });
+            let mut first_right = Half::default();
+            first_right[self.right.saturating_sub(1)] = sum as u16;
             for _ in wanted {
                 visit(&left, &right);
                 if !advance(&mut right) {

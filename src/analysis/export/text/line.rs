@@ -1,42 +1,22 @@
-//! Rows as CSV and as JSON Lines.
-
-use std::io::Write;
-use std::path::Path;
+//! One row as a line of text.
 
 use itertools::Itertools;
 
-use super::block::{Block, OUTCOMES, Verdict};
-use super::columns::{Column, Field};
-use super::format::{Costs, Fill, RowWriter};
-use crate::error::{Error, Result};
+use crate::analysis::export::block::{Block, OUTCOMES, Verdict};
+use crate::analysis::export::columns::{Column, Field};
 use crate::model::Value;
 use crate::model::spelling::Spelling;
-use crate::runtime::replace::Replacement;
-use crate::runtime::threads::{self, RESULTS_HELD};
 use crate::solve::graph::Actions;
 
-/// About the text of a batch. It stays in the processor's cache until it is written.
-const BATCH_BYTES: usize = 1 << 18;
-
-/// For lines of about so many bytes.
-pub(super) fn costs(line: usize) -> Costs {
-    Costs {
-        batch_rows: BATCH_BYTES.div_ceil(line) as u64,
-        on_disk: line as f64,
-        in_batch: (2 * RESULTS_HELD * line) as f64,
-        per_batch: 0.0,
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(crate) enum Dialect {
     Csv,
     JsonLines,
 }
 
 impl Dialect {
     /// In quotes, unless it is CSV that needs none.
-    fn word(self, text: &str) -> String {
+    pub(super) fn word(self, text: &str) -> String {
         match self {
             Self::Csv if !text.contains([',', '"', '\r', '\n']) => text.into(),
             _ => self.quoted(text),
@@ -51,73 +31,46 @@ impl Dialect {
     }
 }
 
-pub(super) struct TextWriter<'a> {
-    file: Replacement,
-    path: &'a Path,
-    columns: &'a [Column],
-    dialect: Dialect,
-}
-
-impl<'a> TextWriter<'a> {
-    pub(super) fn new(
-        mut file: Replacement,
-        path: &'a Path,
-        columns: &'a [Column],
-        dialect: Dialect,
-    ) -> Result<Self> {
-        if dialect == Dialect::Csv {
-            let names = columns.iter().map(|column| dialect.word(&column.name)).join(",");
-            writeln!(file, "{names}").map_err(Error::at(path))?;
-        }
-        Ok(Self { file, path, columns, dialect })
-    }
-}
-
-impl RowWriter for TextWriter<'_> {
-    fn write(
-        &mut self,
-        batches: usize,
-        width: usize,
-        actions: &Actions,
-        fill: &Fill,
-    ) -> Result<()> {
-        let Self { ref mut file, path, columns, dialect } = *self;
-        let line = Line::new(columns, dialect, actions);
-        let text = |batch| {
-            let mut out = Vec::with_capacity(BATCH_BYTES + BATCH_BYTES / 2);
-            fill(batch, &mut |block| line.write_all(block, &mut out)).map(|()| out)
-        };
-        threads::stream_at_most(width, batches, &text, &mut |text| {
-            file.write_all(&text).map_err(Error::at(path))
-        })
-    }
-
-    fn finish(self: Box<Self>) -> Result<()> {
-        self.file.commit()
-    }
-}
-
 /// One cell, or in CSV some parts in a row.
 struct Piece {
     /// In JSON, what stands before it.
-    key: String,
+    key: Option<Word>,
     field: Field,
     cells: usize,
 }
 
+/// A text that is written often, with zeros after it so that it is copied in one piece.
+struct Word {
+    padded: Vec<u8>,
+    len: usize,
+}
+
+impl Word {
+    const PIECE: usize = 16;
+
+    fn new(text: &str) -> Self {
+        Self { padded: [text.as_bytes(), &[0; Self::PIECE]].concat(), len: text.len() }
+    }
+
+    #[inline(always)]
+    fn write(&self, text: &mut Spelling) {
+        text.prefix::<{ Self::PIECE }>(&self.padded, self.len);
+    }
+}
+
 /// How a row is written. Each cell ends with a comma, and the last one is then replaced.
-struct Line {
+pub(super) struct Line {
     dialect: Dialect,
     pieces: Vec<Piece>,
-    outcomes: [String; 3],
-    actions: Vec<String>,
-    empty: &'static str,
+    outcomes: [Word; 3],
+    actions: Vec<Word>,
+    empty: Word,
     /// More than a line takes beside its position.
     most_bytes: usize,
 }
 
 impl Line {
-    fn new(columns: &[Column], dialect: Dialect, actions: &Actions) -> Self {
+    pub(super) fn new(columns: &[Column], dialect: Dialect, actions: &Actions) -> Self {
         const MOST_NUMBER: usize = "-2147483648.5,".len();
         let mut pieces: Vec<Piece> = Vec::new();
         for Column { name, field } in columns {
@@ -127,39 +80,38 @@ impl Line {
                 {
                     *cells += 1
                 }
-                (Dialect::Csv, _) => {
-                    pieces.push(Piece { key: String::new(), field: *field, cells: 1 })
-                }
+                (Dialect::Csv, _) => pieces.push(Piece { key: None, field: *field, cells: 1 }),
                 (Dialect::JsonLines, last) => {
                     let key = format!(
                         "{}{}:",
                         if last.is_none() { "{" } else { "" },
                         dialect.quoted(name)
                     );
-                    pieces.push(Piece { key, field: *field, cells: 1 });
+                    pieces.push(Piece { key: Some(Word::new(&key)), field: *field, cells: 1 });
                 }
             }
         }
-        let actions = actions.texts().iter().map(|text| dialect.word(text) + ",").collect_vec();
-        let keys: usize = pieces.iter().map(|piece| piece.key.len()).sum();
+        let cell = |text: &String| Word::new(&(dialect.word(text) + ","));
+        let actions = actions.texts().iter().map(cell).collect_vec();
+        let keys: usize = pieces.iter().flat_map(|piece| &piece.key).map(|key| key.len).sum();
         Self {
             dialect,
             pieces,
-            outcomes: OUTCOMES.map(|outcome| dialect.word(&outcome.to_string()) + ","),
-            empty: match (dialect, columns) {
+            outcomes: OUTCOMES.map(|outcome| cell(&outcome.to_string())),
+            empty: Word::new(match (dialect, columns) {
                 (Dialect::JsonLines, _) => "null,",
                 // Readers skip a blank line.
                 (Dialect::Csv, [_]) => "\"\",",
                 (Dialect::Csv, _) => ",",
-            },
+            }),
             most_bytes: keys
                 + (columns.len() + 1) * MOST_NUMBER
-                + actions.iter().map(String::len).max().unwrap_or(0),
+                + actions.iter().map(|action| action.len).max().unwrap_or(0),
             actions,
         }
     }
 
-    fn write_all(&self, block: &Block, out: &mut Vec<u8>) {
+    pub(super) fn write_all(&self, block: &Block, out: &mut Vec<u8>) {
         // Unlike `any`, a fold is vectorised.
         let is_special = |byte: u8| byte < b' ' || byte == b'"' || byte == b'\\';
         let needs_escapes = block.texts().iter().fold(false, |any, &byte| any | is_special(byte));
@@ -193,8 +145,8 @@ impl Line {
         let row = &block.rows[number];
         let mut text = Spelling::new(out);
         for Piece { key, field, cells } in &self.pieces {
-            if !key.is_empty() {
-                text.text(key.as_bytes());
+            if let Some(key) = key {
+                key.write(&mut text);
             }
             match (*field, row.verdict) {
                 (Field::Position, _) => {
@@ -203,9 +155,9 @@ impl Line {
                     text.text(b"\",");
                 }
                 (Field::Value, _) => points(&mut text, row.value()),
-                (Field::Outcome, _) => text.text(self.outcomes[row.outcome()].as_bytes()),
+                (Field::Outcome, _) => self.outcomes[row.outcome()].write(&mut text),
                 (Field::Best, Verdict { best: Some(action), .. }) => {
-                    text.text(self.actions[action as usize].as_bytes())
+                    self.actions[action as usize].write(&mut text)
                 }
                 (Field::Part(first), _) => text.counts(&parts[first..first + cells], b','),
                 (Field::ToCome, Verdict { to_come, .. }) => points(&mut text, to_come),
@@ -215,9 +167,7 @@ impl Line {
                 (Field::Move(action), _) if let Some(value) = block.move_value(number, action) => {
                     points(&mut text, value)
                 }
-                (Field::Best | Field::Plies | Field::Move(_), _) => {
-                    text.text(self.empty.as_bytes())
-                }
+                (Field::Best | Field::Plies | Field::Move(_), _) => self.empty.write(&mut text),
             }
         }
         if self.dialect == Dialect::JsonLines {
