@@ -4,3 +4,6 @@ pub mod kalah;
 pub mod purses;
 mod ranking;
 pub mod stones;
+
+#[cfg(test)]
+mod tests;

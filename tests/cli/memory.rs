@@ -5,7 +5,9 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use crate::{BINARY, Run, example};
+use itertools::Itertools;
+
+use crate::{BINARY, Run, example, run_in};
 
 /// What a process takes beside its work: its code, its stacks and its buffers.
 const OVERHEAD_MIB: u64 = 16;
@@ -73,4 +75,49 @@ fn bad_and_blank_lines_are_not_kept() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("list"), "x\n".repeat(300_000) + &"\n".repeat(10 << 20)).unwrap();
     run_within(BINARY, folder.path(), "probe kalah --positions list", 1).failed(2, "line 300000:");
+}
+
+#[test]
+fn verifying_and_exporting_stay_within_their_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "solve purses --purses 12 --coins 10 --passing never --save t.spt --json", "")
+        .record();
+    for (arguments, mebibytes) in [
+        ("verify t.spt", 140),
+        ("verify t.spt", 10),
+        ("export --table t.spt -o w.csv --moves", 40),
+        ("export stones --piles 4,6,8 -o w.parquet", 20),
+        ("report stones --piles 4,8,12", 10),
+    ] {
+        run_within(BINARY, folder.path(), &format!("{arguments} --json"), mebibytes).record();
+    }
+    for arguments in
+        ["verify t.spt", "export --table t.spt -o w.csv", "export stones --within 9 -o w.csv"]
+    {
+        run_within(BINARY, folder.path(), arguments, 3).failed(2, "is allowed (--memory)");
+    }
+}
+
+#[test]
+fn long_distances_stay_within_their_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "solve purses --purses 12 --coins 12 --passing never --save t.spt --json", "")
+        .record();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let position = |_| {
+        let mut commons = [0; 12];
+        (0..12).for_each(|_| commons[rng.usize(..12)] += 1);
+        format!("0/{}/0/r\n", commons.iter().join(","))
+    };
+    fs::write(folder.path().join("list"), (0..4000).map(position).join("")).unwrap();
+    let probe = "probe --table t.spt --positions list --json";
+    let capped = run_within(BINARY, folder.path(), probe, 20);
+    assert_eq!((capped.code, capped.lines().len()), (0, 4000), "{}", capped.err);
+
+    // A few positions at a time find their distances by a search, and not by the pass.
+    let mut slowest = capped.lines();
+    slowest.sort_by_key(|record| record["plies"].as_u64());
+    let record = &slowest[3990];
+    let alone = format!("probe --table t.spt --json {}", record["position"].as_str().unwrap());
+    assert!(record["plies"].as_u64() > Some(10) && run_in(&folder, &alone, "").record() == *record);
 }

@@ -5,11 +5,14 @@ mod app;
 mod checkpoints;
 mod dense;
 mod distances;
+#[cfg(feature = "parquet")]
+mod exports;
 mod format;
 #[path = "../outside/heap.rs"]
 mod heap;
 mod options;
 mod outside;
+mod passes;
 mod perft;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]

@@ -57,9 +57,13 @@ pub struct Position {
     turn: Side,
 }
 
+/// A token on this square has a long text.
+const LONG_WINDED: u32 = 77;
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\"{}\",{},{},{}", self.seeds, self.token, self.lead, self.turn)
+        write!(f, "\"{}\",{},{},{}", self.seeds, self.token, self.lead, self.turn)?;
+        f.write_str(&" and so on".repeat(if self.token == LONG_WINDED { 20 } else { 0 }))
     }
 }
 
@@ -157,10 +161,18 @@ impl Variant for Heap {
                 seeds: seeds.trim_matches('"').parse().ok()?,
                 token: token.parse().ok()?,
                 lead: lead.parse().ok()?,
-                turn: if turn == "Red" { Side::Red } else { Side::Green },
+                turn: if turn.starts_with("Red") { Side::Red } else { Side::Green },
             })
         };
         read().ok_or_else(|| Error::Notation(format!("{text:?} is not a position")))
+    }
+
+    fn part_names(&self) -> Vec<String> {
+        vec!["token".into(), "token, \"scaled\"".into()]
+    }
+
+    fn parts(&self, position: &Position, parts: &mut Vec<i32>) {
+        parts.extend([position.token as i32, -1000 * position.token as i32]);
     }
 }
 
