@@ -23,6 +23,7 @@ impl Extent {
     }
 
     /// Calls `visit` with each position in turn, until it fails.
+    #[cfg(feature = "cli")]
     pub(crate) fn for_each<G: Solvable>(
         self,
         plan: &Plan<G>,

@@ -84,7 +84,15 @@ impl<'a> Spelling<'a> {
     /// Adds counts with commas between them, and the character after the last.
     #[inline(always)]
     pub(crate) fn counts(&mut self, counts: &[impl Into<i32> + Copy], after: u8) {
-        counts.iter().for_each(|&count| self.count(count, b','));
+        if counts.iter().fold(true, |all, &count| all & (0..10).contains(&count.into())) {
+            let (pairs, _) = self.bytes[self.len..][..2 * counts.len()].as_chunks_mut();
+            for (pair, &count) in pairs.iter_mut().zip(counts) {
+                *pair = [b'0' + count.into() as u8, b','];
+            }
+            self.len += 2 * counts.len();
+        } else {
+            counts.iter().for_each(|&count| self.count(count, b','));
+        }
         self.replace_last(after);
     }
 

@@ -103,7 +103,7 @@ pub trait Moves {
 pub enum Listing {
     All,
     /// Where a gainer keeps his value by progress, it may trust that value, and have only the first
-    /// such move.
+    /// such move. An edge may lead to another rank with the same value and distance.
     Best,
 }
 

@@ -117,4 +117,17 @@ impl Lifts {
         }
         Ok(lifts)
     }
+
+    /// All common purses of a layout together.
+    #[inline(always)]
+    pub(super) fn sum(&self, commons: &[u16]) -> Purse {
+        let mut sum = Purse::default();
+        for (at, &coins) in commons.iter().enumerate().take(MAX_PURSES) {
+            let purse = &self.by_coins[usize::from(coins)].purses[at];
+            sum.mirrored = sum.mirrored + purse.mirrored;
+            sum.banking |= purse.banking;
+            sum.staying |= purse.staying;
+        }
+        sum
+    }
 }

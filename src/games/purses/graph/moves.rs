@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::PurseGraph;
-use super::lifts::{Lift, Lifts, NO_CARRY, Purse, SLOTS, slots};
+use super::lifts::{Lift, Lifts, NO_CARRY, SLOTS, slots};
 use crate::games::purses::flags::{after_passes, banned_carry};
 use crate::games::purses::space::PurseSpace;
 use crate::games::purses::{MAX_PURSES, Phase, Position};
@@ -28,6 +28,7 @@ pub(super) struct PurseMoves<'a, T> {
     staying: u64,
     scores: [Score; SLOTS],
     pass: Score,
+    listing: Listing,
 }
 
 impl<'a, T: Cell> PurseMoves<'a, T> {
@@ -46,6 +47,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
             staying: 0,
             scores: [Score::NONE; _],
             pass: Score::NONE,
+            listing: Listing::All,
         }
     }
 
@@ -63,13 +65,8 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
             let best = Some(Score::new(Value::ZERO, true));
             return Node { rank, to_come, best, can_cycle: true, moves: None };
         }
-        let mut sum = Purse::default();
-        for (at, &coins) in position.commons().iter().enumerate() {
-            let purse = &self.lifts.by_coins[usize::from(coins)].purses[at % MAX_PURSES];
-            sum.mirrored = sum.mirrored + purse.mirrored;
-            sum.banking |= purse.banking;
-            sum.staying |= purse.staying;
-        }
+        let sum = self.lifts.sum(position.commons());
+        self.listing = listing;
         self.position = *position;
         self.mirrored = sum.mirrored;
         self.staying = 0;
@@ -165,24 +162,64 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         (self.graph.all.ranking.places()(key) - self.first) as u64
     }
 
+    /// The common purses as Green sees them.
+    #[inline]
+    fn mirrored_commons(&self) -> [u16; MAX_PURSES] {
+        let mut commons = [0; _];
+        for (seen, &coins) in commons.iter_mut().zip(self.position.commons().iter().rev()) {
+            *seen = coins;
+        }
+        commons
+    }
+
+    /// Whether an edge may lead to a layout without its flag. No flag makes a difference to a
+    /// gainer who keeps his value by banking, and a rank with a flag would have to be listed.
+    #[inline]
+    fn ignores_flags(&self, commons: &[u16], key: Key) -> bool {
+        let place = self.graph.all.ranking.places();
+        let coins = self.values[place(key)].widened();
+        if self.listing == Listing::All || coins <= 0 {
+            return false;
+        }
+        let sum = self.lifts.sum(commons);
+        slots(sum.banking).any(|slot| {
+            let lifted = commons[usize::from(self.lifts.from[slot]) - 1];
+            let lift = &self.lifts.by_coins[usize::from(lifted)].lifts[slot];
+            i32::from(lift.gain) - self.values[place(sum.mirrored + lift.added)].widened() == coins
+        })
+    }
+
     /// The rank after a lift that banks nothing.
     #[inline]
     fn rank_after(&self, slot: usize) -> u64 {
         let lift = self.lift(slot);
+        let key = self.mirrored + lift.added;
         if self.ban_after(lift) == NO_CARRY {
-            return self.layout(self.mirrored + lift.added);
+            return self.layout(key);
         }
         // It is a carry into an empty purse, which may not come back.
         let len = self.space.game.len();
         let from = len + 1 - usize::from(lift.onto);
         let to = len + 1 - usize::from(self.lifts.from[slot]);
-        let mut commons = [0; MAX_PURSES];
-        for (seen, &coins) in commons.iter_mut().zip(self.position.commons().iter().rev()) {
-            *seen = coins;
-        }
+        let commons = &mut self.mirrored_commons()[..len];
         commons.swap(from - 1, to - 1);
-        let rank = self.space.banned_rank(self.graph.tier, &commons[..len], from as u8, to as u8);
+        if self.ignores_flags(commons, key) {
+            return self.layout(key);
+        }
+        let rank = self.space.banned_rank(self.graph.tier, commons, from as u8, to as u8);
         rank.expect("the ban has arisen")
+    }
+
+    /// The rank after a first pass.
+    #[inline]
+    fn rank_after_pass(&self) -> u64 {
+        let layout = self.layout(self.mirrored);
+        if self.ignores_flags(&self.mirrored_commons()[..self.space.game.len()], self.mirrored) {
+            return layout;
+        }
+        self.space
+            .free_rank(self.graph.tier, Phase::Passed, layout)
+            .expect("the rules allow a pass")
     }
 }
 
@@ -194,9 +231,7 @@ impl<T: Cell> Moves for PurseMoves<'_, T> {
             edges.push(Edge::new(self.rank_after(slot), self.lifts.actions[slot]));
         }
         if let Some(action) = self.graph.all.pass.filter(|_| self.pass == wanted) {
-            let passed =
-                self.space.free_rank(self.graph.tier, Phase::Passed, self.layout(self.mirrored));
-            edges.push(Edge::new(passed.expect("the rules allow a pass"), action));
+            edges.push(Edge::new(self.rank_after_pass(), action));
         }
     }
 
