@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::any_searcher::{AnySearcher, SearchSettings};
 use super::any_values::{AnySolution, AnyTable};
+use super::record::AnyReport;
 use super::sealed::Sealed;
-use crate::analysis::chart::Chart;
 use crate::analysis::export::Filter;
 use crate::analysis::record::Heading;
 use crate::error::Result;
@@ -176,16 +176,4 @@ pub struct LegalMove {
     pub to: String,
     /// The places that its pieces go to or step on, where the game tells.
     pub trail: Vec<usize>,
-}
-
-/// Any game's report, in each form.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct AnyReport {
-    /// Its record, as a line of JSON.
-    pub json: String,
-    /// In sentences and tables.
-    pub text: String,
-    /// Its picture.
-    pub chart: Chart,
 }

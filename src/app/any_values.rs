@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::any_game::AnyReport;
-use super::record::Record;
+use super::record::{AnyReport, Record};
 use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
 use crate::analysis::export::Filter;

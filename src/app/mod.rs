@@ -24,12 +24,12 @@ mod record;
 mod registry;
 mod sweep;
 
-pub use any_game::{AnyGame, AnyReport, Estimate, GameKind, LegalMove, PositionInfo, Scope};
+pub use any_game::{AnyGame, Estimate, GameKind, LegalMove, PositionInfo, Scope};
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
 pub use opponent::{Hint, Level, Opponent, OpponentSettings};
 pub use play::{Ending, Match, Review, Slip};
-pub use record::{BoundsRecord, Record, SearchRecord, SearchedMove};
+pub use record::{AnyReport, BoundsRecord, Record, SearchRecord, SearchedMove};
 pub use registry::Registry;
 #[cfg(feature = "cli")]
 pub(crate) use sweep::Timing;

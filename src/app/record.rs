@@ -1,7 +1,8 @@
-//! The records of positions. They serialise as the lines that the command line prints.
+//! The records of positions and reports. They serialise as the lines that the command line prints.
 
 use serde::Serialize;
 
+use crate::analysis::chart::Chart;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::games::purses::StartRule;
 use crate::model::{Outcome, Side, Value};
@@ -105,4 +106,16 @@ impl From<Bounds> for BoundsRecord {
             bounds,
         }
     }
+}
+
+/// Any game's report, in each form.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AnyReport {
+    /// Its record, as a line of JSON.
+    pub json: String,
+    /// In sentences and tables.
+    pub text: String,
+    /// Its picture.
+    pub chart: Chart,
 }

@@ -13,13 +13,13 @@ mod plan;
 mod probed;
 mod selection;
 mod text;
+mod writer;
 
 use std::path::Path;
 
 use self::book::{book, book_rows};
 pub use self::filter::Filter;
 pub(crate) use self::format::Format;
-use self::output::Output;
 use self::plan::{ExportPlan, Method};
 use self::probed::ProbedRows;
 use self::selection::Selection;
@@ -73,7 +73,7 @@ pub(crate) fn export_rows<G: Solvable>(
         export = ExportPlan::new(plan, filter, path, actions.as_ref(), control)?;
     }
     let heading = Heading::of(plan.game());
-    let open = |rows| Output::new(&export, &heading, rows, control);
+    let open = |rows| export.open(&heading, rows, control);
     let moves = actions.as_ref().filter(|_| filter.moves);
     let spare = control.beside(export.held);
 

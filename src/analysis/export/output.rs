@@ -3,11 +3,9 @@
 use std::ops::Range;
 
 use super::block::Block;
-use super::format::RowWriter;
-use super::plan::ExportPlan;
-use crate::analysis::record::Heading;
+use super::writer::RowWriter;
 use crate::error::Result;
-use crate::runtime::{Control, Event};
+use crate::runtime::Control;
 use crate::solve::graph::Actions;
 
 /// The batches between two reports of progress.
@@ -16,9 +14,18 @@ const STRETCH: u64 = 256;
 /// Calls its second argument with blocks of the rows that its first one numbers.
 type Rows<'a> = dyn Fn(Range<u64>, &mut dyn FnMut(&Block)) -> Result<()> + Sync + 'a;
 
+/// How the rows are cut up and shared out.
+#[derive(Clone, Copy)]
+pub(super) struct Batches {
+    /// The most rows of one.
+    pub rows: u64,
+    /// How many threads may have one at hand.
+    pub width: usize,
+}
+
 pub(super) struct Output<'a> {
     writer: Box<dyn RowWriter + 'a>,
-    plan: &'a ExportPlan<'a>,
+    batches: Batches,
     written: u64,
     rows: u64,
     control: &'a Control,
@@ -26,22 +33,20 @@ pub(super) struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub(super) fn new(
-        plan: &'a ExportPlan,
-        heading: &Heading,
+        writer: Box<dyn RowWriter + 'a>,
+        batches: Batches,
         rows: u64,
         control: &'a Control,
-    ) -> Result<Self> {
-        control.tell(Event::Export { rows, bytes: plan.afford_disk(rows)? });
-        control.progress("exporting", 0, rows)?;
-        let writer = plan.format.writer(plan.path, &plan.columns, heading)?;
-        Ok(Self { writer, plan, written: 0, rows, control })
+    ) -> Self {
+        Self { writer, batches, written: 0, rows, control }
     }
 
     /// Writes so many more rows, in batches of one size. `actions` has their best moves.
     pub(super) fn write(&mut self, count: u64, actions: &Actions, rows: &Rows) -> Result<()> {
-        let Self { plan, control, .. } = *self;
+        let control = self.control;
+        let width = self.batches.width;
         // An odd one would leave a thread idle.
-        let batches = match count.div_ceil(plan.costs.batch_rows) {
+        let batches = match count.div_ceil(self.batches.rows) {
             1 => 1,
             batches => batches.next_multiple_of(2),
         };
@@ -49,7 +54,7 @@ impl<'a> Output<'a> {
             |batch: u64| (u128::from(count) * u128::from(batch) / u128::from(batches)) as u64;
         for start in (0..batches).step_by(STRETCH as usize) {
             let end = batches.min(start + STRETCH);
-            self.writer.write((end - start) as usize, plan.width, actions, &|batch, take| {
+            self.writer.write((end - start) as usize, width, actions, &|batch, take| {
                 control.check()?;
                 let batch = start + batch as u64;
                 rows(first(batch)..first(batch + 1), take)

@@ -5,13 +5,17 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::columns::Column;
-use super::format::Costs;
-use super::{Filter, Format, passed, probed};
+use super::filter::Filter;
+use super::format::Format;
+use super::output::{Batches, Output};
+use super::writer::Costs;
+use super::{passed, probed};
+use crate::analysis::record::Heading;
 use crate::analysis::walk::{Extent, SAMPLED_BYTES};
 use crate::error::Result;
-use crate::runtime::Control;
 use crate::runtime::disk::afford_disk;
 use crate::runtime::replace::target_of;
+use crate::runtime::{Control, Event};
 use crate::solve::graph::Actions;
 use crate::solve::reach::Marks;
 use crate::solve::{Plan, Solvable};
@@ -28,14 +32,13 @@ pub(super) enum Method {
 }
 
 pub(super) struct ExportPlan<'a> {
-    pub path: &'a Path,
-    pub format: Format,
+    path: &'a Path,
+    format: Format,
     pub columns: Vec<Column>,
     pub extents: Vec<Extent>,
     pub method: Method,
-    pub costs: Costs,
-    /// How many threads may have a batch at hand.
-    pub width: usize,
+    costs: Costs,
+    batches: Batches,
     /// The bytes that it takes beside the pass or the probes.
     pub held: u64,
 }
@@ -90,15 +93,29 @@ impl<'a> ExportPlan<'a> {
         let width = rayon::current_num_threads().min(1 + further as usize);
         let held = (held + width as f64 * batch) as u64;
 
-        let export = Self { path, format, columns, extents, method, costs, width, held };
+        let batches = Batches { rows: costs.batch_rows, width };
+        let export = Self { path, format, columns, extents, method, costs, batches, held };
         if !filter.sifts() && filter.within.is_none() {
             export.afford_disk(most_rows)?;
         }
         Ok(export)
     }
 
+    /// Begins the file, for so many rows.
+    pub(super) fn open(
+        &'a self,
+        heading: &Heading,
+        rows: u64,
+        control: &'a Control,
+    ) -> Result<Output<'a>> {
+        control.tell(Event::Export { rows, bytes: self.afford_disk(rows)? });
+        control.progress("exporting", 0, rows)?;
+        let writer = self.format.writer(self.path, &self.columns, heading)?;
+        Ok(Output::new(writer, self.batches, rows, control))
+    }
+
     /// About the bytes of the file with so many rows, if the disk has room for it.
-    pub(super) fn afford_disk(&self, rows: u64) -> Result<u64> {
+    fn afford_disk(&self, rows: u64) -> Result<u64> {
         let bytes = rows as f64 * self.costs.on_disk;
         afford_disk(&target_of(self.path)?, bytes)?;
         Ok(bytes as u64)

@@ -8,7 +8,8 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::any_game::{AnyGame, AnyReport, GameKind};
+use super::any_game::{AnyGame, GameKind};
+use super::record::AnyReport;
 use super::sealed::Sealed;
 use crate::analysis::record::{Heading, json_line};
 use crate::analysis::report::{Report, Summary};

@@ -18,7 +18,7 @@ use parquet::schema::types::{ColumnDescPtr, Type};
 
 use self::group::{Encoded, Group};
 use super::columns::{Column, Field};
-use super::format::{Costs, Fill, RowWriter};
+use super::writer::{Costs, Fill, RowWriter};
 use crate::analysis::record::Heading;
 use crate::error::{Error, Result};
 use crate::runtime::replace::Replacement;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 pub(super) use self::line::Dialect;
 use self::line::Line;
 use super::columns::Column;
-use super::format::{Costs, Fill, RowWriter};
+use super::writer::{Costs, Fill, RowWriter};
 use crate::error::{Error, Result};
 use crate::runtime::replace::Replacement;
 use crate::runtime::threads::{self, RESULTS_HELD};
