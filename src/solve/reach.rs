@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use itertools::Itertools;
 
 use super::{Plan, Solvable};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Place, Space};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
@@ -127,6 +127,32 @@ impl Marks {
                 control.check()
             })?;
         }
+    }
+}
+
+/// What play can reach of some plan. An endgame may number its tiers otherwise than the whole
+/// variant does, but it ranks the positions in them alike.
+pub(crate) struct Reachable {
+    marks: Marks,
+    /// By the plan's tier, that of the whole variant.
+    tiers: Vec<usize>,
+}
+
+impl Reachable {
+    pub(crate) fn within<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Self> {
+        let whole = plan.game().space()?;
+        let mut tiers = vec![0; plan.space().tiers()];
+        for tier in plan.tiers().filter(|&tier| plan.space().size(tier) > 0) {
+            let first = &plan.positions_at(tier, 0..1)[0];
+            tiers[tier] = whole.tier_of(first).ok_or_else(|| Error::Outside(first.to_string()))?;
+            debug_assert_eq!(whole.size(tiers[tier]), plan.space().size(tier));
+        }
+        Ok(Self { marks: Marks::reachable(plan.game(), control)?, tiers })
+    }
+
+    /// The reachable ones among some ranks of a tier.
+    pub(crate) fn among(&self, tier: usize, ranks: Range<u64>) -> Vec<u64> {
+        self.marks.among(self.tiers[tier], ranks)
     }
 }
 

@@ -210,8 +210,16 @@ fn reachable_rows_are_those_that_play_reaches() {
             "{}",
             game.flags()
         );
+        for limit in [2, 5] {
+            let endgame = solve_up_to(&game, limit, &control()).unwrap();
+            let covered = right.iter().filter(|row| game.needs(&position(row)) <= Some(limit));
+            let found = rows(&endgame, &filter(|filter| filter.reachable = true));
+            let positions = |row: &Row| row["position"].to_string();
+            let covered = covered.map(positions).sorted();
+            assert!(found.iter().map(positions).sorted().eq(covered), "{}", game.flags());
+        }
     }
-    variants::<Stones>(10, &[]).for_each(check);
+    variants::<Stones>(10, &["--piles 2,3 --stones 9 --must 2"]).for_each(check);
     variants::<Purses>(6, &[]).for_each(check);
     variants::<Kalah>(3, &[]).for_each(check);
 }

@@ -9,7 +9,7 @@ use crate::analysis::walk::{Extent, among, for_each_tier, sample};
 use crate::error::Result;
 use crate::model::Outcome;
 use crate::runtime::{Control, threads};
-use crate::solve::reach::Marks;
+use crate::solve::reach::Reachable;
 use crate::solve::{Indexed, Solvable};
 
 /// Some ranks of a tier, in order.
@@ -50,7 +50,7 @@ pub(super) struct Selected {
 pub(super) struct Selection<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     outcome: Option<Outcome>,
-    reachable: Option<Marks>,
+    reachable: Option<Reachable>,
     sample: Option<Vec<u64>>,
     pub tiers: Vec<Selected>,
     pub rows: u64,
@@ -64,7 +64,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         control: &Control,
     ) -> Result<Self> {
         let reachable =
-            filter.traces().then(|| Marks::reachable(values.game(), control)).transpose()?;
+            filter.traces().then(|| Reachable::within(values.plan(), control)).transpose()?;
         let mut selection = Self {
             values,
             outcome: filter.outcome,
