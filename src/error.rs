@@ -31,11 +31,7 @@ pub enum Error {
     #[error("{0}")]
     Request(String),
     /// The work would not fit in memory, and was not begun.
-    #[error(
-        "too large: {} positions need about {} of memory, {}; choose a smaller variant, solve \
-         an endgame with --up-to, or use search",
-        amount(*positions), bytes(*needed), allowance(*allowed)
-    )]
+    #[error("too large: {}", shortage(*positions, *needed, *allowed, *work))]
     #[non_exhaustive]
     TooLarge {
         /// The positions that the work covers.
@@ -44,6 +40,8 @@ pub enum Error {
         needed: f64,
         /// The bytes that it may use, or `None` if no memory would make it possible.
         allowed: Option<u64>,
+        #[doc(hidden)]
+        work: Work,
     },
     /// A file would not fit on its disk, and was not begun.
     #[error(
@@ -89,6 +87,15 @@ pub enum Error {
     Cancelled,
 }
 
+/// What was too large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    /// Its whole need is known beforehand.
+    Solve,
+    /// It is refused at the first need that does not fit, and may have had more.
+    Analysis,
+}
+
 impl Error {
     /// Whether the request is wrong or too large, and not the work that failed.
     #[cfg(feature = "cli")]
@@ -104,7 +111,7 @@ impl Error {
 
     /// Work that no memory would make possible, since its positions cannot be numbered.
     pub(crate) fn past_numbering(positions: f64, needed: f64) -> Self {
-        Self::TooLarge { positions, needed, allowed: None }
+        Self::TooLarge { positions, needed, allowed: None, work: Work::Solve }
     }
 
     /// A `map_err` adapter that adds the file's name.
@@ -113,9 +120,21 @@ impl Error {
     }
 }
 
-fn allowance(allowed: Option<u64>) -> String {
-    match allowed {
-        Some(limit) => format!("and {} is allowed (--memory)", bytes(limit as f64)),
-        None => "which is past what the index can number".into(),
-    }
+fn shortage(positions: f64, needed: f64, allowed: Option<u64>, work: Work) -> String {
+    let needed = bytes(needed);
+    let allowed = allowed.map(|limit| bytes(limit as f64));
+    let about = match work {
+        _ if allowed.as_ref() == Some(&needed) => "just over",
+        Work::Solve => "about",
+        Work::Analysis => "at least",
+    };
+    let allowance = match allowed {
+        Some(limit) => format!("and {limit} is allowed (--memory)"),
+        None => "which is past what can be numbered".into(),
+    };
+    let cure = match work {
+        Work::Solve => "choose a smaller variant, solve an endgame with --up-to, or use search",
+        Work::Analysis => "allow more, or ask for less",
+    };
+    format!("{} positions need {about} {needed} of memory, {allowance}; {cure}", amount(positions))
 }

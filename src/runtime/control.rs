@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Kernel;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::model::Value;
 
 /// Any machine has this much to spare, so it is granted without asking the system what is free.
@@ -168,18 +168,22 @@ impl Control {
         self.limit().saturating_sub(self.held)
     }
 
-    /// Refuses work that passes the budget.
+    /// Refuses an analysis that passes the budget.
     pub(crate) fn afford(&self, positions: u64, needed: f64) -> Result<()> {
+        self.afford_for(Work::Analysis, positions, needed)
+    }
+
+    pub(crate) fn afford_for(&self, work: Work, positions: u64, needed: f64) -> Result<()> {
         let is_trifle = self.memory.get().is_none() && needed <= ALWAYS_FREE as f64;
         if !is_trifle && needed > self.budget() as f64 {
-            return Err(self.refusal(positions, needed));
+            return Err(self.refusal(work, positions, needed));
         }
         Ok(())
     }
 
-    pub(crate) fn refusal(&self, positions: u64, needed: f64) -> Error {
+    pub(crate) fn refusal(&self, work: Work, positions: u64, needed: f64) -> Error {
         let needed = needed + self.held as f64;
-        Error::TooLarge { positions: positions as f64, needed, allowed: Some(self.limit()) }
+        Error::TooLarge { positions: positions as f64, needed, allowed: Some(self.limit()), work }
     }
 }
 

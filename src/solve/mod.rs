@@ -70,6 +70,12 @@ pub trait Solvable: Variant {
         Box::new(OneToOne::new(plan, Value::from_halves(1)))
     }
 
+    /// About the least memory that [`trace`](Self::trace) takes beside the marks.
+    #[doc(hidden)]
+    fn trace_bytes(_plan: &Plan<Self>) -> f64 {
+        0.0
+    }
+
     /// Marks all that play reaches from what is marked.
     #[doc(hidden)]
     fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {

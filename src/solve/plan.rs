@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Solvable, SolverKind};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::model::{Space, Value, check_size};
 use crate::runtime::Control;
 
@@ -235,7 +235,7 @@ impl<G: Solvable> Plan<G> {
             Purpose::Save => WRITING.min(4 * self.positions),
         };
         let bytes = (self.solver.memory)(self, purpose)? + writing as f64;
-        control.afford(self.positions, bytes)?;
+        control.afford_for(Work::Solve, self.positions, bytes)?;
         Ok(bytes as u64)
     }
 }

@@ -26,7 +26,7 @@ pub struct Marks {
 pub(crate) type Expand<'a> = Box<dyn Fn(&[u64]) + Sync + 'a>;
 
 impl Marks {
-    /// About the bytes that tracing a whole variant needs.
+    /// About the bytes of the marks of a whole variant, while they spread.
     pub(crate) fn memory<G: Solvable>(plan: &Plan<G>) -> f64 {
         let words = || plan.tiers().map(|tier| plan.space().size(tier).div_ceil(WORD) + 1);
         let at_hand = rayon::current_num_threads() as u64 * words().max().unwrap_or(0);
@@ -38,7 +38,7 @@ impl Marks {
     pub(crate) fn reachable<G: Solvable>(game: &G, control: &Control) -> Result<Self> {
         let plan = Plan::new(game, None)?;
         let bytes = Self::memory(&plan);
-        control.afford(plan.positions(), bytes)?;
+        control.afford(plan.positions(), bytes + G::trace_bytes(&plan))?;
         let mut starts = vec![0];
         for tier in plan.tiers() {
             starts.push(starts[tier] + plan.space().size(tier).div_ceil(WORD) as usize);

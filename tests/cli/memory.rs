@@ -94,8 +94,17 @@ fn verifying_and_exporting_stay_within_their_memory() {
     for arguments in
         ["verify t.spt", "export --table t.spt -o w.csv", "export stones --within 9 -o w.csv"]
     {
-        run_within(BINARY, folder.path(), arguments, 3).failed(2, "is allowed (--memory)");
+        run_within(BINARY, folder.path(), arguments, 3).failed(2, "is allowed (--memory); ");
     }
+}
+
+#[test]
+fn a_refusal_says_whether_its_figure_is_the_whole_need() {
+    run_in(".", "solve stones --memory 1M", "").failed(2, "need about");
+    let book =
+        run_in(".", "export purses --purses 9 --coins 12 --within 40 -o w.csv --memory 20M", "");
+    book.failed(2, "need at least");
+    assert!(!book.err.contains("--up-to"));
 }
 
 #[test]

@@ -31,6 +31,58 @@ pub(super) enum Method {
     Probes,
 }
 
+/// About the bytes that an export needs.
+struct Memory {
+    /// To find what play reaches, before any row is made.
+    tracing: f64,
+    /// From the first row to the last.
+    held: f64,
+    pass: f64,
+    /// For each thread that has a batch at hand.
+    batch: f64,
+}
+
+impl Memory {
+    fn of<G: Solvable>(
+        plan: &Plan<G>,
+        filter: &Filter,
+        extents: &[Extent],
+        method: Method,
+        rows: u64,
+        columns: usize,
+        costs: Costs,
+    ) -> Result<Self> {
+        let is_sample = rows < extents.iter().map(|extent| extent.len).sum();
+        let mut held = if is_sample { rows as f64 * SAMPLED_BYTES } else { 0.0 };
+        let mut tracing = 0.0;
+        if filter.traces() {
+            let whole = Plan::new(plan.game(), None)?;
+            held += Marks::memory(&whole);
+            tracing = Marks::memory(&whole) + G::trace_bytes(&whole);
+        }
+        let (rows_at_hand, runs, pass) = match method {
+            Method::Pass => {
+                let tiers = extents.iter().map(|extent| extent.tier).collect_vec();
+                let memory = passed::Memory::of(plan, &tiers, filter)?;
+                held += memory.bundle;
+                (rows, memory.bundles, memory.pass)
+            }
+            Method::Probes => {
+                let row = probed::row_bytes::<G>(columns);
+                let at_hand = rows.min(probed::BYTES.div_ceil(row) as u64).max(1);
+                held += (at_hand as usize * row) as f64;
+                (at_hand, rows as f64 / at_hand as f64, 0.0)
+            }
+        };
+        // The size of a book is not known yet, and its own memory is far more than this.
+        if filter.within.is_none() {
+            held += (runs + (rows / costs.batch_rows) as f64) * costs.per_batch;
+        }
+        let batch = rows_at_hand.clamp(1, costs.batch_rows) as f64 * costs.in_batch;
+        Ok(Self { tracing, held, pass, batch })
+    }
+}
+
 pub(super) struct ExportPlan<'a> {
     path: &'a Path,
     format: Format,
@@ -63,36 +115,13 @@ impl<'a> ExportPlan<'a> {
         let is_sparse = filter.within.is_some() || most_rows < positions / PASSED_PER_PROBE;
         let method = if is_sparse || filter.stage_one { Method::Probes } else { Method::Pass };
 
-        let mut held = if most_rows < positions { most_rows as f64 * SAMPLED_BYTES } else { 0.0 };
-        if filter.traces() {
-            held += Marks::memory(&Plan::new(game, None)?);
-        }
-        let (rows_at_hand, runs, pass) = match method {
-            Method::Pass => {
-                let tiers = extents.iter().map(|extent| extent.tier).collect_vec();
-                let memory = passed::Memory::of(plan, &tiers, filter)?;
-                held += memory.bundle;
-                (most_rows, memory.bundles, memory.pass)
-            }
-            Method::Probes => {
-                let row = probed::row_bytes::<G>(columns.len());
-                let rows = most_rows.min(probed::BYTES.div_ceil(row) as u64).max(1);
-                held += (rows as usize * row) as f64;
-                (rows, most_rows as f64 / rows as f64, 0.0)
-            }
-        };
-        // The size of a book is not known yet, and its own memory is far more than this.
-        if filter.within.is_none() {
-            held += (runs + (most_rows / costs.batch_rows) as f64) * costs.per_batch;
-        }
-        let batch = rows_at_hand.clamp(1, costs.batch_rows) as f64 * costs.in_batch;
-        let needed = held + pass + batch;
-        control.afford(positions, needed)?;
+        let memory = Memory::of(plan, filter, &extents, method, most_rows, columns.len(), costs)?;
+        let needed = memory.held + memory.pass + memory.batch;
+        control.afford(positions, needed.max(memory.tracing))?;
         // Further threads take up to two thirds of what is left.
-        let further = (control.budget() as f64 - needed) / 1.5 / batch;
+        let further = (control.budget() as f64 - needed) / 1.5 / memory.batch;
         let width = rayon::current_num_threads().min(1 + further as usize);
-        let held = (held + width as f64 * batch) as u64;
-
+        let held = (memory.held + width as f64 * memory.batch) as u64;
         let batches = Batches { rows: costs.batch_rows, width };
         let export = Self { path, format, columns, extents, method, costs, batches, held };
         if !filter.sifts() && filter.within.is_none() {

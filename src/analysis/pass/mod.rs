@@ -15,7 +15,7 @@ pub(crate) use self::tier::{Analysis, Goal};
 use self::tier::{Failure, Size, TierPass};
 use super::choices::wrong_value;
 use super::distance::unforced;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::model::Space;
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::{Control, threads};
@@ -73,7 +73,7 @@ impl Needs {
     }
 
     pub(crate) fn refusal(&self, control: &Control) -> Error {
-        control.refusal(self.positions, self.bytes())
+        control.refusal(Work::Analysis, self.positions, self.bytes())
     }
 }
 

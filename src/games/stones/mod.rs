@@ -360,6 +360,10 @@ impl Solvable for Stones {
         Box::new(StoneLayout::new(plan.space().clone()))
     }
 
+    fn trace_bytes(plan: &Plan<Self>) -> f64 {
+        moves::trace_bytes(plan)
+    }
+
     fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
         moves::trace(plan, marks, control)
     }

@@ -12,17 +12,25 @@ use crate::runtime::buffer::Buffer;
 use crate::solve::Plan;
 use crate::solve::reach::{Expand, Marks};
 
+/// What a tier takes while it is at hand.
+fn tier_bytes(sizes: &Sizes) -> f64 {
+    2.0 * (sizes.window + 2.0 * sizes.contents * size_of::<u32>() as f64)
+}
+
+pub(in crate::games::stones) fn trace_bytes(plan: &Plan<Stones>) -> f64 {
+    let sizes = Sizes::of(plan.space());
+    sizes.bytes() + tier_bytes(&sizes)
+}
+
 pub(in crate::games::stones) fn trace(
     plan: &Plan<Stones>,
     marks: &Marks,
     control: &Control,
 ) -> Result<()> {
-    let sizes = Sizes::of(plan.space());
-    let per_tier = 2.0 * (sizes.window + 2.0 * sizes.contents * size_of::<u32>() as f64);
-    control.afford(plan.positions(), sizes.bytes() + per_tier)?;
-    let control = control.beside((sizes.bytes() + per_tier) as u64);
+    let control = control.beside(trace_bytes(plan) as u64);
     let lays = Lays::new(plan.space(), None, control.budget() / 4 * 3, &control)?;
-    let further = (control.budget() - lays.list_bytes()) as f64 / per_tier;
+    let further =
+        (control.budget() - lays.list_bytes()) as f64 / tier_bytes(&Sizes::of(plan.space()));
     let expander = |tier| -> Result<Expand> {
         let half = |living| Half::new(&lays, living);
         let halves = lays.space.halves(tier).map(half).collect::<Result<Vec<_>>>()?;
