@@ -10,6 +10,8 @@ use super::list::{List, Patience, Row};
 use super::terminal::Terminal;
 use crate::app::AnyGame;
 use crate::error::{Error, Result};
+use crate::runtime::Control;
+use crate::text::bytes;
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {
@@ -40,6 +42,8 @@ impl Question {
 pub(super) struct Questions<'a> {
     game: &'a dyn AnyGame,
     terminal: &'a Terminal,
+    /// For the answers, with the memory that reading the list leaves.
+    pub control: Control,
     words: VecDeque<String>,
     list: Option<List<'a>>,
     list_name: String,
@@ -57,6 +61,7 @@ impl<'a> Questions<'a> {
         let mut questions = Self {
             game,
             terminal,
+            control: terminal.control.clone(),
             words: words.iter().cloned().collect(),
             list: None,
             list_name: "standard input".into(),
@@ -68,7 +73,16 @@ impl<'a> Questions<'a> {
                 questions.list_name = path.display().to_string();
             }
             let list = List::open(path, game, flags.keep_open, &terminal.control);
-            questions.list = Some(list.map_err(|error| questions.wrong_list(error))?);
+            let list = list.map_err(|error| questions.wrong_list(error))?;
+            if list.bytes() > terminal.control.budget() / 2 {
+                return Err(questions.wrong_list(format_args!(
+                    "too large: reading it may take {} of memory, which is over half of --memory; \
+                     allow more, or save it with smaller row groups",
+                    bytes(list.bytes() as f64)
+                )));
+            }
+            questions.control = terminal.control.beside(list.bytes());
+            questions.list = Some(list);
         } else if words.is_empty() {
             questions.words.push_back(game.start());
         }

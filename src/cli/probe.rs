@@ -38,12 +38,13 @@ impl Arguments {
         let name = self.words.first().map(String::as_str).filter(is_name);
         let words = &self.words[usize::from(name.is_some())..];
         let game = &*games.of_table_or_named(self.table.as_deref(), name)?;
+        let questions = Questions::new(&self.list, words, game, terminal)?;
         let table =
-            self.table.as_deref().map(|path| game.open(path, &terminal.control)).transpose()?;
+            self.table.as_deref().map(|path| game.open(path, &questions.control)).transpose()?;
         let mut answerer = Answerer {
             game,
             terminal,
-            questions: Questions::new(&self.list, words, game, terminal)?,
+            questions,
             detail: if self.line { Detail::Line } else { Detail::Moves },
             may_solve: table.is_none(),
             values: table.map(|table| table as _),
@@ -76,7 +77,7 @@ impl Answerer<'_> {
     /// The memory that the values leave.
     fn spare(&self) -> u64 {
         let taken = self.values.as_ref().map_or(0, |values| values.bytes());
-        self.terminal.control.budget().saturating_sub(taken)
+        self.questions.control.budget().saturating_sub(taken)
     }
 
     fn batch_bytes(&self) -> u64 {
@@ -102,7 +103,8 @@ impl Answerer<'_> {
 
     /// Solves what these positions need, unless the values have it.
     fn cover(&mut self, positions: &[&str]) -> Result<()> {
-        let Self { game, terminal: Terminal { control, .. }, .. } = *self;
+        let game = self.game;
+        let control = &self.questions.control;
         let is_covered =
             |position: &&str| self.values.as_ref().is_some_and(|values| values.covers(position));
         if !self.may_solve || positions.iter().all(is_covered) {
@@ -143,7 +145,7 @@ impl Answerer<'_> {
         if let Some(values) = &self.values {
             // A batch, and as much that is read ahead.
             let control =
-                terminal.control.beside(2 * (self.spare() / 16).saturating_sub(LEAST_BATCH));
+                questions.control.beside(2 * (self.spare() / 16).saturating_sub(LEAST_BATCH));
             values.probe_each(positions, self.detail, &control, &mut |record| {
                 let question = next_good()?.expect("each record has its question");
                 match record {

@@ -40,7 +40,8 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let game = &*games.named(&self.game)?;
-        let control = &terminal.control;
+        let mut questions = Questions::new(&self.list, &self.words, game, terminal)?;
+        let control = &questions.control.clone();
         let endgames = match &self.table {
             Some(path) => EndgameTable::File(path.clone()),
             None if self.no_table => EndgameTable::None,
@@ -49,7 +50,6 @@ impl Arguments {
         let settings =
             SearchSettings { hash: self.hash, time: self.time, all_moves: self.moves, endgames };
         let mut searcher = game.searcher(&settings, control)?;
-        let mut questions = Questions::new(&self.list, &self.words, game, terminal)?;
         questions.allow(control.budget() / 16);
         while let Some(question) = questions.batch(0)?.pop() {
             let record = match &question.position {

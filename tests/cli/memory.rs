@@ -6,6 +6,10 @@ use std::process::Command;
 use std::time::Duration;
 
 use itertools::Itertools;
+use parquet::data_type::ByteArrayType;
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
 
 use crate::{BINARY, Run, example, run_in};
 
@@ -75,6 +79,28 @@ fn bad_and_blank_lines_are_not_kept() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("list"), "x\n".repeat(300_000) + &"\n".repeat(10 << 20)).unwrap();
     run_within(BINARY, folder.path(), "probe kalah --positions list", 1).failed(2, "line 300000:");
+}
+
+#[test]
+fn the_pages_of_a_parquet_list_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let schema = parse_message_type("message rows { required binary position (STRING); }").unwrap();
+    let plain = WriterProperties::builder().set_dictionary_enabled(false);
+    let one_page = plain.set_data_page_size_limit(usize::MAX).build();
+    let file = File::create(folder.path().join("list")).unwrap();
+    let mut file = SerializedFileWriter::new(file, schema.into(), one_page.into()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    let padded = format!("0/1,0,0/11/r{}", " ".repeat(30_000));
+    let rows = vec![padded.as_str().into(); 1000];
+    column.typed::<ByteArrayType>().write_batch(&rows, None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    file.close().unwrap();
+
+    let probe = "probe purses --json --positions list";
+    run_within(BINARY, folder.path(), probe, 5).failed(2, "smaller row groups");
+    assert_eq!(run_within(BINARY, folder.path(), probe, 120).lines().len(), 1000);
 }
 
 #[test]

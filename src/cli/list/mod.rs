@@ -16,6 +16,9 @@ use self::text::TextList;
 use crate::app::AnyGame;
 use crate::runtime::Control;
 
+/// What the program's own share of memory has room for.
+const BUFFERS: u64 = 2 << 20;
+
 pub(super) struct Row {
     pub line: u64,
     /// Its position, or why it has none.
@@ -39,6 +42,14 @@ impl<'a> List<'a> {
             Input::File(file) if is_parquet(&file) => Self::Parquet(ParquetList::new(file)?.into()),
             input => Self::Text(TextList::new(input, game, is_dialogue, control).into()),
         })
+    }
+
+    /// The memory that it needs beyond a few buffers.
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            Self::Text(_) => 0,
+            Self::Parquet(list) => list.bytes().saturating_sub(BUFFERS),
+        }
     }
 
     /// Lets it take this much memory for reading ahead.

@@ -8,6 +8,7 @@ use parquet::basic::Type;
 use parquet::column::reader::{ColumnReaderImpl, get_typed_column_reader};
 use parquet::data_type::{ByteArray, ByteArrayType};
 use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use positioned_io::ReadAt;
 
@@ -31,7 +32,10 @@ pub(crate) struct ParquetList {
 }
 
 fn unreadable(error: ParquetError) -> io::Error {
-    io::Error::other(format!("{error}; save it again with zstd or Snappy, or as CSV"))
+    io::Error::other(format!(
+        "it is damaged, or packed in a way that is not read here \
+         ({error}); save it again with zstd or Snappy, or as CSV"
+    ))
 }
 
 impl ParquetList {
@@ -52,6 +56,19 @@ impl ParquetList {
             cells: Vec::new().into_iter(),
             rows: 0,
         })
+    }
+
+    /// About the most memory that reading takes. A page may be as large as its column chunk, and is
+    /// held both as it is in the file and unpacked. A dictionary is unpacked twice.
+    pub(super) fn bytes(&self) -> u64 {
+        let bytes = |group: &RowGroupMetaData| {
+            let chunk = group.column(self.column);
+            let copies = if chunk.dictionary_page_offset().is_some() { 2 } else { 1 };
+            chunk.uncompressed_size().saturating_mul(copies).saturating_add(chunk.compressed_size())
+        };
+        let metadata = self.file.metadata();
+        let most = metadata.row_groups().iter().map(bytes).max().unwrap_or(0);
+        most.max(0) as u64 + metadata.memory_size() as u64
     }
 
     /// Rows are numbered from 1.
