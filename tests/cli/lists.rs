@@ -100,10 +100,11 @@ fn each_line_is_answered_before_the_next_is_written() {
         assert_eq!(dialogue.ask("")["line"], 1);
         let failure = dialogue.ask("nonsense");
         assert!(failure["line"] == 2 && failure["error"].as_str().unwrap().contains("nonsense"));
+        assert_eq!(dialogue.ask("wrong, position")["line"], 3);
         // Each needs more than the one before it.
         assert_eq!(dialogue.ask("0:0,0:0,0:0/1:0/r")["value"], 1.5);
         assert_eq!(dialogue.ask("0:0,0:0,0:0/9:9/r")["value"], 3.5);
-        assert_eq!(dialogue.ask("# no position")["line"], 5);
+        assert_eq!(dialogue.ask("# no position")["line"], 6);
         assert_eq!(dialogue.child.wait().unwrap().code(), Some(2));
     }
 }

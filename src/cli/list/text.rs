@@ -18,7 +18,7 @@ pub(crate) struct TextList<'a> {
     lines: Lines,
     /// It tells a list that begins at once from one under a title.
     game: &'a dyn AnyGame,
-    /// Every line but a header is a row, and none waits for a later one.
+    /// Every line but a header at the very top is a row, and none waits for a later one.
     is_dialogue: bool,
     /// The title rows that may still come, or `None` once no header can.
     titles: Option<usize>,
@@ -33,7 +33,8 @@ impl<'a> TextList<'a> {
         control: &Control,
     ) -> Self {
         let lines = Lines::new(input, control);
-        Self { lines, game, is_dialogue, titles: Some(MOST_TITLES), column: None }
+        let titles = Some(if is_dialogue { 0 } else { MOST_TITLES });
+        Self { lines, game, is_dialogue, titles, column: None }
     }
 
     pub(super) fn allow(&self, bytes: u64) {
@@ -65,7 +66,7 @@ impl<'a> TextList<'a> {
                 return Ok(true);
             }
             match plain(&line.text) {
-                "" if skipped == 0 => return Ok(false),
+                "" if skipped == 0 && !self.is_dialogue => return Ok(false),
                 "" => {}
                 text if titles == 0 || self.game.position(text).is_ok() => {
                     self.titles = None;
