@@ -9,7 +9,12 @@ pub(crate) fn count(count: u64) -> String {
     amount(count as f64)
 }
 
-/// The same for a count that may be huge, which is then written in powers of ten.
+/// Such as "1 row" or "1,200 rows".
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// A count that may be huge, which is then written in powers of ten.
 pub(crate) fn amount(count: f64) -> String {
     if count >= 1e15 {
         return format!("{count:.1e}");

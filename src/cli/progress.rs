@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::runtime::Event;
-use crate::text::{bytes, count};
+use crate::text::{bytes, count, counted};
 
 /// Work that ends sooner gets no bar.
 const BAR_AFTER: Duration = Duration::from_millis(400);
@@ -79,7 +79,11 @@ impl Progress {
             }
             Event::Export { rows, bytes: size } => {
                 self.clear();
-                tell(format_args!("Writing {} rows, about {}.", count(rows), bytes(size as f64)));
+                tell(format_args!(
+                    "Writing {}, about {}.",
+                    counted(rows, "row"),
+                    bytes(size as f64)
+                ));
             }
             Event::Progress { done, total, .. } if done == total => self.clear(),
             Event::Progress { task, done, total } => {

@@ -17,7 +17,7 @@ use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::threads::no_threads;
 use crate::runtime::{Control, Kernel, allocator};
-use crate::text::count;
+use crate::text::counted;
 
 pub(super) const WRONG_REQUEST: u8 = 2;
 pub(super) const INTERRUPTED: u8 = 130;
@@ -116,7 +116,7 @@ impl Terminal {
         }
         let file = &path.display().to_string();
         self.show(&Written { file, rows }, || {
-            Ok(format!("Wrote {} rows to {file}.\n", count(rows)))
+            Ok(format!("Wrote {} to {file}.\n", counted(rows, "row")))
         })
     }
 

@@ -174,7 +174,10 @@ pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::P
         let is_first = reached.is_none();
         reached = Some(match game.play(&reached.unwrap_or_else(|| game.start()), step) {
             Ok(next) => next,
-            Err(Error::Notation(_)) if is_first => return Err(misspelt),
+            Err(Error::Notation(_)) if is_first => {
+                let other_way = "or give moves from the start, with spaces between them";
+                return Err(Error::Notation(format!("{misspelt}; {other_way}")));
+            }
             // A game of one's own may not tell an illegal move from one that is no move at all.
             Err(error) if is_first => {
                 return Err(Error::Notation(format!("{misspelt}; as a first move, {error}")));

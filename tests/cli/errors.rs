@@ -18,6 +18,8 @@ fn a_wrong_request_exits_2_and_names_the_cause() {
         ("solve stones --threads 0", "--threads"),
         ("solve stones --memory lots", "512M"),
         ("solve stones --memory 1M", "too large"),
+        ("export purses --within 3 --layer 99 -o a.csv", "from 0 to 12"),
+        ("probe stones 1-2-0", "or give moves"),
         ("solve stones --piles 5,10,15,20,25,30", "of memory"),
         ("solve stones --piles 100,100,100,100,100,100,100,100 --stones 1000", "of memory"),
         ("solve purses --purses 16 --coins 1000", "of memory"),

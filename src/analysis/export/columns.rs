@@ -59,7 +59,12 @@ impl Column {
 }
 
 fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
-    let cure = || format!("choose among {}", all.iter().map(|column| &column.name).join(", "));
+    let cure = || {
+        let usual = all.iter().map(|column| &column.name).join(", ");
+        format!(
+            "choose among {usual} (--moves adds those of the moves, and --within turn and flag)"
+        )
+    };
     let mut chosen: Vec<Column> = Vec::new();
     for name in names.iter().map(|name| name.trim()) {
         let is_named = |column: &&Column| column.name.eq_ignore_ascii_case(name);

@@ -56,11 +56,12 @@ impl Filter {
             ));
         }
         if let Some(name) = &self.layer {
-            let name_of = |extent: Option<&Extent>| extent.map(|extent| space.name(extent.tier));
-            let first = name_of(extents.first()).unwrap_or_default();
-            let last = name_of(extents.last()).unwrap_or_default();
+            let is_of_stage = |tier: &usize| space.is_setup(*tier) == self.stage_one;
+            let mut names = plan.tiers().filter(is_of_stage).map(|tier| space.name(tier));
             extents.retain(|extent| space.is_named(extent.tier, name));
             if extents.is_empty() {
+                let first = names.next().unwrap_or_default();
+                let last = names.next_back().unwrap_or(first.clone());
                 let cause = format!("there is no layer {name:?}; they run from {first} to {last}");
                 return Err(Error::Request(cause));
             }
