@@ -94,26 +94,41 @@ impl<'a, G: Solvable> TierProber<'a, G> {
             return Ok(asked.answers.into_iter().flatten().map(Ok).collect());
         }
         let needs = Needs::of(plan, &[tier], Goal::Proof)?;
-        let spare = control.budget().max(LEAST_SEARCHED);
-        if needs.afford(control).is_ok() {
-            // Where memory is short a search is slow, since it forgets all the time.
-            let worthwhile =
-                (SEARCHED_PER_PASS * needs.bytes()).min(spare as f64 - needs.bytes()) as u64;
-            if worthwhile <= LEAST_SEARCHED
-                || !self.search(&mut asked, Sharing::Threads, worthwhile, control)?
-            {
-                let pass = Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
-                self.passed = Some((tier, pass.analyse(tier)?.analysis.distances));
-            }
+        if needs.afford(control).is_ok()
+            && !self.search_while_cheaper(&mut asked, &needs, control)?
+        {
+            let pass = Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
+            self.passed = Some((tier, pass.analyse(tier)?.analysis.distances));
         }
-        let left = if self.passed.is_some() { LEAST_SEARCHED } else { spare };
-        self.search(&mut asked, Sharing::Threads, left, control)?;
-        self.search(&mut asked, Sharing::Alone, left, control)?;
-        Ok(asked
-            .answers
-            .into_iter()
-            .map(|answer| answer.ok_or_else(|| needs.refusal(control)))
-            .collect())
+        self.search_for_the_rest(&mut asked, control)?;
+        let or_refusal = |answer: Option<T>| answer.ok_or_else(|| needs.refusal(control));
+        Ok(asked.answers.into_iter().map(or_refusal).collect())
+    }
+
+    /// Searches as far as that costs less than a pass, and says whether all answers are there now.
+    fn search_while_cheaper<T: Send>(
+        &self,
+        asked: &mut Asked<G, T>,
+        pass: &Needs,
+        control: &Control,
+    ) -> Result<bool> {
+        // Where memory is short a search is slow, since it forgets all the time.
+        let spare = control.budget() as f64 - pass.bytes();
+        let bytes = (SEARCHED_PER_PASS * pass.bytes()).min(spare) as u64;
+        Ok(bytes > LEAST_SEARCHED && self.search(asked, Sharing::Threads, bytes, control)?)
+    }
+
+    /// With the distances of a pass, or else with all the memory.
+    fn search_for_the_rest<T: Send>(
+        &self,
+        asked: &mut Asked<G, T>,
+        control: &Control,
+    ) -> Result<()> {
+        let spare = if self.passed.is_some() { 0 } else { control.budget() };
+        for sharing in [Sharing::Threads, Sharing::Alone] {
+            self.search(asked, sharing, spare.max(LEAST_SEARCHED), control)?;
+        }
+        Ok(())
     }
 
     /// Fills in the answers that are missing, within `bytes`, and says whether all are there now.
