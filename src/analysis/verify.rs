@@ -72,10 +72,10 @@ pub(crate) fn check_sample<G: Solvable>(
         let check = |ranks: &[u64]| {
             control.check()?;
             let mut positions = Vec::new();
-            plan.for_each_at(tier, ranks, |_, position| {
-                positions.extend(plan.space().with_flags(position));
-                positions.push(position.clone());
-            });
+            for position in plan.positions_of(tier, ranks) {
+                positions.extend(plan.space().with_flags(&position));
+                positions.push(position);
+            }
             positions.iter().try_for_each(|at| Evaluation::of(values, at).map(drop))?;
             Ok(positions.len() as u64)
         };

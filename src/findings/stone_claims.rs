@@ -121,10 +121,7 @@ impl Tallies {
         let reachable = Marks::reachable(game, control)?;
         let tally = |tier, ranks| {
             control.check()?;
-            let mut positions = Vec::new();
-            plan.for_each_at(tier, &reachable.among(tier, ranks), |_, &position| {
-                positions.push(position)
-            });
+            let positions = plan.positions_of(tier, &reachable.among(tier, ranks));
             let mut tallies = Self::default();
             for position in &positions {
                 let evaluation = Evaluation::of(solution, position)?;

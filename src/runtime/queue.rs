@@ -1,6 +1,6 @@
 //! Numbered results that threads finish in any order, and hand on in the right one.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
 use parking_lot::{Condvar, Mutex};
 
@@ -12,13 +12,14 @@ pub(super) struct Queue<T> {
 struct State<T> {
     /// The first number that is not handed on yet.
     next: usize,
-    waiting: BTreeMap<usize, T>,
+    /// From that number on.
+    waiting: VecDeque<Option<T>>,
     is_stopped: bool,
 }
 
 impl<T> Default for Queue<T> {
     fn default() -> Self {
-        let state = State { next: 0, waiting: BTreeMap::new(), is_stopped: false };
+        let state = State { next: 0, waiting: VecDeque::new(), is_stopped: false };
         Self { state: Mutex::new(state), moved: Condvar::new() }
     }
 }
@@ -32,17 +33,21 @@ impl<T> Queue<T> {
     }
 
     pub(super) fn put(&self, number: usize, result: T) {
-        self.state.lock().waiting.insert(number, result);
+        let State { next, waiting, .. } = &mut *self.state.lock();
+        let place = number - *next;
+        waiting.resize_with(waiting.len().max(place + 1), || None);
+        waiting[place] = Some(result);
     }
 
     /// The next result, if it is there. No other can be claimed before [`release`](Self::release).
     pub(super) fn claim(&self) -> Option<T> {
-        let State { next, waiting, .. } = &mut *self.state.lock();
-        waiting.remove(next)
+        self.state.lock().waiting.front_mut()?.take()
     }
 
     pub(super) fn release(&self) {
-        self.state.lock().next += 1;
+        let mut state = self.state.lock();
+        state.next += 1;
+        state.waiting.pop_front();
         self.moved.notify_all();
     }
 

@@ -149,7 +149,15 @@ impl<G: Solvable> Plan<G> {
         positions
     }
 
-    /// Calls `visit` with each of some rising ranks, and its position.
+    /// The positions of some rising ranks.
+    pub(crate) fn positions_of(&self, tier: usize, ranks: &[u64]) -> Vec<G::Position> {
+        let mut positions = Vec::with_capacity(ranks.len());
+        self.for_each_at(tier, ranks, |_, position| positions.push(position.clone()));
+        positions
+    }
+
+    /// Calls `visit` with each of some rising ranks, and its position. Unranking is compiled again
+    /// for each use, so it is for hot loops only.
     #[inline]
     pub(crate) fn for_each_at(
         &self,

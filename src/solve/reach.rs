@@ -183,12 +183,12 @@ pub(super) fn trace_plainly<G: Solvable>(
         |position: &G::Position| space.rank(position).into_iter().for_each(|at| marks.mark(at));
     let expander = |tier| -> Result<Expand> {
         Ok(Box::new(move |ranks| {
-            plan.for_each_at(tier, ranks, |_, position| {
+            for position in &plan.positions_of(tier, ranks) {
                 if space.is_setup(tier) {
                     mark(&game.canonical(position));
                 }
                 game.for_each_move(position, |_, next| mark(&next));
-            });
+            }
         }))
     };
     marks.spread(plan, usize::MAX, &expander, control)

@@ -96,9 +96,8 @@ pub(crate) fn export_rows<G: Solvable>(
     for tier in &selection.tiers {
         let ranks = selection.ranks(tier, control)?;
         for part in threads::parts(ranks.len()) {
-            plan.try_for_each_at(tier.extent.tier, &ranks.get(part), |_, position| {
-                rows.push(position.clone())
-            })?;
+            let positions = plan.positions_of(tier.extent.tier, &ranks.get(part));
+            positions.into_iter().try_for_each(|position| rows.push(position))?;
         }
     }
     rows.flush()?;

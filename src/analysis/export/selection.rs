@@ -148,10 +148,9 @@ impl<'a, G: Solvable> Selection<'a, G> {
         };
         let Some(wanted) = self.outcome else { return Ok(ranks) };
         let mut passing = Vec::new();
-        self.values.plan().try_for_each_at(tier, &ranks, |rank, position| {
-            passing.extend((self.values.value(position)?.outcome() == wanted).then_some(rank));
-            Ok(())
-        })?;
+        for (&rank, position) in ranks.iter().zip(self.values.plan().positions_of(tier, &ranks)) {
+            passing.extend((self.values.value(&position)?.outcome() == wanted).then_some(rank));
+        }
         Ok(passing)
     }
 }

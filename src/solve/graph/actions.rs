@@ -78,7 +78,7 @@ fn occurring<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Vec<Strin
             control.check()?;
             let mut found = FxHashSet::default();
             let mut text = String::new();
-            plan.space().unrank(tier, parts[part].clone(), |position| {
+            for position in plan.positions_at(tier, parts[part].clone()) {
                 plan.game().for_each_move(&position, |step, _| {
                     text.clear();
                     write!(text, "{step}").expect("a string takes any text");
@@ -86,7 +86,7 @@ fn occurring<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Vec<Strin
                         found.insert(text.clone());
                     }
                 });
-            });
+            }
             Ok(found)
         };
         threads::stream(parts.len(), &find, &mut |found| {

@@ -94,8 +94,10 @@ impl<G: Solvable> Graph for PlainGraph<'_, G> {
             scores: Vec::new(),
             failure: Cell::new(None),
         };
-        let node = |rank, position: &_| moves.node(rank, position).map(&mut *visit);
-        self.values.plan().try_for_each_at(self.tier, ranks, node)?;
+        for (&rank, position) in ranks.iter().zip(self.values.plan().positions_of(self.tier, ranks))
+        {
+            visit(moves.node(rank, &position)?);
+        }
         moves.failure.take().map_or(Ok(()), Err)
     }
 }
