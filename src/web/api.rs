@@ -2,18 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, State};
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
-use axum::routing::get;
-use axum::{Json, Router};
+use hyper::StatusCode;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::watch;
 
 use super::cache::{Status, VariantCache};
+use super::response::{Response, refusal, success};
 use crate::app::{AnyValues, GameKind, Registry};
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
@@ -33,14 +29,6 @@ impl Server {
     }
 }
 
-pub(super) fn routes() -> Router<Arc<Server>> {
-    Router::new().route("/api/games", get(games)).route("/api/{route}", get(answer))
-}
-
-pub(super) fn refusal(status: StatusCode, why: impl ToString) -> Response {
-    (status, Json(json!({ "error": why.to_string() }))).into_response()
-}
-
 fn failure(error: &Error) -> Response {
     let status = match error {
         Error::TooLarge { .. } => StatusCode::UNPROCESSABLE_ENTITY,
@@ -48,10 +36,6 @@ fn failure(error: &Error) -> Response {
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     };
     refusal(status, error)
-}
-
-fn success(record: impl Serialize) -> Response {
-    Json(record).into_response()
 }
 
 type Options = IndexMap<&'static str, String>;
@@ -76,7 +60,7 @@ struct Featured {
     rules: Options,
 }
 
-async fn games(State(server): State<Arc<Server>>) -> Json<Games> {
+fn games(server: &Server) -> Games {
     let form = |kind: &dyn GameKind| GameForm {
         name: kind.name(),
         options: kind.options(),
@@ -86,7 +70,7 @@ async fn games(State(server): State<Arc<Server>>) -> Json<Games> {
         game: game.heading().game.clone(),
         rules: game.options().into_iter().collect(),
     });
-    Json(Games { games: server.registry.kinds().map(form).collect(), featured })
+    Games { games: server.registry.kinds().map(form).collect(), featured }
 }
 
 /// Answers about a position, from values that cover it.
@@ -104,14 +88,11 @@ enum Reply {
 
 type Fields = Vec<(String, String)>;
 
-async fn answer(
-    State(server): State<Arc<Server>>,
-    Path(route): Path<String>,
-    query: Result<Query<Fields>, QueryRejection>,
-) -> Response {
-    let Ok(Query(fields)) = query else {
-        return refusal(StatusCode::BAD_REQUEST, "the query cannot be read");
-    };
+pub(super) async fn answer(server: Arc<Server>, route: String, query: &str) -> Response {
+    if route == "games" {
+        return success(games(&server));
+    }
+    let fields: Fields = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
     let (mut status, position, answer) =
         match blocking(&server, move |server| reply(server, &route, &fields)).await {
             Ok(Reply::Later { status, position, answer }) => (status, position, answer),

@@ -2,23 +2,28 @@
 
 mod api;
 mod cache;
+mod response;
 
 use std::net::{IpAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
-use axum::http::uri::Authority;
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::middleware::{self, Next};
-use axum::response::Response;
-use axum::routing::get;
 pub(crate) use cache::VariantCache;
+use hyper::body::Incoming;
+use hyper::header::{self, HeaderValue};
+use hyper::http::uri::Authority;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, StatusCode};
+use hyper_util::rt::TokioIo;
 
-use self::api::refusal;
+use self::api::Server;
+use self::response::{Response, document, refusal};
 use crate::app::Registry;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
+
+type Request = hyper::Request<Incoming>;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
@@ -43,15 +48,7 @@ pub(crate) fn serve(
     control: &Control,
 ) -> Result<()> {
     let failed = Error::at("the server");
-    let on_loopback = listener.local_addr().map_err(&failed)?.ip().to_canonical().is_loopback();
-    let mut router = api::routes().with_state(Arc::new(api::Server::new(registry, cache)?));
-    for &(route, kind, contents) in FILES {
-        router = router
-            .route(route, get(move || async move { ([(header::CONTENT_TYPE, kind)], contents) }));
-    }
-    let router = router.fallback(async || refusal(StatusCode::NOT_FOUND, "there is no such page"));
-    let router = router.layer(middleware::from_fn_with_state(on_loopback, guard));
-
+    let server = Arc::new(Server::new(registry, cache)?);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .max_blocking_threads(64)
@@ -59,9 +56,8 @@ pub(crate) fn serve(
         .map_err(&failed)?;
     let outcome = runtime.block_on(async {
         listener.set_nonblocking(true)?;
-        tokio::spawn(
-            axum::serve(tokio::net::TcpListener::from_std(listener)?, router).into_future(),
-        );
+        let on_loopback = listener.local_addr()?.ip().to_canonical().is_loopback();
+        tokio::spawn(accept(tokio::net::TcpListener::from_std(listener)?, server, on_loopback));
         while !control.is_cancelled() {
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
@@ -71,8 +67,37 @@ pub(crate) fn serve(
     outcome.map_err(failed).and_then(|()| control.check())
 }
 
+async fn accept(listener: tokio::net::TcpListener, server: Arc<Server>, on_loopback: bool) {
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // The process may have run out of files, until some connections end.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        let server = server.clone();
+        let service = service_fn(move |request| {
+            let response = guard(server.clone(), on_loopback, request);
+            async { Ok::<_, std::convert::Infallible>(response.await) }
+        });
+        tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+    }
+}
+
+async fn route(server: Arc<Server>, request: &Request) -> Response {
+    let path = request.uri().path();
+    if ![Method::GET, Method::HEAD].contains(request.method()) {
+        refusal(StatusCode::METHOD_NOT_ALLOWED, "only GET is answered")
+    } else if let Some(route) = path.strip_prefix("/api/") {
+        api::answer(server, route.into(), request.uri().query().unwrap_or_default()).await
+    } else if let Some(&(_, kind, contents)) = FILES.iter().find(|&&(route, ..)| route == path) {
+        document(kind, contents)
+    } else {
+        refusal(StatusCode::NOT_FOUND, "there is no such page")
+    }
+}
+
 /// Keeps other sites out: by a name that they point at loopback, or by requests from their pages.
-async fn guard(State(on_loopback): State<bool>, request: Request, next: Next) -> Response {
+async fn guard(server: Arc<Server>, on_loopback: bool, request: Request) -> Response {
     let host = text_of(&request, "host");
     let site = text_of(&request, "sec-fetch-site");
     let mut response = if on_loopback && !host.is_some_and(is_loopback) {
@@ -80,7 +105,7 @@ async fn guard(State(on_loopback): State<bool>, request: Request, next: Next) ->
     } else if request.uri().path().starts_with("/api/") && site == Some("cross-site") {
         refusal(StatusCode::FORBIDDEN, "other sites may not ask this server")
     } else {
-        next.run(request).await
+        route(server, &request).await
     };
     let policy =
         "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'";
