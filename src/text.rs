@@ -14,6 +14,16 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
+/// Such as "5, 10 and 15".
+pub(crate) fn listed(items: &[u32]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} and {last}", others.iter().join(", "))
+        }
+        _ => items.iter().join(""),
+    }
+}
+
 /// A count that may be huge, which is then written in powers of ten.
 pub(crate) fn amount(count: f64) -> String {
     if count >= 1e15 {

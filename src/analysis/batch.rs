@@ -87,6 +87,17 @@ fn fitting<G: Solvable>(
     (positions.len(), taken)
 }
 
+/// As [`best_line`](crate::best_line), but where a search for distances outgrows the memory, a pass
+/// finds them.
+pub(crate) fn best_line<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    from: G::Position,
+    control: &Control,
+) -> Result<Vec<Choice<G>>> {
+    values.value(&from)?;
+    lines(&mut TierProber::new(values), values.plan(), &[from], control)?.swap_remove(0)
+}
+
 /// The best line from each position. All go down through the tiers together.
 fn lines<G: Solvable>(
     prober: &mut TierProber<G>,

@@ -21,6 +21,8 @@ pub struct Probe<G: Game> {
     pub plies: Option<u32>,
     /// Every legal move, best first. Equal ones are ordered as in [`best`](Self::best), or by text.
     pub moves: Vec<Choice<G>>,
+    /// How many of the first moves differ only in their text.
+    pub(crate) foremost: usize,
 }
 
 impl<G: Game> Probe<G> {
@@ -36,6 +38,7 @@ impl<G: Game> Probe<G> {
 pub(crate) struct Verdict {
     value: Value,
     plies: Option<u32>,
+    foremost: u32,
     /// Best first, each move's number in the order of the rules, and its value.
     moves: Box<[(u32, Value)]>,
 }
@@ -53,6 +56,7 @@ impl Verdict {
         Probe {
             value: self.value,
             plies: self.plies,
+            foremost: self.foremost as usize,
             moves: self.moves.iter().map(choice).collect(),
         }
     }
@@ -170,9 +174,13 @@ impl<'a, G: Game> Prober<'a, G> {
             let delay = plies.map(|plies| i64::from(haste) * i64::from(plies));
             (Reverse(choice.value), delay, choice.step.to_string())
         });
+        let plies = timed.first().and_then(|&(.., plies)| plies);
+        let foremost =
+            timed.partition_point(|(_, choice, own)| choice.value == value && *own == plies);
         Ok(Verdict {
             value,
-            plies: timed.first().and_then(|&(.., plies)| plies),
+            plies,
+            foremost: foremost as u32,
             moves: timed.iter().map(|(number, choice, _)| (*number, choice.value)).collect(),
         })
     }

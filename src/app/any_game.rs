@@ -10,7 +10,7 @@ use super::sealed::Sealed;
 use crate::analysis::export::Filter;
 use crate::analysis::record::Heading;
 use crate::error::Result;
-use crate::model::{RuleOption, Side, Value};
+use crate::model::{RuleOption, Score, Side, Terms, Trail, Value};
 use crate::runtime::Control;
 
 /// A game before its rules are chosen.
@@ -63,6 +63,24 @@ pub trait AnyGame: Sealed {
 
     /// The position after a move, as [`play`](crate::Variant::play) gives it.
     fn play(&self, position: &str, step: &str) -> Result<String>;
+
+    /// Its [`parts`](crate::Variant::parts).
+    fn parts(&self, position: &str) -> Result<Vec<i32>>;
+
+    /// Whether the only legal move is `pass`.
+    fn must_pass(&self, position: &str) -> Result<bool>;
+
+    /// What a player should know of a position. For a finished one, why it is over.
+    fn remark(&self, position: &str) -> Result<Option<String>>;
+
+    /// The moves that a player would expect, and that a rule forbids.
+    fn barred(&self, position: &str) -> Result<Vec<BarredMove>>;
+
+    /// How to play this variant, in paragraphs. A game of one's own has none.
+    fn guide(&self) -> Vec<String>;
+
+    #[doc(hidden)]
+    fn terms(&self) -> Terms;
 
     /// Who wins and by how much, for a value of `side`.
     fn result_in_words(&self, value: Value, side: Side) -> String;
@@ -164,6 +182,10 @@ pub struct PositionInfo {
     pub result: Option<Value>,
     /// What endless play would pay from here.
     pub standing: Value,
+    /// What each side has captured or banked, in a game that counts so.
+    pub score: Option<Score>,
+    /// Its [`layer`](crate::Game::layer), unless play can never come back to it.
+    pub(super) cycling_layer: Option<u32>,
 }
 
 /// A move, without a value.
@@ -174,6 +196,17 @@ pub struct LegalMove {
     pub step: String,
     /// The position after it.
     pub to: String,
-    /// The places that its pieces go to or step on, where the game tells.
-    pub trail: Vec<usize>,
+    /// What it does on the board, where the game tells.
+    pub trail: Trail,
+}
+
+/// A move that a rule forbids.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct BarredMove {
+    /// The move.
+    #[serde(rename = "move")]
+    pub step: String,
+    /// The rule.
+    pub reason: String,
 }

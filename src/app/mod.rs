@@ -18,17 +18,17 @@ mod any_values;
 #[doc(hidden)]
 pub mod bench;
 mod erased;
-mod opponent;
 mod play;
 mod record;
 mod registry;
 mod sweep;
 
-pub use any_game::{AnyGame, Estimate, GameKind, LegalMove, PositionInfo, Scope};
+pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionInfo, Scope};
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
-pub use opponent::{Hint, Level, Opponent, OpponentSettings};
-pub use play::{Ending, Match, Review, Slip};
+pub use play::{
+    Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent, OpponentSettings, Ply, Review, Slip,
+};
 pub use record::{AnyReport, BoundsRecord, Record, SearchRecord, SearchedMove};
 pub use registry::Registry;
 #[cfg(feature = "cli")]
@@ -40,7 +40,7 @@ pub use crate::analysis::chart::Chart;
 pub use crate::analysis::record::{Heading, MoveRecord};
 pub use crate::analysis::report::{Report, Summary};
 pub use crate::analysis::tally::{Comparisons, Outcomes};
-pub use crate::model::AnyRules;
+pub use crate::model::{AnyRules, Score, Trail};
 
 /// Only this crate implements the traits here, so that it can add methods to them.
 mod sealed {

@@ -35,6 +35,9 @@ pub struct Record {
     /// Best play, until the game ends or a position repeats, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<Vec<String>>,
+    /// How many of `best` are as quick, or as slow, as the first.
+    #[serde(skip)]
+    pub(super) foremost: usize,
 }
 
 /// What a search has found of a position, as in [`Search`](crate::Search).

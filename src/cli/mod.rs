@@ -71,7 +71,7 @@ enum Command {
     #[command(after_help = examples(&["verify standard.spt", "verify standard.spt --quick"]))]
     Verify(inspect::Verify),
     /// Play against the engine in the terminal
-    #[command(after_help = examples(&["play stones", "play purses --side green --level easy"]))]
+    #[command(after_help = examples(&["play stones", "play purses --side green --level easy", "play --table standard.spt --side both"]))]
     Play(play::Arguments),
     /// Explore and play the games in a browser
     #[command(after_help = examples(&["serve", "serve --port 9000 --table standard.spt"]))]

@@ -34,10 +34,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let is_name = |word: &&str| self.table.is_none() || games.registry.names().contains(*word);
-        let name = self.words.first().map(String::as_str).filter(is_name);
-        let words = &self.words[usize::from(name.is_some())..];
-        let game = &*games.of_table_or_named(self.table.as_deref(), name)?;
+        let (game, words) = games.leading(self.table.as_deref(), &self.words)?;
+        let game = &*game;
         let questions = Questions::new(&self.list, words, game, terminal)?;
         let table =
             self.table.as_deref().map(|path| game.open(path, &questions.control)).transpose()?;

@@ -145,6 +145,18 @@ impl<'a> Games<'a> {
         }
     }
 
+    /// The same, where the first of some words is the name unless there is a table. Also gives the
+    /// other words.
+    pub(super) fn leading<'w>(
+        &self,
+        table: Option<&Path>,
+        words: &'w [String],
+    ) -> Result<(Arc<dyn AnyGame>, &'w [String])> {
+        let is_name = |word: &&str| table.is_none() || self.registry.names().contains(*word);
+        let name = words.first().map(String::as_str).filter(is_name);
+        Ok((self.of_table_or_named(table, name)?, &words[usize::from(name.is_some())..]))
+    }
+
     /// The same, for a command that takes all of a table as it is.
     pub(super) fn of_whole_table_or_named(
         &self,

@@ -1,8 +1,8 @@
 //! Position records as text.
 
-use crate::app::{AnyGame, MoveRecord, Record};
+use crate::app::{AnyGame, Line, LineEnd, MoveRecord, Record};
 use crate::error::Result;
-use crate::text::{table, wrapped};
+use crate::text::{count, table, wrapped};
 
 /// A table of the moves, with a star at each that keeps the value.
 pub(super) fn moves(record: &Record) -> String {
@@ -37,8 +37,18 @@ pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
 
 /// A best line, and why it ends.
 pub(super) fn line(game: &dyn AnyGame, from: &str, steps: &[String]) -> Result<String> {
-    let end = steps.iter().try_fold(from.to_owned(), |at, step| game.play(&at, step))?;
-    let is_over = game.position(&end)?.result.is_some();
-    let ending = if is_over { "to the end" } else { "until a position repeats" };
-    Ok(format!("Best play, {ending}:\n{}\n", wrapped(steps.iter())))
+    let Line { plies, more, end } = Line::new(game, from, steps)?;
+    let mut text = match end {
+        LineEnd::Over => "Best play, to the end:\n".into(),
+        LineEnd::Repeats { cycle } => {
+            format!(
+                "Best play never ends, since the last {cycle} plies of this line repeat for ever:\n"
+            )
+        }
+    };
+    text += &wrapped(plies.iter().map(|ply| &ply.step));
+    if more > 0 {
+        text += &format!("  … and {} more, which --json lists.\n", count(more as u64));
+    }
+    Ok(text + "\n")
 }

@@ -1,5 +1,6 @@
 //! What a game is, and what its values are. No I/O and no threads.
 
+mod commentary;
 mod game;
 pub(crate) mod notation;
 pub(crate) mod options;
@@ -10,8 +11,10 @@ mod value;
 mod values;
 mod variant;
 
+pub use commentary::{Score, Terms, Trail};
 pub use game::Game;
 pub(crate) use game::is_progress;
+pub(crate) use notation::PASS;
 pub use options::{AnyRules, OptionKind, RuleOption};
 pub use side::Side;
 pub(crate) use side::{ByRole, BySide};

@@ -2,6 +2,9 @@
 
 use super::Side;
 
+/// The move that does nothing.
+pub(crate) const PASS: &str = "pass";
+
 /// A count in plain digits. Signs and anything past `u32` are misspellings.
 pub(crate) fn number(text: &str) -> Option<u32> {
     text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok()).flatten()

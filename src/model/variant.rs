@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::notation::tidy;
 use super::options::{AnyRules, RuleOption, split_flags};
-use super::{Game, Value};
+use super::{Game, Score, Terms, Trail, Value};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -27,6 +27,9 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// column `to_come`.
     #[doc(hidden)]
     const HAS_BANK: bool = false;
+
+    #[doc(hidden)]
+    const TERMS: Terms = Terms::PLAIN;
 
     /// Its rule options: a struct, or `()` for a game that has none.
     type Rules: Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync;
@@ -109,9 +112,32 @@ pub trait Variant: Game + Clone + Debug + 'static {
         None
     }
 
-    /// The places that a move's pieces go to or step on, one for each piece.
+    /// What each side has captured or banked, in a game that counts so.
     #[doc(hidden)]
-    fn trail(&self, _position: &Self::Position, _step: &Self::Move) -> Vec<usize> {
+    fn score(&self, _position: &Self::Position) -> Option<Score> {
+        None
+    }
+
+    /// What a player should know of a position, in sentences. For a finished one, why it is over.
+    #[doc(hidden)]
+    fn remark(&self, _position: &Self::Position) -> Option<String> {
+        None
+    }
+
+    /// The moves that a player would expect here, and that a rule forbids.
+    #[doc(hidden)]
+    fn barred(&self, _position: &Self::Position) -> Vec<Self::Move> {
+        Vec::new()
+    }
+
+    #[doc(hidden)]
+    fn trail(&self, _position: &Self::Position, _step: &Self::Move) -> Trail {
+        Trail::default()
+    }
+
+    /// How to play this variant, in paragraphs for a newcomer.
+    #[doc(hidden)]
+    fn guide(&self) -> Vec<String> {
         Vec::new()
     }
 

@@ -138,7 +138,7 @@ fn reply(server: &Server, route: &str, fields: &Fields) -> Result<Reply> {
         "probe" => |values, position, control| values.probe(position, control).map(success),
         "line" => |values, position, control| values.best_line(position, control).map(success),
         "paths" => {
-            let trails = game.moves(&position)?.into_iter().map(|legal| (legal.step, legal.trail));
+            let trails = game.moves(&position)?.into_iter().map(|legal| (legal.step, legal.trail.places));
             return Ok(Reply::Now(success(trails.collect::<IndexMap<_, _>>())));
         }
         "play" => {

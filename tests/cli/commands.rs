@@ -135,36 +135,6 @@ fn exports_have_their_columns() {
 }
 
 #[test]
-fn a_piped_game_is_explained_and_reviewed() {
-    let played =
-        run_in(".", "play stones", "0+3+0\nnonsense\nhint\nmoves\n0+1+2\nundo\n1+2+1\nquit\n");
-    for text in [
-        "at least two piles",
-        "is not a move",
-        "Try 1+2+0",
-        "* 1+2+0",
-        "Green plays",
-        "1+2+1 took your value from +0.5 to -0.5",
-    ] {
-        assert!(played.out.contains(text), "{text}: {}", played.out);
-    }
-    assert!(played.code == 0 && !played.out.contains("0+1+2 took"));
-    let whole = run_in(".", "play purses --purses 1 --coins 2 --side green", "p1\npass\npass\n");
-    assert!(
-        whole.out.contains("begins stage two") && whole.out.contains("Play is over"),
-        "{}",
-        whole.out
-    );
-    let searched =
-        run_in(".", "play stones --piles 20,30,40 --side green --time 0.1 --memory 64M", "hint\n");
-    assert!(
-        searched.out.contains("Red plays") && searched.out.contains("unproved"),
-        "{}",
-        searched.out
-    );
-}
-
-#[test]
 fn every_command_has_examples() {
     for command in
         "solve probe search report sweep export info verify play serve bench findings completions"

@@ -7,6 +7,7 @@ mod lists;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outside;
+mod play;
 mod server;
 #[cfg(unix)]
 mod stops;

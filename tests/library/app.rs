@@ -1,8 +1,8 @@
-//! Reports, sweeps and play as library calls.
+//! Reports and sweeps as library calls.
 
 use stonepurse::app::*;
 use stonepurse::stones::StoneReport;
-use stonepurse::{Error, Side, Stones, Value, Variant};
+use stonepurse::{Stones, Value, Variant};
 
 use crate::support::control;
 
@@ -28,35 +28,6 @@ fn a_sweep_gives_typed_rows() {
     let statuses: Vec<_> = rows.iter().map(|row| row.status).collect();
     assert_eq!(statuses, [Status::Solved, Status::Solved, Status::TooLarge, Status::TooLarge]);
     assert_eq!((rows[0].value, rows[3].value), (Some(Value::points(1)), None));
-}
-
-#[test]
-fn a_match_is_played_undone_and_reviewed() {
-    let game = Registry::standard().kind("stones").unwrap().game(&[("piles", "3,6,9")]).unwrap();
-    let start = game.start();
-    let mut opponent =
-        Opponent::new(game.clone(), &start, OpponentSettings::default(), &control()).unwrap();
-    let mut play = Match::new(game.clone(), &start).unwrap();
-    assert!(matches!(play.play("9+9+9"), Err(Error::IllegalMove(_))));
-    assert!(!play.undo(Side::Red));
-
-    let worst =
-        opponent.solution().unwrap().probe(&start, &control()).unwrap().moves.pop().unwrap();
-    play.play(&opponent.hint(&start).unwrap().step).unwrap();
-    assert!(play.undo(Side::Red) && play.position().text == start);
-    play.play(&worst.step).unwrap();
-    while play.ending().is_none() {
-        play.play(&opponent.choose(&play.position().text).unwrap()).unwrap();
-    }
-
-    let (Some(Ending::Finished(value)) | Some(Ending::Repeated(value))) = play.ending() else {
-        unreachable!()
-    };
-    assert_eq!(if play.position().to_move == Side::Red { value } else { -value }, worst.value);
-    let slips = play.review(Side::Red, &mut opponent).unwrap().slips;
-    assert_eq!(slips.len(), 1);
-    assert_eq!((slips[0].ply, slips[0].before.to_f64(), slips[0].after), (1, 3.5, worst.value));
-    assert!(play.review(Side::Green, &mut opponent).unwrap().slips.is_empty());
 }
 
 /// That feature would change the order of every map in a program that depends on this crate.

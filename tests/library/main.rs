@@ -10,6 +10,7 @@ mod exports;
 mod format;
 #[path = "../outside/heap.rs"]
 mod heap;
+mod matches;
 mod options;
 mod outside;
 mod passes;

@@ -9,13 +9,13 @@ use super::values::ErasedValues;
 use crate::analysis::export::{Filter, check_export};
 use crate::analysis::record::Heading;
 use crate::analysis::wording;
-use crate::app::any_game::{AnyGame, Estimate, LegalMove, PositionInfo, Scope};
+use crate::app::any_game::{AnyGame, BarredMove, Estimate, LegalMove, PositionInfo, Scope};
 use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 use crate::app::any_values::{AnySolution, AnyTable};
 use crate::app::record::AnyReport;
 use crate::app::sealed::Sealed;
 use crate::error::Result;
-use crate::model::{Side, Value, rules_with};
+use crate::model::{PASS, Side, Terms, Value, rules_with};
 use crate::runtime::Control;
 use crate::search::Searcher;
 use crate::solve::{Plan, Purpose, Solution, Solvable, Table, save};
@@ -70,6 +70,8 @@ impl<G: Solvable> AnyGame for Erased<G> {
             to_move: self.game.to_move(&position),
             result: self.game.result(&position),
             standing: self.game.standing(&position),
+            score: self.game.score(&position),
+            cycling_layer: self.game.can_cycle(&position).then(|| self.game.layer(&position)),
         })
     }
 
@@ -89,6 +91,38 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn play(&self, position: &str, step: &str) -> Result<String> {
         Ok(self.game.play(&self.parse(position)?, step)?.to_string())
+    }
+
+    fn parts(&self, position: &str) -> Result<Vec<i32>> {
+        let mut parts = Vec::new();
+        self.game.parts(&self.parse(position)?, &mut parts);
+        Ok(parts)
+    }
+
+    fn must_pass(&self, position: &str) -> Result<bool> {
+        let moves = self.game.moves(&self.parse(position)?);
+        Ok(matches!(&moves[..], [(only, _)] if only.to_string() == PASS))
+    }
+
+    fn remark(&self, position: &str) -> Result<Option<String>> {
+        Ok(self.game.remark(&self.parse(position)?))
+    }
+
+    fn barred(&self, position: &str) -> Result<Vec<BarredMove>> {
+        let position = self.parse(position)?;
+        let explain = |step: &G::Move| {
+            let step = step.to_string();
+            BarredMove { reason: self.game.objection(&position, &step).to_string(), step }
+        };
+        Ok(self.game.barred(&position).iter().map(explain).collect())
+    }
+
+    fn guide(&self) -> Vec<String> {
+        self.game.guide()
+    }
+
+    fn terms(&self) -> Terms {
+        G::TERMS
     }
 
     fn result_in_words(&self, value: Value, side: Side) -> String {

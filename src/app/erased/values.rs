@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::Erased;
-use crate::analysis::batch::{Answer, Detail, probe_each};
+use crate::analysis::batch::{Answer, Detail, best_line, probe_each};
 use crate::analysis::choices::{Choice, Evaluation};
 use crate::analysis::export::{Filter, export_rows};
-use crate::analysis::probe::Prober;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::verify::{check_sample, verify_all};
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
@@ -44,6 +43,7 @@ impl<G: Solvable> Erased<G> {
             moves: probe.moves.iter().map(MoveRecord::of).collect(),
             start_rule: (self.extras.start_rule)(values, position)?,
             line: line.as_deref().map(steps),
+            foremost: probe.foremost,
         })
     }
 }
@@ -88,9 +88,12 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn probe(&self, position: &str, control: &Control) -> Result<Record> {
-        let position = self.parse(position)?;
-        let probe = Prober::new(&self.values, control).probe(&position)?;
-        self.game.record(&self.values, &position, Answer { probe, line: None })
+        let mut record = None;
+        self.probe_each(&[position], Detail::Moves, &control.silent(), &mut |answer| {
+            record = Some(answer?);
+            Ok(())
+        })?;
+        Ok(record.expect("each position has an answer"))
     }
 
     fn probe_each(
@@ -111,7 +114,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
-        let line = Prober::new(&self.values, control).best_line(&self.parse(position)?)?;
+        let line = best_line(&self.values, self.parse(position)?, &self.spare(control))?;
         Ok(line.iter().map(MoveRecord::of).collect())
     }
 

@@ -8,7 +8,7 @@ use super::{Kalah, Move, Position, Rules, Sowing, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, side, tidy, total};
 use crate::model::spelling::{Spelling, Spelt};
-use crate::model::{BySide, Game, RuleOption, Side, Variant};
+use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Variant};
 use crate::text::quoted;
 
 impl Spelt for Position {
@@ -78,6 +78,7 @@ impl Variant for Kalah {
     const NAME: &'static str = "kalah";
     const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
     const HAS_BANK: bool = true;
+    const TERMS: Terms = Terms::BANKING;
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
@@ -141,6 +142,18 @@ impl Variant for Kalah {
             parts.extend(position.pits(side).iter().map(|&seeds| i32::from(seeds)));
             parts.push(position.store(side).into());
         }
+    }
+
+    /// At the end, each side banks what is left in its own pits.
+    fn score(&self, position: &Position) -> Option<Score> {
+        let is_over = self.result(position).is_some();
+        let left = |side| if is_over { position.seeds(side) as u8 } else { 0 };
+        Some(Score::of(BySide::from_fn(|side| position.store(side) + left(side))))
+    }
+
+    fn remark(&self, position: &Position) -> Option<String> {
+        let empty = Side::BOTH.into_iter().find(|&side| position.seeds(side) == 0)?;
+        Some(format!("{empty}'s pits are empty."))
     }
 
     fn actions(&self) -> Option<Vec<Move>> {

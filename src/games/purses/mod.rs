@@ -4,6 +4,7 @@ mod bans;
 mod board;
 mod flags;
 mod graph;
+mod guide;
 mod kernel;
 mod layout;
 mod notation;

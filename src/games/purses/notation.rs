@@ -4,11 +4,13 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{DIRECTIONS, Direction, Move, Passing, Phase, Position, Purses, Rules, board, rules};
+use super::{
+    DIRECTIONS, Direction, Move, Passing, Phase, Position, Purses, Rules, board, guide, rules,
+};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, pair, side, tidy, total};
 use crate::model::spelling::{Spelling, Spelt};
-use crate::model::{BySide, RuleOption, Side, Variant};
+use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Variant};
 use crate::text::quoted;
 
 impl Spelt for Position {
@@ -137,6 +139,7 @@ impl Variant for Purses {
     const NAME: &'static str = "purses";
     const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
     const HAS_BANK: bool = true;
+    const TERMS: Terms = Terms { progress: "a banked coin", ..Terms::BANKING };
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
@@ -192,7 +195,7 @@ impl Variant for Purses {
     }
 
     fn board(&self, position: &Position) -> String {
-        board::draw(position)
+        board::draw(self, position)
     }
 
     fn unit(&self) -> Option<&'static str> {
@@ -234,13 +237,37 @@ impl Variant for Purses {
         Some(actions)
     }
 
-    fn trail(&self, position: &Position, step: &Move) -> Vec<usize> {
-        match *step {
+    fn score(&self, position: &Position) -> Option<Score> {
+        Some(Score::of(BySide::from_fn(|side| position.banked(side))))
+    }
+
+    fn remark(&self, position: &Position) -> Option<String> {
+        guide::remark(self, position)
+    }
+
+    fn barred(&self, position: &Position) -> Vec<Move> {
+        if position.phase == Phase::Placing || self.result(position).is_some() {
+            return Vec::new();
+        }
+        let legal = self.moves(position);
+        let filled = (1..=position.len).filter(|&purse| position.row[usize::from(purse)] > 0);
+        let carries =
+            filled.cartesian_product(DIRECTIONS).map(|(from, way)| Move::Carry(from, way));
+        carries.filter(|carry| legal.iter().all(|(step, _)| step != carry)).collect()
+    }
+
+    fn trail(&self, position: &Position, step: &Move) -> Trail {
+        let places = match *step {
             Move::Place(purse) => vec![purse.into()],
             Move::Carry(from, way) | Move::Sow(from, way) => {
                 self.path(from.into(), way, position.row[usize::from(from)]).collect()
             }
             Move::Pass => Vec::new(),
-        }
+        };
+        Trail { places, taken: Vec::new() }
+    }
+
+    fn guide(&self) -> Vec<String> {
+        guide::paragraphs(&self.rules)
     }
 }

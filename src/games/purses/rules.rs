@@ -37,6 +37,12 @@ pub enum Tie {
     Green,
 }
 
+impl From<Tie> for Side {
+    fn from(tie: Tie) -> Self {
+        if tie == Tie::Red { Self::Red } else { Self::Green }
+    }
+}
+
 /// Whether a carry may be carried straight back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -96,12 +102,12 @@ impl Default for Rules {
 }
 
 pub(super) const OPTIONS: &[RuleOption] = &[
-    RuleOption::new("purses", OptionKind::Number, "Common purses"),
+    RuleOption::new("purses", OptionKind::Number, "Common purses, between the players' own"),
     RuleOption::new("coins", OptionKind::Even, "Coins, an even number").sharing_endgames(),
     RuleOption::new(
         "starter",
         OptionKind::Choice(&["weaker", "stronger", "red", "green"]),
-        "Who begins stage two",
+        "Who begins stage two: the weaker or stronger best carry, or one side always",
     )
     .sharing_endgames(),
     RuleOption::new(
@@ -113,7 +119,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
     RuleOption::new(
         "undo",
         OptionKind::Choice(&["banned", "single", "allowed"]),
-        "Whether a carry may be carried straight back",
+        "Whether carrying coins straight back is banned, allowed for a single coin, or allowed",
     ),
     RuleOption::new("passing", OptionKind::Choice(&["free", "never"]), "Whether a player may pass"),
 ];

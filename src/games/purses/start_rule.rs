@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Phase, Position, Purses};
+use super::{Phase, Position, Purses, Starter};
 use crate::error::Result;
 use crate::model::{BySide, Side, Value, Values};
 
@@ -22,6 +22,8 @@ pub struct StartRule {
     pub red_begins: Value,
     /// Red's value if Green begins.
     pub green_begins: Value,
+    #[serde(skip)]
+    starter: Starter,
 }
 
 impl StartRule {
@@ -44,7 +46,34 @@ impl StartRule {
             begins: position.turn,
             red_begins: begun_by(Side::Red)?,
             green_begins: -begun_by(Side::Green)?,
+            starter: game.rules.starter,
         })
+    }
+
+    /// Who begins and why, in a sentence that gives no value away.
+    pub fn reason(&self) -> String {
+        let Self { red_carry, green_carry, begins, .. } = self;
+        let carries = format!("Red's best carry is {red_carry} and Green's is {green_carry}");
+        match self.starter {
+            Starter::Red | Starter::Green => {
+                format!("In this variant {begins} always begins stage two.")
+            }
+            _ if red_carry == green_carry => {
+                format!("{carries}. That is a tie, so {begins} begins stage two.")
+            }
+            Starter::Weaker => {
+                format!("{carries}, so {begins}, with the smaller, begins stage two.")
+            }
+            Starter::Stronger => {
+                format!("{carries}, so {begins}, with the larger, begins stage two.")
+            }
+        }
+    }
+
+    /// What depends on it, in a sentence.
+    pub fn stakes(&self) -> String {
+        let Self { red_begins, green_begins, .. } = self;
+        format!("Red's value is {red_begins} if Red begins, and {green_begins} if Green does.")
     }
 
     pub(crate) fn carries(&self) -> BySide<u16> {
@@ -59,11 +88,6 @@ impl StartRule {
 
 impl fmt::Display for StartRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { red_carry, green_carry, begins, red_begins, green_begins } = self;
-        writeln!(
-            f,
-            "Red's best carry is {red_carry} and Green's is {green_carry}, so {begins} begins stage two."
-        )?;
-        writeln!(f, "Red's value is {red_begins} if Red begins, and {green_begins} if Green does.")
+        writeln!(f, "{}\n{}", self.reason(), self.stakes())
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn draw(game: &Stones, position: &Position) -> String {
     }
     for side in Side::BOTH {
         let reserve = position.reserve(side);
-        let captured = game.stones - position.living(!side);
+        let captured = game.captured(position, side);
         board += &format!("  {side:<5}   {reserve:>3} in reserve, {captured} captured\n");
     }
     board

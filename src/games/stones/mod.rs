@@ -3,6 +3,7 @@
 mod board;
 mod census;
 mod counts;
+mod guide;
 mod kernel;
 mod layout;
 mod moves;
@@ -199,6 +200,11 @@ impl Stones {
                 visit(lay.step, lay.next);
             }
         }
+    }
+
+    /// The opposing stones that `side` has captured.
+    fn captured(&self, position: &Position, side: Side) -> u16 {
+        self.stones - position.living(!side)
     }
 
     /// The side to move's captures minus the opponent's.

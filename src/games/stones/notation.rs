@@ -4,11 +4,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Endless, Move, Position, Rules, Stones, board, rules};
+use super::{Endless, Move, Position, Rules, Stones, board, guide, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{numbers, pair, side, tidy, total};
 use crate::model::spelling::{Spelling, Spelt};
-use crate::model::{BySide, Game, RuleOption, Side, Value, Variant};
+use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Value, Variant};
 use crate::text::quoted;
 
 impl Spelt for Position {
@@ -91,11 +91,11 @@ impl Stones {
         let overfull = (0..laid.len()).find(|&pile| laid[pile] > self.rules.fit(room(pile)));
         if !self.can_lay(position, position.turn) {
             "you have no legal lay, so you must pass".into()
+        } else if let Some(pile) = overfull {
+            format!("no pile may pass its norm, and pile {} has room for {}", pile + 1, room(pile))
         } else if !(hand.least.into()..=hand.most.into()).contains(&total(laid)) {
             let wanted = [hand.least, hand.most].iter().dedup().join(" to ");
             format!("this turn must lay {wanted} of your stones, not {}", total(laid))
-        } else if let Some(pile) = overfull {
-            format!("no pile may pass its norm, and pile {} has room for {}", pile + 1, room(pile))
         } else if laid.iter().join("+") != text {
             "write no leading zeros".into()
         } else {
@@ -107,6 +107,9 @@ impl Stones {
 impl Variant for Stones {
     const NAME: &'static str = "stones";
     const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
+    const TERMS: Terms =
+        Terms { scored: "captured", progress: "a capture", tie_break: Some("laid last") };
+
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
@@ -191,8 +194,29 @@ impl Variant for Stones {
         }
     }
 
-    fn trail(&self, _position: &Position, step: &Move) -> Vec<usize> {
-        let laid = step.laid().iter().enumerate();
-        laid.flat_map(|(pile, &count)| std::iter::repeat_n(pile, count.into())).collect()
+    fn score(&self, position: &Position) -> Option<Score> {
+        Some(Score::of(BySide::from_fn(|side| self.captured(position, side))))
+    }
+
+    fn remark(&self, position: &Position) -> Option<String> {
+        let mover = position.turn;
+        match (self.can_lay(position, mover), self.can_lay(position, !mover)) {
+            (true, _) => None,
+            (false, true) => Some(format!("{mover} cannot lay, and must pass.")),
+            (false, false) => Some("Nobody can lay.".into()),
+        }
+    }
+
+    fn trail(&self, position: &Position, step: &Move) -> Trail {
+        let mut trail = Trail::default();
+        for (pile, &stones) in step.laid().iter().enumerate() {
+            trail.places.extend(std::iter::repeat_n(pile, stones.into()));
+            trail.taken.extend((u32::from(stones) >= self.room(position, pile)).then_some(pile));
+        }
+        trail
+    }
+
+    fn guide(&self) -> Vec<String> {
+        guide::paragraphs(self)
     }
 }

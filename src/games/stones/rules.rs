@@ -86,7 +86,7 @@ impl Default for Rules {
 }
 
 pub(super) const OPTIONS: &[RuleOption] = &[
-    RuleOption::new("piles", OptionKind::List, "The norm of each pile"),
+    RuleOption::new("piles", OptionKind::List, "The norm of each pile: the stones that fill it"),
     RuleOption::new(
         "stones",
         OptionKind::Number,
@@ -98,17 +98,17 @@ pub(super) const OPTIONS: &[RuleOption] = &[
     RuleOption::new(
         "short-hand",
         OptionKind::Choice(&["free", "spread"]),
-        "Whether a last, short hand must also use two piles",
+        "Whether a reserve too small for a turn is free to go into one pile, or must be spread",
     ),
     RuleOption::new(
         "capture",
         OptionKind::Choice(&["end", "immediate"]),
-        "When a full pile is taken",
+        "Whether a full pile is taken at the end of the turn, or immediately",
     ),
     RuleOption::new(
         "endless",
         OptionKind::Choice(&["score", "draw"]),
-        "How endless play is judged",
+        "Whether endless play is judged by the score, or is a draw",
     ),
 ];
 

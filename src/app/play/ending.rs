@@ -1,0 +1,97 @@
+//! How a match has ended, in figures and in words.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::app::any_game::{AnyGame, PositionInfo};
+use crate::error::Result;
+use crate::model::{Outcome, Score, Side, Value};
+
+/// A match is scored as it stands when a position has stood so often,
+pub(super) const REPETITIONS: usize = 3;
+/// or after so many plies in a row without progress and without a gainer.
+pub(super) const IDLE_PLIES: usize = 40;
+
+/// What has ended a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The rules of the game.
+    Finished,
+    /// A position stands for the third time.
+    Repetition,
+    /// For 40 plies nothing was captured or banked, and neither side could gain by playing on.
+    Idleness,
+}
+
+/// How a match has ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Ending {
+    /// `None` in a draw.
+    pub winner: Option<Side>,
+    /// Why it is over and by what score, in sentences.
+    pub reason: String,
+    /// Such as "Red wins".
+    pub result: String,
+    /// What has ended it.
+    pub cause: Cause,
+    /// For Red.
+    pub value: Value,
+    /// In a game that has one.
+    pub score: Option<Score>,
+}
+
+impl Ending {
+    pub(super) fn new(game: &dyn AnyGame, position: &PositionInfo, cause: Cause) -> Result<Self> {
+        let PositionInfo { to_move, result, standing, score, .. } = *position;
+        let value = result.unwrap_or(standing).seen_by(Side::Red, to_move);
+        let winner = match value.outcome() {
+            Outcome::Win => Some(Side::Red),
+            Outcome::Draw => None,
+            Outcome::Loss => Some(Side::Green),
+        };
+        let as_it_stands = "so the game is scored as it stands.";
+        let why = match cause {
+            Cause::Finished => game.remark(&position.text)?.unwrap_or("No move is left.".into()),
+            Cause::Repetition => {
+                format!("This position has come for the third time, {as_it_stands}")
+            }
+            Cause::Idleness => format!(
+                "{IDLE_PLIES} moves have gone by without {}, {as_it_stands}",
+                game.terms().progress
+            ),
+        };
+        let tally = score.map(|score| tally(game, score, winner));
+        // A value can hold half a point for a tie-break, so the score says more.
+        let result = match winner.filter(|_| score.is_some()) {
+            Some(winner) => format!("{winner} wins"),
+            None => game.result_in_words(value, Side::Red),
+        };
+        let reason = [why].into_iter().chain(tally).join(" ");
+        Ok(Self { winner, reason, result, cause, value, score })
+    }
+
+    /// The rule that ends endless play, for a newcomer.
+    pub(super) fn rule(game: &dyn AnyGame) -> String {
+        format!(
+            "Play counts as endless when a position comes for the third time, or after \
+             {IDLE_PLIES} moves in a row without {} in which neither side could gain by playing on.",
+            game.terms().progress
+        )
+    }
+}
+
+/// The score, and what has decided the game where the score has not.
+fn tally(game: &dyn AnyGame, Score { red, green }: Score, winner: Option<Side>) -> String {
+    let terms = game.terms();
+    let tally = format!("Red {} {red}, Green {green}.", terms.scored);
+    match winner.zip(terms.tie_break) {
+        Some((winner, tie_break)) if red == green => format!("{tally} {winner} {tie_break}."),
+        None if winner.is_none() && red != green => {
+            format!("{tally} In this variant endless play is a draw.")
+        }
+        _ => tally,
+    }
+}

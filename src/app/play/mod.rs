@@ -1,0 +1,15 @@
+//! Playing a game: the rules of a match, the engine as a player, and the review afterwards.
+
+mod ending;
+mod level;
+mod line;
+mod matches;
+mod opponent;
+mod review;
+
+pub use ending::{Cause, Ending};
+pub use level::Level;
+pub use line::{Line, LineEnd};
+pub use matches::{Match, Ply};
+pub use opponent::{Hint, Opponent, OpponentSettings};
+pub use review::{Review, Slip};

@@ -1,0 +1,84 @@
+//! What `play` prints. With `--json`, standard output has only the moves and the end.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+
+use crate::app::{AnyGame, Ending, Ply, Review};
+use crate::cli::progress::tell;
+use crate::cli::terminal::Terminal;
+use crate::error::Result;
+
+pub(super) struct Commentary<'a> {
+    pub game: &'a dyn AnyGame,
+    pub terminal: &'a Terminal,
+}
+
+#[derive(Serialize)]
+struct Last<'a, T> {
+    over: bool,
+    #[serde(flatten)]
+    details: &'a T,
+}
+
+#[derive(Serialize)]
+struct Unfinished {
+    winner: (),
+    reason: &'static str,
+}
+
+impl Commentary<'_> {
+    /// Text for the player, with its own line ends.
+    pub(super) fn say(&self, text: impl Display) -> Result<()> {
+        if !self.terminal.json {
+            return self.terminal.print(text);
+        }
+        tell(text.to_string().trim_end());
+        Ok(())
+    }
+
+    pub(super) fn board(&self, position: &str) -> Result<()> {
+        let board = format!("\n{}  {position}\n\n", self.game.board(position)?);
+        if self.terminal.json {
+            self.terminal.note(board.trim_end());
+            return Ok(());
+        }
+        self.terminal.print(board)
+    }
+
+    /// In text, a player's own move is not said back.
+    pub(super) fn ply(&self, ply: &Ply, is_own: bool) -> Result<()> {
+        let Ply { side, step, forced, .. } = ply;
+        self.terminal.show(ply, || {
+            Ok(match (forced, is_own) {
+                (true, _) => format!("{side} has no other move, and passes.\n"),
+                (false, true) => String::new(),
+                (false, false) => format!("{side} plays {step}.\n"),
+            })
+        })
+    }
+
+    /// Tells a program that only so many plies stand.
+    pub(super) fn undone(&self, plies: usize) -> Result<()> {
+        self.terminal.show(&serde_json::json!({ "undone_to": plies }), || Ok(String::new()))
+    }
+
+    /// `None` if the player has left.
+    pub(super) fn end(&self, ending: Option<&Ending>) -> Result<()> {
+        let Some(ending @ Ending { result, reason, .. }) = ending else {
+            let details = &Unfinished { winner: (), reason: "The player left." };
+            return self.terminal.show(&Last { over: false, details }, || Ok(String::new()));
+        };
+        let text = || Ok(format!("Play is over: {result}. {reason}\n"));
+        self.terminal.show(&Last { over: true, details: ending }, text)
+    }
+
+    pub(super) fn review(&self, review: &Review) -> Result<()> {
+        let scope = if review.is_complete { "" } else { ", as far back as search can prove" };
+        if review.slips.is_empty() {
+            return self.say(format_args!("You threw no value away{scope}.\n"));
+        }
+        self.say(format_args!("Where you threw value away{scope}:\n"))?;
+        review.slips.iter().try_for_each(|slip| self.say(format_args!("  {slip}\n")))
+    }
+}

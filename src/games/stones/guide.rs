@@ -1,0 +1,65 @@
+//! How to play a variant of the stone game.
+
+use super::{Capture, Endless, Rules, ShortHand, Stones};
+use crate::model::Game;
+use crate::text::{counted, listed};
+
+pub(super) fn paragraphs(game: &Stones) -> Vec<String> {
+    let Rules { ref piles, capture, endless, .. } = game.rules;
+    let setting = format!(
+        "Each pile has a norm, the number of stones that fills it: here {}. Red and Green each \
+         begin with {} in reserve, and Red moves first.",
+        listed(piles),
+        counted(game.stones.into(), "stone"),
+    );
+    let when = match capture {
+        Capture::End => {
+            "No pile may pass its norm. After your turn you take each pile that is full"
+        }
+        Capture::Immediate => {
+            "You take a pile the moment it is full, and may go on laying in the emptied pile"
+        }
+    };
+    let taking = format!(
+        "{when}. The opponent's stones in it are captured, and your own return to your reserve."
+    );
+    let endless = match endless {
+        Endless::Score => "Endless play is judged by the captures as they stand.",
+        Endless::Draw => "Endless play is a draw, so a value says only who wins: +1, 0 or −1.",
+    };
+    let half =
+        if game.rules.endless == Endless::Score { ", which counts as half a stone" } else { "" };
+    let ending = format!(
+        "With no legal lay you pass. When nobody can lay, whoever has captured more wins. Laying \
+         last breaks a tie{half}. {endless}"
+    );
+    [setting, turn(&game.rules), taking, ending].into_iter().chain(notation(game)).collect()
+}
+
+fn turn(rules: &Rules) -> String {
+    let Rules { must, extra, short_hand, .. } = *rules;
+    let most = counted(rules.full_hand().into(), "stone");
+    let stones = match extra {
+        0 => most,
+        1 => format!("{must} or {most}"),
+        _ => format!("{must} to {most}"),
+    };
+    if must == 1 {
+        return format!("A turn lays {stones} of your colour, in any piles.");
+    }
+    let short = match short_hand {
+        ShortHand::Free => "in one pile if you like",
+        ShortHand::Spread => "and still use two piles if you have two stones",
+    };
+    format!(
+        "A turn lays {stones} of your colour, in at least two piles. With fewer than {must} in \
+         reserve, lay them all, {short}."
+    )
+}
+
+fn notation(game: &Stones) -> Option<String> {
+    let (step, _) = game.moves(&game.start()).pop()?;
+    let laid = (1..).zip(step.laid()).filter(|&(_, &stones)| stones > 0);
+    let places: Vec<_> = laid.map(|(pile, stones)| format!("{stones} in pile {pile}")).collect();
+    Some(format!("A move gives the stones for each pile: {step} lays {}.", places.join(" and ")))
+}
