@@ -17,18 +17,14 @@ pub(super) struct Arguments {
     /// The address to listen on. Whoever can reach it can make this machine solve
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
-    /// Answer from this table wherever it has the values
-    #[arg(long, value_name = "FILE")]
-    table: Option<PathBuf>,
+    /// Answer from this table wherever it has the values; it can be repeated
+    #[arg(long = "table", value_name = "FILE")]
+    tables: Vec<PathBuf>,
 }
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let mut cache = VariantCache::new(&terminal.control);
-        if let Some(path) = &self.table {
-            let game = games.registry.game_of_table(path)?;
-            cache.add_table(game.open(path, &terminal.control)?, game);
-        }
+        let cache = VariantCache::new(games.registry, &self.tables, &terminal.control)?;
         let taken = |error| {
             Error::Request(format!(
                 "cannot listen on port {} of {} ({error}); choose another --port or --host",

@@ -132,6 +132,12 @@ impl Control {
         Self { listener: None, ..self.clone() }
     }
 
+    /// The same, for work that is cancelled on its own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn detached(&self) -> Self {
+        Self { cancelled: Arc::default(), ..self.clone() }
+    }
+
     /// The same, for work beside something that takes `bytes` of the memory.
     pub(crate) fn beside(&self, bytes: u64) -> Self {
         Self { memory: self.limit().into(), held: self.held + bytes, ..self.clone() }

@@ -19,6 +19,24 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)
 }
 
+/// A pool whose threads give way to all others, on Linux.
+#[cfg(feature = "cli")]
+pub(crate) fn background_pool(threads: usize) -> Result<ThreadPool> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads);
+    builder.start_handler(|_| give_way()).build().map_err(no_threads)
+}
+
+/// Only Linux gives each thread a priority of its own.
+#[cfg(feature = "cli")]
+#[cfg_attr(target_os = "linux", expect(unsafe_code))]
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: it takes no memory, and if it fails the priority stays.
+    unsafe {
+        libc::nice(10);
+    }
+}
+
 pub(crate) fn no_threads(error: impl std::fmt::Display) -> Error {
     Error::Request(format!("cannot start threads ({error}); lower --threads"))
 }

@@ -6,155 +6,179 @@ use hyper::StatusCode;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
+use strum::{EnumMessage, EnumString, VariantArray};
 use tokio::sync::watch;
 
 use super::cache::{Status, VariantCache};
-use super::response::{Response, refusal, success};
-use crate::app::{AnyValues, GameKind, Registry};
+use super::lanes::{Lanes, joined};
+use super::query::{OF_MATCH, OF_POSITION, Query};
+use super::response::{Response, failure, refusal, success};
+use super::view;
+use crate::app::{AnyGame, AnyValues, GameKind, Level, Registry};
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
 use crate::runtime::Control;
-use crate::runtime::threads::pool;
 
-pub(super) struct Server {
-    registry: Registry,
-    cache: Arc<VariantCache>,
-    /// Probes run here, so that no solve holds them up.
-    probes: rayon::ThreadPool,
+#[derive(Clone, Copy, EnumString)]
+#[strum(serialize_all = "lowercase")]
+enum Route {
+    Probe,
+    Line,
+    Paths,
+    Play,
+    Progress,
+    Cancel,
+    Match,
+    Reply,
+    Review,
+    Outlook,
 }
 
-impl Server {
-    pub(super) fn new(registry: Registry, cache: VariantCache) -> Result<Self> {
-        Ok(Self { registry, probes: pool(cache.threads)?, cache: Arc::new(cache) })
-    }
-}
-
-fn failure(error: &Error) -> Response {
-    let status = match error {
-        Error::TooLarge { .. } => StatusCode::UNPROCESSABLE_ENTITY,
-        _ if error.is_wrong_request() => StatusCode::BAD_REQUEST,
-        _ => StatusCode::INTERNAL_SERVER_ERROR,
-    };
-    refusal(status, error)
-}
-
-type Options = IndexMap<&'static str, String>;
-
-#[derive(Serialize)]
-struct Games {
-    games: Vec<GameForm>,
-    /// The variant of the server's table.
-    featured: Option<Featured>,
-}
-
-#[derive(Serialize)]
-struct GameForm {
-    name: &'static str,
-    options: &'static [RuleOption],
-    defaults: Options,
-}
-
-#[derive(Serialize)]
-struct Featured {
-    game: String,
-    rules: Options,
-}
-
-fn games(server: &Server) -> Games {
-    let form = |kind: &dyn GameKind| GameForm {
-        name: kind.name(),
-        options: kind.options(),
-        defaults: kind.defaults().into_iter().collect(),
-    };
-    let featured = server.cache.featured.as_ref().map(|game| Featured {
-        game: game.heading().game.clone(),
-        rules: game.options().into_iter().collect(),
-    });
-    Games { games: server.registry.kinds().map(form).collect(), featured }
-}
-
-/// Answers about a position, from values that cover it.
-type Answer = fn(&dyn AnyValues, &str, &Control) -> Result<Response>;
+/// Answers a query, from values that cover its position.
+type Answer = fn(&Query, &Arc<dyn AnyValues>, &Control) -> Result<Response>;
 
 enum Reply {
     Now(Response),
     /// Once the values are there.
     Later {
         status: watch::Receiver<Status>,
-        position: String,
+        query: Query,
         answer: Answer,
     },
 }
 
-type Fields = Vec<(String, String)>;
+pub(super) struct Api {
+    registry: Registry,
+    cache: Arc<VariantCache>,
+    lanes: Lanes,
+}
 
-pub(super) async fn answer(server: Arc<Server>, route: String, query: &str) -> Response {
-    if route == "games" {
-        return success(games(&server));
+impl Api {
+    pub(super) fn new(registry: Registry, cache: Arc<VariantCache>) -> Self {
+        Self { registry, lanes: Lanes::new(cache.clone()), cache }
     }
-    let fields: Fields = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
-    let (mut status, position, answer) =
-        match blocking(&server, move |server| reply(server, &route, &fields)).await {
-            Ok(Reply::Later { status, position, answer }) => (status, position, answer),
-            Ok(Reply::Now(response)) => return response,
-            Err(error) => return failure(&error),
+
+    pub(super) async fn answer(self: Arc<Self>, route: &str, query: &str) -> Response {
+        if route == "games" {
+            return success(&self.games());
+        }
+        let Ok(route) = route.parse() else {
+            return refusal(StatusCode::NOT_FOUND, "there is no such route");
         };
-    let ended = status
-        .wait_for(|status| !matches!(status, Status::Solving(_)))
-        .await
-        .map(|status| status.clone());
-    match ended {
-        Ok(Status::Ready(values)) => {
-            let answered =
-                blocking(&server, move |server| answer(&*values, &position, &server.cache.control));
-            answered.await.unwrap_or_else(|error| failure(&error))
+        let api = self.clone();
+        let query = query.to_owned();
+        let answered = match joined(tokio::task::spawn_blocking(move || api.reply(route, &query)))
+            .await
+        {
+            Ok(Reply::Now(response)) => Ok(response),
+            Ok(Reply::Later { status, query, answer }) => self.later(status, query, answer).await,
+            Err(error) => Err(error),
+        };
+        answered.unwrap_or_else(|error| self.failure(&error))
+    }
+
+    fn failure(&self, error: &Error) -> Response {
+        let options = self.registry.kinds().flat_map(GameKind::options);
+        failure(error, &options.map(|option| option.name).collect::<Vec<_>>())
+    }
+
+    fn reply(&self, route: Route, query: &str) -> Result<Reply> {
+        let is_of_match = matches!(route, Route::Match | Route::Reply | Route::Review);
+        let query =
+            Query::new(query, if is_of_match { OF_MATCH } else { OF_POSITION }, &self.registry)?;
+        let Query { game, position, .. } = &query;
+        let answer: Answer = match route {
+            Route::Probe => {
+                |query, values, control| Ok(success(&values.probe(&query.position, control)?))
+            }
+            Route::Line => {
+                |query, values, control| Ok(success(&values.best_line(&query.position, control)?))
+            }
+            Route::Match => view::of_match,
+            Route::Reply => view::reply,
+            Route::Review => view::review,
+            Route::Outlook => view::outlook,
+            Route::Paths => {
+                let paths =
+                    game.moves(position)?.into_iter().map(|legal| (legal.step, legal.trail.places));
+                return Ok(Reply::Now(success(&paths.collect::<IndexMap<_, _>>())));
+            }
+            Route::Play => {
+                let to = game.play(position, query.text("move").unwrap_or_default())?;
+                return Ok(Reply::Now(success(&json!({ "to": to }))));
+            }
+            Route::Progress => return Ok(Reply::Now(success(&self.cache.progress(&**game)))),
+            Route::Cancel => {
+                self.cache.dismiss(&**game);
+                return Ok(Reply::Now(success(&json!({}))));
+            }
+        };
+        let busy = "too many variants are being solved; ask again later";
+        Ok(match self.cache.request(game, position)? {
+            Some(status) => Reply::Later { status, query, answer },
+            None => Reply::Now(refusal(StatusCode::TOO_MANY_REQUESTS, busy)),
+        })
+    }
+
+    async fn later(
+        &self,
+        mut status: watch::Receiver<Status>,
+        query: Query,
+        answer: Answer,
+    ) -> Result<Response> {
+        let ended = status.wait_for(|status| !matches!(status, Status::Solving(_))).await;
+        let values = match ended.map(|status| status.clone()) {
+            Ok(Status::Ready(values)) => values,
+            Ok(Status::Failed(error)) => return Ok(self.failure(&error)),
+            _ => return Err(Error::Cancelled),
+        };
+        self.lanes
+            .run(values.bytes(), Arc::new(move |control| answer(&query, &values, control)))
+            .await
+    }
+
+    fn games(&self) -> Games {
+        let form = |kind: &dyn GameKind| GameForm {
+            name: kind.name(),
+            options: kind.options(),
+            defaults: kind.defaults().into_iter().collect(),
+        };
+        let variant = |game: &Arc<dyn AnyGame>| TableVariant {
+            game: game.heading().game.clone(),
+            rules: game.options().into_iter().collect(),
+        };
+        let level =
+            |level: &Level| (level.into(), level.get_documentation().unwrap_or_default().into());
+        Games {
+            games: self.registry.kinds().map(form).collect(),
+            featured: self.cache.tables.first().map(variant),
+            tables: self.cache.tables.iter().map(variant).collect(),
+            levels: Level::VARIANTS.iter().map(level).collect(),
         }
-        Ok(Status::Failed(error)) => failure(&error),
-        _ => failure(&Error::Cancelled),
     }
 }
 
-async fn blocking<T: Send + 'static>(
-    server: &Arc<Server>,
-    work: impl FnOnce(&Server) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let server = server.clone();
-    let outcome =
-        tokio::task::spawn_blocking(move || server.probes.install(|| work(&server))).await;
-    outcome.map_err(|error| Error::at("the server")(error.into()))?
+type Texts = IndexMap<&'static str, String>;
+
+#[derive(Serialize)]
+struct Games {
+    games: Vec<GameForm>,
+    /// The first of the tables.
+    featured: Option<TableVariant>,
+    tables: Vec<TableVariant>,
+    /// With a line on each.
+    levels: Texts,
 }
 
-fn reply(server: &Server, route: &str, fields: &Fields) -> Result<Reply> {
-    let fields = fields.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-    let (own, rules): (Vec<_>, Vec<_>) =
-        fields.partition(|(name, _)| ["game", "position", "move"].contains(name));
-    let field = |wanted| own.iter().find(|&&(name, _)| name == wanted).map(|&(_, text)| text);
-    let game = server.registry.kind(field("game").unwrap_or(""))?.game(&rules)?;
-    let position = match field("position") {
-        Some(text) => game.position(text)?.text,
-        None => game.start(),
-    };
-    let answer: Answer = match route {
-        "probe" => |values, position, control| values.probe(position, control).map(success),
-        "line" => |values, position, control| values.best_line(position, control).map(success),
-        "paths" => {
-            let trails = game.moves(&position)?.into_iter().map(|legal| (legal.step, legal.trail.places));
-            return Ok(Reply::Now(success(trails.collect::<IndexMap<_, _>>())));
-        }
-        "play" => {
-            let to = game.play(&position, field("move").unwrap_or(""))?;
-            return Ok(Reply::Now(success(json!({ "to": to }))));
-        }
-        "progress" => {
-            return Ok(Reply::Now(success(json!({ "done": server.cache.progress(&*game) }))));
-        }
-        _ => return Ok(Reply::Now(refusal(StatusCode::NOT_FOUND, "there is no such route"))),
-    };
-    Ok(match server.cache.request(&game, &position)? {
-        Some(status) => Reply::Later { status, position, answer },
-        None => Reply::Now(refusal(
-            StatusCode::TOO_MANY_REQUESTS,
-            "too many variants are being solved; ask again later",
-        )),
-    })
+#[derive(Serialize)]
+struct GameForm {
+    name: &'static str,
+    options: &'static [RuleOption],
+    defaults: Texts,
+}
+
+#[derive(Serialize)]
+struct TableVariant {
+    game: String,
+    rules: Texts,
 }

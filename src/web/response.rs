@@ -1,25 +1,86 @@
 //! The server's answers, as HTTP.
 
 use hyper::StatusCode;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::header::{self, HeaderValue};
 use serde::Serialize;
 
 use crate::analysis::record::json_line;
+use crate::error::Error;
+use crate::text::{amount, bytes};
 
+pub(super) type Request = hyper::Request<hyper::body::Incoming>;
 pub(super) type Response = hyper::Response<String>;
+
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'";
 
 pub(super) fn document(kind: &'static str, contents: impl Into<String>) -> Response {
     let mut response = Response::new(contents.into());
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(kind));
+    for (name, text) in [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(text));
+    }
     response
 }
 
-pub(super) fn success(record: impl Serialize) -> Response {
-    document("application/json", json_line(&record))
+pub(super) fn success(record: &impl Serialize) -> Response {
+    document("application/json", json_line(record))
 }
 
-pub(super) fn refusal(status: StatusCode, why: impl ToString) -> Response {
-    let mut response = success(serde_json::json!({ "error": why.to_string() }));
-    *response.status_mut() = status;
-    response
+#[derive(Serialize)]
+struct Failure<'a> {
+    error: &'a str,
+    /// What to change: `rules` or `position`, and the rule option if it is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    option: Option<&'a str>,
+}
+
+impl Failure<'_> {
+    fn with_status(&self, status: StatusCode) -> Response {
+        let mut response = success(self);
+        *response.status_mut() = status;
+        response
+    }
+}
+
+pub(super) fn refusal(status: StatusCode, why: &str) -> Response {
+    Failure { error: why, fault: None, option: None }.with_status(status)
+}
+
+/// An error in words that need no command line. `options` are the names of the rule options.
+pub(super) fn failure(error: &Error, options: &[&str]) -> Response {
+    if let &Error::TooLarge { positions, needed, allowed, .. } = error {
+        let room = allowed.map_or("any machine".into(), |_| "this server".to_owned());
+        let error = &format!(
+            "too large: {} positions would take {} of memory, which is more than {room} can give \
+             them; choose a smaller variant",
+            amount(positions),
+            bytes(needed)
+        );
+        return Failure { error, fault: Some("rules"), option: None }
+            .with_status(StatusCode::UNPROCESSABLE_ENTITY);
+    }
+    let fault = match error {
+        Error::Rules(_) => Some("rules"),
+        Error::Notation(_) | Error::ImpossiblePosition(_) => Some("position"),
+        _ => None,
+    };
+    let status = if error.is_wrong_request() {
+        StatusCode::BAD_REQUEST
+    } else {
+        StatusCode::INTERNAL_SERVER_ERROR
+    };
+    let mut text = error.to_string();
+    let flags = options.iter().filter_map(|&name| Some((text.find(&format!("--{name}"))?, name)));
+    let option = flags.min().map(|(_, name)| name).filter(|_| fault == Some("rules"));
+    for name in options {
+        text = text.replace(&format!("--{name}"), &format!("“{name}”"));
+    }
+    Failure { error: &text, fault, option }.with_status(status)
 }

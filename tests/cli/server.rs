@@ -1,6 +1,7 @@
 //! The explorer's routes, on a server of the test's own.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,8 +25,25 @@ impl Server {
             .unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Json>(&line).unwrap()["url"].as_str().unwrap().to_owned();
-        assert!(url.starts_with("http://127.0.0.1:"));
-        Self { child, url }
+        assert!(arguments.contains("--host") || url.starts_with("http://127.0.0.1:"));
+        Self { child, url: url.replace("0.0.0.0", "127.0.0.1") }
+    }
+
+    /// A connection with these bytes sent. Dropping it is a client that leaves.
+    fn send(&self, bytes: &str) -> TcpStream {
+        let address = self.url.trim_start_matches("http://").trim_end_matches('/');
+        let mut stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream.write_all(bytes.as_bytes()).unwrap();
+        stream
+    }
+
+    fn ask(&self, route: &str) -> TcpStream {
+        self.send(&format!("GET /{route} HTTP/1.1\r\nhost: localhost\r\n\r\n"))
+    }
+
+    fn progress(&self, variant: &str) -> Json {
+        self.get(&format!("api/progress?{variant}")).1
     }
 
     fn get_with(&self, route: &str, (header, text): (&str, &str)) -> (u16, Json) {
@@ -46,6 +64,15 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+#[track_caller]
+fn wait_until(is_so: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < Duration::from_secs(60), "it did not come about");
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 
@@ -79,7 +106,12 @@ fn wrong_requests_get_the_cause() {
     let server = Server::start("--memory 64M");
     for (route, status, cause) in [
         ("api/probe", 400, "not a game"),
-        ("api/probe?game=purses&coins=7", 400, "odd"),
+        ("api/probe?game=purses&coins=7", 400, "“coins” is 7, which is odd"),
+        ("api/play?game=stones&piles=2,9&move=3%2B0&position=1:0,0:0/9:9/r", 400, "room for 1"),
+        ("api/play?game=stones&piles=2,9&move=2%2B0&position=1:0,0:0/9:9/r", 400, "room for 1"),
+        ("api/reply?game=purses&level=god", 400, "easy"),
+        ("api/reply?game=purses&moves=p1,p9", 400, "numbered"),
+        ("api/probe?game=stones&piles=100,100,100,100,100", 422, "any machine"),
         ("api/probe?game=purses&table=Cargo.toml", 400, "no option"),
         ("api/probe?game=stones&position=%FF", 400, "not a position"),
         ("api/play?game=stones&move=3%2B0%2B0", 400, "two piles"),
@@ -87,8 +119,9 @@ fn wrong_requests_get_the_cause() {
         ("Cargo.toml", 404, "no such"),
     ] {
         let (found, body) = server.get(route);
+        let error = body["error"].as_str().unwrap();
         assert!(
-            found == status && body["error"].as_str().unwrap().contains(cause),
+            found == status && error.contains(cause) && !error.contains("--"),
             "{route}: {found} {body}"
         );
     }
@@ -122,17 +155,113 @@ fn many_variants_share_a_small_memory() {
     });
 }
 
+/// It takes minutes.
+const LONG: &str = "game=stones&piles=30,40&stones=700";
+
 #[test]
-fn a_long_solve_shows_progress_and_blocks_nothing() {
+fn a_long_solve_blocks_nothing_outlasts_a_reload_and_ends_when_nobody_waits() {
     let server = Server::start("");
-    let long = format!("{}api/probe?game=stones&piles=12,20,30", server.url);
-    std::thread::spawn(move || ureq::get(long).config().proxy(None).build().call().is_ok());
-    let done = || server.get("api/progress?game=stones&piles=12,20,30").1["done"].as_f64();
-    let began = Instant::now();
-    while done().is_none_or(|share| share == 0.0) {
-        assert!(began.elapsed() < Duration::from_secs(60), "no progress is shown");
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    let done = || server.progress(LONG)["done"].as_f64();
+    let client = server.ask(&format!("api/probe?{LONG}"));
+    wait_until(|| server.progress(LONG)["seconds_left"].is_number());
     assert_eq!(server.get("api/probe?game=purses").0, 200);
-    assert!(done().unwrap() < 1.0);
+
+    let before = done().unwrap();
+    drop(client);
+    std::thread::sleep(Duration::from_secs(1));
+    let client = server.ask(&format!("api/probe?{LONG}"));
+    assert!(done().unwrap() >= before);
+    // Another client's Cancel does not end it.
+    server.get(&format!("api/cancel?{LONG}"));
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(done().is_some());
+
+    drop(server.ask(&format!("api/probe?{LONG}")));
+    drop(client);
+    wait_until(|| done().is_none());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn heavy_questions_hold_no_light_one_up_and_end_with_their_clients() {
+    const HEAVY: &str = "game=purses&purses=12&coins=12&passing=never";
+    let server = Server::start("");
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", server.child.id())).unwrap();
+    let in_background = || {
+        let stats = threads()
+            .filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("stat")).ok());
+        let own = std::fs::read_to_string("/proc/self/stat").unwrap();
+        let nice =
+            |stat: &str| stat.rsplit(") ").next().unwrap().split(' ').nth(16).map(String::from);
+        stats.filter(|stat| nice(stat) != nice(&own)).count()
+    };
+    assert_eq!(server.get(&format!("api/match?{HEAVY}")).0, 200);
+    let clients: Vec<_> = (0..12)
+        .map(|_| server.ask(&format!("api/line?{HEAVY}&position=0/0,0,0,0,6,0,0,6,0,0,0,0/0/r")))
+        .collect();
+    wait_until(|| in_background() > 0);
+    assert_eq!(server.get(&format!("api/match?{HEAVY}&moves=p1")).0, 200);
+    assert!(
+        clients
+            .iter()
+            .any(|client| client.set_nonblocking(true).is_ok() && client.peek(&mut [0]).is_err())
+    );
+    drop(clients);
+    wait_until(|| in_background() == 0);
+}
+
+#[test]
+fn a_request_that_cannot_be_read_gets_json_too() {
+    let server = Server::start("");
+    let whole = "GET /api/games HTTP/1.1\r\nhost: localhost\r\n\r\n";
+    let clients = [
+        ("GET /api/games HTTP/1.1\r\nhost: loc".to_owned(), 408),
+        ("\x16\x03\x01 nonsense\r\n\r\n".into(), 400),
+        (format!("{whole}nonsense\r\n\r\n"), 400),
+        (format!("GET /{} HTTP/1.1\r\n\r\n", "x".repeat(100_000)), 414),
+        ("POST /api/games HTTP/1.1\r\nhost: localhost\r\nconnection: close\r\n\r\n".into(), 405),
+    ]
+    .map(|(request, status)| (server.send(&request), status));
+    for (mut client, status) in clients {
+        let mut text = String::new();
+        client.read_to_string(&mut text).unwrap();
+        let (head, body) = text.rsplit("HTTP/1.1 ").next().unwrap().split_once("\r\n\r\n").unwrap();
+        assert!(head.starts_with(&status.to_string()), "{text}");
+        assert!(serde_json::from_str::<Json>(body).unwrap()["error"].is_string());
+    }
+}
+
+#[test]
+fn beyond_loopback_only_the_servers_own_page_may_ask() {
+    let server = Server::start("--host 0.0.0.0");
+    let own = server.url.trim_end_matches('/');
+    for (header, status) in [
+        (("accept", "*/*"), 200),
+        (("origin", own), 200),
+        (("referer", &format!("{own}/?game=stones")), 200),
+        (("origin", "http://example.org"), 403),
+        (("origin", "null"), 403),
+        (("referer", "http://example.org/page"), 403),
+    ] {
+        assert_eq!(server.get_with("api/games", header).0, status, "{header:?}");
+    }
+}
+
+#[test]
+fn several_tables_are_answered_without_a_solve() {
+    let server = Server::start(
+        "--memory 4K --table tests/data/purses-v1.spt --table tests/data/stones-v1.spt",
+    );
+    let tables = server.get("api/games").1["tables"].as_array().unwrap().clone();
+    assert_eq!(tables.len(), 2);
+    for table in tables {
+        let rules = table["rules"].as_object().unwrap().iter();
+        let rules: String =
+            rules.map(|(name, text)| format!("&{name}={}", text.as_str().unwrap())).collect();
+        assert_eq!(
+            server.get(&format!("api/match?game={}{rules}", table["game"].as_str().unwrap())).0,
+            200
+        );
+    }
+    assert_eq!(server.get("api/match?game=stones&piles=3,4,6").0, 422);
 }

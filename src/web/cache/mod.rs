@@ -1,0 +1,239 @@
+//! The variants that the server has solved. Each is solved once, on threads of its own, and the
+//! least recently used give way when memory runs short.
+
+mod progress;
+mod slot;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::watch;
+
+use self::progress::{Pace, Progress};
+use self::slot::Slot;
+pub(super) use self::slot::Status;
+use crate::app::{AnyGame, AnyValues, Estimate, Registry, Scope};
+use crate::error::{Error, Result};
+use crate::runtime::threads::{background_pool, pool};
+use crate::runtime::{Control, Event};
+
+/// The solves that may run or wait at once.
+const MOST_SOLVES: usize = 64;
+/// What a variant is allowed beyond its estimate, for tiers that are solved again.
+const MOST_SPARE: u64 = 256 << 20;
+/// A solve of more positions gives way to other work.
+const LIGHT_POSITIONS: u64 = 50_000_000;
+/// The leases at once. Together they leave a third of what is free to light solves.
+pub(super) const LEASES: usize = 2;
+
+pub(crate) struct VariantCache {
+    pub(super) control: Control,
+    pub(super) threads: usize,
+    /// The variants of the tables.
+    pub(super) tables: Vec<Arc<dyn AnyGame>>,
+    contents: Mutex<Contents>,
+    /// For the solves that wait for memory.
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Contents {
+    slots: Vec<Slot>,
+    leased: u64,
+}
+
+impl Contents {
+    /// A slot that has or will have these values, with a finished one first.
+    fn find(&mut self, game: &dyn AnyGame, needs: Option<u32>) -> Option<watch::Receiver<Status>> {
+        let serving = self.slots.iter_mut().filter(|slot| slot.is_of(game) && slot.covers(needs));
+        Some(serving.min_by_key(|slot| slot.is_solving())?.subscribe())
+    }
+
+    fn slot_of(&self, status: &watch::Sender<Status>) -> usize {
+        let found = self.slots.iter().position(|slot| slot.status.same_channel(status));
+        found.expect("only its own solve removes a slot that is being solved")
+    }
+
+    fn held(&self) -> u64 {
+        self.slots.iter().map(|slot| slot.bytes).sum()
+    }
+
+    /// Drops idle variants until no more than `bytes` are held, if that can be done.
+    fn shrink_to(&mut self, bytes: u64) -> bool {
+        let in_use: u64 =
+            self.slots.iter().filter(|slot| !slot.is_idle()).map(|slot| slot.bytes).sum();
+        while in_use <= bytes && self.held() > bytes {
+            let idle = self.slots.iter().enumerate().filter(|(_, slot)| slot.is_idle());
+            let Some((oldest, _)) = idle.min_by_key(|(_, slot)| slot.used) else { break };
+            self.slots.remove(oldest);
+        }
+        self.held() <= bytes
+    }
+}
+
+/// Memory for answering a heavy request, until it is dropped.
+pub(super) struct Lease<'a> {
+    cache: &'a VariantCache,
+    pub bytes: u64,
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        self.cache.contents.lock().leased -= self.bytes;
+        self.cache.changed.notify_all();
+    }
+}
+
+impl VariantCache {
+    /// The tables share a quarter of the memory.
+    pub(crate) fn new(registry: &Registry, tables: &[PathBuf], control: &Control) -> Result<Self> {
+        // What is free is read once, before any solve has taken some.
+        let mut budget = control.budget();
+        let share = control.clone().memory(budget / tables.len().max(1) as u64);
+        let mut contents = Contents::default();
+        let mut games = Vec::new();
+        for path in tables {
+            let game = registry.game_of_table(path)?;
+            let table: Box<dyn AnyValues> = game.open(path, &share)?;
+            budget -= table.bytes();
+            let up_to = table.up_to();
+            let status = watch::Sender::new(Status::Ready(table.into()));
+            contents.slots.push(Slot::new(&*game, up_to, status, control.detached()));
+            games.push(game);
+        }
+        Ok(Self {
+            control: control.silent().memory(budget),
+            threads: rayon::current_num_threads(),
+            tables: games,
+            contents: Mutex::new(contents),
+            changed: Condvar::new(),
+        })
+    }
+
+    /// How far the solve of a variant has got, if one is running.
+    pub(super) fn progress(&self, game: &dyn AnyGame) -> Progress {
+        let contents = self.contents.lock();
+        contents
+            .slots
+            .iter()
+            .filter(|slot| slot.is_of(game))
+            .find_map(Slot::progress)
+            .unwrap_or_default()
+    }
+
+    /// The solves of a variant then end as soon as nobody waits for them.
+    pub(super) fn dismiss(&self, game: &dyn AnyGame) {
+        self.contents
+            .lock()
+            .slots
+            .iter_mut()
+            .filter(|slot| slot.is_of(game))
+            .for_each(Slot::dismiss);
+    }
+
+    pub(super) fn cancel_abandoned(&self) {
+        self.contents.lock().slots.iter_mut().for_each(Slot::cancel_if_abandoned);
+        self.changed.notify_all();
+    }
+
+    /// A share of the memory that the variants leave, once idle ones have made a quarter free.
+    pub(super) fn lease(&self) -> Lease<'_> {
+        let budget = self.control.budget();
+        let mut contents = self.contents.lock();
+        contents.shrink_to(budget - budget / 4);
+        let free = budget - contents.held();
+        let bytes = (free / (LEASES as u64 + 1)).min(free - contents.leased);
+        contents.leased += bytes;
+        Lease { cache: self, bytes }
+    }
+
+    /// Where the values for a position will appear. `None` if too many solves are under way.
+    pub(super) fn request(
+        self: &Arc<Self>,
+        game: &Arc<dyn AnyGame>,
+        position: &str,
+    ) -> Result<Option<watch::Receiver<Status>>> {
+        let needs = game.needs(position)?;
+        if let Some(found) = self.contents.lock().find(&**game, needs) {
+            return Ok(Some(found));
+        }
+        let scope =
+            if game.is_quick(Scope::Whole, &self.control) { Scope::Whole } else { needs.into() };
+        let estimate = game.estimate(scope, &self.control)?;
+
+        let mut contents = self.contents.lock();
+        if let Some(found) = contents.find(&**game, needs) {
+            return Ok(Some(found));
+        } else if contents.slots.iter().filter(|slot| slot.is_solving()).count() >= MOST_SOLVES {
+            return Ok(None);
+        }
+        let (status, receiver) = watch::channel(Status::Solving(Progress::BEGUN));
+        let control = self.control.detached();
+        let slot = Slot::new(&**game, estimate.up_to, status.clone(), control.clone());
+        let solve =
+            Solve { cache: self.clone(), game: game.clone(), scope, estimate, status, control };
+        std::thread::Builder::new().spawn(|| solve.run()).map_err(Error::at("a thread"))?;
+        contents.slots.push(slot);
+        Ok(Some(receiver))
+    }
+}
+
+struct Solve {
+    cache: Arc<VariantCache>,
+    game: Arc<dyn AnyGame>,
+    scope: Scope<'static>,
+    estimate: Estimate,
+    status: watch::Sender<Status>,
+    control: Control,
+}
+
+impl Solve {
+    fn run(self) {
+        let solved = self.reserve().and_then(|bytes| self.solve(bytes));
+        let mut contents = self.cache.contents.lock();
+        let own = contents.slot_of(&self.status);
+        self.status.send_replace(match solved {
+            Ok(values) => {
+                contents.slots[own].bytes = contents.slots[own].bytes.min(values.bytes());
+                Status::Ready(values.into())
+            }
+            Err(error) => {
+                contents.slots.remove(own);
+                Status::Failed(Arc::new(error))
+            }
+        });
+        self.cache.changed.notify_all();
+    }
+
+    /// Waits until its memory is free, and gives how much that is.
+    fn reserve(&self) -> Result<u64> {
+        let Estimate { positions, bytes, .. } = self.estimate;
+        let budget = self.control.budget();
+        let bytes = bytes + (4 * positions).min(MOST_SPARE).min((budget - bytes) / 4);
+        let mut contents = self.cache.contents.lock();
+        while !(budget - bytes)
+            .checked_sub(contents.leased)
+            .is_some_and(|room| contents.shrink_to(room))
+        {
+            self.control.check()?;
+            self.cache.changed.wait(&mut contents);
+        }
+        let own = contents.slot_of(&self.status);
+        contents.slots[own].bytes = bytes;
+        Ok(bytes)
+    }
+
+    fn solve(&self, bytes: u64) -> Result<Box<dyn AnyValues>> {
+        let pace = Mutex::new(Pace::new());
+        let status = self.status.clone();
+        let control = self.control.clone().memory(bytes).on_event(move |event| {
+            if let Event::Progress { done, total, .. } = event {
+                let done = done as f64 / total.max(1) as f64;
+                status.send_replace(Status::Solving(pace.lock().progress(done)));
+            }
+        });
+        let pool = if self.estimate.positions > LIGHT_POSITIONS { background_pool } else { pool };
+        Ok(pool(self.cache.threads)?.install(|| self.game.solve(self.scope, &control))?)
+    }
+}

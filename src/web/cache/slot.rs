@@ -1,0 +1,89 @@
+//! One variant in the cache: a table, a solution, or a solve.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::watch;
+
+use super::progress::Progress;
+use crate::app::{AnyGame, AnyValues, Heading};
+use crate::error::Error;
+use crate::runtime::Control;
+
+/// A solve goes on for so long with nobody waiting, since a page may be loading again.
+const GRACE: Duration = Duration::from_secs(8);
+
+#[derive(Clone)]
+pub(in crate::web) enum Status {
+    Solving(Progress),
+    Ready(Arc<dyn AnyValues>),
+    Failed(Arc<Error>),
+}
+
+pub(super) struct Slot {
+    variant: Heading,
+    up_to: Option<u32>,
+    /// Whoever waits for its values has a receiver.
+    pub status: watch::Sender<Status>,
+    /// It cancels the solve.
+    control: Control,
+    /// 0 for a table, and for a solve that still waits for memory.
+    pub bytes: u64,
+    /// When it was last asked for, or waited for.
+    pub used: Instant,
+    grace: Duration,
+}
+
+impl Slot {
+    pub(super) fn new(
+        game: &dyn AnyGame,
+        up_to: Option<u32>,
+        status: watch::Sender<Status>,
+        control: Control,
+    ) -> Self {
+        let variant = game.heading().clone();
+        Self { variant, up_to, status, control, bytes: 0, used: Instant::now(), grace: GRACE }
+    }
+
+    pub(super) fn is_of(&self, game: &dyn AnyGame) -> bool {
+        self.variant == *game.heading() && !(self.is_solving() && self.control.is_cancelled())
+    }
+
+    /// Whether it has or will have the values up to a limit.
+    pub(super) fn covers(&self, needs: Option<u32>) -> bool {
+        self.up_to.is_none_or(|limit| needs.is_some_and(|needs| needs <= limit))
+    }
+
+    pub(super) fn subscribe(&mut self) -> watch::Receiver<Status> {
+        self.used = Instant::now();
+        self.grace = GRACE;
+        self.status.subscribe()
+    }
+
+    pub(super) fn progress(&self) -> Option<Progress> {
+        if let Status::Solving(progress) = *self.status.borrow() { Some(progress) } else { None }
+    }
+
+    pub(super) fn is_solving(&self) -> bool {
+        self.progress().is_some()
+    }
+
+    /// Whether dropping it would free its memory.
+    pub(super) fn is_idle(&self) -> bool {
+        let is_unshared = matches!(&*self.status.borrow(), Status::Ready(values) if Arc::strong_count(values) == 1);
+        self.bytes > 0 && is_unshared && self.status.receiver_count() == 0
+    }
+
+    /// Its solve is then cancelled as soon as nobody waits for it.
+    pub(super) fn dismiss(&mut self) {
+        self.grace = Duration::ZERO;
+    }
+
+    pub(super) fn cancel_if_abandoned(&mut self) {
+        if self.status.receiver_count() > 0 {
+            self.used = Instant::now();
+        } else if self.is_solving() && self.used.elapsed() >= self.grace {
+            self.control.cancel();
+        }
+    }
+}

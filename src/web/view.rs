@@ -1,0 +1,172 @@
+//! The answers about a match. They hold all that the page draws, so that it needs no rule.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::query::Query;
+use super::response::{Response, success};
+use crate::app::{
+    AnyRules, AnyValues, BarredMove, Ending, Line, Match, MoveRecord, Opponent, OpponentSettings,
+    Ply, Review, Score, Trail,
+};
+use crate::error::{Error, Result};
+use crate::model::{Side, Value};
+use crate::runtime::Control;
+
+/// A start rule stays in view until both sides have moved.
+const START_RULE_PLIES: usize = 2;
+
+/// A match, with the position after `at` of its plies.
+#[derive(Serialize)]
+struct View<'a> {
+    rules: &'a AnyRules,
+    guide: Vec<String>,
+    plies: &'a [Ply],
+    /// Why the rest of the moves that were asked for are not among them.
+    refused: Option<String>,
+    at: usize,
+    position: &'a str,
+    to_move: Side,
+    parts: Vec<i32>,
+    score: Option<Score>,
+    value: Value,
+    /// That value in words.
+    prospect: String,
+    remark: Option<String>,
+    /// If a rule has picked who begins, here or just before.
+    start_rule: Option<StartRuleView>,
+    /// In the order of the rules.
+    moves: Vec<MoveView>,
+    barred: Vec<BarredMove>,
+    ending: Option<&'a Ending>,
+}
+
+#[derive(Serialize)]
+struct StartRuleView {
+    reason: String,
+    stakes: String,
+}
+
+#[derive(Serialize)]
+struct MoveView {
+    #[serde(flatten)]
+    record: MoveRecord,
+    is_best: bool,
+    trail: Trail,
+    /// Of the position after it.
+    parts: Vec<i32>,
+}
+
+/// The match as far as its moves are legal, and the error of the first that is not.
+fn replay(query: &Query, values: &Arc<dyn AnyValues>) -> Result<(Match, Option<Error>)> {
+    let mut play = Match::new(query.game.clone(), &query.position, Some(values.clone()))?;
+    match play.replay(query.moves()) {
+        Err(error) if !error.is_wrong_request() => Err(error),
+        replayed => Ok((play, replayed.err())),
+    }
+}
+
+fn replay_whole(query: &Query, values: &Arc<dyn AnyValues>) -> Result<Match> {
+    let (play, refused) = replay(query, values)?;
+    refused.map_or(Ok(play), Err)
+}
+
+/// It needs no distances, so it is quick in any variant.
+pub(super) fn of_match(
+    query: &Query,
+    values: &Arc<dyn AnyValues>,
+    _: &Control,
+) -> Result<Response> {
+    let game = &*query.game;
+    let (play, refused) = replay(query, values)?;
+    let plies = play.plies();
+    let at = query.parsed("at", "a whole number")?.unwrap_or(usize::MAX).min(plies.len());
+    let here = &play.positions()[at];
+    let position = &*here.text;
+    let value = values.value(position)?.ok_or_else(|| Error::Outside(position.into()))?;
+    let ending = play.ending().filter(|_| at == plies.len());
+    let mut moves = Vec::new();
+    let mut barred = Vec::new();
+    if ending.is_none() {
+        for (record, legal) in values.moves(position)?.into_iter().zip(game.moves(position)?) {
+            let is_best = record.value == value;
+            moves.push(MoveView {
+                record,
+                is_best,
+                trail: legal.trail,
+                parts: game.parts(&legal.to)?,
+            });
+        }
+        barred = game.barred(position)?;
+    }
+    let start_rules = play.positions()[at.saturating_sub(START_RULE_PLIES)..=at]
+        .iter()
+        .map(|earlier| values.start_rule(&earlier.text));
+    let start_rule = start_rules.flatten_ok().next().transpose()?;
+    Ok(success(&View {
+        rules: &game.heading().rules,
+        guide: play.guide(),
+        plies,
+        refused: refused.map(|error| error.to_string()),
+        at,
+        position,
+        to_move: here.to_move,
+        parts: game.parts(position)?,
+        score: here.score,
+        value,
+        prospect: game.result_in_words(value, here.to_move),
+        remark: game.remark(position)?.filter(|_| ending.is_none()),
+        start_rule: start_rule
+            .map(|rule| StartRuleView { reason: rule.reason(), stakes: rule.stakes() }),
+        moves,
+        barred,
+        ending,
+    }))
+}
+
+/// The engine's move.
+pub(super) fn reply(
+    query: &Query,
+    values: &Arc<dyn AnyValues>,
+    control: &Control,
+) -> Result<Response> {
+    let settings = OpponentSettings {
+        level: query.parsed("level", "easy, medium, hard or perfect")?.unwrap_or_default(),
+        seed: query.parsed("seed", "a whole number")?,
+        varies: true,
+        ..OpponentSettings::default()
+    };
+    let mut play = replay_whole(query, values)?;
+    let before = play.plies().len();
+    Opponent::knowing(query.game.clone(), values.clone(), &settings, control).play(&mut play)?;
+    Ok(success(&play.plies()[before]))
+}
+
+pub(super) fn review(
+    query: &Query,
+    values: &Arc<dyn AnyValues>,
+    control: &Control,
+) -> Result<Response> {
+    let side = match query.text("side") {
+        Some("red") => Some(Side::Red),
+        Some("green") => Some(Side::Green),
+        Some("both") | None => None,
+        Some(_) => return Err(Error::Request("side takes red, green or both".into())),
+    };
+    let settings = &OpponentSettings::default();
+    let mut judge = Opponent::knowing(query.game.clone(), values.clone(), settings, control);
+    Ok(success(&Review::of(&replay_whole(query, values)?, side, &mut judge)?))
+}
+
+/// The best line, as people are shown it.
+pub(super) fn outlook(
+    query: &Query,
+    values: &Arc<dyn AnyValues>,
+    control: &Control,
+) -> Result<Response> {
+    let line = values.best_line(&query.position, control)?;
+    let steps = line.into_iter().map(|choice| choice.step).collect_vec();
+    Ok(success(&Line::new(&*query.game, &query.position, &steps)?))
+}
