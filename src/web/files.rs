@@ -6,7 +6,26 @@ macro_rules! scripts {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
 }
 
-const SCRIPTS: &[(&str, &str)] = scripts!["address.js", "api.js", "app.js", "dom.js", "panels.js", "purses.js", "stones.js"];
+const SCRIPTS: &[(&str, &str)] = scripts![
+    "actions.js",
+    "address.js",
+    "api.js",
+    "app.js",
+    "boards.js",
+    "dom.js",
+    "input.js",
+    "lines.js",
+    "loading.js",
+    "moves.js",
+    "purses.js",
+    "queue.js",
+    "setup.js",
+    "state.js",
+    "stones.js",
+    "table.js",
+    "tray.js",
+    "words.js"
+];
 
 pub(super) fn find(path: &str) -> Option<Response> {
     Some(match path.strip_prefix('/')? {

@@ -1,52 +1,49 @@
-// The page's state, which lives in its address.
+// The page's address, which holds the game and the settings.
+
+import { kindOf, state } from "./state.js";
+
+/** @import { Variant } from "./api.js" */
+/** @import { Game, Settings } from "./state.js" */
 
 /**
- * @typedef {object} State
- * @property {import("./api.js").Variant} variant
- * @property {string} position Where the moves begin; empty for the start.
- * @property {string[]} moves
- * @property {number} at How many of the moves are played on the board.
- * @property {boolean} hide
- * @property {string} engine The side that the engine plays, if any.
- */
-
-const OWN_KEYS = ["game", "position", "moves", "at", "hide", "engine"];
-
-/**
- * @param {import("./api.js").Variant} fallback For an address that names no game.
- * @returns {State}
+ * Takes what it understands, and leaves the rest.
+ * @param {Variant} fallback For an address that names no game.
+ * @returns {{ game: Game, settings: Settings }}
  */
 export function readAddress(fallback) {
   const query = new URLSearchParams(location.search);
-  const game = query.get("game");
-  const rules = Object.fromEntries([...query].filter(([key]) => !OWN_KEYS.includes(key)));
-  const moves = (query.get("moves") ?? "").replaceAll(" ", "+").split(",").filter(Boolean);
-  const at = Number(query.get("at") ?? moves.length);
+  /** @param {string} name */
+  const field = (name) => query.get(name) ?? "";
+  const game = field("game") || fallback.game;
+  const given = [...query].filter(([name, text]) => text && kindOf(game)?.options.some((option) => option.name === name));
+  const rules = { ...(field("game") ? {} : fallback.rules), ...Object.fromEntries(given) };
+  const moves = field("moves").replaceAll(" ", "+").split(",").filter(Boolean);
+  const at = /^\d+$/.test(field("at")) ? Math.min(Number(field("at")), moves.length) : moves.length;
   return {
-    variant: game ? { game, rules } : { game: fallback.game, rules: { ...fallback.rules, ...rules } },
-    position: query.get("position") ?? "",
-    moves,
-    at: Number.isInteger(at) && at >= 0 ? Math.min(at, moves.length) : moves.length,
-    hide: query.has("hide"),
-    engine: query.get("engine") ?? "",
+    game: { variant: { game, rules }, position: field("position"), moves, at },
+    settings: {
+      hide: query.has("hide"),
+      engine: ["red", "green"].includes(field("engine")) ? field("engine") : "",
+      level: Object.hasOwn(state.catalogue?.levels ?? {}, field("level")) ? field("level") : "perfect",
+    },
   };
 }
 
 /**
- * @param {State} state
- * @param {boolean} isNew Whether the browser's own Back should return to the address before.
+ * @param {Game} game
+ * @param {Settings} settings
  */
-export function writeAddress({ variant, position, moves, at, hide, engine }, isNew) {
+export function addressOf({ variant, position, moves, at }, { hide, engine, level }) {
   const fields = {
     game: variant.game,
     ...variant.rules,
     position,
-    moves: moves.join(","),
-    at: at < moves.length ? String(at) : "",
     hide: hide ? "1" : "",
     engine,
+    level: level === "perfect" ? "" : level,
+    at: at < moves.length ? String(at) : "",
+    moves: moves.join(","),
   };
   const query = new URLSearchParams(Object.entries(fields).filter(([, text]) => text));
-  const address = `?${query}`.replace(/%2C|%2F|%3A/g, decodeURIComponent);
-  history[isNew ? "pushState" : "replaceState"](null, "", address);
+  return `?${query}`.replace(/%2C|%2F|%3A/g, decodeURIComponent);
 }

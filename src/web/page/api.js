@@ -1,50 +1,77 @@
 // The server's answers. It alone knows the rules.
 
 /**
- * @typedef {{ move: string, to: string, value: number, outcome: "win" | "draw" | "loss" }} Move
- * @typedef {{ red_carry: number, green_carry: number, begins: string, red_begins: number, green_begins: number }} StartRule
- * @typedef {{ rules: Record<string, any>, position: string, to_move: string, value: number, best: string[], moves: Move[], start_rule?: StartRule }} PositionRecord
- * @typedef {{ name: string, help: string, kind: string | { choice: string[] } }} RuleOption
- * @typedef {{ name: string, options: RuleOption[], defaults: Record<string, string> }} Game
+ * @typedef {"red" | "green"} Side
  * @typedef {{ game: string, rules: Record<string, string> }} Variant
+ * @typedef {{ name: string, help: string, kind: string | { choice: string[] } }} RuleOption
+ * @typedef {{ name: string, options: RuleOption[], defaults: Record<string, string> }} Kind
+ * @typedef {{ games: Kind[], tables: Variant[], levels: Record<string, string> }} Catalogue
+ * @typedef {{ ply: number, side: Side, move: string, forced: boolean }} Ply
+ * @typedef {{ move: string, reason: string }} Barred
+ * @typedef {{ plies: Ply[], more: number, end: "over" | "repeats", cycle?: number }} Line
+ * @typedef {{ ply: number, side: Side, move: string, before: number, after: number, best: string }} Slip
+ * @typedef {{ done: number | null, seconds_left: number | null }} Progress
  */
 
 /**
- * What a board is drawn from.
- * @typedef {object} Scene
- * @property {PositionRecord} record
- * @property {Record<string, number[]>} paths For each move, where each of its pieces goes or steps.
- * @property {number[]} picked The places that the player has clicked, towards a move.
- * @property {Move | undefined} preview
+ * @typedef {object} Move
+ * @property {string} move
+ * @property {number} value
+ * @property {"win" | "draw" | "loss"} outcome
+ * @property {boolean} is_best
+ * @property {{ places: number[], taken: number[] }} trail Where its pieces go or step, and what it takes.
+ * @property {number[]} parts Of the position after it.
  */
 
 /**
- * How a game is drawn and played by clicks.
- * @typedef {object} Board
- * @property {string} piece
- * @property {(scene: Scene, pick: (place: number) => void) => HTMLElement[]} draw
- * @property {(scene: Scene, place: number) => Choice} pick
- * @property {(scene: Scene) => Move[]} offered The moves that the clicks so far could mean.
- * @property {(scene: Scene) => string} prompt
- * @property {(move: string) => string} describe
- * @typedef {{ picked: number[] } | { play: string }} Choice
+ * A match, with the position after `at` of its plies.
+ * @typedef {object} View
+ * @property {Record<string, any>} rules
+ * @property {string[]} guide
+ * @property {Ply[]} plies
+ * @property {string | null} refused Why further moves were not played.
+ * @property {number} at
+ * @property {string} position
+ * @property {Side} to_move
+ * @property {number[]} parts The position as numbers.
+ * @property {Record<Side, number>} score
+ * @property {string} prospect
+ * @property {string | null} remark
+ * @property {{ reason: string, stakes: string } | null} start_rule
+ * @property {Move[]} moves
+ * @property {Barred[]} barred
+ * @property {{ result: string, reason: string } | null} ending
  */
+
+/** An error that the server has answered with. */
+export class Refusal extends Error {
+  /** @param {{ error: string, fault?: "rules" | "position", option?: string }} body */
+  constructor({ error, fault, option }) {
+    super(error);
+    this.fault = fault;
+    this.option = option;
+  }
+}
 
 /**
  * @param {string} route
- * @param {Variant} [variant]
- * @param {Record<string, string | undefined>} [more]
+ * @param {Variant | undefined} variant
+ * @param {Record<string, string | undefined>} fields
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function ask(route, variant, more = {}) {
-  const query = new URLSearchParams(variant && { game: variant.game, ...variant.rules });
-  for (const [key, text] of Object.entries(more)) {
-    if (text) query.set(key, text);
-  }
-  const response = await fetch(`api/${route}?${query}`).catch(() => {
+export async function ask(route, variant, fields, signal) {
+  const all = { game: variant?.game, ...variant?.rules, ...fields };
+  const query = new URLSearchParams(Object.entries(all).flatMap(([name, text]) => (text ? [[name, text]] : [])));
+  let response, body;
+  try {
+    response = await fetch(`api/${route}?${query}`, { signal });
+    body = await response.json();
+  } catch {
+    signal?.throwIfAborted();
     throw new Error("The server does not answer. Is stonepurse serve still running?");
-  });
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.error);
+  }
+  signal?.throwIfAborted();
+  if (!response.ok) throw new Refusal(body);
   return body;
 }

@@ -1,63 +1,106 @@
-// Making and finding elements. Strings only ever become text nodes, never markup.
-
-/** @typedef {Node | string | false} Child */
+// Describes elements, and makes the document agree with the description. Elements that stay are
+// changed in place, so a redraw takes neither the focus nor a click. Strings only ever become text.
 
 /**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {Child[]} children
- * @returns {HTMLElementTagNameMap[Tag]}
+ * @typedef {{ tag: string, props: Props, children: Shape[] }} Tag
+ * @typedef {Tag | string} Shape
+ * @typedef {Shape | false | null | undefined} Child
+ * @typedef {Record<string, any>} Props Attributes, `on…` handlers, and `vars` for CSS variables.
  */
-export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  fill(element, ...children);
-  return element;
+
+const SVG = "http://www.w3.org/2000/svg";
+const SVG_TAGS = ["svg", "path"];
+/** A user changes these, so their attributes go stale. */
+const LIVE = ["value", "checked"];
+
+/** @type {WeakMap<Node, Props>} */
+const drawnWith = new WeakMap();
+
+/**
+ * @param {string} tag
+ * @param {Props} props
+ * @param {(Child | Child[])[]} children
+ * @returns {Tag}
+ */
+export function h(tag, props, ...children) {
+  return { tag, props, children: children.flat().flatMap((child) => child || []) };
+}
+
+/**
+ * An element is kept for the shape with its tag and its id, in their order.
+ * @param {Element} parent
+ * @param {Shape[]} shapes
+ */
+export function render(parent, shapes) {
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of [...parent.childNodes].reverse()) {
+    const key = node instanceof Element ? `${node.localName}#${node.id}` : "";
+    if (!spare.has(key)) spare.set(key, []);
+    spare.get(key)?.push(node);
+  }
+  const nodes = shapes.map((shape) => {
+    const key = typeof shape === "string" ? "" : `${shape.tag}#${shape.props.id ?? ""}`;
+    return update(spare.get(key)?.pop() ?? create(shape), shape);
+  });
+  for (const node of [...spare.values()].flat()) node.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/** @param {Shape} shape */
+function create(shape) {
+  if (typeof shape === "string") return document.createTextNode("");
+  return SVG_TAGS.includes(shape.tag) ? document.createElementNS(SVG, shape.tag) : document.createElement(shape.tag);
+}
+
+/**
+ * @param {ChildNode} node
+ * @param {Shape} shape
+ */
+function update(node, shape) {
+  if (typeof shape === "string") {
+    if (node.nodeValue !== shape) node.nodeValue = shape;
+  } else if (node instanceof Element) {
+    // A select takes a value only once it has its options.
+    render(node, shape.children);
+    const before = drawnWith.get(node) ?? {};
+    for (const name of Object.keys({ ...before, ...shape.props })) {
+      if (LIVE.includes(name) || before[name] !== shape.props[name]) set(node, name, shape.props[name]);
+    }
+    drawnWith.set(node, shape.props);
+  }
+  return node;
 }
 
 /**
  * @param {Element} element
- * @param {Child[]} children
+ * @param {string} name
+ * @param {any} value
  */
-export function fill(element, ...children) {
-  element.replaceChildren(...children.filter((child) => child !== false));
+function set(element, name, value) {
+  if (name.startsWith("on") || LIVE.includes(name)) {
+    if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? "");
+  } else if (name === "vars" && element instanceof HTMLElement) {
+    for (const [key, text] of Object.entries(value ?? {})) element.style.setProperty(`--${key}`, String(text));
+  } else if (value === undefined || value === false) {
+    element.removeAttribute(name);
+  } else {
+    element.setAttribute(name, String(value));
+  }
 }
 
 /**
- * @template {HTMLElement} Kind
+ * Scrolls no further than it takes to show an element.
  * @param {string} id
- * @param {new () => Kind} kind
- * @returns {Kind}
  */
-export function find(id, kind) {
-  const element = document.getElementById(id);
-  if (!(element instanceof kind)) throw new Error(`The page has no ${id}.`);
-  return element;
+export const reveal = (id) => document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+
+/** @param {string} selector */
+export function focus(selector) {
+  const element = document.querySelector(selector);
+  if (element instanceof HTMLElement) element.focus({ preventScroll: true });
 }
-
-/** @param {string} id */
-export const part = (id) => find(id, HTMLElement);
-
-/**
- * @param {number} count
- * @param {string} className
- */
-export const pieces = (count, className) => Array.from({ length: count }, () => make("span", { className }));
-
-/**
- * Pieces in rows of `across`.
- * @param {string} className
- * @param {number} across
- * @param {HTMLElement[]} children
- */
-export function heap(className, across, children) {
-  const element = make("span", { className }, ...children);
-  element.style.setProperty("--across", String(across));
-  return element;
-}
-
-/** @param {string} side */
-export const sideName = (side) => make("b", { className: side }, side === "red" ? "Red" : "Green");
-
-/** @param {number} value */
-export const signed = (value) => (value > 0 ? `+${value}` : String(value).replace("-", "−"));

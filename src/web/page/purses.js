@@ -1,33 +1,32 @@
-// The purse game's board.
+// The purse game's board. A position's parts are the coins of every purse, from Red's to Green's.
 
-import { heap, make, pieces, sideName } from "./dom.js";
+import { h } from "./dom.js";
+import { coloured } from "./words.js";
 
-/** @import { Board, Scene } from "./api.js" */
+/** @import { Board, Scene } from "./boards.js" */
 
 const MOST_DRAWN = 36;
-const MOST_STEPS = 3;
+const MOST_STEPS = 2;
 const OUTLINE = "M36 24 27 5q12 5 23 0 11 5 23 0l-9 19C86 36 97 62 95 84q-2 23-45 23T5 84C3 62 14 36 36 24zm0 0h28";
-
-/**
- * The coins of every purse, from Red's to Green's.
- * @param {string} position
- */
-const read = (position) => position.split("/").slice(0, 3).join(",").split(",").map(Number);
+/** Carries before sowings, with left on the left. */
+const LIFTS = ["cl", "cr", "sl", "sr"];
 
 /** @param {string} move */
 const purseOf = (move) => parseInt(move.slice(1), 10);
 
 /** @param {Scene} scene */
-const isPlacing = ({ record }) => record.moves.some(({ move }) => move === "p1");
+const isPlacing = ({ view }) => view.moves[0]?.move === "p1";
 
 /** @param {number} coins */
 function bag(coins) {
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.setAttribute("viewBox", "0 0 100 110");
-  path.setAttribute("d", OUTLINE);
-  svg.append(path);
   const drawn = Math.min(coins, MOST_DRAWN);
-  return make("span", { className: "bag" }, svg, heap("coins", Math.max(4, Math.ceil(Math.sqrt(drawn))), pieces(drawn, "coin")));
+  const vars = { across: Math.max(4, Math.ceil(Math.sqrt(drawn))) };
+  return h(
+    "span",
+    { class: "bag" },
+    h("svg", { viewBox: "0 0 100 110", "aria-hidden": "true" }, h("path", { d: OUTLINE })),
+    h("span", { class: "coins", vars }, Array.from({ length: drawn }, () => h("span", { class: "coin" }))),
+  );
 }
 
 /**
@@ -42,44 +41,46 @@ function stepsOn(path, purse) {
 
 /** @type {Board} */
 export const purses = {
-  piece: "coin",
+  title: "Whose Purse Is Better",
+  help: "Click a purse, and then choose a move. With keys, a purse's number chooses it, Enter goes to its moves, and Escape lets it go.",
 
-  draw(scene, pick) {
-    const { record, paths, picked, preview } = scene;
-    const row = read(record.position);
-    const after = read(preview?.to ?? record.position);
-    const path = preview && !isPlacing(scene) ? paths[preview.move] : [];
-    return row.map((coins, purse) => {
-      const side = purse === 0 ? "red" : purse === row.length - 1 ? "green" : "";
+  draw(scene, onclick) {
+    const { view, picked, preview } = scene;
+    const after = preview?.parts ?? view.parts;
+    const path = preview && !isPlacing(scene) ? preview.trail.places : [];
+    const row = view.parts.map((coins, purse) => {
+      const owner = { 0: "Red", [view.parts.length - 1]: "Green" }[purse];
       const contents = [
-        make("span", { className: "steps" }, stepsOn(path, purse)),
+        h("span", { class: "steps" }, stepsOn(path, purse)),
         bag(after[purse]),
-        make("strong", {}, after[purse] === coins ? String(coins) : `${coins}→${after[purse]}`),
-        make("small", {}, side ? sideName(side) : String(purse)),
+        h("strong", {}, after[purse] === coins ? String(coins) : `${coins}→${after[purse]}`),
+        h("span", { class: "spoken" }, "coins in purse"),
+        h("small", {}, owner ? coloured(owner) : String(purse)),
       ];
-      if (side) return make("div", { className: `purse ${side}` }, ...contents);
-      const ariaPressed = String(picked[0] === purse);
-      const ariaLabel = `Purse ${purse}: ${coins} coins`;
-      return make("button", { id: `place-${purse}`, className: "purse", ariaLabel, ariaPressed, onclick: () => pick(purse) }, ...contents);
+      if (owner) return h("div", { class: `purse ${owner.toLowerCase()}` }, contents);
+      const isPicked = String(picked[0] === purse);
+      return h("button", { id: `place-${purse}`, class: "purse", "aria-pressed": isPicked, onclick: onclick(purse) }, contents);
     });
+    return h("div", { class: "purses", vars: { purses: row.length } }, row);
   },
 
   pick(scene, purse) {
     if (isPlacing(scene)) return { play: `p${purse}` };
-    // Without a move from this purse, the server will say why.
-    if (!scene.record.moves.some(({ move }) => purseOf(move) === purse)) return { play: `c${purse}l` };
+    if (!scene.view.moves.some(({ move }) => purseOf(move) === purse)) return { play: `c${purse}l` };
     return { picked: scene.picked[0] === purse ? [] : [purse] };
   },
 
-  offered: ({ record, picked }) =>
-    record.moves
-      .filter(({ move }) => (picked.length > 0 ? purseOf(move) === picked[0] : move === "pass"))
-      .sort((a, b) => a.move.localeCompare(b.move)),
+  built: () => undefined,
+
+  offered({ view, picked }) {
+    const all = [...view.moves, ...view.barred];
+    const wanted = picked.length > 0 ? LIFTS.map(([kind, way]) => `${kind}${picked[0]}${way}`) : ["pass"];
+    return wanted.flatMap((text) => all.filter(({ move }) => move === text));
+  },
 
   prompt(scene) {
     if (scene.picked.length > 0) return "";
-    const left = read(scene.record.position).reduce((sum, coins) => sum - coins, scene.record.rules.coins);
-    return isPlacing(scene) ? `Click a purse to place a coin (${left} to go).` : "Click a purse to lift its coins.";
+    return isPlacing(scene) ? "Click a purse to place a coin." : "Click a purse to lift its coins.";
   },
 
   describe(move) {

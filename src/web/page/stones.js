@@ -1,18 +1,19 @@
-// The stone game's board.
+// The stone game's board. A position's parts are Red's and Green's stones in each pile, and last
+// in the reserves.
 
-import { heap, make, pieces, sideName } from "./dom.js";
+import { h } from "./dom.js";
+import { coloured, sideName } from "./words.js";
 
-/** @import { Board, Scene } from "./api.js" */
+/** @import { Move, Side } from "./api.js" */
+/** @import { Board, Scene } from "./boards.js" */
 
-const SIDES = ["red", "green"];
-const MOST_DRAWN = 48;
+const MOST_DRAWN = 40;
 
-/** @param {string} position */
-function read(position) {
-  const [piles, reserves] = position.split("/");
-  const pair = (/** @type {string} */ text) => text.split(":").map(Number);
-  return { piles: piles.split(",").map(pair), reserves: pair(reserves) };
-}
+/**
+ * @param {number[]} parts
+ * @param {number} place From 0.
+ */
+const stonesAt = (parts, place) => ({ red: parts[2 * place], green: parts[2 * place + 1] });
 
 /**
  * @param {number[]} places
@@ -21,76 +22,107 @@ function read(position) {
 const countIn = (places, pile) => places.filter((place) => place === pile).length;
 
 /**
- * The legal moves that lay at least these stones.
- * @param {Scene} scene
+ * @param {number} count
+ * @param {string} kind
+ */
+const stoneRow = (count, kind) => Array.from({ length: Math.max(count, 0) }, () => h("span", { class: `stone ${kind}` }));
+
+/**
+ * Whether a move lays at least these stones.
+ * @param {Move} move
  * @param {number[]} picked
  */
-const covering = ({ record, paths }, picked) =>
-  record.moves.filter(({ move }) => picked.every((pile) => countIn(paths[move], pile) >= countIn(picked, pile)));
+const covers = ({ trail }, picked) => picked.every((pile) => countIn(trail.places, pile) >= countIn(picked, pile));
 
-/** @type {Board["offered"]} */
-const offered = (scene) => covering(scene, scene.picked).filter(({ move }) => scene.paths[move].length === scene.picked.length);
+/** @param {Scene} scene */
+const offered = ({ view, picked }) => view.moves.filter((move) => move.trail.places.length === picked.length && covers(move, picked));
 
 /**
  * @param {Scene} scene
- * @param {number} side
+ * @param {number[]} picked
  */
-function reserve({ record, picked, preview, paths }, side) {
-  const { piles, reserves } = read(record.position);
-  const moving = record.to_move === SIDES[side] && record.moves.length > 0;
-  const count = reserves[side] - (moving ? (preview ? paths[preview.move] : picked).length : 0);
-  const opposing = piles.reduce((sum, pile) => sum + pile[1 - side], reserves[1 - side]);
-  return make(
+const spell = ({ view }, picked) => [...view.rules.piles.keys()].map((pile) => countIn(picked, pile)).join("+");
+
+/**
+ * @param {Scene} scene
+ * @param {Side} side
+ * @param {number} laid By the side to move.
+ */
+function reserve({ view }, side, laid) {
+  const isMoving = view.to_move === side && !view.ending;
+  const count = stonesAt(view.parts, view.rules.piles.length)[side];
+  const left = count - (isMoving ? laid : 0);
+  return h(
     "div",
-    { className: `reserve ${SIDES[side]} ${moving ? "moving" : ""}` },
-    sideName(SIDES[side]),
-    heap("slots", 6, pieces(Math.min(count, MOST_DRAWN), `stone ${SIDES[side]}`)),
-    make("span", {}, `${count} in reserve`),
-    make("span", {}, `${record.rules.stones - opposing} captured`),
+    { class: `reserve ${side} ${isMoving ? "moving" : ""}` },
+    coloured(sideName(side)),
+    h("span", { class: "slots" }, stoneRow(Math.min(left, MOST_DRAWN), side)),
+    h("span", {}, `${left === count ? count : `${count}→${left}`} in reserve`),
+    h("span", {}, `${view.score[side]} captured`),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} pile From 0.
+ * @param {Move | undefined} move
+ * @param {(event: MouseEvent) => void} onclick
+ */
+function drawPile({ view, picked }, pile, move, onclick) {
+  const norm = view.rules.piles[pile];
+  const { red, green } = stonesAt(view.parts, pile);
+  const laid = countIn(move?.trail.places ?? picked, pile);
+  const height = Math.min(red + green + laid, norm);
+  const isTaken = move?.trail.taken.includes(pile);
+  const after = move && stonesAt(move.parts, pile);
+  const beyond = isTaken && after ? after.red + after.green : red + green + laid - height;
+  const slots = [
+    ...stoneRow(red, "red"),
+    ...stoneRow(green, "green"),
+    ...stoneRow(height - red - green, `new ${view.to_move}`),
+    ...stoneRow(norm - height, ""),
+  ];
+  const fill = (isTaken ? "taken" : `${height}/${norm}`) + (beyond > 0 ? `, then ${beyond}` : "");
+  const contents = `: ${red} red and ${green} green${laid > 0 ? `, and ${laid} to lay` : ""}`;
+  return h(
+    "button",
+    { id: `place-${pile + 1}`, class: `pile ${isTaken ? "taken" : ""}`, onclick },
+    h("span", { class: "slots", vars: { across: Math.ceil(norm / Math.max(5, Math.sqrt(norm))) } }, slots),
+    h("small", { class: "fill" }, fill),
+    h("small", {}, `pile ${pile + 1}`),
+    h("span", { class: "spoken" }, contents),
   );
 }
 
 /** @type {Board} */
 export const stones = {
-  piece: "stone",
+  title: "All or Nothing",
+  help: "Click a pile for each stone, and then Lay. With keys, a pile's number adds a stone, Enter lays, and Escape takes them back.",
   offered,
 
-  draw(scene, pick) {
-    const { record, paths, picked, preview } = scene;
-    const shown = preview ?? offered(scene)[0];
-    const piles = read(record.position).piles.map(([red, green], pile) => {
-      const norm = record.rules.piles[pile];
-      const laid = countIn(shown ? paths[shown.move] : picked, pile);
-      const after = shown && read(shown.to).piles[pile];
-      const taken = after && after[0] + after[1] < red + green + laid;
-      const slots = [
-        ...pieces(red, "stone red"),
-        ...pieces(green, "stone green"),
-        ...pieces(laid, `stone new ${record.to_move}`),
-        ...pieces(Math.max(0, norm - red - green - laid), "stone"),
-      ];
-      return make(
-        "button",
-        {
-          id: `place-${pile + 1}`,
-          className: `pile ${taken ? "taken" : ""}`,
-          ariaLabel: `Pile ${pile + 1}: ${red} red and ${green} green of ${norm}`,
-          onclick: () => pick(pile + 1),
-        },
-        heap("slots", Math.ceil(norm / Math.max(5, Math.sqrt(norm))), slots),
-        make("small", {}, taken ? "taken" : `${red + green + laid}/${norm}`),
-      );
-    });
-    return [reserve(scene, 0), make("div", { className: "piles" }, ...piles), reserve(scene, 1)];
+  draw(scene, onclick) {
+    /** @type {number[]} */
+    const norms = scene.view.rules.piles;
+    const move = scene.preview ?? offered(scene)[0];
+    const laid = (move?.trail.places ?? scene.picked).length;
+    const slots = norms.reduce((sum, norm) => sum + norm, 0);
+    return h(
+      "div",
+      { class: "stones", vars: { scale: Math.min(1, Math.max(0.3, Math.sqrt(40 / slots))) } },
+      reserve(scene, "red", laid),
+      h("div", { class: "piles" }, norms.map((_, pile) => drawPile(scene, pile, move, onclick(pile + 1)))),
+      reserve(scene, "green", laid),
+    );
   },
 
   pick(scene, place) {
     const picked = [...scene.picked, place - 1];
-    if (covering(scene, picked).length > 0) return { picked };
-    // The server will say which rule this breaks.
-    return { play: scene.record.rules.piles.map((/** @type {number} */ _, /** @type {number} */ pile) => countIn(picked, pile)).join("+") };
+    return scene.view.moves.some((move) => covers(move, picked)) ? { picked } : { play: spell(scene, picked) };
   },
 
+  built: (scene) => (scene.picked.length > 0 ? spell(scene, scene.picked) : undefined),
+
   prompt: (scene) => (offered(scene).length > 0 ? "" : "Click a pile for each stone that you lay."),
+
   describe: (move) => (move === "pass" ? "" : "Lay"),
 };

@@ -1,0 +1,106 @@
+// What clicks, taps and keys mean.
+
+import { back, choose, commit, dismiss, first, forward, pick, play, point, say, unpick } from "./actions.js";
+import { currentScene } from "./boards.js";
+import { state } from "./state.js";
+
+/** @import { Move } from "./api.js" */
+
+/** A hand that has clicked trembles by less. */
+const TREMOR_PX = 6;
+
+/** The kind of the last input: a pointer type, or "key". */
+let device = "";
+/** Whether that key moves the focus. */
+let isTabbing = false;
+/** Where the pointer has rested since the last click or key. @type {{ x: number, y: number } | undefined} */
+let rest;
+let pointer = { x: 0, y: 0 };
+/** Whether the first click of a series made a move, so that the second is held back. */
+let hasPlayed = false;
+
+export const usesKeyboard = () => device === "key";
+
+/**
+ * A double click makes one move. A third click shows that each was meant.
+ * @param {number} place
+ * @returns {(event: MouseEvent) => void}
+ */
+export const clickOnPlace = (place) => (event) => {
+  const scene = currentScene();
+  if (event.detail <= 1) hasPlayed = Boolean(scene && "play" in scene.board.pick(scene, place));
+  if (hasPlayed && event.detail === 2) return state.message || say("A double click makes one move. Click again for the next.");
+  if (hasPlayed && event.detail === 3) pick(place);
+  pick(place);
+};
+
+/**
+ * @param {() => void} action
+ * @returns {(event: MouseEvent) => void}
+ */
+export const onceForDoubleClick = (action) => (event) => {
+  if (event.detail <= 1) action();
+};
+
+/**
+ * The handlers of a move's button. A finger cannot point, so its first tap shows the move.
+ * @param {Move} move
+ */
+export function moveHandlers(move) {
+  return {
+    onclick(/** @type {MouseEvent} */ event) {
+      const scene = currentScene();
+      const isShown = move.trail.places.length === 0 || scene?.board.built(scene) === move.move;
+      if (state.chosen === move) play(move.move);
+      else if (event.detail > 1) return;
+      else if (device === "touch" && !isShown) choose(move);
+      else play(move.move);
+    },
+    onpointermove: (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && !rest && point(move),
+    onpointerleave: () => point(),
+    onfocus: () => isTabbing && point(move),
+    onblur: () => usesKeyboard() && point(),
+  };
+}
+
+/** @param {KeyboardEvent} event */
+function isForBoard({ target }) {
+  const hasBegun = state.picked.length > 0 || state.chosen || state.waiting > 0;
+  return hasBegun && !(target instanceof Element && target.closest("#actions, #tray"));
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const { key, target } = event;
+  device = "key";
+  isTabbing = key === "Tab" || (key === "Enter" && Boolean(isForBoard(event)));
+  rest = pointer;
+  const isTyping = target instanceof Element && target.matches("input:not([type=checkbox])");
+  const isChoosing = target instanceof HTMLSelectElement && /^(Arrow|Home)/.test(key);
+  if (isTyping || isChoosing || event.ctrlKey || event.altKey || event.metaKey) return;
+  if (key === "Enter" && event.repeat) event.preventDefault();
+  else if (key === "Enter" && isForBoard(event)) commit();
+  else if (key === "ArrowLeft") back();
+  else if (key === "ArrowRight") forward();
+  else if (key === "Home") first();
+  else if (key === "Escape") (state.message ? dismiss : unpick)();
+  else if (/^[1-9]$/.test(key) && document.getElementById(`place-${key}`) && !state.coming) pick(Number(key));
+  else return;
+  event.preventDefault();
+}
+
+/** @param {PointerEvent} event */
+function track({ screenX: x, screenY: y }) {
+  pointer = { x, y };
+  if (rest && Math.hypot(x - rest.x, y - rest.y) > TREMOR_PX) rest = undefined;
+}
+
+export function listen() {
+  addEventListener("keydown", press);
+  addEventListener("pointermove", track, { capture: true });
+  addEventListener("pointerdown", (event) => {
+    device = event.pointerType;
+    isTabbing = false;
+    rest = { x: event.screenX, y: event.screenY };
+  });
+}

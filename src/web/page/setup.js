@@ -1,0 +1,102 @@
+// The forms for the variant and the position, and how to play.
+
+import { beginDraft, beginPasted, beginVariant } from "./actions.js";
+import { BOARDS } from "./boards.js";
+import { h } from "./dom.js";
+import { kindOf, state, update } from "./state.js";
+import { sentence } from "./words.js";
+
+/** @import { RuleOption, Variant, View } from "./api.js" */
+/** @import { Scene } from "./boards.js" */
+/** @typedef {Event & { target: HTMLInputElement }} Typed */
+
+/**
+ * @param {() => void} action
+ * @returns {(event: Event) => void}
+ */
+const submit = (action) => (event) => {
+  event.preventDefault();
+  action();
+};
+
+/**
+ * @param {RuleOption} option
+ * @param {Record<string, string>} texts
+ */
+function field({ name, help, kind }, texts) {
+  const oninput = (/** @type {Typed} */ { target }) => update({ draft: { ...texts, [name]: target.value }, message: undefined });
+  const props = { id: `option-${name}`, name, value: texts[name], oninput, "aria-describedby": `help-${name}` };
+  return h(
+    "div",
+    {},
+    h("label", { for: props.id }, name),
+    typeof kind === "string"
+      ? h("input", { ...props, placeholder: "automatic", autocomplete: "off" })
+      : h("select", props, kind.choice.map((word) => h("option", { value: word }, word))),
+    h("small", { id: `help-${name}`, class: "aside" }, sentence(help)),
+  );
+}
+
+/**
+ * @param {Variant} variant
+ * @param {View} view
+ */
+function rulesForm(variant, { rules }) {
+  const { options, defaults } = kindOf(variant.game) ?? { options: [], defaults: {} };
+  // As the server writes them, but an option that follows from the others stays empty.
+  const inPlay = Object.keys(variant.rules).map((name) => [name, String(rules[name.replaceAll("-", "_")])]);
+  const texts = state.draft ?? { ...defaults, ...Object.fromEntries(inPlay) };
+  return h(
+    "form",
+    { id: "rules", onsubmit: submit(beginDraft) },
+    h("div", { id: "options" }, options.map((option) => field(option, texts))),
+    h("button", { class: "primary" }, "Solve and start"),
+    state.draft && h("span", { id: "unapplied", class: "aside" }, " The board does not have these rules yet."),
+  );
+}
+
+function tables() {
+  const drawn = state.catalogue?.tables.filter(({ game }) => BOARDS.has(game)) ?? [];
+  /** @param {Variant} variant */
+  const item = (variant) => {
+    const own = Object.entries(variant.rules).filter(([name, text], at) => at === 0 || text !== kindOf(variant.game)?.defaults[name]);
+    const text = `${BOARDS.get(variant.game)?.title}: ${own.map((rule) => rule.join(" ")).join(", ")}`;
+    return h("li", {}, h("button", { onclick: () => beginVariant(variant) }, text));
+  };
+  return drawn.length > 0 && h("div", {}, h("h2", {}, "Saved tables"), h("ol", { id: "tables", class: "chips" }, drawn.map(item)));
+}
+
+/**
+ * @param {Variant} variant
+ * @param {View} view
+ */
+export function setupCard(variant, view) {
+  const oninput = (/** @type {Typed} */ { target }) => update({ pasted: target.value, message: undefined });
+  const value = state.pasted ?? view.position;
+  return h(
+    "section",
+    { id: "setup", class: "card" },
+    h("h2", {}, "Variant"),
+    rulesForm(variant, view),
+    h("h2", {}, h("label", { for: "position" }, "Position")),
+    h(
+      "form",
+      { id: "paste", onsubmit: submit(beginPasted) },
+      h("input", { id: "position", value, oninput, spellcheck: "false", autocomplete: "off", "aria-describedby": "help-position" }),
+      h("button", {}, "Go"),
+    ),
+    h("small", { id: "help-position", class: "aside" }, "Paste a position, or moves from the start with spaces between them."),
+    tables(),
+  );
+}
+
+/** @param {Scene} scene */
+export function helpCard({ board, view }) {
+  return h(
+    "section",
+    { id: "help", class: "card" },
+    h("h2", {}, "How to play"),
+    view.guide.map((paragraph) => h("p", {}, paragraph)),
+    h("p", { class: "aside" }, `${board.help} ← and → step through the game, and past its end → follows the best line.`),
+  );
+}

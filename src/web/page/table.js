@@ -1,0 +1,120 @@
+// The board, with what is said of it and the controls round it.
+
+import { back, callEngine, changeSettings, first, forward, newGame, review, stops, unpick } from "./actions.js";
+import { h } from "./dom.js";
+import { clickOnPlace, onceForDoubleClick } from "./input.js";
+import { moveButton } from "./moves.js";
+import { isEngineDue, isEnginesTurn, state } from "./state.js";
+import { coloured, counted, sentence, sideName } from "./words.js";
+
+/** @import { Ply, View } from "./api.js" */
+/** @import { Scene } from "./boards.js" */
+
+/** @param {Ply} ply */
+function told({ side, move, forced }) {
+  if (forced) return `${sideName(side)} had to pass.`;
+  return move === "pass" ? `${sideName(side)} passed.` : `${sideName(side)} played ${move}.`;
+}
+
+/** @param {View} view */
+function status({ ending, to_move, prospect, plies, at }) {
+  const last = plies.slice(Math.max(0, at - (plies[at - 1]?.forced ? 2 : 1)), at);
+  const value = state.settings.hide ? "" : ` With best play ${prospect}.`;
+  return h(
+    "div",
+    { id: "status", role: "status" },
+    h("p", { id: "headline" }, coloured(ending ? `The game is over: ${ending.result}.` : `${sideName(to_move)} to move.${value}`)),
+    h("p", { id: "detail" }, ending ? ending.reason : last.map(told).join(" ")),
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {() => void} action
+ * @param {string} [kind]
+ */
+const button = (id, label, action, kind) => h("button", { id, class: kind, onclick: onceForDoubleClick(action) }, label);
+
+/** @param {string} text */
+const prompt = (text) => text !== "" && h("span", { id: "prompt", class: "aside" }, text);
+
+/** @param {Scene} scene */
+function actions(scene) {
+  const { board, view, picked } = scene;
+  const { chosen, waiting } = state;
+  const queued = waiting > 0 ? ` ${counted(waiting, "click")} waiting.` : "";
+  if (view.ending) return [button("new-game", "New game", newGame, "primary"), button("show-review", "Review", review)];
+  if (isEngineDue()) return [prompt(`The engine moves…${queued}`)];
+  if (isEnginesTurn()) return [prompt("It is the engine's turn."), button("call-engine", "Let it move from here", callEngine, "primary")];
+  const offered = board.offered(scene);
+  return [
+    !chosen && prompt(queued.trim() || board.prompt(scene)),
+    ...(chosen && !offered.includes(chosen) ? [chosen] : offered).map((move) => moveButton(scene, move)),
+    (picked.length > 0 || chosen) && button("unpick", "Cancel", unpick),
+  ];
+}
+
+/** @param {View} view */
+function startRule({ start_rule }) {
+  const stakes = state.settings.hide ? "" : ` ${start_rule?.stakes}`;
+  return start_rule && h("p", { id: "start-rule", class: "note" }, coloured(`With all coins placed: ${start_rule.reason}${stakes}`));
+}
+
+/**
+ * @param {"engine" | "level"} setting
+ * @param {string} label
+ * @param {[string, string][]} choices
+ */
+function select(setting, label, choices) {
+  const onchange = (/** @type {Event & { target: HTMLSelectElement }} */ { target }) => changeSettings({ [setting]: target.value });
+  const options = choices.map(([value, text]) => h("option", { value }, text));
+  return h("label", {}, label, h("select", { id: setting, value: state.settings[setting], onchange }, options));
+}
+
+/** @param {View} view */
+function controls({ at, plies, ending }) {
+  const { hide, engine, level } = state.settings;
+  const levels = state.catalogue?.levels ?? {};
+  const isFirst = at <= stops()[0];
+  const isLast = at === plies.length && Boolean(ending || hide);
+  return h(
+    "div",
+    { class: "controls" },
+    h(
+      "span",
+      { class: "steps" },
+      h("button", { id: "first", "aria-label": "To the beginning", title: "To the beginning (Home)", "aria-disabled": isFirst, onclick: first }, "⇤"),
+      h("button", { id: "back", title: "Left arrow", "aria-disabled": isFirst, onclick: back }, "← Back"),
+      h("button", { id: "forward", title: "Right arrow", "aria-disabled": isLast, onclick: forward }, at < plies.length || isLast ? "Forward →" : "Best →"),
+    ),
+    h("label", {}, h("input", { id: "hide", type: "checkbox", checked: hide, onchange: () => changeSettings({ hide: !hide }) }), "Hide values"),
+    select("engine", "Engine", [["", "off"], ["red", "Red"], ["green", "Green"]]),
+    select("level", "Level", Object.keys(levels).map((name) => [name, name])),
+    engine && level !== "perfect" && h("span", { class: "aside" }, sentence(levels[level] ?? "")),
+  );
+}
+
+/** @param {Scene} scene */
+export function tableCard(scene) {
+  const { board, view, preview } = scene;
+  return h(
+    "section",
+    { id: "table", class: "card", "aria-label": "Game", "aria-busy": String(state.isBusy) },
+    h(
+      "div",
+      { id: "play", inert: Boolean(state.coming) },
+      status(view),
+      h(
+        "div",
+        { id: "board", class: preview ? "previewing" : "", role: "group", "aria-label": "Board", tabindex: -1 },
+        preview && h("span", { id: "preview" }, `Preview of ${preview.move}`),
+        board.draw(scene, clickOnPlace),
+      ),
+      h("div", { id: "actions" }, actions(scene)),
+      view.remark && h("p", { id: "remark", class: "note" }, coloured(view.remark)),
+      startRule(view),
+    ),
+    controls(view),
+  );
+}

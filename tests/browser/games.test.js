@@ -1,0 +1,121 @@
+// Games end, and say how.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { SCREENS, assertInWindow, click, count, hurry, open, picture, played, position, press, settled, tap, text, texts } from "./support.js";
+
+const isOver = async (page) => (await count(page, "#new-game")) > 0;
+const legal = (page) => page.locator("#moves button:enabled").evaluateAll((buttons) => buttons.map(({ value }) => value));
+
+/** The places to click for a move. */
+function placesOf(move) {
+  if (move === "pass") return [];
+  return move.includes("+") ? move.split("+").flatMap((stones, pile) => Array(Number(stones)).fill(pile + 1)) : [parseInt(move.slice(1))];
+}
+
+/** A seeded choice among moves. */
+function careless(seed) {
+  return (moves) => {
+    seed = (seed * 48271) % 2147483647;
+    return moves[seed % moves.length];
+  };
+}
+
+for (const [name, screen] of SCREENS) {
+  for (const [game, score] of [["stones", "captured"], ["purses", "banked"]]) {
+    test(`a careless game of ${game} on a ${name} reaches a declared result`, async () => {
+      const page = await open(`game=${game}&engine=green&hide=1`, screen);
+      const touch = screen.hasTouch ? tap : click;
+      const choose = careless(7);
+      await hurry(page);
+      for (let turns = 0; !(await isOver(page)); turns++) {
+        assert.ok(turns < 300);
+        const move = choose(await legal(page));
+        for (const place of placesOf(move)) await touch(page, `#place-${place}`);
+        if (!/^p\d/.test(move)) await touch(page, `#actions [value="${move}"]`);
+        if (await count(page, "#actions .chosen")) await touch(page, "#actions .chosen");
+      }
+      assert.match(await text(page, "#headline"), /^The game is over: (Green wins|the game is a draw)\.$/);
+      assert.match(await text(page, "#detail"), new RegExp(`\\. Red ${score} \\d+, Green \\d+\\.`));
+      for (const part of ["#status", "#new-game", "#show-review"]) await assertInWindow(page, part);
+      await picture(page, `end-${game}-${name}`);
+
+      await touch(page, "#show-review");
+      await assertInWindow(page, "#review");
+      await picture(page, `review-${game}-${name}`);
+      const slips = await texts(page, "#review li");
+      assert.ok(game === "purses" || slips.length > 0);
+      for (const slip of slips) assert.match(slip, /^\d+\. Red \S+ took the value from \S+ to \S+; \S+ keeps it\.$/);
+      await touch(page, "#new-game");
+      assert.deepEqual(await played(page), []);
+    });
+  }
+
+  for (const query of ["game=stones&piles=3,4,5", "game=purses&coins=6"]) {
+    test(`a whole game works by keyboard alone on a ${name}: ${query}`, async () => {
+      const page = await open(`${query}&engine=green`, screen);
+      const choose = careless(3);
+      const tabTo = async (selector) => {
+        for (let tabs = 0; !(await count(page, `${selector}:focus`)); tabs++) {
+          assert.ok(tabs < 300, selector);
+          await page.keyboard.press("Tab");
+        }
+      };
+      await hurry(page);
+      while (!(await isOver(page))) {
+        const move = choose(await legal(page));
+        await press(page, ...placesOf(move).map(String));
+        if (/^(c|s|pass)/.test(move)) await tabTo(`#actions [value="${move}"]`);
+        if (!/^p\d/.test(move)) await press(page, "Enter");
+        assert.equal(await count(page, "#error"), 0);
+      }
+      await tabTo("#new-game");
+      await press(page, "Enter");
+      assert.deepEqual(await played(page), []);
+    });
+  }
+}
+
+test("the right arrow follows the best line to its end", async () => {
+  const page = await open("game=stones");
+  assert.match(await text(page, "#headline"), /Red wins by half a stone/);
+  await page.locator("#line").waitFor();
+  const line = await texts(page, "#line button");
+  await press(page, ...line.map(() => "ArrowRight"));
+  assert.deepEqual(await played(page), line);
+  assert.equal(line[0], "1. Red 1+2+0");
+  assert.equal(await text(page, "#status"), "The game is over: Red wins.Nobody can lay. Red captured 19, Green 18.");
+});
+
+test("a player who can only pass is not asked, and the game ends", async () => {
+  const page = await open("game=stones&piles=3,4,5&position=0:0,0:0,0:0/0:12/r&engine=green");
+  assert.equal((await played(page))[0], "1. Red pass");
+  assert.match(await text(page, "#headline"), /over: Green wins/);
+});
+
+test("an engine that is ahead passes, if that ends the game", async () => {
+  const page = await open("game=purses&purses=5&coins=8&position=5/0,0,2,0,0/1/g&engine=red");
+  await click(page, '#actions [value="pass"]');
+  assert.equal(await text(page, "#detail"), "Both passed. Red banked 5, Green 1.");
+});
+
+test("a best line says that it repeats, and a long one is cut short", async () => {
+  const page = await open("game=stones&position=0:0,0:0,0:0/0:28/r");
+  await page.locator("#line").waitFor();
+  assert.equal(await count(page, "#line button"), 60);
+  assert.match(await text(page, "#line-note"), /goes on for \d+ more moves\. Then its last \d+ moves repeat for ever/);
+});
+
+test("the level reaches the engine, and the address keeps it", async () => {
+  const page = await open("game=stones&piles=3,4,5");
+  await page.selectOption("#level", "easy");
+  const asked = page.waitForRequest("**/api/reply?*");
+  await page.selectOption("#engine", "red");
+  assert.match((await asked).url(), /level=easy/);
+  await settled(page);
+  const before = await position(page);
+  await page.reload();
+  await settled(page);
+  assert.deepEqual([await page.inputValue("#level"), await page.inputValue("#engine"), await position(page)], ["easy", "red", before]);
+});

@@ -1,0 +1,137 @@
+// No input is lost or misread.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PHONE, assertInWindow, click, count, open, picture, played, position, press, settled, slow, tap, text, texts } from "./support.js";
+
+const SMALL = "game=stones&piles=3,4,5";
+const LIFTING = "game=purses&position=4/3,0,1/4/r";
+
+test("clicks during a request wait for their turn", async () => {
+  const page = await open("game=purses&purses=12&coins=8");
+  await slow(page, "match", 150);
+  for (const purse of [1, 2, 3, 3, 12, 12, 10, 1]) await page.click(`#place-${purse}`);
+  assert.match(await text(page, "#prompt"), /\d clicks? waiting/);
+  await settled(page);
+  assert.equal(await position(page), "0/2,1,2,0,0,0,0,0,0,1,0,2/0/-");
+});
+
+test("keys that are typed ahead make the user's next moves, and not the engine's", async () => {
+  const page = await open("game=stones&engine=green");
+  await press(page, "2", "3", "3", "Enter", "3", "2", "3", "Enter");
+  const moves = await played(page);
+  assert.deepEqual([moves.length, moves[0], moves[2]], [4, "1. Red 0+1+2", "3. Red 0+1+2"]);
+});
+
+test("a move from a list that is out of date is not played", async () => {
+  const page = await open(SMALL);
+  await slow(page, "match", 400);
+  await page.click('#moves [value="0+2+2"]');
+  await click(page, '#moves [value="1+1+1"]');
+  assert.match(await text(page, "#error"), /has changed, so 1\+1\+1 was not played/);
+  assert.equal((await played(page)).length, 1);
+});
+
+test("after a failed request the engine can be asked again", async () => {
+  const page = await open(`${SMALL}&engine=green`);
+  await page.route("**/api/reply?*", (route) => route.abort(), { times: 1 });
+  await click(page, '#moves [value="0+2+2"]');
+  assert.match(await text(page, "#error"), /does not answer/);
+  await click(page, "#call-engine");
+  assert.deepEqual([(await played(page)).length, await count(page, "#error")], [2, 0]);
+});
+
+test("Enter plays the move on the board, wherever the focus is", async () => {
+  for (const focused of ["#moves button", "#back", "#rules button", "#place-1", "#history-0", "#engine"]) {
+    const page = await open(`${SMALL}&moves=1+1+1`);
+    await page.locator(focused).first().focus();
+    await press(page, "2", "3", "3", "Enter");
+    assert.deepEqual(await played(page), ["1. Red 1+1+1", "2. Green 0+1+2"], focused);
+  }
+});
+
+test("Enter keeps the stones of a move that is not complete", async () => {
+  const page = await open(SMALL);
+  await page.focus("#place-1");
+  await press(page, "Space", "Enter");
+  assert.match(await text(page, "#error"), /must lay 3 to 4/);
+  assert.equal(await count(page, ".stone.new"), 1);
+});
+
+test("a double click makes one move, and a triple click three", async () => {
+  for (const [query, selector, clickCount, moves] of [
+    [SMALL, "#moves button", 2, 1],
+    [LIFTING, '#actions [value="pass"]', 2, 1],
+    ["game=purses", "#place-1", 2, 1],
+    ["game=purses", "#place-1", 3, 3],
+  ]) {
+    const page = await open(query);
+    await page.locator(selector).first().click({ clickCount, delay: 60 });
+    await settled(page);
+    assert.equal((await played(page)).length, moves, selector);
+  }
+  const page = await open(SMALL);
+  await page.dblclick("#place-3");
+  assert.equal(await count(page, ".stone.new"), 2);
+});
+
+test("stepping back stops at the user's own turns", async () => {
+  const page = await open(`${SMALL}&engine=red&moves=0+2+2,2+0+1,1+1+1`);
+  for (const [control, at] of [["#back", 1], ["#forward", 3], ["#first", 1]]) {
+    await click(page, control);
+    assert.equal(await page.getAttribute("#history [aria-current]", "id"), `history-${at}`);
+    assert.match(await text(page, "#headline"), /^Green to move/);
+  }
+  await click(page, "#history-2");
+  await click(page, "#place-1");
+  assert.match(await text(page, "#error"), /engine's turn/);
+  await click(page, "#call-engine");
+  assert.match((await played(page)).at(-1), /^3\. Red/);
+});
+
+test("only a pointer that moves previews a move", async () => {
+  const page = await open(LIFTING);
+  await page.hover('#moves [value="c1l"]');
+  assert.deepEqual(await texts(page, ".purse .steps"), ["1", "2", "3", "", ""]);
+  assert.deepEqual(await texts(page, ".purse strong"), ["4", "3→0", "0→3", "1", "4"]);
+  assert.equal(await text(page, "#preview"), "Preview of c1l");
+
+  const { x, y } = await page.locator("#moves button").first().boundingBox();
+  await page.mouse.click(x + 50, y + 10);
+  await settled(page);
+  await page.mouse.move(x + 52, y + 11);
+  await page.waitForTimeout(200);
+  assert.equal(await count(page, "#preview"), 0);
+  await page.mouse.move(x + 80, y + 11);
+  assert.equal(await count(page, "#preview"), 1);
+});
+
+test("a finger's first tap previews a move, and its second plays it", async () => {
+  for (const taps of [["#place-1", '#actions [value="s1r"]'], ['#moves [value="s1r"]']]) {
+    const page = await open(LIFTING, PHONE);
+    for (const selector of taps) await tap(page, selector);
+    assert.deepEqual([await played(page), await text(page, "#preview")], [[], "Preview of s1r"]);
+    for (const part of ["#board", "#actions .chosen"]) await assertInWindow(page, part);
+    await picture(page, `tapped-${taps.length}`);
+    await tap(page, "#actions .chosen");
+    assert.deepEqual(await played(page), ["1. Red s1r"]);
+  }
+});
+
+test("a link loads as far as it is valid", async () => {
+  for (const [query, reached, message] of [
+    [`${SMALL}&utm_source=mail&engine=blue&level=x&at=y`, "0:0,0:0,0:0/12:12/r"],
+    [`${SMALL}&moves=0+2+2,2+0`, "0:0,2:0,2:0/8:12/g", /Move 2 and those after it were left out/],
+    [`${SMALL}&moves=0%2B2%2B2,2%2`, "0:0,2:0,2:0/8:12/g", /Move 2/],
+    [`${SMALL}&position=1:0,0:`, "0:0,0:0,0:0/12:12/r", /left out.*not a position/],
+    [`${SMALL}&capture=immed`, "0:0,0:0,0:0/12:12/r", /“capture” cannot be "immed"/],
+    ["game=purses&purses=4&coins=1", "0/0,0,0,0/0/-", /“coins” is 1/],
+    ["game=purses&purses=16&coins=1000", "0/0,0,0/0/-", /too large/],
+    ["game=sto", "0:0,0:0,0:0/30:30/r", /not "sto"/],
+  ]) {
+    const page = await open(query);
+    assert.equal(await position(page), reached, query);
+    assert.match((await texts(page, "#error")).join(), message ?? /^$/);
+  }
+});

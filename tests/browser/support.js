@@ -1,0 +1,100 @@
+// A server and a browser for the tests. They need a built binary, and chromium on PATH or in CHROMIUM.
+// With PAGE set to a folder, the page's files come from there, and need no build.
+// With SCREENSHOTS set to a folder, pictures are saved there.
+
+import assert from "node:assert/strict";
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { after, afterEach } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+export const SCREENS = Object.entries({ desktop: DESKTOP, phone: PHONE });
+
+/** Its solve takes minutes. */
+export const LONG_SOLVE = { piles: "30,40", stones: "700" };
+
+const binary = process.env.STONEPURSE ?? fileURLToPath(new URL("../../target/debug/stonepurse", import.meta.url));
+const server = spawn(binary, ["serve", "--port", "0", "--json"], { stdio: ["ignore", "pipe", "inherit"] });
+process.on("exit", () => server.kill());
+export const { url } = JSON.parse(await once(server.stdout, "data"));
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
+  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+});
+const problems = [];
+
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  assert.deepEqual(problems.splice(0), []);
+});
+
+after(async () => {
+  await browser.close();
+  server.kill();
+});
+
+export const settled = (page) => page.locator('#table[aria-busy="false"]').waitFor();
+export const position = (page) => page.inputValue("#position");
+export const text = (page, selector) => page.textContent(selector);
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+export const count = (page, selector) => page.locator(selector).count();
+export const played = async (page) => (await texts(page, "#history button")).slice(1);
+
+/** A page that has not loaded anything yet. */
+export async function blank(screen = DESKTOP) {
+  const page = await browser.newPage(screen);
+  page.setDefaultTimeout(30_000);
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
+  if (process.env.PAGE) {
+    const isFile = ({ pathname }) => !pathname.startsWith("/api/");
+    await page.route(isFile, (route) => route.fulfill({ path: `${process.env.PAGE}/${new URL(route.request().url()).pathname.slice(1) || "index.html"}` }));
+  }
+  return page;
+}
+
+export async function open(query, screen = DESKTOP) {
+  const page = await blank(screen);
+  await page.goto(`${url}?${query}`);
+  await settled(page);
+  return page;
+}
+
+export async function click(page, selector) {
+  await page.click(selector);
+  await settled(page);
+}
+
+export async function tap(page, selector) {
+  await page.tap(selector);
+  await settled(page);
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await settled(page);
+}
+
+/** Lets a page's timers fire at once, so that the engine does not pause before its moves. */
+export const hurry = (page) =>
+  page.evaluate(() => {
+    const wait = setTimeout;
+    globalThis.setTimeout = (work) => wait(work);
+  });
+
+/** Holds each request of a route up. */
+export const slow = (page, route, ms) => page.route(`**/api/${route}?*`, (request) => setTimeout(() => request.continue().catch(() => {}), ms));
+
+export async function assertInWindow(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  const window = page.viewportSize();
+  assert.ok(x >= 0 && y >= -1 && x + width <= window.width + 1 && y + height <= window.height + 1, `${selector} at ${[x, y, width, height]}`);
+}
+
+export async function picture(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+}
