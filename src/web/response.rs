@@ -77,7 +77,8 @@ pub(super) fn failure(error: &Error, options: &[&str]) -> Response {
         StatusCode::INTERNAL_SERVER_ERROR
     };
     let mut text = error.to_string();
-    let flags = options.iter().filter_map(|&name| Some((text.find(&format!("--{name}"))?, name)));
+    let cause = text.split("; ").next().unwrap_or_default();
+    let flags = options.iter().filter_map(|&name| Some((cause.find(&format!("--{name}"))?, name)));
     let option = flags.min().map(|(_, name)| name).filter(|_| fault == Some("rules"));
     for name in options {
         text = text.replace(&format!("--{name}"), &format!("“{name}”"));

@@ -57,6 +57,7 @@ struct MoveView {
     trail: Trail,
     /// Of the position after it.
     parts: Vec<i32>,
+    score: Option<Score>,
 }
 
 /// The match as far as its moves are legal, and the error of the first that is not.
@@ -97,6 +98,7 @@ pub(super) fn of_match(
                 is_best,
                 trail: legal.trail,
                 parts: game.parts(&legal.to)?,
+                score: game.position(&legal.to)?.score,
             });
         }
         barred = game.barred(position)?;

@@ -36,7 +36,7 @@ for (const [name, screen] of SCREENS) {
         if (!/^p\d/.test(move)) await touch(page, `#actions [value="${move}"]`);
         if (await count(page, "#actions .chosen")) await touch(page, "#actions .chosen");
       }
-      assert.match(await text(page, "#headline"), /^The game is over: (Green wins|the game is a draw)\.$/);
+      assert.match(await text(page, "#headline"), /^Play is over: (Green wins|the game is a draw)\.$/);
       assert.match(await text(page, "#detail"), new RegExp(`\\. Red ${score} \\d+, Green \\d+\\.`));
       for (const part of ["#status", "#new-game", "#show-review"]) await assertInWindow(page, part);
       await picture(page, `end-${game}-${name}`);
@@ -85,7 +85,9 @@ test("the right arrow follows the best line to its end", async () => {
   await press(page, ...line.map(() => "ArrowRight"));
   assert.deepEqual(await played(page), line);
   assert.equal(line[0], "1. Red 1+2+0");
-  assert.equal(await text(page, "#status"), "The game is over: Red wins.Nobody can lay. Red captured 19, Green 18.");
+  const bottom = async (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().bottom);
+  assert.ok((await bottom("#history [aria-current]")) <= (await bottom("#history")) + 1);
+  assert.equal(await text(page, "#status"), "Play is over: Red wins.Nobody can lay. Red captured 19, Green 18.");
 });
 
 test("a player who can only pass is not asked, and the game ends", async () => {
@@ -105,6 +107,8 @@ test("a best line says that it repeats, and a long one is cut short", async () =
   await page.locator("#line").waitFor();
   assert.equal(await count(page, "#line button"), 60);
   assert.match(await text(page, "#line-note"), /goes on for \d+ more moves\. Then its last \d+ moves repeat for ever/);
+  await click(page, "#line li:last-child button");
+  assert.deepEqual([(await played(page)).length, await count(page, "#error")], [40, 0]);
 });
 
 test("the level reaches the engine, and the address keeps it", async () => {

@@ -135,3 +135,39 @@ test("a link loads as far as it is valid", async () => {
     assert.match((await texts(page, "#error")).join(), message ?? /^$/);
   }
 });
+
+test("a spare Enter plays nothing, and Enter plays what the board shows", async () => {
+  const page = await open(LIFTING);
+  await press(page, "1", "Enter", "Enter");
+  await press(page, "Enter");
+  assert.deepEqual(await played(page), ["1. Red c1l"]);
+
+  const stones = await open(SMALL);
+  await press(stones, "1", "2", "2");
+  await stones.hover('#moves [value="2+0+1"]');
+  assert.equal(await count(stones, "#preview"), 0);
+});
+
+test("carries can be typed ahead too", async () => {
+  const page = await open("game=purses&position=0/5,4,3/0/g&engine=red");
+  await slow(page, "match", 200);
+  await press(page, "1", "Enter", "Enter");
+  await click(page, "#back");
+  await press(page, "1", "Enter", "Enter", "Home", "1", "Enter", "Enter");
+  assert.match((await played(page))[0], /^1\. Green c1/);
+  assert.equal(await page.getAttribute("#history [aria-current]", "id"), "history-2");
+});
+
+test("choosing the engine's side while looking back keeps the game", async () => {
+  const page = await open("game=purses&moves=p1,p1,p1,p2,p2,p2&at=2");
+  await page.selectOption("#engine", "red");
+  await settled(page);
+  assert.deepEqual([(await played(page)).length, await count(page, "#call-engine")], [6, 1]);
+});
+
+test("a run of quick taps places a coin for each", async () => {
+  const page = await open("game=purses", PHONE);
+  await page.locator("#place-2").evaluate((purse) => [1, 2, 3, 1, 2, 3, 1, 2].forEach((detail) => purse.dispatchEvent(new MouseEvent("click", { detail }))));
+  await settled(page);
+  assert.equal(await position(page), "0/0,8,0/0/-");
+});

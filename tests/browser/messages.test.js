@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { SCREENS, assertInWindow, click, count, open, picture, position, press, text, texts } from "./support.js";
+import { SCREENS, assertInWindow, blank, click, count, open, picture, position, press, text, texts, url } from "./support.js";
 
 for (const [name, screen] of SCREENS) {
   test(`every message lies inside the window of a ${name}`, async () => {
@@ -117,8 +117,23 @@ test("how to play follows the variant, and all that is shown is explained", asyn
 test("an immediate capture is drawn as taken, with the stones that follow", async () => {
   const page = await open("game=stones&piles=4,6&capture=immediate&position=1:2,0:0/5:5/r");
   await press(page, "1", "1");
-  assert.equal(await text(page, "#place-1 .fill"), "4/4, then 1");
+  assert.equal(await text(page, "#place-1 .fill"), "4/4 +1");
   await press(page, "1", "2");
-  assert.deepEqual([await text(page, "#place-1 .fill"), await count(page, "#place-1 .stone")], ["taken, then 2", 4]);
+  assert.deepEqual([await text(page, "#place-1 .fill"), await count(page, "#place-1 .stone")], ["taken +2", 4]);
   await picture(page, "immediate");
+});
+
+test("the preview of a capture has the true counts", async () => {
+  const page = await open("game=stones&piles=3,4,5&position=1:1,0:0,0:0/11:11/r");
+  await press(page, "1", "2", "2");
+  assert.match(await text(page, ".reserve.red"), /11→10 in reserve0→1 captured/);
+});
+
+test("where no game can be shown, another variant can still be chosen", async () => {
+  const page = await blank();
+  await page.route("**/api/match?*", (route) => route.fulfill({ status: 422, json: { error: "too large", fault: "rules" } }), { times: 1 });
+  await page.goto(url);
+  await page.fill("[name=piles]", "3,4");
+  await click(page, "#rules button");
+  assert.equal(await position(page), "0:0,0:0/7:7/r");
 });

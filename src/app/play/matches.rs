@@ -80,7 +80,11 @@ impl Match {
     /// How to play, in paragraphs: the game's own, and the rule for endless play.
     pub fn guide(&self) -> Vec<String> {
         let mut guide = self.game.guide();
-        guide.push(Ending::rule(&*self.game));
+        if guide.is_empty() {
+            guide.push("This game has no guide; the moves of a position can be listed.".into());
+        } else {
+            guide.push(Ending::rule(&*self.game));
+        }
         guide
     }
 

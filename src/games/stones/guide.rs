@@ -48,8 +48,8 @@ fn turn(rules: &Rules) -> String {
         return format!("A turn lays {stones} of your colour, in any piles.");
     }
     let short = match short_hand {
-        ShortHand::Free => "in one pile if you like",
-        ShortHand::Spread => "and still use two piles if you have two stones",
+        ShortHand::Spread if must > 2 => "and still use two piles if you have two stones",
+        _ => "in one pile if you like",
     };
     format!(
         "A turn lays {stones} of your colour, in at least two piles. With fewer than {must} in \

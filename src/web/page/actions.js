@@ -26,6 +26,7 @@ function fail(error, isEngines) {
   const offer = state.view ? undefined : { label: "Try again", run: open };
   update({ message: messageOf(error, offer), isHalted: state.isHalted || isEngines });
   record();
+  if (isEngines) loadLine();
 }
 
 /**
@@ -50,8 +51,8 @@ export function open() {
     update({ catalogue });
     const featured = state.catalogue?.tables.find(({ game }) => BOARDS.has(game)) ?? STANDARD;
     const { game, settings } = readAddress(featured);
-    update({ settings });
     const name = game.variant.game;
+    update({ settings, asked: BOARDS.has(name) ? game.variant : featured });
     if (!BOARDS.has(name)) warn(`The explorer has stones and purses, but not "${name}"`);
     await loadLink(BOARDS.has(name) ? game : beginning(featured), signal);
   });
@@ -88,10 +89,11 @@ export function beginPasted() {
 
 /** Refused rules leave the form, which shows those of the game on the board. */
 export function beginDraft() {
-  const { game, draft } = state;
-  const kind = game && kindOf(game.variant.game);
+  const { draft } = state;
+  const variant = state.game?.variant ?? state.asked;
+  const kind = variant && kindOf(variant.game);
   if (!kind) return;
-  const fields = Object.entries(draft ?? game.variant.rules).map(([name, text]) => [name, text.trim()]);
+  const fields = Object.entries(draft ?? variant.rules).map(([name, text]) => [name, text.trim()]);
   const rules = Object.fromEntries(fields.filter(([name, text]) => text && text !== kind.defaults[name]));
   const editAgain = () => {
     update({ draft, message: undefined });
@@ -110,6 +112,7 @@ export function cancel() {
   queue.instead(async (signal) => {
     update({ isHalted: state.isHalted || wasEngines, draft: undefined });
     record();
+    if (wasEngines) loadLine();
     await ask("cancel", variant, {}, signal);
     if (!state.view) await loadLink(beginning({ game: variant?.game ?? STANDARD.game, rules: {} }), signal);
   });
@@ -120,7 +123,7 @@ export function changeSettings(change) {
   update({ settings: { ...state.settings, ...change }, message: undefined, isHalted: false });
   record();
   loadLine();
-  if ("engine" in change) callEngine();
+  if ("engine" in change) unpick();
 }
 
 /** Lets the engine go on from the position on the board, if it is to move there. */
@@ -201,9 +204,11 @@ export function unpick() {
 export function commit() {
   inTurn(async (signal) => {
     const scene = currentScene();
-    const move = state.chosen?.move ?? scene?.board.built(scene);
-    if (move) await playByHand(move, signal);
-    else focus("#actions .move");
+    const move = scene?.preview?.move ?? scene?.board.built(scene);
+    if (move) return playByHand(move, signal);
+    if (!scene || scene.picked.length === 0) return;
+    focus("#actions .move:enabled");
+    point(scene.board.offered(scene).find((offered) => "trail" in offered));
   });
 }
 

@@ -20,7 +20,8 @@
  * @property {"win" | "draw" | "loss"} outcome
  * @property {boolean} is_best
  * @property {{ places: number[], taken: number[] }} trail Where its pieces go or step, and what it takes.
- * @property {number[]} parts Of the position after it.
+ * @property {number[]} parts Of the position after it,
+ * @property {Record<Side, number>} score and its score.
  */
 
 /**

@@ -2,7 +2,7 @@
 
 import { open } from "./actions.js";
 import { BOARDS, currentScene } from "./boards.js";
-import { focus, h, render } from "./dom.js";
+import { focus, h, render, revealInList } from "./dom.js";
 import { listen, usesKeyboard } from "./input.js";
 import { linesCard } from "./lines.js";
 import { movesCard } from "./moves.js";
@@ -19,15 +19,19 @@ function header() {
 
 function cards() {
   const scene = currentScene();
-  if (!scene || !state.game) return [];
+  if (!scene || !state.game) return state.asked && !state.isBusy ? [setupCard(state.asked)] : [];
   return [tableCard(scene), movesCard(scene), linesCard(scene.view), helpCard(scene), setupCard(state.game.variant, scene.view)];
 }
+
+let drawnView = state.view;
 
 function draw() {
   const page = document.getElementById("page");
   const focused = document.activeElement;
   if (page) render(page, [tray(), header(), h("main", {}, cards())]);
   if (usesKeyboard() && !focused?.isConnected) focus("#board");
+  if (state.view !== drawnView) revealInList("#history [aria-current]");
+  drawnView = state.view;
 }
 
 let isDrawing = false;

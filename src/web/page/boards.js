@@ -34,5 +34,9 @@ export const BOARDS = new Map([["stones", stones], ["purses", purses]]);
 export function currentScene() {
   const { game, view, picked, chosen, pointed } = state;
   const board = BOARDS.get(game?.variant.game ?? "");
-  return board && view && { board, view, picked, preview: pointed ?? chosen };
+  if (!board || !view) return undefined;
+  const scene = { board, view, picked, preview: chosen };
+  // While a move is built, the board shows no other.
+  const isShown = pointed && (picked.length === 0 || board.offered(scene).includes(pointed));
+  return isShown ? { ...scene, preview: pointed } : scene;
 }

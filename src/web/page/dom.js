@@ -5,7 +5,7 @@
  * @typedef {{ tag: string, props: Props, children: Shape[] }} Tag
  * @typedef {Tag | string} Shape
  * @typedef {Shape | false | null | undefined} Child
- * @typedef {Record<string, any>} Props Attributes, `on…` handlers, and `vars` for CSS variables.
+ * @typedef {Record<string, any>} Props Attributes, `on…` handlers, `vars` for CSS variables, and a `key`.
  */
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -27,7 +27,7 @@ export function h(tag, props, ...children) {
 }
 
 /**
- * An element is kept for the shape with its tag and its id, in their order.
+ * An element is kept for the shape with its tag and its key or id, in their order.
  * @param {Element} parent
  * @param {Shape[]} shapes
  */
@@ -35,12 +35,12 @@ export function render(parent, shapes) {
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
   for (const node of [...parent.childNodes].reverse()) {
-    const key = node instanceof Element ? `${node.localName}#${node.id}` : "";
+    const key = node instanceof Element ? keyOf(node.localName, drawnWith.get(node) ?? {}) : "";
     if (!spare.has(key)) spare.set(key, []);
     spare.get(key)?.push(node);
   }
   const nodes = shapes.map((shape) => {
-    const key = typeof shape === "string" ? "" : `${shape.tag}#${shape.props.id ?? ""}`;
+    const key = typeof shape === "string" ? "" : keyOf(shape.tag, shape.props);
     return update(spare.get(key)?.pop() ?? create(shape), shape);
   });
   for (const node of [...spare.values()].flat()) node.remove();
@@ -50,6 +50,12 @@ export function render(parent, shapes) {
     else parent.insertBefore(node, next);
   }
 }
+
+/**
+ * @param {string} tag
+ * @param {Props} props
+ */
+const keyOf = (tag, { key, id }) => `${tag}#${key ?? id ?? ""}`;
 
 /** @param {Shape} shape */
 function create(shape) {
@@ -86,7 +92,7 @@ function set(element, name, value) {
     if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? "");
   } else if (name === "vars" && element instanceof HTMLElement) {
     for (const [key, text] of Object.entries(value ?? {})) element.style.setProperty(`--${key}`, String(text));
-  } else if (value === undefined || value === false) {
+  } else if (value === undefined || value === false || name === "key") {
     element.removeAttribute(name);
   } else {
     element.setAttribute(name, String(value));
@@ -98,6 +104,19 @@ function set(element, name, value) {
  * @param {string} id
  */
 export const reveal = (id) => document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+
+/**
+ * The same within the element's own list, which leaves the window where it is.
+ * @param {string} selector
+ */
+export function revealInList(selector) {
+  const item = document.querySelector(selector);
+  const list = item?.closest("ol");
+  if (!item || !list) return;
+  const { top, bottom } = item.getBoundingClientRect();
+  const frame = list.getBoundingClientRect();
+  list.scrollTop += Math.max(0, bottom - frame.bottom) + Math.min(0, top - frame.top);
+}
 
 /** @param {string} selector */
 export function focus(selector) {

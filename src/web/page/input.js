@@ -8,6 +8,7 @@ import { state } from "./state.js";
 
 /** A hand that has clicked trembles by less. */
 const TREMOR_PX = 6;
+const SERIES_MS = 500;
 
 /** The kind of the last input: a pointer type, or "key". */
 let device = "";
@@ -16,8 +17,8 @@ let isTabbing = false;
 /** Where the pointer has rested since the last click or key. @type {{ x: number, y: number } | undefined} */
 let rest;
 let pointer = { x: 0, y: 0 };
-/** Whether the first click of a series made a move, so that the second is held back. */
-let hasPlayed = false;
+/** The quick clicks on one place so far, and whether the first made a move. */
+let series = { clicks: 0, plays: false, detail: 0, time: 0 };
 
 export const usesKeyboard = () => device === "key";
 
@@ -28,9 +29,13 @@ export const usesKeyboard = () => device === "key";
  */
 export const clickOnPlace = (place) => (event) => {
   const scene = currentScene();
-  if (event.detail <= 1) hasPlayed = Boolean(scene && "play" in scene.board.pick(scene, place));
-  if (hasPlayed && event.detail === 2) return state.message || say("A double click makes one move. Click again for the next.");
-  if (hasPlayed && event.detail === 3) pick(place);
+  const { detail, timeStamp: time } = event;
+  // A touch screen counts to three, and begins again.
+  const goesOn = detail > 1 || (series.detail === 3 && time - series.time < SERIES_MS);
+  const plays = goesOn ? series.plays : Boolean(scene && "play" in scene.board.pick(scene, place));
+  series = { clicks: goesOn ? series.clicks + 1 : 1, plays, detail, time };
+  if (plays && series.clicks === 2) return state.message || say("A double click makes one move. Click again for the next.");
+  if (plays && series.clicks === 3) pick(place);
   pick(place);
 };
 
@@ -73,7 +78,7 @@ function isForBoard({ target }) {
 function press(event) {
   const { key, target } = event;
   device = "key";
-  isTabbing = key === "Tab" || (key === "Enter" && Boolean(isForBoard(event)));
+  isTabbing = key === "Tab";
   rest = pointer;
   const isTyping = target instanceof Element && target.matches("input:not([type=checkbox])");
   const isChoosing = target instanceof HTMLSelectElement && /^(Arrow|Home)/.test(key);

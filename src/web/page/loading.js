@@ -57,7 +57,8 @@ export async function load(wanted, signal) {
   const view = await askAbout("match", wanted, { at }, signal);
   const game = { ...wanted, moves: view.plies.map(({ move }) => move), at: view.at };
   const isSameMatch = !state.coming && game.moves.join() === state.game?.moves.join();
-  if (state.coming) record();
+  const isNew = Boolean(state.coming);
+  if (isNew) record();
   update({
     game,
     view,
@@ -67,10 +68,11 @@ export async function load(wanted, signal) {
     pointed: undefined,
     isHalted: false,
     review: isSameMatch ? state.review : undefined,
-    draft: state.coming ? undefined : state.draft,
+    draft: isNew ? undefined : state.draft,
     pasted: undefined,
   });
-  if (view.refused) warn(`Move ${game.moves.length + 1} and those after it were left out: ${view.refused}`);
+  // A line that the page has offered may just run past the end of the match.
+  if (view.refused && isNew) warn(`Move ${game.moves.length + 1} and those after it were left out: ${view.refused}`);
   record();
   loadLine();
 }

@@ -14,16 +14,18 @@ const MARKS = { win: "▲", draw: "●", loss: "▼" };
  * @param {Scene} scene
  * @param {Move | Barred} move
  */
-export function moveButton({ board }, move) {
+export function moveButton({ board, view }, move) {
+  // The focus must not pass to another move, or to the same one of the other side.
+  const props = { key: `${view.position} ${move.move}`, value: move.move };
   const name = h("code", {}, move.move);
   if ("reason" in move) {
-    return h("button", { class: "move barred", value: move.move, disabled: true }, name, h("small", {}, sentence(move.reason)));
+    return h("button", { ...props, class: "move barred", disabled: true }, name, h("small", {}, sentence(move.reason)));
   }
   const isChosen = state.chosen === move;
   const showsValue = !state.settings.hide;
   return h(
     "button",
-    { class: `move ${isChosen ? "chosen" : ""}`, value: move.move, "aria-disabled": isEnginesTurn(), ...moveHandlers(move) },
+    { ...props, class: `move ${isChosen ? "chosen" : ""}`, "aria-disabled": isEnginesTurn(), ...moveHandlers(move) },
     name,
     h("small", {}, isChosen ? "Tap to play" : board.describe(move.move)),
     showsValue && move.is_best && h("span", { class: "star", role: "img", "aria-label": "best" }, "★"),
@@ -35,7 +37,7 @@ export function moveButton({ board }, move) {
 function legend({ view }) {
   if (view.ending) return "The game is over.";
   if (state.settings.hide) return "The values are hidden.";
-  return `The final margin for ${sideName(view.to_move)}, with best play. ★ marks the best moves.`;
+  return `The final value for ${sideName(view.to_move)}, with best play. ★ marks the best moves.`;
 }
 
 /** @param {Scene} scene */

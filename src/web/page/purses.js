@@ -1,7 +1,7 @@
 // The purse game's board. A position's parts are the coins of every purse, from Red's to Green's.
 
 import { h } from "./dom.js";
-import { coloured } from "./words.js";
+import { change, coloured } from "./words.js";
 
 /** @import { Board, Scene } from "./boards.js" */
 
@@ -53,7 +53,7 @@ export const purses = {
       const contents = [
         h("span", { class: "steps" }, stepsOn(path, purse)),
         bag(after[purse]),
-        h("strong", {}, after[purse] === coins ? String(coins) : `${coins}→${after[purse]}`),
+        h("strong", {}, change(coins, after[purse])),
         h("span", { class: "spoken" }, "coins in purse"),
         h("small", {}, owner ? coloured(owner) : String(purse)),
       ];

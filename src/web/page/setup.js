@@ -39,12 +39,12 @@ function field({ name, help, kind }, texts) {
 
 /**
  * @param {Variant} variant
- * @param {View} view
+ * @param {View} [view]
  */
-function rulesForm(variant, { rules }) {
+function rulesForm(variant, view) {
   const { options, defaults } = kindOf(variant.game) ?? { options: [], defaults: {} };
   // As the server writes them, but an option that follows from the others stays empty.
-  const inPlay = Object.keys(variant.rules).map((name) => [name, String(rules[name.replaceAll("-", "_")])]);
+  const inPlay = Object.entries(variant.rules).map(([name, text]) => [name, String(view?.rules[name.replaceAll("-", "_")] ?? text)]);
   const texts = state.draft ?? { ...defaults, ...Object.fromEntries(inPlay) };
   return h(
     "form",
@@ -66,18 +66,11 @@ function tables() {
   return drawn.length > 0 && h("div", {}, h("h2", {}, "Saved tables"), h("ol", { id: "tables", class: "chips" }, drawn.map(item)));
 }
 
-/**
- * @param {Variant} variant
- * @param {View} view
- */
-export function setupCard(variant, view) {
+/** @param {View} view */
+function positionForm({ position }) {
   const oninput = (/** @type {Typed} */ { target }) => update({ pasted: target.value, message: undefined });
-  const value = state.pasted ?? view.position;
-  return h(
-    "section",
-    { id: "setup", class: "card" },
-    h("h2", {}, "Variant"),
-    rulesForm(variant, view),
+  const value = state.pasted ?? position;
+  return [
     h("h2", {}, h("label", { for: "position" }, "Position")),
     h(
       "form",
@@ -86,8 +79,15 @@ export function setupCard(variant, view) {
       h("button", {}, "Go"),
     ),
     h("small", { id: "help-position", class: "aside" }, "Paste a position, or moves from the start with spaces between them."),
-    tables(),
-  );
+  ];
+}
+
+/**
+ * @param {Variant} variant
+ * @param {View} [view]
+ */
+export function setupCard(variant, view) {
+  return h("section", { id: "setup", class: "card" }, h("h2", {}, "Variant"), rulesForm(variant, view), view && positionForm(view), tables());
 }
 
 /** @param {Scene} scene */

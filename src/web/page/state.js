@@ -19,6 +19,7 @@
  * @typedef {object} State
  * @property {Catalogue} [catalogue]
  * @property {Settings} settings
+ * @property {Variant} [asked] That of the address, for the form while no game is shown.
  * @property {Game} [game] The one that is shown,
  * @property {View} [view] and what the server says of it.
  * @property {{ game: Game, isRecorded: boolean }} [coming] Another game, while it is fetched, and whether the browser's history has it.

@@ -2,7 +2,7 @@
 // in the reserves.
 
 import { h } from "./dom.js";
-import { coloured, sideName } from "./words.js";
+import { change, coloured, sideName } from "./words.js";
 
 /** @import { Move, Side } from "./api.js" */
 /** @import { Board, Scene } from "./boards.js" */
@@ -46,19 +46,20 @@ const spell = ({ view }, picked) => [...view.rules.piles.keys()].map((pile) => c
 /**
  * @param {Scene} scene
  * @param {Side} side
- * @param {number} laid By the side to move.
+ * @param {Move | undefined} move
  */
-function reserve({ view }, side, laid) {
+function reserve({ view, picked }, side, move) {
   const isMoving = view.to_move === side && !view.ending;
-  const count = stonesAt(view.parts, view.rules.piles.length)[side];
-  const left = count - (isMoving ? laid : 0);
+  const place = view.rules.piles.length;
+  const count = stonesAt(view.parts, place)[side];
+  const left = move ? stonesAt(move.parts, place)[side] : count - (isMoving ? picked.length : 0);
   return h(
     "div",
     { class: `reserve ${side} ${isMoving ? "moving" : ""}` },
     coloured(sideName(side)),
     h("span", { class: "slots" }, stoneRow(Math.min(left, MOST_DRAWN), side)),
-    h("span", {}, `${left === count ? count : `${count}→${left}`} in reserve`),
-    h("span", {}, `${view.score[side]} captured`),
+    h("span", {}, `${change(count, left)} in reserve`),
+    h("span", {}, `${change(view.score[side], (move ?? view).score[side])} captured`),
   );
 }
 
@@ -82,7 +83,7 @@ function drawPile({ view, picked }, pile, move, onclick) {
     ...stoneRow(height - red - green, `new ${view.to_move}`),
     ...stoneRow(norm - height, ""),
   ];
-  const fill = (isTaken ? "taken" : `${height}/${norm}`) + (beyond > 0 ? `, then ${beyond}` : "");
+  const fill = (isTaken ? "taken" : `${height}/${norm}`) + (beyond > 0 ? ` +${beyond}` : "");
   const contents = `: ${red} red and ${green} green${laid > 0 ? `, and ${laid} to lay` : ""}`;
   return h(
     "button",
@@ -104,14 +105,13 @@ export const stones = {
     /** @type {number[]} */
     const norms = scene.view.rules.piles;
     const move = scene.preview ?? offered(scene)[0];
-    const laid = (move?.trail.places ?? scene.picked).length;
     const slots = norms.reduce((sum, norm) => sum + norm, 0);
     return h(
       "div",
       { class: "stones", vars: { scale: Math.min(1, Math.max(0.3, Math.sqrt(40 / slots))) } },
-      reserve(scene, "red", laid),
+      reserve(scene, "red", move),
       h("div", { class: "piles" }, norms.map((_, pile) => drawPile(scene, pile, move, onclick(pile + 1)))),
-      reserve(scene, "green", laid),
+      reserve(scene, "green", move),
     );
   },
 

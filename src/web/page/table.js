@@ -23,7 +23,7 @@ function status({ ending, to_move, prospect, plies, at }) {
   return h(
     "div",
     { id: "status", role: "status" },
-    h("p", { id: "headline" }, coloured(ending ? `The game is over: ${ending.result}.` : `${sideName(to_move)} to move.${value}`)),
+    h("p", { id: "headline" }, coloured(ending ? `Play is over: ${ending.result}.` : `${sideName(to_move)} to move.${value}`)),
     h("p", { id: "detail" }, ending ? ending.reason : last.map(told).join(" ")),
   );
 }
@@ -57,7 +57,7 @@ function actions(scene) {
 
 /** @param {View} view */
 function startRule({ start_rule }) {
-  const stakes = state.settings.hide ? "" : ` ${start_rule?.stakes}`;
+  const stakes = state.settings.hide ? "" : ` ${start_rule?.stakes.replaceAll("-", "−")}`;
   return start_rule && h("p", { id: "start-rule", class: "note" }, coloured(`With all coins placed: ${start_rule.reason}${stakes}`));
 }
 

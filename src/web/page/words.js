@@ -17,6 +17,12 @@ export const coloured = (text) =>
 /** @param {number} value */
 export const signed = (value) => (value > 0 ? `+${value}` : String(value).replace("-", "−"));
 
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+export const change = (before, after) => (before === after ? String(before) : `${before}→${after}`);
+
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 
