@@ -50,12 +50,33 @@ pub(crate) fn ratio(part: f64, whole: u64) -> f64 {
     (1e4 * part / whole.max(1) as f64).round() / 1e4
 }
 
-/// A user's text, safe to print in a message: short, quoted and without control characters.
+/// A user's text, safe to print in a message: short, quoted and without control characters. It names
+/// a character that only looks like one of the notation.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
     let shown: String = text.chars().take(LONGEST).collect();
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
-    format!("\"{}{ellipsis}\"", shown.escape_debug())
+    let strange = strange_character(text).map(|name| format!(" (with {name})")).unwrap_or_default();
+    format!("\"{}{ellipsis}\"{strange}", shown.escape_debug())
+}
+
+/// The name and the code of the first character beyond ASCII, and what it looks like.
+pub(crate) fn strange_character(text: &str) -> Option<String> {
+    const CYRILLIC: &str = "аеорсухкгАВЕКМНОРСТХЗ";
+    const LATIN: &str = "aeopcyxkrABEKMHOPCTX3";
+    let character =
+        text.chars().find(|character| !character.is_ascii() && !character.is_whitespace())?;
+    let twin = CYRILLIC.chars().zip(LATIN.chars()).find(|&(cyrillic, _)| cyrillic == character);
+    let (name, meant) = match character {
+        '\u{400}'..='\u{4ff}' => (format!("a Cyrillic {character}"), twin.map(|(_, latin)| latin)),
+        '–' => ("an en dash".into(), Some('-')),
+        '—' => ("an em dash".into(), Some('-')),
+        '−' => ("a minus sign".into(), Some('-')),
+        '…' => ("an ellipsis".into(), Some('.')),
+        _ => (format!("the character {}", character.escape_debug()), None),
+    };
+    let cure = meant.map(|meant| format!(", where \"{meant}\" may be meant")).unwrap_or_default();
+    Some(format!("{name}, U+{:04X}{cure}", u32::from(character)))
 }
 
 /// " (did you mean …?)" with the nearest of `words`, or nothing if none is near.

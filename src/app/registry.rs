@@ -14,7 +14,7 @@ use crate::games::stones::{StoneReport, Stones};
 use crate::solve::Solvable;
 use crate::store::bad_table;
 use crate::store::table::TableInfo;
-use crate::text::suggestion;
+use crate::text::{quoted, suggestion};
 
 /// The games that can be asked for by name. The default has none.
 #[derive(Clone, Default)]
@@ -53,15 +53,16 @@ impl Registry {
         self.kinds().map(GameKind::name)
     }
 
-    /// The game of this name.
+    /// The game of this name, in any case.
     ///
     /// # Errors
     /// [`Error::Request`] with the names that there are.
     pub fn kind(&self, name: &str) -> Result<&dyn GameKind> {
-        self.kinds().find(|kind| kind.name() == name).ok_or_else(|| {
+        self.kinds().find(|kind| kind.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let hint = suggestion(name, self.names());
             Error::Request(format!(
-                "{name:?} is not a game{hint}; choose {}",
+                "{} is not a game{hint}; choose {}",
+                quoted(name),
                 self.names().join(", ")
             ))
         })

@@ -16,10 +16,12 @@ mod report;
 mod rules;
 mod search;
 mod serve;
+mod signals;
 mod solve;
 mod sweep;
 mod terminal;
 mod text;
+mod tips;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -27,7 +29,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::rules::Games;
-use self::terminal::{Common, INTERRUPTED, Terminal, WRONG_REQUEST};
+use self::signals::INTERRUPTED;
+use self::terminal::{Common, Terminal, WRONG_REQUEST};
 use crate::app::Registry;
 use crate::error::{Error, Result};
 
@@ -120,8 +123,8 @@ impl Command {
 
 /// Runs the `stonepurse` command on the arguments of this process, with these games.
 ///
-/// It is meant to be all of a `main`: it prints, takes over Ctrl-C and the global pool of threads,
-/// and exits at once after `--help` or a misspelt flag.
+/// It is meant to be all of a `main`: it prints, takes over Ctrl-C, SIGTERM, SIGHUP and the global
+/// pool of threads, and exits at once after `--help` or a misspelt flag.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -129,12 +132,24 @@ impl Command {
 /// }
 /// ```
 pub fn command_line(registry: &Registry) -> ExitCode {
-    let named =
-        std::env::args_os().skip(1).find_map(|word| registry.names().find(|&name| word == name));
-    let matches = match rules::with_games(Arguments::command(), registry, named) {
-        Ok(grammar) => grammar.get_matches(),
+    let words: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let named = words.iter().find_map(|word| Some(registry.kind(word).ok()?.name()));
+    let grammar = match rules::with_games(Arguments::command(), registry, named) {
+        Ok(grammar) => grammar,
         Err(error) => {
             eprintln!("error: {error}");
+            return WRONG_REQUEST.into();
+        }
+    };
+    let matches = match parsers::ignoring_case(grammar).try_get_matches() {
+        Ok(matches) => matches,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            // If standard error is closed, there is nobody to tell.
+            let _ = error.print();
+            tips::on_characters(&words, &error.to_string());
+            tips::on_commas(&words, registry);
             return WRONG_REQUEST.into();
         }
     };
@@ -145,7 +160,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         .start(&common)
         .and_then(|()| command.run(&Games::new(registry, &matches), &terminal));
     terminal.clear();
-    ExitCode::from(match outcome {
+    let code = match outcome {
         Ok(()) if terminal.has_complained() => WRONG_REQUEST,
         Ok(()) => 0,
         Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
@@ -157,7 +172,12 @@ pub fn command_line(registry: &Registry) -> ExitCode {
                 _ => 1,
             }
         }
-    })
+    };
+    if code == WRONG_REQUEST {
+        tips::on_commas(&words, registry);
+    }
+    signals::end_by_signal();
+    code.into()
 }
 
 /// [`command_line`] with the built-in games.

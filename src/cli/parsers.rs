@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, Command};
 
 pub(super) fn size(text: &str) -> Result<u64, String> {
     let parsed =
@@ -11,8 +12,21 @@ pub(super) fn size(text: &str) -> Result<u64, String> {
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or_else(|| "write a number of seconds, such as 10 or 0.5".into())
+    let time = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        // In capitals, M would be months.
+        Err(_) => humantime::parse_duration(&text.to_ascii_lowercase()).ok(),
+    };
+    time.ok_or_else(|| "write a number of seconds, or a time such as 10s, 5m or 2h".into())
+}
+
+/// Takes the words that any argument chooses among in any case.
+pub(super) fn ignoring_case(grammar: Command) -> Command {
+    let relax = |arg: Arg| {
+        let has_words = arg.get_action().takes_values();
+        arg.ignore_case(has_words)
+    };
+    grammar.mut_args(relax).mut_subcommands(ignoring_case)
 }
 
 /// One of `choices`, by the word that `spell` gives it.
@@ -21,7 +35,7 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
     spell: fn(T) -> PossibleValue,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().copied().map(spell)).map(move |word| {
-        let is_meant = |&choice: &T| spell(choice).get_name() == word;
+        let is_meant = |&choice: &T| spell(choice).matches(&word, true);
         choices.iter().copied().find(is_meant).expect("only these words get here")
     })
 }

@@ -152,7 +152,7 @@ impl<'a> Games<'a> {
         table: Option<&Path>,
         words: &'w [String],
     ) -> Result<(Arc<dyn AnyGame>, &'w [String])> {
-        let is_name = |word: &&str| table.is_none() || self.registry.names().contains(*word);
+        let is_name = |word: &&str| table.is_none() || self.registry.kind(word).is_ok();
         let name = words.first().map(String::as_str).filter(is_name);
         Ok((self.of_table_or_named(table, name)?, &words[usize::from(name.is_some())..]))
     }

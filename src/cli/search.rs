@@ -18,8 +18,8 @@ pub(super) struct Arguments {
     /// Positions, or moves from the start in quotes [default: the start]
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
-    /// Stop after this long on each position, with the bounds proved so far
-    #[arg(long, value_name = "SECONDS", value_parser = duration)]
+    /// Stop after this long on each position (in seconds, or like 5m), with the bounds proved so far
+    #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
     /// The size of the transposition table [default: 256M, or a quarter of the memory]
     #[arg(long, value_name = "SIZE", value_parser = size)]

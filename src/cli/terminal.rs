@@ -1,11 +1,10 @@
-//! Standard output, standard error and Ctrl-C.
+//! Standard output and standard error, and the options that all commands take.
 
 use std::cell::Cell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -13,6 +12,7 @@ use strum::VariantArray;
 
 use super::parsers::{lower_case, one_of, size};
 use super::progress::{Progress, tell};
+use super::signals;
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::threads::no_threads;
@@ -20,9 +20,6 @@ use crate::runtime::{Control, Kernel, allocator};
 use crate::text::counted;
 
 pub(super) const WRONG_REQUEST: u8 = 2;
-pub(super) const INTERRUPTED: u8 = 130;
-/// How long work has to wind up after Ctrl-C. Only a read that waits for input takes longer.
-const GRACE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -67,7 +64,7 @@ impl Terminal {
         Self { control, json, quiet, progress, complained: Cell::new(false) }
     }
 
-    /// Starts the threads, and listens for Ctrl-C.
+    /// Starts the threads, and listens for signals.
     pub(super) fn start(&self, common: &Common) -> Result<()> {
         common.kernel.level()?;
         if common.memory.is_some() {
@@ -76,13 +73,7 @@ impl Terminal {
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0).into());
         threads.use_current_thread().build_global().map_err(no_threads)?;
-        let control = self.control.clone();
-        let interrupt = move || {
-            control.cancel();
-            std::thread::sleep(GRACE);
-            std::process::exit(INTERRUPTED.into());
-        };
-        ctrlc::set_handler(interrupt).map_err(no_threads)
+        signals::listen(self.control.clone()).map_err(no_threads)
     }
 
     pub(super) fn clear(&self) {

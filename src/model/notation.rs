@@ -25,11 +25,11 @@ pub(crate) fn total<'a>(counts: impl IntoIterator<Item = &'a u32>) -> u64 {
     counts.into_iter().map(|&count| u64::from(count)).sum()
 }
 
-/// `r` or `g`.
+/// `r` or `g`, or the whole word.
 pub(crate) fn side(text: &str) -> Option<Side> {
     match text {
-        "r" => Some(Side::Red),
-        "g" => Some(Side::Green),
+        "r" | "red" => Some(Side::Red),
+        "g" | "green" => Some(Side::Green),
         _ => None,
     }
 }

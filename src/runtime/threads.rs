@@ -28,13 +28,10 @@ pub(crate) fn background_pool(threads: usize) -> Result<ThreadPool> {
 
 /// Only Linux gives each thread a priority of its own.
 #[cfg(feature = "cli")]
-#[cfg_attr(target_os = "linux", expect(unsafe_code))]
 fn give_way() {
+    // If it fails, the priority stays.
     #[cfg(target_os = "linux")]
-    // SAFETY: it takes no memory, and if it fails the priority stays.
-    unsafe {
-        libc::nice(10);
-    }
+    let _ = rustix::process::nice(10);
 }
 
 pub(crate) fn no_threads(error: impl std::fmt::Display) -> Error {

@@ -4,6 +4,7 @@ use crate::analysis::walk::{Extent, listed};
 use crate::error::{Error, Result};
 use crate::model::{Outcome, Space};
 use crate::solve::{Plan, Solvable};
+use crate::text::quoted;
 
 /// Which rows and columns to export. The default is all rows, but for the purse game's stage one,
 /// with the columns that [`export`](crate::export) names.
@@ -62,7 +63,8 @@ impl Filter {
             if extents.is_empty() {
                 let first = names.next().unwrap_or_default();
                 let last = names.next_back().unwrap_or(first.clone());
-                let cause = format!("there is no layer {name:?}; they run from {first} to {last}");
+                let cause =
+                    format!("there is no layer {}; they run from {first} to {last}", quoted(name));
                 return Err(Error::Request(cause));
             }
         }

@@ -45,7 +45,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// The time for a move, where the variant is too large to solve
-    #[arg(long, value_name = "SECONDS", value_parser = duration, default_value = "3")]
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "3")]
     time: Duration,
     /// Read the values from a saved table
     #[arg(long, value_name = "FILE")]

@@ -1,0 +1,89 @@
+//! Ctrl-C, and on Unix SIGTERM and SIGHUP. Each cancels the work, which then winds up.
+
+use std::time::Duration;
+
+pub(super) use self::system::{end_by_signal, listen};
+use crate::runtime::Control;
+
+pub(super) const INTERRUPTED: u8 = 130;
+
+/// How long work has to wind up. Only a read from the keyboard, or a slow disk, takes longer.
+const GRACE: Duration = Duration::from_secs(2);
+
+fn wind_up(control: &Control) {
+    control.cancel();
+    std::thread::sleep(GRACE);
+}
+
+#[cfg(unix)]
+mod system {
+    use std::ffi::c_int;
+    use std::io;
+    use std::sync::OnceLock;
+
+    use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::iterator::Signals;
+
+    use super::{Control, INTERRUPTED, wind_up};
+
+    static RECEIVED: OnceLock<c_int> = OnceLock::new();
+
+    /// A signal that is ignored stays so, as `nohup` and a shell's background jobs expect.
+    pub(in crate::cli) fn listen(control: Control) -> io::Result<()> {
+        let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+        let mut signals = Signals::new(heeded)?;
+        let keyboard = tcgetattr(io::stdin());
+        let wait = move || {
+            let Some(signal) = signals.forever().next() else { return };
+            RECEIVED.get_or_init(|| signal);
+            wind_up(&control);
+            // The line editor may have left the terminal raw.
+            if let (Ok(before), Ok(now)) = (keyboard, tcgetattr(io::stdin()))
+                && before.local_modes != now.local_modes
+                && rustix::termios::tcgetpgrp(io::stdin()) == Ok(rustix::process::getpgrp())
+            {
+                let _ = tcsetattr(io::stdin(), OptionalActions::Now, &before);
+            }
+            end_by_signal();
+            std::process::exit(INTERRUPTED.into());
+        };
+        std::thread::Builder::new()
+            .name("signals".into())
+            .stack_size(128 << 10)
+            .spawn(wait)
+            .map(drop)
+    }
+
+    /// After SIGTERM or SIGHUP it ends the process by that signal, so that its parent sees why.
+    pub(in crate::cli) fn end_by_signal() {
+        if let Some(&signal @ (SIGTERM | SIGHUP)) = RECEIVED.get() {
+            // If that fails, the caller exits as after Ctrl-C.
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    }
+
+    #[expect(unsafe_code)]
+    fn is_ignored(signal: c_int) -> bool {
+        // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills it.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == libc::SIG_IGN
+        }
+    }
+}
+
+#[cfg(not(unix))]
+mod system {
+    use super::{Control, INTERRUPTED, wind_up};
+
+    pub(in crate::cli) fn listen(control: Control) -> Result<(), ctrlc::Error> {
+        ctrlc::set_handler(move || {
+            wind_up(&control);
+            std::process::exit(INTERRUPTED.into());
+        })
+    }
+
+    pub(in crate::cli) fn end_by_signal() {}
+}

@@ -1,0 +1,43 @@
+//! After a wrong request, hints at slips that the error itself cannot see.
+
+use itertools::Itertools;
+
+use super::progress::tell;
+use crate::app::{GameKind, Registry};
+use crate::model::OptionKind;
+use crate::text::strange_character;
+
+/// Names a look-alike in a word that the error quotes.
+pub(super) fn on_characters(words: &[String], error: &str) {
+    let quoted = words.iter().flat_map(|word| word.split('=')).filter(|word| error.contains(word));
+    if let Some((word, character)) =
+        quoted.filter_map(|word| Some((word, strange_character(word)?))).next()
+    {
+        tell(format_args!("tip: '{}' has {character}", word.escape_debug()));
+    }
+}
+
+/// The shell has split a list at its spaces.
+pub(super) fn on_commas(words: &[String], registry: &Registry) {
+    let is_item = |word: &&String| word.bytes().all(|byte| b"0123456789.,".contains(&byte));
+    let lists = registry
+        .kinds()
+        .flat_map(GameKind::options)
+        .filter(|option| option.kind == OptionKind::List);
+    for flag in lists.map(|option| format!("--{}", option.name)).unique() {
+        let items = words
+            .iter()
+            .skip_while(|word| **word != flag)
+            .skip(1)
+            .take_while(is_item)
+            .collect_vec();
+        if items.len() > 1 {
+            let numbers =
+                items.iter().flat_map(|item| item.split(',')).filter(|number| !number.is_empty());
+            tell(format_args!(
+                "tip: write a list with commas and no spaces: {flag} {}",
+                numbers.format(",")
+            ));
+        }
+    }
+}
