@@ -45,6 +45,16 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+/// A rough time, such as "3 minutes".
+#[cfg(feature = "cli")]
+pub(crate) fn duration(seconds: f64) -> String {
+    const UNITS: [(f64, &str); 4] =
+        [(365.0 * 86_400.0, "year"), (86_400.0, "day"), (3600.0, "hour"), (60.0, "minute")];
+    let (size, unit) =
+        UNITS.into_iter().find(|&(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "second"));
+    counted((seconds / size).round().max(1.0) as u64, unit)
+}
+
 /// A quotient to four decimals, or 0 where there is nothing to divide by.
 pub(crate) fn ratio(part: f64, whole: u64) -> f64 {
     (1e4 * part / whole.max(1) as f64).round() / 1e4

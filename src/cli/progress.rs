@@ -2,17 +2,19 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::runtime::Event;
-use crate::text::{bytes, count, counted};
+use crate::runtime::pace::Pace;
+use crate::text::{amount, bytes, count, counted, duration};
 
 /// Work that ends sooner gets no bar.
 const BAR_AFTER: Duration = Duration::from_millis(400);
-/// Where there is no terminal, a search prints a line this often.
-const LINE_EVERY: Duration = Duration::from_secs(5);
+/// A log gets a line after this long, then whenever the time has doubled, and at last at even gaps.
+const FIRST_LINE: Duration = Duration::from_secs(2);
+const LONGEST_GAP: Duration = Duration::from_secs(300);
 
 /// If standard error is closed, there is nobody to tell.
 pub(super) fn tell(text: impl Display) {
@@ -21,14 +23,16 @@ pub(super) fn tell(text: impl Display) {
 
 pub(super) struct Progress {
     task: &'static str,
-    /// When the task began, or when its last line was printed.
-    since: Instant,
+    pace: Pace,
+    /// The time of the task at which a log gets its next line.
+    next_line: Duration,
     bar: Option<ProgressBar>,
+    warned: Vec<&'static str>,
 }
 
 impl Progress {
     pub(super) fn new() -> Self {
-        Self { task: "", since: Instant::now(), bar: None }
+        Self { task: "", pace: Pace::new(), next_line: FIRST_LINE, bar: None, warned: Vec::new() }
     }
 
     /// Takes the bar off the screen.
@@ -41,24 +45,38 @@ impl Progress {
             bar.finish_and_clear();
         }
         self.task = task;
-        self.since = Instant::now();
+        self.pace = Pace::new();
+        self.next_line = FIRST_LINE;
     }
 
-    /// The bar of a task, once that has run long enough. It draws only on a terminal.
-    fn bar(&mut self, task: &'static str, template: &str) -> Option<&ProgressBar> {
+    /// Shows how the task stands: on a terminal as a bar with this template, and in a log as a line.
+    fn report(&mut self, template: &str, share: f64, text: impl FnOnce() -> String) {
+        const STEPS: f64 = 1000.0;
+        let elapsed = self.pace.elapsed();
+        if elapsed < BAR_AFTER {
+            return;
+        } else if !io::stderr().is_terminal() {
+            if elapsed >= self.next_line {
+                self.next_line = elapsed + elapsed.min(LONGEST_GAP);
+                let (initial, rest) = self.task.split_at(1);
+                tell(format_args!("{}{rest}: {}.", initial.to_uppercase(), text()));
+            }
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            ProgressBar::new(STEPS as u64)
+                .with_style(style.progress_chars("=> "))
+                .with_prefix(self.task)
+        });
+        bar.set_position((share * STEPS) as u64);
+        bar.set_message(text());
+    }
+
+    fn turn_to(&mut self, task: &'static str) {
         if task != self.task {
             self.begin(task);
         }
-        if self.bar.is_none() && self.since.elapsed() >= BAR_AFTER {
-            let style = ProgressStyle::with_template(template).ok()?.progress_chars("=> ");
-            self.bar = Some(
-                ProgressBar::no_length()
-                    .with_style(style)
-                    .with_prefix(task)
-                    .with_elapsed(self.since.elapsed()),
-            );
-        }
-        self.bar.as_ref()
     }
 
     pub(super) fn show(&mut self, event: Event) {
@@ -87,28 +105,44 @@ impl Progress {
             }
             Event::Progress { done, total, .. } if done == total => self.clear(),
             Event::Progress { task, done, total } => {
-                if let Some(bar) = self.bar(task, "{prefix} [{wide_bar}] {percent}%, {eta} left") {
-                    bar.set_length(total);
-                    bar.set_position(done);
-                }
+                self.turn_to(task);
+                let share = done as f64 / total as f64;
+                let left = self.pace.seconds_left(share);
+                self.report("{prefix} [{wide_bar}] {msg}", share, || {
+                    let left = left
+                        .map(|seconds| format!(", about {} left at this pace", duration(seconds)));
+                    format!("{:.0}%{}", (100.0 * share).floor(), left.unwrap_or_default())
+                });
             }
             Event::Search { lower, upper, nodes, seconds } => {
+                self.turn_to("searching");
                 let speed = nodes as f64 / seconds / 1e6;
-                self.show_search(format!(
-                    "from {lower} to {upper}, {} nodes, {speed:.1} million a second",
-                    count(nodes)
+                self.report("{prefix} {wide_msg}", 0.0, || {
+                    format!(
+                        "from {lower} to {upper}, {} nodes, {speed:.1} million a second",
+                        count(nodes)
+                    )
+                });
+            }
+            Event::Sweep { variants, too_large, positions } => {
+                self.clear();
+                let others = if too_large > 0 {
+                    format!("; too large: {}", count(too_large as u64))
+                } else {
+                    String::new()
+                };
+                tell(format_args!(
+                    "Solving {} with {} positions{others}.",
+                    counted(variants as u64, "variant"),
+                    amount(positions as f64)
                 ));
             }
-        }
-    }
-
-    fn show_search(&mut self, text: String) {
-        if let Some(bar) = self.bar("searching", "{prefix} {wide_msg}") {
-            bar.set_message(text.clone());
-        }
-        if self.since.elapsed() >= LINE_EVERY && !io::stderr().is_terminal() {
-            self.since = Instant::now();
-            tell(format_args!("Searching: {text}."));
+            Event::Warning { text } if self.warned.contains(&text) => {}
+            Event::Warning { text } => {
+                self.clear();
+                self.warned.push(text);
+                tell(format_args!("warning: {text}"));
+            }
         }
     }
 }

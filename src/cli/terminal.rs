@@ -16,7 +16,7 @@ use super::signals;
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::threads::no_threads;
-use crate::runtime::{Control, Kernel, allocator};
+use crate::runtime::{Control, Event, Kernel, allocator};
 use crate::text::counted;
 
 pub(super) const WRONG_REQUEST: u8 = 2;
@@ -57,10 +57,12 @@ impl Terminal {
         if let Some(bytes) = memory {
             control = control.memory(bytes);
         }
-        if !quiet {
-            let progress = progress.clone();
-            control = control.on_event(move |event| progress.lock().show(event));
-        }
+        let shown = progress.clone();
+        let control = control.on_event(move |event| {
+            if !quiet || matches!(event, Event::Warning { .. }) {
+                shown.lock().show(event);
+            }
+        });
         Self { control, json, quiet, progress, complained: Cell::new(false) }
     }
 

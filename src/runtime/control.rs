@@ -34,6 +34,22 @@ pub enum Event {
     },
     /// A solve begins again, since its checkpoint is of another format or program.
     Restarted,
+    /// Something is amiss, and the work goes on.
+    #[non_exhaustive]
+    Warning {
+        /// What it is, as a sentence without its full stop.
+        text: &'static str,
+    },
+    /// A sweep is about to begin.
+    #[non_exhaustive]
+    Sweep {
+        /// The variants that it will solve.
+        variants: usize,
+        /// Those that are too large.
+        too_large: usize,
+        /// The positions that it will solve.
+        positions: u64,
+    },
     /// An export is about to be written.
     #[non_exhaustive]
     Export {

@@ -5,6 +5,8 @@ pub(crate) mod buffer;
 mod control;
 pub(crate) mod disk;
 mod kernel;
+#[cfg(feature = "cli")]
+pub(crate) mod pace;
 mod queue;
 pub(crate) mod replace;
 pub(crate) mod threads;

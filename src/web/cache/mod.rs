@@ -1,7 +1,6 @@
 //! The variants that the server has solved. Each is solved once, on threads of its own, and the
 //! least recently used give way when memory runs short.
 
-mod progress;
 mod slot;
 
 use std::path::PathBuf;
@@ -10,11 +9,11 @@ use std::sync::Arc;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::watch;
 
-use self::progress::{Pace, Progress};
-use self::slot::Slot;
 pub(super) use self::slot::Status;
+use self::slot::{Progress, Slot};
 use crate::app::{AnyGame, AnyValues, Estimate, Registry, Scope};
 use crate::error::{Error, Result};
+use crate::runtime::pace::Pace;
 use crate::runtime::threads::{background_pool, pool};
 use crate::runtime::{Control, Event};
 
@@ -230,7 +229,8 @@ impl Solve {
         let control = self.control.clone().memory(bytes).on_event(move |event| {
             if let Event::Progress { done, total, .. } = event {
                 let done = done as f64 / total.max(1) as f64;
-                status.send_replace(Status::Solving(pace.lock().progress(done)));
+                let seconds_left = pace.lock().seconds_left(done);
+                status.send_replace(Status::Solving(Progress { done: Some(done), seconds_left }));
             }
         });
         let pool = if self.estimate.positions > LIGHT_POSITIONS { background_pool } else { pool };

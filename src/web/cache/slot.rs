@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use serde::Serialize;
 use tokio::sync::watch;
 
-use super::progress::Progress;
 use crate::app::{AnyGame, AnyValues, Heading};
 use crate::error::Error;
 use crate::runtime::Control;
@@ -18,6 +18,17 @@ pub(in crate::web) enum Status {
     Solving(Progress),
     Ready(Arc<dyn AnyValues>),
     Failed(Arc<Error>),
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(in crate::web) struct Progress {
+    /// The share that is done, while a solve is under way.
+    pub(super) done: Option<f64>,
+    pub(super) seconds_left: Option<f64>,
+}
+
+impl Progress {
+    pub(super) const BEGUN: Self = Self { done: Some(0.0), seconds_left: None };
 }
 
 pub(super) struct Slot {
