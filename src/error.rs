@@ -27,11 +27,23 @@ pub enum Error {
     /// The solved values do not cover this position.
     #[error("{0} is outside the table; solve more of the game, or search the position")]
     Outside(String),
+    /// A position lies beyond the limit of an endgame.
+    #[error("{position} is outside the table, which stops at --up-to {up_to}; solve {}, or search the position",
+needs.map_or("the whole variant".into(), |needs| format!("it --up-to {needs}")))]
+    #[non_exhaustive]
+    BeyondLimit {
+        /// The position.
+        position: String,
+        /// The limit.
+        up_to: u32,
+        /// The least one that covers the position, if any does.
+        needs: Option<u32>,
+    },
     /// The arguments do not fit together.
     #[error("{0}")]
     Request(String),
     /// The work would not fit in memory, and was not begun.
-    #[error("too large: {}", shortage(*positions, *needed, *allowed, *work))]
+    #[error("too large: {}", shortage(*positions, *needed, *allowed, *limit, *work))]
     #[non_exhaustive]
     TooLarge {
         /// The positions that the work covers.
@@ -40,6 +52,8 @@ pub enum Error {
         needed: f64,
         /// The bytes that it may use, or `None` if no memory would make it possible.
         allowed: Option<u64>,
+        #[doc(hidden)]
+        limit: Limit,
         #[doc(hidden)]
         work: Work,
     },
@@ -94,6 +108,23 @@ pub enum Work {
     Solve,
     /// It is refused at the first need that does not fit, and may have had more.
     Analysis,
+    /// An analysis, of a table that has checksums too.
+    Verify,
+}
+
+/// What limits the memory. It completes "2 GiB is …".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Limit {
+    #[strum(to_string = "allowed (--memory)")]
+    Chosen,
+    #[strum(to_string = "free on this machine")]
+    Free,
+    #[strum(to_string = "left of the job's or the container's limit (cgroup)")]
+    ControlGroup,
+    #[strum(to_string = "left of the limit on address space (ulimit -v)")]
+    AddressSpace,
+    #[strum(to_string = "left of the limit on data (ulimit -d)")]
+    DataSize,
 }
 
 impl Error {
@@ -111,7 +142,15 @@ impl Error {
 
     /// Work that no memory would make possible, since its positions cannot be numbered.
     pub(crate) fn past_numbering(positions: f64, needed: f64) -> Self {
-        Self::TooLarge { positions, needed, allowed: None, work: Work::Solve }
+        Self::TooLarge { positions, needed, allowed: None, limit: Limit::Free, work: Work::Solve }
+    }
+
+    /// If this is about memory, it then names the cure for that work.
+    pub(crate) fn during(mut self, doing: Work) -> Self {
+        if let Self::TooLarge { work, .. } = &mut self {
+            *work = doing;
+        }
+        self
     }
 
     /// A `map_err` adapter that adds the file's name.
@@ -120,21 +159,22 @@ impl Error {
     }
 }
 
-fn shortage(positions: f64, needed: f64, allowed: Option<u64>, work: Work) -> String {
+fn shortage(positions: f64, needed: f64, allowed: Option<u64>, limit: Limit, work: Work) -> String {
     let needed = bytes(needed);
-    let allowed = allowed.map(|limit| bytes(limit as f64));
+    let allowed = allowed.map(|allowed| bytes(allowed as f64));
     let about = match work {
         _ if allowed.as_ref() == Some(&needed) => "just over",
         Work::Solve => "about",
-        Work::Analysis => "at least",
+        Work::Analysis | Work::Verify => "at least",
     };
     let allowance = match allowed {
-        Some(limit) => format!("and {limit} is allowed (--memory)"),
+        Some(allowed) => format!("and {allowed} is {limit}"),
         None => "which is past what can be numbered".into(),
     };
     let cure = match work {
         Work::Solve => "choose a smaller variant, solve an endgame with --up-to, or use search",
         Work::Analysis => "allow more, or ask for less",
+        Work::Verify => "allow more, or check only the checksums with --quick",
     };
     format!("{} positions need {about} {needed} of memory, {allowance}; {cure}", amount(positions))
 }

@@ -61,7 +61,7 @@ pub use model::{
     Game, OptionKind, Outcome, Place, RuleOption, Side, Space, Value, Values, Variant,
 };
 pub use runtime::{Control, Event, Kernel};
-pub use search::{Bounds, Search, Searcher};
+pub use search::{Bounds, Search, Searcher, Stop};
 pub use solve::{
     Indexed, Reference, Solution, Solvable, Table, check_space, save, solve, solve_dense,
     solve_for, solve_up_to,

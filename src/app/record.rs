@@ -6,7 +6,7 @@ use crate::analysis::chart::Chart;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::games::purses::StartRule;
 use crate::model::{Outcome, Side, Value};
-use crate::search::Bounds;
+use crate::search::{Bounds, Stop};
 
 /// What solved values say of a position, as in [`Probe`](crate::Probe).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -60,6 +60,8 @@ pub struct SearchRecord {
     pub nodes: u64,
     /// The time that it took.
     pub seconds: f64,
+    /// Why it ended early, if it did.
+    pub stopped: Option<Stop>,
     /// The move to play, if none is proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,

@@ -76,9 +76,9 @@ impl<'a> Questions<'a> {
             let list = list.map_err(|error| questions.wrong_list(error))?;
             if list.bytes() > terminal.control.budget() / 2 {
                 return Err(questions.wrong_list(format_args!(
-                    "too large: reading it may take {} of memory, which is over half of --memory; \
+                    "too large: reading it may take {} of memory, which is over half of what is {}; \
                      allow more, or save it with smaller row groups",
-                    bytes(list.bytes() as f64)
+bytes(list.bytes() as f64), terminal.control.limit()
                 )));
             }
             questions.control = terminal.control.beside(list.bytes());

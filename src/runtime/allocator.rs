@@ -21,3 +21,13 @@ pub(crate) fn keep_little() {
         unsafe { libc::mallopt(threshold, 512 << 10) };
     }
 }
+
+/// From now on, threads share at most so many arenas.
+#[cfg(all(unix, feature = "cli"))]
+pub(super) fn limit_arenas(_most: u64) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: any positive number is a valid limit.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, _most.min(1 << 10) as libc::c_int);
+    }
+}

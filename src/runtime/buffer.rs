@@ -7,6 +7,7 @@ use std::ptr::NonNull;
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapOptions};
 
+use super::memory::counts_untouched;
 use crate::error::{Error, Result};
 
 const CACHE_LINE: usize = 64;
@@ -23,6 +24,14 @@ pub struct Buffer<T> {
     _items: PhantomData<T>,
 }
 
+/// The system zeroes a page when it is first touched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pages {
+    /// For a buffer of which most will be touched.
+    Huge,
+    Small,
+}
+
 enum Memory {
     Heap(Vec<u8>),
     Mapped(MmapMut),
@@ -30,10 +39,17 @@ enum Memory {
 
 impl<T: Zeroable> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
+        Self::on_pages(len, Pages::Huge)
+    }
+
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    pub(crate) fn on_pages(len: usize, pages: Pages) -> Result<Self> {
         const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
         let size = len.saturating_mul(size_of::<T>());
         let refused = || Error::OutOfMemory(size as u64);
-        let alignment = if size >= HUGE_PAGE { HUGE_PAGE } else { CACHE_LINE };
+        // Padding is never touched, but some limits count it.
+        let is_aligned = size >= HUGE_PAGE && !counts_untouched();
+        let alignment = if is_aligned { HUGE_PAGE } else { CACHE_LINE };
         let padded = size.checked_add(alignment).ok_or_else(refused)?;
         let mut memory = if size < LEAST_MAPPED {
             Memory::Heap(bytemuck::try_zeroed_vec(padded).map_err(|()| refused())?)
@@ -56,7 +72,12 @@ impl<T: Zeroable> Buffer<T> {
             && size >= HUGE_PAGE
         {
             // Only advice: small pages work too. A last huge page would be mostly unused.
-            let _ = map.advise_range(memmap2::Advice::HugePage, skipped, size - size % HUGE_PAGE);
+            let advice = if pages == Pages::Huge {
+                memmap2::Advice::HugePage
+            } else {
+                memmap2::Advice::NoHugePage
+            };
+            let _ = map.advise_range(advice, skipped, size - size % HUGE_PAGE);
         }
         Ok(Self { start, len, _memory: memory, _items: PhantomData })
     }

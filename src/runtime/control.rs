@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Kernel;
-use crate::error::{Error, Result, Work};
+use super::memory::{Allowance, allowance};
+use crate::error::{Error, Limit, Result, Work};
 use crate::model::Value;
 
 /// Any machine has this much to spare, so it is granted without asking the system what is free.
@@ -99,7 +100,7 @@ type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 /// ```
 #[derive(Clone, Default)]
 pub struct Control {
-    memory: OnceLock<u64>,
+    memory: OnceLock<Allowance>,
     /// The part of that memory which is in use.
     held: u64,
 
@@ -110,7 +111,7 @@ pub struct Control {
 }
 
 impl Control {
-    /// All the free memory, the best kernel, and no listener.
+    /// All the memory that is free within the process's limits, the best kernel, and no listener.
     pub fn new() -> Self {
         Self::default()
     }
@@ -118,7 +119,7 @@ impl Control {
     /// Refuses work that would need more than `bytes`.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: bytes.into(), held: 0, ..self }
+        Self { memory: Allowance { bytes, limit: Limit::Chosen }.into(), held: 0, ..self }
     }
 
     /// Chooses the kernel.
@@ -156,7 +157,7 @@ impl Control {
 
     /// The same, for work beside something that takes `bytes` of the memory.
     pub(crate) fn beside(&self, bytes: u64) -> Self {
-        Self { memory: self.limit().into(), held: self.held + bytes, ..self.clone() }
+        Self { memory: self.allowance().into(), held: self.held + bytes, ..self.clone() }
     }
 
     /// The same, for work that also counts as cancelled once `deadline` has passed.
@@ -181,13 +182,18 @@ impl Control {
         self.check()
     }
 
-    fn limit(&self) -> u64 {
-        *self.memory.get_or_init(|| free_memory().unwrap_or(1 << 30))
+    fn allowance(&self) -> Allowance {
+        *self.memory.get_or_init(allowance)
+    }
+
+    /// What limits the memory.
+    pub(crate) fn limit(&self) -> Limit {
+        self.allowance().limit
     }
 
     /// The bytes that work may use.
     pub(crate) fn budget(&self) -> u64 {
-        self.limit().saturating_sub(self.held)
+        self.allowance().bytes.saturating_sub(self.held)
     }
 
     /// Refuses an analysis that passes the budget.
@@ -205,7 +211,8 @@ impl Control {
 
     pub(crate) fn refusal(&self, work: Work, positions: u64, needed: f64) -> Error {
         let needed = needed + self.held as f64;
-        Error::TooLarge { positions: positions as f64, needed, allowed: Some(self.limit()), work }
+        let Allowance { bytes, limit } = self.allowance();
+        Error::TooLarge { positions: positions as f64, needed, allowed: Some(bytes), limit, work }
     }
 }
 
@@ -213,23 +220,8 @@ impl fmt::Debug for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Control");
         fields
-            .field("memory", &self.memory.get())
+            .field("memory", &self.memory.get().map(|allowance| allowance.bytes))
             .field("kernel", &self.kernel)
             .finish_non_exhaustive()
     }
-}
-
-/// What the system has free, within the limits of the container and of the process.
-fn free_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    // A container's page cache gives way, so only its resident memory counts as used.
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    #[cfg(unix)]
-    let process = rlimit::Resource::AS.get_soft().ok();
-    #[cfg(not(unix))]
-    let process = None;
-    let known = [Some(system.available_memory()), container, process].into_iter().flatten();
-    known.filter(|&bytes| bytes > 0).min()
 }

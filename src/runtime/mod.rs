@@ -5,6 +5,7 @@ pub(crate) mod buffer;
 mod control;
 pub(crate) mod disk;
 mod kernel;
+pub(crate) mod memory;
 #[cfg(feature = "cli")]
 pub(crate) mod pace;
 mod queue;

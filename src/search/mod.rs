@@ -23,10 +23,27 @@ use self::transpositions::TranspositionTable;
 use crate::error::{Error, Result};
 use crate::model::{Game, Values};
 use crate::runtime::Control;
+use crate::runtime::buffer::Pages;
 use crate::solve::Solvable;
 use crate::text::bytes;
 
 const DEFAULT_HASH: u64 = 256 << 20;
+
+/// About the bytes of huge pages that a busy system zeroes in a second, with time left to search.
+const ZEROED_A_SECOND: f64 = (256 << 20) as f64;
+
+/// Why a search ended before it had found all that it was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Stop {
+    /// Its time was up.
+    Time,
+    /// Its path outgrew the memory.
+    Memory,
+    /// It was cancelled.
+    Interrupt,
+}
 
 /// What a search found.
 #[non_exhaustive]
@@ -44,6 +61,8 @@ pub struct Search<G: Game> {
     pub nodes: u64,
     /// The time that it took.
     pub elapsed: Duration,
+    /// `None` if it came to its end.
+    pub stopped: Option<Stop>,
 }
 
 impl<G: Game> Search<G> {
@@ -163,11 +182,11 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// # Errors
     /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
-        let budget = control.budget();
         let transpositions = match self.transpositions.take() {
             Some(transpositions) => transpositions,
-            None => TranspositionTable::new(self.hash_size(budget)?)?,
+            None => self.new_table(control)?,
         };
+        let control = &control.beside(transpositions.bytes());
         let transpositions = self.transpositions.insert(transpositions);
         let game = self.game.get();
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
@@ -190,10 +209,13 @@ impl<'a, G: Game> Searcher<'a, G> {
             }
             Ok(())
         };
-        match work() {
-            Ok(()) | Err(Error::Cancelled | Error::TooLarge { .. }) => {}
+        let stopped = match work() {
+            Ok(()) => None,
+            Err(Error::Cancelled) if control.is_cancelled() => Some(Stop::Interrupt),
+            Err(Error::Cancelled) => Some(Stop::Time),
+            Err(Error::TooLarge { .. }) => Some(Stop::Memory),
             Err(error) => return Err(error),
-        }
+        };
 
         let step = |number: usize| moves.get(number).map(|(step, _)| step.clone());
         let mut found = Search {
@@ -203,6 +225,7 @@ impl<'a, G: Game> Searcher<'a, G> {
             moves: Vec::new(),
             nodes: search.spent(),
             elapsed: search.began.elapsed(),
+            stopped,
         };
         for ((step, next), window) in moves.into_iter().zip(&windows) {
             let bounds = Bounds::of(window).seen_by(game.to_move(position), game.to_move(&next));
@@ -212,14 +235,20 @@ impl<'a, G: Game> Searcher<'a, G> {
         Ok(found)
     }
 
-    fn hash_size(&self, budget: u64) -> Result<u64> {
-        match self.hash {
-            Some(size) if size > budget => Err(Error::Request(format!(
-                "--hash is {}, and only {} is allowed (--memory); choose a smaller one",
+    fn new_table(&self, control: &Control) -> Result<TranspositionTable> {
+        let budget = control.budget();
+        let size = self.hash.unwrap_or(DEFAULT_HASH.min(budget / 4));
+        if size > budget {
+            return Err(Error::Request(format!(
+                "--hash is {}, and only {} is {}; choose a smaller one",
                 bytes(size as f64),
-                bytes(budget as f64)
-            ))),
-            size => Ok(size.unwrap_or(DEFAULT_HASH.min(budget / 4))),
+                bytes(budget as f64),
+                control.limit()
+            )));
         }
+        // The first few thousand nodes would touch every huge page.
+        let is_brief =
+            self.time.is_some_and(|time| time.as_secs_f64() * ZEROED_A_SECOND < size as f64);
+        TranspositionTable::new(size, if is_brief { Pages::Small } else { Pages::Huge })
     }
 }

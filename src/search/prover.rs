@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use super::null_window::{Answer, Basis, Question, Shared, TO_THE_END, Verdict};
 use super::stack::{Best, Frame, Node};
 use super::transpositions::{Entry, Key};
-use crate::error::{Error, Result};
+use crate::error::{Result, Work};
 use crate::model::Game;
 
 /// A position that has taken this many nodes is worth sharing out.
@@ -28,6 +28,9 @@ const SHARE_EVERY: u64 = 32;
 const POLL_EVERY: u64 = 1024;
 /// A node can have very many moves, so this many also call for a look at the limits.
 const POLL_MOVES: u64 = 1 << 15;
+
+/// What a search may take, however little its transposition table leaves.
+const LEAST_MEMORY: u64 = 4 << 20;
 
 /// A position whose component is not answered yet.
 struct Open<P> {
@@ -363,11 +366,12 @@ impl<'a, G: Game> Prover<'a, G> {
             let new = std::mem::take(&mut self.unpolled).nodes;
             let nodes = shared.nodes.fetch_add(new, Relaxed) + new;
             shared.control.check()?;
-            // The stacks of all threads may take half of the memory. Past that the search stops.
+            // The stacks of all threads may take half of the memory that is left. Past that the search stops.
             let stacks =
                 (self.nodes.capacity() + 3 * self.open.capacity()) * size_of::<Node<G::Position>>();
-            if (2 * stacks * rayon::current_num_threads()) as u64 > shared.control.budget() {
-                return Err(Error::Cancelled);
+            let needed = (2 * stacks * rayon::current_num_threads()) as u64;
+            if needed > shared.control.budget().max(LEAST_MEMORY) {
+                return Err(shared.control.refusal(Work::Analysis, nodes, needed as f64));
             }
             (self.on_poll)();
             if nodes >= shared.node_limit || shared.is_over.load(Relaxed) {

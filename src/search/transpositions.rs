@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU64, fence};
 use bytemuck::{Pod, Zeroable};
 
 use crate::error::Result;
-use crate::runtime::buffer::{Buffer, prefetch};
+use crate::runtime::buffer::{Buffer, Pages, prefetch};
 
 #[derive(Zeroable)]
 #[repr(C, align(64))]
@@ -122,8 +122,12 @@ impl Key {
 pub(super) struct TranspositionTable(Buffer<Bucket>);
 
 impl TranspositionTable {
-    pub(super) fn new(bytes: u64) -> Result<Self> {
-        Buffer::zeroed((bytes as usize / size_of::<Bucket>()).max(1)).map(Self)
+    pub(super) fn new(bytes: u64, pages: Pages) -> Result<Self> {
+        Buffer::on_pages((bytes as usize / size_of::<Bucket>()).max(1), pages).map(Self)
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        size_of_val(&self.0[..]) as u64
     }
 
     #[inline]

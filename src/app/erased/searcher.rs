@@ -38,6 +38,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
             best: found.best.iter().map(G::Move::to_string).collect(),
             nodes: found.nodes,
             seconds: seconds(found.elapsed),
+            stopped: found.stopped,
             guess: found.guess.filter(|_| found.best.is_none()).map(|step| step.to_string()),
             moves: self.all_moves.then(|| found.moves.iter().map(searched).collect()),
             start_rule: if is_exact { self.start_rule(text, control)? } else { None },

@@ -11,7 +11,7 @@ use crate::analysis::verify::{check_sample, verify_all};
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
 use crate::app::record::{AnyReport, Record};
 use crate::app::sealed::Sealed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::games::purses::StartRule;
 use crate::model::{Value, Values};
 use crate::runtime::Control;
@@ -53,6 +53,19 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
         self.game.parse(position)
     }
 
+    /// Adds their limit to an error about a position beyond it.
+    fn explain(&self, error: Error) -> Error {
+        let (Error::Outside(position), Some(up_to)) = (&error, self.values.plan().up_to()) else {
+            return error;
+        };
+        match self.parse(position).map(|position| self.game.game.needs(&position)) {
+            Ok(needs) if needs.is_none_or(|needs| needs > up_to) => {
+                Error::BeyondLimit { position: position.clone(), up_to, needs }
+            }
+            _ => error,
+        }
+    }
+
     /// The memory that these values leave.
     fn spare(&self, control: &Control) -> Control {
         control.beside(self.values.bytes())
@@ -83,7 +96,8 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
-        let evaluation = Evaluation::of(&self.values, &self.parse(position)?)?;
+        let evaluation = Evaluation::of(&self.values, &self.parse(position)?)
+            .map_err(|error| self.explain(error))?;
         Ok(evaluation.choices.iter().map(MoveRecord::of).collect())
     }
 
@@ -108,14 +122,14 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         probe_each(values, &game.parse_all(positions)?, detail, control, &mut |position, answer| {
             match answer {
                 Ok(answer) => take(Ok(game.record(values, position, answer)?)),
-                Err(refusal) => take(Err(refusal)),
+                Err(refusal) => take(Err(self.explain(refusal))),
             }
         })
     }
 
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
-        let line = best_line(&self.values, self.parse(position)?, &self.spare(control))?;
-        Ok(line.iter().map(MoveRecord::of).collect())
+        let line = best_line(&self.values, self.parse(position)?, &self.spare(control));
+        Ok(line.map_err(|error| self.explain(error))?.iter().map(MoveRecord::of).collect())
     }
 
     fn start_rule(&self, position: &str) -> Result<Option<StartRule>> {
@@ -123,7 +137,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn verify(&self, control: &Control) -> Result<u64> {
-        verify_all(&self.values, &self.spare(control))
+        verify_all(&self.values, &self.spare(control)).map_err(|error| error.during(Work::Verify))
     }
 
     fn check_sample(&self, count: u64, control: &Control) -> Result<u64> {
@@ -132,6 +146,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64> {
         export_rows(&self.values, filter, path, &self.spare(control))
+            .map_err(|error| self.explain(error))
     }
 
     fn report(&self, control: &Control) -> Result<AnyReport> {
