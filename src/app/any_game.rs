@@ -27,6 +27,10 @@ pub trait GameKind: Sealed {
     /// The variant with these options, as [`from_options`](crate::Variant::from_options) makes it.
     fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
 
+    /// The heading of the variant with these options, if [`game`](Self::game) refuses it only for its size.
+    #[doc(hidden)]
+    fn past_limit(&self, options: &[(&str, &str)]) -> Option<Heading>;
+
     /// The variant that a table of this game holds.
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>>;
 }

@@ -8,7 +8,8 @@ use super::terminal::Terminal;
 use crate::analysis::export::{Filter, Format};
 use crate::error::{Error, Result};
 use crate::model::Outcome;
-use crate::runtime::replace::target_of;
+use crate::runtime::Control;
+use crate::runtime::replace::check_output;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Stage {
@@ -60,7 +61,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        self.check()?;
+        self.check(&terminal.control)?;
         let output = &self.output;
         let filter = self.filter();
         let control = &terminal.control;
@@ -78,9 +79,9 @@ impl Arguments {
     }
 
     /// Fails before any work, if the arguments do not fit together.
-    fn check(&self) -> Result<()> {
+    fn check(&self, control: &Control) -> Result<()> {
         Format::of(&self.output)?;
-        target_of(&self.output)?;
+        check_output(&self.output, control)?;
         let is_output = |table| same_file::is_same_file(table, &self.output).unwrap_or(false);
         if self.table.as_ref().is_some_and(is_output) {
             return Err(Error::Request(

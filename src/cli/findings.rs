@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::findings::Part;
+use crate::runtime::replace::check_output;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -20,6 +21,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, terminal: &Terminal) -> Result<()> {
         std::fs::create_dir_all(&self.folder).map_err(Error::at(&self.folder))?;
+        check_output(&self.folder.join("README.md"), &terminal.control)?;
         let is_wanted = |part: &&Part| self.only.is_empty() || self.only.contains(part);
         for part in Part::value_variants().iter().filter(is_wanted) {
             if let Some(name) = part.to_possible_value() {

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::app::Chart;
 use crate::error::{Error, Result};
-use crate::runtime::replace::{Replacement, target_of};
+use crate::runtime::Control;
+use crate::runtime::replace::{Replacement, check_output};
 
 #[derive(clap::Args)]
 pub(super) struct PlotFlag {
@@ -15,18 +16,20 @@ pub(super) struct PlotFlag {
 
 impl PlotFlag {
     /// Fails before the work, if the picture could not be written after it.
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self, control: &Control) -> Result<()> {
         let is_svg =
             |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
         match &self.path {
             Some(path) if !is_svg(path) => {
                 Err(Error::Request(format!("{}: a plot's name must end in .svg", path.display())))
             }
-            path => path.as_deref().map(target_of).transpose().map(drop),
+            path => path.as_deref().map(|path| check_output(path, control)).transpose().map(drop),
         }
     }
 
-    pub(super) fn draw(&self, chart: &Chart) -> Result<()> {
-        self.path.as_ref().map_or(Ok(()), |path| Replacement::new(path)?.fill(chart.svg()?))
+    pub(super) fn draw(&self, chart: &Chart, control: &Control) -> Result<()> {
+        self.path
+            .as_ref()
+            .map_or(Ok(()), |path| Replacement::new(path, control)?.fill(chart.svg()?))
     }
 }

@@ -20,14 +20,16 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        self.plot.check()?;
         let control = &terminal.control;
+        self.plot.check(control)?;
         let game = games.of_whole_table_or_named(self.table.as_deref(), self.game.as_deref())?;
         let report = match &self.table {
             Some(path) => game.open(path, control)?.report(control)?,
             None => game.report(control)?,
         };
-        self.plot.draw(&report.chart)?;
-        terminal.print(if terminal.json { report.json } else { report.text })
+        // Neither is lost if the other fails.
+        let drawn = self.plot.draw(&report.chart, control);
+        let printed = terminal.print(if terminal.json { report.json } else { report.text });
+        drawn.and(printed)
     }
 }

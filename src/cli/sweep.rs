@@ -25,27 +25,30 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        self.plot.check()?;
+        let control = &terminal.control;
+        self.plot.check(control)?;
         let sweep = Sweep::new(games.registry.kind(&self.game)?, &games.flags)?;
         let Some(output) = &self.output else {
-            let rows = sweep.run(&terminal.control)?;
-            self.plot.draw(&sweep.chart(&rows))?;
-            return terminal.print(if terminal.json {
+            let rows = sweep.run(control)?;
+            // Neither is lost if the other fails.
+            let drawn = self.plot.draw(&sweep.chart(&rows), control);
+            let text = if terminal.json {
                 rows.iter().map(json_line).collect()
             } else {
                 describe(&sweep, &rows)
-            });
+            };
+            return drawn.and(terminal.print(text));
         };
-        let file = SweepFile::open(&sweep, output)?;
+        let file = SweepFile::open(&sweep, output, control)?;
         if file.done() > 0 {
             terminal.note(format_args!(
                 "Going on after {} of {} variants.",
                 file.done(),
-                sweep.games().len()
+                sweep.variants().len()
             ));
         }
-        let rows = file.finish(&terminal.control)?;
-        self.plot.draw(&sweep.chart(&rows))?;
+        let rows = file.finish(control)?;
+        self.plot.draw(&sweep.chart(&rows), control)?;
         terminal.wrote(rows.len() as u64, output)
     }
 }
@@ -72,7 +75,7 @@ fn cells(row: &Row) -> [String; 7] {
         row.moves.map(|moves| format!("{} of {moves}", row.best.len())).unwrap_or_default(),
         row.best.iter().take(MOST_BEST).join(" ") + more,
         row.safe_share.map(|share| format!("{:.0}%", 100.0 * share)).unwrap_or_default(),
-        amount(row.positions),
+        row.positions.map(amount).unwrap_or_default(),
         row.seconds.map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
     ]
 }

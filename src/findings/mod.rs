@@ -147,8 +147,8 @@ impl Folder<'_> {
     fn sweep<G: Variant>(&self, name: &str, sweeps: &[&str]) -> Result<Chart> {
         let sweep = sweep::<G>(sweeps)?;
         let rows = sweep.run(self.control)?;
-        if let Some(at) = rows.iter().position(|row| row.status != Status::Solved) {
-            let flags = sweep.games()[at].flags();
+        if let Some(row) = rows.iter().find(|row| row.status != Status::Solved) {
+            let flags = G::new(row.heading.rules.typed()?)?.flags();
             return Err(Error::Request(format!(
                 "{} {flags} is too large here; allow more --memory",
                 G::NAME
@@ -167,6 +167,6 @@ impl Folder<'_> {
     }
 
     fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> Result<()> {
-        Replacement::new(&self.path.join(file))?.fill(contents)
+        Replacement::new(&self.path.join(file), self.control)?.fill(contents)
     }
 }

@@ -170,7 +170,7 @@ fn large(data: &Data) -> Result<String> {
             format!("`{command}`"),
             row.value.map(|value| value.to_string()).unwrap_or_default(),
             row.best.join(" "),
-            amount(row.positions),
+            row.positions.map(amount).unwrap_or_default(),
             row.seconds.map(|seconds| format!("{seconds:.0}")).unwrap_or_default(),
             count(checked),
         ];

@@ -18,5 +18,5 @@ pub(super) fn sweep<G: Variant>(sweeps: &[&str]) -> Result<Sweep> {
 
 /// The same, in their own type.
 pub(super) fn variants<G: Variant>(sweeps: &[&str]) -> Result<Vec<G>> {
-    sweep::<G>(sweeps)?.games().iter().map(|game| G::new(game.heading().rules.typed()?)).collect()
+    sweep::<G>(sweeps)?.variants().map(|variant| G::new(variant.rules.typed()?)).collect()
 }

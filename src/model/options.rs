@@ -152,15 +152,31 @@ pub(crate) fn split_flags(flags: &str) -> Vec<(&str, &str)> {
     pairs
 }
 
-/// Checks that an option lies in its range.
+/// Why rules are refused.
+pub(crate) enum Flaw {
+    /// They describe no game.
+    Impossible(String),
+    /// They describe one that is larger than this program takes.
+    PastLimit(String),
+}
+
+impl Flaw {
+    pub(crate) fn into_error(self) -> Error {
+        let (Self::Impossible(why) | Self::PastLimit(why)) = self;
+        Error::Rules(why)
+    }
+}
+
+/// Checks that an option lies in its range, whose end is a limit of this program.
 pub(crate) fn check_range(
     name: &str,
     value: u32,
     range: std::ops::RangeInclusive<u32>,
-) -> Result<()> {
+) -> Result<(), Flaw> {
     if range.contains(&value) {
         return Ok(());
     }
     let (least, most) = range.into_inner();
-    Err(Error::Rules(format!("{name} is {value}; it must be from {least} to {most}")))
+    let why = format!("{name} is {value}; it must be from {least} to {most}");
+    Err(if value > most { Flaw::PastLimit(why) } else { Flaw::Impossible(why) })
 }

@@ -40,6 +40,24 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// [`Error::Rules`] if they are impossible or pass a limit.
     fn new(rules: Self::Rules) -> Result<Self>;
 
+    /// Whether [`new`](Self::new) refuses these rules only for their size. A sweep then goes on.
+    #[doc(hidden)]
+    fn is_past_limit(_rules: &Self::Rules) -> bool {
+        false
+    }
+
+    /// The same game, taking positions that could not have come from its start but can be played.
+    #[doc(hidden)]
+    fn lenient(&self) -> Self {
+        self.clone()
+    }
+
+    /// The options that the text of a position implies.
+    #[doc(hidden)]
+    fn implied_options(_position: &str) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
     /// The rules, with every default filled in.
     fn rules(&self) -> &Self::Rules;
 

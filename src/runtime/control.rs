@@ -176,6 +176,10 @@ impl Control {
         }
     }
 
+    pub(crate) fn warn(&self, text: &'static str) {
+        self.tell(Event::Warning { text });
+    }
+
     /// Reports progress, and fails if the work is cancelled.
     pub(crate) fn progress(&self, task: &'static str, done: u64, total: u64) -> Result<()> {
         self.tell(Event::Progress { task, done, total });

@@ -1,6 +1,7 @@
-//! The disk under a file: its room, and writing to it early.
+//! The disk under a file: its room, and getting the file onto it.
 
 use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -19,6 +20,21 @@ pub(crate) fn afford_disk(path: &Path, needed: f64) -> Result<()> {
 
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Waits until a file is on the disk, where the file system offers that.
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
+/// The same for the names in a folder. Windows cannot open one, nor can a user who may only write to it.
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    File::open(folder).map_or(Ok(()), |folder| sync(&folder))
 }
 
 /// Asks the system to begin writing what it has cached of a file. It is only advice.

@@ -5,11 +5,13 @@ pub(crate) mod buffer;
 mod control;
 pub(crate) mod disk;
 mod kernel;
+pub(crate) mod lock;
 pub(crate) mod memory;
 #[cfg(feature = "cli")]
 pub(crate) mod pace;
 mod queue;
 pub(crate) mod replace;
+pub(crate) mod target;
 pub(crate) mod threads;
 
 pub use control::{Control, Event};

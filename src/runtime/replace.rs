@@ -1,50 +1,41 @@
 //! Writing a file so that a failure leaves the old one, and never half of the new.
 
-use std::fs::{self, File, TryLockError};
+use std::ffi::OsStr;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::disk::{folder_of, start_writing_out};
+use super::Control;
+use super::disk::{folder_of, start_writing_out, sync, sync_folder};
+use super::lock::{open_locked, remove_if_abandoned};
+use super::target::target_of;
 use crate::error::{Error, Result};
 
 /// A large file goes to the disk while it is made, so that its commit need not wait long.
 const SENT_AT_A_TIME: usize = 4 << 20;
 
-/// The file that a write to `path` replaces. Fails where a rename would be wrong.
-pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
-    let refuse =
-        |why| Err(Error::Request(format!("{}: {why}; name a file to write", path.display())));
-    let has_no_name =
-        path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
-    match fs::metadata(path) {
-        Ok(found) if found.is_file() => fs::canonicalize(path).map_err(Error::at(path)),
-        Ok(_) => refuse("this is a folder or a device"),
-        Err(_) if !folder_of(path).is_dir() => refuse("its folder does not exist"),
-        Err(_) if has_no_name => refuse("this has no file name"),
-        Err(_) => Ok(path.to_owned()),
-    }
+/// Fails before the work, if its result could not be written to `path`. It gives the file that
+/// would be replaced, and clears what killed runs have left beside it.
+pub(crate) fn check_output(path: &Path, control: &Control) -> Result<PathBuf> {
+    Ok(Replacement::new(path, control)?.target)
 }
 
-/// Opens a file of work in progress to read and append, unless another run has it.
-pub(crate) fn open_locked(path: &Path) -> Result<File> {
-    let failed = Error::at(path);
-    let file = File::options().read(true).append(true).create(true).open(path).map_err(&failed)?;
-    let is_at_path = || {
-        Ok(same_file::Handle::from_file(file.try_clone()?)? == same_file::Handle::from_path(path)?)
-    };
-    let ours: io::Result<bool> = match file.try_lock() {
-        Err(TryLockError::Error(error)) => return Err(failed(error)),
-        Err(TryLockError::WouldBlock) => Ok(false),
-        // A run that has just finished may have removed the file that we opened.
-        Ok(()) => is_at_path(),
-    };
-    let cure = "another run is writing this file; wait for it, or choose another path";
-    if ours.unwrap_or(false) {
-        Ok(file)
-    } else {
-        Err(failed(io::Error::new(io::ErrorKind::ResourceBusy, cure)))
+/// Whether `name` is that of a replacement for the file named `target`.
+fn is_temporary(name: &OsStr, target: &OsStr) -> bool {
+    let rest = name.as_encoded_bytes().strip_prefix(target.as_encoded_bytes());
+    let tag = rest.and_then(|rest| rest.strip_prefix(b".")?.strip_suffix(b".tmp"));
+    tag.is_some_and(|tag| tag.len() == 8 && tag.iter().all(u8::is_ascii_hexdigit))
+}
+
+fn clear_leftovers(target: &Path) {
+    for entry in fs::read_dir(folder_of(target)).into_iter().flatten().flatten() {
+        let is_ours = is_temporary(&entry.file_name(), target.file_name().unwrap_or_default());
+        if is_ours && entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            // One that stays only takes room.
+            let _ = remove_if_abandoned(&entry.path());
+        }
     }
 }
 
@@ -58,28 +49,27 @@ pub(crate) struct Replacement {
 }
 
 impl Replacement {
-    pub(crate) fn new(path: &Path) -> Result<Self> {
-        Self::with_suffix(path, &format!("{:08x}.tmp", fastrand::u32(..)))
-    }
-
-    /// With a name that the caller holds a lock for, so that a killed run's file is reused.
-    pub(crate) fn with_suffix(path: &Path, suffix: &str) -> Result<Self> {
+    pub(crate) fn new(path: &Path, control: &Control) -> Result<Self> {
         let target = target_of(path)?;
-        let beside = target.with_added_extension(suffix);
-        let file = File::create(&beside).map_err(Error::at(path))?;
+        clear_leftovers(&target);
+        let beside = target.with_added_extension(format!("{:08x}.tmp", fastrand::u32(..)));
+        let file = open_locked(&beside, control).map_err(|error| unwritable(path, error))?;
         let temporary = TempPath::try_from_path(beside).map_err(Error::at(path))?;
-        if let Ok(old) = fs::metadata(&target) {
-            file.set_permissions(old.permissions()).map_err(Error::at(path))?;
+        if fs::metadata(&target).is_ok_and(|old| file.set_permissions(old.permissions()).is_err()) {
+            control
+                .warn("this file system cannot give the new file the permissions of the old one");
         }
         Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, target, unsent: 0 })
     }
 
+    /// Once this returns, the file outlasts a crash, so its checkpoint may go.
     pub(crate) fn commit(mut self) -> Result<()> {
         let failed = Error::at(&self.target);
         self.file.flush().map_err(&failed)?;
-        self.file.get_ref().sync_all().map_err(&failed)?;
-        drop(self.file);
-        self.temporary.persist(&self.target).map_err(|error| failed(error.error))
+        sync(self.file.get_ref()).map_err(&failed)?;
+        // The file stays open, since its lock keeps other runs from clearing it away.
+        self.temporary.persist(&self.target).map_err(|error| failed(error.error))?;
+        sync_folder(folder_of(&self.target)).map_err(&failed)
     }
 
     /// Writes `contents`, and commits.
@@ -87,6 +77,13 @@ impl Replacement {
         self.write_all(contents.as_ref()).map_err(Error::at(&self.target))?;
         self.commit()
     }
+}
+
+/// Names the file that the user knows, and not the one beside it.
+fn unwritable(path: &Path, error: Error) -> Error {
+    let Error::Io { source, .. } = error else { return error };
+    let cause = format!("no file can be made in its folder ({source}); choose another");
+    Error::at(path)(io::Error::new(source.kind(), cause))
 }
 
 impl Write for Replacement {

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
 use crate::runtime::disk::afford_disk;
-use crate::runtime::replace::target_of;
+use crate::runtime::replace::check_output;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
 
@@ -44,7 +44,7 @@ pub fn save<G: Solvable>(
     control: &Control,
 ) -> Result<Solution<G>> {
     let plan = Plan::new(game, up_to)?;
-    let path = target_of(path.as_ref())?;
+    let path = check_output(path.as_ref(), control)?;
     plan.afford(Purpose::Save, control)?;
     let description = Description {
         game: G::NAME.into(),

@@ -10,10 +10,10 @@
 //! checkpoint too. The file is locked while it is in use.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
+use positioned_io::WriteAt;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ use super::table::CHECKPOINT_MAGIC;
 use super::{bad_table, number, read_at};
 use crate::error::{Error, Result};
 use crate::runtime::buffer::prefetch_all;
-use crate::runtime::replace::open_locked;
+use crate::runtime::lock::open_locked;
 use crate::runtime::threads;
 use crate::runtime::{Control, Event};
 
@@ -74,12 +74,18 @@ pub(crate) enum Packing {
     Compressed,
 }
 
+struct End {
+    /// It writes at offsets, so that threads share no cursor.
+    writer: File,
+    offset: u64,
+}
+
 pub struct Checkpoint {
     path: PathBuf,
     packing: Packing,
     file: File,
-    /// The file's length. Its lock keeps frames apart.
-    end: Mutex<u64>,
+    /// Its lock keeps frames apart.
+    end: Mutex<End>,
     tiers: Mutex<FxHashMap<usize, Vec<SliceRecord>>>,
 }
 
@@ -105,20 +111,21 @@ impl Checkpoint {
         control: &Control,
     ) -> Result<Self> {
         let failed = Error::at(path.clone());
-        let mut file = open_locked(&path)?;
+        let mut file = open_locked(&path, control)?;
         let header = [&CHECKPOINT_MAGIC[..], &to_bincode(&(VERSION, identity))].concat();
         if !read_at(&file, 0, header.len()).is_ok_and(|found| found == header) {
             if file.metadata().map_err(&failed)?.len() > 0 {
                 control.tell(Event::Restarted);
             }
             file.set_len(0).map_err(&failed)?;
-            file.write_all(&header).map_err(&failed)?;
+            file.write_all_at(0, &header).map_err(&failed)?;
         }
-        let end = Mutex::new(file.metadata().map_err(&failed)?.len());
+        let offset = file.metadata().map_err(&failed)?.len();
+        let end = Mutex::new(End { writer: file.try_clone().map_err(&failed)?, offset });
         let mut checkpoint = Self { path, packing, file, end, tiers: Mutex::default() };
         let end = checkpoint.scan(header.len() as u64, control)?;
         checkpoint.file.set_len(end).map_err(failed)?;
-        *checkpoint.end.get_mut() = end;
+        checkpoint.end.get_mut().offset = end;
         Ok(checkpoint)
     }
 
@@ -185,12 +192,12 @@ impl Checkpoint {
     /// Returns where the frame begins.
     fn append(&self, kind: u8, contents: &[u8]) -> Result<u64> {
         let mut end = self.end.lock();
-        let offset = *end;
+        let offset = end.offset;
         let len = (contents.len() as u32).to_le_bytes();
         let crc = frame_crc(offset, kind, contents).to_le_bytes();
         let frame = [&[kind], &len[..], &crc, contents].concat();
-        (&self.file).write_all(&frame).map_err(Error::at(&self.path))?;
-        *end += frame.len() as u64;
+        end.writer.write_all_at(offset, &frame).map_err(Error::at(&self.path))?;
+        end.offset += frame.len() as u64;
         Ok(offset)
     }
 
@@ -201,7 +208,7 @@ impl Checkpoint {
         let len = number(&head[1..5]);
         let most = match kind {
             BLOCK | RAW_BLOCK => block::MAX_BYTES as u64,
-            RECORD => self.end.lock().saturating_sub(offset),
+            RECORD => self.end.lock().offset.saturating_sub(offset),
             _ => return None,
         };
         if len > most {

@@ -7,6 +7,7 @@ use super::text::{Dialect, TextWriter};
 use super::writer::{Costs, RowWriter};
 use crate::analysis::record::Heading;
 use crate::error::{Error, Result};
+use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,8 +57,9 @@ impl Format {
         path: &'a Path,
         columns: &'a [Column],
         heading: &Heading,
+        control: &Control,
     ) -> Result<Box<dyn RowWriter + 'a>> {
-        let file = Replacement::new(path)?;
+        let file = Replacement::new(path, control)?;
         Ok(match self {
             Self::Csv => Box::new(TextWriter::new(file, path, columns, Dialect::Csv)?),
             Self::JsonLines => Box::new(TextWriter::new(file, path, columns, Dialect::JsonLines)?),

@@ -25,6 +25,7 @@ use self::probed::ProbedRows;
 use self::selection::Selection;
 use super::record::Heading;
 use crate::error::Result;
+use crate::runtime::replace::check_output;
 use crate::runtime::{Control, threads};
 use crate::solve::graph::Actions;
 use crate::solve::{Indexed, Plan, Solvable};
@@ -65,6 +66,7 @@ pub(crate) fn export_rows<G: Solvable>(
     path: &Path,
     control: &Control,
 ) -> Result<u64> {
+    check_output(path, control)?;
     let plan = values.plan();
     let mut actions = Actions::listed(plan.game())?;
     let mut export = ExportPlan::new(plan, filter, path, actions.as_ref(), control)?;

@@ -14,7 +14,7 @@ use crate::analysis::record::Heading;
 use crate::analysis::walk::{Extent, SAMPLED_BYTES};
 use crate::error::Result;
 use crate::runtime::disk::afford_disk;
-use crate::runtime::replace::target_of;
+use crate::runtime::target::target_of;
 use crate::runtime::{Control, Event};
 use crate::solve::graph::Actions;
 use crate::solve::reach::Marks;
@@ -139,7 +139,7 @@ impl<'a> ExportPlan<'a> {
     ) -> Result<Output<'a>> {
         control.tell(Event::Export { rows, bytes: self.afford_disk(rows)? });
         control.progress("exporting", 0, rows)?;
-        let writer = self.format.writer(self.path, &self.columns, heading)?;
+        let writer = self.format.writer(self.path, &self.columns, heading, control)?;
         Ok(Output::new(writer, self.batches, rows, control))
     }
 

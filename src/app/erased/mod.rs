@@ -15,7 +15,7 @@ use crate::analysis::record::{Heading, json_line};
 use crate::analysis::report::{Report, Summary};
 use crate::error::Result;
 use crate::games::purses::StartRule;
-use crate::model::{AnyRules, Game, RuleOption, Values, position_or_moves};
+use crate::model::{AnyRules, Game, RuleOption, Values, position_or_moves, rules_with};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable, Table};
 use crate::store::table::TableInfo;
@@ -100,6 +100,12 @@ impl<G: Solvable> GameKind for Kind<G> {
 
     fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
         Ok(Arc::new(Erased::new(G::from_options(options.iter().copied())?, &self.0)))
+    }
+
+    fn past_limit(&self, options: &[(&str, &str)]) -> Option<Heading> {
+        let rules = rules_with::<G>(&AnyRules::of(&G::Rules::default()), options).ok()?;
+        G::is_past_limit(&rules)
+            .then(|| Heading { game: G::NAME.into(), rules: AnyRules::of(&rules) })
     }
 
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {

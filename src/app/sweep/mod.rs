@@ -1,18 +1,19 @@
 //! Solves many variants, a row for each.
 
+mod checkpoint;
 mod file;
 mod ranges;
 mod row;
 mod run;
 
-use std::sync::Arc;
-
 pub use file::SweepFile;
 use itertools::Itertools;
 pub use row::{Row, Status};
 
-use super::any_game::{AnyGame, GameKind};
+use self::ranges::Entry;
+use super::any_game::GameKind;
 use crate::analysis::chart::{Bars, Chart, Grid, GridCell};
+use crate::analysis::record::Heading;
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
 use crate::runtime::Control;
@@ -32,7 +33,7 @@ use crate::runtime::Control;
 pub struct Sweep {
     name: &'static str,
     options: &'static [RuleOption],
-    games: Vec<Arc<dyn AnyGame>>,
+    entries: Vec<Entry>,
 }
 
 /// Whether a CSV has the column `seconds`, without which it is the same on every machine.
@@ -55,25 +56,28 @@ impl Sweep {
 
     /// The variants of several sweeps, each once.
     pub(crate) fn joining(kind: &dyn GameKind, sweeps: &[&[(&str, &str)]]) -> Result<Self> {
-        let mut games = Vec::new();
+        let mut entries = Vec::new();
         for options in sweeps {
-            games.extend(ranges::variants(kind, options)?);
+            entries.extend(ranges::variants(kind, options)?);
         }
-        let games = games.into_iter().unique_by(|game| game.options()).collect();
-        Ok(Self { name: kind.name(), options: kind.options(), games })
+        let options = kind.options();
+        let entries =
+            entries.into_iter().unique_by(|entry| entry.heading.rules.texts(options)).collect();
+        Ok(Self { name: kind.name(), options, entries })
     }
 
     /// The variants, with the game's last option changing fastest.
-    pub fn games(&self) -> &[Arc<dyn AnyGame>] {
-        &self.games
+    pub fn variants(&self) -> impl ExactSizeIterator<Item = &Heading> {
+        self.entries.iter().map(|entry| &entry.heading)
     }
 
-    /// A row for each variant, in order. One that is too large is marked so.
+    /// A row for each variant, in order. One that is too large, for the memory or for a limit of the
+    /// rules, is marked so.
     ///
     /// # Errors
     /// As [`solve`](crate::solve).
     pub fn run(&self, control: &Control) -> Result<Vec<Row>> {
-        run::run(&self.games, self.options, vec![None; self.games.len()], &|_| Ok(()), control)
+        run::run(&self.entries, self.options, vec![None; self.entries.len()], &|_| Ok(()), control)
     }
 
     /// The rule options and the columns of each row.
@@ -85,8 +89,8 @@ impl Sweep {
             |line: Vec<String>| writer.write_record(line).map_err(|error| failed(error.into()));
         let names = Row::COLUMNS[..columns].iter().map(|&name| name.into());
         write(self.options.iter().map(RuleOption::key).chain(names).collect())?;
-        for (game, row) in self.games.iter().zip(rows) {
-            let options = game.options().into_iter().map(|(_, text)| text);
+        for row in rows {
+            let options = row.heading.rules.texts(self.options).into_iter().map(|(_, text)| text);
             write(options.chain(row.cells().into_iter().take(columns)).collect())?;
         }
         writer.into_inner().map_err(|error| failed(error.into_error()))
@@ -94,7 +98,8 @@ impl Sweep {
 
     /// Each option, with its text in each variant.
     pub(crate) fn axes(&self) -> Vec<Axis> {
-        let options = self.games.iter().map(|game| game.options()).collect_vec();
+        let options =
+            self.variants().map(|variant| variant.rules.texts(self.options)).collect_vec();
         let axis = |(at, option): (usize, &RuleOption)| Axis {
             name: option.name,
             texts: options.iter().map(|options| options[at].1.clone()).collect(),

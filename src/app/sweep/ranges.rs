@@ -4,11 +4,20 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use crate::analysis::record::Heading;
 use crate::app::any_game::{AnyGame, GameKind};
 use crate::error::{Error, Result};
 use crate::model::{OptionKind, RuleOption};
+use crate::text::quoted;
 
 const MOST_VARIANTS: usize = 100_000;
+
+/// One variant of a sweep.
+pub(super) struct Entry {
+    pub heading: Heading,
+    /// `None` if it passes a limit of the rules.
+    pub game: Option<Arc<dyn AnyGame>>,
+}
 
 fn too_many() -> Error {
     Error::Request(format!("a sweep takes at most {MOST_VARIANTS} variants; narrow its ranges"))
@@ -19,8 +28,9 @@ fn item(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     let Some((first, last)) = text.split_once("..") else { return Ok(vec![text.into()]) };
     let wrong = || {
         Error::Rules(format!(
-            "--{} {text:?} is an empty or misspelt range; write one like 2..6",
-            option.name
+            "--{} {} is an empty or misspelt range; write one like 2..6",
+            option.name,
+            quoted(text)
         ))
     };
     let [Ok(first), Ok(last)] = [first, last].map(|end| end.trim().parse::<u32>()) else {
@@ -52,10 +62,7 @@ fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
 }
 
 /// Every combination, with the game's last option changing fastest.
-pub(super) fn variants(
-    kind: &dyn GameKind,
-    flags: &[(&str, &str)],
-) -> Result<Vec<Arc<dyn AnyGame>>> {
+pub(super) fn variants(kind: &dyn GameKind, flags: &[(&str, &str)]) -> Result<Vec<Entry>> {
     let mut factors = Vec::new();
     for option in kind.options() {
         let mut factor = Vec::new();
@@ -72,7 +79,13 @@ pub(super) fn variants(
     let game = |options: Vec<(&str, String)>| {
         let own = options.iter().map(|(name, text)| (*name, text.as_str()));
         let given = own.chain(flags.iter().copied().filter(is_foreign)).collect_vec();
-        kind.game(&given).map_err(|error| {
+        let entry = match kind.game(&given) {
+            Ok(game) => Ok(Entry { heading: game.heading().clone(), game: Some(game) }),
+            Err(error) => {
+                kind.past_limit(&given).map(|heading| Entry { heading, game: None }).ok_or(error)
+            }
+        };
+        entry.map_err(|error| {
             let flags = given
                 .iter()
                 .map(|(name, text)| format!("--{name} {}", text.escape_debug()))

@@ -20,7 +20,7 @@ use crate::text::ratio;
 pub enum Status {
     /// It was.
     Solved,
-    /// It would not fit in memory, so only its positions are known.
+    /// It would not fit in memory, or passes a limit of the rules.
     TooLarge,
 }
 
@@ -45,9 +45,9 @@ pub struct Row {
     pub line_length: Option<usize>,
     /// The share of legal moves along that line that keep the outcome.
     pub safe_share: Option<f64>,
-    /// Its size, which can pass any integer.
+    /// Its size, which can pass any integer. Past a limit of the rules it is not known.
     #[serde(serialize_with = "as_count")]
-    pub positions: f64,
+    pub positions: Option<f64>,
     /// The time that it took. Variants that share their endgames are solved as one.
     pub seconds: Option<f64>,
 }
@@ -57,8 +57,11 @@ fn count(count: f64) -> serde_json::Value {
     if count < 1e15 { (count as u64).into() } else { count.into() }
 }
 
-fn as_count<S: serde::Serializer>(&positions: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    count(positions).serialize(serializer)
+fn as_count<S: serde::Serializer>(
+    positions: &Option<f64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    positions.map(count).serialize(serializer)
 }
 
 impl Row {
@@ -75,9 +78,9 @@ impl Row {
         "seconds",
     ];
 
-    pub(super) fn too_large(game: &dyn AnyGame, positions: f64) -> Self {
+    pub(super) fn too_large(heading: &Heading, positions: Option<f64>) -> Self {
         Self {
-            heading: game.heading().clone(),
+            heading: heading.clone(),
             status: Status::TooLarge,
             value: None,
             outcome: None,
@@ -117,7 +120,7 @@ impl Row {
             moves: Some(start.moves.len()),
             line_length: Some(line.len()),
             safe_share: Some(ratio(safe as f64, legal as u64)),
-            positions: solution.positions() as f64,
+            positions: Some(solution.positions() as f64),
             seconds: Some(seconds(began.elapsed())),
         })
     }
@@ -135,7 +138,7 @@ impl Row {
             number(self.moves),
             number(self.line_length),
             number(self.safe_share),
-            count(self.positions).to_string(),
+            number(self.positions.map(count)),
             number(self.seconds),
         ]
     }

@@ -10,12 +10,12 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::row::Row;
+use super::ranges::Entry;
+use super::row::{Row, Status};
 use crate::app::any_game::{AnyGame, Estimate, Scope};
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
-use crate::runtime::Control;
-use crate::runtime::threads;
+use crate::runtime::{Control, Event, threads};
 
 /// A family counts as small up to this many positions.
 const SMALL: u64 = 20_000_000;
@@ -36,6 +36,10 @@ struct Family<'a>(Vec<Member<'a>>);
 impl Family<'_> {
     fn largest(&self) -> &Member<'_> {
         &self.0[0]
+    }
+
+    fn work(&self) -> u64 {
+        self.largest().estimate.positions
     }
 
     /// Each member's place and row.
@@ -70,37 +74,74 @@ fn families<'a>(members: Vec<Member<'a>>, options: &[RuleOption]) -> Vec<Family<
         .collect()
 }
 
+/// The variants that are still to be solved. Those that are too large get their rows at once.
+fn members<'a>(
+    entries: &'a [Entry],
+    rows: &mut [Option<Row>],
+    control: &Control,
+) -> Result<Vec<Member<'a>>> {
+    let mut members = Vec::new();
+    for (at, (Entry { heading, game }, row)) in
+        entries.iter().zip(rows).enumerate().filter(|(_, (_, row))| row.is_none())
+    {
+        control.progress("planning", at as u64, entries.len() as u64)?;
+        let Some(game) = game.as_deref() else {
+            *row = Some(Row::too_large(heading, None));
+            continue;
+        };
+        match game.estimate(Scope::Whole, control) {
+            Ok(estimate) => members.push(Member { at, game, estimate }),
+            Err(Error::TooLarge { positions, .. }) => {
+                *row = Some(Row::too_large(heading, Some(positions)))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(members)
+}
+
+/// The progress of the whole sweep.
+struct Tally {
+    done: AtomicU64,
+    total: u64,
+    control: Control,
+}
+
+impl Tally {
+    /// A control for a solve that is so much of the work, whose progress then counts here.
+    fn following(self: Arc<Self>, work: u64) -> Control {
+        let counted = AtomicU64::new(0);
+        self.control.clone().on_event(move |event| {
+            if let Event::Progress { task: "solving", done, total } = event {
+                let own = (u128::from(work) * u128::from(done) / u128::from(total.max(1))) as u64;
+                let step = own.saturating_sub(counted.fetch_max(own, Relaxed));
+                let done = self.done.fetch_add(step, Relaxed).saturating_add(step);
+                self.control.tell(Event::Progress { task: "sweeping", done, total: self.total });
+            }
+        })
+    }
+}
+
 /// Fills the `rows` that are `None`.
 pub(super) fn run(
-    games: &[Arc<dyn AnyGame>],
+    entries: &[Entry],
     options: &[RuleOption],
     mut rows: Vec<Option<Row>>,
     on_row: OnRow,
     control: &Control,
 ) -> Result<Vec<Row>> {
-    let mut members = Vec::new();
-    for (at, (game, row)) in
-        games.iter().zip(&mut rows).enumerate().filter(|(_, (_, row))| row.is_none())
-    {
-        control.check()?;
-        match game.estimate(Scope::Whole, control) {
-            Ok(estimate) => members.push(Member { at, game: &**game, estimate }),
-            Err(Error::TooLarge { positions, .. }) => {
-                *row = Some(Row::too_large(&**game, positions))
-            }
-            Err(error) => return Err(error),
-        }
-    }
+    let members = members(entries, &mut rows, control)?;
+    let variants = members.len();
     let families = families(members, options);
-
-    let total = families.iter().map(|family| family.largest().estimate.positions).sum();
-    let done = AtomicU64::new(0);
-    let solve = |family: &Family, budget: u64| -> Result<_> {
-        let rows = family.solve(on_row, &control.silent().memory(budget))?;
-        let positions = family.largest().estimate.positions;
-        control.progress("sweeping", done.fetch_add(positions, Relaxed) + positions, total)?;
-        Ok(rows)
+    let total = families.iter().fold(0, |total: u64, family| total.saturating_add(family.work()));
+    let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();
+    control.tell(Event::Sweep { variants, too_large, positions: total });
+    let tally = Arc::new(Tally { done: AtomicU64::new(0), total, control: control.clone() });
+    let solve = |family: &Family, budget: u64| {
+        let control = tally.clone().following(family.work()).memory(budget);
+        family.solve(on_row, &control)
     };
+
     let share = control.budget() / rayon::current_num_threads() as u64;
     let (small, large): (Vec<_>, Vec<_>) = families.iter().partition(|family| {
         let Estimate { positions, bytes, .. } = family.largest().estimate;

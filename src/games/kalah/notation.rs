@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Kalah, Move, Position, Rules, Sowing, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, side, tidy, total};
+use crate::model::options::Flaw;
 use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Variant};
 use crate::text::quoted;
@@ -82,13 +83,17 @@ impl Variant for Kalah {
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        rules.check()?;
+        rules.check().map_err(Flaw::into_error)?;
         let sowings =
             |seeds| std::array::from_fn(|pit| Sowing::new(rules.pits as usize, pit, seeds));
         Ok(Self {
             sowings: (0..=(2 * rules.pits * rules.seeds) as u8).map(sowings).collect(),
             rules,
         })
+    }
+
+    fn is_past_limit(rules: &Rules) -> bool {
+        matches!(rules.check(), Err(Flaw::PastLimit(_)))
     }
 
     fn rules(&self) -> &Rules {

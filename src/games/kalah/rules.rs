@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::model::options::check_range;
+use crate::model::options::{Flaw, check_range};
 use crate::model::{OptionKind, RuleOption};
 
 pub(super) const MAX_PITS: usize = 8;
@@ -50,7 +49,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 ];
 
 impl Rules {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<(), Flaw> {
         check_range("--pits", self.pits, 1..=MAX_PITS as u32)?;
         check_range("--seeds", self.seeds, 1..=u32::from(u8::MAX) / (2 * self.pits))
     }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, pair, side, tidy, total};
+use crate::model::options::Flaw;
 use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Variant};
 use crate::text::quoted;
@@ -143,8 +144,12 @@ impl Variant for Purses {
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        rules.check()?;
+        rules.check().map_err(Flaw::into_error)?;
         Ok(Self { rules })
+    }
+
+    fn is_past_limit(rules: &Rules) -> bool {
+        matches!(rules.check(), Err(Flaw::PastLimit(_)))
     }
 
     fn rules(&self) -> &Rules {

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::model::options::check_range;
+use crate::model::options::{Flaw, check_range};
 use crate::model::{BySide, OptionKind, RuleOption, Side};
 
 pub(crate) const MAX_PURSES: usize = 16;
@@ -125,11 +124,11 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 ];
 
 impl Rules {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<(), Flaw> {
         check_range("--purses", self.purses, 1..=MAX_PURSES as u32)?;
         check_range("--coins", self.coins, 2..=MAX_COINS)?;
         if self.coins % 2 == 1 {
-            return Err(Error::Rules(format!(
+            return Err(Flaw::Impossible(format!(
                 "--coins is {}, which is odd; both players place as many, so it must be even",
                 self.coins
             )));

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::{Endless, Move, Position, Rules, Stones, board, guide, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{numbers, pair, side, tidy, total};
+use crate::model::options::Flaw;
 use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Value, Variant};
 use crate::text::quoted;
@@ -113,8 +114,12 @@ impl Variant for Stones {
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        let stones = rules.check()?;
+        let stones = rules.check().map_err(Flaw::into_error)?;
         Ok(Self { rules: Rules { stones: Some(stones), ..rules }, stones: stones as u16 })
+    }
+
+    fn is_past_limit(rules: &Rules) -> bool {
+        matches!(rules.check(), Err(Flaw::PastLimit(_)))
     }
 
     fn rules(&self) -> &Rules {

@@ -3,8 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::model::options::check_range;
+use crate::model::options::{Flaw, check_range};
 use crate::model::{OptionKind, RuleOption};
 
 pub(crate) const MAX_PILES: usize = 8;
@@ -114,7 +113,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 
 impl Rules {
     /// Checks the limits, and returns the size of a reserve.
-    pub(super) fn check(&self) -> Result<u32> {
+    pub(super) fn check(&self) -> Result<u32, Flaw> {
         check_range("the number of --piles", self.piles.len() as u32, 2..=MAX_PILES as u32)?;
         for &norm in &self.piles {
             check_range("a norm in --piles", norm, 2..=MAX_NORM)?;
@@ -125,7 +124,7 @@ impl Rules {
         check_range("--extra", self.extra, 0..=MAX_MUST_OR_EXTRA)?;
         let lays: u64 = self.lays_by_size()[self.must as usize..].iter().sum();
         if lays > MAX_LAYS {
-            return Err(Error::Rules(format!(
+            return Err(Flaw::PastLimit(format!(
                 "a turn would have about {lays} moves, and the limit is {MAX_LAYS}; \
                  lower --must or --extra, or use fewer piles"
             )));

@@ -109,7 +109,6 @@ impl PieceWriter<'_> {
     }
 }
 
-/// The caller must hold the lock of the checkpoint, which has the same tag as the new file.
 pub(crate) fn write_table(
     path: &Path,
     description: &Description,
@@ -118,7 +117,7 @@ pub(crate) fn write_table(
     control: &Control,
 ) -> Result<()> {
     let header = description.header();
-    let mut file = Replacement::with_suffix(path, &format!("{}.tmp", description.tag()))?;
+    let mut file = Replacement::new(path, control)?;
     file.write_all(&header).map_err(Error::at(path))?;
 
     let pieces = pieces(contents);
