@@ -53,6 +53,16 @@ pub trait AnyGame: Sealed {
     /// The same game, with these options in place of its own.
     fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
 
+    /// The same game, taking positions that could not have come from its start: in Kalah, those
+    /// with any total of seeds.
+    fn lenient(&self) -> Arc<dyn AnyGame>;
+
+    /// The options that the text of a position implies: in Kalah, the pits.
+    fn implied_options(&self, position: &str) -> Vec<(&'static str, String)>;
+
+    /// Its [`actions`](crate::Variant::actions).
+    fn actions(&self) -> Option<Vec<String>>;
+
     /// Where play begins.
     fn start(&self) -> String;
 

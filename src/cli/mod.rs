@@ -12,6 +12,7 @@ mod play;
 mod positions;
 mod probe;
 mod progress;
+mod reading;
 mod report;
 mod rules;
 mod search;

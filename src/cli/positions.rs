@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::list::{List, Patience, Row};
+use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
-use crate::app::AnyGame;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::text::bytes;
@@ -26,21 +27,21 @@ pub(super) struct ListFlags {
 pub(super) struct Question {
     /// In the list, unless it is an argument.
     line: Option<u64>,
-    /// As the game writes it, or an error that is reported and has yet to be answered.
-    pub position: Result<String, String>,
+    /// An error here is reported, and has yet to be answered.
+    pub reading: Result<Reading, String>,
 }
 
 impl Question {
     /// About the memory that it takes, with its place in a batch.
     fn bytes(&self) -> u64 {
-        let (Ok(text) | Err(text)) = &self.position;
+        let (Ok(Reading { position: text, .. }) | Err(text)) = &self.reading;
         (text.capacity() + 3 * size_of::<Self>()) as u64
     }
 }
 
 /// The arguments, and then the list as it arrives. Without either, the start.
 pub(super) struct Questions<'a> {
-    game: &'a dyn AnyGame,
+    reader: &'a Reader,
     terminal: &'a Terminal,
     /// For the answers, with the memory that reading the list leaves.
     pub control: Control,
@@ -49,17 +50,20 @@ pub(super) struct Questions<'a> {
     list_name: String,
     keep_open: bool,
     has_had_rows: bool,
+    has_had_title: bool,
+    /// It is of another variant than the batch before it.
+    held_over: Option<Question>,
 }
 
 impl<'a> Questions<'a> {
     pub(super) fn new(
         flags: &ListFlags,
         words: &[String],
-        game: &'a dyn AnyGame,
+        reader: &'a Reader,
         terminal: &'a Terminal,
     ) -> Result<Self> {
         let mut questions = Self {
-            game,
+            reader,
             terminal,
             control: terminal.control.clone(),
             words: words.iter().cloned().collect(),
@@ -67,12 +71,14 @@ impl<'a> Questions<'a> {
             list_name: "standard input".into(),
             keep_open: flags.keep_open,
             has_had_rows: false,
+            has_had_title: false,
+            held_over: None,
         };
         if let Some(path) = &flags.list {
             if path != Path::new("-") {
                 questions.list_name = path.display().to_string();
             }
-            let list = List::open(path, game, flags.keep_open, &terminal.control);
+            let list = List::open(path, reader, flags.keep_open, &terminal.control);
             let list = list.map_err(|error| questions.wrong_list(error))?;
             if list.bytes() > terminal.control.budget() / 2 {
                 return Err(questions.wrong_list(format_args!(
@@ -84,7 +90,7 @@ bytes(list.bytes() as f64), terminal.control.limit()
             questions.control = terminal.control.beside(list.bytes());
             questions.list = Some(list);
         } else if words.is_empty() {
-            questions.words.push_back(game.start());
+            questions.words.push_back(reader.game().start());
         }
         Ok(questions)
     }
@@ -94,18 +100,26 @@ bytes(list.bytes() as f64), terminal.control.limit()
         self.list.iter().for_each(|list| list.allow(bytes));
     }
 
-    /// Waits for a question, and takes all that have arrived, up to about `bytes` of them.
-    /// Bad ones are reported at once. It is empty at the end.
+    /// Waits for a question, and takes all that have arrived, up to about `bytes` of them and as
+    /// far as they are of one variant. Bad ones are reported at once. It is empty at the end.
     pub(super) fn batch(&mut self, bytes: u64) -> Result<Vec<Question>> {
         let mut batch = Vec::new();
         let mut taken = 0;
+        let mut variant = None;
         while batch.is_empty() || taken < bytes {
             let patience = if batch.is_empty() { Patience::Endless } else { Patience::None };
             let Some(question) = self.next(patience)? else { break };
-            if let Err(error) = &question.position {
-                self.complain(&question, error);
+            match &question.reading {
+                Ok(Reading { game, .. })
+                    if !Arc::ptr_eq(variant.get_or_insert_with(|| game.clone()), game) =>
+                {
+                    self.held_over = Some(question);
+                    break;
+                }
+                Ok(_) => {}
+                Err(error) => self.complain(&question, error),
             }
-            if question.position.is_ok() || self.keep_open {
+            if question.reading.is_ok() || self.keep_open {
                 taken += question.bytes();
                 batch.push(question);
             }
@@ -118,19 +132,29 @@ bytes(list.bytes() as f64), terminal.control.limit()
     }
 
     fn next(&mut self, patience: Patience) -> Result<Option<Question>> {
-        let read = |text: &str| match self.game.position(text) {
-            Ok(position) => Ok(position.text),
-            Err(error) => Err(error.to_string()),
-        };
-        if let Some(word) = self.words.pop_front() {
-            return Ok(Some(Question { line: None, position: read(&word) }));
+        let reader = self.reader;
+        let read = |text: &str| reader.read(text).map_err(|error| error.to_string());
+        if let Some(question) = self.held_over.take() {
+            return Ok(Some(question));
+        } else if let Some(word) = self.words.pop_front() {
+            return Ok(Some(Question { line: None, reading: read(&word) }));
         }
         let Some(list) = &mut self.list else { return Ok(None) };
-        let row = list.next(patience).map_err(|error| self.wrong_list(error))?;
-        let Some(Row { line, text }) = row else { return Ok(None) };
-        let position = text.map_err(String::from).and_then(|text| read(&text));
+        let row = list.next(patience);
+        let may_be_title =
+            list.is_plain() && !(self.has_had_rows || self.has_had_title || self.keep_open);
+        let Some(Row { line, text }) = row.map_err(|error| self.wrong_list(error))? else {
+            return Ok(None);
+        };
+        let reading = text.as_deref().map_err(|&why| why.into()).and_then(read);
+        if may_be_title && reading.is_err() && text.is_ok_and(|text| reader.is_title(&text)) {
+            self.terminal
+                .note(format_args!("Line {line} of {} is taken as a title.", self.list_name));
+            self.has_had_title = true;
+            return self.next(patience);
+        }
         self.has_had_rows = true;
-        Ok(Some(Question { line: Some(line), position }))
+        Ok(Some(Question { line: Some(line), reading }))
     }
 
     /// Reports that a good position cannot be answered, in the place of its answer.

@@ -1,6 +1,7 @@
 //! `probe`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -34,9 +35,9 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let (game, words) = games.leading(self.table.as_deref(), &self.words)?;
-        let game = &*game;
-        let questions = Questions::new(&self.list, words, game, terminal)?;
+        let (reader, words) = games.leading(self.table.as_deref(), &self.words)?;
+        let game = reader.game().clone();
+        let questions = Questions::new(&self.list, words, &reader, terminal)?;
         let table =
             self.table.as_deref().map(|path| game.open(path, &questions.control)).transpose()?;
         let mut answerer = Answerer {
@@ -52,7 +53,8 @@ impl Arguments {
 }
 
 struct Answerer<'a> {
-    game: &'a dyn AnyGame,
+    /// That of the batch at hand.
+    game: Arc<dyn AnyGame>,
     terminal: &'a Terminal,
     questions: Questions<'a>,
     detail: Detail,
@@ -85,8 +87,13 @@ impl Answerer<'_> {
     }
 
     fn answer(&mut self, batch: &[Question]) -> Result<()> {
-        let positions = batch.iter().filter_map(|question| question.position.as_deref().ok());
-        let positions = positions.collect_vec();
+        let mut readings =
+            batch.iter().filter_map(|question| question.reading.as_ref().ok()).peekable();
+        if let Some(first) = readings.peek().filter(|first| !Arc::ptr_eq(&first.game, &self.game)) {
+            self.game = first.game.clone();
+            self.values = None;
+        }
+        let positions = readings.map(|reading| &*reading.position).collect_vec();
         match (self.cover(&positions), batch) {
             (Ok(()), _) => self.print(batch, &positions),
             (Err(error @ Error::TooLarge { .. }), [question]) => {
@@ -101,7 +108,7 @@ impl Answerer<'_> {
 
     /// Solves what these positions need, unless the values have it.
     fn cover(&mut self, positions: &[&str]) -> Result<()> {
-        let game = self.game;
+        let game = &self.game;
         let control = &self.questions.control;
         let is_covered =
             |position: &&str| self.values.as_ref().is_some_and(|values| values.covers(position));
@@ -133,7 +140,7 @@ impl Answerer<'_> {
         let mut batch = batch.iter();
         let mut next_good = || {
             for question in batch.by_ref() {
-                match &question.position {
+                match &question.reading {
                     Ok(_) => return Ok(Some(question)),
                     Err(error) => questions.answer_with_error(question, error)?,
                 }
@@ -147,7 +154,7 @@ impl Answerer<'_> {
             values.probe_each(positions, self.detail, &control, &mut |record| {
                 let question = next_good()?.expect("each record has its question");
                 match record {
-                    Ok(record) => terminal.show(&record, || text::record(*game, &record)),
+                    Ok(record) => terminal.show(&record, || text::record(&**game, &record)),
                     Err(error) => questions.refuse(question, &error),
                 }
             })?;

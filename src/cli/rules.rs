@@ -11,6 +11,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::reading::Reader;
 use crate::app::{AnyGame, GameKind, Registry};
 use crate::error::{Error, Result};
 use crate::model::{OptionKind, RuleOption};
@@ -145,16 +146,25 @@ impl<'a> Games<'a> {
         }
     }
 
-    /// The same, where the first of some words is the name unless there is a table. Also gives the
-    /// other words.
+    /// A reader for positions of that variant, where the first of some words is its name unless there
+    /// is a table. Also gives the other words.
     pub(super) fn leading<'w>(
         &self,
         table: Option<&Path>,
         words: &'w [String],
-    ) -> Result<(Arc<dyn AnyGame>, &'w [String])> {
+    ) -> Result<(Reader, &'w [String])> {
         let is_name = |word: &&str| table.is_none() || self.registry.kind(word).is_ok();
         let name = words.first().map(String::as_str).filter(is_name);
-        Ok((self.of_table_or_named(table, name)?, &words[usize::from(name.is_some())..]))
+        let game = self.of_table_or_named(table, name)?;
+        Ok((self.reader(&*game, table), &words[usize::from(name.is_some())..]))
+    }
+
+    /// A table fixes all options, and otherwise the flags fix theirs.
+    pub(super) fn reader(&self, game: &dyn AnyGame, table: Option<&Path>) -> Reader {
+        let is_fixed =
+            |name: &&str| table.is_some() || self.flags.iter().any(|(flag, _)| flag == name);
+        let names = game.options().into_iter().map(|(name, _)| name);
+        Reader::new(game, names.filter(is_fixed).map(String::from).collect())
     }
 
     /// The same, for a command that takes all of a table as it is.

@@ -1,14 +1,17 @@
 //! `search`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::parsers::{duration, size};
 use super::positions::{ListFlags, Questions};
+use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
 use crate::app::{AnyGame, EndgameTable, SearchRecord, SearchSettings, SearchedMove};
 use crate::error::Result;
+use crate::search::Stop;
 use crate::text::{count, table};
 
 #[derive(clap::Args)]
@@ -39,8 +42,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let game = &*games.named(&self.game)?;
-        let mut questions = Questions::new(&self.list, &self.words, game, terminal)?;
+        let reader = games.reader(&*games.named(&self.game)?, self.table.as_deref());
+        let mut questions = Questions::new(&self.list, &self.words, &reader, terminal)?;
         let control = &questions.control.clone();
         let endgames = match &self.table {
             Some(path) => EndgameTable::File(path.clone()),
@@ -49,22 +52,29 @@ impl Arguments {
         };
         let settings =
             SearchSettings { hash: self.hash, time: self.time, all_moves: self.moves, endgames };
-        let mut searcher = game.searcher(&settings, control)?;
+        let mut variant = reader.game().clone();
+        let mut searcher = variant.searcher(&settings, control)?;
         questions.allow(control.budget() / 16);
         while let Some(question) = questions.batch(0)?.pop() {
-            let record = match &question.position {
-                Ok(position) => searcher.search(position, control)?,
+            let Reading { game, position } = match &question.reading {
+                Ok(reading) => reading,
                 Err(error) => {
                     questions.answer_with_error(&question, error)?;
                     continue;
                 }
             };
-            terminal.show(&record, || describe(game, &record))?;
+            if !Arc::ptr_eq(game, &variant) {
+                variant = game.clone();
+                searcher = variant.searcher(&settings, control)?;
+            }
+            let record = searcher.search(position, control)?;
+            terminal.show(&record, || describe(&**game, &record))?;
             control.check()?;
-            if self.time.is_none() && !record.proved.exact {
-                terminal.note(
-                    "The search stopped, since its path outgrew the memory; allow more --memory.",
-                );
+            if record.stopped == Some(Stop::Memory) {
+                let limit = control.limit();
+                terminal.note(format_args!(
+                    "The search stopped, since its path outgrew the memory that is {limit}."
+                ));
             }
         }
         Ok(())
@@ -93,5 +103,11 @@ fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
         };
         text += &table(&["move", "value", "leads to"], moves.iter().map(row).collect());
     }
-    Ok(text + &format!("Searched {} nodes in {seconds:.2} s.\n\n", count(*nodes)))
+    let end = match record.stopped {
+        None => "",
+        Some(Stop::Time) => ", until the time was up",
+        Some(Stop::Memory) => ", until the memory ran out",
+        Some(Stop::Interrupt) => ", until it was interrupted",
+    };
+    Ok(text + &format!("Searched {} nodes in {seconds:.2} s{end}.\n\n", count(*nodes)))
 }

@@ -59,6 +59,18 @@ impl<G: Solvable> AnyGame for Erased<G> {
         )))
     }
 
+    fn lenient(&self) -> Arc<dyn AnyGame> {
+        Arc::new(Self::new(self.game.lenient(), &self.extras))
+    }
+
+    fn implied_options(&self, position: &str) -> Vec<(&'static str, String)> {
+        G::implied_options(position)
+    }
+
+    fn actions(&self) -> Option<Vec<String>> {
+        Some(self.game.actions()?.iter().map(G::Move::to_string).collect())
+    }
+
     fn start(&self) -> String {
         self.game.start().to_string()
     }

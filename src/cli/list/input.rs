@@ -32,14 +32,14 @@ pub(super) enum Arrival {
     End,
 }
 
-pub(super) enum Input {
+pub(crate) enum Input {
     File(File),
     Pipe(Arc<Pipe>),
 }
 
 /// A thread reads ahead, so that a program can write its whole list before it reads an answer.
 #[derive(Default)]
-pub(super) struct Pipe {
+pub(crate) struct Pipe {
     state: Mutex<Arrived>,
     changed: Condvar,
 }
@@ -54,7 +54,7 @@ struct Arrived {
 
 impl Input {
     /// `-` is standard input.
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
             return Self::pipe(io::stdin());
         }

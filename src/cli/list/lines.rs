@@ -1,4 +1,4 @@
-//! The lines of a list, in UTF-8 or UTF-16 and with any line ends.
+//! The lines of a list or a script, in UTF-8, UTF-16 or Windows-1251, and with any line ends.
 
 use std::collections::VecDeque;
 use std::io;
@@ -12,17 +12,17 @@ use crate::runtime::Control;
 const LONGEST: usize = 1 << 17;
 
 #[derive(Default)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub number: u64,
     pub text: String,
     /// It was too long, and its end is dropped.
     pub is_cut: bool,
 }
 
-pub(super) struct Lines {
+pub(crate) struct Lines {
     input: Input,
     control: Control,
-    /// Once enough has arrived to tell the encoding.
+    /// Once anything but plain ASCII has arrived.
     decoder: Option<Decoder>,
     undecoded: Vec<u8>,
     /// Decoded text, which is split up to `start`.
@@ -35,7 +35,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn new(input: Input, control: &Control) -> Self {
+    pub(crate) fn new(input: Input, control: &Control) -> Self {
         Self {
             input,
             control: control.clone(),
@@ -56,7 +56,7 @@ impl Lines {
 
     /// The line after the next `skipped`. It is `None` at the end, when patience runs out, and
     /// when the work is cancelled.
-    pub(super) fn peek(&mut self, skipped: usize, patience: Patience) -> io::Result<Option<&Line>> {
+    pub(crate) fn peek(&mut self, skipped: usize, patience: Patience) -> io::Result<Option<&Line>> {
         while self.ahead.len() <= skipped {
             if self.start < self.text.len() {
                 self.split();
@@ -68,7 +68,7 @@ impl Lines {
     }
 
     /// Takes a line that [`peek`](Self::peek) has shown.
-    pub(super) fn pop(&mut self) -> Line {
+    pub(crate) fn pop(&mut self) -> Line {
         self.ahead.pop_front().expect("the line was seen")
     }
 
@@ -120,31 +120,50 @@ impl Lines {
 
     fn decode(&mut self) -> io::Result<()> {
         let is_first = self.decoder.is_none();
-        if is_first && self.undecoded.len() < 2 && self.undecoded != b"\n" && !self.has_ended {
+        // A line break or a zero shows whether it is UTF-16, unless it is all that has come.
+        let is_telling =
+            self.undecoded.len() > 1 && self.undecoded.iter().any(|byte| b"\n\r\0".contains(byte));
+        if is_first
+            && !(is_telling
+                || self.undecoded == b"\n"
+                || self.undecoded.len() > LONGEST
+                || self.has_ended)
+        {
             return Ok(());
         }
         let bytes = std::mem::take(&mut self.undecoded);
+        self.start = 0;
+        if is_first && bytes.iter().all(|byte| (1..0x80).contains(byte)) {
+            self.text = String::from_utf8(bytes).expect("it is ASCII");
+            return Ok(());
+        }
         let decoder = self.decoder.get_or_insert_with(|| encoding(&bytes).new_decoder());
         let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
         self.text = String::with_capacity(room);
-        self.start = 0;
         // With that much room it takes all bytes.
         let _ = decoder.decode_to_string(&bytes, &mut self.text, self.has_ended);
-        if is_first && self.text.contains('\0') {
+        if is_first && self.unfinished.number == 1 && self.text.contains('\0') {
             return Err(io::Error::other(
-                "this is not text; save it as CSV, or as plain text with a position on each line \
-                 (Parquet is read from a file, and not through a pipe)",
+                "this is not text; save it as CSV or as plain text (Parquet is read from a file, and \
+                 not through a pipe)",
             ));
         }
         Ok(())
     }
 }
 
-/// UTF-16 without a mark shows in the zero beside the first letter. The decoder heeds a mark.
-fn encoding(beginning: &[u8]) -> &'static Encoding {
-    match beginning {
-        [0, 1..=127, ..] => encoding_rs::UTF_16BE,
-        [1..=127, 0, ..] => encoding_rs::UTF_16LE,
-        _ => encoding_rs::UTF_8,
+/// UTF-16 without a mark shows in the zeros beside its ASCII. The decoder heeds a mark.
+fn encoding(bytes: &[u8]) -> &'static Encoding {
+    let zeros_from = |first| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+    let is_broken = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
+    let is_mostly = |own, other| zeros_from(own) > 8 * zeros_from(other) + bytes.len() / 64;
+    if is_mostly(0, 1) {
+        encoding_rs::UTF_16BE
+    } else if is_mostly(1, 0) {
+        encoding_rs::UTF_16LE
+    } else if is_broken {
+        encoding_rs::WINDOWS_1251
+    } else {
+        encoding_rs::UTF_8
     }
 }

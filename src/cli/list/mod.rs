@@ -9,11 +9,11 @@ mod text;
 use std::io;
 use std::path::Path;
 
-use self::input::Input;
-pub(super) use self::input::Patience;
+pub(super) use self::input::{Input, Patience};
+pub(super) use self::lines::Lines;
 use self::parquet::{ParquetList, is_parquet};
 use self::text::TextList;
-use crate::app::AnyGame;
+use super::reading::Reader;
 use crate::runtime::Control;
 
 /// What the program's own share of memory has room for.
@@ -34,14 +34,19 @@ impl<'a> List<'a> {
     /// In a dialogue, even a blank line is a row.
     pub(super) fn open(
         path: &Path,
-        game: &'a dyn AnyGame,
+        reader: &'a Reader,
         is_dialogue: bool,
         control: &Control,
     ) -> io::Result<Self> {
         Ok(match Input::open(path)? {
             Input::File(file) if is_parquet(&file) => Self::Parquet(ParquetList::new(file)?.into()),
-            input => Self::Text(TextList::new(input, game, is_dialogue, control).into()),
+            input => Self::Text(TextList::new(input, reader, is_dialogue, control).into()),
         })
+    }
+
+    /// Whether it has no header.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self, Self::Text(list) if list.is_plain())
     }
 
     /// The memory that it needs beyond a few buffers.

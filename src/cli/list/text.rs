@@ -6,7 +6,7 @@ use super::Row;
 use super::column::{Column, Header, plain};
 use super::input::{Input, Patience};
 use super::lines::{Line, Lines};
-use crate::app::AnyGame;
+use crate::cli::reading::Reader;
 use crate::runtime::Control;
 
 /// A header is looked for under this many title rows, and within this many lines.
@@ -17,7 +17,7 @@ const BREAKS_IN_A_CELL: usize = 20;
 pub(crate) struct TextList<'a> {
     lines: Lines,
     /// It tells a list that begins at once from one under a title.
-    game: &'a dyn AnyGame,
+    reader: &'a Reader,
     /// Every line but a header at the very top is a row, and none waits for a later one.
     is_dialogue: bool,
     /// The title rows that may still come, or `None` once no header can.
@@ -28,13 +28,17 @@ pub(crate) struct TextList<'a> {
 impl<'a> TextList<'a> {
     pub(super) fn new(
         input: Input,
-        game: &'a dyn AnyGame,
+        reader: &'a Reader,
         is_dialogue: bool,
         control: &Control,
     ) -> Self {
         let lines = Lines::new(input, control);
         let titles = Some(if is_dialogue { 0 } else { MOST_TITLES });
-        Self { lines, game, is_dialogue, titles, column: None }
+        Self { lines, reader, is_dialogue, titles, column: None }
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        self.column.is_none()
     }
 
     pub(super) fn allow(&self, bytes: u64) {
@@ -57,18 +61,22 @@ impl<'a> TextList<'a> {
         let Some(mut titles) = self.titles else { return Ok(false) };
         for skipped in 0..if self.is_dialogue { 1 } else { HEADER_WITHIN } {
             let Some(line) = self.lines.peek(skipped, Patience::Moment)? else { break };
-            if let Some(header) = Header::of(&line.text) {
-                (0..=skipped).for_each(|_| _ = self.lines.pop());
+            let line = line.text.clone();
+            if skipped == 0 && !self.is_dialogue && names_a_separator(&line) {
+                self.lines.pop();
+                return Ok(true);
+            } else if let Some((more, header)) = self.header(&line, skipped)? {
+                (0..=skipped + more).for_each(|_| _ = self.lines.pop());
                 self.titles = None;
                 if let Header::Columns(column) = header {
                     self.column = Some(column);
                 }
                 return Ok(true);
             }
-            match plain(&line.text) {
+            match plain(&line) {
                 "" if skipped == 0 && !self.is_dialogue => return Ok(false),
                 "" => {}
-                text if titles == 0 || self.game.position(text).is_ok() => {
+                text if titles == 0 || self.reader.read(text).is_ok() => {
                     self.titles = None;
                     return Ok(false);
                 }
@@ -77,6 +85,15 @@ impl<'a> TextList<'a> {
         }
         self.titles = self.titles.and_then(|titles| titles.checked_sub(1));
         Ok(false)
+    }
+
+    /// The header that begins with a line, which lies so far ahead, and how many more lines it takes.
+    fn header(&mut self, line: &str, ahead: usize) -> io::Result<Option<(usize, Header)>> {
+        let rest =
+            if self.is_dialogue { None } else { rest_of_row(line, &mut self.lines, ahead + 1)? };
+        let joined =
+            rest.and_then(|(more, rest)| Some((more, Header::of(&format!("{line}{rest}"))?)));
+        Ok(joined.or_else(|| Some((0, Header::of(line)?))))
     }
 
     /// Takes the next line. It is `None` if that is blank or a comment.
@@ -89,13 +106,13 @@ impl<'a> TextList<'a> {
             Some(column) if is_blank && (column.is_first() || line.is_empty()) => None,
             Some(column) => {
                 let rest =
-                    if self.is_dialogue { None } else { rest_of_row(&line, &mut self.lines)? };
+                    if self.is_dialogue { None } else { rest_of_row(&line, &mut self.lines, 0)? };
                 let joined = rest.map(|(more, rest)| (more, column.cell(&format!("{line}{rest}"))));
-                let joined = joined.filter(|(_, cell)| is_position(self.game, cell));
+                let joined = joined.filter(|(_, cell)| is_position(self.reader, cell));
                 let (more, cell) = joined.unwrap_or_else(|| (0, column.cell(&line)));
                 (0..more).for_each(|_| _ = self.lines.pop());
                 // A row can begin with `#` and yet be no comment.
-                (!is_blank || is_position(self.game, &cell)).then_some(cell)
+                (!is_blank || is_position(self.reader, &cell)).then_some(cell)
             }
         };
         let missing = self.is_dialogue.then_some(Err("the line has no position; write one"));
@@ -103,19 +120,28 @@ impl<'a> TextList<'a> {
     }
 }
 
-fn is_position(game: &dyn AnyGame, cell: &Result<String, &str>) -> bool {
-    cell.as_ref().is_ok_and(|text| game.position(text).is_ok())
+/// A spreadsheet's first line, such as `sep=,`.
+fn names_a_separator(line: &str) -> bool {
+    line.trim_matches('"')
+        .to_ascii_lowercase()
+        .strip_prefix("sep=")
+        .is_some_and(|rest| rest.len() <= 1)
+}
+
+fn is_position(reader: &Reader, cell: &Result<String, &str>) -> bool {
+    cell.as_ref().is_ok_and(|text| reader.read(text).is_ok())
 }
 
 /// A quoted cell can have line breaks in it. These are the lines that close one, and their text.
-fn rest_of_row(line: &str, lines: &mut Lines) -> io::Result<Option<(usize, String)>> {
+/// The first of them lies so far ahead.
+fn rest_of_row(line: &str, lines: &mut Lines, ahead: usize) -> io::Result<Option<(usize, String)>> {
     let has_odd_quotes = |line: &str| line.matches('"').count() % 2 == 1;
     if !has_odd_quotes(line) {
         return Ok(None);
     }
     let mut rest = String::new();
     for skipped in 0..BREAKS_IN_A_CELL {
-        let Some(next) = lines.peek(skipped, Patience::Moment)? else { break };
+        let Some(next) = lines.peek(ahead + skipped, Patience::Moment)? else { break };
         rest = rest + " " + &next.text;
         if has_odd_quotes(&next.text) {
             return Ok(Some((skipped + 1, rest)));

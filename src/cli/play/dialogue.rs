@@ -12,12 +12,12 @@ use crate::text::wrapped;
 
 pub(super) const HELP: &str = "Type a move, or one of: hint, moves, rules, undo, help, quit.\n";
 
-pub(super) struct Dialogue<'a, 'k> {
+pub(super) struct Dialogue<'a> {
     play: Match,
     opponent: &'a mut Opponent,
     /// `None` plays both sides.
     player: Option<Side>,
-    keyboard: &'a mut Keyboard<'k>,
+    keyboard: &'a mut Keyboard,
     commentary: &'a Commentary<'a>,
     /// The plies that have been announced.
     announced: usize,
@@ -31,12 +31,12 @@ enum Turn {
     Quit,
 }
 
-impl<'a, 'k> Dialogue<'a, 'k> {
+impl<'a> Dialogue<'a> {
     pub(super) fn new(
         opponent: &'a mut Opponent,
         from: &str,
         player: Option<Side>,
-        keyboard: &'a mut Keyboard<'k>,
+        keyboard: &'a mut Keyboard,
         commentary: &'a Commentary,
     ) -> Result<Self> {
         let play = opponent.begin(from)?;
@@ -83,7 +83,10 @@ impl<'a, 'k> Dialogue<'a, 'k> {
 
     /// Reads lines until the position changes, or the player leaves.
     fn take_turn(&mut self) -> Result<Turn> {
-        let prompt = format!("{}> ", self.play.position().to_move);
+        // On a terminal that it does not know, the editor prints prompts to standard output.
+        let has_prompt = !self.commentary.terminal.json;
+        let prompt =
+            if has_prompt { format!("{}> ", self.play.position().to_move) } else { String::new() };
         while let Some(line) = self.keyboard.line(&prompt)? {
             let reply = match &*line {
                 "" => continue,

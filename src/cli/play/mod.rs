@@ -14,6 +14,7 @@ use self::commentary::Commentary;
 use self::dialogue::{Dialogue, HELP};
 use self::keyboard::Keyboard;
 use super::parsers::{duration, one_of};
+use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
 use crate::app::{Level, Opponent, OpponentSettings, Review};
@@ -58,10 +59,10 @@ fn level(level: Level) -> PossibleValue {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let (game, positions) = games.leading(self.table.as_deref(), &self.words)?;
-        let from = match positions {
-            [] => game.start(),
-            [position] => position.clone(),
+        let (reader, positions) = games.leading(self.table.as_deref(), &self.words)?;
+        let Reading { game, position: from } = match positions {
+            [] => reader.read(&reader.game().start())?,
+            [position] => reader.read(position)?,
             _ => {
                 return Err(Error::Request(
                     "give one position, or a list of moves in quotes".into(),

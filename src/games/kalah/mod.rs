@@ -26,6 +26,15 @@ pub struct Kalah {
     rules: Rules,
     /// By seeds and pit.
     sowings: Arc<[[Sowing; MAX_PITS]]>,
+    total: Total,
+}
+
+/// How many seeds a position may have in all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Total {
+    OfTheStart,
+    /// As many as a byte counts.
+    Any,
 }
 
 impl fmt::Debug for Kalah {
@@ -80,7 +89,17 @@ impl Kalah {
         self.rules.pits as usize
     }
 
-    /// All the seeds in the game.
+    fn with_total(rules: Rules, total: Total) -> Self {
+        let game = Self { rules, sowings: Arc::new([]), total };
+        let sowings = |seeds| std::array::from_fn(|pit| Sowing::new(game.len(), pit, seeds));
+        Self { sowings: (0..=game.most_seeds() as u8).map(sowings).collect(), ..game }
+    }
+
+    fn most_seeds(&self) -> u32 {
+        if self.total == Total::Any { u8::MAX.into() } else { self.seeds() }
+    }
+
+    /// All the seeds at the start.
     #[inline]
     pub(crate) fn seeds(&self) -> u32 {
         2 * self.rules.pits * self.rules.seeds
@@ -247,11 +266,11 @@ impl Solvable for Kalah {
     const SOLVER: SolverKind<Self> = kernel::KIND;
 
     fn space(&self) -> Result<KalahSpace> {
-        self.space_up_to(u32::MAX)
+        self.space_up_to(self.seeds())
     }
 
     fn space_up_to(&self, limit: u32) -> Result<KalahSpace> {
-        KalahSpace::new(self, limit.min(self.seeds()) as usize)
+        KalahSpace::new(self, limit.min(self.most_seeds()) as usize)
     }
 
     fn needs(&self, position: &Position) -> Option<u32> {

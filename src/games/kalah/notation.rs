@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Kalah, Move, Position, Rules, Sowing, board, rules};
+use super::{Kalah, Move, Position, Rules, Total, board, rules};
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, side, tidy, total};
 use crate::model::options::Flaw;
@@ -62,7 +62,12 @@ impl Kalah {
             }
             seeds += total(&pits[side]) + u64::from(stores[side]);
         }
-        if seeds != u64::from(self.seeds()) {
+        if self.total == Total::Any && seeds > self.most_seeds().into() {
+            return Err(format!(
+                "its seeds add up to {seeds}, and the limit is {}",
+                self.most_seeds()
+            ));
+        } else if self.total == Total::OfTheStart && seeds != u64::from(self.seeds()) {
             let all = self.seeds();
             return Err(format!("its seeds add up to {seeds}, but --pits and --seeds make {all}"));
         }
@@ -84,12 +89,17 @@ impl Variant for Kalah {
 
     fn new(rules: Rules) -> Result<Self> {
         rules.check().map_err(Flaw::into_error)?;
-        let sowings =
-            |seeds| std::array::from_fn(|pit| Sowing::new(rules.pits as usize, pit, seeds));
-        Ok(Self {
-            sowings: (0..=(2 * rules.pits * rules.seeds) as u8).map(sowings).collect(),
-            rules,
-        })
+        Ok(Self::with_total(rules, Total::OfTheStart))
+    }
+
+    fn lenient(&self) -> Self {
+        Self::with_total(self.rules.clone(), Total::Any)
+    }
+
+    fn implied_options(position: &str) -> Vec<(&'static str, String)> {
+        let pits = fields(&tidy(position)).map(|fields| fields.pits.map(|side| side.len()));
+        let equal = pits.filter(|pits| pits.red == pits.green);
+        equal.map(|pits| ("pits", pits.red.to_string())).into_iter().collect()
     }
 
     fn is_past_limit(rules: &Rules) -> bool {

@@ -40,7 +40,7 @@ impl Space for KalahSpace {
 
     /// Red is to move, and the banked seeds are split evenly, with an odd one for Green.
     fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
-        let banked = (self.game.seeds() as usize - tier) as u8;
+        let banked = (self.game.seeds() as usize).saturating_sub(tier) as u8;
         self.halves.for_each(tier, ranks.start as usize..ranks.end as usize, |red, green| {
             visit(Position {
                 pits: BySide { red, green }.map(|half| half.map(|seeds| seeds as u8)),
