@@ -138,9 +138,11 @@ pub(super) fn tasks(halves: &Halves, total: usize) -> Vec<Task> {
     let has_middle = halves.left > halves.right;
     let mut tasks = Vec::new();
     let mut task = Task::default();
-    for right in 0..=total {
+    // A single purse has no others beside it.
+    let most_beside = if halves.right == 0 { 0 } else { total };
+    for right in 0..=most_beside {
         let least_outer = if has_middle { 0 } else { total - right };
-        for outer in least_outer..=total - right {
+        for outer in least_outer..=most_beside - right {
             for tile in tiles(halves, Block { total, outer, right }) {
                 if task.len >= TASK_CELLS {
                     tasks.push(std::mem::take(&mut task));
