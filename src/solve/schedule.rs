@@ -26,8 +26,8 @@ impl<P> Scheduler<'_, P> {
         let kept_before = |wave: usize| self.solver.kept(waves.get(wave).map(|tiers| tiers[0]));
         self.restore(&plan.tiers().collect::<Vec<_>>(), kept_before(0), store)?;
 
-        let work =
-            |wave: &Vec<usize>| wave.iter().map(|&tier| plan.space().listed(tier)).sum::<u64>();
+        let effort = |&tier: &usize| self.solver.effort(tier).unwrap_or(plan.space().listed(tier));
+        let work = |wave: &Vec<usize>| wave.iter().map(effort).sum::<u64>();
         let total = waves.iter().map(work).sum();
         let mut done = 0;
         self.control.progress("solving", done, total)?;

@@ -27,6 +27,11 @@ pub trait TierSolver<P>: Send + Sync {
         &Slice::ALL
     }
 
+    /// About how long a tier takes, in any unit, unless that goes by its positions.
+    fn effort(&self, _tier: usize) -> Option<u64> {
+        None
+    }
+
     fn parallelism(&self) -> Parallelism {
         Parallelism::WithinTier
     }

@@ -22,6 +22,7 @@ use self::digest::{DigestLayout, Lower};
 use self::graph::Graph;
 use self::setting::Setting;
 use self::tier::Workspace;
+use super::census::Census;
 use super::space::{RedToMove, StoneSpace};
 use super::{Position, Stones};
 use crate::error::Result;
@@ -55,6 +56,8 @@ struct StoneSolver<T> {
     level: Level,
     graph: Graph,
     digests: DigestLayout,
+    /// Of the piles outside a tile.
+    outer: Census,
     idle: Mutex<Vec<Workspace<T>>>,
 }
 
@@ -62,7 +65,15 @@ impl<T: Cell> StoneSolver<T> {
     fn new(space: Arc<StoneSpace>, control: &Control) -> Result<Self> {
         let graph = Graph::new(&space, control)?;
         let digests = DigestLayout::new(&space, &graph);
-        Ok(Self { space, level: control.kernel.level()?, graph, digests, idle: Mutex::default() })
+        let outer = Census::new(&graph.shape.outer, space.cap);
+        Ok(Self {
+            space,
+            level: control.kernel.level()?,
+            graph,
+            digests,
+            outer,
+            idle: Mutex::default(),
+        })
     }
 
     fn solve_in(
@@ -119,6 +130,13 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
 
     fn kept(&self, _next: Option<usize>) -> &'static [Slice] {
         &[Slice::Digest]
+    }
+
+    /// A tile takes as long however few of its cells are positions, and skipping one takes a little.
+    fn effort(&self, tier: usize) -> Option<u64> {
+        Some(
+            self.outer.at_most(self.space.living(tier)) as u64 + self.graph.nodes.len() as u64 / 16,
+        )
     }
 
     fn parallelism(&self) -> Parallelism {
