@@ -31,6 +31,10 @@ fn every_form_gives_the_same_answers() {
         format!("Title\t\r\n\"POSITION\"\tnote\r\n{A}\t\"a, b\"\r\n\"{B}\"\t#1\r\n"),
         format!("#,position,note\n#1, \"{A}\",\"two\nlines\"\n# a comment\n2,\"{B}\",\n"),
         format!(",position\n0,\"{A}\"\n1,\"{B}\"\n"),
+        format!("Позиции для статьи\n{A}\n{B}\n"),
+        format!("sep=,\nPassed positions, 2024\n\"{A}\"\n\"{B}\"\n"),
+        format!("n,\"my\nnote\",position\n1,a,\"{A}\"\n2,b,\"{B}\"\n"),
+        format!("position;\"my\r\nnote\"\n{A};a\n{B};b\n"),
     ] {
         let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
             format!("{mark}{list}").encode_utf16().flat_map(bytes).collect()
@@ -42,6 +46,8 @@ fn every_form_gives_the_same_answers() {
             utf16("\u{feff}", u16::to_le_bytes),
             utf16("\u{feff}", u16::to_be_bytes),
             utf16("", u16::to_le_bytes),
+            utf16("", u16::to_be_bytes),
+            encoding_rs::WINDOWS_1251.encode(&list).0.into(),
         ] {
             let answered = probe(bytes);
             assert_eq!((answered.code, &answered.out), (0, &right), "{list:?}: {}", answered.err);
@@ -61,6 +67,10 @@ fn a_bad_line_is_named_and_the_others_are_answered() {
         assert_eq!(answered.lines().len(), 2);
     }
     probe(format!("{A}{}\n", " ".repeat(1 << 20))).failed(2, "too long");
+    for first in ["c9x", "p1 p9", "pass", "1/2"] {
+        probe(format!("{first}\n{A}\n")).failed(2, "line 1");
+    }
+    probe(format!("Title\nSubtitle\n{A}\n")).failed(2, "line 2");
     probe("# nothing\n").failed(2, "no position");
     probe(&b"PK\x03\x04\0\0\0\0"[..]).failed(2, "not text");
 }

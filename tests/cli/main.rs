@@ -3,6 +3,8 @@
 mod commands;
 mod docs;
 mod errors;
+#[cfg(target_os = "linux")]
+mod files;
 mod lists;
 #[cfg(target_os = "linux")]
 mod memory;
@@ -12,6 +14,8 @@ mod server;
 #[cfg(unix)]
 mod stops;
 mod study;
+mod sweeps;
+mod typing;
 
 use std::path::{Path, PathBuf};
 
@@ -47,6 +51,15 @@ fn run_program(
         .unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!err.contains("panicked"), "{arguments}: {err}");
+    Run { code: output.status.code().unwrap(), out, err }
+}
+
+/// A line of `sh`, in which `stonepurse` is the binary. A process that is killed gives 128 or more.
+#[cfg(target_os = "linux")]
+fn run_script(folder: impl AsRef<Path>, script: &str) -> Run {
+    let script = script.replace("stonepurse", &format!("'{BINARY}'")) + "; exit $?";
+    let output = Command::new("sh").current_dir(folder).args(["-c", &script]).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Run { code: output.status.code().unwrap(), out, err }
 }
 

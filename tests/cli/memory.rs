@@ -11,7 +11,7 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
-use crate::{BINARY, Run, example, run_in};
+use crate::{BINARY, Run, example, run_in, run_script};
 
 /// What a process takes beside its work: its code, its stacks and its buffers.
 const OVERHEAD_MIB: u64 = 16;
@@ -25,6 +25,17 @@ fn peak_kibibytes(process: u32) -> Option<u64> {
 /// Runs a command under a cap, and fails as soon as its resident memory passes that.
 #[track_caller]
 fn run_within(program: impl AsRef<Path>, folder: &Path, arguments: &str, mebibytes: u64) -> Run {
+    run_and_watch(program, folder, arguments, mebibytes).0
+}
+
+/// The same, with the peak in KiB.
+#[track_caller]
+fn run_and_watch(
+    program: impl AsRef<Path>,
+    folder: &Path,
+    arguments: &str,
+    mebibytes: u64,
+) -> (Run, u64) {
     let [out, err] = ["out", "err"].map(|name| folder.join(name));
     let mut child = Command::new(program.as_ref())
         .current_dir(folder)
@@ -44,7 +55,7 @@ fn run_within(program: impl AsRef<Path>, folder: &Path, arguments: &str, mebibyt
     }
     assert!((1..=(mebibytes + OVERHEAD_MIB) << 10).contains(&peak), "{arguments}: {peak} KiB");
     let [out, err] = [out, err].map(|path| fs::read_to_string(path).unwrap());
-    Run { code: child.wait().unwrap().code().unwrap(), out, err }
+    (Run { code: child.wait().unwrap().code().unwrap(), out, err }, peak)
 }
 
 #[test]
@@ -52,7 +63,44 @@ fn a_search_stays_within_its_memory() {
     let folder = tempfile::tempdir().unwrap();
     let search = "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --json";
     let stopped = run_within(BINARY, folder.path(), search, 16);
-    assert!(stopped.record()["exact"] == false && stopped.err.contains("--memory"));
+    assert!(stopped.record()["stopped"] == "memory" && stopped.err.contains("--memory"));
+
+    let timed = "search stones --piles 50,60,70 --stones 1000 --time 10m --no-table --json";
+    let stopped = run_within(BINARY, folder.path(), timed, 8);
+    assert!(stopped.record()["stopped"] == "memory" && stopped.err.contains("--memory"));
+    assert!(run_in(".", "search kalah --pits 3 --json", "").record()["stopped"].is_null());
+}
+
+/// On huge pages, each of its few nodes would touch 2 MiB.
+#[test]
+fn a_brief_search_touches_little_of_a_large_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = "search kalah --seeds 6 --hash 4G --time 0.1 --no-table --json";
+    let (ran, peak) = run_and_watch(BINARY, folder.path(), search, 8 << 10);
+    let nodes = ran.record()["nodes"].as_u64().unwrap();
+    assert!(peak < (OVERHEAD_MIB << 10) + 8 * nodes, "{peak} KiB for {nodes} nodes");
+}
+
+#[test]
+fn under_ulimit_work_is_done_or_refused_and_never_aborts() {
+    for (flag, kibibytes) in [
+        ("-v", [40_000, 60_000, 90_000, 130_000, 250_000]),
+        ("-d", [12_000, 30_000, 60_000, 90_000, 250_000]),
+    ] {
+        for work in ["purses --purses 8 --coins 22", "stones --piles 6,12,18"] {
+            let codes = kibibytes.map(|limit| {
+                let ran = run_script(
+                    ".",
+                    &format!("ulimit {flag} {limit}; stonepurse solve {work} --threads 2"),
+                );
+                if ran.code != 0 {
+                    ran.failed(2, &format!("(ulimit {flag})"));
+                }
+                ran.code
+            });
+            assert!(codes[0] == 2 && codes[4] == 0, "{flag} {work}: {codes:?}");
+        }
+    }
 }
 
 #[test]
@@ -122,6 +170,7 @@ fn verifying_and_exporting_stay_within_their_memory() {
     {
         run_within(BINARY, folder.path(), arguments, 3).failed(2, "is allowed (--memory); ");
     }
+    run_in(&folder, "verify t.spt --memory 3M", "").failed(2, "--quick");
 }
 
 #[test]

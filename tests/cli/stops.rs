@@ -1,7 +1,8 @@
-//! Ctrl-C, a kill, a full disk and a closed pipe.
+//! Signals, a kill, a full disk and a closed pipe.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
@@ -9,13 +10,23 @@ use std::time::Duration;
 use crate::{BINARY, run_in};
 
 fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
+    spawn_with(libc::SIG_DFL, folder, arguments)
+}
+
+/// The tests may themselves run as a background job, which ignores Ctrl-C.
+#[expect(unsafe_code)]
+fn spawn_with(disposition: libc::sighandler_t, folder: impl AsRef<Path>, arguments: &str) -> Child {
     let mut command = Command::new(BINARY);
-    command
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.current_dir(folder).args(arguments.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe {
+        command.pre_exec(move || {
+            libc::signal(libc::SIGINT, disposition);
+            libc::signal(libc::SIGHUP, disposition);
+            Ok(())
+        })
+    };
     command.spawn().unwrap()
 }
 
@@ -31,7 +42,7 @@ fn listens(child: &Child) -> bool {
     let mut tasks =
         fs::read_dir(format!("/proc/{}/task", child.id())).into_iter().flatten().flatten();
     tasks.any(|task| {
-        fs::read_to_string(task.path().join("comm")).is_ok_and(|name| name.contains("ctrl-c"))
+        fs::read_to_string(task.path().join("comm")).is_ok_and(|name| name.contains("signals"))
     })
 }
 
@@ -44,27 +55,34 @@ fn is_at_work(child: &Child) -> bool {
         .is_some_and(|ticks: u64| ticks >= 20)
 }
 
-fn interrupt(child: &Child) {
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+fn send(signal: &str, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
-/// Interrupts a command once it is `ready`. It must exit with 130, and leave no file.
-fn interrupted(arguments: &str, ready: fn(&Child) -> bool) -> Output {
+/// Sends a command a signal once it is `ready`. It must leave no file.
+fn signalled(signal: &str, arguments: &str, ready: fn(&Child) -> bool) -> Output {
     let folder = tempfile::tempdir().unwrap();
     let mut child = spawn(&folder, arguments);
     let _open_input = child.stdin.take();
     wait_until(|| ready(&child));
-    interrupt(&child);
+    send(signal, &child);
     let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130), "{arguments}");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0, "{arguments}");
     output
+}
+
+fn interrupted(arguments: &str, ready: fn(&Child) -> bool) -> Output {
+    let output = signalled("INT", arguments, ready);
+    assert_eq!(output.status.code(), Some(130), "{arguments}");
+    output
+}
+
+/// Whether it has begun to write a file in its folder.
+fn is_writing(child: &Child) -> bool {
+    let mut files =
+        fs::read_dir(format!("/proc/{}/cwd", child.id())).into_iter().flatten().flatten();
+    files.any(|file| file.metadata().is_ok_and(|found| found.len() > 0))
 }
 
 /// Only work that has noticed the signal says so. The forced exit that follows it is silent.
@@ -91,6 +109,62 @@ fn work_winds_up_at_ctrl_c() {
     let searched = interrupted(search, is_at_work);
     assert!(has_wound_up(&searched));
     assert!(String::from_utf8_lossy(&searched.stdout).contains(r#""exact":false"#));
+}
+
+#[test]
+fn work_winds_up_at_sigterm_and_sighup_and_then_ends_by_them() {
+    for (name, signal) in [("TERM", libc::SIGTERM), ("HUP", libc::SIGHUP)] {
+        let exported = signalled(name, "export stones -o t.csv", is_writing);
+        let searched = signalled(name, "search kalah --seeds 6 --json", is_at_work);
+        assert!(String::from_utf8_lossy(&searched.stdout).contains(r#""stopped":"interrupt""#));
+        for output in [exported, searched, signalled(name, "play purses", listens)] {
+            assert!(has_wound_up(&output) && output.status.signal() == Some(signal), "{output:?}");
+        }
+    }
+}
+
+#[test]
+fn an_ignored_signal_stays_ignored() {
+    let child = spawn_with(libc::SIG_IGN, ".", "search kalah --seeds 6 --time 2s --json");
+    wait_until(|| is_at_work(&child));
+    send("INT", &child);
+    send("HUP", &child);
+    let output = child.wait_with_output().unwrap();
+    assert!(
+        output.status.success()
+            && String::from_utf8_lossy(&output.stdout).contains(r#""stopped":"time""#)
+    );
+}
+
+#[test]
+fn the_next_run_clears_what_a_kill_left_but_not_what_a_live_run_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = || fs::read_dir(&folder).unwrap().count();
+    fs::write(folder.path().join("t.csv.notes.tmp"), "").unwrap();
+    let mut child = spawn(&folder, "export stones -o t.csv");
+    wait_until(|| is_writing(&child));
+    send("STOP", &child);
+    run_in(&folder, "export purses -o t.csv --json", "").record();
+    let beside_a_live_run = files();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    run_in(&folder, "export purses -o t.csv --json", "").record();
+    assert_eq!((beside_a_live_run, files()), (3, 2));
+}
+
+#[test]
+fn long_work_tells_a_log_how_long_it_will_take() {
+    for (arguments, task) in [
+        ("solve stones --piles 30,40 --stones 700", "Solving: "),
+        ("sweep stones --piles 20..23,30 --stones 300 --must 1..4", "Sweeping: "),
+    ] {
+        let mut child = spawn(".", arguments);
+        let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let timed = lines.take(6).any(|line| line.starts_with(task) && line.contains(" left"));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(timed, "{arguments}");
+    }
 }
 
 #[test]

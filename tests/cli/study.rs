@@ -1,4 +1,4 @@
-//! Reports, sweeps and the published findings.
+//! Reports and the published findings.
 
 use std::fs;
 
@@ -45,55 +45,6 @@ fn a_stone_report_agrees_with_probe_and_export() {
         report["by_reserve"][6]["value"],
         run("solve stones --piles 2,3,4 --stones 7 --json").record()["value"]
     );
-}
-
-#[test]
-fn a_sweep_agrees_with_single_solves() {
-    for (game, ranges, count) in [
-        ("purses", "--purses 2,4 --coins 5..10 --tie red,green", 12),
-        ("stones", "--piles 2..3,2..3 --piles 4,2,3 --stones 5..7", 12),
-    ] {
-        let rows = run(&format!("sweep {game} {ranges} --json")).lines();
-        assert_eq!(rows.len(), count);
-        for row in rows {
-            let flag = |(key, value): (&String, &serde_json::Value)| {
-                format!(
-                    " --{} {}",
-                    key.replace('_', "-"),
-                    value.to_string().replace(['[', ']', '"'], "")
-                )
-            };
-            let solved = run(&format!(
-                "solve {game} --json{}",
-                row["rules"].as_object().unwrap().iter().map(flag).collect::<String>()
-            ))
-            .record();
-            ["value", "best", "positions"]
-                .iter()
-                .for_each(|key| assert_eq!(row[key], solved[key], "{row}"));
-        }
-    }
-}
-
-#[test]
-fn a_sweep_marks_what_is_too_large_and_takes_up_what_is_done() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut done = run("sweep purses --purses 2 --coins 1000 --json").record();
-    done["seconds"] = 77.0.into();
-    fs::write(folder.path().join("rows.csv.partial"), format!("{done}\n{{\"torn")).unwrap();
-    run_in(
-        &folder,
-        "sweep purses --purses 1,2,16 --coins 1000 --output rows.csv --plot rows.svg --json",
-        "",
-    )
-    .record();
-    let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
-    let rows: Vec<_> = rows.lines().collect();
-    assert!(
-        rows[1].contains("solved") && rows[2].ends_with(",77.0") && rows[3].contains("too_large"),
-        "{rows:?}"
-    );
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 
 #[test]
