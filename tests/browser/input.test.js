@@ -149,13 +149,10 @@ test("a spare Enter plays nothing, and Enter plays what the board shows", async 
 });
 
 test("carries can be typed ahead too", async () => {
-  const page = await open("game=purses&position=0/5,4,3/0/g&engine=red");
-  await slow(page, "match", 200);
-  await press(page, "1", "Enter", "Enter");
-  await click(page, "#back");
-  await press(page, "1", "Enter", "Enter", "Home", "1", "Enter", "Enter");
-  assert.match((await played(page))[0], /^1\. Green c1/);
-  assert.equal(await page.getAttribute("#history [aria-current]", "id"), "history-2");
+  const page = await open("game=purses&purses=5&position=0/1,1,8,1,1/0/g");
+  await slow(page, "match", 300);
+  await press(page, "2", "Enter", "Enter", "4", "Enter", "Enter");
+  assert.deepEqual(await played(page), ["1. Green c2l", "2. Red c4l"]);
 });
 
 test("choosing the engine's side while looking back keeps the game", async () => {

@@ -70,8 +70,9 @@ export function moveHandlers(move) {
 
 /** @param {KeyboardEvent} event */
 function isForBoard({ target }) {
-  const hasBegun = state.picked.length > 0 || state.chosen || state.waiting > 0;
-  return hasBegun && !(target instanceof Element && target.closest("#actions, #tray"));
+  const isIn = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector);
+  if (isIn("#tray")) return false;
+  return state.waiting > 0 || (state.isBusy && isIn("#actions")) || ((state.picked.length > 0 || state.chosen) && !isIn("#actions"));
 }
 
 /** @param {KeyboardEvent} event */
