@@ -27,9 +27,12 @@ pub enum Error {
     /// The solved values do not cover this position.
     #[error("{0} is outside the table; solve more of the game, or search the position")]
     Outside(String),
-    /// A position lies beyond the limit of an endgame.
-    #[error("{position} is outside the table, which stops at --up-to {up_to}; solve {}, or search the position",
-needs.map_or("the whole variant".into(), |needs| format!("it --up-to {needs}")))]
+    /// A position lies beyond the limit of some values.
+    #[error(
+        "{position} is outside the table, which stops at --up-to {up_to}, and it needs {}; solve \
+        more of the game, or search the position",
+        needs.map_or("the whole variant".into(), |needs| needs.to_string())
+    )]
     #[non_exhaustive]
     BeyondLimit {
         /// The position.

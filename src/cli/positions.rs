@@ -8,11 +8,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::list::{List, Patience, Row};
+use super::progress::tell;
 use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
-use crate::text::bytes;
+use crate::text::{bytes, quoted};
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {
@@ -81,10 +82,11 @@ impl<'a> Questions<'a> {
             let list = List::open(path, reader, flags.keep_open, &terminal.control);
             let list = list.map_err(|error| questions.wrong_list(error))?;
             if list.bytes() > terminal.control.budget() / 2 {
+                let needed = bytes(list.bytes() as f64);
+                let limit = terminal.control.limit();
                 return Err(questions.wrong_list(format_args!(
-                    "too large: reading it may take {} of memory, which is over half of what is {}; \
-                     allow more, or save it with smaller row groups",
-bytes(list.bytes() as f64), terminal.control.limit()
+                    "too large: reading it may take {needed} of memory, which is over half of what \
+                     is {limit}; allow more, or save it with smaller row groups"
                 )));
             }
             questions.control = terminal.control.beside(list.bytes());
@@ -147,9 +149,16 @@ bytes(list.bytes() as f64), terminal.control.limit()
             return Ok(None);
         };
         let reading = text.as_deref().map_err(|&why| why.into()).and_then(read);
-        if may_be_title && reading.is_err() && text.is_ok_and(|text| reader.is_title(&text)) {
-            self.terminal
-                .note(format_args!("Line {line} of {} is taken as a title.", self.list_name));
+        if may_be_title
+            && reading.is_err()
+            && let Ok(text) = text
+            && reader.is_title(&text)
+        {
+            let name = &self.list_name;
+            tell(format_args!(
+                "warning: {name}, line {line}: {} is taken as a title",
+                quoted(&text)
+            ));
             self.has_had_title = true;
             return self.next(patience);
         }

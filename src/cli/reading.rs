@@ -64,7 +64,12 @@ impl Reader {
             || self.game.moves(&self.game.start()).into_iter().flatten().map(|legal| legal.step);
         let moves = self.game.actions().unwrap_or_else(|| from_start().collect());
         let word = beginning(line.split_whitespace().next().unwrap_or_default());
-        !line.contains('/') && word != PASS && moves.iter().all(|step| beginning(step) != word)
+        // One sign or letter before a number is a slip in a move, such as a Cyrillic look-alike.
+        let is_slip = word.ends_with('0') && word.chars().count() <= 2;
+        !line.contains('/')
+            && !is_slip
+            && word != PASS
+            && moves.iter().all(|step| beginning(step) != word)
     }
 }
 

@@ -9,7 +9,7 @@ use super::positions::{ListFlags, Questions};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
-use crate::app::{AnyGame, EndgameTable, SearchRecord, SearchSettings, SearchedMove};
+use crate::app::{AnyGame, AnySearcher, EndgameTable, SearchRecord, SearchSettings, SearchedMove};
 use crate::error::Result;
 use crate::search::Stop;
 use crate::text::{count, table};
@@ -42,7 +42,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let reader = games.reader(&*games.named(&self.game)?, self.table.as_deref());
+        let reader = games.reader(&*games.named(&self.game)?, None);
         let mut questions = Questions::new(&self.list, &self.words, &reader, terminal)?;
         let control = &questions.control.clone();
         let endgames = match &self.table {
@@ -52,8 +52,7 @@ impl Arguments {
         };
         let settings =
             SearchSettings { hash: self.hash, time: self.time, all_moves: self.moves, endgames };
-        let mut variant = reader.game().clone();
-        let mut searcher = variant.searcher(&settings, control)?;
+        let mut last: Option<(Arc<dyn AnyGame>, Box<dyn AnySearcher>)> = None;
         questions.allow(control.budget() / 16);
         while let Some(question) = questions.batch(0)?.pop() {
             let Reading { game, position } = match &question.reading {
@@ -63,10 +62,11 @@ impl Arguments {
                     continue;
                 }
             };
-            if !Arc::ptr_eq(game, &variant) {
-                variant = game.clone();
-                searcher = variant.searcher(&settings, control)?;
-            }
+            let (_, searcher) = match last.take().filter(|(variant, _)| Arc::ptr_eq(variant, game))
+            {
+                Some(kept) => last.insert(kept),
+                None => last.insert((game.clone(), game.searcher(&settings, control)?)),
+            };
             let record = searcher.search(position, control)?;
             terminal.show(&record, || describe(&**game, &record))?;
             control.check()?;

@@ -19,7 +19,8 @@ pub(super) fn on_characters(words: &[String], error: &str) {
 
 /// The shell has split a list at its spaces.
 pub(super) fn on_commas(words: &[String], registry: &Registry) {
-    let is_item = |word: &&String| word.bytes().all(|byte| b"0123456789.,".contains(&byte));
+    let words = words.iter().flat_map(|word| word.split('=')).collect_vec();
+    let is_item = |word: &&&str| word.bytes().all(|byte| b"0123456789.,".contains(&byte));
     let lists = registry
         .kinds()
         .flat_map(GameKind::options)

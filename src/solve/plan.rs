@@ -118,7 +118,7 @@ impl<G: Solvable> Plan<G> {
         self.up_to
     }
 
-    fn highest_limit(&self) -> u32 {
+    pub(crate) fn highest_limit(&self) -> u32 {
         self.tiers().filter_map(|tier| self.space.limit(tier)).max().unwrap_or(0)
     }
 

@@ -67,7 +67,7 @@ fn a_bad_line_is_named_and_the_others_are_answered() {
         assert_eq!(answered.lines().len(), 2);
     }
     probe(format!("{A}{}\n", " ".repeat(1 << 20))).failed(2, "too long");
-    for first in ["c9x", "p1 p9", "pass", "1/2"] {
+    for first in ["c9x", "р1 p2", "p1 p9", "pass", "1/2"] {
         probe(format!("{first}\n{A}\n")).failed(2, "line 1");
     }
     probe(format!("Title\nSubtitle\n{A}\n")).failed(2, "line 2");

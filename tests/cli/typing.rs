@@ -36,6 +36,7 @@ fn a_character_that_only_looks_right_is_named() {
         ("solve stones --capture еnd", "a Cyrillic е"),
         ("sweep purses --purses 2–6", "an en dash"),
         ("solve stones --piles 3 4 5", "--piles 3,4,5"),
+        ("solve stones --piles=3 4", "--piles 3,4"),
         ("probe stones --piles 3, 4, 5", "--piles 3,4,5"),
     ] {
         run(arguments).failed(2, hint);
@@ -67,6 +68,9 @@ fn a_kalah_position_implies_its_pits_and_has_any_total() {
         assert_eq!(lines[1]["rules"]["pits"], 3);
     }
     assert!(run("play kalah 0,1/0/1,0/0/g").out.contains("Play is over"));
+    run_in(".", "probe kalah --positions -", "position,id\n1,2/0/2,1/0/r,7\n")
+        .failed(2, "in quotes");
+    run("probe kalah 1,2/0/1,2,3/0/r").failed(2, "and Green 3");
     run("probe kalah --pits 3 5,5/0/5,5/0/r").failed(2, "--pits is 3");
     run("search kalah 200,0/0/0,56/0/r").failed(2, "the limit is 255");
 }
@@ -76,7 +80,12 @@ fn a_position_outside_a_table_gets_its_limit() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "solve purses --up-to 4 --save t.spt --json", "").record();
     let probe = |position| run_in(&folder, &format!("probe --table t.spt {position}"), "");
-    probe("1/4,0,5/2/g")
-        .failed(2, "outside the table, which stops at --up-to 4; solve it --up-to 9");
-    probe("p1").failed(2, "stops at --up-to 4; solve the whole variant");
+    probe("1/4,0,5/2/g").failed(2, "outside the table, which stops at --up-to 4, and it needs 9");
+    probe("p1").failed(2, "stops at --up-to 4, and it needs the whole variant");
+
+    run_in(&folder, "solve kalah --pits 2 --seeds 2 --save t.spt --json", "").record();
+    probe("9,1/0/1,1/0/r").failed(2, "stops at --up-to 8, and it needs 12");
+    let search =
+        |table| run_in(&folder, &format!("search kalah {table} 9,1/0/1,1/0/r --json"), "").record();
+    assert_eq!(search("--table t.spt")["value"], search("")["value"]);
 }

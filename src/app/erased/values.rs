@@ -55,9 +55,8 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
 
     /// Adds their limit to an error about a position beyond it.
     fn explain(&self, error: Error) -> Error {
-        let (Error::Outside(position), Some(up_to)) = (&error, self.values.plan().up_to()) else {
-            return error;
-        };
+        let Error::Outside(position) = &error else { return error };
+        let up_to = self.values.plan().highest_limit();
         match self.parse(position).map(|position| self.game.game.needs(&position)) {
             Ok(needs) if needs.is_none_or(|needs| needs > up_to) => {
                 Error::BeyondLimit { position: position.clone(), up_to, needs }

@@ -29,8 +29,9 @@ impl Header {
         }
         DELIMITERS.into_iter().find_map(|delimiter| {
             let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-            let mut column = Column { reader, delimiter: delimiter.into(), number: 0 };
+            let mut column = Column { reader, delimiter: delimiter.into(), number: 0, width: 0 };
             let cells = column.cells(line).filter(|cells| cells.len() > 1)?;
+            column.width = cells.len();
             column.number = cells.iter().position(|cell| is_heading(cell))?;
             Some(Self::Columns(Box::new(column)))
         })
@@ -42,6 +43,8 @@ pub(super) struct Column {
     reader: csv_core::Reader,
     delimiter: char,
     number: usize,
+    /// The cells of the header.
+    width: usize,
 }
 
 impl Column {
@@ -53,6 +56,12 @@ impl Column {
     pub(super) fn cell(&mut self, row: &str) -> Result<String, &'static str> {
         let cells = self.cells(row).ok_or("a quote is not closed")?;
         let cell = cells.get(self.number).ok_or("the row ends before its position column")?;
+        // A piece of a position could pass for a move.
+        if !cell.contains('/')
+            && cells.iter().skip(self.width).any(|extra| !plain(extra).is_empty())
+        {
+            return Err("the row has more cells than the header; put the position in quotes");
+        }
         Ok(plain(cell).into())
     }
 

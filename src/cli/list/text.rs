@@ -125,7 +125,7 @@ fn names_a_separator(line: &str) -> bool {
     line.trim_matches('"')
         .to_ascii_lowercase()
         .strip_prefix("sep=")
-        .is_some_and(|rest| rest.len() <= 1)
+        .is_some_and(|rest| ["", ",", ";", "\t"].contains(&rest))
 }
 
 fn is_position(reader: &Reader, cell: &Result<String, &str>) -> bool {

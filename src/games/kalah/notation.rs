@@ -54,14 +54,13 @@ fn fields(text: &str) -> Option<Fields> {
 impl Kalah {
     /// The position, or why it cannot exist.
     fn build(&self, Fields { pits, stores, turn }: Fields) -> Result<Position, String> {
-        let mut seeds = 0;
-        for side in Side::BOTH {
-            let len = pits[side].len();
-            if len != self.len() {
-                return Err(format!("a side has {len} pits, but --pits is {}", self.len()));
-            }
-            seeds += total(&pits[side]) + u64::from(stores[side]);
+        let BySide { red, green } = BySide::from_fn(|side| pits[side].len());
+        if red != green {
+            return Err(format!("Red has {red} pits, and Green {green}"));
+        } else if red != self.len() {
+            return Err(format!("a side has {red} pits, but --pits is {}", self.len()));
         }
+        let seeds = total(pits.red.iter().chain(&pits.green).chain([&stores.red, &stores.green]));
         if self.total == Total::Any && seeds > self.most_seeds().into() {
             return Err(format!(
                 "its seeds add up to {seeds}, and the limit is {}",
