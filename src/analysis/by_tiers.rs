@@ -154,7 +154,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         };
         let share = missing.len().div_ceil(threads).max(1);
         let shares = missing.len().div_ceil(share).max(1);
-        let control = control.clone().memory(bytes / shares as u64);
+        let control = control.share(bytes / shares as u64);
         threads::try_map(missing.chunks_mut(share), |missing| {
             let mut prober = Prober::new(self.values, &control).knowing(known);
             for (position, answer) in missing {

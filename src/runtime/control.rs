@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Kernel;
-use super::memory::{Allowance, allowance};
+use super::memory::{Allowance, allowance, counts_untouched};
 use crate::error::{Error, Limit, Result, Work};
 use crate::model::Value;
 
@@ -155,6 +155,11 @@ impl Control {
         Self { cancelled: Arc::default(), ..self.clone() }
     }
 
+    /// The same, for work that has only `bytes` of the memory.
+    pub(crate) fn share(&self, bytes: u64) -> Self {
+        Self { memory: Allowance { bytes, limit: self.limit() }.into(), held: 0, ..self.clone() }
+    }
+
     /// The same, for work beside something that takes `bytes` of the memory.
     pub(crate) fn beside(&self, bytes: u64) -> Self {
         Self { memory: self.allowance().into(), held: self.held + bytes, ..self.clone() }
@@ -206,7 +211,8 @@ impl Control {
     }
 
     pub(crate) fn afford_for(&self, work: Work, positions: u64, needed: f64) -> Result<()> {
-        let is_trifle = self.memory.get().is_none() && needed <= ALWAYS_FREE as f64;
+        let is_trifle =
+            self.memory.get().is_none() && needed <= ALWAYS_FREE as f64 && !counts_untouched();
         if !is_trifle && needed > self.budget() as f64 {
             return Err(self.refusal(work, positions, needed));
         }

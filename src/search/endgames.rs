@@ -79,7 +79,7 @@ fn build<G: Solvable>(
     sizes: RangeInclusive<u64>,
     control: &Control,
 ) -> Result<Option<Built<G>>> {
-    let control = control.silent().memory(control.budget() / 4);
+    let control = control.silent().share(control.budget() / 4);
     let whole = Plan::new(game, game.needs(position)).map_or(u64::MAX, |plan| plan.positions());
     let most = (whole / 4).min(*sizes.end());
     let fitting = |limit: u32| {

@@ -44,8 +44,8 @@ pub fn save<G: Solvable>(
     control: &Control,
 ) -> Result<Solution<G>> {
     let plan = Plan::new(game, up_to)?;
-    let path = check_output(path.as_ref(), control)?;
     plan.afford(Purpose::Save, control)?;
+    let path = check_output(path.as_ref(), control)?;
     let description = Description {
         game: G::NAME.into(),
         rules: AnyRules::of(game.rules()),

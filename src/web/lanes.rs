@@ -35,7 +35,7 @@ impl Lanes {
     /// `held` is the memory of the values that the work reads.
     pub(super) async fn run(&self, held: u64, work: Work) -> Result<Response> {
         let control = scopeguard::guard(self.cache.control.detached(), |control| control.cancel());
-        match self.try_quickly(control.clone().memory(held), work.clone()).await {
+        match self.try_quickly(control.share(held), work.clone()).await {
             Err(Error::Cancelled | Error::TooLarge { .. }) => {}
             answered => return answered,
         }
@@ -45,7 +45,7 @@ impl Lanes {
         joined(tokio::task::spawn_blocking(move || {
             let _turn = turn;
             let lease = cache.lease();
-            background_pool(cache.threads)?.install(|| work(&control.memory(held + lease.bytes)))
+            background_pool(cache.threads)?.install(|| work(&control.share(held + lease.bytes)))
         }))
         .await
     }

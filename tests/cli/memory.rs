@@ -104,6 +104,16 @@ fn under_ulimit_work_is_done_or_refused_and_never_aborts() {
 }
 
 #[test]
+fn with_no_memory_left_a_sweep_marks_its_rows_and_a_save_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| {
+        run_script(&folder, &format!("ulimit -d 5000; stonepurse {arguments} --threads 1"))
+    };
+    assert_eq!(run("sweep purses --json").record()["status"], "too_large");
+    run("solve purses --save t.spt").failed(2, "(ulimit -d)");
+}
+
+#[test]
 fn quixo_on_four_by_four_has_the_published_outcomes_within_its_memory() {
     let folder = tempfile::tempdir().unwrap();
     let report =

@@ -130,6 +130,8 @@ pub(super) fn run(
     on_row: OnRow,
     control: &Control,
 ) -> Result<Vec<Row>> {
+    // Every variant is held against the same figure for what is free.
+    let control = &control.beside(0);
     let members = members(entries, &mut rows, control)?;
     let variants = members.len();
     let families = families(members, options);
@@ -138,7 +140,7 @@ pub(super) fn run(
     control.tell(Event::Sweep { variants, too_large, positions: total });
     let tally = Arc::new(Tally { done: AtomicU64::new(0), total, control: control.clone() });
     let solve = |family: &Family, budget: u64| {
-        let control = tally.clone().following(family.work()).memory(budget);
+        let control = tally.clone().following(family.work()).share(budget);
         family.solve(on_row, &control)
     };
 

@@ -89,7 +89,7 @@ impl VariantCache {
     pub(crate) fn new(registry: &Registry, tables: &[PathBuf], control: &Control) -> Result<Self> {
         // What is free is read once, before any solve has taken some.
         let mut budget = control.budget();
-        let share = control.clone().memory(budget / tables.len().max(1) as u64);
+        let share = control.share(budget / tables.len().max(1) as u64);
         let mut contents = Contents::default();
         let mut games = Vec::new();
         for path in tables {
@@ -102,7 +102,7 @@ impl VariantCache {
             games.push(game);
         }
         Ok(Self {
-            control: control.silent().memory(budget),
+            control: control.silent().share(budget),
             threads: rayon::current_num_threads(),
             tables: games,
             contents: Mutex::new(contents),
@@ -226,7 +226,7 @@ impl Solve {
     fn solve(&self, bytes: u64) -> Result<Box<dyn AnyValues>> {
         let pace = Mutex::new(Pace::new());
         let status = self.status.clone();
-        let control = self.control.clone().memory(bytes).on_event(move |event| {
+        let control = self.control.share(bytes).on_event(move |event| {
             if let Event::Progress { done, total, .. } = event {
                 let done = done as f64 / total.max(1) as f64;
                 let seconds_left = pace.lock().seconds_left(done);
