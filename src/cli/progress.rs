@@ -84,8 +84,8 @@ impl Progress {
             Event::Estimate { positions, bytes: size } => {
                 self.begin("solving");
                 tell(format_args!(
-                    "Solving {} positions in about {} of memory.",
-                    count(positions),
+                    "Solving {} in about {} of memory.",
+                    counted(positions, "position"),
                     bytes(size as f64)
                 ));
             }

@@ -25,7 +25,7 @@ pub(crate) fn check_output(path: &Path, control: &Control) -> Result<PathBuf> {
 /// Whether `name` is that of a replacement for the file named `target`.
 fn is_temporary(name: &OsStr, target: &OsStr) -> bool {
     let rest = name.as_encoded_bytes().strip_prefix(target.as_encoded_bytes());
-    let tag = rest.and_then(|rest| rest.strip_prefix(b".")?.strip_suffix(b".tmp"));
+    let tag = rest.and_then(|rest| rest.strip_prefix(b".sp-")?.strip_suffix(b".tmp"));
     tag.is_some_and(|tag| tag.len() == 8 && tag.iter().all(u8::is_ascii_hexdigit))
 }
 
@@ -52,7 +52,7 @@ impl Replacement {
     pub(crate) fn new(path: &Path, control: &Control) -> Result<Self> {
         let target = target_of(path)?;
         clear_leftovers(&target);
-        let beside = target.with_added_extension(format!("{:08x}.tmp", fastrand::u32(..)));
+        let beside = target.with_added_extension(format!("sp-{:08x}.tmp", fastrand::u32(..)));
         let file = open_locked(&beside, control).map_err(|error| unwritable(path, error))?;
         let temporary = TempPath::try_from_path(beside).map_err(Error::at(path))?;
         if fs::metadata(&target).is_ok_and(|old| file.set_permissions(old.permissions()).is_err()) {

@@ -140,7 +140,7 @@ fn an_ignored_signal_stays_ignored() {
 fn the_next_run_clears_what_a_kill_left_but_not_what_a_live_run_has() {
     let folder = tempfile::tempdir().unwrap();
     let files = || fs::read_dir(&folder).unwrap().count();
-    fs::write(folder.path().join("t.csv.notes.tmp"), "").unwrap();
+    fs::write(folder.path().join("t.csv.20260101.tmp"), "").unwrap();
     let mut child = spawn(&folder, "export stones -o t.csv");
     wait_until(|| is_writing(&child));
     send("STOP", &child);

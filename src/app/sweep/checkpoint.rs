@@ -38,7 +38,7 @@ impl Checkpoint {
         let lines = || text.lines().filter(|line| !line.is_empty());
         let rows: Vec<Row> = lines().filter_map(row_of).collect();
         if rows.len() < lines().count() {
-            control.warn("some rows of the .partial file are damaged, and are solved again");
+            control.warn("some rows of the .partial file are damaged, and are not used");
         }
         Ok((Self { path, file: Mutex::new(file) }, rows))
     }
