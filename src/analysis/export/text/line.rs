@@ -164,10 +164,11 @@ impl Line {
                 (Field::Plies, Verdict { plies: Some(plies), .. }) => {
                     text.count(plies.cast_signed(), b',')
                 }
-                (Field::Move(action), _) if let Some(value) = block.move_value(number, action) => {
-                    points(&mut text, value)
-                }
-                (Field::Best | Field::Plies | Field::Move(_), _) => self.empty.write(&mut text),
+                (Field::Move(action), _) => match block.move_value(number, action) {
+                    Some(value) => points(&mut text, value),
+                    None => self.empty.write(&mut text),
+                },
+                (Field::Best | Field::Plies, _) => self.empty.write(&mut text),
             }
         }
         if self.dialect == Dialect::JsonLines {
