@@ -13,6 +13,7 @@ pub(crate) const LANES: usize = 32;
 /// it calls with vectors must be `#[inline(always)]`.
 macro_rules! with_simd {
     ($level:expr, $simd:ident => $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
         use fearless_simd::{Level, Simd};
         match $level {
             #[cfg(target_arch = "x86_64")]
