@@ -10,7 +10,7 @@ mod space;
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rules::MAX_PITS;
 pub use rules::{EmptyCapture, Rules};
@@ -90,9 +90,13 @@ impl Kalah {
     }
 
     fn with_total(rules: Rules, total: Total) -> Self {
-        let game = Self { rules, sowings: Arc::new([]), total };
-        let sowings = |seeds| std::array::from_fn(|pit| Sowing::new(game.len(), pit, seeds));
-        Self { sowings: (0..=game.most_seeds() as u8).map(sowings).collect(), ..game }
+        // They cover any count, since a table's game is asked about the positions of others.
+        static BY_PITS: [OnceLock<Arc<[[Sowing; MAX_PITS]]>>; MAX_PITS] =
+            [const { OnceLock::new() }; _];
+        let pits = rules.pits as usize;
+        let sowings = |seeds| std::array::from_fn(|pit| Sowing::new(pits, pit, seeds));
+        let sowings = BY_PITS[pits - 1].get_or_init(|| (0..=u8::MAX).map(sowings).collect());
+        Self { rules, sowings: sowings.clone(), total }
     }
 
     fn most_seeds(&self) -> u32 {
