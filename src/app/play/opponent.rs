@@ -67,7 +67,9 @@ enum Fate {
     /// The match ends with at least that value.
     Ends,
     GoesOn,
-    /// It ends with less, or the other side can end it so by a repetition.
+    /// The other side can end it with less, by a repetition.
+    Risks,
+    /// It ends with less.
     Costs,
 }
 
@@ -215,7 +217,7 @@ impl Opponent {
             equals.extend(with(Fate::GoesOn).take_while(|&number| number < record.foremost));
         }
         let chosen = if self.varies { self.rng.choice(equals) } else { equals.first().copied() };
-        Ok(chosen.or(with(Fate::GoesOn).next()).unwrap_or(0))
+        Ok(chosen.or(with(Fate::GoesOn).chain(with(Fate::Risks)).next()).unwrap_or(0))
     }
 
     /// A gainer who hurries never meets a position again. So a repetition can cost the engine
@@ -234,7 +236,7 @@ impl Opponent {
             if is_gainer && play.position().to_move != mover && play.is_near_repetition() {
                 for reply in self.game.moves(&play.position().text)? {
                     if play.after(&reply.step, &reply.to, repeats)? {
-                        return Ok(Fate::Costs);
+                        return Ok(Fate::Risks);
                     }
                 }
             }
