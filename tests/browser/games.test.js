@@ -31,6 +31,8 @@ for (const [name, screen] of SCREENS) {
       await hurry(page);
       for (let turns = 0; !(await isOver(page)); turns++) {
         assert.ok(turns < 300);
+        // This player is so quick that a tap can count as the second of a double one, and play nothing.
+        if (await count(page, "#unpick")) await press(page, "Escape", "Escape");
         const move = choose(await legal(page));
         for (const place of placesOf(move)) await touch(page, `#place-${place}`);
         if (!/^p\d/.test(move)) await touch(page, `#actions [value="${move}"]`);

@@ -69,8 +69,11 @@ export async function click(page, selector) {
   await settled(page);
 }
 
+/** A tap becomes a click only a moment later. */
 export async function tap(page, selector) {
+  const pending = await page.evaluateHandle(() => ({ click: new Promise((resolve) => addEventListener("click", () => resolve(), { once: true })) }));
   await page.tap(selector);
+  await pending.evaluate(({ click }) => click);
   await settled(page);
 }
 
