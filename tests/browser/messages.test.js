@@ -43,9 +43,12 @@ for (const [name, screen] of SCREENS) {
     assert.match(await text(page, "#start-rule"), /: In this variant Red always begins stage two\. Red's value/);
     assert.equal(await count(page, "#history-1"), 1);
     await assertInWindow(page, "#start-rule");
+
+    // The engine may itself have passed, so this starts from before its move.
     await page.selectOption("#engine", "");
+    await click(page, "#first");
     await click(page, '#actions [value="pass"]');
-    assert.equal(await text(page, "#remark"), "Green has just passed. If Red passes too, the game ends.");
+    assert.equal(await text(page, "#remark"), "Red has just passed. If Green passes too, the game ends.");
     await assertInWindow(page, "#remark");
     await picture(page, `remark-${name}`);
   });

@@ -1,6 +1,6 @@
 // A server and a browser for the tests. They need a built binary, and chromium on PATH or in CHROMIUM.
 // With PAGE set to a folder, the page's files come from there, and need no build.
-// With SCREENSHOTS set to a folder, pictures are saved there.
+// With SCREENSHOTS set to a folder, pictures are saved there. Another SEED gives other games.
 
 import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
@@ -44,10 +44,17 @@ export const texts = (page, selector) => page.locator(selector).allTextContents(
 export const count = (page, selector) => page.locator(selector).count();
 export const played = async (page) => (await texts(page, "#history button")).slice(1);
 
+/** The engine varies its moves, and a test must meet the same ones each time. It runs in the page. */
+function seedEngine(seed) {
+  const plainFetch = fetch;
+  globalThis.fetch = (address, options) => plainFetch(address.startsWith("api/reply?") ? `${address}&seed=${seed}` : address, options);
+}
+
 /** A page that has not loaded anything yet. */
 export async function blank(screen = DESKTOP) {
   const page = await browser.newPage(screen);
   page.setDefaultTimeout(30_000);
+  await page.addInitScript(seedEngine, process.env.SEED ?? "1");
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
   if (process.env.PAGE) {
