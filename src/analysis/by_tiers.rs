@@ -82,9 +82,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         control: &Control,
     ) -> Result<Vec<Result<T>>> {
         let plan = self.values.plan();
-        // The moves of a position that ends the setting up stay in the tier of its canonical form.
-        let tier = plan.tier_of(&plan.game().canonical(positions[0]));
-        let tier = tier.or(plan.tier_of(positions[0])).expect("the tier is covered");
+        let tier = plan.space().home(plan.tier_of(positions[0]).expect("the tier is covered"));
         if self.passed.take_if(|(passed, _)| *passed != tier).is_some() {
             return_freed_memory();
         }

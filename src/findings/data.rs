@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::model::{Value, Variant};
+use crate::model::{RuleOption, Value, Variant};
 
 pub(super) struct Data<'a>(pub &'a Path);
 
@@ -35,7 +35,10 @@ impl<G: Variant> Swept<G> {
     fn read(header: &csv::StringRecord, row: &csv::StringRecord) -> Option<Self> {
         let Columns { value, best, moves, line_length, safe_share } =
             row.deserialize(Some(header)).ok()?;
-        let game = G::from_options(G::OPTIONS.iter().map(|option| option.name).zip(row)).ok()?;
+        let given = |option: &RuleOption| {
+            Some((option.name, row.get(header.iter().position(|key| key == option.key())?)?))
+        };
+        let game = G::from_options(G::OPTIONS.iter().filter_map(given)).ok()?;
         let best = best.split_whitespace().map(String::from).collect();
         Some(Self { game, value, best, moves, line_length, safe_share })
     }

@@ -85,7 +85,7 @@ fn stones(data: &Data, three_piles: &[Swept<Stones>]) -> Result<String> {
         reachable = split(report.reachable),
         better = percent(first_move.better, first_move.total()),
         worse = percent(first_move.worse, first_move.total()),
-        endless = 100.0 * report.endless_share,
+        endless = 100.0 * report.endless_share.unwrap_or_default(),
         longest = report.longest.as_ref().map_or(0, |longest| longest.plies),
         readings = readings(&data.sweep::<Stones>("stones-readings")?),
         games = three_piles.len(),

@@ -11,11 +11,11 @@ use crate::analysis::choices::Evaluation;
 use crate::analysis::pass::{Goal, Pass};
 use crate::analysis::probe::Prober;
 use crate::error::Result;
-use crate::model::{AnyRules, Space, Value};
+use crate::model::{Space, Value};
 use crate::runtime::Control;
 use crate::solve::graph::{Actions, Edge, Graph, Listing, PlainGraph, Score, Source};
-use crate::solve::{Indexed, Plan, Reference, Solution, Solvable, solve};
-use crate::store::table::{Contents, Description, Piece, PieceWriter, write_table};
+use crate::solve::{Indexed, Plan, Reference, Solution, Solvable, describe, solve};
+use crate::store::table::{Contents, Piece, PieceWriter, write_table};
 use crate::store::{Checkpoint, Coding, Identity, Packing};
 
 #[derive(Debug, PartialEq)]
@@ -83,10 +83,12 @@ fn stones_have_the_plain_graphs_and_distances() {
         ["--piles 4,2,3 --stones 6", "--piles 2,5 --stones 8", "--piles 2,2,2,3 --stones 3"];
     let hands =
         ["--must 1 --extra 0", "--must 2 --extra 2", "--must 3 --extra 1", "--must 6 --extra 0"];
-    let all = iproduct!(sizes, hands, ["free", "spread"], ["end", "immediate"], ["score", "draw"]);
-    for (size, hand, short, capture, endless) in all {
+    let judging = iproduct!(["score", "draw"], ["wins", "nothing"]);
+    let all = iproduct!(sizes, hands, ["free", "spread"], ["end", "immediate"], judging);
+    for (size, hand, short, capture, (endless, last_lay)) in all {
         has_the_plain_graphs_and_distances::<Stones>(&format!(
-            "{size} {hand} --short-hand {short} --capture {capture} --endless {endless}"
+            "{size} {hand} --short-hand {short} --capture {capture} --endless {endless} \
+             --last-lay {last_lay}"
         ));
     }
 }
@@ -135,8 +137,7 @@ fn saves_alike_in_any_way<G: Solvable>(flags: &str) {
     let plan = Plan::new(&game, None).unwrap();
     let layout = G::table_layout(&plan);
     assert!(layout.sections().iter().any(|&len| len > 2 << 16), "a section has three blocks");
-    let description =
-        Description { game: G::NAME.into(), rules: AnyRules::of(game.rules()), up_to: None };
+    let description = describe(&plan);
     let identity = Identity { table_header: &[], solver: "", code: 0 };
     let checkpoint =
         Checkpoint::open(folder.path().join("tiers"), &identity, Packing::Compressed, &control)

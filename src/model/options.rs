@@ -37,16 +37,24 @@ pub struct RuleOption {
     /// Whether what is still to come in an endgame is the same for all its values.
     #[serde(skip)]
     pub(crate) shares_endgames: bool,
+    /// Whether it came after the first release. The files of that release then stay as they were:
+    /// a table names it only where it is not the default, and a sweep has its column last.
+    #[serde(skip)]
+    pub(crate) is_late: bool,
 }
 
 impl RuleOption {
     /// An option with the flag `--name`.
     pub const fn new(name: &'static str, kind: OptionKind, help: &'static str) -> Self {
-        Self { name, kind, help, shares_endgames: false }
+        Self { name, kind, help, shares_endgames: false, is_late: false }
     }
 
     pub(crate) const fn sharing_endgames(self) -> Self {
         Self { shares_endgames: true, ..self }
+    }
+
+    pub(crate) const fn late(self) -> Self {
+        Self { is_late: true, ..self }
     }
 
     /// The option's key in JSON.
@@ -94,6 +102,16 @@ impl AnyRules {
         }
         let fields = Json::Object(self.0.clone().into_iter().collect());
         serde_json::from_value(fields).map_err(|error| Error::Rules(error.to_string()))
+    }
+
+    /// These rules without the late options that are as in `defaults`.
+    pub(crate) fn without_late_defaults(mut self, options: &[RuleOption], defaults: &Self) -> Self {
+        for key in options.iter().filter(|option| option.is_late).map(RuleOption::key) {
+            if self.0.get(&key) == defaults.0.get(&key) {
+                self.0.shift_remove(&key);
+            }
+        }
+        self
     }
 
     /// Every option's name and text. One that is left to follow from the others is empty.

@@ -78,9 +78,22 @@ pub trait Space: Send + Sync {
 
     /// Whether a tier belongs to a stage that sets the board up. Such tiers come last, are not
     /// counted, and are shared with no other variant. A position that ends the stage has its
-    /// canonical form in a lower tier.
+    /// canonical form in its [`home`](Self::home), unless it [is derived](Self::is_derived).
     #[doc(hidden)]
     fn is_setup(&self, _tier: usize) -> bool {
+        false
+    }
+
+    /// Where the moves that keep the layer lead. It is a lower tier for one that ends the setting up.
+    #[doc(hidden)]
+    fn home(&self, tier: usize) -> usize {
+        tier
+    }
+
+    /// Whether a tier ends the setting up with fewer moves than its home has. No table holds it, so
+    /// each of its positions is worth the best of its moves.
+    #[doc(hidden)]
+    fn is_derived(&self, _tier: usize) -> bool {
         false
     }
 }

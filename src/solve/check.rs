@@ -145,12 +145,7 @@ impl<'a, G: Solvable> Checker<'a, G> {
             ));
         }
 
-        let home = if space.is_setup(own_tier) {
-            space.tier_of(&game.canonical(from))
-        } else {
-            Some(own_tier)
-        };
-        let stays = Some(tier) == home;
+        let stays = tier == space.home(own_tier);
         if game.layer(to) > game.layer(from) {
             return Err("which has a higher layer".into());
         } else if stays != (game.layer(to) == game.layer(from)) {

@@ -23,6 +23,8 @@ pub(crate) use check::check_tiers;
 pub(crate) use layout::{OneToOne, TableLayout};
 pub(crate) use plan::{Plan, Purpose};
 pub use reference::Reference;
+#[cfg(test)]
+pub(crate) use save::describe;
 pub use save::save;
 pub use solution::{Solution, solve, solve_dense, solve_for, solve_up_to};
 pub(crate) use solver::{BoxedSolver, Parallelism, SolverKind, TierSolver, Wanted};

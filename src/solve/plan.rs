@@ -58,8 +58,9 @@ impl<G: Solvable> Plan<G> {
         let is_whole = game.needs(&game.start()).is_some_and(|needs| needs <= limit);
         let view = Self::new(game, (!is_whole).then_some(limit))?;
         let is_solved = |tier| {
-            let first = view.positions_at(tier, 0..view.space.size(tier).min(1));
-            first.iter().all(|first| self.tier_of(&view.shared_form(first, tier)).is_some())
+            let home = view.space.home(tier);
+            let first = view.positions_at(home, 0..view.space.listed(home).min(1));
+            first.iter().all(|first| self.tier_of(first).is_some())
         };
         let covered = (0..view.covered.len()).map(|tier| view.covers(tier) && is_solved(tier));
         let covered = covered.collect();
@@ -197,11 +198,6 @@ impl<G: Solvable> Plan<G> {
         failure.map_or(Ok(()), Err)
     }
 
-    /// A position of this plan, as other variants know it.
-    fn shared_form(&self, position: &G::Position, tier: usize) -> G::Position {
-        if self.space.is_setup(tier) { self.game.canonical(position) } else { position.clone() }
-    }
-
     /// A position's value, if it is covered. `solved` is this plan, or one that it is a view of.
     /// `to_come` reads a position of that, in its tier.
     #[inline]
@@ -209,17 +205,35 @@ impl<G: Solvable> Plan<G> {
         &self,
         solved: &Self,
         position: &G::Position,
-        to_come: impl Fn(&G::Position, usize) -> Result<Value>,
+        to_come: &impl Fn(&G::Position, usize) -> Result<Value>,
     ) -> Result<Option<Value>> {
         let Some(tier) = self.tier_of(position) else { return Ok(None) };
-        let to_come = if std::ptr::eq(self, solved) {
+        let to_come = if self.space.is_derived(tier) {
+            return self.best_of_moves(position, &|next| self.value(solved, next, to_come));
+        } else if std::ptr::eq(self, solved) {
             to_come(position, tier)?
         } else {
-            let shared = self.shared_form(position, tier);
+            let is_setup = self.space.is_setup(tier);
+            let shared = if is_setup { self.game.canonical(position) } else { position.clone() };
             let Some(tier) = solved.tier_of(&shared) else { return Ok(None) };
             to_come(&shared, tier)?
         };
         Ok(Some(self.game.standing(position) + to_come))
+    }
+
+    #[cold]
+    fn best_of_moves(
+        &self,
+        position: &G::Position,
+        value: &dyn Fn(&G::Position) -> Result<Option<Value>>,
+    ) -> Result<Option<Value>> {
+        let mover = self.game.to_move(position);
+        let mut best = None;
+        for (_, next) in self.game.moves(position) {
+            let Some(value) = value(&next)? else { return Ok(None) };
+            best = best.max(Some(value.seen_by(mover, self.game.to_move(&next))));
+        }
+        Ok(best)
     }
 
     /// The tiers in groups, so that each depends only on those of earlier groups.

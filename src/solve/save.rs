@@ -46,11 +46,7 @@ pub fn save<G: Solvable>(
     let plan = Plan::new(game, up_to)?;
     plan.afford(Purpose::Save, control)?;
     let path = check_output(path.as_ref(), control)?;
-    let description = Description {
-        game: G::NAME.into(),
-        rules: AnyRules::of(game.rules()),
-        up_to: plan.up_to(),
-    };
+    let description = describe(&plan);
     let identity = Identity {
         table_header: &description.header(),
         solver: plan.solver().form,
@@ -69,6 +65,13 @@ pub fn save<G: Solvable>(
         checkpoint.remove()?;
     }
     saved
+}
+
+/// What the header of a plan's table says.
+pub(crate) fn describe<G: Solvable>(plan: &Plan<G>) -> Description {
+    let defaults = AnyRules::of(&G::Rules::default());
+    let rules = AnyRules::of(plan.game().rules()).without_late_defaults(G::OPTIONS, &defaults);
+    Description { game: G::NAME.into(), rules, up_to: plan.up_to() }
 }
 
 /// Compressing a checkpoint takes a fifth of a save. One that the system can keep in its cache is

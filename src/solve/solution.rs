@@ -145,8 +145,8 @@ impl<G: Solvable> Solution<G> {
         self.plan.up_to()
     }
 
-    /// These values for a variant that differs only in `stones`, `coins`, `seeds`, `starter` or
-    /// `tie`. Nothing is solved again, but for the purse game's stage one.
+    /// These values for a variant that differs only in `stones`, `coins`, `seeds`, `starter`,
+    /// `tie` or `first-move`. Nothing is solved again, but for the purse game's stage one.
     ///
     /// # Errors
     /// [`Request`](Error::Request) if other rules differ.
@@ -209,7 +209,7 @@ impl<G: Solvable> Values for Solution<G> {
     #[inline]
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
         let solved = &*self.solved;
-        self.plan.value(&solved.plan, position, |position, tier| solved.to_come(position, tier))
+        self.plan.value(&solved.plan, position, &|position, tier| solved.to_come(position, tier))
     }
 }
 

@@ -60,7 +60,8 @@ impl<G: Solvable> Table<G> {
     }
 
     /// This table as the endgames of a variant that differs only in `stones`, `coins`, `seeds`,
-    /// `starter` or `tie`. It then covers the purse game's stage one only if nothing differs.
+    /// `starter`, `tie` or `first-move`. It then covers the purse game's stage one only if nothing
+    /// differs.
     ///
     /// # Errors
     /// [`Error::Request`] if other rules differ.
@@ -109,7 +110,7 @@ impl<G: Solvable> Values for Table<G> {
     #[inline]
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
         let to_come = |position: &_, tier| self.layout.to_come(position, tier, &self.file);
-        self.plan.value(&self.saved, position, to_come)
+        self.plan.value(&self.saved, position, &to_come)
     }
 }
 

@@ -15,6 +15,7 @@ mod options;
 mod outside;
 mod passes;
 mod perft;
+mod readings;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]
 mod support;

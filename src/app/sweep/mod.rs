@@ -85,13 +85,18 @@ impl Sweep {
         let failed = Error::at("CSV");
         let columns = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write =
-            |line: Vec<String>| writer.write_record(line).map_err(|error| failed(error.into()));
-        let names = Row::COLUMNS[..columns].iter().map(|&name| name.into());
-        write(self.options.iter().map(RuleOption::key).chain(names).collect())?;
+        let mut write = |options: Vec<String>, found: Vec<String>| {
+            let (late, early): (Vec<_>, Vec<_>) =
+                self.options.iter().zip(&options).partition(|(option, _)| option.is_late);
+            let [early, late] = [early, late].map(|part| part.into_iter().map(|(_, text)| text));
+            let line = early.chain(&found[..columns]).chain(late);
+            writer.write_record(line).map_err(|error| failed(error.into()))
+        };
+        let keys = self.options.iter().map(RuleOption::key);
+        write(keys.collect(), Row::COLUMNS.map(String::from).into())?;
         for row in rows {
             let options = row.heading.rules.texts(self.options).into_iter().map(|(_, text)| text);
-            write(options.chain(row.cells().into_iter().take(columns)).collect())?;
+            write(options.collect(), row.cells().into())?;
         }
         writer.into_inner().map_err(|error| failed(error.into_error()))
     }

@@ -1,6 +1,6 @@
 //! How to play a variant of the purse game, and what to know of a position.
 
-use super::{Passing, Phase, Position, Purses, Rules, Starter, Undo};
+use super::{FirstMove, Passing, Phase, Position, Purses, Rules, Starter, Undo};
 use crate::model::Side;
 use crate::text::counted;
 
@@ -11,6 +11,13 @@ pub(super) fn paragraphs(rules: &Rules) -> Vec<String> {
          the players take turns to place a coin in a common purse, until all {coins} are in.",
         counted(purses.into(), "common purse"),
     );
+    let opening = match rules.first_move {
+        FirstMove::Any => "",
+        FirstMove::Carry => {
+            " The first move must be a carry that brings that player as many coins as any would, \
+             if there is a carry at all."
+        }
+    };
     let lifting = "In stage two, lift all the coins from a common purse and walk left or right, a \
         purse for each coin, turning round at the ends. Either carry them all to the last step, or \
         sow one at every step. Coins in a player's purse are banked: they stay, whoever put them in.";
@@ -30,7 +37,7 @@ pub(super) fn paragraphs(rules: &Rules) -> Vec<String> {
     };
     vec![
         placing,
-        beginner(rules),
+        beginner(rules) + opening,
         lifting.into(),
         format!("A carry may not end where it began. {ban}"),
         format!("{end} The fuller purse wins, and endless play is judged so too."),
@@ -68,6 +75,9 @@ pub(super) fn remark(game: &Purses, position: &Position) -> Option<String> {
         }
         Phase::Banned { from, to } => {
             format!("The coins in purse {from} may not be carried back to purse {to}.")
+        }
+        Phase::Placed if game.must_carry(position) => {
+            format!("{mover} must open with a best carry, if there is a carry at all.")
         }
         Phase::Placed | Phase::Moving => return None,
     })

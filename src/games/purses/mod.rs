@@ -15,7 +15,7 @@ mod start_rule;
 
 pub use report::{ByStarter, Figures, Gain, PurseReport};
 use rules::MAX_PURSES;
-pub use rules::{Passing, Rules, Starter, Tie, Undo};
+pub use rules::{FirstMove, Passing, Rules, Starter, Tie, Undo};
 pub use start_rule::StartRule;
 
 use self::layout::PurseLayout;
@@ -101,6 +101,14 @@ impl Position {
         self.commons().iter().sum()
     }
 
+    /// With a purse emptied, and the turn passed on.
+    #[inline(always)]
+    fn lifted(&self, from: usize) -> Self {
+        let mut lifted = Self { turn: !self.turn, phase: Phase::Moving, ..*self };
+        lifted.row[from] = 0;
+        lifted
+    }
+
     #[inline]
     fn home(&self, side: Side) -> usize {
         side.index() * (usize::from(self.len) + 1)
@@ -184,6 +192,50 @@ impl Purses {
         coins > 0 && from != to && self.rules.bans(coins) && arrives
     }
 
+    /// Whether `--first-move` takes moves away from a position, so that it has a value of its own.
+    #[inline]
+    pub(crate) fn must_carry(&self, position: &Position) -> bool {
+        position.phase == Phase::Placed && self.rules.first_move == FirstMove::Carry
+    }
+
+    /// Calls `visit` with the carries that bring the mover the most coins, and says whether there
+    /// was one.
+    fn for_each_best_carry(
+        &self,
+        position: &Position,
+        visit: &mut impl FnMut(Move, Position),
+    ) -> bool {
+        let most = self.best_carries(position)[position.turn];
+        let mut has_carry = false;
+        for from in (1..=self.len()).filter(|&from| position.row[from] >= most.max(1)) {
+            for direction in DIRECTIONS {
+                if let Some(next) = self.carry(position, from, direction)
+                    && next.banked(position.turn) == most
+                {
+                    has_carry = true;
+                    visit(Move::Carry(from as u8, direction), next);
+                }
+            }
+        }
+        has_carry
+    }
+
+    /// The position after a carry from a purse that has coins, if that is legal.
+    #[inline(always)]
+    fn carry(&self, position: &Position, from: usize, direction: Direction) -> Option<Position> {
+        let coins = position.row[from];
+        let to = self.landing(from, direction, coins);
+        if to == from || position.phase == (Phase::Banned { from: from as u8, to: to as u8 }) {
+            return None;
+        }
+        let mut next = position.lifted(from);
+        if (1..=self.len()).contains(&to) && next.row[to] == 0 && self.rules.bans(coins) {
+            next.phase = Phase::Banned { from: to as u8, to: from as u8 };
+        }
+        next.row[to] += coins;
+        Some(next)
+    }
+
     fn for_each_lift(
         &self,
         position: &Position,
@@ -191,20 +243,12 @@ impl Purses {
         visit: &mut impl FnMut(Move, Position),
     ) {
         let coins = position.row[from];
-        let mut lifted = Position { turn: !position.turn, phase: Phase::Moving, ..*position };
-        lifted.row[from] = 0;
         for direction in DIRECTIONS {
-            let to = self.landing(from, direction, coins);
-            if to != from && position.phase != (Phase::Banned { from: from as u8, to: to as u8 }) {
-                let mut next = lifted;
-                next.row[to] += coins;
-                if (1..=self.len()).contains(&to) && lifted.row[to] == 0 && self.rules.bans(coins) {
-                    next.phase = Phase::Banned { from: to as u8, to: from as u8 };
-                }
+            if let Some(next) = self.carry(position, from, direction) {
                 visit(Move::Carry(from as u8, direction), next);
             }
             if coins > 1 {
-                let mut next = lifted;
+                let mut next = position.lifted(from);
                 self.path(from, direction, coins).for_each(|purse| next.row[purse] += 1);
                 visit(Move::Sow(from as u8, direction), next);
             }
@@ -239,6 +283,9 @@ impl Game for Purses {
                 visit(Move::Place(purse as u8), self.placing(next.commons()));
             }
         } else if self.result(position).is_none() {
+            if self.must_carry(position) && self.for_each_best_carry(position, &mut visit) {
+                return;
+            }
             for from in (1..=self.len()).filter(|&from| position.row[from] > 0) {
                 self.for_each_lift(position, from, &mut visit);
             }
@@ -284,8 +331,8 @@ impl Game for Purses {
     fn key(&self, position: &Position) -> Option<u128> {
         let position = self.canonical(position);
         let phase = match position.phase {
-            Phase::Placing => 0,
-            Phase::Placed | Phase::Moving => 1,
+            Phase::Placing | Phase::Placed => 0,
+            Phase::Moving => 1,
             Phase::Passed => 2,
             Phase::Over => 3,
             Phase::Banned { from, to } => u128::from(from) << 5 | u128::from(to),
@@ -308,6 +355,7 @@ impl Game for Purses {
         let last = self.len() + 1;
         match position.phase {
             Phase::Placing => return same,
+            Phase::Placed if self.must_carry(position) => return same,
             Phase::Placed => same.phase = Phase::Moving,
             Phase::Banned { from, to } if position.turn == Side::Green => {
                 same.phase = Phase::Banned { from: last as u8 - from, to: last as u8 - to };

@@ -14,6 +14,8 @@ use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Variant};
 use crate::text::quoted;
 
+const NO_BEST_CARRY: &str = "in this variant stage two opens with one of your best carries";
+
 impl Spelt for Position {
     #[inline(always)]
     fn spell(&self, text: &mut Spelling) {
@@ -185,17 +187,21 @@ impl Variant for Purses {
             }
             _ if placing => "coins remain to be placed, so the move is a placement like p1".into(),
             Move::Place(_) => "all coins are placed, so carry or sow".into(),
+            Move::Pass if self.rules.passing == Passing::Free => NO_BEST_CARRY.into(),
             Move::Pass => "passing is not allowed under --passing never".into(),
             Move::Carry(purse, _) | Move::Sow(purse, _) if coins(purse) == 0 => {
                 format!("purse {purse} is empty")
             }
-            Move::Sow(..) => "moving a single coin is a carry, not a sowing".into(),
+            Move::Sow(purse, _) if coins(purse) == 1 => {
+                "moving a single coin is a carry, not a sowing".into()
+            }
             Move::Carry(purse, way)
                 if self.landing(purse.into(), way, coins(purse)) == usize::from(purse) =>
             {
                 "a carry may not end where it began".into()
             }
-            Move::Carry(..) => "a carry may not undo the opponent's last carry".into(),
+            _ if self.must_carry(position) => NO_BEST_CARRY.into(),
+            _ => "a carry may not undo the opponent's last carry".into(),
         })
     }
 

@@ -68,6 +68,18 @@ pub enum Passing {
     Never,
 }
 
+/// How stage two may open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FirstMove {
+    /// With any move.
+    #[default]
+    Any,
+    /// With one of the carries that bring the beginner the most coins, if he has a carry at all.
+    Carry,
+}
+
 /// The options of the purse game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -85,6 +97,8 @@ pub struct Rules {
     pub undo: Undo,
     /// Whether a player may pass.
     pub passing: Passing,
+    /// How stage two may open.
+    pub first_move: FirstMove,
 }
 
 impl Default for Rules {
@@ -96,6 +110,7 @@ impl Default for Rules {
             tie: Tie::default(),
             undo: Undo::default(),
             passing: Passing::default(),
+            first_move: FirstMove::default(),
         }
     }
 }
@@ -121,6 +136,13 @@ pub(super) const OPTIONS: &[RuleOption] = &[
         "Whether carrying coins straight back is banned, allowed for a single coin, or allowed",
     ),
     RuleOption::new("passing", OptionKind::Choice(&["free", "never"]), "Whether a player may pass"),
+    RuleOption::new(
+        "first-move",
+        OptionKind::Choice(&["any", "carry"]),
+        "Whether stage two opens with any move, or with one of the beginner's best carries",
+    )
+    .sharing_endgames()
+    .late(),
 ];
 
 impl Rules {

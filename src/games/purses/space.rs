@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::bans::{Ban, Bans};
-use super::{MAX_PURSES, Passing, Phase, Position, Purses};
+use super::{FirstMove, MAX_PURSES, Passing, Phase, Position, Purses};
 use crate::error::Result;
 use crate::games::ranking::halves::Halves;
 use crate::model::{BySide, Game, Place, Side, Space};
@@ -273,5 +273,14 @@ impl Space for PurseSpace {
     #[inline]
     fn is_setup(&self, tier: usize) -> bool {
         tier > self.all_coins()
+    }
+
+    fn home(&self, tier: usize) -> usize {
+        if self.tier(tier) == Tier::Placed { self.all_coins() } else { tier }
+    }
+
+    #[inline]
+    fn is_derived(&self, tier: usize) -> bool {
+        self.game.rules.first_move == FirstMove::Carry && self.tier(tier) == Tier::Placed
     }
 }

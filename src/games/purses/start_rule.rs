@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Phase, Position, Purses, Starter};
 use crate::error::Result;
-use crate::model::{BySide, Side, Value, Values};
+use crate::model::{BySide, Game, Side, Value, Values};
 
 /// Who begins stage two once the last coin is placed, and what depends on that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -39,7 +40,14 @@ impl StartRule {
     pub(crate) fn of(values: &dyn Values<Game = Purses>, position: &Position) -> Result<Self> {
         let game = values.game();
         let carries = game.best_carries(position);
-        let begun_by = |side| values.value(&game.moving(position.commons(), BySide::both(0), side));
+        let begun_by = |turn| {
+            if !game.must_carry(position) {
+                return values.value(&game.moving(position.commons(), BySide::both(0), turn));
+            }
+            let openings = game.moves(&Position { turn, ..*position });
+            let replies = openings.iter().map(|(_, next)| values.value(next));
+            replies.process_results(|replies| -replies.min().expect("a coin is in play"))
+        };
         Ok(Self {
             red_carry: carries.red,
             green_carry: carries.green,

@@ -1,6 +1,6 @@
 //! How to play a variant of the stone game.
 
-use super::{Capture, Endless, Rules, ShortHand, Stones};
+use super::{Capture, Endless, LastLay, Rules, ShortHand, Stones};
 use crate::model::Game;
 use crate::text::{counted, listed};
 
@@ -27,11 +27,16 @@ pub(super) fn paragraphs(game: &Stones) -> Vec<String> {
         Endless::Score => "Endless play is judged by the captures as they stand.",
         Endless::Draw => "Endless play is a draw, so a value says only who wins: +1, 0 or −1.",
     };
-    let half =
-        if game.rules.endless == Endless::Score { ", which counts as half a stone" } else { "" };
+    let tie = match (game.rules.last_lay, game.rules.endless) {
+        (LastLay::Nothing, _) => "Equal captures are a draw",
+        (LastLay::Wins, Endless::Draw) => "Laying last breaks a tie",
+        (LastLay::Wins, Endless::Score) => {
+            "Laying last breaks a tie, so a value counts it as half a stone"
+        }
+    };
     let ending = format!(
-        "With no legal lay you pass. When nobody can lay, whoever has captured more wins. Laying \
-         last breaks a tie{half}. {endless}"
+        "With no legal lay you pass. When nobody can lay, whoever has captured more wins. {tie}. \
+         {endless}"
     );
     [setting, turn(&game.rules), taking, ending].into_iter().chain(notation(game)).collect()
 }

@@ -15,7 +15,7 @@ mod space;
 
 pub use report::{ByReserve, Longest, StoneReport};
 use rules::MAX_PILES;
-pub use rules::{Capture, Endless, Rules, ShortHand};
+pub use rules::{Capture, Endless, LastLay, Rules, ShortHand};
 
 use self::layout::StoneLayout;
 use self::space::StoneSpace;
@@ -223,27 +223,44 @@ impl Stones {
         }
     }
 
-    /// Whether best play with this value never ends. A finished game has a winner, and where
-    /// captures count, the half stone for the last lay.
+    /// Whether a value tells if best play ends: by its half stone, or by having a winner at all.
+    pub(crate) fn values_tell_the_end(&self) -> bool {
+        self.rules.last_lay == LastLay::Wins
+    }
+
+    /// Whether best play with this value is sure never to end.
     pub(crate) fn is_endless(&self, value: Value) -> bool {
-        match self.rules.endless {
-            Endless::Score => value.halves() % 2 == 0,
-            Endless::Draw => value == Value::ZERO,
+        self.values_tell_the_end()
+            && match self.rules.endless {
+                Endless::Score => value.halves() % 2 == 0,
+                Endless::Draw => value == Value::ZERO,
+            }
+    }
+
+    /// What laying last is worth.
+    #[inline]
+    fn last_lay(&self) -> Value {
+        match self.rules.last_lay {
+            LastLay::Wins => Value::from_halves(1),
+            LastLay::Nothing => Value::ZERO,
         }
+    }
+
+    /// The value of a finished position for the side to move, who has this lead and did not lay last.
+    #[inline]
+    pub(crate) fn final_value(&self, lead: Value) -> Value {
+        self.judge(lead - self.last_lay())
     }
 
     /// The value of a game that ends with this score.
     #[inline]
-    pub(crate) fn judge(&self, score: Value) -> Value {
+    fn judge(&self, score: Value) -> Value {
         match self.rules.endless {
             Endless::Score => score,
             Endless::Draw => Value::points(score.halves().signum() as i16),
         }
     }
 }
-
-/// What laying last is worth.
-pub(crate) const LAST_LAY: Value = Value::from_halves(1);
 
 impl Game for Stones {
     type Position = Position;
@@ -278,7 +295,7 @@ impl Game for Stones {
     #[inline]
     fn result(&self, position: &Position) -> Option<Value> {
         let over = !self.can_lay(position, Side::Red) && !self.can_lay(position, Side::Green);
-        over.then(|| self.judge(Self::lead(position) - LAST_LAY))
+        over.then(|| self.final_value(Self::lead(position)))
     }
 
     #[inline]
@@ -295,8 +312,8 @@ impl Game for Stones {
     fn bounds(&self, position: &Position) -> (Value, Value) {
         // A side with an empty reserve never lays again, so it captures nothing more.
         let gain = |side: Side| match position.reserve(side) {
-            0 => LAST_LAY,
-            _ => Value::points(position.living(!side) as i16) + LAST_LAY,
+            0 => self.last_lay(),
+            _ => Value::points(position.living(!side) as i16) + self.last_lay(),
         };
         let lead = Self::lead(position);
         let standing = self.standing(position);

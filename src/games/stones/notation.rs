@@ -190,7 +190,10 @@ impl Variant for Stones {
     }
 
     fn footnote(&self, value: Value) -> Option<&'static str> {
-        if self.rules.endless == Endless::Draw || value == Value::ZERO {
+        if self.rules.endless == Endless::Draw
+            || value == Value::ZERO
+            || !self.values_tell_the_end()
+        {
             None
         } else if self.is_endless(value) {
             Some("Play never ends.")

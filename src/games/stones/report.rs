@@ -37,10 +37,10 @@ pub struct StoneReport {
     pub reachable: Outcomes,
     /// Having the move against not having it, where the game is not over.
     pub first_move: Comparisons,
-    /// The positions in which best play never ends.
-    pub endless: u64,
+    /// The positions in which best play never ends. Without the last lay, values do not tell.
+    pub endless: Option<u64>,
     /// Their share of all.
-    pub endless_share: f64,
+    pub endless_share: Option<f64>,
     /// The slowest gain, if there is any.
     pub longest: Option<Longest>,
     /// The plies of the best line.
@@ -87,6 +87,7 @@ impl Report<Stones> for StoneReport {
             position: plan.positions_at(tier, rank..rank + 1)[0].to_string(),
         });
         let (start, line_length) = start_and_line(values, control)?;
+        let endless = game.values_tell_the_end().then_some(counts.endless);
         let by_reserve = |stones| {
             let value =
                 values.value(&Position { reserves: BySide::both(stones), ..game.start() })?;
@@ -99,8 +100,8 @@ impl Report<Stones> for StoneReport {
             outcomes: counts.outcomes,
             reachable: counts.reachable,
             first_move: counts.first_move,
-            endless: counts.endless,
-            endless_share: ratio(counts.endless as f64, counts.outcomes.total()),
+            endless,
+            endless_share: endless.map(|endless| ratio(endless as f64, counts.outcomes.total())),
             longest,
             line_length,
             by_reserve: (1..=game.stones).map(by_reserve).collect::<Result<_>>()?,
@@ -112,20 +113,23 @@ impl Report<Stones> for StoneReport {
         let longest = self.longest.as_ref().map(|Longest { plies, position }| {
             format!("The slowest gain takes {plies} plies, from {position}.\n")
         });
+        let endless = self.endless.map(|endless| {
+            let share = percent(endless, outcomes.total());
+            format!("Best play never ends in {} positions ({share}).\n", count(endless))
+        });
         format!(
             "{headline}\n\n{openings}\n\
              Of {positions} positions, the side to move\n  {outcomes}.\n\
              Of the {reached} that play can reach, it\n  {reachable}.\n\
              Against not having the move, having it is\n  {first_move}.\n\
-             Best play never ends in {endless} positions ({endless_share}).\n{longest}\
+             {endless}{longest}\
              The best line has {line_length} plies.\n\n\
              The start's value for each size of reserve:\n{reserves}",
             headline = headline(game, self.value),
             openings = openings_table(&self.openings),
             positions = count(outcomes.total()),
             reached = count(reachable.total()),
-            endless = count(self.endless),
-            endless_share = percent(self.endless, outcomes.total()),
+            endless = endless.unwrap_or_default(),
             longest = longest.unwrap_or_default(),
             reserves =
                 wrapped(self.by_reserve.iter().map(|row| format!("{}:{}", row.stones, row.value))),

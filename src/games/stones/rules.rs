@@ -49,6 +49,18 @@ pub enum Endless {
     Draw,
 }
 
+/// What laying last is worth in a finished game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LastLay {
+    /// It wins on equal captures, and counts as half a stone in the value.
+    #[default]
+    Wins,
+    /// Equal captures are a draw.
+    Nothing,
+}
+
 /// The options of the stone game. The default is the standard game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -68,6 +80,8 @@ pub struct Rules {
     pub capture: Capture,
     /// How endless play is judged.
     pub endless: Endless,
+    /// What laying last is worth.
+    pub last_lay: LastLay,
 }
 
 impl Default for Rules {
@@ -80,6 +94,7 @@ impl Default for Rules {
             short_hand: ShortHand::default(),
             capture: Capture::default(),
             endless: Endless::default(),
+            last_lay: LastLay::default(),
         }
     }
 }
@@ -109,6 +124,12 @@ pub(super) const OPTIONS: &[RuleOption] = &[
         OptionKind::Choice(&["score", "draw"]),
         "Whether endless play is judged by the score, or is a draw",
     ),
+    RuleOption::new(
+        "last-lay",
+        OptionKind::Choice(&["wins", "nothing"]),
+        "Whether the last lay wins on equal captures, or counts for nothing",
+    )
+    .late(),
 ];
 
 impl Rules {

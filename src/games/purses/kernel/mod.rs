@@ -20,12 +20,14 @@ use self::lifts::Lifts;
 use self::tier::{StageTwo, TierPass};
 use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
-use super::{Phase, Position, Purses};
+use super::{FirstMove, Phase, Position, Purses};
 use crate::error::{Error, Result};
-use crate::model::{BySide, Game, Space, Value};
+use crate::model::{BySide, Game, Side, Space, Value};
 use crate::runtime::Control;
+use crate::runtime::buffer::Buffer;
+use crate::runtime::threads::{self, PART};
 
-use crate::solve::vectors::{Cell, cell_size};
+use crate::solve::vectors::{Cell, LANES, cell_size};
 use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
 use crate::store::{Cells, MemoryStore, Slice, SolvedTier};
 
@@ -121,11 +123,46 @@ impl<T: Cell> PurseSolver<T> {
             .with(Slice::Flags, Cells::wide(bytemuck::cast_slice(&bans))?))
     }
 
-    fn stage_one(&self, coins: usize, store: &MemoryStore) -> Result<SolvedTier> {
+    /// Red's value of each layout once the last coin is placed, where stage two opens with a best
+    /// carry. Those are few, so the plain rules list them.
+    fn placed_to_carry(&self, store: &MemoryStore, control: &Control) -> Result<Buffer<T>> {
+        let PurseSpace { game, .. } = &*self.space;
+        let tier = self.space.number(Tier::Placed);
+        let layouts = self.space.listed(tier);
+        let for_mover = |position: &Position| {
+            let mut worst = Value::points(i16::MAX);
+            game.for_each_move(position, |_, next| {
+                let to_come = self.look_up(&next, next.in_play().into(), store);
+                worst = worst.min(game.standing(&next) + to_come.expect("stage two is solved"));
+            });
+            -worst
+        };
+        let mut placed = Buffer::zeroed(layouts as usize + LANES)?;
+        let parts = threads::parts(layouts).zip(placed.chunks_mut(PART as usize));
+        threads::try_map(parts, |(ranks, cells)| {
+            let mut cells = cells.iter_mut();
+            self.space.unrank(tier, ranks, |position| {
+                let value = for_mover(&position).seen_by(Side::Red, position.turn);
+                *cells.next().expect("each rank has a cell") = T::of(value.halves() / 2);
+            });
+            control.check()
+        })?;
+        Ok(placed)
+    }
+
+    fn stage_one(
+        &self,
+        coins: usize,
+        store: &MemoryStore,
+        control: &Control,
+    ) -> Result<SolvedTier> {
         let values_of = |tier| store.slice(self.space.number(tier), Slice::Values);
         let fuller = coins + 1;
         let values = if fuller == self.space.halves.limit {
-            let placed = self.pass(fuller).placed::<T>(values_of(Tier::InPlay(fuller)))?;
+            let placed = match self.space.game.rules.first_move {
+                FirstMove::Any => self.pass(fuller).placed::<T>(values_of(Tier::InPlay(fuller)))?,
+                FirstMove::Carry => self.placed_to_carry(store, control)?,
+            };
             self.pass(coins).stage_one(&placed)?
         } else {
             self.pass(coins).stage_one(T::in_cells(values_of(Tier::Placing(fuller))))?
@@ -144,9 +181,9 @@ impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
     ) -> Result<SolvedTier> {
         match self.space.tier(tier) {
             Tier::InPlay(coins) => self.stage_two(coins, lower, control),
-            // Its values are those of stage two, for the side that begins.
+            // Its values follow from those of stage two.
             Tier::Placed => Ok(SolvedTier::default()),
-            Tier::Placing(coins) => self.stage_one(coins, lower),
+            Tier::Placing(coins) => self.stage_one(coins, lower, control),
         }
     }
 

@@ -5,7 +5,6 @@ use fearless_simd::Simd;
 use super::digest::{DigestLayout, Lower};
 use super::graph::Graph;
 use super::tile::{Order, STEP, copy};
-use crate::games::stones::LAST_LAY;
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
 use crate::model::{BySide, Side, Value};
@@ -35,7 +34,7 @@ impl<T: Cell> Setting<'_, T> {
     /// The value of a finished position with `side` to move.
     #[inline(always)]
     pub(super) fn result(&self, side: Side) -> Value {
-        self.space.game.judge(self.lead(side) - LAST_LAY)
+        self.space.game.final_value(self.lead(side))
     }
 
     /// The stones outside a node's piles, if the tier has enough for them.

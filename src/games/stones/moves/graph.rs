@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::lays::{LayList, Lays, Legal, Sizes};
 use crate::error::Result;
+use crate::games::stones::Stones;
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
-use crate::games::stones::{LAST_LAY, Stones};
 use crate::model::{Space, Value};
 use crate::runtime::{Control, threads};
 use crate::solve::graph::{
@@ -152,7 +152,7 @@ impl StoneGraphs<'_> {
             }
         }
         let lead = Value::points(living.red as i16 - living.green as i16);
-        let result = Score::new(game.judge(lead - LAST_LAY) - game.endless_value(lead), true);
+        let result = Score::new(game.final_value(lead) - game.endless_value(lead), true);
         let first_rank = space.half(living).start;
         Half { living, first_rank, contents, window, ranks, other_first_rank, result }
     }
