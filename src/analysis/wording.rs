@@ -2,13 +2,14 @@
 
 use crate::model::{Outcome, Side, Value, Variant};
 
-/// A margin such as "half a stone" or "3 coins".
-fn margin(value: Value, unit: &str) -> String {
-    match value.halves().abs() {
-        1 => format!("half a {unit}"),
-        2 => format!("1 {unit}"),
-        _ => format!("{} {unit}s", value.to_f64().abs()),
-    }
+/// The margin of a value above 0, such as "by 3 coins".
+fn margin(game: &impl Variant, value: Value) -> Option<String> {
+    let unit = game.unit()?;
+    Some(game.margin(value).unwrap_or_else(|| match value.halves() {
+        1 => format!("by half a {unit}"),
+        2 => format!("by 1 {unit}"),
+        _ => format!("by {} {unit}s", value.to_f64()),
+    }))
 }
 
 /// Who wins and by how much, for a value of `side`.
@@ -18,8 +19,8 @@ pub(crate) fn result_in_words(game: &impl Variant, value: Value, side: Side) -> 
         Outcome::Draw => return "the game is a draw".into(),
         Outcome::Loss => !side,
     };
-    match game.unit() {
-        Some(unit) => format!("{winner} wins by {}", margin(value, unit)),
+    match margin(game, value.max(-value)) {
+        Some(margin) => format!("{winner} wins {margin}"),
         None => format!("{winner} wins"),
     }
 }
@@ -32,8 +33,7 @@ pub(crate) fn headline(game: &impl Variant, value: Value) -> String {
         (Outcome::Draw, _) => "is worth nothing".into(),
         (Outcome::Win, None) => "wins the game".into(),
         (Outcome::Loss, None) => "loses the game".into(),
-        (Outcome::Win, Some(unit)) => format!("is worth {}", margin(value, unit)),
-        (Outcome::Loss, Some(unit)) => format!("costs {first} {}", margin(value, unit)),
+        (_, Some(_)) => format!("is worth {value}"),
     };
     let footnote = game.footnote(value).map(|note| format!(" {note}")).unwrap_or_default();
     format!("With best play {result}, so moving first {worth}.{footnote}")

@@ -13,7 +13,7 @@ use crate::runtime::Control;
 /// A [`Searcher`](crate::Searcher) of any game. Its methods fail as those of
 /// [`AnyGame`](super::AnyGame) do.
 pub trait AnySearcher: Sealed {
-    /// As [`Searcher::search`](crate::Searcher::search). A start rule takes two more searches.
+    /// As [`Searcher::search`](crate::Searcher::search). A start rule takes more searches.
     fn search(&mut self, position: &str, control: &Control) -> Result<SearchRecord>;
 
     /// The value, if it is proved in time.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::analysis::chart::Chart;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::games::purses::StartRule;
-use crate::model::{Outcome, Side, Value};
+use crate::model::{Outcome, Score, Side, Value};
 use crate::search::{Bounds, Stop};
 
 /// What solved values say of a position, as in [`Probe`](crate::Probe).
@@ -25,6 +25,8 @@ pub struct Record {
     pub outcome: Outcome,
     /// The distance to progress, if there is a gainer.
     pub plies: Option<u32>,
+    /// What each side has captured or banked, in a game that counts so.
+    pub score: Option<Score>,
     /// The moves that keep the value. Always taking the first one gets it.
     pub best: Vec<String>,
     /// Every legal move, best first.
@@ -54,6 +56,8 @@ pub struct SearchRecord {
     /// What is proved of the value.
     #[serde(flatten)]
     pub proved: BoundsRecord,
+    /// What each side has captured or banked, in a game that counts so.
+    pub score: Option<Score>,
     /// One move that keeps the value and makes progress, if one is proved.
     pub best: Vec<String>,
     /// The positions that it expanded.

@@ -9,7 +9,10 @@ use super::positions::{ListFlags, Questions};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
-use crate::app::{AnyGame, AnySearcher, EndgameTable, SearchRecord, SearchSettings, SearchedMove};
+use super::text;
+use crate::app::{
+    AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
+};
 use crate::error::Result;
 use crate::search::Stop;
 use crate::text::{count, table};
@@ -83,19 +86,17 @@ impl Arguments {
 
 fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
     let SearchRecord { position, to_move, proved, nodes, seconds, .. } = record;
-    let verdict = match proved.value {
-        Some(value) => format!(
-            "with best play {} ({value} for {to_move})",
-            game.result_in_words(value, *to_move)
-        ),
-        None => format!("not proved; the value for {to_move} is {}", proved.bounds),
+    let verdict = match (Ending::at(game, position)?, proved.value) {
+        (Some(ending), _) => text::over(&ending),
+        (None, Some(value)) => text::prospect(game, value, *to_move) + ".",
+        (None, None) => format!("not proved; the value for {to_move} is {}.", proved.bounds),
     };
-    let mut text = format!("{position}: {verdict}.\n\n{}\n", game.board(position)?);
+    let mut text = format!("{position}: {verdict}\n\n{}\n", game.board(position)?);
     text.extend(record.start_rule.map(|rule| rule.to_string()));
     text += &match (record.best.first(), &record.guess) {
         (Some(best), _) => format!("Best move: {best}\n"),
         (None, Some(guess)) => format!("Best move so far, unproved: {guess}\n"),
-        (None, None) => "Play is over.\n".into(),
+        (None, None) => String::new(),
     };
     if let Some(moves @ [_, ..]) = record.moves.as_deref() {
         let row = |SearchedMove { step, to, proved }: &SearchedMove| {

@@ -1,7 +1,8 @@
 //! Position records as text.
 
-use crate::app::{AnyGame, Line, LineEnd, MoveRecord, Record};
+use crate::app::{AnyGame, Ending, Line, LineEnd, MoveRecord, Record};
 use crate::error::Result;
+use crate::model::{Side, Value};
 use crate::text::{count, table, wrapped};
 
 /// A table of the moves, with a star at each that keeps the value.
@@ -13,15 +14,24 @@ pub(super) fn moves(record: &Record) -> String {
     table(&["  move", "value", "outcome", "leads to"], record.moves.iter().map(row).collect())
 }
 
+/// What a value of `side` means.
+pub(super) fn prospect(game: &dyn AnyGame, value: Value, side: Side) -> String {
+    format!("with best play {} ({value} for {side})", game.result_in_words(value, side))
+}
+
+/// What is said of a finished position in place of that.
+pub(super) fn over(ending: &Ending) -> String {
+    format!("play is over, and {ending}")
+}
+
 pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
     let Record { ref position, to_move, value, .. } = *record;
     let board = game.board(position)?;
-    let result = format!("{} ({value} for {to_move})", game.result_in_words(value, to_move));
-    if record.moves.is_empty() {
-        return Ok(format!("{position}: play is over, and {result}.\n\n{board}\n"));
+    if let Some(ending) = Ending::at(game, position)? {
+        return Ok(format!("{position}: {}\n\n{board}\n", over(&ending)));
     }
-    let mut text =
-        format!("{position}: {to_move} moves, and with best play {result}.\n\n{board}\n");
+    let prospect = prospect(game, value, to_move);
+    let mut text = format!("{position}: {to_move} moves, and {prospect}.\n\n{board}\n");
     if let Some(rule) = record.start_rule {
         text += &format!("{rule}\n");
     }
@@ -37,7 +47,7 @@ pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
 
 /// A best line, and why it ends.
 pub(super) fn line(game: &dyn AnyGame, from: &str, steps: &[String]) -> Result<String> {
-    let Line { plies, more, end } = Line::new(game, from, steps)?;
+    let Line { plies, more, end, ending } = Line::new(game, from, steps)?;
     let mut text = match end {
         LineEnd::Over => "Best play, to the end:\n".into(),
         LineEnd::Repeats { cycle } => {
@@ -50,5 +60,6 @@ pub(super) fn line(game: &dyn AnyGame, from: &str, steps: &[String]) -> Result<S
     if more > 0 {
         text += &format!("  … and {} more, which --json lists.\n", count(more as u64));
     }
+    text.extend(ending.map(|ending| format!("Then {}\n", over(&ending))));
     Ok(text + "\n")
 }

@@ -124,6 +124,12 @@ pub trait Variant: Game + Clone + Debug + 'static {
         None
     }
 
+    /// How a value above 0 wins, such as "by 3 or 4 stones", where it is not simply the margin.
+    #[doc(hidden)]
+    fn margin(&self, _value: Value) -> Option<String> {
+        None
+    }
+
     /// A sentence that explains the value of the start.
     #[doc(hidden)]
     fn footnote(&self, _value: Value) -> Option<&'static str> {

@@ -81,8 +81,9 @@ for (const [name, screen] of SCREENS) {
 
 test("the right arrow follows the best line to its end", async () => {
   const page = await open("game=stones");
-  assert.match(await text(page, "#headline"), /Red wins by half a stone/);
+  assert.match(await text(page, "#headline"), /Red wins by 1 stone or by laying last/);
   await page.locator("#line").waitFor();
+  assert.match(await text(page, "#line-note"), /Red captured 19, Green 18/);
   const line = await texts(page, "#line button");
   await press(page, ...line.map(() => "ArrowRight"));
   assert.deepEqual(await played(page), line);

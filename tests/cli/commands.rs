@@ -13,7 +13,7 @@ fn solve_gives_the_position_record_and_more() {
     assert!(solved.out.contains(r#""rules":{"piles":[5,10,15],"stones":30,"must":3,"#));
     assert_eq!(
         solved.keys(),
-        "game rules position to_move value outcome plies best moves line positions seconds threads kernel"
+        "game rules position to_move value outcome plies score best moves line positions seconds threads kernel"
     );
     let rules = json!({"piles":[5,10,15],"stones":30,"must":3,"extra":1,"short_hand":"free","capture":"end","endless":"score","last_lay":"wins"});
     assert_eq!(

@@ -95,3 +95,20 @@ fn a_best_line_says_that_it_repeats_and_is_cut_short() {
     );
     assert!(run("solve stones --piles 2,3,4").out.contains("Best play, to the end"));
 }
+
+#[test]
+fn half_a_stone_is_never_called_the_margin() {
+    let solved = run("solve stones").out;
+    assert!(solved.contains("Red wins by 1 stone or by laying last"), "{solved}");
+    assert!(solved.contains("Red wins. Nobody can lay. Red captured 19, Green 18."), "{solved}");
+
+    for command in ["probe", "search"] {
+        let ask = |position| run(&format!("{command} stones --piles 3,4 {position}"));
+        // Both are worth +0.5 to Red.
+        let by_a_stone = ask("1:1,1:0/0:0/r").out;
+        assert!(by_a_stone.contains("Red wins. Nobody can lay. Red captured 6, Green 5.\n"));
+        assert!(ask("1:1,0:0/0:0/g").out.contains("Red captured 6, Green 6. Red laid last."));
+        assert!(ask("1:1,0:0/3:0/r").out.contains("Red wins by 4 or 5 stones"));
+        assert_eq!(ask("1:1,0:0/3:0/r --json").record()["score"], json!({"red": 6, "green": 3}));
+    }
+}

@@ -35,6 +35,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
             position: position.to_string(),
             to_move: self.game.game.to_move(&position),
             proved: found.bounds.into(),
+            score: self.game.game.score(&position),
             best: found.best.iter().map(G::Move::to_string).collect(),
             nodes: found.nodes,
             seconds: seconds(found.elapsed),

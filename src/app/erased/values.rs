@@ -39,6 +39,7 @@ impl<G: Solvable> Erased<G> {
             value: probe.value,
             outcome: probe.value.outcome(),
             plies: probe.plies,
+            score: self.game.score(position),
             best: steps(probe.best()),
             moves: probe.moves.iter().map(MoveRecord::of).collect(),
             start_rule: (self.extras.start_rule)(values, position)?,

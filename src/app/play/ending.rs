@@ -1,5 +1,7 @@
 //! How a match has ended, in figures and in words.
 
+use std::fmt;
+
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -44,6 +46,15 @@ pub struct Ending {
 }
 
 impl Ending {
+    /// How the game has ended in a position, if it is finished.
+    ///
+    /// # Errors
+    /// As [`AnyGame::position`].
+    pub fn at(game: &dyn AnyGame, position: &str) -> Result<Option<Self>> {
+        let position = game.position(position)?;
+        position.result.map(|_| Self::new(game, &position, Cause::Finished)).transpose()
+    }
+
     pub(super) fn new(game: &dyn AnyGame, position: &PositionInfo, cause: Cause) -> Result<Self> {
         let PositionInfo { to_move, result, standing, score, .. } = *position;
         let value = result.unwrap_or(standing).seen_by(Side::Red, to_move);
@@ -80,6 +91,13 @@ impl Ending {
              {IDLE_PLIES} moves in a row without {} in which neither side could gain by playing on.",
             game.terms().progress
         )
+    }
+}
+
+/// As in "Red wins. Nobody can lay. Red captured 19, Green 18."
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}. {}", self.result, self.reason)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::ending::Ending;
 use super::matches::Ply;
 use crate::app::any_game::AnyGame;
 use crate::error::Result;
@@ -20,6 +21,8 @@ pub struct Line {
     /// How the whole line ends.
     #[serde(flatten)]
     pub end: LineEnd,
+    /// Who has won then, and by what score, if it ends with the game.
+    pub ending: Option<Ending>,
 }
 
 /// How a best line ends.
@@ -64,6 +67,7 @@ impl Line {
             positions[..steps.len()].iter().position(|earlier| *earlier == positions[steps.len()]);
         let end = first_visit
             .map_or(LineEnd::Over, |first| LineEnd::Repeats { cycle: steps.len() - first });
-        Ok(Self { more: steps.len() - plies.len(), plies, end })
+        let ending = Ending::at(game, &positions[steps.len()].text)?;
+        Ok(Self { more: steps.len() - plies.len(), plies, end, ending })
     }
 }

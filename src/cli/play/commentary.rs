@@ -65,11 +65,11 @@ impl Commentary<'_> {
 
     /// `None` if the player has left.
     pub(super) fn end(&self, ending: Option<&Ending>) -> Result<()> {
-        let Some(ending @ Ending { result, reason, .. }) = ending else {
+        let Some(ending) = ending else {
             let details = &Unfinished { winner: (), reason: "The player left." };
             return self.terminal.show(&Last { over: false, details }, || Ok(String::new()));
         };
-        let text = || Ok(format!("Play is over: {result}. {reason}\n"));
+        let text = || Ok(format!("Play is over: {ending}\n"));
         self.terminal.show(&Last { over: true, details: ending }, text)
     }
 

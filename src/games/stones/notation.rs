@@ -189,6 +189,15 @@ impl Variant for Stones {
         Some(actions)
     }
 
+    /// The half is either the last lay, or one more capture without it.
+    fn margin(&self, value: Value) -> Option<String> {
+        let fewer = value.halves() / 2;
+        (value.halves() % 2 == 1).then(|| match fewer {
+            0 => "by 1 stone or by laying last".into(),
+            _ => format!("by {fewer} or {} stones", fewer + 1),
+        })
+    }
+
     fn footnote(&self, value: Value) -> Option<&'static str> {
         if self.rules.endless == Endless::Draw
             || value == Value::ZERO
@@ -198,7 +207,7 @@ impl Variant for Stones {
         } else if self.is_endless(value) {
             Some("Play never ends.")
         } else {
-            Some("Laying last counts as half a stone.")
+            Some("A value counts the last lay as half a stone.")
         }
     }
 

@@ -8,7 +8,8 @@
  * @typedef {{ games: Kind[], tables: Variant[], levels: Record<string, string> }} Catalogue
  * @typedef {{ ply: number, side: Side, move: string, forced: boolean }} Ply
  * @typedef {{ move: string, reason: string }} Barred
- * @typedef {{ plies: Ply[], more: number, end: "over" | "repeats", cycle?: number }} Line
+ * @typedef {{ result: string, reason: string }} Ending
+ * @typedef {{ plies: Ply[], more: number, ending: Ending | null, cycle?: number }} Line
  * @typedef {{ ply: number, side: Side, move: string, before: number, after: number, best: string }} Slip
  * @typedef {{ done: number | null, seconds_left: number | null }} Progress
  */
@@ -41,7 +42,7 @@
  * @property {{ reason: string, stakes: string } | null} start_rule
  * @property {Move[]} moves
  * @property {Barred[]} barred
- * @property {{ result: string, reason: string } | null} ending
+ * @property {Ending | null} ending
  */
 
 /** An error that the server has answered with. */

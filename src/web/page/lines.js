@@ -48,9 +48,9 @@ function reviewed(slips) {
 }
 
 /** @param {Line} line */
-function ending({ more, end, cycle }) {
+function sequel({ more, ending, cycle }) {
   const cut = more > 0 ? `It goes on for ${counted(more, "more move")}. ` : "";
-  return cut + (end === "over" ? "Then the game is over." : `Then its last ${counted(cycle ?? 0, "move")} repeat for ever.`);
+  return cut + (ending ? `Then play is over: ${ending.result}. ${ending.reason}` : `Then its last ${counted(cycle ?? 0, "move")} repeat for ever.`);
 }
 
 /** @param {View} view */
@@ -65,7 +65,7 @@ function bestLine({ at }) {
     const onclick = onceForDoubleClick(() => playLine(line.plies.slice(0, ply.ply).map(({ move }) => move)));
     return chip({ onclick }, label(at + ply.ply, ply));
   };
-  return [h("ol", { id: "line", class: "chips" }, line.plies.map(item)), note(ending(line))];
+  return [h("ol", { id: "line", class: "chips" }, line.plies.map(item)), note(sequel(line))];
 }
 
 /** @param {View} view */
