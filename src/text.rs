@@ -45,6 +45,12 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+/// A mean with its standard error, if it has one.
+pub(crate) fn with_error(mean: f64, error: Option<f64>, decimals: usize) -> String {
+    let error = error.map(|error| format!(" ± {error:.decimals$}")).unwrap_or_default();
+    format!("{mean:.decimals$}{error}")
+}
+
 /// A rough time, such as "3 minutes".
 #[cfg(feature = "cli")]
 pub(crate) fn duration(seconds: f64) -> String {

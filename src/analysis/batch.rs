@@ -115,11 +115,12 @@ fn lines<G: Solvable>(
     let tiers = waiting.last_key_value().map_or(0, |(&tier, _)| tier as u64 + 1);
     while let Some((tier, members)) = waiting.pop_last() {
         control.progress("tracing", tiers - 1 - tier as u64, tiers)?;
-        let ends = members.iter().map(|(_, end)| end).collect_vec();
+
         let is_in_tier = |position: &_| plan.space().tier_of(position) == Some(tier);
         let parts = prober.map_tier(
-            &ends,
-            &|prober, from| prober.best_line_while(from, &is_in_tier),
+            tier,
+            members.len(),
+            &|prober, member| prober.best_line_while(&members[member].1, &is_in_tier),
             control,
         )?;
         for (&(at, _), part) in members.iter().zip(parts) {

@@ -20,7 +20,11 @@ const LEAST_SEARCHED: u64 = 1 << 20;
 /// A search that has filled so many times the memory of a pass has taken about as long.
 const SEARCHED_PER_PASS: f64 = 8.0;
 
-pub(crate) type Question<'a, G, T> =
+/// Answers the question with some number. It is asked again if the memory has run out.
+type Question<'a, G, T> = dyn Fn(&mut Prober<G>, usize) -> Result<T> + Sync + 'a;
+
+/// The same, about a position.
+type PositionQuestion<'a, G, T> =
     dyn Fn(&mut Prober<G>, &<G as Game>::Position) -> Result<T> + Sync + 'a;
 
 pub(crate) struct TierProber<'a, G: Solvable> {
@@ -39,14 +43,18 @@ impl<'a, G: Solvable> TierProber<'a, G> {
     pub(crate) fn map<T: Send>(
         &mut self,
         positions: &[G::Position],
-        question: &Question<G, T>,
+        question: &PositionQuestion<G, T>,
         control: &Control,
     ) -> Result<Vec<Result<T>>> {
         let mut answers = positions.iter().map(|_| None).collect_vec();
         let mut done = 0;
-        for members in self.by_tiers(positions) {
-            let asked = members.iter().map(|&at| &positions[at]).collect_vec();
-            for (&at, answer) in members.iter().zip(self.map_tier(&asked, question, control)?) {
+        for (tier, members) in self.by_tiers(positions) {
+            let ask = |prober: &mut Prober<G>, member: usize| {
+                question(prober, &positions[members[member]])
+            };
+            for (&at, answer) in
+                members.iter().zip(self.map_tier(tier, members.len(), &ask, control)?)
+            {
                 answers[at] = Some(answer);
             }
             done += members.len() as u64;
@@ -59,8 +67,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         Ok(answers.into_iter().zip(positions).map(or_outside).collect())
     }
 
-    /// The numbers of the positions that are covered, for each tier that has some.
-    fn by_tiers(&self, positions: &[G::Position]) -> Vec<Vec<usize>> {
+    /// Each tier that is covered and has some of the positions, with their numbers.
+    fn by_tiers(&self, positions: &[G::Position]) -> Vec<(usize, Vec<usize>)> {
         let plan = self.values.plan();
         // Tiers of one limit, and near ranks, share the blocks of a table.
         let place = |(at, position)| {
@@ -71,23 +79,23 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         let mut placed = positions.iter().enumerate().filter_map(place).collect_vec();
         placed.sort_unstable();
         let tiers = placed.chunk_by(|(_, tier, ..), (_, next, ..)| tier == next);
-        tiers.map(|members| members.iter().map(|&(.., at)| at).collect()).collect()
+        tiers.map(|members| (members[0].1, members.iter().map(|&(.., at)| at).collect())).collect()
     }
 
-    /// The same, for some positions of one tier that is covered.
+    /// Answers so many questions about one tier that is covered.
     pub(crate) fn map_tier<T: Send>(
         &mut self,
-        positions: &[&G::Position],
+        tier: usize,
+        questions: usize,
         question: &Question<G, T>,
         control: &Control,
     ) -> Result<Vec<Result<T>>> {
         let plan = self.values.plan();
-        let tier = plan.space().home(plan.tier_of(positions[0]).expect("the tier is covered"));
+        let tier = plan.space().home(tier);
         if self.passed.take_if(|(passed, _)| *passed != tier).is_some() {
             return_freed_memory();
         }
-        let mut asked =
-            Asked { positions, question, answers: positions.iter().map(|_| None).collect() };
+        let mut asked = Asked { question, answers: (0..questions).map(|_| None).collect() };
         if self.search(&mut asked, Sharing::Threads, LEAST_SEARCHED, control)? {
             return Ok(asked.answers.into_iter().flatten().map(Ok).collect());
         }
@@ -137,7 +145,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         bytes: u64,
         control: &Control,
     ) -> Result<bool> {
-        let Asked { positions, question, ref mut answers } = *asked;
+        let Asked { question, ref mut answers } = *asked;
         let known = |position: &G::Position| {
             let (passed, distances) = self.passed.as_ref()?;
             let Place { tier, rank } = self.values.plan().space().rank(position)?;
@@ -145,7 +153,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         };
         let known = self.passed.is_some().then_some(&known as &Known<_>);
         let mut missing =
-            positions.iter().zip(answers).filter(|(_, answer)| answer.is_none()).collect_vec();
+            answers.iter_mut().enumerate().filter(|(_, answer)| answer.is_none()).collect_vec();
         let threads = match sharing {
             Sharing::Threads => rayon::current_num_threads(),
             Sharing::Alone => 1,
@@ -155,8 +163,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         let control = control.share(bytes / shares as u64);
         threads::try_map(missing.chunks_mut(share), |missing| {
             let mut prober = Prober::new(self.values, &control).knowing(known);
-            for (position, answer) in missing {
-                **answer = prober.within_memory(|prober| question(prober, position))?;
+            for (number, answer) in missing {
+                **answer = prober.within_memory(|prober| question(prober, *number))?;
                 if answer.is_none() && sharing == Sharing::Threads {
                     break;
                 }
@@ -167,9 +175,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
     }
 }
 
-/// Some positions of one tier, with the answers so far.
+/// Some questions about one tier, with the answers so far.
 struct Asked<'a, G: Game, T> {
-    positions: &'a [&'a G::Position],
     question: &'a Question<'a, G, T>,
     answers: Vec<Option<T>>,
 }

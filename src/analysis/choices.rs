@@ -44,7 +44,6 @@ impl<G: Game> Evaluation<G> {
     }
 
     /// How many moves keep the outcome.
-    #[cfg(feature = "cli")]
     pub(crate) fn safe_moves(&self) -> usize {
         self.choices.iter().filter(|choice| choice.value.outcome() == self.value.outcome()).count()
     }

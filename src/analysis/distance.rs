@@ -130,20 +130,54 @@ impl<'a, G: Game> Distances<'a, G> {
         moves: &[&G::Position],
         value: Value,
     ) -> Result<usize> {
-        debug_assert!(!moves.is_empty());
-        if let Some(leaving) = moves.iter().position(|to| is_progress(self.game, from, to)) {
-            return Ok(leaving);
-        } else if moves.len() == 1 {
-            return Ok(0);
+        if let Some(known) = self.known_quickest(from, moves) {
+            return Ok(known[0]);
         }
-        let known: Option<Vec<u32>> = moves.iter().map(|to| self.known?(to)).collect();
-        if let Some(quickest) = known.and_then(|plies| plies.into_iter().position_min()) {
-            return Ok(quickest);
+        let nodes = self.nodes_after(from, moves, value)?;
+        let (first, _) = self.nearest(&nodes)?;
+        Ok(first)
+    }
+
+    /// All of the quickest, in order.
+    pub(crate) fn all_quickest(
+        &mut self,
+        from: &G::Position,
+        moves: &[&G::Position],
+        value: Value,
+    ) -> Result<Vec<usize>> {
+        if let Some(known) = self.known_quickest(from, moves) {
+            return Ok(known);
         }
-        let node = |to: &&G::Position| self.node((*to).clone(), self.value_after(from, to, value));
-        let nodes = moves.iter().map(node).collect::<Result<Vec<_>>>()?;
-        let (quickest, _) = self.nearest(&nodes)?;
+        let nodes = self.nodes_after(from, moves, value)?;
+        let (first, plies) = self.nearest(&nodes)?;
+        let mut quickest = Vec::new();
+        for (at, &node) in nodes.iter().enumerate().skip(first) {
+            quickest.extend(self.ends_within(node, plies)?.then_some(at));
+        }
         Ok(quickest)
+    }
+
+    /// The same, if it takes no search.
+    fn known_quickest(&self, from: &G::Position, moves: &[&G::Position]) -> Option<Vec<usize>> {
+        debug_assert!(!moves.is_empty());
+        let is_quickest = |to: &&G::Position| moves.len() == 1 || is_progress(self.game, from, to);
+        let at_once = moves.iter().positions(is_quickest).collect_vec();
+        if !at_once.is_empty() {
+            return Some(at_once);
+        }
+        let plies: Vec<u32> = moves.iter().map(|to| self.known?(to)).collect::<Option<_>>()?;
+        let least = plies.iter().min()?;
+        Some(plies.iter().positions(|plies| plies == least).collect())
+    }
+
+    fn nodes_after(
+        &mut self,
+        from: &G::Position,
+        moves: &[&G::Position],
+        value: Value,
+    ) -> Result<Vec<usize>> {
+        let node = |to: &&G::Position| self.node((*to).clone(), self.value_after(from, to, value));
+        moves.iter().map(node).collect()
     }
 
     fn value_after(&self, from: &G::Position, to: &G::Position, value: Value) -> Value {

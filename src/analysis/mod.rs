@@ -6,11 +6,14 @@ pub(crate) mod chart;
 pub(crate) mod choices;
 pub(crate) mod distance;
 pub(crate) mod export;
+mod mean;
 pub(crate) mod pass;
 pub(crate) mod probe;
 
 pub(crate) mod record;
 pub(crate) mod report;
+pub(crate) mod self_play;
+pub(crate) mod simulation;
 pub(crate) mod tally;
 pub(crate) mod verify;
 pub(crate) mod walk;

@@ -224,6 +224,22 @@ impl<'a, G: Game> Prober<'a, G> {
         Ok(Some(best.swap_remove(first)))
     }
 
+    /// Of a gainer's moves that keep `value`, it leaves those that make progress soonest.
+    pub(super) fn retain_quickest(
+        &mut self,
+        position: &G::Position,
+        keeping: &mut Vec<Choice<G>>,
+        value: Value,
+    ) -> Result<()> {
+        let moves = keeping.iter().map(|choice| &choice.to).collect_vec();
+        let quickest = self.distances.all_quickest(position, &moves, value)?;
+        for (place, &at) in quickest.iter().enumerate() {
+            keeping.swap(place, at);
+        }
+        keeping.truncate(quickest.len());
+        Ok(())
+    }
+
     pub(crate) fn best_line(&mut self, from: &G::Position) -> Result<Vec<Choice<G>>> {
         self.best_line_while(from, &|_| true)
     }

@@ -7,6 +7,7 @@ use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
 use crate::analysis::export::Filter;
 use crate::analysis::record::{Heading, MoveRecord};
+use crate::analysis::simulation::{Simulation, SimulationSettings};
 use crate::error::Result;
 use crate::games::purses::StartRule;
 use crate::model::Value;
@@ -65,6 +66,9 @@ pub trait AnyValues: Sealed {
 
     /// The game's report, as [`Report::of`](super::Report::of) makes it.
     fn report(&self, control: &Control) -> Result<AnyReport>;
+
+    /// Plays games from the start between players who err.
+    fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation>;
 }
 
 /// A [`Solution`](crate::Solution) of any game.

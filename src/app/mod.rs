@@ -39,6 +39,7 @@ pub use crate::analysis::batch::Detail;
 pub use crate::analysis::chart::Chart;
 pub use crate::analysis::record::{Heading, MoveRecord};
 pub use crate::analysis::report::{Report, Summary};
+pub use crate::analysis::simulation::{Simulation, SimulationSettings};
 pub use crate::analysis::tally::{Comparisons, Outcomes};
 pub use crate::model::{AnyRules, Score, Trail};
 

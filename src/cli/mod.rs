@@ -18,7 +18,9 @@ mod rules;
 mod search;
 mod serve;
 mod signals;
+mod simulate;
 mod solve;
+mod source;
 mod sweep;
 mod terminal;
 mod text;
@@ -62,9 +64,13 @@ enum Command {
     /// Solve many variants, a row for each
     ///
     /// Each rule option takes a range (2..6, with both ends) or a list (2,4), and --piles can be repeated.
+    /// With --games or --error, a row has the columns of simulate too.
     /// With --output, an interrupted sweep goes on where it stopped.
     #[command(after_help = examples(&["sweep purses --purses 2..6 --coins 2..20 --plot grid.svg", "sweep stones --piles 3,6,9 --piles 4,8,12 --must 2,4 --output rows.csv", "sweep stones --piles 2..6,2..6,2..6"]))]
     Sweep(sweep::Arguments),
+    /// Play many games between players who err, and say who wins them
+    #[command(after_help = examples(&["simulate stones --error 0.1", "simulate purses --games 100000 --error 0,0.2 --seed 7"]))]
+    Simulate(simulate::Arguments),
     /// Write positions and values as CSV, JSON Lines or Parquet
     #[command(after_help = examples(&["export purses --output purses.csv", "export --table standard.spt --sample 100000 --output sample.parquet"]))]
     Export(export::Arguments),
@@ -105,6 +111,7 @@ impl Command {
             Self::Search(arguments) => arguments.run(games, terminal),
             Self::Report(arguments) => arguments.run(games, terminal),
             Self::Sweep(arguments) => arguments.run(games, terminal),
+            Self::Simulate(arguments) => arguments.run(games, terminal),
             Self::Export(arguments) => arguments.run(games, terminal),
             Self::Info(arguments) => arguments.run(games, terminal),
             Self::Verify(arguments) => arguments.run(games, terminal),

@@ -6,11 +6,12 @@ use itertools::Itertools;
 
 use super::plot::PlotFlag;
 use super::rules::Games;
+use super::simulate::SimulationFlags;
 use super::terminal::Terminal;
 use crate::analysis::record::json_line;
-use crate::app::{Row, Sweep, SweepFile};
+use crate::app::{Row, Simulation, Sweep, SweepFile};
 use crate::error::Result;
-use crate::text::{amount, table};
+use crate::text::{amount, percent, table, with_error};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -21,13 +22,18 @@ pub(super) struct Arguments {
     output: Option<PathBuf>,
     #[command(flatten)]
     plot: PlotFlag,
+    #[command(flatten)]
+    simulation: SimulationFlags,
 }
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let control = &terminal.control;
         self.plot.check(control)?;
-        let sweep = Sweep::new(games.registry.kind(&self.game)?, &games.flags)?;
+        let mut sweep = Sweep::new(games.registry.kind(&self.game)?, &games.flags)?;
+        if let Some(settings) = self.simulation.settings() {
+            sweep = sweep.simulating(settings)?;
+        }
         let Some(output) = &self.output else {
             let rows = sweep.run(control)?;
             // Neither is lost if the other fails.
@@ -57,12 +63,18 @@ impl Arguments {
 fn describe(sweep: &Sweep, rows: &[Row]) -> String {
     const FOUND: [&str; 7] =
         ["value", "outcome", "keeping", "best", "safe", "positions", "seconds"];
+    const SIMULATED: [&str; 5] = ["Red", "drawn", "Green", "mean value", "mean plies"];
+    let simulated =
+        if rows.iter().any(|row| row.simulation.is_some()) { SIMULATED.len() } else { 0 };
     let axes = sweep.axes();
     let shown = axes.iter().take(1).chain(axes.iter().skip(1).filter(|axis| axis.varies()));
     let line = |(at, row): (usize, &Row)| {
-        shown.clone().map(|axis| axis.texts[at].clone()).chain(cells(row)).collect()
+        let simulation = row.simulation.map(simulated_cells).unwrap_or_default();
+        let options = shown.clone().map(|axis| axis.texts[at].clone());
+        options.chain(cells(row)).chain(simulation.into_iter().take(simulated)).collect()
     };
-    let header = shown.clone().map(|axis| axis.name).chain(FOUND).collect_vec();
+    let options = shown.clone().map(|axis| axis.name);
+    let header = options.chain(FOUND).chain(SIMULATED.into_iter().take(simulated)).collect_vec();
     table(&header, rows.iter().enumerate().map(line).collect())
 }
 
@@ -77,5 +89,16 @@ fn cells(row: &Row) -> [String; 7] {
         row.safe_share.map(|share| format!("{:.0}%", 100.0 * share)).unwrap_or_default(),
         row.positions.map(amount).unwrap_or_default(),
         row.seconds.map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
+    ]
+}
+
+fn simulated_cells(simulation: Simulation) -> [String; 5] {
+    let share = |games| percent(games, simulation.settings.games);
+    [
+        share(simulation.red),
+        share(simulation.draw),
+        share(simulation.green),
+        with_error(simulation.mean_value, simulation.mean_value_error, 2),
+        with_error(simulation.mean_plies, simulation.mean_plies_error, 1),
     ]
 }

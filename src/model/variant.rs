@@ -124,6 +124,13 @@ pub trait Variant: Game + Clone + Debug + 'static {
         None
     }
 
+    /// A number by which to sort the moves before one is drawn at random. Where variants differ only
+    /// in how their moves are spelt, it makes a seed give the same games in all.
+    #[doc(hidden)]
+    fn move_order(&self, _step: &Self::Move) -> u64 {
+        0
+    }
+
     /// How a value above 0 wins, such as "by 3 or 4 stones", where it is not simply the margin.
     #[doc(hidden)]
     fn margin(&self, _value: Value) -> Option<String> {

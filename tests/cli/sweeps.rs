@@ -87,3 +87,43 @@ fn a_narrower_sweep_leaves_the_rows_of_a_wider_one() {
     assert!(rows.iter().map(|row| row["seconds"] == 77.0).eq([true, true, false]));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn a_simulation_follows_the_released_columns_and_is_that_of_simulate() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = "--games 200 --error 5%,0.2 --seed 3";
+    // A row without these games is of no use, and stays for its own sweep.
+    fs::write(folder.path().join("rows.csv.partial"), saved_row(8)).unwrap();
+    run_in(
+        &folder,
+        &format!("sweep purses --purses 2 --coins 8,10 {games} -o rows.csv --json"),
+        "",
+    )
+    .record();
+    assert!(folder.path().join("rows.csv.partial").exists());
+
+    let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
+    let released = "purses,coins,starter,tie,undo,passing,status,value,outcome,best,moves,line_length,\
+                    safe_share,positions,seconds,first_move,games,";
+    assert!(rows.starts_with(released), "{rows}");
+    let (header, row) = rows.lines().map(|line| line.split(',')).next_tuple().unwrap();
+    let alone = run(&format!("simulate purses --purses 2 --coins 8 {games} --json"));
+    let simulated = header.zip(row).skip_while(|&(key, _)| key != "games").collect_vec();
+    assert!(
+        alone
+            .keys()
+            .ends_with(&format!("value {}", simulated.iter().map(|(key, _)| key).join(" ")))
+    );
+    for (key, cell) in simulated {
+        assert_eq!(alone.record()[key].to_string(), cell, "{key}");
+    }
+    assert_eq!(alone.record()["red_errs"], 0.05);
+}
+
+#[test]
+fn a_chance_that_is_none_is_refused() {
+    for error in ["10", "-0.1", "nan", "0.1,0.2,0.3", "0,15", "x"] {
+        run(&format!("simulate purses --error {error}")).failed(2, "like 0.1 or 10%");
+    }
+    run("simulate purses --games 0").failed(2, "--games");
+}

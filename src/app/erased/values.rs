@@ -7,6 +7,7 @@ use crate::analysis::batch::{Answer, Detail, best_line, probe_each};
 use crate::analysis::choices::{Choice, Evaluation};
 use crate::analysis::export::{Filter, export_rows};
 use crate::analysis::record::{Heading, MoveRecord};
+use crate::analysis::simulation::{Simulation, SimulationSettings, simulate};
 use crate::analysis::verify::{check_sample, verify_all};
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
 use crate::app::record::{AnyReport, Record};
@@ -151,6 +152,10 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn report(&self, control: &Control) -> Result<AnyReport> {
         (self.game.extras.report)(&self.game.game, Some(&self.values), &self.spare(control))
+    }
+
+    fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation> {
+        simulate(&self.values, settings, &self.spare(control)).map_err(|error| self.explain(error))
     }
 }
 

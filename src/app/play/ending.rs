@@ -5,14 +5,13 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::analysis::self_play::IDLE_PLIES;
 use crate::app::any_game::{AnyGame, PositionInfo};
 use crate::error::Result;
 use crate::model::{Outcome, Score, Side, Value};
 
-/// A match is scored as it stands when a position has stood so often,
+/// A match is scored as it stands when a position has stood so often.
 pub(super) const REPETITIONS: usize = 3;
-/// or after so many plies in a row without progress and without a gainer.
-pub(super) const IDLE_PLIES: usize = 40;
 
 /// What has ended a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

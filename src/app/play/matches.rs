@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::ending::{Cause, Ending, IDLE_PLIES, REPETITIONS};
+use super::ending::{Cause, Ending, REPETITIONS};
+use crate::analysis::self_play::IDLE_PLIES;
 use crate::app::any_game::{AnyGame, PositionInfo};
 use crate::app::any_values::AnyValues;
 use crate::error::{Error, Result};

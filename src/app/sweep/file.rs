@@ -39,15 +39,17 @@ impl<'a> SweepFile<'a> {
         let beside = check_output(output, control)?.with_added_extension("partial");
         let (checkpoint, earlier) = Checkpoint::open(beside, control)?;
         let key = |heading: &Heading| (heading.game.clone(), heading.rules.texts(sweep.options));
+        let is_alike = |row: &Row| row.simulation.map(|played| played.settings) == sweep.simulation;
+        let (alike, others): (Vec<_>, Vec<_>) = earlier.into_iter().partition(is_alike);
         let mut earlier: HashMap<_, _> =
-            earlier.into_iter().map(|row| (key(&row.heading), row)).collect();
+            alike.into_iter().map(|row| (key(&row.heading), row)).collect();
         let rows = sweep.variants().map(|variant| earlier.remove(&key(variant))).collect();
         Ok(Self {
             sweep,
             output: output.into(),
             format,
             checkpoint,
-            is_shared: !earlier.is_empty(),
+            is_shared: !(earlier.is_empty() && others.is_empty()),
             rows,
         })
     }
@@ -63,7 +65,7 @@ impl<'a> SweepFile<'a> {
     /// As [`Sweep::run`], and [`Error::Io`].
     pub fn finish(self, control: &Control) -> Result<Vec<Row>> {
         let keep = |row: &Row| self.checkpoint.add(row);
-        let rows = run::run(&self.sweep.entries, self.sweep.options, self.rows, &keep, control)?;
+        let rows = run::run(self.sweep, self.rows, &keep, control)?;
         let contents = match self.format {
             Format::Csv => self.sweep.csv(&rows, Timing::Timed)?,
             _ => rows.iter().map(json_line).collect::<String>().into(),

@@ -14,6 +14,7 @@ use self::ranges::Entry;
 use super::any_game::GameKind;
 use crate::analysis::chart::{Bars, Chart, Grid, GridCell};
 use crate::analysis::record::Heading;
+use crate::analysis::simulation::SimulationSettings;
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
 use crate::runtime::Control;
@@ -34,6 +35,7 @@ pub struct Sweep {
     name: &'static str,
     options: &'static [RuleOption],
     entries: Vec<Entry>,
+    simulation: Option<SimulationSettings>,
 }
 
 /// Whether a CSV has the column `seconds`, without which it is the same on every machine.
@@ -63,7 +65,16 @@ impl Sweep {
         let options = kind.options();
         let entries =
             entries.into_iter().unique_by(|entry| entry.heading.rules.texts(options)).collect();
-        Ok(Self { name: kind.name(), options, entries })
+        Ok(Self { name: kind.name(), options, entries, simulation: None })
+    }
+
+    /// Adds a [`simulation`](Row::simulation) to each row.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if there is no game to play, or a chance is none.
+    pub fn simulating(self, settings: SimulationSettings) -> Result<Self> {
+        settings.check()?;
+        Ok(Self { simulation: Some(settings), ..self })
     }
 
     /// The variants, with the game's last option changing fastest.
@@ -77,26 +88,29 @@ impl Sweep {
     /// # Errors
     /// As [`solve`](crate::solve).
     pub fn run(&self, control: &Control) -> Result<Vec<Row>> {
-        run::run(&self.entries, self.options, vec![None; self.entries.len()], &|_| Ok(()), control)
+        run::run(self, vec![None; self.entries.len()], &|_| Ok(()), control)
     }
 
-    /// The rule options and the columns of each row.
+    /// A line for each row. The columns of the first release come first, in its order.
     pub(crate) fn csv(&self, rows: &[Row], timing: Timing) -> Result<Vec<u8>> {
         let failed = Error::at("CSV");
-        let columns = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
+        let found = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
+        let simulated = if self.simulation.is_some() { Row::SIMULATED.len() } else { 0 };
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write = |options: Vec<String>, found: Vec<String>| {
-            let (late, early): (Vec<_>, Vec<_>) =
-                self.options.iter().zip(&options).partition(|(option, _)| option.is_late);
-            let [early, late] = [early, late].map(|part| part.into_iter().map(|(_, text)| text));
-            let line = early.chain(&found[..columns]).chain(late);
+        let mut write = |options: Vec<String>, cells: &[String], simulation: &[String]| {
+            let options = |is_late| {
+                let all = self.options.iter().zip(&options);
+                all.filter(move |(option, _)| option.is_late == is_late).map(|(_, text)| text)
+            };
+            let line = options(false).chain(&cells[..found]).chain(options(true));
+            let line = line.chain(&simulation[..simulated]);
             writer.write_record(line).map_err(|error| failed(error.into()))
         };
-        let keys = self.options.iter().map(RuleOption::key);
-        write(keys.collect(), Row::COLUMNS.map(String::from).into())?;
+        let keys = self.options.iter().map(RuleOption::key).collect();
+        write(keys, &Row::COLUMNS.map(String::from), &Row::SIMULATED.map(String::from))?;
         for row in rows {
             let options = row.heading.rules.texts(self.options).into_iter().map(|(_, text)| text);
-            write(options.collect(), row.cells().into())?;
+            write(options.collect(), &row.cells(), &row.simulated_cells())?;
         }
         writer.into_inner().map_err(|error| failed(error.into_error()))
     }

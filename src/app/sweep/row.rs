@@ -5,6 +5,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::record::{Heading, MoveRecord, seconds};
+use crate::analysis::simulation::Simulation;
 use crate::app::any_game::AnyGame;
 use crate::app::any_values::AnyValues;
 use crate::error::Result;
@@ -41,15 +42,19 @@ pub struct Row {
     pub best: Vec<String>,
     /// The legal openings.
     pub moves: Option<usize>,
-    /// The plies of the best line.
+    /// The plies of the best line. Among equal moves that follows their text, so it depends on how
+    /// they are spelt, as on the order of the piles. To compare variants, use a simulation.
     pub line_length: Option<usize>,
-    /// The share of legal moves along that line that keep the outcome.
+    /// The share of legal moves along that line that keep the outcome. It depends on the same.
     pub safe_share: Option<f64>,
     /// Its size, which can pass any integer. Past a limit of the rules it is not known.
     #[serde(serialize_with = "as_count")]
     pub positions: Option<f64>,
     /// The time that it took. Variants that share their endgames are solved as one.
     pub seconds: Option<f64>,
+    /// If the sweep has asked for one.
+    #[serde(flatten)]
+    pub simulation: Option<Simulation>,
 }
 
 /// As an integer, wherever that is exact.
@@ -78,6 +83,23 @@ impl Row {
         "seconds",
     ];
 
+    /// Those of a simulation, which are its keys.
+    pub(super) const SIMULATED: [&str; 13] = [
+        "games",
+        "red_errs",
+        "green_errs",
+        "seed",
+        "red",
+        "draw",
+        "green",
+        "mean_value",
+        "mean_value_error",
+        "mean_plies",
+        "mean_plies_error",
+        "mean_risk",
+        "mean_risk_error",
+    ];
+
     pub(super) fn too_large(heading: &Heading, positions: Option<f64>) -> Self {
         Self {
             heading: heading.clone(),
@@ -90,6 +112,7 @@ impl Row {
             safe_share: None,
             positions,
             seconds: None,
+            simulation: None,
         }
     }
 
@@ -122,6 +145,7 @@ impl Row {
             safe_share: Some(ratio(safe as f64, legal as u64)),
             positions: Some(solution.positions() as f64),
             seconds: Some(seconds(began.elapsed())),
+            simulation: None,
         })
     }
 
@@ -141,5 +165,12 @@ impl Row {
             number(self.positions.map(count)),
             number(self.seconds),
         ]
+    }
+
+    /// The same for [`SIMULATED`](Self::SIMULATED).
+    pub(super) fn simulated_cells(&self) -> [String; Self::SIMULATED.len()] {
+        let record = serde_json::json!(self.simulation);
+        Self::SIMULATED
+            .map(|key| record[key].as_number().map(ToString::to_string).unwrap_or_default())
     }
 }

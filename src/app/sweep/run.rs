@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
+use super::Sweep;
 use super::ranges::Entry;
 use super::row::{Row, Status};
 use crate::app::any_game::{AnyGame, Estimate, Scope};
@@ -43,13 +44,15 @@ impl Family<'_> {
     }
 
     /// Each member's place and row.
-    fn solve(&self, on_row: OnRow, control: &Control) -> Result<Vec<(usize, Row)>> {
+    fn solve(&self, sweep: &Sweep, on_row: OnRow, control: &Control) -> Result<Vec<(usize, Row)>> {
         let mut began = Instant::now();
         let largest = self.largest().game.solve(Scope::Whole, control)?;
         let mut rows = Vec::new();
         for &Member { at, game, .. } in &self.0 {
-            let row =
-                Row::solved(game, &*largest.for_game(game.heading(), control)?, began, control)?;
+            let solution = largest.for_game(game.heading(), control)?;
+            let mut row = Row::solved(game, &*solution, began, control)?;
+            let simulate = |settings| solution.simulate(&settings, control);
+            row.simulation = sweep.simulation.map(simulate).transpose()?;
             on_row(&row)?;
             rows.push((at, row));
             began = Instant::now();
@@ -69,9 +72,7 @@ fn families<'a>(members: Vec<Member<'a>>, options: &[RuleOption]) -> Vec<Family<
         Family(members)
     };
     let families = members.into_iter().into_group_map_by(unshared).into_values().map(family);
-    families
-        .sorted_by_key(|family| (family.largest().estimate.positions, family.largest().at))
-        .collect()
+    families.sorted_by_key(|family| (family.work(), family.largest().at)).collect()
 }
 
 /// The variants that are still to be solved. Those that are too large get their rows at once.
@@ -124,24 +125,23 @@ impl Tally {
 
 /// Fills the `rows` that are `None`.
 pub(super) fn run(
-    entries: &[Entry],
-    options: &[RuleOption],
+    sweep: &Sweep,
     mut rows: Vec<Option<Row>>,
     on_row: OnRow,
     control: &Control,
 ) -> Result<Vec<Row>> {
     // Every variant is held against the same figure for what is free.
     let control = &control.beside(0);
-    let members = members(entries, &mut rows, control)?;
+    let members = members(&sweep.entries, &mut rows, control)?;
     let variants = members.len();
-    let families = families(members, options);
+    let families = families(members, sweep.options);
     let total = families.iter().fold(0, |total: u64, family| total.saturating_add(family.work()));
     let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();
     control.tell(Event::Sweep { variants, too_large, positions: total });
     let tally = Arc::new(Tally { done: AtomicU64::new(0), total, control: control.clone() });
     let solve = |family: &Family, budget: u64| {
         let control = tally.clone().following(family.work()).share(budget);
-        family.solve(on_row, &control)
+        family.solve(sweep, on_row, &control)
     };
 
     let share = control.budget() / rayon::current_num_threads() as u64;

@@ -30,6 +30,8 @@ use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 pub struct Stones {
     rules: Rules,
     stones: u16,
+    /// The piles, from the lowest norm.
+    by_norm: Vec<usize>,
 }
 
 /// The piles, the reserves and the turn, written like `2:0,0:3,1:1/27:26/r`.

@@ -115,7 +115,8 @@ impl Variant for Stones {
 
     fn new(rules: Rules) -> Result<Self> {
         let stones = rules.check().map_err(Flaw::into_error)?;
-        Ok(Self { rules: Rules { stones: Some(stones), ..rules }, stones: stones as u16 })
+        let by_norm = (0..rules.piles.len()).sorted_by_key(|&pile| rules.piles[pile]).collect();
+        Ok(Self { rules: Rules { stones: Some(stones), ..rules }, stones: stones as u16, by_norm })
     }
 
     fn is_past_limit(rules: &Rules) -> bool {
@@ -187,6 +188,11 @@ impl Variant for Stones {
         }
         actions.push(self.pass());
         Some(actions)
+    }
+
+    #[inline]
+    fn move_order(&self, step: &Move) -> u64 {
+        self.by_norm.iter().fold(0, |order, &pile| order << 8 | u64::from(step.laid[pile]))
     }
 
     /// The half is either the last lay, or one more capture without it.
