@@ -184,6 +184,10 @@ impl Variant for Quixo {
         Ok(position)
     }
 
+    fn with_other_turn(&self, at: &Position) -> Option<Position> {
+        Some(Position { mover: at.opponent, opponent: at.mover, turn: !at.turn, ..*at })
+    }
+
     fn unit(&self) -> Option<&'static str> {
         None
     }

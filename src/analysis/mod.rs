@@ -2,12 +2,14 @@
 
 pub(crate) mod batch;
 pub(crate) mod by_tiers;
+pub(crate) mod census;
 pub(crate) mod chart;
 pub(crate) mod choices;
 pub(crate) mod distance;
 pub(crate) mod export;
 mod mean;
 pub(crate) mod pass;
+pub(crate) mod pie;
 pub(crate) mod probe;
 
 pub(crate) mod record;

@@ -3,17 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::batch::{Answer, Detail, probe_each};
+use super::census::{Census, Counts};
 use super::chart::{Bars, Chart};
 use super::probe::Probe;
 use super::record::{Heading, MoveRecord};
-use super::tally::Outcomes;
-use super::walk::{for_each_tier, listed};
 use super::wording::headline;
 use crate::error::{Error, Result};
 use crate::model::{Space, Value, Variant};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable, solve};
-use crate::text::{count, table};
+use crate::text::table;
 
 /// The first-move advantage in one variant, and its statistics. It serialises as the record that
 /// `report --json` prints.
@@ -98,45 +97,34 @@ pub struct Summary {
     pub value: Value,
     /// Its moves, best first.
     pub openings: Vec<MoveRecord>,
-    /// Over all positions, for the side to move.
-    pub outcomes: Outcomes,
-    /// The plies of the best line.
+    /// Over all positions.
+    #[serde(flatten)]
+    pub census: Census,
+    /// The plies of the best line, which depend on how the moves are spelt.
     pub line_length: usize,
 }
 
 impl<G: Solvable> Report<G> for Summary {
     fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self> {
         let game = values.game();
-        let plan = whole_plan(values)?;
-        let tally = |positions: Vec<G::Position>| {
-            let add = |sum, position| Ok(sum + Outcomes::of(values.value(position)?));
-            positions.iter().try_fold(Outcomes::default(), add)
-        };
-        let mut extents = listed(plan);
-        extents.retain(|extent| !plan.space().is_setup(extent.tier));
-        let mut outcomes = Outcomes::default();
-        for_each_tier("counting", &extents, control, |extent| {
-            extent.map_parts(plan, control, tally)?.into_iter().for_each(|part| outcomes += part);
-            Ok(())
-        })?;
+        whole_plan(values)?;
+        let census = Census::new(values, &Counts::over(values, None, control)?, control)?;
         let (start, line_length) = start_and_line(values, control)?;
         Ok(Self {
             heading: Heading::of(game),
             value: start.value,
             openings: start.moves.iter().map(MoveRecord::of).collect(),
-            outcomes,
+            census,
             line_length,
         })
     }
 
     fn text(&self, game: &G) -> String {
         format!(
-            "{}\n\n{}\nOf {} positions, the side to move\n  {}.\nThe best line has {} plies.\n",
+            "{}\n\n{}\n{}",
             headline(game, self.value),
             openings_table(&self.openings),
-            count(self.outcomes.total()),
-            self.outcomes,
-            self.line_length
+            self.census
         )
     }
 

@@ -36,7 +36,9 @@ pub(crate) use sweep::Timing;
 pub use sweep::{Row, Status, Sweep, SweepFile};
 
 pub use crate::analysis::batch::Detail;
+pub use crate::analysis::census::{Branching, Census, GameTree};
 pub use crate::analysis::chart::Chart;
+pub use crate::analysis::pie::Pie;
 pub use crate::analysis::record::{Heading, MoveRecord};
 pub use crate::analysis::report::{Report, Summary};
 pub use crate::analysis::simulation::{Simulation, SimulationSettings};

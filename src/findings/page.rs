@@ -80,7 +80,7 @@ fn stones(data: &Data, three_piles: &[Swept<Stones>]) -> Result<String> {
          which {hands}.\n",
         openings = openings.len(),
         winning = winning.map(|opening| &opening.step).join(", "),
-        all = split(report.outcomes),
+        all = split(report.census.outcomes),
         reached = count(report.reachable.total()),
         reachable = split(report.reachable),
         better = percent(first_move.better, first_move.total()),

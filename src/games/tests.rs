@@ -36,6 +36,7 @@ fn listed(graph: &dyn Graph, ranks: &[u64]) -> Vec<Listed> {
         if let Some(legal) = node.moves {
             legal.for_each(&mut |action, to_come| moves.push((action, to_come)));
             moves.sort();
+            assert_eq!(legal.count() as usize, moves.len());
             for to_come in moves.iter().map(|&(_, to_come)| to_come).unique() {
                 legal.staying(to_come, &mut staying);
             }

@@ -118,6 +118,12 @@ pub trait Variant: Game + Clone + Debug + 'static {
         0
     }
 
+    /// The same board with the other side to move, if the game has such a position. With it, a
+    /// report counts mutual zugzwangs.
+    fn with_other_turn(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
     /// Every move that the variant has, once. Without this list, an export first goes through all
     /// positions to find them.
     fn actions(&self) -> Option<Vec<Self::Move>> {

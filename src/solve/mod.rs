@@ -78,7 +78,8 @@ pub trait Solvable: Variant {
         0.0
     }
 
-    /// Marks all that play reaches from what is marked.
+    /// Marks all that play reaches from the start, which is marked. It may leave out the ranks that
+    /// have a flag or set the board up.
     #[doc(hidden)]
     fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
         reach::trace_plainly(plan, marks, control)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Solvable, SolverKind};
 use crate::error::{Error, Result, Work};
-use crate::model::{Space, Value, check_size};
+use crate::model::{Place, Space, Value, check_size};
 use crate::runtime::Control;
 
 /// About the bytes that compressing a table takes.
@@ -148,6 +148,10 @@ impl<G: Solvable> Plan<G> {
         let mut positions = Vec::with_capacity((ranks.end - ranks.start) as usize);
         self.space.unrank(tier, ranks, |position| positions.push(position));
         positions
+    }
+
+    pub(crate) fn position_at(&self, Place { tier, rank }: Place) -> G::Position {
+        self.positions_at(tier, rank..rank + 1).swap_remove(0)
     }
 
     /// The positions of some rising ranks.

@@ -184,9 +184,6 @@ pub(super) fn trace_plainly<G: Solvable>(
     let expander = |tier| -> Result<Expand> {
         Ok(Box::new(move |ranks| {
             for position in &plan.positions_of(tier, ranks) {
-                if space.is_setup(tier) {
-                    mark(&game.canonical(position));
-                }
                 game.for_each_move(position, |_, next| mark(&next));
             }
         }))

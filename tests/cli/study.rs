@@ -14,6 +14,8 @@ fn purse_reports_count_the_final_layouts() {
     assert_eq!(report["first_move"], json!({"better": 54, "equal": 12, "worse": 0}));
     let never = run("report purses --coins 8 --passing never --json").record();
     assert_eq!(never["first_move"], json!({"better": 39, "equal": 3, "worse": 3}));
+    let by_tie = &run("report purses --tie green --json").record()["by_tie"];
+    assert_eq!(by_tie, &json!({"red": 0, "green": -4}));
     for (starter, value) in run("report purses --purses 2 --coins 10 --json").record()["by_starter"]
         .as_object()
         .unwrap()

@@ -9,10 +9,10 @@ use crate::support::control;
 #[test]
 fn the_standard_game_has_the_known_and_the_published_outcomes() {
     let summary = Summary::new(&Stones::from_flags("").unwrap(), &control()).unwrap();
-    assert_eq!(summary.outcomes, Outcomes { win: 29_454_268, draw: 0, loss: 17_433_232 });
+    assert_eq!(summary.census.outcomes, Outcomes { win: 29_454_268, draw: 0, loss: 17_433_232 });
     let published: StoneReport =
         serde_json::from_str(include_str!("../../results/stones-standard.jsonl")).unwrap();
-    assert_eq!(summary.outcomes, published.outcomes);
+    assert_eq!(summary.census.outcomes, published.census.outcomes);
     assert_eq!(summary.openings, published.openings);
     assert_eq!(summary.line_length, published.line_length);
 }

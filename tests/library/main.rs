@@ -16,6 +16,7 @@ mod outside;
 mod passes;
 mod perft;
 mod readings;
+mod reports;
 mod simulations;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]

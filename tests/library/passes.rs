@@ -1,10 +1,8 @@
 //! The pass over whole tiers, as reports and `verify` use it.
 
-use std::collections::HashSet;
 use std::fs;
 
 use fastrand::Rng;
-use itertools::Itertools;
 use serde_json::json;
 use stonepurse::app::Report;
 use stonepurse::purses::PurseReport;
@@ -13,7 +11,7 @@ use stonepurse::*;
 
 use crate::format::Contents;
 use crate::heap::Heap;
-use crate::support::{Tested, control, on_threads};
+use crate::support::{Tested, control};
 
 /// The least memory with which `work` is not refused. It leaves no room for any list.
 pub fn least_memory<T>(work: impl Fn(&Control) -> Result<T>) -> (u64, T) {
@@ -22,54 +20,6 @@ pub fn least_memory<T>(work: impl Fn(&Control) -> Result<T>) -> (u64, T) {
         match work(&Control::new().memory(bytes)) {
             Err(Error::TooLarge { needed, .. }) => bytes = (bytes + 1).max(needed.ceil() as u64),
             done => return (bytes, done.unwrap()),
-        }
-    }
-}
-
-/// With Red to move, in the order of their ranks.
-fn counted_plainly(game: &Stones) -> serde_json::Value {
-    let space = game.space().unwrap();
-    let all = game.all_positions();
-    let reference = Reference::solve(game, all.iter().copied(), &control()).unwrap();
-    let reached = Reference::solve(game, [game.start()], &control()).unwrap();
-    let is_reached = |at: &&stones::Position| reached.get(at).unwrap().is_some();
-    let reached: HashSet<_> = all.iter().filter(is_reached).map(|at| game.canonical(at)).collect();
-    let red = all.iter().filter(|at| game.to_move(at) == Side::Red);
-    let red = red.sorted_by_key(|at| space.rank(at)).collect_vec();
-
-    let value = |at: &stones::Position| reference.value(at).unwrap();
-    let signs = |values: Vec<Value>| {
-        [1, 0, -1].map(|sign| values.iter().filter(|value| value.halves().signum() == sign).count())
-    };
-    let outcomes = |values| {
-        let [win, draw, loss] = signs(values);
-        json!({"win": win, "draw": draw, "loss": loss})
-    };
-    let waiting = |at: &stones::Position| {
-        -value(&game.parse_position(&at.to_string().replace('r', "g")).unwrap())
-    };
-    let unfinished = red.iter().filter(|at| game.result(at).is_none());
-    let [better, equal, worse] = signs(unfinished.map(|at| value(at) - waiting(at)).collect());
-    let plies = red.iter().filter_map(|at| Some((probe(&reference, at).unwrap().plies?, at)));
-    let longest = plies.min_by_key(|&(plies, _)| std::cmp::Reverse(plies));
-    json!({
-        "outcomes": outcomes(red.iter().map(|at| value(at)).collect()),
-        "reachable": outcomes(red.iter().filter(|at| reached.contains(at)).map(|at| value(at)).collect()),
-        "first_move": {"better": better, "equal": equal, "worse": worse},
-        "longest": longest.map(|(plies, at)| json!({"plies": plies, "position": at.to_string()})),
-    })
-}
-
-#[test]
-fn a_report_counts_what_the_reference_engine_gives() {
-    let mut rng = Rng::with_seed(12);
-    for game in (0..40).map(|_| Stones::random(&mut rng)) {
-        let solution = solve(&game, &control()).unwrap();
-        let roomy = on_threads(3, || StoneReport::new(&game, &control())).unwrap();
-        let (_, tight) = least_memory(|control| StoneReport::of(&solution, control));
-        assert_eq!(json!(tight), json!(roomy), "{}", game.flags());
-        for (key, right) in counted_plainly(&game).as_object().unwrap() {
-            assert_eq!(&json!(roomy)[key], right, "{key} of {}", game.flags());
         }
     }
 }

@@ -11,12 +11,12 @@ use std::sync::atomic::AtomicU64;
 
 pub(crate) use self::distances::TierDistances;
 use self::open::Room;
-pub(crate) use self::tier::{Analysis, Goal};
+pub(crate) use self::tier::{Analysis, Goal, MoveCounts};
 use self::tier::{Failure, Size, TierPass};
 use super::choices::wrong_value;
 use super::distance::unforced;
 use crate::error::{Error, Result, Work};
-use crate::model::Space;
+use crate::model::{Place, Space};
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::{Control, threads};
 use crate::solve::graph::{Actions, Edge, Footprint, Graph, GraphKind, Graphs, PlainGraph, Source};
@@ -81,7 +81,7 @@ fn size<G: Solvable>(plan: &Plan<G>, tier: usize) -> Size {
     Size { all: plan.space().size(tier), without_flag: plan.space().listed(tier) }
 }
 
-fn after_setup<G: Solvable>(plan: &Plan<G>, tiers: &[usize]) -> Vec<usize> {
+pub(super) fn after_setup<G: Solvable>(plan: &Plan<G>, tiers: &[usize]) -> Vec<usize> {
     tiers.iter().copied().filter(|&tier| !plan.space().is_setup(tier)).collect()
 }
 
@@ -185,7 +185,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
             Failure::WrongValue { rank, .. } | Failure::Unforced { rank } => rank,
             Failure::Other(error) => return Ok(error),
         };
-        let position = &self.values.plan().positions_at(tier, rank..rank + 1)[0];
+        let position = &self.values.plan().position_at(Place { tier, rank });
         let stored = self.values.value(position)?;
         let standing = self.values.game().standing(position);
         Ok(match failure {

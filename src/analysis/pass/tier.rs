@@ -6,7 +6,7 @@
 //! 2. For 2, 3, … plies, settle the gainers that have a settled edge, and the others that have only
 //!    such. A position that is left over has a gain which only a cycle holds up.
 
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 use std::sync::atomic::{AtomicI16, AtomicU32, Ordering::Relaxed};
 
 use itertools::Itertools;
@@ -25,9 +25,9 @@ use crate::solve::graph::{Edge, Graph, Listing, Node, Score};
 pub(crate) enum Goal {
     /// The distances of all ranks, and every value held against all its moves.
     Proof,
-    /// The values and the distances of the ranks without a flag.
+    /// The values and the distances of the ranks without a flag, and the numbers of their moves.
     Values,
-    /// Their first best moves too.
+    /// Their values, distances and first best moves.
     BestMoves,
 }
 
@@ -60,10 +60,36 @@ impl From<Error> for Failure {
 
 type Result<T> = std::result::Result<T, Failure>;
 
+/// The legal moves of some positions that are not finished.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MoveCounts {
+    pub positions: u64,
+    pub moves: u64,
+    /// In one position.
+    pub most: u32,
+}
+
+impl MoveCounts {
+    #[inline]
+    fn of(moves: u32) -> Self {
+        Self { positions: 1, moves: moves.into(), most: moves }
+    }
+}
+
+impl AddAssign for MoveCounts {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.positions += other.positions;
+        self.moves += other.moves;
+        self.most = self.most.max(other.most);
+    }
+}
+
 /// What a pass has found in a tier, as far as its [`Goal`] asks.
 pub(crate) struct Analysis {
     /// Where play cannot cycle, they mean nothing.
     pub distances: TierDistances,
+    pub moves: MoveCounts,
     /// In half points.
     to_come: Buffer<AtomicI16>,
     /// One more than the action, or 0 if the game is over.
@@ -107,6 +133,7 @@ struct Opened<'a> {
     can_cycle: bool,
     /// The ranks beyond the roots that its edges are the first to lead to.
     claimed: Vec<u64>,
+    moves: MoveCounts,
 }
 
 /// What one distance has settled in a part.
@@ -119,6 +146,8 @@ struct Settled {
 pub(super) struct TierPass<'a> {
     graph: &'a dyn Graph,
     listing: Listing,
+    /// So many ranks have their moves counted.
+    counted: u64,
     /// So many ranks are asked about. The others are listed only if an edge leads to them.
     roots: u64,
     room: &'a Room,
@@ -144,6 +173,7 @@ impl<'a> TierPass<'a> {
         let len_if = |is_wanted| if is_wanted { size.without_flag as usize } else { 0 };
         let found = Analysis {
             distances: TierDistances::new(size.all)?,
+            moves: MoveCounts::default(),
             to_come: Buffer::zeroed(len_if(goal != Goal::Proof))?,
             best: Buffer::zeroed(len_if(goal == Goal::BestMoves))?,
         };
@@ -151,14 +181,15 @@ impl<'a> TierPass<'a> {
             Goal::Proof => (Listing::All, size.all),
             Goal::Values | Goal::BestMoves => (Listing::Best, size.without_flag),
         };
-        let mut pass = Self { graph, listing, roots, room, control, found };
+        let counted = len_if(goal == Goal::Values) as u64;
+        let mut pass = Self { graph, listing, counted, roots, room, control, found };
         let parts = pass.open_all()?;
         pass.settle_all(parts)?;
         Ok(pass.found)
     }
 
     /// The parts that need distances.
-    fn open_all(&self) -> Result<Vec<Part<'a>>> {
+    fn open_all(&mut self) -> Result<Vec<Part<'a>>> {
         let mut parts = Vec::new();
         let mut can_cycle = false;
         let mut opened =
@@ -167,6 +198,7 @@ impl<'a> TierPass<'a> {
             let mut claimed = Vec::new();
             for mut opened in opened {
                 can_cycle |= opened.can_cycle;
+                self.found.moves += opened.moves;
                 claimed.append(&mut opened.claimed);
                 parts.push(opened.part);
             }
@@ -184,23 +216,29 @@ impl<'a> TierPass<'a> {
         let mut can_cycle = false;
         let mut claimed = Vec::new();
         let mut edges = Vec::new();
-        self.graph.list(ranks, self.listing, &mut |node| match self.judge(&node, &mut edges) {
-            Err(wrong) => _ = failure.get_or_insert(wrong),
-            Ok(false) => {}
-            Ok(true) => {
-                self.found.distances.open(node.rank);
-                list.push(node.rank, node.to_come > Value::ZERO, &edges);
-                first_open.get_or_insert(node.rank);
-                can_cycle |= node.can_cycle;
-                let beyond =
-                    edges.iter().map(|edge| edge.rank()).filter(|&rank| rank >= self.roots);
-                claimed.extend(beyond.filter(|&rank| self.found.distances.claim(rank)));
+        let mut moves = MoveCounts::default();
+        self.graph.list(ranks, self.listing, &mut |node| {
+            if let Some(legal) = node.moves.filter(|_| node.rank < self.counted) {
+                moves += MoveCounts::of(legal.count());
+            }
+            match self.judge(&node, &mut edges) {
+                Err(wrong) => _ = failure.get_or_insert(wrong),
+                Ok(false) => {}
+                Ok(true) => {
+                    self.found.distances.open(node.rank);
+                    list.push(node.rank, node.to_come > Value::ZERO, &edges);
+                    first_open.get_or_insert(node.rank);
+                    can_cycle |= node.can_cycle;
+                    let beyond =
+                        edges.iter().map(|edge| edge.rank()).filter(|&rank| rank >= self.roots);
+                    claimed.extend(beyond.filter(|&rank| self.found.distances.claim(rank)));
+                }
             }
         })?;
         // Where play cannot cycle, a distance is seldom asked for.
         let list = list.finish().filter(|_| can_cycle);
         let part = Part { ranks: ranks[0]..ranks[ranks.len() - 1] + 1, list, first_open };
-        failure.map_or(Ok(Opened { part, can_cycle, claimed }), Err)
+        failure.map_or(Ok(Opened { part, can_cycle, claimed, moves }), Err)
     }
 
     /// Checks a node, and notes what it tells alone. If it is open, `edges` are its own afterwards.

@@ -170,6 +170,11 @@ impl Variant for Kalah {
         Some(format!("{empty}'s pits are empty."))
     }
 
+    #[inline]
+    fn with_other_turn(&self, position: &Position) -> Option<Position> {
+        Some(Position { turn: !position.turn, ..*position })
+    }
+
     fn actions(&self) -> Option<Vec<Move>> {
         Some((1..=self.len() as u8).map(Move).collect())
     }

@@ -2,6 +2,7 @@
 
 mod bans;
 mod board;
+mod figures;
 mod flags;
 mod graph;
 mod guide;
@@ -13,7 +14,8 @@ mod rules;
 mod space;
 mod start_rule;
 
-pub use report::{ByStarter, Figures, Gain, PurseReport};
+pub use figures::{ByStarter, ByTie, Figures, Gain};
+pub use report::PurseReport;
 use rules::MAX_PURSES;
 pub use rules::{FirstMove, Passing, Rules, Starter, Tie, Undo};
 pub use start_rule::StartRule;
@@ -24,6 +26,8 @@ use self::space::PurseSpace;
 pub(crate) use self::space::Tier;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
+use crate::runtime::Control;
+use crate::solve::reach::Marks;
 use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 
 /// The purse game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
@@ -389,5 +393,13 @@ impl Solvable for Purses {
 
     fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
         Box::new(PurseLayout(plan.space().clone()))
+    }
+
+    fn trace_bytes(plan: &Plan<Self>) -> f64 {
+        graph::trace_bytes(plan)
+    }
+
+    fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
+        graph::trace(plan, marks, control)
     }
 }

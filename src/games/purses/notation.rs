@@ -238,6 +238,11 @@ impl Variant for Purses {
         }
     }
 
+    #[inline]
+    fn with_other_turn(&self, position: &Position) -> Option<Position> {
+        (position.phase == Phase::Moving).then_some(Position { turn: !position.turn, ..*position })
+    }
+
     fn actions(&self) -> Option<Vec<Move>> {
         let purses = || 1..=self.len() as u8;
         let lifts = || purses().cartesian_product(DIRECTIONS);

@@ -2,7 +2,6 @@
 
 mod board;
 mod census;
-mod counts;
 mod guide;
 mod kernel;
 mod layout;
@@ -13,7 +12,7 @@ mod report;
 mod rules;
 mod space;
 
-pub use report::{ByReserve, Longest, StoneReport};
+pub use report::{ByReserve, Handicap, Longest, StoneReport};
 use rules::MAX_PILES;
 pub use rules::{Capture, Endless, LastLay, Rules, ShortHand};
 
@@ -228,15 +227,6 @@ impl Stones {
     /// Whether a value tells if best play ends: by its half stone, or by having a winner at all.
     pub(crate) fn values_tell_the_end(&self) -> bool {
         self.rules.last_lay == LastLay::Wins
-    }
-
-    /// Whether best play with this value is sure never to end.
-    pub(crate) fn is_endless(&self, value: Value) -> bool {
-        self.values_tell_the_end()
-            && match self.rules.endless {
-                Endless::Score => value.halves() % 2 == 0,
-                Endless::Draw => value == Value::ZERO,
-            }
     }
 
     /// What laying last is worth.

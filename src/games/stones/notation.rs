@@ -179,6 +179,11 @@ impl Variant for Stones {
         parts.extend(Side::BOTH.map(|side| i32::from(position.reserve(side))));
     }
 
+    #[inline]
+    fn with_other_turn(&self, position: &Position) -> Option<Position> {
+        Some(Position { turn: !position.turn, ..*position })
+    }
+
     fn actions(&self) -> Option<Vec<Move>> {
         // What can be laid at all can be laid on the empty board.
         let hands = 1..=self.rules.full_hand().min(self.stones.into());
@@ -210,7 +215,7 @@ impl Variant for Stones {
             || !self.values_tell_the_end()
         {
             None
-        } else if self.is_endless(value) {
+        } else if value.halves() % 2 == 0 {
             Some("Play never ends.")
         } else {
             Some("A value counts the last lay as half a stone.")

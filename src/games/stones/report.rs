@@ -1,12 +1,12 @@
 //! The first-move advantage in one variant of the stone game, and its statistics.
 
-use itertools::Itertools;
+use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 
-use super::counts::Counts;
-use super::{Position, Stones};
+use super::{Endless, Position, Stones};
+use crate::analysis::census::{Census, Counts};
 use crate::analysis::chart::{Bars, Chart};
-use crate::analysis::pass::{Goal, Needs};
+use crate::analysis::pie::Pie;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::report::{
     Report, of_solution, openings_bars, openings_table, start_and_line, whole_plan,
@@ -14,9 +14,8 @@ use crate::analysis::report::{
 use crate::analysis::tally::{Comparisons, Outcomes};
 use crate::analysis::wording::headline;
 use crate::error::Result;
-use crate::model::{BySide, Game, Place, Value};
+use crate::model::{BySide, Game, Value};
 use crate::runtime::Control;
-use crate::solve::reach::Marks;
 use crate::solve::{Indexed, Plan, Solution};
 use crate::text::{count, percent, ratio, wrapped};
 
@@ -32,8 +31,9 @@ pub struct StoneReport {
     /// Its moves, best first.
     pub openings: Vec<MoveRecord>,
     /// Over all positions.
-    pub outcomes: Outcomes,
-    /// Over those that play can reach, in either colour.
+    #[serde(flatten)]
+    pub census: Census,
+    /// The outcomes of those that play can reach, in either colour.
     pub reachable: Outcomes,
     /// Having the move against not having it, where the game is not over.
     pub first_move: Comparisons,
@@ -43,10 +43,37 @@ pub struct StoneReport {
     pub endless_share: Option<f64>,
     /// The slowest gain, if there is any.
     pub longest: Option<Longest>,
-    /// The plies of the best line.
+    /// The plies of the best line, which depend on the order of the piles.
     pub line_length: usize,
     /// The start, with each size of reserve.
     pub by_reserve: Vec<ByReserve>,
+    /// The same with each pair of reserves. Where endless play is a draw, the values do not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handicaps: Option<Vec<Handicap>>,
+    /// If Green may change sides after the first move.
+    pub pie: Pie,
+}
+
+/// The empty board with any reserves, and with nothing captured yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Handicap {
+    /// Red's reserve.
+    pub red: u16,
+    /// Green's.
+    pub green: u16,
+    /// The value for Red.
+    pub value: Value,
+}
+
+/// By Red's reserve, and then by Green's.
+fn handicaps(values: &dyn Indexed<Game = Stones>) -> Result<Vec<Handicap>> {
+    let game = values.game();
+    let handicap = |(red, green)| {
+        let position = Position { reserves: BySide { red, green }, ..game.start() };
+        Ok(Handicap { red, green, value: values.value(&position)? - game.standing(&position) })
+    };
+    iproduct!(1..=game.stones, 1..=game.stones).map(handicap).collect()
 }
 
 /// The first position with the largest distance to progress.
@@ -72,22 +99,22 @@ pub struct ByReserve {
 impl Report<Stones> for StoneReport {
     fn new(game: &Stones, control: &Control) -> Result<Self> {
         let plan = Plan::new(game, None)?;
-        let taken = Solution::bytes_of(&plan, control)? + Marks::memory(&plan) as u64;
-        Needs::of(&plan, &plan.tiers().collect_vec(), Goal::Values)?
-            .afford(&control.beside(taken))?;
+        Counts::afford(&plan, &control.beside(Solution::bytes_of(&plan, control)?))?;
         of_solution(game, control)
     }
 
     fn of(values: &dyn Indexed<Game = Stones>, control: &Control) -> Result<Self> {
         let game = values.game();
         let plan = whole_plan(values)?;
-        let counts = Counts::over(values, control)?;
-        let longest = counts.longest.map(|(plies, Place { tier, rank })| Longest {
-            plies,
-            position: plan.positions_at(tier, rank..rank + 1)[0].to_string(),
-        });
+        let counts = Counts::with_reachable(values, control)?;
+        let longest = counts
+            .longest
+            .map(|(plies, place)| Longest { plies, position: plan.position_at(place).to_string() });
         let (start, line_length) = start_and_line(values, control)?;
-        let endless = game.values_tell_the_end().then_some(counts.endless);
+        let endless = game.values_tell_the_end().then_some(match game.rules.endless {
+            Endless::Score => counts.whole_values,
+            Endless::Draw => counts.outcomes.draw,
+        });
         let by_reserve = |stones| {
             let value =
                 values.value(&Position { reserves: BySide::both(stones), ..game.start() })?;
@@ -97,7 +124,7 @@ impl Report<Stones> for StoneReport {
             heading: Heading::of(game),
             value: start.value,
             openings: start.moves.iter().map(MoveRecord::of).collect(),
-            outcomes: counts.outcomes,
+            census: Census::new(values, &counts, control)?,
             reachable: counts.reachable,
             first_move: counts.first_move,
             endless,
@@ -105,35 +132,41 @@ impl Report<Stones> for StoneReport {
             longest,
             line_length,
             by_reserve: (1..=game.stones).map(by_reserve).collect::<Result<_>>()?,
+            handicaps: (game.rules.endless == Endless::Score)
+                .then(|| handicaps(values))
+                .transpose()?,
+            pie: Pie::of(values)?,
         })
     }
 
     fn text(&self, game: &Stones) -> String {
-        let Self { outcomes, reachable, first_move, line_length, .. } = self;
-        let longest = self.longest.as_ref().map(|Longest { plies, position }| {
-            format!("The slowest gain takes {plies} plies, from {position}.\n")
-        });
-        let endless = self.endless.map(|endless| {
-            let share = percent(endless, outcomes.total());
-            format!("Best play never ends in {} positions ({share}).\n", count(endless))
-        });
-        format!(
-            "{headline}\n\n{openings}\n\
-             Of {positions} positions, the side to move\n  {outcomes}.\n\
-             Of the {reached} that play can reach, it\n  {reachable}.\n\
-             Against not having the move, having it is\n  {first_move}.\n\
-             {endless}{longest}\
-             The best line has {line_length} plies.\n\n\
-             The start's value for each size of reserve:\n{reserves}",
+        let Self { census, reachable, first_move, pie, .. } = self;
+        let mut text = format!(
+            "{headline}\n{pie}\n\n{openings}\n{census}\
+             Of the {reached} positions that play can reach, the side to move\n  {reachable}.\n\
+             Against not having the move, having it is\n  {first_move}.\n",
             headline = headline(game, self.value),
             openings = openings_table(&self.openings),
-            positions = count(outcomes.total()),
             reached = count(reachable.total()),
-            endless = endless.unwrap_or_default(),
-            longest = longest.unwrap_or_default(),
-            reserves =
-                wrapped(self.by_reserve.iter().map(|row| format!("{}:{}", row.stones, row.value))),
-        )
+        );
+        if let Some(endless) = self.endless {
+            let share = percent(endless, census.outcomes.total());
+            text += &format!("Best play never ends in {} positions ({share}).\n", count(endless));
+        }
+        if let Some(Longest { plies, position }) = &self.longest {
+            text += &format!("The slowest gain takes {plies} plies, from {position}.\n");
+        }
+        text += "\nThe start's value for each size of reserve:\n";
+        text += &wrapped(self.by_reserve.iter().map(|row| format!("{}:{}", row.stones, row.value)));
+        if let Some(handicaps) = &self.handicaps {
+            let against_all = handicaps.iter().filter(|row| row.green == game.stones);
+            text += &format!(
+                "The same for each reserve of Red's, against {} of Green's:\n",
+                game.stones
+            );
+            text += &wrapped(against_all.map(|row| format!("{}:{}", row.red, row.value)));
+        }
+        text
     }
 
     fn chart(&self, game: &Stones) -> Chart {

@@ -88,6 +88,9 @@ pub struct Node<'a> {
 
 /// The moves of one position. Working out an edge can cost more than its score did.
 pub trait Moves {
+    /// How many are legal, whichever of them a listing has.
+    fn count(&self) -> u32;
+
     /// Adds those that make no progress and leave so much to come.
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>);
 

@@ -64,6 +64,10 @@ impl<G: Solvable> PlainMoves<'_, G> {
 }
 
 impl<G: Solvable> Moves for PlainMoves<'_, G> {
+    fn count(&self) -> u32 {
+        self.moves.len() as u32
+    }
+
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
         let space = self.graph.values.plan().space();
         for ((step, next), &score) in self.moves.iter().zip(&self.scores) {

@@ -3,6 +3,8 @@
 //!
 //! A *slot* numbers a carry or a sowing, in the order of their text. A set of slots is a word.
 
+use std::hint::select_unpredictable;
+
 use itertools::{Itertools, iproduct};
 
 use crate::error::Result;
@@ -40,6 +42,16 @@ pub(super) struct Lift {
     /// The code of the ban that it leaves, if the purse `onto` was empty.
     pub ban: i16,
     pub onto: u8,
+    /// The coins that it takes out of play.
+    pub banked: u16,
+}
+
+impl Lift {
+    /// The ban that it leaves in a position.
+    #[inline(always)]
+    pub(super) fn ban_after(&self, position: &Position) -> i16 {
+        select_unpredictable(position.row[usize::from(self.onto)] == 0, self.ban, NO_CARRY)
+    }
 }
 
 /// One purse with so many coins.
@@ -69,6 +81,11 @@ pub(super) struct Lifts {
 }
 
 impl Lifts {
+    /// About their bytes, with those of their ranking.
+    pub(super) fn memory(space: &PurseSpace, limit: usize) -> f64 {
+        ((limit + 1) * size_of::<WithCoins>()) as f64 + KeyRanking::memory(&space.halves, limit)
+    }
+
     /// For up to `limit` coins in a purse.
     pub(super) fn new(
         space: &PurseSpace,
@@ -104,6 +121,7 @@ impl Lifts {
                     carry: onto.map_or(NO_CARRY, |onto| carry_code(from, onto).into()),
                     ban: banned_carry(seen.phase).unwrap_or(NO_CARRY),
                     onto: onto.unwrap_or(0) as u8,
+                    banked: lone.in_play() - next.in_play(),
                 };
                 let kind = if next.in_play() < lone.in_play() {
                     &mut purse.banking
@@ -116,6 +134,13 @@ impl Lifts {
             }
         }
         Ok(lifts)
+    }
+
+    /// The lift that a slot stands for in a position.
+    #[inline(always)]
+    pub(super) fn of(&self, position: &Position, slot: usize) -> &Lift {
+        let coins = position.row[usize::from(self.from[slot])];
+        &self.by_coins[usize::from(coins)].lifts[slot]
     }
 
     /// All common purses of a layout together.

@@ -2,9 +2,11 @@
 
 mod lifts;
 mod moves;
+mod trace;
 
-use self::lifts::{Lifts, WithCoins};
+use self::lifts::Lifts;
 use self::moves::PurseMoves;
+pub(super) use self::trace::{trace, trace_bytes};
 use super::flags::CostlyBan;
 use super::{Move, Passing, Purses};
 use crate::error::Result;
@@ -22,9 +24,9 @@ pub(super) const KIND: GraphKind<Purses> = GraphKind { footprint, build };
 fn footprint(plan: &Plan<Purses>, tiers: &[usize]) -> Footprint {
     let top = tiers.iter().copied().max().unwrap_or(0);
     let layouts: f64 = (0..=top).map(|tier| plan.space().listed(tier) as f64).sum();
-    let lifts = ((top + 1) * size_of::<WithCoins>()) as f64;
+
     let cell = cell_size(top);
-    let shared = layouts * cell + lifts + KeyRanking::memory(&plan.space().halves, top);
+    let shared = layouts * cell + Lifts::memory(plan.space(), top);
     Footprint { shared, per_graph: 0.0, per_position: 1.0 + cell }
 }
 

@@ -75,8 +75,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         let enough = if is_enough { Score::new(to_come, true) } else { Score::NONE };
         let mut best = self.score_banking(sum.banking, enough);
         if !is_enough || best < enough {
-            self.staying =
-                sum.staying & !banned.map_or(0, |carry| self.carrying(sum.staying, carry));
+            self.staying = self.without_ban(sum.staying);
             self.pass = if self.graph.all.pass.is_some() { self.score_pass() } else { Score::NONE };
             best = best.max(self.score_staying()).max(self.pass);
         }
@@ -86,14 +85,14 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
 
     #[inline(always)]
     fn lift(&self, slot: usize) -> &'a Lift {
-        let coins = self.position.row[usize::from(self.lifts.from[slot])];
-        &self.lifts.by_coins[usize::from(coins)].lifts[slot]
+        self.lifts.of(&self.position, slot)
     }
 
-    /// Those of some slots that make this carry.
+    /// Those of some slots that the position's ban leaves.
     #[inline(always)]
-    fn carrying(&self, among: u64, carry: i16) -> u64 {
-        slots(among).map(|slot| u64::from(self.lift(slot).carry == carry) << slot).sum()
+    fn without_ban(&self, among: u64) -> u64 {
+        let Some(carry) = banned_carry(self.position.phase) else { return among };
+        slots(among).map(|slot| u64::from(self.lift(slot).carry != carry) << slot).sum()
     }
 
     /// The coins still to come at a place in this tier, with a ban on `carry`.
@@ -103,13 +102,6 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         let layout = place - self.first;
         let is_costly = i16::from(self.graph.carries[layout]) == carry;
         if is_costly { coins.saturating_sub(self.graph.losses.get(layout)) } else { coins }
-    }
-
-    /// The ban that a lift leaves here.
-    #[inline(always)]
-    fn ban_after(&self, lift: &Lift) -> i16 {
-        let is_onto_empty = self.position.row[usize::from(lift.onto)] == 0;
-        select_unpredictable(is_onto_empty, lift.ban, NO_CARRY)
     }
 
     /// Scores these slots, up to the first that has `enough`.
@@ -140,7 +132,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         let mut best = Score::NONE;
         for slot in slots(self.staying) {
             let lift = self.lift(slot);
-            let coins = self.coins(place(mirrored + lift.added), self.ban_after(lift));
+            let coins = self.coins(place(mirrored + lift.added), lift.ban_after(&self.position));
             let score = Score::new(-Value::points(coins), false);
             self.scores[slot] = score;
             best = best.max(score);
@@ -194,7 +186,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
     fn rank_after(&self, slot: usize) -> u64 {
         let lift = self.lift(slot);
         let key = self.mirrored + lift.added;
-        if self.ban_after(lift) == NO_CARRY {
+        if lift.ban_after(&self.position) == NO_CARRY {
             return self.layout(key);
         }
         // It is a carry into an empty purse, which may not come back.
@@ -224,6 +216,12 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
 }
 
 impl<T: Cell> Moves for PurseMoves<'_, T> {
+    fn count(&self) -> u32 {
+        let sum = self.lifts.sum(self.position.commons());
+        let lifts = sum.banking | self.without_ban(sum.staying);
+        lifts.count_ones() + u32::from(self.graph.all.pass.is_some())
+    }
+
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
         let wanted = Score::new(to_come, false);
         let bit = |slot: usize| u64::from(self.scores[slot] == wanted) << slot;

@@ -218,6 +218,10 @@ struct StoneMoves<'a> {
 }
 
 impl Moves for StoneMoves<'_> {
+    fn count(&self) -> u32 {
+        self.legal.targets.len() as u32
+    }
+
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
         let Half { window, ranks, other_first_rank, .. } = self.half;
         let wanted = Score::new(to_come, false).packed();

@@ -1,0 +1,263 @@
+//! What a report counts over all positions of any game.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use itertools::Itertools;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::pass::{Analysed, Goal, MoveCounts, Needs, Pass, after_setup};
+use super::simulation::{SimulationSettings, Sums};
+use super::tally::{Comparisons, Outcomes};
+use crate::error::Result;
+use crate::model::{Place, Space, Value};
+use crate::runtime::{Control, threads};
+use crate::solve::reach::Marks;
+use crate::solve::{Indexed, Plan, Solvable};
+use crate::text::{count, ratio, wrapped};
+
+const ZUGZWANG_EXAMPLES: usize = 5;
+/// The games at random from which the size of the game tree is estimated.
+const TREE_GAMES: u64 = 1000;
+
+/// The counts that every report has. They are over the positions that an export lists.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Census {
+    /// For the side to move.
+    pub outcomes: Outcomes,
+    /// How many positions have each distance to progress. `None` in a game without cycles.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "by_number")]
+    pub plies: Option<BTreeMap<u32, u64>>,
+    /// The legal moves of the positions that are not finished.
+    pub branching: Branching,
+    /// The unfinished boards that whoever moves loses. `None` in a game that does not give
+    /// [`with_other_turn`](crate::Variant::with_other_turn).
+    pub mutual_zugzwangs: Option<u64>,
+    /// The first few of them.
+    pub zugzwang_examples: Vec<String>,
+    /// How many games there are.
+    pub game_tree: GameTree,
+}
+
+/// In a struct that is flattened, serde takes no numbers as keys.
+fn by_number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<BTreeMap<u32, u64>>, D::Error> {
+    let parse = |(key, count): (String, u64)| key.parse().map(|plies| (plies, count));
+    let counts: Result<_, _> = BTreeMap::deserialize(from)?.into_iter().map(parse).collect();
+    counts.map(Some).map_err(serde::de::Error::custom)
+}
+
+/// The number of legal moves, a pass included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Branching {
+    /// On average.
+    pub mean: f64,
+    /// At most.
+    pub max: u32,
+}
+
+/// An estimate of the number of games: the product of the numbers of legal moves along a game at
+/// random, as a geometric mean. Long games are many but seldom drawn, so it errs on the low side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameTree {
+    /// Its decimal logarithm.
+    pub log10: f64,
+    /// The standard error of that.
+    pub log10_error: f64,
+}
+
+impl Census {
+    pub(crate) fn new<G: Solvable>(
+        values: &dyn Indexed<Game = G>,
+        counts: &Counts,
+        control: &Control,
+    ) -> Result<Self> {
+        let at_random = SimulationSettings::new(TREE_GAMES, 1.0);
+        let log_moves = Sums::over(values, &at_random, control)?.log_moves;
+        let MoveCounts { positions, moves, most } = counts.moves;
+        let plies = (0..).zip(counts.plies.iter().copied()).skip(1).filter(|&(_, count)| count > 0);
+        let text = |&place: &Place| values.plan().position_at(place).to_string();
+        Ok(Self {
+            outcomes: counts.outcomes,
+            plies: (!counts.plies.is_empty()).then(|| plies.collect()),
+            branching: Branching { mean: ratio(moves as f64, positions), max: most },
+            mutual_zugzwangs: (counts.first_move.total() > 0).then_some(counts.zugzwangs),
+            zugzwang_examples: counts.first_zugzwangs.iter().map(text).collect(),
+            game_tree: GameTree {
+                log10: log_moves.get(),
+                log10_error: log_moves.error().expect("there are many games"),
+            },
+        })
+    }
+}
+
+/// In sentences.
+impl fmt::Display for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { outcomes, branching: Branching { mean, max }, game_tree, .. } = self;
+        writeln!(f, "Of {} positions, the side to move\n  {outcomes}.", count(outcomes.total()))?;
+        writeln!(f, "A turn has {mean:.1} moves on average, and at most {max}.")?;
+        writeln!(f, "Games at random put the game tree at 10^{:.0} or more.", game_tree.log10)?;
+        match self.mutual_zugzwangs {
+            None => {}
+            Some(0) => writeln!(f, "There is no board that whoever moves loses.")?,
+            Some(boards) => {
+                let examples = wrapped(&self.zugzwang_examples);
+                write!(
+                    f,
+                    "Whoever moves loses on {} of the boards, such as\n{examples}",
+                    count(boards)
+                )?;
+            }
+        }
+        if let Some(plies) = self.plies.as_ref().filter(|plies| !plies.is_empty()) {
+            let counts = wrapped(plies.iter().map(|(plies, count)| format!("{plies}:{count}")));
+            write!(f, "Positions by the plies until the next gain or the end:\n{counts}")?;
+        }
+        Ok(())
+    }
+}
+
+/// What a pass over all tiers counts.
+#[derive(Clone, Default)]
+pub(crate) struct Counts {
+    pub outcomes: Outcomes,
+    /// Over the positions that are marked as reachable.
+    pub reachable: Outcomes,
+    /// Having the move against not having it, where the game is not over.
+    pub first_move: Comparisons,
+    /// The positions whose value has no half.
+    pub whole_values: u64,
+    /// The largest distance, and the first place that has it.
+    pub longest: Option<(u32, Place)>,
+    /// By distance, with 0 for none, the positions in which play can cycle.
+    plies: Vec<u64>,
+    moves: MoveCounts,
+    zugzwangs: u64,
+    first_zugzwangs: Vec<Place>,
+}
+
+fn counted_tiers<G: Solvable>(plan: &Plan<G>) -> Vec<usize> {
+    after_setup(plan, &plan.tiers().collect_vec())
+}
+
+impl Counts {
+    /// Refuses the work of [`with_reachable`](Self::with_reachable), if that is too large.
+    pub(crate) fn afford<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<()> {
+        Needs::of(plan, &counted_tiers(plan), Goal::Values)?
+            .afford(&control.beside(Marks::memory(plan) as u64))
+    }
+
+    /// Over a whole variant, after finding what play can reach.
+    pub(crate) fn with_reachable<G: Solvable>(
+        values: &dyn Indexed<Game = G>,
+        control: &Control,
+    ) -> Result<Self> {
+        Self::afford(values.plan(), control)?;
+        let reachable = Marks::reachable(values.game(), control)?;
+        Self::over(values, Some(&reachable), &control.beside(reachable.bytes()))
+    }
+
+    pub(crate) fn over<G: Solvable>(
+        values: &dyn Indexed<Game = G>,
+        reachable: Option<&Marks>,
+        control: &Control,
+    ) -> Result<Self> {
+        let tiers = counted_tiers(values.plan());
+        let pass = Pass::new(values, &tiers, Goal::Values, None, control)?;
+        let counts = pass.run("counting", &tiers, &|analysed| {
+            let counter = Counter { values, analysed: &analysed, reachable };
+            let mut counts = Self { moves: analysed.analysis.moves, ..Self::default() };
+            // A large tier has too many parts to hold all their counts.
+            let parts = threads::parts(values.plan().space().listed(analysed.tier)).chunks(256);
+            for parts in &parts {
+                let parts = threads::try_map(parts, |ranks| counter.count(ranks))?;
+                counts = parts.into_iter().fold(counts, Self::followed_by);
+            }
+            Ok(counts)
+        })?;
+        Ok(counts.into_iter().fold(Self::default(), Self::followed_by))
+    }
+
+    /// Adds the counts of later places.
+    fn followed_by(mut self, later: Self) -> Self {
+        self.outcomes += later.outcomes;
+        self.reachable += later.reachable;
+        self.first_move += later.first_move;
+        self.whole_values += later.whole_values;
+        if later.plies.len() > self.plies.len() {
+            self.longest = later.longest;
+            self.plies.resize(later.plies.len(), 0);
+        }
+        self.plies.iter_mut().zip(later.plies).for_each(|(sum, count)| *sum += count);
+        self.moves += later.moves;
+        self.zugzwangs += later.zugzwangs;
+        self.first_zugzwangs.extend(later.first_zugzwangs);
+        self.first_zugzwangs.truncate(ZUGZWANG_EXAMPLES);
+        self
+    }
+
+    #[inline]
+    fn add_distance(&mut self, plies: u32, place: Place) {
+        if plies as usize >= self.plies.len() {
+            self.longest = (plies > 0).then_some((plies, place));
+            self.plies.resize(plies as usize + 1, 0);
+        }
+        self.plies[plies as usize] += 1;
+    }
+
+    /// `waiting` is the value for the same side, if the other had the move.
+    #[inline]
+    fn add_turn(&mut self, value: Value, waiting: Value, place: Place) {
+        self.first_move += Comparisons::of(value - waiting);
+        let is_zugzwang = (value < Value::ZERO) & (waiting > Value::ZERO);
+        self.zugzwangs += u64::from(is_zugzwang);
+        if is_zugzwang && self.first_zugzwangs.len() < ZUGZWANG_EXAMPLES {
+            self.first_zugzwangs.push(place);
+        }
+    }
+}
+
+struct Counter<'a, G: Solvable> {
+    values: &'a dyn Indexed<Game = G>,
+    analysed: &'a Analysed<'a>,
+    reachable: Option<&'a Marks>,
+}
+
+impl<G: Solvable> Counter<'_, G> {
+    fn count(&self, ranks: Range<u64>) -> Result<Counts> {
+        let Analysed { tier, ref analysis, .. } = *self.analysed;
+        let plan = self.values.plan();
+        let game = plan.game();
+        let listed = plan.space().listed(tier);
+        let mut counts = Counts::default();
+        for (rank, position) in ranks.clone().zip(&plan.positions_at(tier, ranks)) {
+            let place = Place { tier, rank };
+            let standing = game.standing(position);
+            let value = standing + analysis.to_come(rank);
+            counts.outcomes += Outcomes::of(value);
+            counts.whole_values += u64::from(value.halves() % 2 == 0);
+            if self.reachable.is_some_and(|marks| marks.contains(place)) {
+                counts.reachable += Outcomes::of(value);
+            }
+            if game.can_cycle(position) {
+                counts.add_distance(analysis.distances.get(rank).unwrap_or(0), place);
+            }
+            if game.result(position).is_none()
+                && let Some(turned) = game.with_other_turn(position)
+            {
+                let waiting = match plan.space().rank(&turned) {
+                    Some(other) if other.tier == tier && other.rank < listed => {
+                        standing - analysis.to_come(other.rank)
+                    }
+                    _ => -self.values.value(&turned)?,
+                };
+                counts.add_turn(value, waiting, place);
+            }
+        }
+        Ok(counts)
+    }
+}
