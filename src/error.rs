@@ -156,6 +156,16 @@ impl Error {
         self
     }
 
+    /// If this is about some text, it then begins by saying where that stands.
+    pub(crate) fn within(mut self, place: impl std::fmt::Display) -> Self {
+        use Error::{IllegalMove, ImpossiblePosition, Notation, Request};
+        if let IllegalMove(why) | ImpossiblePosition(why) | Notation(why) | Request(why) = &mut self
+        {
+            *why = format!("{place}: {why}");
+        }
+        self
+    }
+
     /// A `map_err` adapter that adds the file's name.
     pub(crate) fn at(path: impl AsRef<Path>) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.as_ref().to_owned(), source }

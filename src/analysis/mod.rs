@@ -7,11 +7,13 @@ pub(crate) mod chart;
 pub(crate) mod choices;
 pub(crate) mod distance;
 pub(crate) mod export;
+mod lookahead;
 mod mean;
 pub(crate) mod pass;
 pub(crate) mod pie;
 pub(crate) mod probe;
 
+pub(crate) mod puzzles;
 pub(crate) mod record;
 pub(crate) mod report;
 pub(crate) mod self_play;

@@ -49,6 +49,13 @@ impl Course {
     }
 }
 
+/// A move that was open to a player.
+#[derive(Clone)]
+pub(super) struct Sample<P> {
+    pub from: P,
+    pub to: P,
+}
+
 /// One game.
 #[derive(Clone)]
 pub(super) struct Playout<G: Solvable> {
@@ -57,10 +64,10 @@ pub(super) struct Playout<G: Solvable> {
     so_far: Course,
     /// The last so many positions have had no gainer, and no progress between them.
     idle: usize,
-    /// The positions so far that are sought.
+    /// The moves so far that were sought.
     sought: u32,
     /// One of those, at random.
-    pub sample: Option<G::Position>,
+    pub sample: Option<Sample<G::Position>>,
     /// Up to its end or, if it is scored as it stands, to its last progress.
     pub course: Course,
     /// For Red, once it is over.
@@ -71,8 +78,8 @@ pub(super) struct Playout<G: Solvable> {
 pub(super) struct Players<G: Solvable> {
     /// The chance of an error at each move.
     pub error: BySide<f64>,
-    /// Whether a position may be a game's sample.
-    pub is_sought: fn(&Evaluation<G>) -> bool,
+    /// Where the move leads that may be a game's sample, if a position has one.
+    pub sought: fn(&Evaluation<G>) -> Option<&G::Position>,
 }
 
 impl<G: Solvable> Playout<G> {
@@ -101,10 +108,10 @@ impl<G: Solvable> Playout<G> {
             return Ok(());
         }
         self.so_far.add(&evaluation);
-        if (players.is_sought)(&evaluation) {
+        if let Some(to) = (players.sought)(&evaluation) {
             self.sought += 1;
             if self.rng.u32(..self.sought) == 0 {
-                self.sample = Some(self.position.clone());
+                self.sample = Some(Sample { from: self.position.clone(), to: to.clone() });
             }
         }
 

@@ -109,7 +109,7 @@ impl Sums {
         settings.check()?;
         let SimulationSettings { games, red_errs, green_errs, seed } = *settings;
         let error = BySide { red: red_errs, green: green_errs };
-        let players = Players { error, is_sought: |_| false };
+        let players = Players { error, sought: |_| None };
         let mut series = SelfPlay::new(values, players, seed, control)?;
         let mut sums = Self::default();
         while let done = sums.outcomes.total()

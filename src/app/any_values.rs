@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::record::{AnyReport, Record};
+use super::record::{AnyReport, Puzzle, Record};
 use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
 use crate::analysis::export::Filter;
@@ -69,6 +69,16 @@ pub trait AnyValues: Sealed {
 
     /// Plays games from the start between players who err.
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation>;
+
+    /// Calls `take` with `count` puzzles that play can reach, the easiest first, or with fewer if
+    /// thousands of games bring no more. Those that are too deep to be rated are left out.
+    fn puzzles(
+        &self,
+        count: usize,
+        seed: u64,
+        control: &Control,
+        take: &mut dyn FnMut(Puzzle) -> Result<()>,
+    ) -> Result<()>;
 }
 
 /// A [`Solution`](crate::Solution) of any game.

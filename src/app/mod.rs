@@ -27,9 +27,10 @@ pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionI
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
 pub use play::{
-    Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent, OpponentSettings, Ply, Review, Slip,
+    Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent, OpponentSettings, Ply,
+    Review, Slip, Transcript, Verdict,
 };
-pub use record::{AnyReport, BoundsRecord, Record, SearchRecord, SearchedMove};
+pub use record::{AnyReport, BoundsRecord, Puzzle, Record, SearchRecord, SearchedMove};
 pub use registry::Registry;
 #[cfg(feature = "cli")]
 pub(crate) use sweep::Timing;

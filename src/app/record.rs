@@ -42,6 +42,18 @@ pub struct Record {
     pub(super) foremost: usize,
 }
 
+/// A position with at least five moves, of which exactly one wins.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// Its `best` is the answer.
+    #[serde(flatten)]
+    pub record: Record,
+    /// The fewest plies that one must look ahead, judging by the score then, for the answer to come
+    /// out better than every other move.
+    pub difficulty: u32,
+}
+
 /// What a search has found of a position, as in [`Search`](crate::Search).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

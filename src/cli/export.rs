@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::parsers::{lower_case, one_of};
 use super::rules::Games;
+use super::source::{Source, check_output_apart};
 use super::terminal::Terminal;
 use crate::analysis::export::{Filter, Format};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Outcome;
-use crate::runtime::Control;
-use crate::runtime::replace::check_output;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Stage {
@@ -19,14 +18,11 @@ enum Stage {
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The game, unless a table is given
-    game: Option<String>,
+    #[command(flatten)]
+    source: Source,
     /// The file to write: .csv, .jsonl or .parquet
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Read the values from a saved table
-    #[arg(long, value_name = "FILE")]
-    table: Option<PathBuf>,
     /// Only up to N stones a side, N coins or seeds in play, or tier N of another game
     #[arg(long, value_name = "N", conflicts_with = "table")]
     up_to: Option<u32>,
@@ -61,12 +57,18 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        self.check(&terminal.control)?;
+        Format::of(&self.output)?;
+        check_output_apart(
+            "--output",
+            &self.output,
+            self.source.table.as_deref(),
+            &terminal.control,
+        )?;
         let output = &self.output;
         let filter = self.filter();
         let control = &terminal.control;
-        let game = games.of_whole_table_or_named(self.table.as_deref(), self.game.as_deref())?;
-        let rows = if let Some(path) = &self.table {
+        let game = self.source.game(games)?;
+        let rows = if let Some(path) = &self.source.table {
             game.open(path, control)?.export(&filter, output, control)?
         } else {
             // Stage two does not depend on stage one.
@@ -76,19 +78,6 @@ impl Arguments {
             game.solve(scope, control)?.export(&filter, output, control)?
         };
         terminal.wrote(rows, output)
-    }
-
-    /// Fails before any work, if the arguments do not fit together.
-    fn check(&self, control: &Control) -> Result<()> {
-        Format::of(&self.output)?;
-        check_output(&self.output, control)?;
-        let is_output = |table| same_file::is_same_file(table, &self.output).unwrap_or(false);
-        if self.table.as_ref().is_some_and(is_output) {
-            return Err(Error::Request(
-                "--output would replace the table; choose another name".into(),
-            ));
-        }
-        Ok(())
     }
 
     fn filter(&self) -> Filter {

@@ -1,5 +1,6 @@
 //! The command line: parse, call the library, print.
 
+mod annotate;
 mod bench;
 mod export;
 mod findings;
@@ -12,6 +13,7 @@ mod play;
 mod positions;
 mod probe;
 mod progress;
+mod puzzles;
 mod reading;
 mod report;
 mod rules;
@@ -83,6 +85,12 @@ enum Command {
     /// Play against the engine in the terminal
     #[command(after_help = examples(&["play stones", "play purses --side green --level easy", "play --table standard.spt --side both"]))]
     Play(play::Arguments),
+    /// Judge each move of a recorded game
+    #[command(after_help = examples(&["play stones --record game.txt", "annotate stones game.txt"]))]
+    Annotate(annotate::Arguments),
+    /// Find positions in which just one of many moves wins
+    #[command(after_help = examples(&["puzzles stones", "puzzles purses --purses 5 --coins 20 --count 30 --seed 2"]))]
+    Puzzles(puzzles::Arguments),
     /// Explore and play the games in a browser
     #[command(after_help = examples(&["serve", "serve --port 9000 --table standard.spt"]))]
     Serve(serve::Arguments),
@@ -116,6 +124,8 @@ impl Command {
             Self::Info(arguments) => arguments.run(games, terminal),
             Self::Verify(arguments) => arguments.run(games, terminal),
             Self::Play(arguments) => arguments.run(games, terminal),
+            Self::Annotate(arguments) => arguments.run(games, terminal),
+            Self::Puzzles(arguments) => arguments.run(games, terminal),
             Self::Serve(arguments) => arguments.run(games, terminal),
             Self::Bench(arguments) => arguments.run(terminal),
             Self::Findings(arguments) => arguments.run(terminal),

@@ -2,13 +2,12 @@
 
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::list::{List, Patience, Row};
-use super::progress::tell;
+use super::list::{List, Patience, Row, name_of};
 use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
 use crate::error::{Error, Result};
@@ -69,16 +68,13 @@ impl<'a> Questions<'a> {
             control: terminal.control.clone(),
             words: words.iter().cloned().collect(),
             list: None,
-            list_name: "standard input".into(),
+            list_name: flags.list.as_deref().map(name_of).unwrap_or_default(),
             keep_open: flags.keep_open,
             has_had_rows: false,
             has_had_title: false,
             held_over: None,
         };
         if let Some(path) = &flags.list {
-            if path != Path::new("-") {
-                questions.list_name = path.display().to_string();
-            }
             let list = List::open(path, reader, flags.keep_open, &terminal.control);
             let list = list.map_err(|error| questions.wrong_list(error))?;
             if list.bytes() > terminal.control.budget() / 2 {
@@ -155,10 +151,8 @@ impl<'a> Questions<'a> {
             && reader.is_title(&text)
         {
             let name = &self.list_name;
-            tell(format_args!(
-                "warning: {name}, line {line}: {} is taken as a title",
-                quoted(&text)
-            ));
+            self.terminal
+                .warn(format_args!("{name}, line {line}: {} is taken as a title", quoted(&text)));
             self.has_had_title = true;
             return self.next(patience);
         }

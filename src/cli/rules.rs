@@ -16,8 +16,10 @@ use crate::app::{AnyGame, GameKind, Registry};
 use crate::error::{Error, Result};
 use crate::model::{OptionKind, RuleOption};
 
-const TAKING_RULES: &[&str] =
-    &["solve", "probe", "search", "report", "sweep", "simulate", "export", "play"];
+const TAKING_RULES: &[&str] = &[
+    "solve", "probe", "search", "report", "sweep", "simulate", "export", "play", "annotate",
+    "puzzles",
+];
 
 /// Apart from the names of a command's own arguments.
 fn id_of(option: &str) -> String {

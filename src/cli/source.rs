@@ -1,12 +1,13 @@
 //! Where a command gets the values of a variant: from a solve, or from a table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::rules::Games;
 use crate::app::{AnyGame, AnyValues, Scope};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::runtime::replace::check_output;
 
 #[derive(clap::Args)]
 pub(super) struct Source {
@@ -34,4 +35,18 @@ impl Source {
             None => game.solve(scope, control)?,
         })
     }
+}
+
+/// Fails before the work if `output`, which `flag` names, cannot be written or is the table.
+pub(super) fn check_output_apart(
+    flag: &str,
+    output: &Path,
+    table: Option<&Path>,
+    control: &Control,
+) -> Result<()> {
+    check_output(output, control)?;
+    if table.is_some_and(|table| same_file::is_same_file(table, output).unwrap_or(false)) {
+        return Err(Error::Request(format!("{flag} would replace the table; choose another name")));
+    }
+    Ok(())
 }

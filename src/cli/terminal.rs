@@ -122,6 +122,12 @@ impl Terminal {
         }
     }
 
+    /// A warning, which `--quiet` keeps.
+    pub(super) fn warn(&self, text: impl Display) {
+        self.clear();
+        tell(format_args!("warning: {text}"));
+    }
+
     /// Reports an error. If the command goes on to its end, it exits with 2.
     pub(super) fn complain(&self, error: impl Display) {
         self.clear();

@@ -15,6 +15,7 @@ mod server;
 mod stops;
 mod study;
 mod sweeps;
+mod teaching;
 mod typing;
 
 use std::path::{Path, PathBuf};

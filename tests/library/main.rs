@@ -15,6 +15,7 @@ mod options;
 mod outside;
 mod passes;
 mod perft;
+mod puzzles;
 mod readings;
 mod reports;
 mod simulations;

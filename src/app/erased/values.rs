@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::Erased;
 use crate::analysis::batch::{Answer, Detail, best_line, probe_each};
 use crate::analysis::choices::{Choice, Evaluation};
 use crate::analysis::export::{Filter, export_rows};
+use crate::analysis::puzzles::puzzles;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::simulation::{Simulation, SimulationSettings, simulate};
 use crate::analysis::verify::{check_sample, verify_all};
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
-use crate::app::record::{AnyReport, Record};
+use crate::app::record::{AnyReport, Puzzle, Record};
 use crate::app::sealed::Sealed;
 use crate::error::{Error, Result, Work};
 use crate::games::purses::StartRule;
@@ -156,6 +159,30 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation> {
         simulate(&self.values, settings, &self.spare(control)).map_err(|error| self.explain(error))
+    }
+
+    fn puzzles(
+        &self,
+        count: usize,
+        seed: u64,
+        control: &Control,
+        take: &mut dyn FnMut(Puzzle) -> Result<()>,
+    ) -> Result<()> {
+        let found = puzzles(&self.values, count, seed, &self.spare(control));
+        let found = found.map_err(|error| self.explain(error))?;
+        let texts = found.iter().map(|puzzle| puzzle.position.to_string()).collect_vec();
+        let mut difficulties = found.iter().map(|puzzle| puzzle.difficulty);
+        self.probe_each(
+            &texts.iter().map(String::as_str).collect_vec(),
+            Detail::Moves,
+            control,
+            &mut |record| {
+                take(Puzzle {
+                    record: record?,
+                    difficulty: difficulties.next().expect("each has its record"),
+                })
+            },
+        )
     }
 }
 

@@ -19,6 +19,11 @@ use crate::runtime::Control;
 /// What the program's own share of memory has room for.
 const BUFFERS: u64 = 2 << 20;
 
+/// What messages call a file, or `-`.
+pub(super) fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
 pub(super) struct Row {
     pub line: u64,
     /// Its position, or why it has none.

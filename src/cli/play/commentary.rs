@@ -1,17 +1,21 @@
 //! What `play` prints. With `--json`, standard output has only the moves and the end.
 
 use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::app::{AnyGame, Ending, Ply, Review};
+use crate::app::{AnyGame, Ending, Match, Ply, Review, Transcript};
 use crate::cli::progress::tell;
 use crate::cli::terminal::Terminal;
 use crate::error::Result;
+use crate::runtime::replace::Replacement;
 
 pub(super) struct Commentary<'a> {
-    pub game: &'a dyn AnyGame,
+    pub game: &'a Arc<dyn AnyGame>,
     pub terminal: &'a Terminal,
+    pub record: Option<&'a Path>,
 }
 
 #[derive(Serialize)]
@@ -56,6 +60,14 @@ impl Commentary<'_> {
                 (false, false) => format!("{side} plays {step}.\n"),
             })
         })
+    }
+
+    /// Writes the record, if there is to be one. It is whole at any time, however the game is left.
+    pub(super) fn record(&self, play: &Match) -> Result<()> {
+        let Some(path) = self.record else { return Ok(()) };
+        let mut text = Transcript::of(self.game.clone(), play).to_string();
+        text.extend(play.ending().map(|ending| format!("# Play is over: {ending}\n")));
+        Replacement::new(path, &self.terminal.control)?.fill(text)
     }
 
     /// Tells a program that only so many plies stand.

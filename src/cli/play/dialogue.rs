@@ -46,6 +46,7 @@ impl<'a> Dialogue<'a> {
     /// Plays until the match ends or the player leaves.
     pub(super) fn run(mut self) -> Result<Match> {
         loop {
+            self.commentary.record(&self.play)?;
             self.commentary.terminal.control.check()?;
             self.announce()?;
             let position = self.play.position();
@@ -123,7 +124,7 @@ impl<'a> Dialogue<'a> {
     }
 
     fn moves(&self) -> Result<String> {
-        let Commentary { game, terminal } = self.commentary;
+        let Commentary { game, terminal, .. } = self.commentary;
         let position = &self.play.position().text;
         let mut text = match self.opponent.values() {
             Some(values) => text::moves(&values.probe(position, &terminal.control)?),

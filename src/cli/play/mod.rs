@@ -16,6 +16,7 @@ use self::keyboard::Keyboard;
 use super::parsers::{duration, one_of};
 use super::reading::Reading;
 use super::rules::Games;
+use super::source::check_output_apart;
 use super::terminal::Terminal;
 use crate::app::{Level, Opponent, OpponentSettings, Review};
 use crate::error::{Error, Result};
@@ -51,6 +52,9 @@ pub(super) struct Arguments {
     /// Read the values from a saved table
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
+    /// Keep the moves in a file, for annotate
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 fn level(level: Level) -> PossibleValue {
@@ -69,6 +73,9 @@ impl Arguments {
                 ));
             }
         };
+        if let Some(record) = &self.record {
+            check_output_apart("--record", record, self.table.as_deref(), &terminal.control)?;
+        }
         let player = match self.side {
             Sides::Red => Some(Side::Red),
             Sides::Green => Some(Side::Green),
@@ -83,7 +90,7 @@ impl Arguments {
             table: self.table.clone(),
         };
         let mut opponent = Opponent::new(game.clone(), &from, &settings, &terminal.control)?;
-        let commentary = Commentary { game: &*game, terminal };
+        let commentary = Commentary { game: &game, terminal, record: self.record.as_deref() };
         if opponent.values().is_none() {
             commentary.say(
                 "This variant is too large to solve now, so the engine searches, and may err.\n",
@@ -95,7 +102,9 @@ impl Arguments {
             let play =
                 Dialogue::new(&mut opponent, &from, player, &mut keyboard, &commentary)?.run()?;
             commentary.review(&Review::of(&play, player, &mut opponent)?)?;
-            if play.ending().is_none() || terminal.json || !keyboard.agrees("Play again?")? {
+            // A record holds one game.
+            let is_last = play.ending().is_none() || terminal.json || self.record.is_some();
+            if is_last || !keyboard.agrees("Play again?")? {
                 return Ok(());
             }
         }

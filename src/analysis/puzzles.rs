@@ -1,0 +1,79 @@
+//! Positions in which exactly one of many moves wins. They are taken from games between players who
+//! err, at most one from each, so play can reach them just as they stand.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::choices::{Choice, Evaluation};
+use super::lookahead::plies_to_find;
+use super::self_play::{Players, SelfPlay};
+use crate::error::Result;
+use crate::model::{BySide, Game, Value};
+use crate::runtime::{Control, threads};
+use crate::solve::{Indexed, Solvable};
+
+const LEAST_MOVES: usize = 5;
+/// The players' chance of an error. It is high, so that games are seldom alike.
+const ERRS: f64 = 0.3;
+/// The search ends after so many games in a row without a new puzzle.
+const MOST_FRUITLESS: u64 = 3000;
+
+/// A position, and how deep one must look to find its winning move.
+pub(crate) struct Rated<G: Game> {
+    pub position: G::Position,
+    pub difficulty: u32,
+}
+
+/// The move that makes a position a puzzle.
+fn only_win<G: Game>(evaluation: &Evaluation<G>) -> Option<&Choice<G>> {
+    let wins = evaluation.choices.iter().filter(|choice| choice.value > Value::ZERO);
+    wins.exactly_one().ok().filter(|_| evaluation.choices.len() >= LEAST_MOVES)
+}
+
+/// At most `count`, the easiest first. No two differ only in their colours.
+pub(crate) fn puzzles<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    count: usize,
+    seed: u64,
+    control: &Control,
+) -> Result<Vec<Rated<G>>> {
+    let game = values.game();
+    // The set of those that were seen also has some that are too deep.
+    let bytes = 8.0 * count as f64 * size_of::<Rated<G>>() as f64;
+    control.afford(count as u64, bytes)?;
+    let players = Players {
+        error: BySide::both(ERRS),
+        sought: |evaluation| only_win(evaluation).map(|win| &win.to),
+    };
+    let mut series = SelfPlay::new(values, players, seed, &control.beside(bytes as u64))?;
+    let mut seen = FxHashSet::default();
+    let mut found = Vec::new();
+    let mut fruitless = 0;
+
+    'search: while found.len() < count {
+        let progress = |found: usize| control.progress("searching", found as u64, count as u64);
+        let games = (4 * (count - found.len()) as u64).max(fruitless).min(series.room);
+        let playouts = series.batch(games, &|_| progress(found.len()))?;
+        for playouts in playouts.chunks(4 * rayon::current_num_threads()) {
+            let samples = playouts.iter().map(|playout| playout.sample.as_ref());
+            let fresh = samples
+                .map(|sample| sample.filter(|sample| seen.insert(game.canonical(&sample.from))));
+            let rated = threads::map(fresh, |sample| {
+                let position = &sample?.from;
+                let difficulty = plies_to_find(game, position, &sample?.to)?;
+                Some(Rated { position: position.clone(), difficulty })
+            });
+            for puzzle in rated {
+                fruitless = if puzzle.is_some() { 0 } else { fruitless + 1 };
+                found.extend(puzzle);
+                if found.len() == count || fruitless == MOST_FRUITLESS {
+                    break 'search;
+                }
+            }
+            progress(found.len())?;
+        }
+    }
+    control.progress("searching", count as u64, count as u64)?;
+    found.sort_by_key(|puzzle| puzzle.difficulty);
+    Ok(found)
+}

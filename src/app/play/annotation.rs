@@ -1,0 +1,90 @@
+//! A recorded game, move by move.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::transcript::Transcript;
+use crate::analysis::batch::Detail;
+use crate::app::any_values::AnyValues;
+use crate::error::{Error, Result};
+use crate::model::{Side, Value};
+use crate::runtime::Control;
+
+/// What a move has done to the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It keeps it.
+    Best,
+    /// It lowers it, and keeps the outcome.
+    Inaccuracy,
+    /// It worsens the outcome.
+    Blunder,
+}
+
+/// One move of a recorded game. It serialises as a line of `annotate --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Annotation {
+    /// Its number, from 1.
+    pub ply: usize,
+    /// Who made it.
+    pub side: Side,
+    /// The move.
+    #[serde(rename = "move")]
+    pub step: String,
+    /// The value before it, for that side.
+    pub value: Value,
+    /// What it takes from that value.
+    pub loss: Value,
+    /// The moves that take nothing.
+    pub best: Vec<String>,
+    /// What that loss amounts to.
+    pub verdict: Verdict,
+    /// The position before it.
+    pub position: String,
+}
+
+impl Transcript {
+    /// Calls `take` with the annotation of each move in turn. `values` must be of its variant.
+    ///
+    /// # Errors
+    /// As [`AnyValues::probe`].
+    pub fn annotate(
+        &self,
+        values: &dyn AnyValues,
+        control: &Control,
+        take: &mut dyn FnMut(Annotation) -> Result<()>,
+    ) -> Result<()> {
+        let before =
+            self.positions()[..self.moves().len()].iter().map(String::as_str).collect_vec();
+        let mut moves = (1..).zip(self.moves());
+        values.probe_each(&before, Detail::Moves, control, &mut |record| {
+            let record = record?;
+            let (ply, (side, step)) = moves.next().expect("each position has its move");
+            let made = record.moves.iter().find(|legal| legal.to == self.positions()[ply]);
+            let made = made.ok_or_else(|| {
+                Error::Request("the values are of other rules than the record".into())
+            })?;
+            let verdict = if made.value == record.value {
+                Verdict::Best
+            } else if made.outcome == record.outcome {
+                Verdict::Inaccuracy
+            } else {
+                Verdict::Blunder
+            };
+            take(Annotation {
+                ply,
+                side: *side,
+                step: step.clone(),
+                value: record.value,
+                loss: record.value - made.value,
+                best: record.best,
+                verdict,
+                position: record.position,
+            })
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! `annotate`, `play --record` and `puzzles`.
+
+use std::fs;
+
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use crate::{run, run_in};
+
+#[test]
+fn each_move_is_judged_as_probe_has_it() {
+    let record = "# a game\r\n1. 1+2+0 0+1+2\n2.1+1+1  # hasty\n2... 0+2+2\t1+0+2";
+    let lines = run_in(".", "annotate stones - --json", record).lines();
+    assert_eq!(
+        lines.iter().map(|line| line["move"].as_str().unwrap()).join(" "),
+        "1+2+0 0+1+2 1+1+1 0+2+2 1+0+2"
+    );
+    let positions = lines.iter().map(|line| line["position"].as_str().unwrap()).join(" ");
+    let probes = run(&format!("probe stones --json {positions}")).lines();
+    for (ply, (line, probed)) in (1..).zip(lines.iter().zip(probes)) {
+        let made = probed["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|made| made["move"] == line["move"])
+            .unwrap();
+        let loss = probed["value"].as_f64().unwrap() - made["value"].as_f64().unwrap();
+        let verdict = match (loss > 0.0, made["outcome"] == probed["outcome"]) {
+            (false, _) => "best",
+            (true, true) => "inaccuracy",
+            (true, false) => "blunder",
+        };
+        assert_eq!(
+            json!([
+                line["ply"],
+                line["side"],
+                line["value"],
+                line["loss"].as_f64(),
+                line["best"],
+                line["verdict"]
+            ]),
+            json!([ply, probed["to_move"], probed["value"], loss, probed["best"], verdict])
+        );
+    }
+    assert_eq!(lines.iter().map(|line| &line["verdict"]).unique().count(), 3);
+
+    let text = run_in(".", "annotate stones -", record).out;
+    assert!(
+        text.contains("blunder: it leaves") && text.contains("pile 3") && text.contains("Red made"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_wrong_record_is_refused_with_its_line_and_the_rule() {
+    for (record, cause) in [
+        (
+            "1+2+0\n\n0+1+2 0+3+0",
+            "line 3: ply 3, \"0+3+0\" in 1:0,2:1,0:2/12:12/r: the stones must go into at least two",
+        ),
+        ("0+3+0", "line 1: ply 1, \"0+3+0\" in 0:0,0:0,0:0/15:15/r: the stones must go"),
+        ("1+2+0\nhello", "line 2: ply 2: \"hello\" is not a move"),
+        ("#\n9:0,0:0,0:0/1:1/r 1+0+0", "line 2: \"9:0,0:0,0:0/1:1/r\": pile 1 holds 9"),
+        (
+            "0:0,0:0,0:0/1:0/r 1+0+0\npass",
+            "line 2: ply 2, \"pass\" in 1:0,0:0,0:0/0:0/g: the game is over",
+        ),
+        ("1. # nothing", "no move"),
+    ] {
+        let ran = run_in(".", "annotate stones --piles 4,5,6 -", record);
+        ran.failed(2, cause);
+        assert_eq!(ran.out, "");
+    }
+    run("annotate stones missing.txt").failed(2, "missing.txt");
+    run_in(".", "annotate purses --coins 2 -", format!("0/2,0,0/0/r\n{}", "c1r c2l\n"))
+        .failed(2, "purse 2 is empty");
+}
+
+#[test]
+fn a_game_that_is_played_can_be_annotated() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "solve stones --piles 3,4 --save t.spt", "");
+    let play = "play --table t.spt 0:0,0:0/3:5/r --record game.txt --json";
+    let played = run_in(&folder, play, "2+1\nundo\n1+2\n").lines();
+    let undone = played.iter().position(|line| line.get("undone_to").is_some()).unwrap();
+    let (end, plies) = played[undone + 1..].split_last().unwrap();
+    assert!(end["over"] == true && plies.iter().any(|ply| ply["forced"] == true), "{played:?}");
+
+    let moves =
+        |lines: &[Json]| lines.iter().map(|line| json!([line["side"], line["move"]])).collect_vec();
+    for source in ["--table t.spt", "stones --piles 3,4"] {
+        let annotated = run_in(&folder, &format!("annotate {source} game.txt --json -q"), "");
+        assert_eq!((moves(&annotated.lines()), &*annotated.err), (moves(plies), ""));
+    }
+    let other = run_in(&folder, "annotate stones --piles 3,4 --last-lay nothing game.txt", "");
+    assert!(other.err.contains("is a game of \"stones --piles 3,4\""), "{}", other.err);
+
+    run_in(&folder, "play --table t.spt --record t.spt", "").failed(2, "would replace the table");
+    run_in(&folder, "play purses --side both --record game.txt", "p1\np2\n");
+    assert_eq!(fs::read_to_string(folder.path().join("game.txt")).unwrap().lines().count(), 3);
+}
+
+#[test]
+fn a_variant_without_puzzles_says_so() {
+    let none = run("puzzles kalah --pits 3 --seeds 1 --json");
+    assert!(
+        none.code == 0 && none.out.is_empty() && none.err.contains("0 puzzles"),
+        "{}",
+        none.err
+    );
+}
+
+#[test]
+fn puzzles_are_position_records_that_the_seed_chooses() {
+    let puzzles = |more| {
+        run(&format!("puzzles purses --purses 4 --coins 10 --count 12 --json {more}")).lines()
+    };
+    let found = puzzles("--threads 1");
+    assert!(found.len() == 12 && found == puzzles("--threads 3") && found != puzzles("--seed 1"));
+    let mut first = found[0].clone();
+    assert!(first.as_object_mut().unwrap().remove("difficulty").is_some());
+    let probe = format!(
+        "probe purses --purses 4 --coins 10 --json {}",
+        first["position"].as_str().unwrap()
+    );
+    assert_eq!(run(&probe).record(), first);
+}
