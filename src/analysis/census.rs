@@ -172,51 +172,62 @@ impl Counts {
             let counter = Counter { values, analysed: &analysed, reachable };
             let mut counts = Self { moves: analysed.analysis.moves, ..Self::default() };
             // A large tier has too many parts to hold all their counts.
-            let parts = threads::parts(values.plan().space().listed(analysed.tier)).chunks(256);
+            let parts = threads::parts(values.plan().space().first_half(analysed.tier)).chunks(256);
             for parts in &parts {
                 let parts = threads::try_map(parts, |ranks| counter.count(ranks))?;
-                counts = parts.into_iter().fold(counts, Self::followed_by);
+                counts = parts.into_iter().fold(counts, Self::merged);
             }
             Ok(counts)
         })?;
-        Ok(counts.into_iter().fold(Self::default(), Self::followed_by))
+        Ok(counts.into_iter().fold(Self::default(), Self::merged))
     }
 
-    /// Adds the counts of later places.
-    fn followed_by(mut self, later: Self) -> Self {
-        self.outcomes += later.outcomes;
-        self.reachable += later.reachable;
-        self.first_move += later.first_move;
-        self.whole_values += later.whole_values;
-        if later.plies.len() > self.plies.len() {
-            self.longest = later.longest;
-            self.plies.resize(later.plies.len(), 0);
-        }
-        self.plies.iter_mut().zip(later.plies).for_each(|(sum, count)| *sum += count);
-        self.moves += later.moves;
-        self.zugzwangs += later.zugzwangs;
-        self.first_zugzwangs.extend(later.first_zugzwangs);
-        self.first_zugzwangs.truncate(ZUGZWANG_EXAMPLES);
+    fn merged(mut self, other: Self) -> Self {
+        self.outcomes += other.outcomes;
+        self.reachable += other.reachable;
+        self.first_move += other.first_move;
+        self.whole_values += other.whole_values;
+        other.longest.into_iter().for_each(|(plies, place)| self.add_longest(plies, place));
+        self.plies.resize(self.plies.len().max(other.plies.len()), 0);
+        self.plies.iter_mut().zip(other.plies).for_each(|(sum, count)| *sum += count);
+        self.moves += other.moves;
+        self.zugzwangs += other.zugzwangs;
+        other.first_zugzwangs.into_iter().for_each(|place| self.add_example(place));
         self
     }
 
-    #[inline]
+    fn add_longest(&mut self, plies: u32, place: Place) {
+        if self.longest.is_none_or(|(most, first)| plies > most || plies == most && place < first) {
+            self.longest = Some((plies, place));
+        }
+    }
+
+    fn add_example(&mut self, place: Place) {
+        let at = self.first_zugzwangs.partition_point(|&earlier| earlier < place);
+        if at < ZUGZWANG_EXAMPLES {
+            self.first_zugzwangs.insert(at, place);
+            self.first_zugzwangs.truncate(ZUGZWANG_EXAMPLES);
+        }
+    }
+
+    #[inline(always)]
     fn add_distance(&mut self, plies: u32, place: Place) {
-        if plies as usize >= self.plies.len() {
-            self.longest = (plies > 0).then_some((plies, place));
+        if plies as usize + 1 >= self.plies.len() {
             self.plies.resize(plies as usize + 1, 0);
+            if plies > 0 {
+                self.add_longest(plies, place);
+            }
         }
         self.plies[plies as usize] += 1;
     }
 
-    /// `waiting` is the value for the same side, if the other had the move.
-    #[inline]
-    fn add_turn(&mut self, value: Value, waiting: Value, place: Place) {
-        self.first_move += Comparisons::of(value - waiting);
-        let is_zugzwang = (value < Value::ZERO) & (waiting > Value::ZERO);
-        self.zugzwangs += u64::from(is_zugzwang);
-        if is_zugzwang && self.first_zugzwangs.len() < ZUGZWANG_EXAMPLES {
-            self.first_zugzwangs.push(place);
+    /// `turned` is the value of the same board for the other side, if that had the move.
+    #[inline(always)]
+    fn add_turn(&mut self, value: Value, turned: Value, place: Place) {
+        self.first_move += Comparisons::of(value + turned);
+        if value.max(turned) < Value::ZERO {
+            self.zugzwangs += 1;
+            self.add_example(place);
         }
     }
 }
@@ -228,36 +239,50 @@ struct Counter<'a, G: Solvable> {
 }
 
 impl<G: Solvable> Counter<'_, G> {
+    /// Over some ranks of the tier's first half, and the same boards in the second if there is one.
     fn count(&self, ranks: Range<u64>) -> Result<Counts> {
         let Analysed { tier, ref analysis, .. } = *self.analysed;
         let plan = self.values.plan();
         let game = plan.game();
         let listed = plan.space().listed(tier);
+        let has_second_half = plan.space().first_half(tier) < listed;
         let mut counts = Counts::default();
         for (rank, position) in ranks.clone().zip(&plan.positions_at(tier, ranks)) {
             let place = Place { tier, rank };
             let standing = game.standing(position);
             let value = standing + analysis.to_come(rank);
-            counts.outcomes += Outcomes::of(value);
-            counts.whole_values += u64::from(value.halves() % 2 == 0);
-            if self.reachable.is_some_and(|marks| marks.contains(place)) {
-                counts.reachable += Outcomes::of(value);
+            let can_cycle = game.can_cycle(position);
+            self.add(&mut counts, place, value, can_cycle);
+
+            let Some(turned) = game.with_other_turn(position) else { continue };
+            let at_hand =
+                plan.space().rank(&turned).filter(|at| at.tier == tier && at.rank < listed);
+            let turned = match at_hand {
+                Some(Place { rank, .. }) => analysis.to_come(rank) - standing,
+                None => self.values.value(&turned)?,
+            };
+            let twin = at_hand.filter(|_| has_second_half);
+            if let Some(twin) = twin {
+                self.add(&mut counts, twin, turned, can_cycle);
             }
-            if game.can_cycle(position) {
-                counts.add_distance(analysis.distances.get(rank).unwrap_or(0), place);
-            }
-            if game.result(position).is_none()
-                && let Some(turned) = game.with_other_turn(position)
-            {
-                let waiting = match plan.space().rank(&turned) {
-                    Some(other) if other.tier == tier && other.rank < listed => {
-                        standing - analysis.to_come(other.rank)
-                    }
-                    _ => -self.values.value(&turned)?,
-                };
-                counts.add_turn(value, waiting, place);
+            if game.result(position).is_none() {
+                counts.add_turn(value, turned, place);
+                twin.into_iter().for_each(|twin| counts.add_turn(turned, value, twin));
             }
         }
         Ok(counts)
+    }
+
+    #[inline(always)]
+    fn add(&self, counts: &mut Counts, place: Place, value: Value, can_cycle: bool) {
+        counts.outcomes += Outcomes::of(value);
+        counts.whole_values += u64::from(value.halves() % 2 == 0);
+        if self.reachable.is_some_and(|marks| marks.contains(place)) {
+            counts.reachable += Outcomes::of(value);
+        }
+        if can_cycle {
+            let plies = self.analysed.analysis.distances.get(place.rank);
+            counts.add_distance(plies.unwrap_or(0), place);
+        }
     }
 }

@@ -70,6 +70,13 @@ pub trait Space: Send + Sync {
         self.size(tier)
     }
 
+    /// How many of those come before the same boards with the other side to move, in a tier that is
+    /// ordered so. Otherwise it is all of them.
+    #[doc(hidden)]
+    fn first_half(&self, tier: usize) -> u64 {
+        self.listed(tier)
+    }
+
     /// The unfinished positions that differ from a listed one by a flag.
     #[doc(hidden)]
     fn with_flags(&self, _position: &Self::Position) -> Vec<Self::Position> {

@@ -106,7 +106,11 @@ impl Transcript {
             Err(error) if is_first => match self.game.position(word) {
                 Ok(position) => self.positions[0] = position.text,
                 Err(wrong) => {
-                    return Err(if word.contains('/') { wrong } else { self.refusal(word, &error) });
+                    return Err(if word.contains('/') {
+                        wrong
+                    } else {
+                        self.refusal(word, &error)
+                    });
                 }
             },
             Err(error) => return Err(self.refusal(word, &error)),

@@ -155,6 +155,10 @@ impl Space for StoneSpace {
         Some(self.tier(self.red_to_move(position)?.living))
     }
 
+    fn first_half(&self, tier: usize) -> u64 {
+        self.half(self.living(tier)).end
+    }
+
     fn name(&self, tier: usize) -> String {
         name(self.living(tier))
     }
