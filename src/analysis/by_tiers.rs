@@ -5,6 +5,7 @@
 //! longer than a pass over the whole tier, the pass finds them.
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::distance::Known;
 use super::pass::{Goal, Needs, Pass, TierDistances};
@@ -19,6 +20,8 @@ use crate::solve::{Indexed, Solvable};
 const LEAST_SEARCHED: u64 = 1 << 20;
 /// A search that has filled so many times the memory of a pass has taken about as long.
 const SEARCHED_PER_PASS: f64 = 8.0;
+/// With so many runs of questions for each, the threads finish at about the same time.
+const RUNS_PER_THREAD: usize = 8;
 
 /// Answers the question with some number. It is asked again if the memory has run out.
 type Question<'a, G, T> = dyn Fn(&mut Prober<G>, usize) -> Result<T> + Sync + 'a;
@@ -158,12 +161,14 @@ impl<'a, G: Solvable> TierProber<'a, G> {
             Sharing::Threads => rayon::current_num_threads(),
             Sharing::Alone => 1,
         };
-        let share = missing.len().div_ceil(threads).max(1);
-        let shares = missing.len().div_ceil(share).max(1);
-        let control = control.share(bytes / shares as u64);
-        threads::try_map(missing.chunks_mut(share), |missing| {
+        let threads = threads.min(missing.len());
+        let control = control.share(bytes / threads.max(1) as u64);
+        // Questions that follow each other are near each other, so a thread takes a run of them.
+        let run = missing.len().div_ceil(RUNS_PER_THREAD * threads.max(1)).max(1);
+        let runs = Mutex::new(missing.chunks_mut(run));
+        threads::try_map(0..threads, |_| {
             let mut prober = Prober::new(self.values, &control).knowing(known);
-            for (number, answer) in missing {
+            for (number, answer) in std::iter::from_fn(|| runs.lock().next()).flatten() {
                 **answer = prober.within_memory(|prober| question(prober, *number))?;
                 if answer.is_none() && sharing == Sharing::Threads {
                     break;

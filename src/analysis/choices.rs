@@ -1,7 +1,7 @@
 //! A position's moves with their values, checked against its own.
 
 use crate::error::{Error, Result};
-use crate::model::{Game, Value, Values};
+use crate::model::{Game, USUAL_MOVES, Value, Values};
 
 /// A legal move, with what it is worth to the side that makes it.
 #[non_exhaustive]
@@ -25,11 +25,11 @@ impl<G: Game> Evaluation<G> {
     pub(crate) fn of(values: &dyn Values<Game = G>, position: &G::Position) -> Result<Self> {
         let game = values.game();
         let value = values.value(position)?;
-        let choice = |(step, to)| {
-            let value = value_of_move(values, position, &to)?;
-            Ok(Choice { step, to, value })
-        };
-        let choices = game.moves(position).into_iter().map(choice).collect::<Result<Vec<_>>>()?;
+        let mut choices = Vec::with_capacity(USUAL_MOVES);
+        game.for_each_move(position, |step, to| choices.push(Choice { step, to, value }));
+        for choice in &mut choices {
+            choice.value = value_of_move(values, position, &choice.to)?;
+        }
         let best = choices.iter().map(|choice| choice.value).max();
         match best.or_else(|| game.result(position)) {
             Some(right) if right == value => Ok(Self { value, choices }),

@@ -224,20 +224,21 @@ impl<'a, G: Game> Prober<'a, G> {
         Ok(Some(best.swap_remove(first)))
     }
 
-    /// Of a gainer's moves that keep `value`, it leaves those that make progress soonest.
-    pub(super) fn retain_quickest(
+    /// The numbers of the moves that keep the value, and for a gainer of the quickest of those.
+    pub(super) fn right_moves(
         &mut self,
         position: &G::Position,
-        keeping: &mut Vec<Choice<G>>,
-        value: Value,
-    ) -> Result<()> {
-        let moves = keeping.iter().map(|choice| &choice.to).collect_vec();
-        let quickest = self.distances.all_quickest(position, &moves, value)?;
-        for (place, &at) in quickest.iter().enumerate() {
-            keeping.swap(place, at);
+        evaluation: &Evaluation<G>,
+    ) -> Result<Vec<usize>> {
+        let Evaluation { value, ref choices } = *evaluation;
+        let mut keeping = Vec::with_capacity(choices.len());
+        keeping.extend(choices.iter().positions(|choice| choice.value == value));
+        if keeping.len() == 1 || gain(self.values.game(), position, value) <= Value::ZERO {
+            return Ok(keeping);
         }
-        keeping.truncate(quickest.len());
-        Ok(())
+        let moves = keeping.iter().map(|&at| &choices[at].to).collect_vec();
+        let quickest = self.distances.all_quickest(position, &moves, value)?;
+        Ok(quickest.into_iter().map(|at| keeping[at]).collect())
     }
 
     pub(crate) fn best_line(&mut self, from: &G::Position) -> Result<Vec<Choice<G>>> {

@@ -5,12 +5,14 @@
 //! of a batch go down through the tiers together.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::by_tiers::TierProber;
-use super::choices::Evaluation;
+use super::choices::{Choice, Evaluation};
 use super::distance::gain;
 use super::probe::Prober;
 use crate::error::Result;
@@ -24,9 +26,11 @@ pub(crate) const IDLE_PLIES: usize = 40;
 /// So many games are played together, however little memory is to spare.
 const LEAST_BATCH: u64 = 1 << 10;
 const MOST_BATCH: u64 = 1 << 18;
+/// A thread takes at most so many of them at a time.
+const MOST_GROUP: usize = 256;
 
 /// Sums over some plies of a game.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::AddAssign)]
 pub(super) struct Course {
     pub plies: u64,
     /// Those with a choice of moves,
@@ -38,14 +42,55 @@ pub(super) struct Course {
 }
 
 impl Course {
-    fn add<G: Solvable>(&mut self, evaluation: &Evaluation<G>) {
-        let moves = evaluation.choices.len();
-        self.plies += 1;
-        if moves > 1 {
-            self.turns += 1;
-            self.risk += (moves - evaluation.safe_moves()) as f64 / moves as f64;
-            self.log_moves += (moves as f64).log10();
+    /// Of one ply.
+    fn of<G: Solvable>(evaluation: &Evaluation<G>) -> Self {
+        let moves = evaluation.choices.len().max(1);
+        let unsafe_moves = evaluation.choices.len() - evaluation.safe_moves();
+        Self {
+            plies: 1,
+            turns: u64::from(moves > 1),
+            risk: unsafe_moves as f64 / moves as f64,
+            log_moves: (moves as f64).log10(),
         }
+    }
+}
+
+/// What the players know of a position.
+struct Turn<G: Solvable> {
+    /// With the moves in the order in which they are drawn.
+    evaluation: Evaluation<G>,
+    course: Course,
+    /// The numbers of the moves that are no error, once a player has needed them.
+    right: Vec<usize>,
+}
+
+/// The turns that some games have met. Players who seldom err meet the same ones again and again.
+struct Turns<G: Solvable> {
+    known: FxHashMap<G::Position, Turn<G>>,
+    bytes: usize,
+}
+
+impl<G: Solvable> Turns<G> {
+    const MOST_BYTES: usize = 256 << 10;
+
+    fn at(&mut self, game: &G, position: &G::Position, prober: &Prober<G>) -> Result<&mut Turn<G>> {
+        if self.bytes > Self::MOST_BYTES {
+            self.known.clear();
+            self.bytes = 0;
+        }
+        Ok(match self.known.entry(position.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let mut evaluation = prober.evaluate(position)?;
+                evaluation.choices.sort_by_key(|choice| game.move_order(&choice.step));
+                self.bytes += evaluation.choices.capacity() * size_of::<Choice<G>>();
+                place.insert(Turn {
+                    course: Course::of(&evaluation),
+                    evaluation,
+                    right: Vec::new(),
+                })
+            }
+        })
     }
 }
 
@@ -97,33 +142,41 @@ impl<G: Solvable> Playout<G> {
     }
 
     /// Makes a move, or else ends the game.
-    fn play(&mut self, game: &G, players: &Players<G>, prober: &mut Prober<G>) -> Result<()> {
+    fn play(
+        &mut self,
+        game: &G,
+        players: &Players<G>,
+        turns: &mut Turns<G>,
+        prober: &mut Prober<G>,
+    ) -> Result<()> {
         let mover = game.to_move(&self.position);
-        let evaluation = prober.evaluate(&self.position)?;
-        let gain = gain(game, &self.position, evaluation.value);
-        let is_idle = gain == Value::ZERO && game.can_cycle(&self.position);
+        let Turn { evaluation, course, right } = turns.at(game, &self.position, prober)?;
+        let has_gainer = gain(game, &self.position, evaluation.value) != Value::ZERO;
+        let is_idle = !has_gainer && game.can_cycle(&self.position);
         self.idle = if is_idle { self.idle + 1 } else { 0 };
         if evaluation.choices.is_empty() || self.idle > IDLE_PLIES {
             self.result = Some(evaluation.value.seen_by(Side::Red, mover));
             return Ok(());
         }
-        self.so_far.add(&evaluation);
-        if let Some(to) = (players.sought)(&evaluation) {
+        self.so_far += *course;
+        if let Some(to) = (players.sought)(evaluation) {
             self.sought += 1;
             if self.rng.u32(..self.sought) == 0 {
                 self.sample = Some(Sample { from: self.position.clone(), to: to.clone() });
             }
         }
 
-        let Evaluation { value, mut choices } = evaluation;
-        if self.rng.f64() >= players.error[mover] {
-            choices.retain(|choice| choice.value == value);
-            if gain > Value::ZERO {
-                prober.retain_quickest(&self.position, &mut choices, value)?;
+        let errs = self.rng.f64() < players.error[mover];
+        let mut draw = |len: usize| self.rng.u32(..len as u32) as usize;
+        let chosen = if errs {
+            draw(evaluation.choices.len())
+        } else {
+            if right.is_empty() {
+                *right = prober.right_moves(&self.position, evaluation)?;
             }
-        }
-        choices.sort_by_key(|choice| game.move_order(&choice.step));
-        let next = choices.swap_remove(self.rng.u32(..choices.len() as u32) as usize).to;
+            right[draw(right.len())]
+        };
+        let next = evaluation.choices[chosen].to.clone();
         if is_progress(game, &self.position, &next) {
             self.course = self.so_far;
             self.idle = 0;
@@ -175,17 +228,29 @@ impl<'a, G: Solvable> SelfPlay<'a, G> {
 
         let mut prober = TierProber::new(values);
         let mut waiting = BTreeMap::from([(top, (0..playouts.len()).collect_vec())]);
-        while let Some((tier, members)) = waiting.pop_last() {
+        while let Some((tier, mut members)) = waiting.pop_last() {
             progress((top - tier) as f64 / (top + 1) as f64)?;
-            let play_tier = |prober: &mut Prober<G>, member: usize| {
-                let mut playout = playouts[members[member]].clone();
-                while playout.result.is_none() && tier_of(&playout) == tier {
-                    playout.play(game, players, prober)?;
+            // Games that stand alike go together.
+            members.sort_by_cached_key(|&number| {
+                values.plan().space().rank(&playouts[number].position)
+            });
+            let group_len =
+                members.len().div_ceil(8 * rayon::current_num_threads()).min(MOST_GROUP);
+            let groups = members.chunks(group_len).collect_vec();
+            let play_group = |prober: &mut Prober<G>, group: usize| {
+                let mut turns = Turns { known: FxHashMap::default(), bytes: 0 };
+                let mut group =
+                    groups[group].iter().map(|&number| playouts[number].clone()).collect_vec();
+                for playout in &mut group {
+                    while playout.result.is_none() && tier_of(playout) == tier {
+                        control.check()?;
+                        playout.play(game, players, &mut turns, prober)?;
+                    }
                 }
-                Ok(playout)
+                Ok(group)
             };
-            let played = prober.map_tier(tier, members.len(), &play_tier, control)?;
-            for (number, playout) in members.into_iter().zip(played) {
+            let played = prober.map_tier(tier, groups.len(), &play_group, control)?;
+            for (&number, playout) in members.iter().zip(played.into_iter().flatten_ok()) {
                 playouts[number] = playout?;
                 if playouts[number].result.is_none() {
                     waiting.entry(tier_of(&playouts[number])).or_default().push(number);

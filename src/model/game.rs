@@ -5,6 +5,10 @@ use std::hash::Hash;
 
 use super::{Side, Value};
 
+/// Room for so many spares most lists of moves from growing, which can make threads wait for each
+/// other in the allocator.
+pub(crate) const USUAL_MOVES: usize = 24;
+
 /// A game of two players with perfect information, in which one's gain is the other's loss.
 ///
 /// Play may go round in circles, and a player may move twice in a row. Implementing the
@@ -68,7 +72,7 @@ pub trait Game: Send + Sync {
 
     /// The legal moves and their results.
     fn moves(&self, position: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(USUAL_MOVES);
         self.for_each_move(position, |step, next| moves.push((step, next)));
         moves
     }

@@ -13,7 +13,7 @@ mod variant;
 
 pub use commentary::{Score, Terms, Trail};
 pub use game::Game;
-pub(crate) use game::is_progress;
+pub(crate) use game::{USUAL_MOVES, is_progress};
 pub(crate) use notation::PASS;
 pub use options::{AnyRules, OptionKind, RuleOption};
 pub use side::Side;
