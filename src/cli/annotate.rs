@@ -18,14 +18,15 @@ const MOST_BEST: usize = 4;
 
 #[derive(clap::Args)]
 #[command(
-    allow_missing_positional = true,
     override_usage = "stonepurse annotate GAME [RULES] FILE\n       stonepurse annotate --table TABLE FILE"
 )]
 pub(super) struct Arguments {
-    #[command(flatten)]
-    source: Source,
-    /// The moves, with white space between them; - is standard input
-    file: PathBuf,
+    /// The game, unless a table is given, and then the file with the moves; - is standard input
+    #[arg(value_name = "GAME|FILE")]
+    words: Vec<PathBuf>,
+    /// Read the values from a saved table
+    #[arg(long, value_name = "TABLE")]
+    table: Option<PathBuf>,
 }
 
 /// What one side has thrown away.
@@ -39,10 +40,19 @@ struct Slips {
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let control = &terminal.control;
-        let game = self.source.game(games)?.lenient();
-        let transcript = read(&self.file, &game, terminal)?;
-        let values =
-            self.source.values(&*game, Scope::For(&[&transcript.positions()[0]]), control)?;
+        let (name, file) = match &self.words[..] {
+            [file] if self.table.is_some() => (None, file),
+            [name, file] => (Some(name.to_string_lossy().into()), file),
+            _ => {
+                let cure =
+                    "name the game, or give --table, and then one file, or - for standard input";
+                return Err(Error::Request(cure.into()));
+            }
+        };
+        let source = Source { game: name, table: self.table.clone() };
+        let game = source.game(games)?.lenient();
+        let transcript = read(file, &game, terminal)?;
+        let values = source.values(&*game, Scope::For(&[&transcript.positions()[0]]), control)?;
         let mut slips = BySide::both(Slips::default());
         transcript.annotate(&*values, control, &mut |annotation| {
             let own = &mut slips[annotation.side];
@@ -90,7 +100,8 @@ fn read(path: &Path, game: &Arc<dyn AnyGame>, terminal: &Terminal) -> Result<Tra
 /// A line, and for a move that loses value, the board before it.
 fn describe(game: &dyn AnyGame, annotation: &Annotation) -> Result<String> {
     let Annotation { ply, side, step, value, loss, best, verdict, position } = annotation;
-    let line = format!("{ply:>3}. {side:<5} {step:<10} {value:>5}");
+    let header = if *ply == 1 { "ply  side  move       value before it\n" } else { "" };
+    let line = format!("{header}{ply:>3}. {side:<5} {step:<10} {value:>5}");
     if *verdict == Verdict::Best {
         return Ok(line + "\n");
     }

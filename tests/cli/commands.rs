@@ -83,7 +83,7 @@ fn a_table_answers_as_a_fresh_solve_does() {
         run("search purses --purses 4 --coins 14 --tie green --table t.spt --moves --json");
     assert_eq!(
         searched.keys(),
-        "game rules position to_move value outcome exact lower upper best nodes seconds stopped moves"
+        "game rules position to_move value outcome exact lower upper score best nodes seconds stopped moves"
     );
     assert_eq!(
         searched.record()["value"],

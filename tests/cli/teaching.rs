@@ -9,11 +9,11 @@ use crate::{run, run_in};
 
 #[test]
 fn each_move_is_judged_as_probe_has_it() {
-    let record = "# a game\r\n1. 1+2+0 0+1+2\n2.1+1+1  # hasty\n2... 0+2+2\t1+0+2";
+    let record = "# a game\r\n1. 1+2+0 0+1+2\n2.1+1+1  # hasty\n2... 0+2+2\t1+0+2 2+0+2";
     let lines = run_in(".", "annotate stones - --json", record).lines();
     assert_eq!(
         lines.iter().map(|line| line["move"].as_str().unwrap()).join(" "),
-        "1+2+0 0+1+2 1+1+1 0+2+2 1+0+2"
+        "1+2+0 0+1+2 1+1+1 0+2+2 1+0+2 2+0+2"
     );
     let positions = lines.iter().map(|line| line["position"].as_str().unwrap()).join(" ");
     let probes = run(&format!("probe stones --json {positions}")).lines();
@@ -71,6 +71,7 @@ fn a_wrong_record_is_refused_with_its_line_and_the_rule() {
         ran.failed(2, cause);
         assert_eq!(ran.out, "");
     }
+    run("annotate game.txt").failed(2, "name the game");
     run("annotate stones missing.txt").failed(2, "missing.txt");
     run_in(".", "annotate purses --coins 2 -", format!("0/2,0,0/0/r\n{}", "c1r c2l\n"))
         .failed(2, "purse 2 is empty");
@@ -80,8 +81,8 @@ fn a_wrong_record_is_refused_with_its_line_and_the_rule() {
 fn a_game_that_is_played_can_be_annotated() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "solve stones --piles 3,4 --save t.spt", "");
-    let play = "play --table t.spt 0:0,0:0/3:5/r --record game.txt --json";
-    let played = run_in(&folder, play, "2+1\nundo\n1+2\n").lines();
+    let play = "play --table t.spt 0:0,0:0/5:7/r --record game.txt --json";
+    let played = run_in(&folder, play, "1+2\nundo\n2+2\n1+0\n").lines();
     let undone = played.iter().position(|line| line.get("undone_to").is_some()).unwrap();
     let (end, plies) = played[undone + 1..].split_last().unwrap();
     assert!(end["over"] == true && plies.iter().any(|ply| ply["forced"] == true), "{played:?}");

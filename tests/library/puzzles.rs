@@ -54,5 +54,5 @@ fn check<G: Solvable>(flags: &str) {
 fn a_puzzle_is_reachable_has_one_win_and_takes_its_difficulty_to_find() {
     check::<Stones>("--piles 3,4,5");
     check::<Purses>("--purses 4 --coins 8");
-    check::<Kalah>("--pits 6 --seeds 1");
+    check::<Kalah>("--pits 7 --seeds 1");
 }

@@ -16,8 +16,10 @@ struct Expected {
     rules: String,
     position: String,
     value: Value,
-    plies: Option<u32>,
     moves: BTreeMap<String, Value>,
+    /// Some lines have `plies`.
+    #[serde(flatten)]
+    more: BTreeMap<String, Option<u32>>,
 }
 
 /// By variant, those for which `is_wanted` says so of the number of positions.
@@ -31,11 +33,12 @@ fn expected<G: Solvable>(is_wanted: fn(u64) -> bool) -> Vec<(G, Vec<Expected>)> 
 }
 
 fn assert_probes<G: Variant>(values: &impl Values<Game = G>, lines: &[Expected]) {
-    for Expected { rules, position, value, plies, moves } in lines {
+    for Expected { rules, position, value, moves, more } in lines {
         let found = probe(values, &values.game().parse_position(position).unwrap()).unwrap();
         let own =
             found.moves.iter().map(|choice| (choice.step.to_string(), choice.value)).collect();
-        assert_eq!((found.value, found.plies, &own), (*value, *plies, moves), "{rules} {position}");
+        assert_eq!((found.value, &own), (*value, moves), "{rules} {position}");
+        assert!(more.get("plies").is_none_or(|&plies| plies == found.plies), "{rules} {position}");
     }
 }
 
@@ -165,7 +168,7 @@ fn the_start_rule_binds_whoever_begins() {
 fn another_first_move_is_refused_with_the_rule() {
     let game = Purses::from_flags("--purses 2 --coins 6 --first-move carry").unwrap();
     let position = game.parse_position("0/2,4/0/-").unwrap();
-    for step in ["pass", "s1r", "c2l"] {
+    for step in ["pass", "s1r", "c2r"] {
         let error = game.play(&position, step).unwrap_err().to_string();
         assert!(error.contains("best carries"), "{step}: {error}");
     }

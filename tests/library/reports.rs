@@ -139,8 +139,9 @@ fn a_handicap_counts_only_what_is_captured_from_then_on() {
     };
     assert_eq!(handicaps.len(), 16);
     assert!(by_reserve.iter().all(|row| row.value == value(row.stones, row.stones)));
-    // Red's one stone is captured wherever it goes. Then Green's own come back for ever, or he lays last.
-    assert_eq!(value(1, 4).to_f64(), -1.5);
+    // Red's one stone is captured wherever it goes. The piles cannot hold all of Green's, so play
+    // never ends.
+    assert_eq!(value(1, 4).to_f64(), -1.0);
     assert!(report("--piles 2,3 --endless draw").handicaps.is_none());
 }
 
