@@ -5,42 +5,39 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::analysis::simulation::Simulation;
 use crate::error::{Error, Result};
 use crate::model::{RuleOption, Value, Variant};
 
 pub(super) struct Data<'a>(pub &'a Path);
 
-/// A row of a sweep.
+/// A row of a sweep, without what depends on how moves are spelt.
 #[derive(Clone)]
 pub(super) struct Swept<G> {
     pub game: G,
     pub value: Value,
     pub best: Vec<String>,
-    pub moves: u32,
-    pub line_length: u32,
-    pub safe_share: f64,
+    pub simulation: Option<Simulation>,
 }
 
-/// The columns of such a row after its rule options.
 #[derive(Deserialize)]
 struct Columns {
     value: Value,
     best: String,
-    moves: u32,
-    line_length: u32,
-    safe_share: f64,
 }
 
 impl<G: Variant> Swept<G> {
     fn read(header: &csv::StringRecord, row: &csv::StringRecord) -> Option<Self> {
-        let Columns { value, best, moves, line_length, safe_share } =
-            row.deserialize(Some(header)).ok()?;
+        let Columns { value, best } = row.deserialize(Some(header)).ok()?;
         let given = |option: &RuleOption| {
             Some((option.name, row.get(header.iter().position(|key| key == option.key())?)?))
         };
-        let game = G::from_options(G::OPTIONS.iter().filter_map(given)).ok()?;
-        let best = best.split_whitespace().map(String::from).collect();
-        Some(Self { game, value, best, moves, line_length, safe_share })
+        Some(Self {
+            game: G::from_options(G::OPTIONS.iter().filter_map(given)).ok()?,
+            value,
+            best: best.split_whitespace().map(String::from).collect(),
+            simulation: row.deserialize(Some(header)).ok(),
+        })
     }
 }
 

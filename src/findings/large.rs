@@ -12,7 +12,7 @@ use crate::runtime::Control;
 /// The positions of each that are held against the plain rules.
 const SAMPLE: u64 = 200_000;
 
-/// This one also gets a report.
+/// This one also gets the figures on its rule.
 pub(super) const REPORTED_PURSES: &str = "--purses 8 --coins 40";
 
 const VARIANTS: [(&str, &str); 6] = [

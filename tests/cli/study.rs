@@ -53,9 +53,9 @@ fn a_stone_report_agrees_with_probe_and_export() {
 fn the_quick_findings_and_the_page_are_as_published() {
     let folder = tempfile::tempdir().unwrap();
     let quick = |name: &str| {
-        ["readings", "purses-claims", "purses-rule", "README"]
-            .iter()
-            .any(|part| name.contains(part))
+        let parts = ["stones-readings", "purses-readings", "purses-claims", "purses-rule"];
+        let opening = ["stones-replies", "stones-ban", "README"];
+        parts.iter().chain(&opening).any(|part| name.starts_with(part))
     };
     let names: Vec<_> = fs::read_dir("results")
         .unwrap()
@@ -66,7 +66,7 @@ fn the_quick_findings_and_the_page_are_as_published() {
     }
     let made = run_in(
         &folder,
-        "findings . --only readings --only purse-claims --only purse-rule --only page",
+        "findings . --only readings --only purse-claims --only purse-rule --only opening --only page",
         "",
     );
     assert_eq!(made.code, 0, "{}", made.err);

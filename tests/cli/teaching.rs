@@ -55,8 +55,8 @@ fn each_move_is_judged_as_probe_has_it() {
 fn a_wrong_record_is_refused_with_its_line_and_the_rule() {
     for (record, cause) in [
         (
-            "1+2+0\n\n0+1+2 0+3+0",
-            "line 3: ply 3, \"0+3+0\" in 1:0,2:1,0:2/12:12/r: the stones must go into at least two",
+            "1+2+0\n\n0+1+2 0+0+3",
+            "line 3: ply 3, \"0+0+3\" in 1:0,2:1,0:2/12:12/r: the stones must go into at least two",
         ),
         ("0+3+0", "line 1: ply 1, \"0+3+0\" in 0:0,0:0,0:0/15:15/r: the stones must go"),
         ("1+2+0\nhello", "line 2: ply 2: \"hello\" is not a move"),

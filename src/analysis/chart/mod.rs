@@ -14,6 +14,8 @@ pub struct Chart(Kind);
 enum Kind {
     Bars(Vec<Bars>),
     Grid(Grid),
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the findings have curves"))]
+    Curves(Vec<Curves>),
 }
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,24 @@ pub(crate) struct Bars {
     pub y: &'static str,
     /// Each label with its height.
     pub bars: Vec<(String, f64)>,
+}
+
+/// Measurements against one quantity, in series.
+#[derive(Clone, Debug)]
+pub(crate) struct Curves {
+    pub title: String,
+    pub x: &'static str,
+    pub y: &'static str,
+    /// Each name with its points, from the left.
+    pub series: Vec<(String, Vec<Point>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Point {
+    pub x: f64,
+    pub y: f64,
+    /// How far its bar reaches up and down.
+    pub margin: f64,
 }
 
 /// A table of values for Red, shaded by their size.
@@ -49,6 +69,12 @@ impl Chart {
     /// Bar charts, one under another.
     pub(crate) fn bars(panels: Vec<Bars>) -> Self {
         Self(Kind::Bars(panels))
+    }
+
+    /// Panels of curves, one under another.
+    #[cfg(feature = "cli")]
+    pub(crate) fn curves(panels: Vec<Curves>) -> Self {
+        Self(Kind::Curves(panels))
     }
 
     pub(crate) fn grid(grid: Grid) -> Self {

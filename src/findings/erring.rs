@@ -1,0 +1,125 @@
+//! The findings that rest on players who err: Red's edge by the rate of errors, and fair variants.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::data::Swept;
+use crate::analysis::chart::{Curves, Point};
+use crate::analysis::simulation::{Simulation, SimulationSettings, simulate};
+use crate::error::Result;
+use crate::model::{Value, Variant};
+use crate::runtime::Control;
+use crate::solve::{Indexed, Solvable, solve};
+
+/// The rate that stands for good players.
+pub(super) const USUAL_ERRS: f64 = 0.1;
+/// And that for weak ones.
+pub(super) const MANY_ERRS: f64 = 0.3;
+const CURVE_ERRS: [f64; 10] = [0.0, 0.01, 0.02, 0.05, USUAL_ERRS, 0.15, 0.2, MANY_ERRS, 0.4, 0.5];
+const FAIR_ERRS: [f64; 3] = [0.0, USUAL_ERRS, MANY_ERRS];
+pub(super) const GAMES: u64 = 20_000;
+/// Each variant of a sweep has fewer.
+pub(super) const SWEPT_GAMES: u64 = 2000;
+
+/// A variant counts as fair for erring players up to this edge, in percentage points.
+pub(super) const FAIR_EDGE: f64 = 5.0;
+const SHORTLIST: usize = 5;
+
+/// Red's share of wins less Green's, in percentage points.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub points: f64,
+    /// The standard one.
+    pub error: f64,
+}
+
+impl Edge {
+    pub(super) fn of(played: &Simulation) -> Self {
+        let games = played.settings.games as f64;
+        let edge = (played.red as f64 - played.green as f64) / games;
+        let decided = (played.red + played.green) as f64 / games;
+        Self { points: 100.0 * edge, error: 100.0 * ((decided - edge * edge) / games).sqrt() }
+    }
+}
+
+impl std::fmt::Display for Edge {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:+.1} ± {:.1}", self.points, self.error)
+    }
+}
+
+/// One variant at several rates of errors.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Series {
+    pub flags: String,
+    pub played: Vec<Simulation>,
+}
+
+impl Series {
+    fn of<G: Solvable>(game: &G, rates: &[f64], seed: u64, control: &Control) -> Result<Self> {
+        let solution = solve(game, &control.silent())?;
+        let control = &control.beside(solution.bytes());
+        let play = |&errs: &f64| {
+            simulate(
+                &solution,
+                &SimulationSettings { seed, ..SimulationSettings::new(GAMES, errs) },
+                control,
+            )
+        };
+        Ok(Self { flags: game.flags(), played: rates.iter().map(play).try_collect()? })
+    }
+
+    pub(super) fn curve<G: Solvable>(game: &G, control: &Control) -> Result<Self> {
+        Self::of(game, &CURVE_ERRS, 0, control)
+    }
+
+    pub(super) fn at(&self, errs: f64) -> Option<&Simulation> {
+        self.played.iter().find(|played| played.settings.red_errs == errs)
+    }
+}
+
+/// `series` are those of a variant and then of its readings.
+pub(super) fn curves<G: Variant>(series: &[Series]) -> Curves {
+    let usual = &series[0].flags;
+    let point = |played: &Simulation| {
+        let Edge { points, error } = Edge::of(played);
+        Point { x: 100.0 * played.settings.red_errs, y: points, margin: 2.0 * error }
+    };
+    let named = |Series { flags, played }: &Series| {
+        let reading = flags.strip_prefix(usual.as_str()).unwrap_or(flags).trim();
+        let name = if reading.is_empty() { "our defaults" } else { reading };
+        (name.into(), played.iter().map(point).collect())
+    };
+    Curves {
+        title: format!("Red's edge in {} {usual}", G::NAME),
+        x: "% of moves made at random",
+        y: "% Red wins − % Green wins",
+        series: series.iter().map(named).collect(),
+    }
+}
+
+/// Whether it is drawn with best play, and even and mostly decided between erring players.
+pub(super) fn is_fair<G>(row: &Swept<G>) -> bool {
+    let is_even = |played: &Simulation| {
+        Edge::of(played).points.abs() <= FAIR_EDGE && 2 * played.draw < played.settings.games
+    };
+    row.value == Value::ZERO && row.simulation.as_ref().is_some_and(is_even)
+}
+
+/// The fair variants with the highest risk for both perfect and erring players. Those that have it for
+/// erring ones are played again with another seed, since the best of many have had luck.
+pub(super) fn fair_and_sharp<G: Solvable>(
+    rows: &[Swept<G>],
+    control: &Control,
+) -> Result<Vec<Series>> {
+    let risk = |played: Option<&Simulation>| played.map_or(0.0, |played| played.mean_risk);
+    let erring = |row: &Swept<G>| risk(row.simulation.as_ref());
+    let both = |series: &Series| risk(series.at(0.0)).min(risk(series.at(USUAL_ERRS)));
+    let fair =
+        rows.iter().filter(|row| is_fair(row)).sorted_by(|a, b| erring(b).total_cmp(&erring(a)));
+    let replay = |row: &Swept<G>| Series::of(&row.game, &FAIR_ERRS, 1, control);
+    let mut replayed: Vec<_> = fair.take(2 * SHORTLIST).map(replay).try_collect()?;
+    replayed.sort_by(|a, b| both(b).total_cmp(&both(a)));
+    replayed.truncate(SHORTLIST);
+    Ok(replayed)
+}

@@ -1,0 +1,38 @@
+//! The section on the largest variants.
+
+use super::markdown::{Section, result, table};
+use crate::error::Result;
+use crate::findings::data::Data;
+use crate::findings::large::LargeRow;
+use crate::text::{amount, count};
+
+pub(super) fn variants(data: &Data) -> Result<Section> {
+    let rows: Vec<LargeRow> = data.lines("large")?;
+    let positions = |large: &LargeRow| large.row.positions.unwrap_or_default();
+    let largest =
+        rows.iter().max_by(|a, b| positions(a).total_cmp(&positions(b))).expect("there are lines");
+    let row = |large @ LargeRow { row, checked, command, .. }: &LargeRow| {
+        [
+            format!("`{command}`"),
+            row.value.map(|value| value.to_string()).unwrap_or_default(),
+            row.best.join(" "),
+            amount(positions(large)),
+            row.seconds.map(|seconds| format!("{seconds:.0}")).unwrap_or_default(),
+            count(*checked),
+        ]
+    };
+    Ok(Section {
+        title: "Large variants",
+        answer: format!(
+            "The largest that we have solved has {} positions, and is {}.",
+            amount(positions(largest)),
+            largest.row.value.map(result).unwrap_or_default(),
+        ),
+        paragraphs: vec![
+            table(["command", "value", "best openings", "positions", "seconds", "checked"], rows.iter().map(row)),
+            "The times are from two cores, as in [performance](../docs/performance.md), without the check. \
+             That holds a seeded sample against its successors with the plain rules."
+                .into(),
+        ],
+    })
+}
