@@ -46,6 +46,7 @@ pub(crate) fn percent(part: u64, whole: u64) -> String {
 }
 
 /// A mean with its standard error, if it has one.
+#[cfg(feature = "cli")]
 pub(crate) fn with_error(mean: f64, error: Option<f64>, decimals: usize) -> String {
     let error = error.map(|error| format!(" ± {error:.decimals$}")).unwrap_or_default();
     format!("{mean:.decimals$}{error}")
