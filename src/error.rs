@@ -99,6 +99,15 @@ pub enum Error {
         /// What the system reported.
         source: io::Error,
     },
+    /// Another rank of the job has failed.
+    #[error("rank {rank}: {cause}")]
+    #[non_exhaustive]
+    Rank {
+        /// Its number.
+        rank: usize,
+        /// Its own error.
+        cause: String,
+    },
     /// The work was cancelled through its [`Control`](crate::Control).
     #[error("interrupted")]
     Cancelled,
@@ -109,6 +118,8 @@ pub enum Error {
 pub enum Work {
     /// Its whole need is known beforehand.
     Solve,
+    /// A solve that could spill, with the least memory and the disk that it would then take.
+    Spillable { memory: u64, disk: u64 },
     /// It is refused at the first need that does not fit, and may have had more.
     Analysis,
     /// An analysis, of a table that has checksums too.
@@ -134,8 +145,11 @@ impl Error {
     /// Whether the request is wrong or too large, and not the work that failed.
     #[cfg(feature = "cli")]
     pub(crate) fn is_wrong_request(&self) -> bool {
-        use Error::{BadTable, Cancelled, Io, OutOfMemory, WrongValue};
-        !matches!(self, BadTable { .. } | Cancelled | Io { .. } | OutOfMemory(_) | WrongValue(_))
+        use Error::{BadTable, Cancelled, Io, OutOfMemory, Rank, WrongValue};
+        !matches!(
+            self,
+            BadTable { .. } | Cancelled | Io { .. } | OutOfMemory(_) | Rank { .. } | WrongValue(_)
+        )
     }
 
     /// A position that is spelt as `text`, and cannot exist.
@@ -177,15 +191,21 @@ fn shortage(positions: f64, needed: f64, allowed: Option<u64>, limit: Limit, wor
     let allowed = allowed.map(|allowed| bytes(allowed as f64));
     let about = match work {
         _ if allowed.as_ref() == Some(&needed) => "just over",
-        Work::Solve => "about",
+        Work::Solve | Work::Spillable { .. } => "about",
         Work::Analysis | Work::Verify => "at least",
     };
     let allowance = match allowed {
         Some(allowed) => format!("and {allowed} is {limit}"),
         None => "which is past what can be numbered".into(),
     };
+    let less = "choose a smaller variant, solve an endgame with --up-to, or use search";
     let cure = match work {
-        Work::Solve => "choose a smaller variant, solve an endgame with --up-to, or use search",
+        Work::Solve => less,
+        Work::Spillable { memory, disk } => &format!(
+            "solve --spill FOLDER needs only {} of memory, and about {} of disk; or {less}",
+            bytes(memory as f64),
+            bytes(disk as f64)
+        ),
         Work::Analysis => "allow more, or ask for less",
         Work::Verify => "allow more, or check only the checksums with --quick",
     };

@@ -16,7 +16,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | choose rules, read positions and moves | [`Variant`], with [`Stones`], [`Purses`] or [`Kalah`] |
-//! | solve | [`solve`], [`solve_up_to`], [`solve_for`] |
+//! | solve | [`solve`], [`solve_up_to`], [`solve_for`]; with the disk, [`solve_with`] |
 //! | ask about a position | [`Values`], [`probe`], [`best_line`] |
 //! | answer a position of a variant that is too large to solve | [`Searcher`] |
 //! | keep and share values | [`save`], [`Table`], [`verify`], [`export`] |
@@ -63,7 +63,7 @@ pub use model::{
 pub use runtime::{Control, Event, Kernel};
 pub use search::{Bounds, Search, Searcher, Stop};
 pub use solve::{
-    Indexed, Reference, Solution, Solvable, Table, check_space, save, solve, solve_dense,
-    solve_for, solve_up_to,
+    Indexed, Reference, Solution, Solvable, SolveSettings, Table, check_space, save, solve,
+    solve_dense, solve_for, solve_up_to, solve_with,
 };
 pub use store::table::TableInfo;

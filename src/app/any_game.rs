@@ -1,5 +1,6 @@
 //! A game whose type is not known.
 
+use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use crate::analysis::record::Heading;
 use crate::error::Result;
 use crate::model::{RuleOption, Score, Side, Terms, Trail, Value};
 use crate::runtime::Control;
+use crate::solve::{Forecast, SolveSettings};
 
 /// A game before its rules are chosen.
 pub trait GameKind: Sealed {
@@ -116,6 +118,22 @@ pub trait AnyGame: Sealed {
         path: &Path,
         control: &Control,
     ) -> Result<Box<dyn AnySolution>>;
+
+    /// As [`solve_with`](crate::solve_with).
+    fn solve_with(
+        &self,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Box<dyn AnySolution>>;
+
+    /// What [`solve_with`](Self::solve_with) would take on so many ranks. The time comes from a trial
+    /// of a second or so.
+    fn forecast(
+        &self,
+        settings: &SolveSettings,
+        ranks: NonZero<usize>,
+        control: &Control,
+    ) -> Result<Forecast>;
 
     /// Opens a table [for this game](crate::Table::for_game), with a quarter of the memory as its
     /// cache.

@@ -45,6 +45,7 @@ pub use crate::analysis::report::{Report, Summary};
 pub use crate::analysis::simulation::{Simulation, SimulationSettings};
 pub use crate::analysis::tally::{Comparisons, Outcomes};
 pub use crate::model::{AnyRules, Score, Trail};
+pub use crate::solve::Forecast;
 
 /// Only this crate implements the traits here, so that it can add methods to them.
 mod sealed {

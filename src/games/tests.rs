@@ -11,12 +11,14 @@ use crate::analysis::choices::Evaluation;
 use crate::analysis::pass::{Goal, Pass};
 use crate::analysis::probe::Prober;
 use crate::error::Result;
-use crate::model::{Space, Value};
+use crate::model::{Space, Value, Values, Variant};
 use crate::runtime::Control;
 use crate::solve::graph::{Actions, Edge, Graph, Listing, PlainGraph, Score, Source};
-use crate::solve::{Indexed, Plan, Reference, Solution, Solvable, describe, solve};
+use crate::solve::{
+    Indexed, Plan, Reference, Solvable, SolveSettings, describe, solve, solve_dense, solve_with,
+};
 use crate::store::table::{Contents, Piece, PieceWriter, write_table};
-use crate::store::{Checkpoint, Coding, Identity, Packing};
+use crate::store::{Checkpoint, Coding};
 
 #[derive(Debug, PartialEq)]
 struct Listed {
@@ -138,14 +140,13 @@ fn saves_alike_in_any_way<G: Solvable>(flags: &str) {
     let plan = Plan::new(&game, None).unwrap();
     let layout = G::table_layout(&plan);
     assert!(layout.sections().iter().any(|&len| len > 2 << 16), "a section has three blocks");
-    let description = describe(&plan);
-    let identity = Identity { table_header: &[], solver: "", code: 0 };
-    let checkpoint =
-        Checkpoint::open(folder.path().join("tiers"), &identity, Packing::Compressed, &control)
-            .unwrap();
-    Solution::of(plan, Some(&checkpoint), &control).unwrap();
     let other = folder.path().join("other");
-    write_table(&other, &description, &Piecemeal(&*layout), &checkpoint, &control).unwrap();
+    let spill = Some(folder.path().join("tiers"));
+    let settings = SolveSettings { save: Some(other.clone()), spill, ..Default::default() };
+    let spilled = solve_with(&game, &settings, &control).unwrap();
+    assert!(bytes(&other) == bytes(&usual), "{flags}");
+    write_table(&other, &describe(&plan), &Piecemeal(&*layout), spilled.checkpoint(), &control)
+        .unwrap();
     assert!(bytes(&other) == bytes(&usual), "{flags}");
 }
 
@@ -154,4 +155,25 @@ fn a_table_depends_neither_on_its_pieces_nor_on_its_checkpoint() {
     saves_alike_in_any_way::<Stones>("--piles 4,8,9 --stones 14");
     saves_alike_in_any_way::<Purses>("--purses 8 --coins 16");
     saves_alike_in_any_way::<Kalah>("--pits 4 --seeds 2");
+}
+
+/// Only unit tests make the segments so small that these have many.
+#[test]
+fn the_stones_kernel_reads_across_segments() {
+    for flags in
+        ["--piles 4,5,6,7 --stones 7", "--piles 6,7,9 --stones 8 --capture immediate --must 4"]
+    {
+        let game = Stones::from_flags(flags).unwrap();
+        let [own, dense] = [solve, solve_dense].map(|solve| solve(&game, &Control::new()).unwrap());
+        let plan = own.plan();
+        for position in
+            plan.tiers().flat_map(|tier| plan.positions_at(tier, 0..plan.space().size(tier)))
+        {
+            assert_eq!(
+                own.value(&position).unwrap(),
+                dense.value(&position).unwrap(),
+                "{flags}: {position}"
+            );
+        }
+    }
 }

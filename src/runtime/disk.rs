@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -18,12 +19,12 @@ pub(crate) fn afford_disk(path: &Path, needed: f64) -> Result<()> {
     }
 }
 
-pub(super) fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Waits until a file is on the disk, where the file system offers that.
-pub(super) fn sync(file: &File) -> io::Result<()> {
+pub(crate) fn sync(file: &File) -> io::Result<()> {
     match file.sync_all() {
         Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
             Ok(())
@@ -49,5 +50,14 @@ pub(super) fn start_writing_out(_file: &File) {
             0,
             libc::SYNC_FILE_RANGE_WRITE,
         );
+    }
+}
+
+/// Asks the system to begin reading some bytes of a file into its cache. It is only advice.
+pub(crate) fn start_reading(_file: &File, _bytes: Range<u64>) {
+    #[cfg(target_os = "linux")]
+    {
+        let len = std::num::NonZero::new(_bytes.end - _bytes.start);
+        let _ = rustix::fs::fadvise(_file, _bytes.start, len, rustix::fs::Advice::WillNeed);
     }
 }

@@ -1,8 +1,11 @@
-//! What all long work runs on: its control, its memory, and safe replacing of files.
+//! What all long work runs on: its control, its memory, threads and ranks, and safe replacing of files.
 
 pub(crate) mod allocator;
+pub(crate) mod binary;
 pub(crate) mod buffer;
+pub(crate) mod cluster;
 mod control;
+pub(crate) mod crew;
 pub(crate) mod disk;
 mod kernel;
 pub(crate) mod lock;

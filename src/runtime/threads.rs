@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::queue::Queue;
@@ -51,12 +51,24 @@ pub(crate) fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     });
 }
 
-/// Calls `work` with the numbers below `len`, on at most `width` threads. It begins no more after
-/// one has returned `false`.
-fn share(width: usize, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+/// Which threads take part in some work.
+#[derive(Clone, Copy)]
+pub(crate) enum Sharing {
+    /// So many. While the caller waits for the others, it takes on any work that the pool has.
+    AtMost(usize),
+    /// All that are free. The caller only waits, since what it took on might hold it up for long.
+    Urgent,
+}
+
+impl Sharing {
+    pub(crate) const ALL: Self = Self::AtMost(usize::MAX);
+}
+
+/// Calls `work` with the numbers below `len`. It begins no more after one has returned `false`.
+fn share(sharing: Sharing, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     let next = AtomicUsize::new(0);
     let is_stopped = AtomicBool::new(false);
-    on_threads(len.min(width).min(rayon::current_num_threads()), &|_| {
+    let take_part = || {
         while !is_stopped.load(Relaxed)
             && let number = next.fetch_add(1, Relaxed)
             && number < len
@@ -65,7 +77,22 @@ fn share(width: usize, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
                 is_stopped.store(true, Relaxed);
             }
         }
-    });
+    };
+    let threads = len.min(rayon::current_num_threads());
+    match sharing {
+        Sharing::AtMost(width) => on_threads(threads.min(width), &|_| take_part()),
+        Sharing::Urgent => {
+            let helping = RwLock::new(());
+            on_threads(threads, &|thread| {
+                if thread == 0 {
+                    take_part();
+                    drop(helping.write());
+                } else if let Some(_helping) = helping.try_read() {
+                    take_part();
+                }
+            });
+        }
+    }
 }
 
 /// The results in the order of their items, or the failure of the first item that fails.
@@ -83,18 +110,18 @@ pub(crate) fn try_map_at_most<I: Send, T: Send, E: Send>(
     work: impl Fn(I) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
     let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
-    try_map_numbers(width, items.len(), &|number| {
+    try_map_numbers(Sharing::AtMost(width), items.len(), &|number| {
         work(items[number].lock().take().expect("each is taken once"))
     })
 }
 
-fn try_map_numbers<T: Send, E: Send>(
-    width: usize,
+pub(super) fn try_map_numbers<T: Send, E: Send>(
+    sharing: Sharing,
     len: usize,
     work: &(dyn Fn(usize) -> Result<T, E> + Sync),
 ) -> Result<Vec<T>, E> {
     let results: Vec<_> = (0..len).map(|_| Mutex::new(None)).collect();
-    share(width, len, &|number| {
+    share(sharing, len, &|number| {
         let result = work(number);
         results[number].lock().insert(result).is_ok()
     });
@@ -121,7 +148,7 @@ pub(crate) fn stream_at_most<T: Send>(
     let ahead = RESULTS_HELD * width.min(rayon::current_num_threads());
     let queue = Queue::default();
     let taker = Mutex::new((take, Ok(())));
-    share(width, len, &|number| {
+    share(Sharing::AtMost(width), len, &|number| {
         // After a failure or a panic, no other thread may wait for this result.
         let stop = scopeguard::guard(&queue, Queue::stop);
         if !queue.wait_for_room(number, ahead) {
@@ -153,10 +180,6 @@ pub(crate) fn map<I: Send, T: Send>(
 ) -> Vec<T> {
     let Ok(results) = try_map(items, |item| Ok::<_, std::convert::Infallible>(work(item)));
     results
-}
-
-pub(crate) fn for_each<I: Send>(items: impl IntoIterator<Item = I>, work: impl Fn(I) + Sync) {
-    map(items, work);
 }
 
 /// The ranks that a thread takes at a time.

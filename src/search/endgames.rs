@@ -93,7 +93,7 @@ fn build<G: Solvable>(
     let Some(plan) = largest.filter(|plan| sizes.contains(&plan.positions())) else {
         return Ok(None);
     };
-    match Solution::of(plan, None, &control) {
+    match Solution::of(plan, &control) {
         Ok(table) if table.has_random_access() => {
             let positions = table.positions();
             Ok(Some(Built { table: Box::new(table), positions }))

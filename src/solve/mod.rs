@@ -1,33 +1,45 @@
 //! Solving from the end of the game backwards, a tier at a time. It names no game.
 //!
 //! A [`Plan`] says which tiers a request covers. The scheduler hands each to a [`TierSolver`], and
-//! puts the result into the stores. A [`TableLayout`] says how the tiers lie in a table.
+//! puts the result into the tier store. A [`TableLayout`] says how the tiers lie in a table.
 
+mod agenda;
+mod allotment;
 mod check;
 mod dense;
+mod forecast;
 pub(crate) mod graph;
 mod layout;
 mod plan;
 pub(crate) mod reach;
 mod reference;
+mod replay;
 mod save;
 mod schedule;
+mod settings;
 mod solution;
+mod solved;
 mod solved_again;
 mod solver;
 mod table;
 pub(crate) mod vectors;
 
+pub(crate) use allotment::Footprint;
 pub use check::check_space;
 pub(crate) use check::check_tiers;
+pub use forecast::Forecast;
+pub(crate) use forecast::forecast;
 pub(crate) use layout::{OneToOne, TableLayout};
 pub(crate) use plan::{Plan, Purpose};
 pub use reference::Reference;
+#[cfg(feature = "cli")]
+pub(crate) use replay::Replay;
 #[cfg(test)]
 pub(crate) use save::describe;
 pub use save::save;
-pub use solution::{Solution, solve, solve_dense, solve_for, solve_up_to};
-pub(crate) use solver::{BoxedSolver, Parallelism, SolverKind, TierSolver, Wanted};
+pub use settings::SolveSettings;
+pub use solution::{Solution, solve, solve_dense, solve_for, solve_up_to, solve_with};
+pub(crate) use solver::{BoxedSolver, Division, Job, SolverKind, TierSolver, Wanted};
 pub use table::Table;
 
 use std::sync::Arc;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::allotment::{Allotment, Footprint, Spread};
 use super::{Solvable, SolverKind};
 use crate::error::{Error, Result, Work};
 use crate::model::{Place, Space, Value, check_size};
@@ -254,15 +255,40 @@ impl<G: Solvable> Plan<G> {
         Ok(waves)
     }
 
-    /// About the bytes that the work needs, if that is within the budget.
-    pub(crate) fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
+    pub(super) fn footprint(&self, purpose: Purpose) -> Result<Footprint> {
         let writing = match purpose {
             Purpose::Solve | Purpose::Hold => 0,
             Purpose::Save => WRITING.min(4 * self.positions),
         };
-        let bytes = (self.solver.memory)(self, purpose)? + writing as f64;
-        control.afford_for(Work::Solve, self.positions, bytes)?;
-        Ok(bytes as u64)
+        let footprint = (self.solver.footprint)(self, purpose)?;
+        Ok(Footprint { writing: footprint.writing + writing as f64, ..footprint })
+    }
+
+    /// Shares out the memory, if the work is within the budget.
+    pub(super) fn allot(
+        &self,
+        purpose: Purpose,
+        spread: Spread,
+        control: &Control,
+    ) -> Result<Allotment> {
+        let footprint = self.footprint(purpose)?;
+        let allot = |spread, budget: &dyn Fn() -> f64| {
+            footprint.allot(spread, self.solver.division, budget)
+        };
+        let allotment = allot(spread, &|| control.budget() as f64);
+        let spilling = allot(Spread { is_spilled: true, ..spread }, &|| 0.0).bytes;
+        let work = if purpose != Purpose::Hold && spilling < 0.9 * allotment.bytes {
+            Work::Spillable { memory: spilling as u64, disk: footprint.spilled as u64 }
+        } else {
+            Work::Solve
+        };
+        control.afford_for(work, self.positions, allotment.bytes.floor())?;
+        Ok(allotment)
+    }
+
+    /// About the bytes that the work needs in memory alone, if that is within the budget.
+    pub(crate) fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
+        Ok(self.allot(purpose, Spread::IN_MEMORY, control)?.bytes as u64)
     }
 }
 

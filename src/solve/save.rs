@@ -1,21 +1,25 @@
-//! Saving a table: solve into a checkpoint, lay that out in sections, and rename.
+//! The files of a solve: its checkpoint, and the table that is laid out from that.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Indexed, Plan, Purpose, Solution, Solvable};
-use crate::error::Result;
+use super::{Plan, Solution, Solvable, SolveSettings, solve_with};
+use crate::error::{Error, Result};
 use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
+use crate::runtime::allocator::return_freed_memory;
+use crate::runtime::cluster::Cluster;
 use crate::runtime::disk::afford_disk;
 use crate::runtime::replace::check_output;
+use crate::runtime::target::target_of;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
 
-/// About what a position takes in the checkpoint and the table together. Games that compress worse
-/// can still fill the disk, and then go on once there is room.
-const BYTES_ON_DISK: f64 = 0.5;
+/// About what a position takes in the checkpoint and in the table. Games that compress worse can still
+/// fill the disk, and then go on once there is room.
+const BYTES_IN_CHECKPOINT: f64 = 0.35;
+const BYTES_IN_TABLE: f64 = 0.15;
 
 /// Solves a variant, or with `up_to` its endgame, and saves the table.
 ///
@@ -43,28 +47,114 @@ pub fn save<G: Solvable>(
     path: impl AsRef<Path>,
     control: &Control,
 ) -> Result<Solution<G>> {
-    let plan = Plan::new(game, up_to)?;
-    plan.afford(Purpose::Save, control)?;
-    let path = check_output(path.as_ref(), control)?;
-    let description = describe(&plan);
-    let identity = Identity {
-        table_header: &description.header(),
-        solver: plan.solver().form,
-        code: if plan.is_dense() { program_checksum() } else { ranking_checksum(&plan) },
+    let settings = SolveSettings { up_to, save: Some(path.as_ref().into()), ..Default::default() };
+    solve_with(game, &settings, control)
+}
+
+/// About the bytes of the checkpoint, and those of the table.
+fn file_sizes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<(f64, f64)> {
+    let spilled = plan.footprint(settings.purpose())?.spilled;
+    let positions = plan.positions() as f64;
+    Ok(match (&settings.save, &settings.spill) {
+        (Some(_), _) => (spilled.max(BYTES_IN_CHECKPOINT * positions), BYTES_IN_TABLE * positions),
+        (None, Some(_)) => (spilled, 0.0),
+        (None, None) => (0.0, 0.0),
+    })
+}
+
+pub(super) fn disk_bytes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<f64> {
+    let (checkpoint, table) = file_sizes(plan, settings)?;
+    let is_raw = |table: &PathBuf| {
+        settings.spill.is_none() && packing(plan.positions(), table) == Packing::Raw
     };
-    let beside = path.with_added_extension(format!("{}.partial", description.tag()));
-    let saved_before = fs::metadata(&beside).map_or(0, |file| file.len());
-    afford_disk(&path, BYTES_ON_DISK * plan.positions() as f64 - saved_before as f64)?;
-    let checkpoint =
-        Checkpoint::open(beside, &identity, packing(plan.positions(), &path), control)?;
-    let saved = Solution::of(plan, Some(&checkpoint), control).and_then(|solution| {
-        write_table(&path, &description, &*G::table_layout(solution.plan()), &checkpoint, control)?;
-        Ok(solution)
-    });
-    if saved.is_ok() || checkpoint.is_empty() {
-        checkpoint.remove()?;
+    if !settings.save.as_ref().is_some_and(is_raw) {
+        return Ok(checkpoint + table);
     }
-    saved
+    let values = if plan.solver().keeps_values() { 0 } else { plan.positions() };
+    Ok(plan.footprint(settings.purpose())?.stored + values as f64 + table)
+}
+
+/// The files that a solve writes.
+#[derive(Default)]
+pub(super) struct Files {
+    pub checkpoint: Option<Checkpoint>,
+    /// The file that the table will replace.
+    pub table: Option<PathBuf>,
+}
+
+impl Files {
+    /// Tries them, and takes up what an earlier run has left. All ranks call it.
+    pub(super) fn open<G: Solvable>(
+        plan: &Plan<G>,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Self> {
+        let cluster = settings.cluster.as_ref();
+        if cluster.is_none() && settings.save.is_none() && settings.spill.is_none() {
+            return Ok(Self::default());
+        }
+        let description = describe(plan);
+        let identity = Identity {
+            table_header: &description.header(),
+            solver: plan.solver().form,
+            code: if plan.is_dense() { program_checksum() } else { ranking_checksum(plan) },
+        };
+        if let Some(cluster) = cluster {
+            cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
+        }
+        // Trying the table clears what lies beside it, so only the rank that writes it may do so.
+        let is_leader = cluster.is_none_or(Cluster::is_leader);
+        let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
+        let table = settings.save.as_deref().map(target).transpose()?;
+        let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings)?;
+        let tag = description.tag();
+        let (path, packing, beside) = match (&settings.spill, &table) {
+            (Some(folder), _) => {
+                make_folder(folder)?;
+                table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
+                // One that has the values too serves a table, and the other does not.
+                let kind = if table.is_some() { "partial" } else { "spill" };
+                (folder.join(format!("{}.{tag}.{kind}", G::NAME)), Packing::Compressed, 0.0)
+            }
+            (None, Some(table)) => {
+                let path = table.with_added_extension(format!("{tag}.partial"));
+                (path, packing(plan.positions(), table), table_bytes)
+            }
+            (None, None) => return Ok(Self::default()),
+        };
+        let named = table.as_ref().filter(|_| settings.spill.is_none()).unwrap_or(&path);
+        afford_disk(named, checkpoint_bytes + beside - Checkpoint::bytes_at(&path) as f64)?;
+        let checkpoint = Checkpoint::open(path, &identity, packing, cluster, control)?;
+        Ok(Self { checkpoint: Some(checkpoint), table })
+    }
+}
+
+fn make_folder(folder: &Path) -> Result<()> {
+    if folder.as_os_str().is_empty() || folder.exists() && !folder.is_dir() {
+        return Err(Error::Request(format!(
+            "cannot spill to \"{}\"; name a folder",
+            folder.display()
+        )));
+    }
+    fs::create_dir_all(folder).map_err(Error::at(folder))
+}
+
+/// Lays out the table of a solved plan. All ranks call it, and the leader writes.
+pub(super) fn write<G: Solvable>(
+    path: &Path,
+    plan: &Plan<G>,
+    tiers: &Checkpoint,
+    settings: &SolveSettings,
+    control: &Control,
+) -> Result<()> {
+    return_freed_memory();
+    let write = || write_table(path, &describe(plan), &*G::table_layout(plan), tiers, control);
+    let Some(cluster) = &settings.cluster else { return write() };
+    tiers.merge(cluster, control)?;
+    if cluster.is_leader() {
+        write()?;
+    }
+    cluster.meet(control)
 }
 
 /// What the header of a plan's table says.

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::schedule::Scheduler;
-use super::solved_again::SolvedAgain;
-use super::{BoxedSolver, Indexed, Plan, Purpose, Slices, Solvable, Wanted, dense};
-use crate::error::{Error, Result};
+use super::solved::Solved;
+use super::{Indexed, Plan, Slices, Solvable, SolveSettings, dense};
+use crate::error::Result;
 use crate::model::{Space, Value, Values, check_shares_endgames};
-use crate::runtime::{Control, Event};
-use crate::store::{Cells, Checkpoint, MemoryStore, Slice, SolvedTier};
+use crate::runtime::Control;
+use crate::store::Slice;
 
-/// The exact values of a variant or of its endgame, in memory.
+/// The exact values of a variant or of its endgame.
 ///
 /// A solution of the stone game keeps only what later tiers read, and solves a tier again when
 /// it is first asked about. So questions about one tier are best asked together.
@@ -18,15 +17,6 @@ pub struct Solution<G: Solvable> {
     /// What it covers: the plan that was solved, or a view of it for another variant.
     plan: Arc<Plan<G>>,
     solved: Arc<Solved<G>>,
-}
-
-struct Solved<G: Solvable> {
-    plan: Arc<Plan<G>>,
-    solver: BoxedSolver<G>,
-    store: MemoryStore,
-    /// For a solver that keeps no values.
-    again: Option<SolvedAgain>,
-    bytes: u64,
 }
 
 /// Solves every position of a variant.
@@ -41,11 +31,11 @@ struct Solved<G: Solvable> {
 /// ```
 ///
 /// # Errors
-/// [`TooLarge`](Error::TooLarge) at once if it would not fit in memory, and
-/// [`Cancelled`](Error::Cancelled). For a game of one's own, [`Rules`](Error::Rules)
+/// [`TooLarge`](crate::Error::TooLarge) at once if it would not fit in memory, and
+/// [`Cancelled`](crate::Error::Cancelled). For a game of one's own, [`Rules`](crate::Error::Rules)
 /// names a position that breaks its [`Space`].
 pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
-    Solution::of(Plan::new(game, None)?, None, control)
+    Solution::of(Plan::new(game, None)?, control)
 }
 
 /// [`solve`] by the dense engine, even for a game that has a kernel of its own.
@@ -53,7 +43,7 @@ pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
 /// # Errors
 /// As [`solve`].
 pub fn solve_dense<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
-    Solution::of(Plan::new(game, None)?.with_solver(dense::kind()), None, control)
+    Solution::of(Plan::new(game, None)?.with_solver(dense::kind()), control)
 }
 
 /// Solves the endgame with up to `limit` stones a side, or coins or seeds in play.
@@ -62,7 +52,7 @@ pub fn solve_dense<G: Solvable>(game: &G, control: &Control) -> Result<Solution<
 /// # Errors
 /// As [`solve`].
 pub fn solve_up_to<G: Solvable>(game: &G, limit: u32, control: &Control) -> Result<Solution<G>> {
-    Solution::of(Plan::new(game, Some(limit))?, None, control)
+    Solution::of(Plan::new(game, Some(limit))?, control)
 }
 
 /// Solves as much as these positions need.
@@ -74,45 +64,51 @@ pub fn solve_for<G: Solvable>(
     positions: &[G::Position],
     control: &Control,
 ) -> Result<Solution<G>> {
-    Solution::of(Plan::for_positions(game, positions)?, None, control)
+    Solution::of(Plan::for_positions(game, positions)?, control)
+}
+
+/// Solves a variant or its endgame, perhaps in less memory than it takes, and perhaps saves its table.
+///
+/// ```
+/// use stonepurse::{Control, Game, SolveSettings, Stones, Values, Variant, solve_with};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let game = Stones::from_flags("")?;
+/// let mut settings = SolveSettings::default();
+/// settings.spill = Some(folder.path().into());
+/// let solution = solve_with(&game, &settings, &Control::new().memory(8 << 20))?;
+/// assert_eq!(solution.value(&game.start())?.to_f64(), 0.5);
+/// # Ok::<(), stonepurse::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`save`](crate::save), and [`BadTable`](crate::Error::BadTable) if the spilled tiers are damaged
+/// while they are in use.
+pub fn solve_with<G: Solvable>(
+    game: &G,
+    settings: &SolveSettings,
+    control: &Control,
+) -> Result<Solution<G>> {
+    Solution::with(Plan::new(game, settings.up_to)?, settings, control)
 }
 
 impl<G: Solvable> Solution<G> {
-    /// Solves a plan. A checkpoint gives the tiers that it has, and takes the others.
-    pub(crate) fn of(
-        plan: Plan<G>,
-        checkpoint: Option<&Checkpoint>,
-        control: &Control,
-    ) -> Result<Self> {
-        control.kernel.level()?;
-        let purpose = if checkpoint.is_some() { Purpose::Save } else { Purpose::Solve };
-        let bytes = plan.afford(purpose, control)?;
-        control.tell(Event::Estimate { positions: plan.positions(), bytes });
-        let store = MemoryStore::new(plan.space().tiers());
-        Self::complete(plan, store, checkpoint, control)
+    fn new(solved: Solved<G>) -> Self {
+        Self { plan: solved.plan.clone(), solved: Arc::new(solved) }
     }
 
-    /// Solves the tiers that `store` lacks.
-    fn complete(
-        plan: Plan<G>,
-        mut store: MemoryStore,
-        checkpoint: Option<&Checkpoint>,
-        control: &Control,
-    ) -> Result<Self> {
-        let solver = (plan.solver().build)(&plan, control)?;
-        Scheduler { solver: &*solver, checkpoint, control }.run(&plan, &mut store)?;
-        let again = SolvedAgain::for_plan(&plan, control)?;
-        let bytes = Self::bytes_of(&plan, control)?;
-        let plan = Arc::new(plan);
-        Ok(Self {
-            plan: plan.clone(),
-            solved: Arc::new(Solved { plan, solver, store, again, bytes }),
-        })
+    /// Solves a plan in memory.
+    pub(crate) fn of(plan: Plan<G>, control: &Control) -> Result<Self> {
+        Self::with(plan, &SolveSettings::default(), control)
+    }
+
+    pub(crate) fn with(plan: Plan<G>, settings: &SolveSettings, control: &Control) -> Result<Self> {
+        Solved::solving(plan, settings, control).map(Self::new)
     }
 
     /// The [`bytes`](Indexed::bytes) that the solution of a plan will have, if it can be solved.
     pub(crate) fn bytes_of(plan: &Plan<G>, control: &Control) -> Result<u64> {
-        Ok(plan.afford(Purpose::Hold, control)? + SolvedAgain::bytes(plan, control)?)
+        Solved::bytes_of(plan, control)
     }
 
     /// A plan of which only the setting up is solved. The other tiers are lent, with these slices.
@@ -122,16 +118,7 @@ impl<G: Solvable> Solution<G> {
         slices: &[Slice],
         control: &Control,
     ) -> Result<Self> {
-        plan.afford(Purpose::Hold, control)?;
-        let mut store = MemoryStore::new(plan.space().tiers());
-        for tier in plan.tiers().filter(|&tier| !plan.space().is_setup(tier)) {
-            let mut solved = SolvedTier::default();
-            for &slice in slices {
-                solved = solved.with(slice, lender.slice(tier, slice, control)?);
-            }
-            store.insert(tier, solved);
-        }
-        Self::complete(plan, store, None, control)
+        Solved::adopting(plan, lender, slices, control).map(Self::new)
     }
 
     /// How many positions it covers: for stones those with Red to move, and otherwise the layouts.
@@ -149,9 +136,9 @@ impl<G: Solvable> Solution<G> {
     /// `tie` or `first-move`. Nothing is solved again, but for the purse game's stage one.
     ///
     /// # Errors
-    /// [`Request`](Error::Request) if other rules differ.
+    /// [`Request`](crate::Error::Request) if other rules differ.
     pub fn for_game(&self, game: &G, control: &Control) -> Result<Self> {
-        let Solved { plan: solved, store: solved_tiers, .. } = &*self.solved;
+        let solved = &self.solved.plan;
         check_shares_endgames(solved.game(), game)?;
         if solved.up_to().is_none() && solved.game().rules() == game.rules() {
             return Ok(Self { plan: solved.clone(), solved: self.solved.clone() });
@@ -163,33 +150,18 @@ impl<G: Solvable> Solution<G> {
         // The view reaches the end of setting up, so only that stage is missing. The tiers below
         // it have the same numbers and ranks in both variants.
         let whole = Plan::new(game, None)?.with_solver(solved.solver());
-        let mut store = MemoryStore::new(whole.space().tiers());
-        for tier in whole.tiers().filter(|&tier| !whole.space().is_setup(tier)) {
-            debug_assert_eq!(whole.space().listed(tier), solved.space().listed(tier));
-            store.insert(tier, solved_tiers.get(tier).expect("the view covers it").clone());
-        }
-        Self::complete(whole, store, None, control)
+        Self::adopt(whole, &*self.solved, solved.solver().kept, control)
+    }
+
+    /// Of a solve that has spilled.
+    #[cfg(test)]
+    pub(crate) fn checkpoint(&self) -> &crate::store::Checkpoint {
+        self.solved.store.checkpoint().expect("it has spilled")
     }
 
     /// Whether any position can be looked up at any time, at little cost.
     pub(crate) fn has_random_access(&self) -> bool {
-        self.solved.again.as_ref().is_none_or(SolvedAgain::keeps_all)
-    }
-}
-
-impl<G: Solvable> Solved<G> {
-    #[inline]
-    fn to_come(&self, position: &G::Position, tier: usize) -> Result<Value> {
-        let kept = || self.solver.look_up(position, tier, &self.store);
-        let unranked = || Error::Outside(position.to_string());
-        let Some(again) = &self.again else { return kept().ok_or_else(unranked) };
-        let place = self.plan.space().rank(position).ok_or_else(unranked)?;
-        match again.get(place).or_else(kept) {
-            Some(to_come) => Ok(to_come),
-            None => again.get_or_solve(place, || {
-                self.solver.solve(tier, &self.store, Wanted::Whole, &Control::new())
-            }),
-        }
+        self.solved.has_random_access()
     }
 }
 
@@ -224,16 +196,5 @@ impl<G: Solvable> Indexed for Solution<G> {
 
     fn slices(&self) -> Option<&dyn Slices> {
         Arc::ptr_eq(&self.plan, &self.solved.plan).then_some(&*self.solved)
-    }
-}
-
-impl<G: Solvable> Slices for Solved<G> {
-    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>> {
-        let solve = || self.solver.solve(tier, &self.store, Wanted::Whole, control);
-        let solved = match &self.again {
-            Some(again) => again.tier(tier, solve)?,
-            None => self.store.get(tier).cloned().unwrap_or_default(),
-        };
-        Ok(solved.share(slice).expect("the tier has the slice"))
     }
 }

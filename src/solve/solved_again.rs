@@ -1,50 +1,47 @@
 //! The values that a solver does not keep. A tier is solved again when it is first asked about.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use parking_lot::RwLock;
+use parking_lot::{Condvar, Mutex, RwLock};
 
-use super::{Plan, Purpose, Solvable};
+use super::{Plan, Solvable};
 use crate::error::Result;
-use crate::model::{Place, Space, Value};
+use crate::model::{Place, Value};
 use crate::runtime::Control;
-use crate::store::{Slice, SolvedTier};
+use crate::store::Cells;
 
 /// All tiers that were asked for stay, if all of them would take no more than this.
 const MOST_KEPT: u64 = 1 << 30;
 
+/// Gives the values of a tier, on the calling thread alone.
+type Solve<'a> = &'a dyn Fn() -> Result<Arc<Cells>>;
+
 pub(super) struct SolvedAgain {
     /// By tier. It is empty if they would not all fit.
-    all: Vec<OnceLock<SolvedTier>>,
+    all: Vec<OnceLock<Arc<Cells>>>,
     /// Otherwise the last one. Its lock also makes threads wait for the one that solves.
-    last: RwLock<Option<(usize, SolvedTier)>>,
+    last: RwLock<Option<(usize, Arc<Cells>)>>,
+    /// How many more threads may solve now. Each takes a workspace.
+    free_lanes: Mutex<usize>,
+    lane_freed: Condvar,
 }
 
-fn value(solved: &SolvedTier, rank: u64) -> Value {
-    let values = solved.get(Slice::Values).expect("a whole tier has values");
+fn value(values: &Cells, rank: u64) -> Value {
     Value::from_halves(values.get(rank as usize).into())
 }
 
 impl SolvedAgain {
-    /// `None` if the plan's solver keeps its values.
-    pub(super) fn for_plan<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Option<Self>> {
-        if plan.solver().keeps_values {
-            return Ok(None);
-        }
-        let tiers = if Self::bytes(plan, control)? > 0 { plan.space().tiers() } else { 0 };
-        let all = (0..tiers).map(|_| OnceLock::new()).collect();
-        Ok(Some(Self { all, last: RwLock::default() }))
+    /// `kept` is the number of all tiers if they all stay, and otherwise 0.
+    pub(super) fn new(kept: usize, lanes: usize) -> Self {
+        let all = (0..kept).map(|_| OnceLock::new()).collect();
+        Self { all, last: RwLock::default(), free_lanes: lanes.into(), lane_freed: Condvar::new() }
     }
 
-    /// The most that it takes beyond one tier.
-    pub(super) fn bytes<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<u64> {
-        if plan.solver().keeps_values {
-            return Ok(0);
-        }
-        let solving = plan.afford(Purpose::Hold, control)?;
-        let spare = control.budget().saturating_sub(solving);
+    /// The bytes of all values, if they should stay beside the `held` bytes of the solver. Otherwise 0.
+    pub(super) fn bytes<G: Solvable>(plan: &Plan<G>, held: u64, control: &Control) -> u64 {
         let bytes = plan.positions() * size_of::<i16>() as u64;
-        Ok(if bytes <= MOST_KEPT.min(spare / 2) { bytes } else { 0 })
+        let fits = || bytes <= MOST_KEPT.min(control.budget().saturating_sub(held) / 2);
+        if !plan.solver().keeps_values() && fits() { bytes } else { 0 }
     }
 
     pub(super) fn keeps_all(&self) -> bool {
@@ -55,44 +52,41 @@ impl SolvedAgain {
     #[inline]
     pub(super) fn get(&self, Place { tier, rank }: Place) -> Option<Value> {
         match self.all.get(tier) {
-            Some(solved) => Some(value(solved.get()?, rank)),
+            Some(values) => Some(value(values.get()?, rank)),
             None => match &*self.last.read() {
-                Some((last, solved)) if *last == tier => Some(value(solved, rank)),
+                Some((last, values)) if *last == tier => Some(value(values, rank)),
                 _ => None,
             },
         }
     }
 
+    fn in_lane(&self, solve: Solve) -> Result<Arc<Cells>> {
+        let mut free = self.free_lanes.lock();
+        self.lane_freed.wait_while(&mut free, |free| *free == 0);
+        *free -= 1;
+        drop(free);
+        scopeguard::defer! {
+            *self.free_lanes.lock() += 1;
+            self.lane_freed.notify_one();
+        }
+        solve()
+    }
+
     /// A whole tier, which stays if all do. Threads may solve different ones side by side.
-    pub(super) fn tier(
-        &self,
-        tier: usize,
-        solve: impl FnOnce() -> Result<SolvedTier>,
-    ) -> Result<SolvedTier> {
-        let Some(kept) = self.all.get(tier) else { return solve() };
-        let mut solved = kept.get().cloned().map_or_else(solve, Ok)?;
-        solved.retain(&[Slice::Values]);
-        Ok(kept.get_or_init(|| solved).clone())
+    pub(super) fn tier(&self, tier: usize, solve: Solve) -> Result<Arc<Cells>> {
+        let Some(kept) = self.all.get(tier) else { return self.in_lane(solve) };
+        let values = kept.get().cloned().map_or_else(|| self.in_lane(solve), Ok)?;
+        Ok(kept.get_or_init(|| values).clone())
     }
 
     /// What is still to come at a place, with the tier from `solve` unless another thread has brought it meanwhile.
-    pub(super) fn get_or_solve(
-        &self,
-        Place { tier, rank }: Place,
-        solve: impl FnOnce() -> Result<SolvedTier>,
-    ) -> Result<Value> {
+    pub(super) fn get_or_solve(&self, Place { tier, rank }: Place, solve: Solve) -> Result<Value> {
         let mut last = self.last.write();
-        let kept = self.all.get(tier);
-        let known = last.take().filter(|(last, _)| *last == tier).map(|(_, solved)| solved);
-        let mut solved = match known.or_else(|| kept?.get().cloned()) {
-            Some(solved) => solved,
-            None => solve()?,
-        };
-        solved.retain(&[Slice::Values]);
-        let found = value(&solved, rank);
-        match kept {
-            Some(kept) => _ = kept.set(solved),
-            None => *last = Some((tier, solved)),
+        let known = last.take().filter(|(last, _)| *last == tier).map(|(_, values)| values);
+        let values = known.map_or_else(|| self.tier(tier, solve), Ok)?;
+        let found = value(&values, rank);
+        if !self.keeps_all() {
+            *last = Some((tier, values));
         }
         Ok(found)
     }

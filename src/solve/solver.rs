@@ -1,59 +1,86 @@
 //! What fills a tier.
 
 use super::Solvable;
+use super::allotment::Footprint;
 use super::graph::GraphKind;
 use super::plan::{Plan, Purpose};
 use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::runtime::Control;
-use crate::store::{MemoryStore, Slice, SolvedTier};
+use crate::runtime::crew::Crew;
+use crate::store::{Loan, Slice, SliceId, SolvedTier, TierStore};
 
-/// Fills tiers from lower ones. It owns no results, and its tiers do not depend on the threads.
+/// Fills tiers from lower ones. It owns no results, and its values depend on no threads or ranks.
 pub trait TierSolver<P>: Send + Sync {
-    /// Solves a tier. `lower` has the [`kept`](Self::kept) slices of all its dependencies.
-    fn solve(
-        &self,
-        tier: usize,
-        lower: &MemoryStore,
-        wanted: Wanted,
-        control: &Control,
-    ) -> Result<SolvedTier>;
+    /// The slices of lower tiers that solving a tier reads, with those of one tier together.
+    fn reads(&self, tier: usize) -> Vec<SliceId>;
 
-    /// What is still to come at a position of a solved tier, if the kept slices tell.
-    fn look_up(&self, position: &P, tier: usize, store: &MemoryStore) -> Option<Value>;
+    fn solve(&self, job: &Job) -> Result<SolvedTier>;
 
-    /// The slices that must stay in memory until `next` is solved, or for look-ups in the end.
-    fn kept(&self, _next: Option<usize>) -> &'static [Slice] {
-        &Slice::ALL
-    }
+    /// What is still to come at a position of a solved tier, if the [kept](SolverKind::kept) slices tell.
+    fn look_up(&self, position: &P, tier: usize, store: &TierStore) -> Result<Option<Value>>;
 
     /// About how long a tier takes, in any unit, unless that goes by its positions.
     fn effort(&self, _tier: usize) -> Option<u64> {
         None
     }
 
-    fn parallelism(&self) -> Parallelism {
-        Parallelism::WithinTier
+    /// Tiers that have the same chain have the same home, and the ranks take the chains in turn.
+    fn chain(&self, tier: usize) -> usize {
+        tier
     }
 
     /// Frees what only solving many tiers needs.
     fn release(&self) {}
 }
 
+/// One tier to solve.
+pub struct Job<'a> {
+    pub(crate) tier: usize,
+    pub(crate) wanted: Wanted,
+    pub(crate) crew: &'a Crew<'a>,
+    pub(super) store: &'a TierStore,
+    pub(super) reads: &'a [SliceId],
+}
+
+impl Job<'_> {
+    /// All that the tier reads.
+    pub(crate) fn borrow(&self) -> Result<Loan<'_>> {
+        self.store.lend(self.reads, self.crew)
+    }
+
+    /// The same, as many tiers at a time as fit in memory. It calls `read` at least once. The ranks may
+    /// have different batches, so `read` must not trade.
+    pub(crate) fn borrow_in_batches(
+        &self,
+        read: &mut dyn FnMut(&Loan) -> Result<()>,
+    ) -> Result<()> {
+        let batches = self.store.batches(self.reads);
+        for (number, batch) in batches.iter().enumerate() {
+            let loan = self.store.lend(batch, self.crew)?;
+            self.store.read_ahead(batches.get(number + 1).copied().unwrap_or_default());
+            read(&loan)?;
+        }
+        Ok(())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
     /// The values too.
     Whole,
-    /// Only the slices that are kept.
+    /// Only the slices that are kept or read.
     Kept,
 }
 
+/// How a solver's work is divided.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Parallelism {
-    /// The solver shares a tier among the threads.
-    WithinTier,
-    /// The solver takes one thread, so tiers that do not depend on each other run side by side.
-    AcrossTiers,
+pub enum Division {
+    /// One tier is solved at a time, and all ranks take parts of it.
+    Parts,
+    /// Tiers that do not read each other are solved side by side, each by its home rank. The solver
+    /// must keep all that it reads.
+    Tiers,
 }
 
 pub(crate) type BoxedSolver<G> = Box<dyn TierSolver<<G as Game>::Position>>;
@@ -65,17 +92,24 @@ pub struct SolverKind<G: Solvable> {
     pub(crate) form: &'static str,
     /// Whether it rests on a space alone, as the dense engine does. A kernel is tested with its space.
     pub(crate) is_dense: bool,
-    /// Whether the values are among the slices that it [keeps](TierSolver::kept). If not, a tier is
-    /// solved again when it is asked about. It must then give them for every rank, in half points,
-    /// and must solve on the calling thread alone.
-    pub(crate) keeps_values: bool,
-
-    /// About the most bytes that a solve holds at once. It is quick at any size, and fails if the
-    /// solver cannot number that much.
-    pub(crate) memory: fn(&Plan<G>, Purpose) -> Result<f64>,
+    pub(crate) division: Division,
+    /// The slices that look-ups read. Without the values, a tier is solved again when it is asked
+    /// about. The solver must then give them for every rank, in half points.
+    pub(crate) kept: &'static [Slice],
+    /// It is quick at any size, and fails if the solver cannot number that much.
+    pub(crate) footprint: fn(&Plan<G>, Purpose) -> Result<Footprint>,
+    /// About how long a plan takes, in any unit. It is quick too.
+    pub(crate) work: fn(&Plan<G>) -> f64,
+    /// The control's budget is the memory that the footprint leaves over.
     pub(crate) build: fn(&Plan<G>, &Control) -> Result<BoxedSolver<G>>,
     /// A quicker way through the moves than the plain rules, which reads its slices.
     pub(crate) graphs: Option<GraphKind<G>>,
+}
+
+impl<G: Solvable> SolverKind<G> {
+    pub(super) fn keeps_values(&self) -> bool {
+        self.kept.contains(&Slice::Values)
+    }
 }
 
 impl<G: Solvable> Clone for SolverKind<G> {

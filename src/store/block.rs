@@ -8,7 +8,7 @@ use std::ops::Range;
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::zstd_safe::{CParameter, ResetDirective, Strategy};
 
-use super::cells::{Cells, Width};
+use super::cells::{Cells, Shape, Width};
 use crate::error::Result;
 
 /// The cells in a block. An array's last block has the rest.
@@ -26,14 +26,6 @@ pub enum Coding {
     /// Each cell is stored less the one before it, wrapping round at the cell's width. That
     /// compresses better where neighbours are alike.
     Differences,
-}
-
-/// What counts in compressing.
-#[derive(Clone, Copy)]
-pub(super) enum Effort {
-    /// For what is read only once or twice.
-    Quick,
-    Small,
 }
 
 thread_local! {
@@ -55,11 +47,10 @@ const LONG_MATCHES: &[CParameter] = &[
 /// In a frame below this size `THOROUGH` may do better, and it has little to do.
 const SMALL_FRAME: usize = 4 << 10;
 
-fn compress(bytes: &[u8], coding: Coding, effort: Effort) -> io::Result<Vec<u8>> {
-    match (effort, coding) {
-        (Effort::Quick, _) => compress_with(QUICK, bytes),
-        (Effort::Small, Coding::Plain) => compress_with(THOROUGH, bytes),
-        (Effort::Small, Coding::Differences) => match compress_with(LONG_MATCHES, bytes)? {
+fn compress(bytes: &[u8], coding: Coding) -> io::Result<Vec<u8>> {
+    match coding {
+        Coding::Plain => compress_with(THOROUGH, bytes),
+        Coding::Differences => match compress_with(LONG_MATCHES, bytes)? {
             frame if frame.len() >= SMALL_FRAME => Ok(frame),
             frame => Ok(min_by_key(frame, compress_with(THOROUGH, bytes)?, Vec::len)),
         },
@@ -81,7 +72,7 @@ fn decompress(frame: &[u8], bytes: &mut [u8]) -> bool {
     filled.is_ok_and(|filled| filled == bytes.len())
 }
 
-pub(super) fn encode(cells: &[i16], coding: Coding, effort: Effort) -> io::Result<Vec<u8>> {
+pub(super) fn encode(cells: &[i16], coding: Coding) -> io::Result<Vec<u8>> {
     debug_assert!(cells.len() <= CELLS);
     let mut flags = 0;
     let mut stored = cells.to_vec();
@@ -96,14 +87,27 @@ pub(super) fn encode(cells: &[i16], coding: Coding, effort: Effort) -> io::Resul
         flags |= WIDE;
         bytes.extend(stored.iter().map(|cell| cell.to_le_bytes()[1]));
     }
-    Ok([&[flags], &compress(&bytes, coding, effort)?[..]].concat())
+    Ok([&[flags], &compress(&bytes, coding)?[..]].concat())
+}
+
+/// For a block that is read only a few times.
+pub(super) fn encode_quickly(cells: &Cells, block: Range<usize>) -> io::Result<Vec<u8>> {
+    let bytes = cells.to_le_bytes(block);
+    let (flags, frame) = match cells {
+        Cells::Narrow(_) => (0, compress_with(QUICK, &bytes)?),
+        Cells::Wide(_) => {
+            let planes = bytes.iter().step_by(2).chain(bytes.iter().skip(1).step_by(2));
+            (WIDE, compress_with(QUICK, &planes.copied().collect::<Vec<_>>())?)
+        }
+    };
+    Ok([&[flags], &frame[..]].concat())
 }
 
 /// `None` unless the bytes are a block of `len` cells.
 pub(super) fn decode(bytes: &[u8], len: usize) -> Result<Option<Cells>> {
     let [flags @ 0..=3, ref frame @ ..] = *bytes else { return Ok(None) };
-    let mut cells =
-        Cells::zeroed(if flags & WIDE == 0 { Width::Narrow } else { Width::Wide }, len)?;
+    let width = if flags & WIDE == 0 { Width::Narrow } else { Width::Wide };
+    let mut cells = Cells::zeroed(Shape { width, len })?;
     let is_whole = match &mut cells {
         Cells::Narrow(cells) => decompress(frame, bytemuck::cast_slice_mut(cells)),
         Cells::Wide(cells) => {
@@ -166,6 +170,11 @@ pub(super) fn range(block: u64, len: u64) -> Range<usize> {
     start as usize..len.min(start + CELLS as u64) as usize
 }
 
+/// Those of each block in turn.
+pub(super) fn ranges(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count(len as u64)).map(move |block| range(block, len as u64))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -175,8 +184,9 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(0);
         let bytes: Vec<i16> = (0..1003).map(|_| rng.i8(..).into()).collect();
         for cells in [&[0, 127, -128, 127, 5][..], &[i16::MAX, i16::MIN, 128, -129, 0], &bytes] {
-            for coding in [Coding::Plain, Coding::Differences] {
-                let bytes = encode(cells, coding, Effort::Quick).unwrap();
+            let quick = encode_quickly(&Cells::wide(cells).unwrap(), 0..cells.len());
+            for bytes in [encode(cells, Coding::Plain), encode(cells, Coding::Differences), quick] {
+                let bytes = bytes.unwrap();
                 let block = decode(&bytes, cells.len()).unwrap().unwrap();
                 assert_eq!(block.widened(0..block.len()), cells);
                 assert!(decode(&bytes, cells.len() + 1).unwrap().is_none());

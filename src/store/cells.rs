@@ -1,8 +1,7 @@
-//! A solved tier, as a few arrays of small integers.
+//! Arrays of small integers.
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +21,10 @@ pub(super) enum Width {
 }
 
 impl Width {
+    pub(super) fn bytes(self) -> usize {
+        if self == Self::Narrow { 1 } else { 2 }
+    }
+
     /// The least that holds these values.
     pub(super) fn of(values: &[i16]) -> Self {
         // Unlike `any`, a fold is vectorised.
@@ -30,8 +33,21 @@ impl Width {
     }
 }
 
+/// What is known of cells that are elsewhere.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Shape {
+    pub(super) width: Width,
+    pub(super) len: usize,
+}
+
+impl Shape {
+    pub(super) fn bytes(self) -> u64 {
+        (self.len * self.width.bytes()) as u64
+    }
+}
+
 impl Cells {
-    pub(super) fn zeroed(width: Width, len: usize) -> Result<Self> {
+    pub(super) fn zeroed(Shape { width, len }: Shape) -> Result<Self> {
         Ok(match width {
             Width::Narrow => Self::Narrow(Buffer::zeroed(len)?),
             Width::Wide => Self::Wide(Buffer::zeroed(len)?),
@@ -40,7 +56,7 @@ impl Cells {
 
     /// Zeros, a byte each.
     pub(crate) fn narrow(len: usize) -> Result<Self> {
-        Self::zeroed(Width::Narrow, len)
+        Self::zeroed(Shape { width: Width::Narrow, len })
     }
 
     /// A copy, two bytes each.
@@ -65,11 +81,8 @@ impl Cells {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        match self {
-            Self::Narrow(cells) => size_of_val(&cells[..]),
-            Self::Wide(cells) => size_of_val(&cells[..]),
-        }
+    pub(super) fn shape(&self) -> Shape {
+        Shape { width: self.width(), len: self.len() }
     }
 
     #[inline]
@@ -95,19 +108,23 @@ impl Cells {
     }
 
     pub(super) fn from_le_bytes(width: Width, bytes: &[u8]) -> Result<Self> {
-        if width == Width::Wide {
-            let (pairs, _) = bytes.as_chunks();
-            return Self::wide(&pairs.iter().copied().map(i16::from_le_bytes).collect::<Vec<_>>());
+        let mut cells = Self::zeroed(Shape { width, len: bytes.len() / width.bytes() })?;
+        cells.runs_mut(usize::MAX).iter_mut().for_each(|all| all.copy_from_le_bytes(bytes));
+        Ok(cells)
+    }
+
+    /// In runs of `len`, which threads can fill side by side.
+    pub(super) fn runs_mut(&mut self, len: usize) -> Vec<RunMut<'_>> {
+        match self {
+            Self::Narrow(cells) => cells.chunks_mut(len).map(RunMut::Narrow).collect(),
+            Self::Wide(cells) => cells.chunks_mut(len).map(RunMut::Wide).collect(),
         }
-        let mut cells = Buffer::zeroed(bytes.len())?;
-        cells.copy_from_slice(bytemuck::cast_slice(bytes));
-        Ok(Self::Narrow(cells))
     }
 
     /// Writes `values` from `start` on, and makes all cells wide if one of them needs that.
     pub(crate) fn put(&mut self, start: usize, values: &[i16]) -> Result<()> {
         if self.width() == Width::Narrow && Width::of(values) == Width::Wide {
-            let mut wide = Self::zeroed(Width::Wide, self.len())?;
+            let mut wide = Self::zeroed(Shape { width: Width::Wide, len: self.len() })?;
             wide.set(0, (0..self.len()).map(|at| self.get(at)));
             *self = wide;
         }
@@ -125,7 +142,7 @@ impl Cells {
     }
 
     /// Writes `values` from `start` on. A narrow cell takes the low byte.
-    pub(super) fn set(&mut self, start: usize, values: impl Iterator<Item = i16>) {
+    fn set(&mut self, start: usize, values: impl Iterator<Item = i16>) {
         match self {
             Self::Narrow(cells) => {
                 cells[start..].iter_mut().zip(values).for_each(|(cell, value)| *cell = value as i8);
@@ -137,45 +154,36 @@ impl Cells {
     }
 }
 
-/// The arrays that a solved tier can have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Slice {
-    /// What is still to come at each position, by rank. A solver may leave out the ranks that have
-    /// a flag, and may add spare cells at the end.
-    Values,
-    /// What the flags change, in a form of the solver's own.
-    Flags,
-    /// What later tiers read, in a form of the solver's own.
-    Digest,
+/// Some cells that are to be filled.
+pub(super) enum RunMut<'a> {
+    Narrow(&'a mut [i8]),
+    Wide(&'a mut [i16]),
 }
 
-impl Slice {
-    pub(crate) const ALL: [Self; 3] = [Self::Values, Self::Flags, Self::Digest];
-}
-
-/// The slices of one tier. Clones share them.
-#[derive(Clone, Default)]
-pub struct SolvedTier([Option<Arc<Cells>>; Slice::ALL.len()]);
-
-impl SolvedTier {
-    pub(crate) fn with(mut self, slice: Slice, cells: impl Into<Arc<Cells>>) -> Self {
-        self.0[slice as usize] = Some(cells.into());
-        self
+impl RunMut<'_> {
+    pub(super) fn len(&self) -> usize {
+        match self {
+            Self::Narrow(cells) => cells.len(),
+            Self::Wide(cells) => cells.len(),
+        }
     }
 
-    #[inline]
-    pub(crate) fn get(&self, slice: Slice) -> Option<&Cells> {
-        self.0[slice as usize].as_deref()
+    /// From as many cells, which are no wider.
+    pub(super) fn copy_from(&mut self, other: &Cells) {
+        match (self, other) {
+            (Self::Narrow(cells), Cells::Narrow(other)) => cells.copy_from_slice(other),
+            (Self::Narrow(_), Cells::Wide(_)) => unreachable!("narrow cells have narrow blocks"),
+            (Self::Wide(cells), _) => cells.copy_from_slice(&other.widened(0..other.len())),
+        }
     }
 
-    pub(crate) fn share(&self, slice: Slice) -> Option<Arc<Cells>> {
-        self.0[slice as usize].clone()
-    }
-
-    /// Drops all but these slices.
-    pub(crate) fn retain(&mut self, kept: &[Slice]) {
-        for slice in Slice::ALL.into_iter().filter(|slice| !kept.contains(slice)) {
-            self.0[slice as usize] = None;
+    pub(super) fn copy_from_le_bytes(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Narrow(cells) => cells.copy_from_slice(bytemuck::cast_slice(bytes)),
+            Self::Wide(cells) => {
+                let pairs = cells.iter_mut().zip(bytes.as_chunks().0);
+                pairs.for_each(|(cell, &pair)| *cell = i16::from_le_bytes(pair));
+            }
         }
     }
 }

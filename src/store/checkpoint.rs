@@ -1,40 +1,31 @@
-//! The tier store on disk, from which a solve goes on after a stop.
+//! Tiers on disk, from which a solve goes on after a stop.
 //!
-//! ```text
-//! file    magic 8 | version and `Identity`, in bincode | frame | frame | …
-//! frame   kind 1 | length 4 | CRC 4 | a block of cells, or a `TierRecord` in bincode
-//! ```
-//!
-//! Threads append frames in any order. A tier counts once its record is there, which follows all
-//! its blocks and the records of the tiers that it depends on. So any beginning of the file is a
-//! checkpoint too. The file is locked while it is in use.
+//! Each rank appends the blocks of its tiers to a [`Journal`] of its own: `PATH`, `PATH.1`, `PATH.2`, ….
+//! A tier counts once its record follows its blocks, so any beginning of the journals is a checkpoint
+//! too. Every rank can read them all, so a solve goes on with any number of ranks.
 
-use std::fs::File;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use parking_lot::Mutex;
-use positioned_io::WriteAt;
+use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::block::{self, CELLS, Coding, Effort};
-use super::cells::{Cells, Slice, SolvedTier, Width};
+use super::block::{self, CELLS};
+use super::journal::{Frame, Journal, Kind};
 use super::table::CHECKPOINT_MAGIC;
-use super::{bad_table, number, read_at};
+use super::{Cells, Shape, Slice, SliceId, SolvedTier};
+use super::{SliceReader, bad_table};
 use crate::error::{Error, Result};
-use crate::runtime::buffer::prefetch_all;
-use crate::runtime::lock::open_locked;
-use crate::runtime::threads;
-use crate::runtime::{Control, Event};
+use crate::runtime::cluster::Cluster;
+use crate::runtime::crew::Crew;
+use crate::runtime::disk::folder_of;
+use crate::runtime::{Control, binary};
 
-/// Of this file's layout. Its first byte is where version 1 has a 1.
-const VERSION: u32 = 2;
-
-const FRAME_HEAD: usize = 9;
-const BLOCK: u8 = 1;
-const RECORD: u8 = 2;
-/// A block that is not compressed.
-const RAW_BLOCK: u8 = 3;
+/// Of the journals' layout. Its first byte is where version 1 has a 1.
+const VERSION: u32 = 3;
 
 /// Everything that decides what the cells mean. A file with another identity is begun again.
 #[derive(Serialize)]
@@ -47,24 +38,19 @@ pub(crate) struct Identity<'a> {
     pub code: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct TierRecord {
     tier: usize,
-    slices: Vec<SliceRecord>,
+    slices: Vec<Arc<SliceRecord>>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct SliceRecord {
+#[derive(Serialize, Deserialize)]
+pub(super) struct SliceRecord {
     slice: Slice,
-    width: Width,
-    len: u64,
+    shape: Shape,
+    journal: usize,
     /// Where the frame of each block begins.
     blocks: Vec<u64>,
-}
-
-struct Frame {
-    kind: u8,
-    contents: Vec<u8>,
 }
 
 /// How a checkpoint writes its cells. It reads both.
@@ -74,248 +60,208 @@ pub(crate) enum Packing {
     Compressed,
 }
 
-struct End {
-    /// It writes at offsets, so that threads share no cursor.
-    writer: File,
-    offset: u64,
-}
-
 pub struct Checkpoint {
     path: PathBuf,
     packing: Packing,
-    file: File,
-    /// Its lock keeps frames apart.
-    end: Mutex<End>,
-    tiers: Mutex<FxHashMap<usize, Vec<SliceRecord>>>,
+    /// The journal that this rank writes.
+    own: usize,
+    /// Those that it has locked: that one, and its share of any from a run with more ranks.
+    locked: Vec<usize>,
+    /// By number. The others are opened when they are first read.
+    journals: RwLock<FxHashMap<usize, Arc<Journal>>>,
+    tiers: RwLock<FxHashMap<usize, TierRecord>>,
+    is_damaged: AtomicBool,
 }
 
-fn to_bincode(contents: &impl Serialize) -> Vec<u8> {
-    bincode::serde::encode_to_vec(contents, bincode::config::standard())
-        .expect("numbers and lists can be encoded")
+fn journal_path(path: &Path, number: usize) -> PathBuf {
+    if number == 0 { path.into() } else { path.with_added_extension(number.to_string()) }
 }
 
-/// It starts from the offset, so that a frame counts only in its own place.
-fn frame_crc(offset: u64, kind: u8, contents: &[u8]) -> u32 {
-    let mut crc = crc32fast::Hasher::new_with_initial(offset as u32);
-    crc.update(&[kind]);
-    crc.update(contents);
-    crc.finalize()
+/// The numbers of the journals that are there.
+fn journals_at(path: &Path) -> Vec<usize> {
+    let entries = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
+    let number = |entry: fs::DirEntry| {
+        let found = entry.path();
+        let number = found.extension()?.to_str()?.parse().ok().filter(|&number| number > 0)?;
+        (found.file_name() == journal_path(path, number).file_name()).then_some(number)
+    };
+    path.exists().then_some(0).into_iter().chain(entries.filter_map(number)).collect()
 }
 
 impl Checkpoint {
-    /// Locks the file, and finds the tiers that an earlier run has left in it.
+    /// The bytes that earlier runs have left.
+    pub(crate) fn bytes_at(path: &Path) -> u64 {
+        let len = |number| fs::metadata(journal_path(path, number)).map_or(0, |file| file.len());
+        journals_at(path).into_iter().map(len).sum()
+    }
+
+    /// Locks the files, and finds the tiers that earlier runs have left in them. All ranks call it.
     pub(crate) fn open(
         path: PathBuf,
         identity: &Identity,
         packing: Packing,
+        cluster: Option<&Cluster>,
         control: &Control,
     ) -> Result<Self> {
-        let failed = Error::at(path.clone());
-        let mut file = open_locked(&path, control)?;
-        let header = [&CHECKPOINT_MAGIC[..], &to_bincode(&(VERSION, identity))].concat();
-        if !read_at(&file, 0, header.len()).is_ok_and(|found| found == header) {
-            if file.metadata().map_err(&failed)?.len() > 0 {
-                control.tell(Event::Restarted);
-            }
-            file.set_len(0).map_err(&failed)?;
-            file.write_all_at(0, &header).map_err(&failed)?;
+        let (own, ranks) = cluster.map_or((0, 1), |cluster| (cluster.rank, cluster.ranks));
+        let left_over =
+            journals_at(&path).into_iter().filter(|&number| number > own && number % ranks == own);
+        let locked: Vec<_> = [own].into_iter().chain(left_over).collect();
+        let header = [&CHECKPOINT_MAGIC[..], &binary::encode(&(VERSION, identity))].concat();
+        let mut journals = FxHashMap::default();
+        let mut tiers = FxHashMap::default();
+        for &number in &locked {
+            let (journal, records) =
+                Journal::take_up(journal_path(&path, number), &header, control)?;
+            journals.insert(number, Arc::new(journal));
+            let records = records.iter().map_while(|record| binary::decode::<TierRecord>(record));
+            // A file that was renamed has the places of another.
+            let records = records
+                .filter(|(record, _)| record.slices.iter().all(|slice| slice.journal == number));
+            tiers.extend(records.map(|(record, _)| (record.tier, record)));
         }
-        let offset = file.metadata().map_err(&failed)?.len();
-        let end = Mutex::new(End { writer: file.try_clone().map_err(&failed)?, offset });
-        let mut checkpoint = Self { path, packing, file, end, tiers: Mutex::default() };
-        let end = checkpoint.scan(header.len() as u64, control)?;
-        checkpoint.file.set_len(end).map_err(failed)?;
-        checkpoint.end.get_mut().offset = end;
+        let (journals, tiers) = (journals.into(), tiers.into());
+        let checkpoint =
+            Self { path, packing, own, locked, journals, tiers, is_damaged: false.into() };
+        if let Some(cluster) = cluster {
+            checkpoint.merge(cluster, control)?;
+            checkpoint.check_is_shared(cluster)?;
+        }
         Ok(checkpoint)
     }
 
-    /// Takes in the records up to the first damage, and returns where the last one ends.
-    fn scan(&self, mut offset: u64, control: &Control) -> Result<u64> {
-        let mut end = offset;
-        while let Some(Frame { kind, contents }) = self.frame(offset) {
-            control.check()?;
-            offset += (FRAME_HEAD + contents.len()) as u64;
-            if kind == RECORD {
-                let decoded =
-                    bincode::serde::decode_from_slice(&contents, bincode::config::standard());
-                let Ok((TierRecord { tier, slices }, _)) = decoded else { break };
-                self.tiers.lock().insert(tier, slices);
-                end = offset;
-            }
-        }
-        Ok(end)
-    }
-
-    pub(crate) fn has(&self, tier: usize) -> bool {
-        self.tiers.lock().contains_key(&tier)
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.tiers.lock().is_empty()
-    }
-
-    pub(crate) fn remove(self) -> Result<()> {
-        std::fs::remove_file(&self.path).map_err(Error::at(&self.path))
-    }
-
-    /// Writes a tier. Any number of threads may do so at once.
-    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, control: &Control) -> Result<()> {
-        let mut record = TierRecord { tier, slices: Vec::new() };
-        for slice in Slice::ALL {
-            if let Some(cells) = solved.get(slice) {
-                let blocks = self.write_blocks(cells, control)?;
-                let len = cells.len() as u64;
-                record.slices.push(SliceRecord { slice, width: cells.width(), len, blocks });
-            }
-        }
-        self.append(RECORD, &to_bincode(&record))?;
-        self.tiers.lock().insert(tier, record.slices);
-        Ok(())
-    }
-
-    fn write_blocks(&self, cells: &Cells, control: &Control) -> Result<Vec<u64>> {
-        let len = cells.len() as u64;
-        threads::try_map(0..block::count(len), |number| {
-            control.check()?;
-            if self.packing == Packing::Raw {
-                return self.append(RAW_BLOCK, &cells.to_le_bytes(block::range(number, len)));
-            }
-            let bytes = block::encode(
-                &cells.widened(block::range(number, len)),
-                Coding::Plain,
-                Effort::Quick,
-            );
-            self.append(BLOCK, &bytes.map_err(Error::at(&self.path))?)
+    fn check_is_shared(&self, cluster: &Cluster) -> Result<()> {
+        let unseen = cluster.others().find(|&rank| !journal_path(&self.path, rank).exists());
+        unseen.map_or(Ok(()), |rank| {
+            Err(Error::Request(format!(
+                "{}: rank {} does not see what rank {rank} writes there; choose a folder that all ranks share",
+                folder_of(&self.path).display(),
+                cluster.rank,
+            )))
         })
     }
 
-    /// Returns where the frame begins.
-    fn append(&self, kind: u8, contents: &[u8]) -> Result<u64> {
-        let mut end = self.end.lock();
-        let offset = end.offset;
-        let len = (contents.len() as u32).to_le_bytes();
-        let crc = frame_crc(offset, kind, contents).to_le_bytes();
-        let frame = [&[kind], &len[..], &crc, contents].concat();
-        end.writer.write_all_at(offset, &frame).map_err(Error::at(&self.path))?;
-        end.offset += frame.len() as u64;
-        Ok(offset)
-    }
-
-    /// The frame at `offset`, if it is whole.
-    fn frame(&self, offset: u64) -> Option<Frame> {
-        let head = read_at(&self.file, offset, FRAME_HEAD).ok()?;
-        let kind = head[0];
-        let len = number(&head[1..5]);
-        let most = match kind {
-            BLOCK | RAW_BLOCK => block::MAX_BYTES as u64,
-            RECORD => self.end.lock().offset.saturating_sub(offset),
-            _ => return None,
+    /// Tells all ranks of the tiers that each has written. All of them call it.
+    pub(crate) fn merge(&self, cluster: &Cluster, control: &Control) -> Result<()> {
+        self.journal(self.own)?.sync()?;
+        // A network file system shows what is new only in a file that is opened anew.
+        self.journals.write().retain(|number, _| self.locked.contains(number));
+        let is_own = |record: &&TierRecord| {
+            record.slices.iter().all(|slice| self.locked.contains(&slice.journal))
         };
-        if len > most {
-            return None;
-        }
-        let contents = read_at(&self.file, offset + FRAME_HEAD as u64, len as usize).ok()?;
-        let is_whole = u64::from(frame_crc(offset, kind, &contents)) == number(&head[5..]);
-        is_whole.then_some(Frame { kind, contents })
+        let own: Vec<_> = self.tiers.read().values().filter(is_own).cloned().collect();
+        let others = cluster.gather_notes(&own, control)?.into_iter().flatten();
+        self.tiers.write().extend(others.map(|record| (record.tier, record)));
+        Ok(())
     }
 
-    fn block(&self, record: &SliceRecord, number: u64) -> Result<Cells> {
-        let frame = record.blocks.get(number as usize).and_then(|&offset| self.frame(offset));
+    pub(crate) fn has(&self, tier: usize) -> bool {
+        self.tiers.read().contains_key(&tier)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tiers.read().is_empty()
+    }
+
+    /// Whether a block could not be read back.
+    pub(crate) fn is_damaged(&self) -> bool {
+        self.is_damaged.load(Relaxed)
+    }
+
+    /// Deletes the files that this rank has locked.
+    pub(crate) fn remove(&self) -> Result<()> {
+        self.tiers.write().clear();
+        let journals = std::mem::take(&mut *self.journals.write());
+        let mut locked = self.locked.iter().filter_map(|number| journals.get(number));
+        locked.try_for_each(|journal| {
+            fs::remove_file(&journal.path).map_err(Error::at(&journal.path))
+        })
+    }
+
+    fn journal(&self, number: usize) -> Result<Arc<Journal>> {
+        if let Some(journal) = self.journals.read().get(&number) {
+            return Ok(journal.clone());
+        }
+        let journal = Arc::new(Journal::open(journal_path(&self.path, number))?);
+        Ok(self.journals.write().entry(number).or_insert(journal).clone())
+    }
+
+    /// Writes a tier. Any number of threads may do so at once.
+    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, crew: &Crew) -> Result<()> {
+        let journal = self.journal(self.own)?;
+        let blocks = solved
+            .slices()
+            .flat_map(|(_, cells)| block::ranges(cells.len()).map(move |block| (cells, block)));
+        let mut offsets = crew
+            .try_map(blocks, |(cells, block)| match self.packing {
+                Packing::Raw => journal.append(Kind::RawBlock, &cells.to_le_bytes(block)),
+                Packing::Compressed => {
+                    let bytes =
+                        block::encode_quickly(cells, block).map_err(Error::at(&journal.path))?;
+                    journal.append(Kind::Block, &bytes)
+                }
+            })?
+            .into_iter();
+        let record = |(slice, cells): (Slice, &Arc<Cells>)| {
+            let blocks = offsets.by_ref().take(cells.len().div_ceil(CELLS)).collect();
+            Arc::new(SliceRecord { slice, shape: cells.shape(), journal: self.own, blocks })
+        };
+        let record = TierRecord { tier, slices: solved.slices().map(record).collect() };
+        journal.append(Kind::Record, &binary::encode(&record))?;
+        self.tiers.write().insert(tier, record);
+        Ok(())
+    }
+
+    pub(super) fn block(&self, record: &SliceRecord, number: u64) -> Result<Cells> {
+        let journal = self.journal(record.journal)?;
+        let frame = record.blocks.get(number as usize).and_then(|&offset| journal.frame(offset));
         let Frame { kind, contents } = frame.ok_or_else(|| self.unreadable())?;
-        let len = block::range(number, record.len).len();
+        let len = block::range(number, record.shape.len as u64).len();
         let cells = match kind {
-            RAW_BLOCK => Some(Cells::from_le_bytes(record.width, &contents)?)
+            Kind::RawBlock => Some(Cells::from_le_bytes(record.shape.width, &contents)?)
                 .filter(|cells| cells.len() == len),
             _ => block::decode(&contents, len)?,
         };
         cells.ok_or_else(|| self.unreadable())
     }
 
-    fn record(&self, tier: usize, slice: Slice) -> Option<SliceRecord> {
-        self.tiers.lock().get(&tier)?.iter().find(|record| record.slice == slice).cloned()
+    pub(super) fn record(&self, SliceId { tier, slice }: SliceId) -> Option<Arc<SliceRecord>> {
+        self.tiers.read().get(&tier)?.slices.iter().find(|record| record.slice == slice).cloned()
+    }
+
+    /// The slices that it has of a tier.
+    pub(super) fn shapes(&self, tier: usize) -> Vec<(Slice, Shape)> {
+        let tiers = self.tiers.read();
+        let slices = tiers.get(&tier).into_iter().flat_map(|record| &record.slices);
+        slices.map(|record| (record.slice, record.shape)).collect()
     }
 
     /// The cells of a slice, or 0 if the tier has none.
     pub(crate) fn len(&self, tier: usize, slice: Slice) -> u64 {
-        self.record(tier, slice).map_or(0, |record| record.len)
+        self.record(slice.of(tier)).map_or(0, |record| record.shape.len as u64)
     }
 
-    fn unreadable(&self) -> Error {
-        bad_table(&self.path, "it cannot be read back; delete it")
+    pub(super) fn unreadable(&self) -> Error {
+        self.is_damaged.store(true, Relaxed);
+        bad_table(
+            &self.path,
+            "it cannot be read back; the same command solves again what is damaged",
+        )
     }
 
-    /// Reads those of `slices` that a tier has into memory.
-    pub(crate) fn load(&self, tier: usize, slices: &[Slice]) -> Result<SolvedTier> {
-        let mut solved = SolvedTier::default();
-        for record in slices.iter().filter_map(|&slice| self.record(tier, slice)) {
-            let mut cells = Cells::zeroed(record.width, record.len as usize)?;
-            for number in 0..block::count(record.len) {
-                let block = self.block(&record, number)?;
-                let start = block::range(number, record.len).start;
-                cells.set(start, block.widened(0..block.len()).into_iter());
-            }
-            solved = solved.with(record.slice, cells);
+    /// Asks the system to bring a slice from the disk into its cache.
+    pub(super) fn read_ahead(&self, record: &SliceRecord) {
+        let offsets = || record.blocks.iter().copied();
+        if let (Ok(journal), Some(first), Some(last)) =
+            (self.journal(record.journal), offsets().min(), offsets().max())
+        {
+            journal.read_ahead(first..last + CELLS as u64);
         }
-        Ok(solved)
     }
 
-    /// Lends a slice from its cell `start` on, with one block in memory at a time.
+    /// Lends a slice from its cell `start` on.
     pub(crate) fn reader(&self, tier: usize, slice: Slice, start: u64) -> Result<SliceReader<'_>> {
-        let record = self.record(tier, slice).ok_or_else(|| self.unreadable())?;
-        Ok(SliceReader { checkpoint: self, record, next: start, cells: Vec::new().into_iter() })
-    }
-}
-
-/// The cells of a slice on disk, in order.
-pub(crate) struct SliceReader<'a> {
-    checkpoint: &'a Checkpoint,
-    record: SliceRecord,
-    /// The first cell after `cells`.
-    next: u64,
-    cells: std::vec::IntoIter<i16>,
-}
-
-impl SliceReader<'_> {
-    /// Fills `out` with the next cells.
-    pub(crate) fn fill(&mut self, mut out: &mut [i16]) -> Result<()> {
-        self.runs(out.len() as u64, |run| {
-            out.split_off_mut(..run.len()).expect("the runs fit").copy_from_slice(run);
-            Ok(())
-        })
-    }
-
-    /// Calls `take` with the next `len` cells, in runs.
-    pub(crate) fn runs(
-        &mut self,
-        mut len: u64,
-        mut take: impl FnMut(&[i16]) -> Result<()>,
-    ) -> Result<()> {
-        while len > 0 {
-            if self.cells.len() == 0 {
-                self.refill()?;
-            }
-            let run = self.cells.as_slice();
-            let run = &run[..run.len().min(len as usize)];
-            take(run)?;
-            len -= run.len() as u64;
-            self.cells.nth(run.len() - 1);
-        }
-        Ok(())
-    }
-
-    /// Asks the processor for the next cells, for a caller that takes turns among many readers.
-    #[inline]
-    pub(crate) fn prefetch(&self, len: usize) {
-        prefetch_all(&self.cells.as_slice()[..len.min(self.cells.len())]);
-    }
-
-    fn refill(&mut self) -> Result<()> {
-        if self.next >= self.record.len {
-            return Err(self.checkpoint.unreadable());
-        }
-        let block = self.checkpoint.block(&self.record, self.next / CELLS as u64)?;
-        self.cells = block.widened(self.next as usize % CELLS..block.len()).into_iter();
-        self.next += self.cells.len() as u64;
-        Ok(())
+        let record = self.record(slice.of(tier)).ok_or_else(|| self.unreadable())?;
+        Ok(SliceReader::new(self, record, start))
     }
 }

@@ -1,19 +1,29 @@
-//! Where solved tiers are kept: in memory, in a checkpoint, and as a table. It knows no game.
+//! Where solved tiers are kept: in memory, on disk, with other ranks, and as a table. It knows no game.
 
 mod block;
+mod cache;
 mod cells;
 mod checkpoint;
-mod memory;
+mod journal;
+mod loan;
+mod remote;
+mod slice_reader;
+mod slices;
 pub(crate) mod table;
+mod tiers;
 
 use std::fs::File;
 use std::path::Path;
 
 pub(crate) use block::Coding;
-pub(crate) use cells::{Cells, Slice, SolvedTier};
-pub(crate) use checkpoint::{Checkpoint, Identity, Packing, SliceReader};
-pub(crate) use memory::MemoryStore;
+pub(crate) use cells::{Cells, Shape};
+pub(crate) use checkpoint::{Checkpoint, Identity, Packing};
+pub(crate) use loan::{Loan, SliceView};
 use positioned_io::ReadAt;
+pub(crate) use remote::{Homes, Lender};
+pub(crate) use slice_reader::SliceReader;
+pub(crate) use slices::{Slice, SliceId, SolvedTier};
+pub(crate) use tiers::{Placement, TierStore};
 
 use crate::error::Error;
 

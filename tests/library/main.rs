@@ -19,6 +19,7 @@ mod puzzles;
 mod readings;
 mod reports;
 mod simulations;
+mod spills;
 #[expect(dead_code, reason = "these tests need only some of it")]
 #[path = "../api/support.rs"]
 mod support;

@@ -167,7 +167,7 @@ fn kernel<G: Solvable>(case: Case, kernel: Kernel) -> Benchmark {
         Benchmark::new(case.flags, kernel.name(), Kind::Solve, move |game: G, control| {
             let control = control.kernel(kernel);
             Ok(Box::new(move || {
-                checked_size(case, &Solution::of(Plan::new(&game, case.up_to)?, None, &control)?)
+                checked_size(case, &Solution::of(Plan::new(&game, case.up_to)?, &control)?)
             }))
         });
     benchmark.work.extend(case.up_to.map(|limit| format!(" --up-to {limit}")));

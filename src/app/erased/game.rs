@@ -1,5 +1,6 @@
 //! [`AnyGame`], for every game.
 
+use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,7 +19,9 @@ use crate::error::Result;
 use crate::model::{PASS, Side, Terms, Value, rules_with};
 use crate::runtime::Control;
 use crate::search::Searcher;
-use crate::solve::{Plan, Purpose, Solution, Solvable, Table, save};
+use crate::solve::{
+    Forecast, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve_with,
+};
 
 /// The most that a table's cache of blocks takes.
 const MOST_CACHE: u64 = 4 << 30;
@@ -152,7 +155,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>> {
-        let values = Solution::of(self.plan(scope)?, None, control)?;
+        let values = Solution::of(self.plan(scope)?, control)?;
         Ok(Box::new(ErasedValues { game: self.clone(), values }))
     }
 
@@ -162,8 +165,28 @@ impl<G: Solvable> AnyGame for Erased<G> {
         path: &Path,
         control: &Control,
     ) -> Result<Box<dyn AnySolution>> {
-        let values = save(&self.game, up_to, path, control)?;
+        self.solve_with(
+            &SolveSettings { up_to, save: Some(path.into()), ..Default::default() },
+            control,
+        )
+    }
+
+    fn solve_with(
+        &self,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Box<dyn AnySolution>> {
+        let values = solve_with(&self.game, settings, control)?;
         Ok(Box::new(ErasedValues { game: self.clone(), values }))
+    }
+
+    fn forecast(
+        &self,
+        settings: &SolveSettings,
+        ranks: NonZero<usize>,
+        control: &Control,
+    ) -> Result<Forecast> {
+        forecast(&self.game, settings, ranks.get(), control)
     }
 
     fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>> {

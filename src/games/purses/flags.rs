@@ -3,10 +3,14 @@
 //! A ban takes away one carry, so it can lower the value only if that is the one best move. Each
 //! layout therefore has at most one *costly* ban, and no position with a flag needs a cell.
 
+use std::cmp::Ordering;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{MAX_PURSES, Phase};
+use crate::error::Result;
 use crate::model::Value;
+use crate::store::SliceView;
 
 /// The ban that lowers a layout's value. A tier's flags are these, in the order of their layouts.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -17,6 +21,31 @@ pub(super) struct CostlyBan {
     pub carry: i16,
     /// The coins that it costs.
     pub loss: i16,
+}
+
+impl CostlyBan {
+    /// The cells that one takes in a tier's flags.
+    pub(super) const CELLS: usize = size_of::<Self>() / size_of::<i16>();
+
+    /// That of a layout, if it has one.
+    #[inline]
+    pub(super) fn find(flags: SliceView, layout: u64) -> Result<Option<Self>> {
+        let mut unknown = 0..flags.len() / Self::CELLS;
+        while !unknown.is_empty() {
+            let middle = unknown.start.midpoint(unknown.end);
+            let mut cells = [0; Self::CELLS];
+            for (at, cell) in (middle * Self::CELLS..).zip(&mut cells) {
+                *cell = flags.get(at)?;
+            }
+            let ban: Self = bytemuck::cast(cells);
+            match u64::from(ban.layout).cmp(&layout) {
+                Ordering::Less => unknown.start = middle + 1,
+                Ordering::Equal => return Ok(Some(ban)),
+                Ordering::Greater => unknown.end = middle,
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// A carry between two common purses. They differ, so it is never 0.

@@ -90,14 +90,12 @@ struct SavedBans<'a> {
 }
 
 impl<'a> SavedBans<'a> {
-    const CELLS: usize = size_of::<CostlyBan>() / size_of::<i16>();
-
     /// Those of `layout` and later ones.
     fn from(layout: u64, tier: usize, tiers: &'a Checkpoint) -> Result<Self> {
-        let all = tiers.len(tier, Slice::Flags) / Self::CELLS as u64;
+        let all = tiers.len(tier, Slice::Flags) / CostlyBan::CELLS as u64;
         let at = |ban: u64| -> Result<Self> {
-            let cells =
-                (ban < all).then(|| tiers.reader(tier, Slice::Flags, ban * Self::CELLS as u64));
+            let cells = (ban < all)
+                .then(|| tiers.reader(tier, Slice::Flags, ban * CostlyBan::CELLS as u64));
             Ok(Self { cells: cells.transpose()?, left: all - ban })
         };
         let mut unknown = 0..if layout == 0 { 0 } else { all };
@@ -115,7 +113,7 @@ impl<'a> SavedBans<'a> {
     fn next(&mut self) -> Result<Option<CostlyBan>> {
         let Some(reader) = self.cells.as_mut().filter(|_| self.left > 0) else { return Ok(None) };
         self.left -= 1;
-        let mut cells = [0; SavedBans::CELLS];
+        let mut cells = [0; CostlyBan::CELLS];
         reader.fill(&mut cells)?;
         Ok(Some(bytemuck::cast(cells)))
     }
@@ -145,9 +143,9 @@ impl TableLayout<Position> for PurseLayout {
         for carries in blocks(Plane::Carry) {
             count += carries?.into_iter().filter(|&carry| carry != 0).count();
         }
-        let mut cells = Buffer::zeroed(count * SavedBans::CELLS)?;
+        let mut cells = Buffer::zeroed(count * CostlyBan::CELLS)?;
         let mut bans =
-            bytemuck::cast_slice_mut::<i16, [i16; SavedBans::CELLS]>(&mut cells).iter_mut();
+            bytemuck::cast_slice_mut::<i16, [i16; CostlyBan::CELLS]>(&mut cells).iter_mut();
         let mut layouts = 0..;
         for (carries, losses) in blocks(Plane::Carry).zip(blocks(Plane::Loss)) {
             let costly = izip!(carries?, losses?, &mut layouts).filter(|&(carry, ..)| carry != 0);

@@ -1,6 +1,6 @@
 //! The dense engine, which knows only a game's rules and its space.
 //!
-//! A tier takes three passes, each shared among the threads:
+//! A tier takes three passes, each shared among the threads and the ranks:
 //!
 //! 1. Value the moves that leave the tier. A position's best is its *way out*.
 //! 2. List the moves inside the tier that could beat the way out. Positions that have such *edges*
@@ -16,45 +16,64 @@ mod tier;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use self::tier::TierPass;
 use super::check::{check_start, check_tiers};
-use super::{BoxedSolver, Plan, Purpose, Solvable, SolverKind, TierSolver, Wanted};
+use super::plan::dependencies;
+use super::{
+    BoxedSolver, Division, Footprint, Job, Plan, Purpose, Solvable, SolverKind, TierSolver,
+};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::runtime::Control;
 use crate::solve::vectors::cell_size;
-use crate::store::{MemoryStore, Slice, SolvedTier};
+use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
+/// About the share of its cells' bytes that a tier takes on disk.
+const SPILLED_SHARE: f64 = 0.25;
 /// A tier up to this size is checked whole before it is solved, and a larger one in samples.
 const CHECKED_WHOLE: u64 = 1 << 14;
 
 pub(super) const fn kind<G: Solvable>() -> SolverKind<G> {
-    SolverKind { form: "dense 1", is_dense: true, keeps_values: true, memory, build, graphs: None }
+    SolverKind {
+        form: "dense 1",
+        is_dense: true,
+        division: Division::Parts,
+        kept: &[Slice::Values],
+        footprint,
+        work: |plan| plan.tiers().map(|tier| plan.space().size(tier) as f64).sum(),
+        build,
+        graphs: None,
+    }
 }
 
 /// Without the edges. They take what memory is left, and those that do not fit are listed again
 /// for each sweep.
-fn memory<G: Solvable>(plan: &Plan<G>, purpose: Purpose) -> Result<f64> {
+fn footprint<G: Solvable>(plan: &Plan<G>, purpose: Purpose) -> Result<Footprint> {
     let sizes = || plan.tiers().map(|tier| plan.space().size(tier));
     let all: f64 = sizes().map(|size| size as f64).sum();
     let largest = sizes().max().unwrap_or(0);
     let (lower, upper) = plan.game().bounds(&plan.game().start());
     let cell = cell_size(upper.halves().abs_diff(lower.halves()) as usize);
     let at_hand = if purpose == Purpose::Hold { 0 } else { largest };
-    let needed = all * cell + at_hand as f64 * tier::BYTES_PER_POSITION as f64;
+    let workspace = at_hand as f64 * tier::BYTES_PER_POSITION as f64;
     if largest > open::MOST_RANKS {
-        return Err(Error::past_numbering(all, needed));
+        return Err(Error::past_numbering(all, all * cell + workspace));
     }
-    Ok(needed)
+    Ok(Footprint {
+        workspace,
+        ..Footprint::of_tiers(all * cell, largest as f64 * cell, SPILLED_SHARE)
+    })
 }
 
 fn build<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<BoxedSolver<G>> {
     check_start(plan)?;
-    let spare = control.budget() as f64 - memory(plan, Purpose::Solve)?;
+    plan.tiers().try_for_each(|tier| dependencies(&**plan.space(), tier).map(drop))?;
     Ok(Box::new(Dense {
         game: plan.game().clone(),
         space: plan.space().clone(),
-        edge_bytes: (0.75 * spare) as u64,
+        edge_bytes: control.budget() / 4 * 3,
     }))
 }
 
@@ -65,19 +84,20 @@ struct Dense<G: Solvable> {
 }
 
 impl<G: Solvable> TierSolver<G::Position> for Dense<G> {
-    fn solve(
-        &self,
-        tier: usize,
-        lower: &MemoryStore,
-        _wanted: Wanted,
-        control: &Control,
-    ) -> Result<SolvedTier> {
-        let check = || check_tiers(&self.game, &*self.space, tier..=tier, &control.silent());
+    fn reads(&self, tier: usize) -> Vec<SliceId> {
+        let lower = self.space.dependencies(tier).into_iter().sorted().dedup();
+        lower.map(|lower| Slice::Values.of(lower)).collect()
+    }
+
+    fn solve(&self, job: &Job) -> Result<SolvedTier> {
+        let tier = job.tier;
+        let check =
+            || check_tiers(&self.game, &*self.space, tier..=tier, &job.crew.control.silent());
         if self.space.size(tier) <= CHECKED_WHOLE {
             check()?;
         }
-        let pass = TierPass::new(&self.game, &*self.space, tier, lower, control)?;
-        let Some(values) = pass.solve(self.edge_bytes)? else {
+        let Some(values) = TierPass::new(&self.game, &*self.space, job)?.solve(self.edge_bytes)?
+        else {
             check()?;
             let cause =
                 format!("the game is wrong in tier {tier}: its moves are not always the same");
@@ -87,9 +107,15 @@ impl<G: Solvable> TierSolver<G::Position> for Dense<G> {
     }
 
     #[inline]
-    fn look_up(&self, position: &G::Position, tier: usize, store: &MemoryStore) -> Option<Value> {
-        let values = store.slice(tier, Slice::Values);
-        let rank = self.space.rank(position)?.rank as usize;
-        (rank < values.len()).then(|| Value::from_halves(values.get(rank).into()))
+    fn look_up(
+        &self,
+        position: &G::Position,
+        tier: usize,
+        store: &TierStore,
+    ) -> Result<Option<Value>> {
+        let values = store.view(Slice::Values.of(tier));
+        let rank = self.space.rank(position).map(|place| place.rank as usize);
+        let Some(rank) = rank.filter(|&rank| rank < values.len()) else { return Ok(None) };
+        Ok(Some(Value::from_halves(values.get(rank)?.into())))
     }
 }

@@ -7,27 +7,39 @@ use std::sync::atomic::{AtomicI16, AtomicU64};
 use super::open::{self, Edge, Open};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space, Value};
-use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
-use crate::runtime::threads::{self, PART, parts};
-use crate::solve::Solvable;
+use crate::runtime::threads::{PART, parts};
 use crate::solve::check::Checker;
 use crate::solve::vectors::Cell;
-use crate::store::{Cells, MemoryStore, Slice};
+use crate::solve::{Job, Solvable};
+use crate::store::{Cells, Slice};
 
 /// What the tier at hand takes beside its values and its edges, if all of it is open.
 pub(super) const BYTES_PER_POSITION: usize = size_of::<AtomicI16>() + size_of::<Open>();
 /// In place of the way out, where every move stays in the tier.
 const NO_WAY_OUT: i16 = i16::MIN;
 
+/// The cells that a thread takes at a time, where it only reads or copies them.
+const LARGE_PART: usize = 1 << 16;
+
 const _: () = assert!(PART <= 1 << u16::BITS, "an offset in a part fits `Open`");
 
 /// The open positions among some ranks.
 struct Part {
+    number: usize,
     ranks: Range<u64>,
     open: Vec<Open>,
     /// `None` if they did not fit in memory.
     edges: Option<Vec<Edge>>,
+}
+
+/// What the first pass has of a lower tier.
+#[derive(Clone, Copy)]
+enum Lower<'a> {
+    /// It is no dependency.
+    Unread,
+    InOtherBatch,
+    Lent(&'a Cells),
 }
 
 /// A method returns `None` where the space or the game breaks a promise. The checker can say how.
@@ -35,64 +47,65 @@ pub(super) struct TierPass<'a, G: Solvable> {
     game: &'a G,
     space: &'a G::Space,
     tier: usize,
-    /// By tier, the values of the dependencies.
-    lower: Vec<Option<&'a Cells>>,
+    job: &'a Job<'a>,
     cells: Buffer<AtomicI16>,
-    control: &'a Control,
 }
 
 impl<'a, G: Solvable> TierPass<'a, G> {
-    pub(super) fn new(
-        game: &'a G,
-        space: &'a G::Space,
-        tier: usize,
-        store: &'a MemoryStore,
-        control: &'a Control,
-    ) -> Result<Self> {
-        let mut lower = vec![None; tier];
-        for dependency in space.dependencies(tier) {
-            lower[dependency] = Some(store.slice(dependency, Slice::Values));
-        }
-        let cells = Buffer::zeroed(space.size(tier) as usize)?;
-        Ok(Self { game, space, tier, lower, cells, control })
+    pub(super) fn new(game: &'a G, space: &'a G::Space, job: &'a Job<'a>) -> Result<Self> {
+        Ok(Self {
+            game,
+            space,
+            tier: job.tier,
+            job,
+            cells: Buffer::zeroed(space.size(job.tier) as usize)?,
+        })
     }
 
     /// The tier's values, with at most `edge_bytes` of edges held at once.
     pub(super) fn solve(&self, edge_bytes: u64) -> Result<Option<Cells>> {
-        let checker = Checker::new(self.game, self.space, self.tier)?;
-        let reaches = self.map_parts(|ranks| {
-            checker.check(ranks.start..ranks.start + 1).ok()?;
-            self.value_ways_out(ranks)
-        })?;
-        let Some(reaches) = reaches else { return Ok(None) };
-        let reach = self.check_reach(reaches.into_iter().max().unwrap_or(0))?;
+        let crew = self.job.crew;
+        let own: Vec<_> =
+            crew.own(parts(self.cells.len() as u64)).map(|(number, _)| number).collect();
+        if !self.value_ways_out(&own)? {
+            return Ok(None);
+        }
+        self.trade(&own)?;
+        let reach = self.reach()?;
 
         let spare = AtomicU64::new(edge_bytes);
-        let Some(mut parts) = self.map_parts(|ranks| self.open_part(ranks, reach, &spare))? else {
+        let parts = crew.map(&own, |&number| self.open_part(number, reach, &spare))?;
+        let Some(mut parts) = parts.into_iter().collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
-        threads::for_each(&parts, |part| self.start(part, reach));
+        crew.for_each(&parts, |part| self.start(part, reach))?;
+        self.trade(&own)?;
         loop {
             parts.retain(|part| !part.open.is_empty());
-            let sweep = |part: &mut Part| self.control.check().map(|()| self.sweep(part, reach));
-            let changes: Option<Vec<bool>> =
-                threads::try_map(&mut parts, sweep)?.into_iter().collect();
-            match changes {
-                None => return Ok(None),
-                Some(changes) if changes.contains(&true) => {}
-                Some(_) => break,
+            let changes =
+                crew.map(&mut parts, |part| Some(self.sweep(part, reach)?.then_some(part.number)))?;
+            let Some(changes) = changes.into_iter().collect::<Option<Vec<_>>>() else {
+                return Ok(None);
+            };
+            if !self.trade(&changes.into_iter().flatten().collect::<Vec<_>>())? {
+                break;
             }
         }
         drop(parts);
         if i8::holds(reach as usize) { self.values::<i8>() } else { self.values::<i16>() }.map(Some)
     }
 
-    fn map_parts<T: Send>(
-        &self,
-        work: impl Fn(Range<u64>) -> Option<T> + Sync,
-    ) -> Result<Option<Vec<T>>> {
-        let work = |ranks| self.control.check().map(|()| work(ranks));
-        Ok(threads::try_map(parts(self.cells.len() as u64), work)?.into_iter().collect())
+    fn ranks_of(&self, part: usize) -> Range<u64> {
+        part as u64 * PART..(self.cells.len() as u64).min((part as u64 + 1) * PART)
+    }
+
+    /// Gives the other ranks the cells of these parts, and takes theirs. Returns whether there were any.
+    fn trade(&self, parts: &[usize]) -> Result<bool> {
+        let cells = |part| self.cells_of(&self.ranks_of(part));
+        let pack = |part| cells(part).iter().map(|cell| cell.load(Relaxed)).collect();
+        self.job.crew.trade(parts, &pack, &mut |part, values: &[i16]| {
+            cells(part).iter().zip(values).for_each(|(cell, &value)| cell.store(value, Relaxed));
+        })
     }
 
     /// Calls `visit` with each position and its offset in `ranks`.
@@ -116,8 +129,31 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         &self.cells[ranks.start as usize..ranks.end as usize]
     }
 
-    /// The first pass. Returns the largest gain or loss among these ways out.
-    fn value_ways_out(&self, ranks: Range<u64>) -> Option<u32> {
+    /// The first pass, over these parts. Returns whether the space and the game are sound.
+    fn value_ways_out(&self, parts: &[usize]) -> Result<bool> {
+        let checker = Checker::new(self.game, self.space, self.tier)?;
+        let mut is_first = true;
+        let mut is_sound = true;
+        self.job.borrow_in_batches(&mut |loan| {
+            let mut lower = vec![Lower::Unread; self.tier];
+            let lent = loan.by_tier(self.tier, |tier| loan.slice(Slice::Values.of(tier)));
+            for id in self.job.reads {
+                lower[id.tier] = lent[id.tier].map_or(Lower::InOtherBatch, Lower::Lent);
+            }
+            let reaches = self.job.crew.map(parts, |&part| {
+                let ranks = self.ranks_of(part);
+                checker.check(ranks.start..ranks.start + 1).ok()?;
+                self.raise_ways_out(ranks, &lower, is_first)
+            })?;
+            is_first = false;
+            is_sound &= !reaches.contains(&None);
+            self.check_reach(reaches.into_iter().flatten().max().unwrap_or(0))
+        })?;
+        Ok(is_sound)
+    }
+
+    /// Takes in the moves to one batch. Returns the largest gain or loss among the best of them.
+    fn raise_ways_out(&self, ranks: Range<u64>, lower: &[Lower], is_first: bool) -> Option<u32> {
         let cells = self.cells_of(&ranks);
         let mut reach = 0;
         self.for_each(&ranks, |offset, position| {
@@ -125,18 +161,30 @@ impl<'a, G: Solvable> TierPass<'a, G> {
             if self.space.rank(position) != Some(place) {
                 return None;
             }
-            let way_out = self.way_out(position)?.map(Value::halves);
+            let way_out = self.way_out(position, lower)?.map(Value::halves);
             reach = reach.max(way_out.map_or(0, i32::unsigned_abs));
+            let before = if is_first { NO_WAY_OUT } else { cells[offset].load(Relaxed) };
             // One that does not fit is refused by `check_reach`, before any cell is read.
-            cells[offset].store(way_out.map_or(NO_WAY_OUT, |halves| halves as i16), Relaxed);
+            cells[offset]
+                .store(way_out.map_or(before, |halves| before.max(halves as i16)), Relaxed);
             Some(())
         })?;
         Some(reach)
     }
 
+    /// Every value is a way out, its negation or 0, so the largest way out bounds them all.
+    fn reach(&self) -> Result<i16> {
+        let largest = |cells: &[AtomicI16]| {
+            let ways_out = cells.iter().map(|cell| cell.load(Relaxed));
+            // That of no way out wraps round to itself, which is below all others.
+            ways_out.map(i16::wrapping_abs).fold(0, i16::max)
+        };
+        Ok(self.job.crew.map(self.cells.chunks(LARGE_PART), largest)?.into_iter().fold(0, i16::max))
+    }
+
     /// What is still to come if the game ends here or the tier is left at once, where it can be.
     #[inline]
-    fn way_out(&self, position: &G::Position) -> Option<Option<Value>> {
+    fn way_out(&self, position: &G::Position, lower: &[Lower]) -> Option<Option<Value>> {
         let game = self.game;
         let standing = game.standing(position);
         if let Some(result) = game.result(position) {
@@ -152,25 +200,23 @@ impl<'a, G: Solvable> TierPass<'a, G> {
             let gain = game.standing(&next).seen_by(mover, owner) - standing;
             if self.space.tier_of(&next) == Some(self.tier) {
                 is_sound &= gain == Value::ZERO;
-            } else if let Some(to_come) = self.lower_value(&next) {
-                best = best.max(Some(gain + to_come.seen_by(mover, owner)));
-            } else {
-                is_sound = false;
+                return;
+            }
+            let place = self.space.rank(&next);
+            match place.and_then(|Place { tier, rank }| Some((lower.get(tier)?, rank as usize))) {
+                Some((Lower::Lent(values), rank)) if rank < values.len() => {
+                    let to_come = Value::from_halves(values.get(rank).into());
+                    best = best.max(Some(gain + to_come.seen_by(mover, owner)));
+                }
+                Some((Lower::InOtherBatch, _)) => {}
+                _ => is_sound = false,
             }
         });
         (is_sound && has_moves).then_some(best)
     }
 
-    #[inline]
-    fn lower_value(&self, position: &G::Position) -> Option<Value> {
-        let Place { tier, rank } = self.space.rank(position)?;
-        let values = self.lower.get(tier).copied()??;
-        (rank < values.len() as u64).then(|| Value::from_halves(values.get(rank as usize).into()))
-    }
-
-    /// Every value is a way out, its negation or 0, so the largest way out bounds them all.
-    fn check_reach(&self, reach: u32) -> Result<i16> {
-        i16::try_from(reach).map_err(|_| {
+    fn check_reach(&self, reach: u32) -> Result<()> {
+        i16::try_from(reach).map(drop).map_err(|_| {
             Error::Rules(format!(
                 "in tier {}, {} points are still to come, and a table holds at most {}; count in \
                  larger units",
@@ -209,7 +255,8 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     }
 
     /// The second pass. It only reads the cells, which still hold the ways out.
-    fn open_part(&self, ranks: Range<u64>, reach: i16, spare: &AtomicU64) -> Option<Part> {
+    fn open_part(&self, number: usize, reach: i16, spare: &AtomicU64) -> Option<Part> {
+        let ranks = self.ranks_of(number);
         let floor_at = |rank: usize| self.cells[rank].load(Relaxed).max(-reach);
         let mut open = Vec::new();
         let mut edges = Vec::new();
@@ -229,7 +276,7 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         edges.shrink_to_fit();
         let bytes = size_of_val(&edges[..]) as u64;
         let fits = spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(bytes)).is_ok();
-        Some(Part { ranks, open, edges: fits.then_some(edges) })
+        Some(Part { number, ranks, open, edges: fits.then_some(edges) })
     }
 
     /// Gives the settled positions their values, and the open ones their first.
@@ -266,12 +313,12 @@ impl<'a, G: Solvable> TierPass<'a, G> {
 
     fn values<T: Cell>(&self) -> Result<Cells> {
         let mut values = Buffer::<T>::zeroed(self.cells.len())?;
-        let pairs = values.chunks_mut(PART as usize).zip(self.cells.chunks(PART as usize));
-        threads::for_each(pairs, |(values, cells)| {
+        let pairs = values.chunks_mut(LARGE_PART).zip(self.cells.chunks(LARGE_PART));
+        self.job.crew.for_each(pairs, |(values, cells)| {
             for (value, cell) in values.iter_mut().zip(cells) {
                 *value = T::of(cell.load(Relaxed).into());
             }
-        });
+        })?;
         Ok(T::into_cells(values))
     }
 }

@@ -44,7 +44,7 @@ struct BlockBytes;
 
 impl Weighter<u64, Arc<Cells>> for BlockBytes {
     fn weight(&self, _number: &u64, block: &Arc<Cells>) -> u64 {
-        block.bytes() as u64 + 192
+        block.shape().bytes() + 192
     }
 }
 

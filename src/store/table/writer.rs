@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
 use crate::runtime::threads;
-use crate::store::block::{self, CELLS, Coding, Effort};
+use crate::store::block::{self, CELLS, Coding};
 use crate::store::{Checkpoint, Slice};
 
 /// The blocks of a piece, unless its contents ask for more, and those between two reports.
@@ -93,7 +93,7 @@ impl PieceWriter<'_> {
     }
 
     fn end_block(&mut self) -> Result<()> {
-        let bytes = block::encode(&self.block, self.coding, Effort::Small);
+        let bytes = block::encode(&self.block, self.coding);
         self.encoded.push(bytes.map_err(Error::at(self.path))?);
         self.cells += self.block.len() as u64;
         self.block.clear();

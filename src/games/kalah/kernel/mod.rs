@@ -15,23 +15,30 @@ use crate::model::{Space, Value};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
 use crate::solve::vectors::{Cell, cell_size};
-use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
-use crate::store::{MemoryStore, Slice, SolvedTier};
+use crate::solve::{BoxedSolver, Division, Footprint, Job, Plan, Purpose, SolverKind, TierSolver};
+use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
 pub(super) const KIND: SolverKind<Kalah> = SolverKind {
     form: "kalah 1",
     is_dense: false,
-    keeps_values: true,
-    memory,
+    division: Division::Parts,
+    kept: &[Slice::Values],
+    footprint,
+    work: |plan| plan.positions() as f64,
     build,
     graphs: None,
 };
 
-fn memory(plan: &Plan<Kalah>, purpose: Purpose) -> Result<f64> {
+/// About the share of its cells' bytes that a tier takes on disk.
+const SPILLED_SHARE: f64 = 0.35;
+
+fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let seeds = plan.space().halves.limit;
+    let [all, top] =
+        [plan.positions(), plan.space().size(seeds)].map(|cells| cells as f64 * cell_size(seeds));
     // The matrix with equal sums is copied, and is at most half of its tier.
-    let copy = if purpose == Purpose::Hold { 0.0 } else { plan.space().size(seeds) as f64 / 2.0 };
-    Ok(cell_size(seeds) * (plan.positions() as f64 + copy))
+    let copy = if purpose == Purpose::Hold { 0.0 } else { top / 2.0 };
+    Ok(Footprint { workspace: copy, ..Footprint::of_tiers(all, top, SPILLED_SHARE) })
 }
 
 fn build(plan: &Plan<Kalah>, _control: &Control) -> Result<BoxedSolver<Kalah>> {
@@ -51,24 +58,25 @@ struct KalahSolver<T> {
 }
 
 impl<T: Cell> TierSolver<Position> for KalahSolver<T> {
-    fn solve(
-        &self,
-        tier: usize,
-        store: &MemoryStore,
-        _wanted: Wanted,
-        control: &Control,
-    ) -> Result<SolvedTier> {
-        let lower: Vec<_> =
-            (0..tier).map(|tier| T::in_cells(store.slice(tier, Slice::Values))).collect();
-        let mut cells = Buffer::zeroed(self.space.size(tier) as usize)?;
-        TierPass { halves: &self.space.halves, sowings: &self.sowings, lower: &lower }
-            .solve(&mut cells, control)?;
+    fn reads(&self, tier: usize) -> Vec<SliceId> {
+        (0..tier).map(|lower| Slice::Values.of(lower)).collect()
+    }
+
+    fn solve(&self, job: &Job) -> Result<SolvedTier> {
+        let mut cells = Buffer::<T>::zeroed(self.space.size(job.tier) as usize)?;
+        TierPass { halves: &self.space.halves, sowings: &self.sowings, total: job.tier }
+            .solve(&mut cells, job)?;
         Ok(SolvedTier::default().with(Slice::Values, T::into_cells(cells)))
     }
 
     #[inline]
-    fn look_up(&self, position: &Position, tier: usize, store: &MemoryStore) -> Option<Value> {
-        let rank = self.space.rank(position)?.rank;
-        Some(Value::points(store.slice(tier, Slice::Values).get(rank as usize)))
+    fn look_up(
+        &self,
+        position: &Position,
+        tier: usize,
+        store: &TierStore,
+    ) -> Result<Option<Value>> {
+        let Some(place) = self.space.rank(position) else { return Ok(None) };
+        Ok(Some(Value::points(store.view(Slice::Values.of(tier)).get(place.rank as usize)?)))
     }
 }

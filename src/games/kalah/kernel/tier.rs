@@ -15,9 +15,10 @@ use super::sowings::{SideMove, Sowings};
 use crate::error::Result;
 use crate::games::ranking::halves::{Half, Halves, Ranked};
 use crate::model::ByRole;
-use crate::runtime::Control;
-use crate::runtime::threads;
+use crate::runtime::crew::Crew;
+use crate::solve::Job;
 use crate::solve::vectors::{Cell, cut};
+use crate::store::Slice;
 
 /// The rows that a thread takes at a time.
 const ROWS: usize = 128;
@@ -50,17 +51,26 @@ struct Inner {
     unless_seeds_in: Option<usize>,
 }
 
-pub(super) struct TierPass<'a, T> {
-    pub halves: &'a Halves,
-    pub sowings: &'a Sowings,
-    /// All tiers below.
-    pub lower: &'a [&'a [T]],
+/// By tier, the cells of those below that are in memory.
+type Lower<'a, T> = [Option<&'a [T]>];
+
+/// Some rows of a matrix.
+struct Rows<'a, T> {
+    sums: ByRole<usize>,
+    first: usize,
+    cells: &'a mut [T],
 }
 
-impl<T: Cell> TierPass<'_, T> {
-    pub(super) fn solve(&self, cells: &mut [T], control: &Control) -> Result<()> {
-        let total = self.lower.len();
-        let sums = |opponent: usize| ByRole { mover: total - opponent, opponent };
+pub(super) struct TierPass<'a> {
+    pub halves: &'a Halves,
+    pub sowings: &'a Sowings,
+    /// The seeds in play.
+    pub total: usize,
+}
+
+impl TierPass<'_> {
+    pub(super) fn solve<T: Cell>(&self, cells: &mut [T], job: &Job) -> Result<()> {
+        let total = self.total;
         let lens = (0..=total).map(|opponent| self.sides(total - opponent) * self.sides(opponent));
         let mut matrices = cut(cells, lens);
         let mut parts = Vec::new();
@@ -70,25 +80,48 @@ impl<T: Cell> TierPass<'_, T> {
                 matrix.fill(T::of(total as i32 - 2 * opponent as i32));
             } else {
                 let rows = matrix.chunks_mut(ROWS * self.sides(opponent)).zip((0..).step_by(ROWS));
-                parts.extend(rows.map(|(best, first_row)| (sums(opponent), first_row, best)));
+                parts.extend(rows.map(|(cells, first)| Rows {
+                    sums: self.sums(opponent),
+                    first,
+                    cells,
+                }));
             }
         }
-        threads::try_map(parts, |(sums, first_row, best)| {
-            self.ways_out(sums, first_row, best);
-            control.check()
+        let mut is_first = true;
+        job.borrow_in_batches(&mut |loan| {
+            let lower = loan.by_tier(total, |tier| T::in_cells(loan.slice(Slice::Values.of(tier))));
+            let is_first = std::mem::take(&mut is_first);
+            job.crew.for_each(job.crew.own(&mut parts), |(_, rows)| {
+                if is_first {
+                    rows.cells.fill(-T::LIMIT);
+                }
+                self.ways_out(rows, &lower);
+            })
         })?;
+        job.crew.exchange(parts.into_iter().map(|rows| rows.cells).collect())?;
+        self.settle_all(matrices, job.crew)
+    }
 
-        // From the middle outwards, so that the largest come first.
-        let (first, second) = matrices.split_at_mut(total.div_ceil(2));
-        let middle = total.is_multiple_of(2).then_some(None);
-        let partners = middle.into_iter().chain(first.iter_mut().rev().map(Some));
-        let pairs = (total.div_ceil(2)..total).zip(second.iter_mut().zip(partners));
-        threads::for_each(pairs, |(opponent, (matrix, partner))| match partner {
-            Some(partner) => self.settle(sums(opponent), matrix, partner),
-            // The matrix with equal sums is its own partner.
-            None => self.settle(sums(opponent), &mut matrix.to_vec(), matrix),
-        });
-        Ok(())
+    fn sums(&self, opponent: usize) -> ByRole<usize> {
+        ByRole { mover: self.total - opponent, opponent }
+    }
+
+    fn settle_all<T: Cell>(&self, mut matrices: Vec<&mut [T]>, crew: &Crew) -> Result<()> {
+        // From the middle outwards, so that the largest come first. The matrix with equal sums is its
+        // own partner, and has an empty one here.
+        let middle = self.total.div_ceil(2);
+        let mut second = matrices.split_off(middle);
+        second.pop();
+        matrices.extend(self.total.is_multiple_of(2).then(Default::default));
+        matrices.reverse();
+        let pairs = (middle..).zip(second.iter_mut().zip(&mut matrices));
+        crew.for_each(crew.own(pairs), |(_, (opponent, (matrix, partner)))| match partner {
+            [] => self.settle(self.sums(opponent), &mut matrix.to_vec(), matrix),
+            _ => self.settle(self.sums(opponent), matrix, partner),
+        })?;
+        matrices.truncate(second.len());
+        crew.exchange(second)?;
+        crew.exchange(matrices)
     }
 
     /// How many sides have this sum.
@@ -104,13 +137,19 @@ impl<T: Cell> TierPass<'_, T> {
 
     /// The cells of a lower tier from a row on, where the sides have these sums.
     #[inline(always)]
-    fn lower_row(&self, mover: usize, opponent: usize, row: usize) -> &[T] {
-        &self.lower[mover + opponent][self.halves.row_start(mover + opponent, opponent, row)..]
+    fn lower_row<'l, T>(
+        &self,
+        lower: &Lower<'l, T>,
+        mover: usize,
+        opponent: usize,
+        row: usize,
+    ) -> Option<&'l [T]> {
+        Some(&lower[mover + opponent]?[self.halves.row_start(mover + opponent, opponent, row)..])
     }
 
-    /// The best move that banks a seed, for the rows of a matrix from `first_row` on.
-    fn ways_out(&self, sums: ByRole<usize>, first_row: usize, best: &mut [T]) {
-        best.fill(-T::LIMIT);
+    /// Raises some rows to their best moves that bank a seed and lead to `lower`.
+    fn ways_out<T: Cell>(&self, rows: &mut Rows<T>, lower: &Lower<T>) {
+        let Rows { sums, first: first_row, cells: ref mut best } = *rows;
         let columns = self.sides(sums.opponent);
         let mut handovers = Vec::new();
         for (row, cells) in best.chunks_exact_mut(columns).enumerate() {
@@ -124,7 +163,7 @@ impl<T: Cell> TierPass<'_, T> {
                 let other = sums.opponent + sowing.spilt;
                 let moves_again = sowing.last == self.halves.left;
                 if moves_again {
-                    let next = self.lower_row(own, other, rank);
+                    let Some(next) = self.lower_row(lower, own, other, rank) else { continue };
                     let shift = &self.sowings.shifts[sowing.shift];
                     let gain = T::of(sowing.banked as i32);
                     for (column, best) in cells.iter_mut().enumerate() {
@@ -138,14 +177,21 @@ impl<T: Cell> TierPass<'_, T> {
             }
         }
         for (handover, rows) in handovers.into_iter().into_group_map() {
-            self.hand_over(&handover, &rows, columns, best);
+            self.hand_over(&handover, &rows, columns, lower, best);
         }
     }
 
     /// After a handover the mover's side is the column. So the rows that make the same one are
     /// taken together, and read the same row of the lower tier.
     #[inline]
-    fn hand_over(&self, handover: &Handover, rows: &[HandingRow], columns: usize, best: &mut [T]) {
+    fn hand_over<T: Cell>(
+        &self,
+        handover: &Handover,
+        rows: &[HandingRow],
+        columns: usize,
+        lower: &Lower<T>,
+        best: &mut [T],
+    ) {
         let shift = &self.sowings.shifts[handover.shift];
         for column in 0..columns {
             let mut gain = handover.gain;
@@ -161,7 +207,9 @@ impl<T: Cell> TierPass<'_, T> {
                 gain += 1 + usize::from(taken);
                 theirs = self.rank(&side);
             }
-            let next = self.lower_row(theirs.sum, handover.own, theirs.rank);
+            let Some(next) = self.lower_row(lower, theirs.sum, handover.own, theirs.rank) else {
+                continue;
+            };
             let gain = T::of(gain as i32);
             let best = &mut best[column..];
             for row in rows {
@@ -186,7 +234,7 @@ impl<T: Cell> TierPass<'_, T> {
     }
 
     /// Adds the moves inside the tier to `x`, where the sides have `sums`, and to its partner `y`.
-    fn settle(&self, sums: ByRole<usize>, x: &mut [T], y: &mut [T]) {
+    fn settle<T: Cell>(&self, sums: ByRole<usize>, x: &mut [T], y: &mut [T]) {
         let rows = self.sides(sums.mover);
         let columns = self.sides(sums.opponent);
         let x_moves = self.inner_moves(sums.mover);

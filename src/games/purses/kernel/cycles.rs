@@ -5,6 +5,7 @@
 //! play and only move away from it, so threads may update them in any order.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32};
 
@@ -65,6 +66,26 @@ pub(super) struct Entries {
 impl Entries {
     pub(super) fn new(layouts: usize) -> Result<Self> {
         Ok(Self { entries: Buffer::zeroed(layouts)?, changed: Buffer::zeroed(layouts)?, sweep: 0 })
+    }
+
+    /// Some entries, for another rank.
+    pub(super) fn pack(&self, layouts: Range<usize>) -> Vec<u32> {
+        self.entries[layouts].iter().map(|entry| entry.load(Relaxed)).collect()
+    }
+
+    pub(super) fn unpack(&self, first: usize, packed: &[u32]) {
+        self.entries[first..]
+            .iter()
+            .zip(packed)
+            .for_each(|(entry, &word)| entry.store(word, Relaxed));
+    }
+
+    /// Takes in what another rank's sweep has [changed](Open::changes).
+    pub(super) fn apply(&self, changes: &[[u32; 2]]) {
+        for &[layout, word] in changes {
+            self.entries[layout as usize].store(word, Relaxed);
+            self.changed[layout as usize].store(self.sweep, Relaxed);
+        }
     }
 
     pub(super) fn begin_sweep(&mut self) {
@@ -187,6 +208,14 @@ impl Open {
             }
         }
         any
+    }
+
+    /// The layouts and the entries that this sweep has changed.
+    pub(super) fn changes(&self, entries: &Entries) -> Vec<[u32; 2]> {
+        let layouts = self.nodes.iter().map(|node| node.layout);
+        let changed = layouts
+            .filter(|&layout| entries.changed[layout as usize].load(Relaxed) == entries.sweep);
+        changed.map(|layout| [layout, Entry::at(&entries.entries, layout).0]).collect()
     }
 
     /// Says whether the node's entry changed.

@@ -10,9 +10,11 @@ mod tier;
 mod tiles;
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::Level;
+use itertools::iproduct;
 use parking_lot::Mutex;
 
 use self::cycles::Entries;
@@ -20,48 +22,66 @@ use self::lifts::Lifts;
 use self::tier::{StageTwo, TierPass};
 use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
-use super::{FirstMove, Phase, Position, Purses};
+use super::{FirstMove, Position, Purses};
 use crate::error::{Error, Result};
 use crate::model::{BySide, Game, Side, Space, Value};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::threads::{self, PART};
-
 use crate::solve::vectors::{Cell, LANES, cell_size};
-use crate::solve::{BoxedSolver, Plan, Purpose, SolverKind, TierSolver, Wanted};
-use crate::store::{Cells, MemoryStore, Slice, SolvedTier};
+use crate::solve::{BoxedSolver, Division, Footprint, Job, Plan, Purpose, SolverKind, TierSolver};
+use crate::store::{Cells, Slice, SliceId, SliceView, SolvedTier, TierStore};
 
 pub(super) const KIND: SolverKind<Purses> = SolverKind {
     form: "purses 1",
     is_dense: false,
-    keeps_values: true,
-    memory,
+    division: Division::Parts,
+    kept: &KEPT,
+    footprint,
+    work,
     build,
     graphs: Some(super::graph::KIND),
 };
 
+const KEPT: [Slice; 2] = [Slice::Values, Slice::Flags];
+/// The values of a tier of stage two, with each side to move.
+const VALUES: BySide<Slice> = BySide { red: Slice::Values, green: Slice::Digest(0) };
+
 /// More than the share of the layouts that have a costly ban.
 const COSTLY_SHARE: f64 = 0.125;
+/// About the share of their bytes that the tiers take on disk.
+const SPILLED_SHARE: f64 = 0.5;
 
-fn memory(plan: &Plan<Purses>, purpose: Purpose) -> Result<f64> {
+/// The edges for each layout of a tier. It is fitted to runs: the fewer coins a purse has, the fewer
+/// moves bank one and the more stay open.
+fn edges(game: &Purses, coins: usize) -> f64 {
+    let purses = game.len() as f64;
+    (purses.powi(3) / (coins as f64 + 1.0).powi(2)).min(2.0 * purses)
+}
+
+fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     let positions = plan.positions() as f64;
     let coins = plan.space().halves.limit;
     let top = plan.space().listed(coins) as f64;
     if purpose == Purpose::Hold {
         let layouts: f64 = plan.tiers().map(|tier| plan.space().listed(tier) as f64).sum();
-        return Ok(
-            layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64
-        );
+        let stored =
+            layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64;
+        return Ok(Footprint { stored, ..Footprint::default() });
     }
-    // Fitted to runs: the fewer coins a purse has, the fewer moves bank one and the more stay
-    // open. An open layout takes 12 bytes, and so does an edge.
-    let purses = plan.game().len() as f64;
-    let edges = (purses.powi(3) / (coins as f64 + 1.0).powi(2)).min(2.0 * purses);
-    let needed = 2.0 * positions * cell_size(coins) + top * (12.0 + 12.0 * edges);
+    let [stored, largest] = [positions, top].map(|layouts| 2.0 * layouts * cell_size(coins));
+    // An open layout takes 12 bytes, and so does an edge.
+    let workspace = top * (12.0 + 12.0 * edges(plan.game(), coins));
     if top > f64::from(u32::MAX) {
-        return Err(Error::past_numbering(positions, needed));
+        return Err(Error::past_numbering(positions, stored + workspace));
     }
-    Ok(needed)
+    Ok(Footprint { workspace, ..Footprint::of_tiers(stored, largest, SPILLED_SHARE) })
+}
+
+fn work(plan: &Plan<Purses>) -> f64 {
+    let space = plan.space();
+    let of_tier = |coins| space.listed(coins) as f64 * (1.0 + edges(plan.game(), coins));
+    (0..=space.halves.limit).map(of_tier).sum()
 }
 
 fn build(plan: &Plan<Purses>, control: &Control) -> Result<BoxedSolver<Purses>> {
@@ -94,120 +114,146 @@ impl<T: Cell> PurseSolver<T> {
         }
     }
 
-    fn pass(&self, coins: usize) -> TierPass<'_> {
-        TierPass::new(&self.space, &self.lifts, self.level, coins)
+    fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> TierPass<'a> {
+        TierPass::new(&self.space, &self.lifts, self.level, coins, job.crew)
     }
 
-    fn stage_two(
-        &self,
-        coins: usize,
-        store: &MemoryStore,
-        control: &Control,
-    ) -> Result<SolvedTier> {
-        let slices = BySide { red: Slice::Values, green: Slice::Digest };
-        let lower: Vec<_> = (0..coins)
-            .map(|tier| slices.map(|slice| T::in_cells(store.slice(tier, slice))))
-            .collect();
+    fn stage_two(&self, coins: usize, job: &Job) -> Result<SolvedTier> {
+        let pass = self.pass(coins, job);
+        let mut ways_out = pass.cells()?;
+        let mut is_first = true;
+        job.borrow_in_batches(&mut |loan| {
+            let lower = loan
+                .by_tier(coins, |tier| VALUES.map(|slice| T::in_cells(loan.slice(slice.of(tier)))));
+            pass.raise_ways_out(&lower, &mut ways_out, std::mem::take(&mut is_first))
+        })?;
+
         let kept = self.entries.lock().take();
         let largest = self.space.listed(self.space.halves.limit) as usize;
         let mut entries = kept.map_or_else(|| Entries::new(largest), Ok)?;
-        let StageTwo { values, bans } =
-            self.pass(coins).stage_two(&lower, &mut entries, control)?;
+        let StageTwo { values, bans } = pass.stage_two(ways_out, &mut entries)?;
         if coins < self.space.halves.limit {
             *self.entries.lock() = Some(entries);
         }
-
         Ok(SolvedTier::default()
-            .with(Slice::Values, T::into_cells(values.red))
-            .with(Slice::Digest, T::into_cells(values.green))
+            .with(VALUES.red, T::into_cells(values.red))
+            .with(VALUES.green, T::into_cells(values.green))
             .with(Slice::Flags, Cells::wide(bytemuck::cast_slice(&bans))?))
     }
 
     /// Red's value of each layout once the last coin is placed, where stage two opens with a best
     /// carry. Those are few, so the plain rules list them.
-    fn placed_to_carry(&self, store: &MemoryStore, control: &Control) -> Result<Buffer<T>> {
+    fn placed_to_carry(&self, job: &Job) -> Result<Buffer<T>> {
         let PurseSpace { game, .. } = &*self.space;
         let tier = self.space.number(Tier::Placed);
-        let layouts = self.space.listed(tier);
-        let for_mover = |position: &Position| {
-            let mut worst = Value::points(i16::MAX);
-            game.for_each_move(position, |_, next| {
-                let to_come = self.look_up(&next, next.in_play().into(), store);
-                worst = worst.min(game.standing(&next) + to_come.expect("stage two is solved"));
+        let layouts = self.space.listed(tier) as usize;
+        let mut placed = Buffer::<T>::zeroed(layouts + LANES)?;
+        let mut is_first = true;
+        job.borrow_in_batches(&mut |loan| {
+            let lower = loan.by_tier(tier, |tier| {
+                KEPT.map(|slice| SliceView::Here(loan.slice(slice.of(tier))))
             });
-            -worst
-        };
-        let mut placed = Buffer::zeroed(layouts as usize + LANES)?;
-        let parts = threads::parts(layouts).zip(placed.chunks_mut(PART as usize));
-        threads::try_map(parts, |(ranks, cells)| {
-            let mut cells = cells.iter_mut();
-            self.space.unrank(tier, ranks, |position| {
-                let value = for_mover(&position).seen_by(Side::Red, position.turn);
-                *cells.next().expect("each rank has a cell") = T::of(value.halves() / 2);
-            });
-            control.check()
+            let is_first = std::mem::take(&mut is_first);
+            let raise = |position: Position, cell: &mut T| {
+                let sign = if position.turn == Side::Red { 1 } else { -1 };
+                let mut best = if is_first { -T::LIMIT.widened() } else { sign * cell.widened() };
+                game.for_each_move(&position, |_, next| {
+                    if let Some([values, flags]) = lower[usize::from(next.in_play())] {
+                        let to_come =
+                            self.to_come(&next, values, || flags).expect("a loan is in memory");
+                        best = best.max(-(game.standing(&next) + to_come).halves() / 2);
+                    }
+                });
+                *cell = T::of(sign * best);
+            };
+            let parts = threads::parts(layouts as u64).zip(placed.chunks_mut(PART as usize));
+            job.crew.for_each(job.crew.own(parts), |(_, (ranks, cells))| {
+                let mut cells = cells.iter_mut();
+                self.space.unrank(tier, ranks, |at| {
+                    raise(at, cells.next().expect("each rank has a cell"))
+                });
+            })
         })?;
+        job.crew.exchange(placed[..layouts].chunks_mut(PART as usize).collect())?;
         Ok(placed)
     }
 
-    fn stage_one(
-        &self,
-        coins: usize,
-        store: &MemoryStore,
-        control: &Control,
-    ) -> Result<SolvedTier> {
-        let values_of = |tier| store.slice(self.space.number(tier), Slice::Values);
-        let fuller = coins + 1;
-        let values = if fuller == self.space.halves.limit {
-            let placed = match self.space.game.rules.first_move {
-                FirstMove::Any => self.pass(fuller).placed::<T>(values_of(Tier::InPlay(fuller)))?,
-                FirstMove::Carry => self.placed_to_carry(store, control)?,
-            };
-            self.pass(coins).stage_one(&placed)?
-        } else {
-            self.pass(coins).stage_one(T::in_cells(values_of(Tier::Placing(fuller))))?
+    fn stage_one(&self, coins: usize, job: &Job) -> Result<SolvedTier> {
+        let all = self.space.halves.limit;
+        let pass = self.pass(coins, job);
+        let values = match self.space.game.rules.first_move {
+            _ if coins + 1 < all => {
+                pass.stage_one(T::in_cells(job.borrow()?.slice(Slice::Values.of(job.tier - 1))))?
+            }
+            FirstMove::Any => {
+                let placed =
+                    self.pass(all, job).placed::<T>(job.borrow()?.slice(Slice::Values.of(all)))?;
+                pass.stage_one(&placed)?
+            }
+            FirstMove::Carry => pass.stage_one(&self.placed_to_carry(job)?)?,
         };
         Ok(SolvedTier::default().with(Slice::Values, T::into_cells(values)))
+    }
+
+    /// What is still to come at a position, from the slices of its tier.
+    #[inline]
+    fn to_come<'a>(
+        &self,
+        position: &Position,
+        values: SliceView,
+        flags: impl FnOnce() -> SliceView<'a>,
+    ) -> Result<Value> {
+        let position = self.space.game.canonical(position);
+        let layout = self.space.layout(&position);
+        let mut coins = values.get(layout as usize)?;
+        if let Some(carry) = banned_carry(position.phase)
+            && let Some(ban) = CostlyBan::find(flags(), layout)?
+            && ban.carry == carry
+        {
+            coins -= ban.loss;
+        }
+        Ok(after_passes(position.phase, coins))
     }
 }
 
 impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
-    fn solve(
-        &self,
-        tier: usize,
-        lower: &MemoryStore,
-        _wanted: Wanted,
-        control: &Control,
-    ) -> Result<SolvedTier> {
-        match self.space.tier(tier) {
-            Tier::InPlay(coins) => self.stage_two(coins, lower, control),
+    fn reads(&self, tier: usize) -> Vec<SliceId> {
+        let all = self.space.halves.limit;
+        let of_tiers = |tiers: Range<usize>, slices: &[Slice]| {
+            iproduct!(tiers, slices).map(|(tier, slice)| slice.of(tier)).collect()
+        };
+        match (self.space.tier(tier), self.space.game.rules.first_move) {
+            (Tier::InPlay(coins), _) => of_tiers(0..coins, &[VALUES.red, VALUES.green]),
+            (Tier::Placed, _) => Vec::new(),
+            (Tier::Placing(coins), _) if coins + 1 < all => vec![Slice::Values.of(tier - 1)],
+            (Tier::Placing(_), FirstMove::Any) => vec![Slice::Values.of(all)],
+            (Tier::Placing(_), FirstMove::Carry) => of_tiers(0..all + 1, &KEPT),
+        }
+    }
+
+    fn solve(&self, job: &Job) -> Result<SolvedTier> {
+        match self.space.tier(job.tier) {
+            Tier::InPlay(coins) => self.stage_two(coins, job),
             // Its values follow from those of stage two.
             Tier::Placed => Ok(SolvedTier::default()),
-            Tier::Placing(coins) => self.stage_one(coins, lower, control),
+            Tier::Placing(coins) => self.stage_one(coins, job),
         }
     }
 
-    fn look_up(&self, position: &Position, tier: usize, store: &MemoryStore) -> Option<Value> {
-        let position = self.space.game.canonical(position);
-        let tier = if position.phase == Phase::Placing { tier } else { self.space.coins(tier) };
-        let layout = self.space.layout(&position);
-        let mut coins = store.slice(tier, Slice::Values).get(layout as usize);
-        if let Some(carry) = banned_carry(position.phase) {
-            let bans: &[CostlyBan] =
-                bytemuck::cast_slice(i16::in_cells(store.slice(tier, Slice::Flags)));
-            if let Ok(at) = bans.binary_search_by_key(&layout, |ban| ban.layout.into())
-                && bans[at].carry == carry
-            {
-                coins -= bans[at].loss;
-            }
-        }
-        Some(after_passes(position.phase, coins))
+    fn look_up(
+        &self,
+        position: &Position,
+        tier: usize,
+        store: &TierStore,
+    ) -> Result<Option<Value>> {
+        let tier = self.space.home(tier);
+        self.to_come(position, store.view(Slice::Values.of(tier)), || {
+            store.view(Slice::Flags.of(tier))
+        })
+        .map(Some)
     }
 
-    fn kept(&self, next: Option<usize>) -> &'static [Slice] {
-        match next.map(|tier| self.space.tier(tier)) {
-            Some(Tier::InPlay(_)) => &Slice::ALL,
-            _ => &[Slice::Values, Slice::Flags],
-        }
+    fn release(&self) {
+        self.entries.lock().take();
     }
 }

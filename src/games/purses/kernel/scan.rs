@@ -107,13 +107,13 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// The value of each layout's best move that banks a coin, or `-LIMIT` if it has none.
-    /// `lower` has the tiers below, with Red and with Green to move.
+    /// Raises each layout to its best move that banks a coin. `lower` has some of the tiers below,
+    /// with Red and with Green to move, and moves to the others are left out.
     #[inline(always)]
     pub(super) fn ways_out(
         &mut self,
         tile: &Tile,
-        lower: &[BySide<&[T]>],
+        lower: &[Option<BySide<&[T]>>],
         out: &mut [T],
         best: &mut BySide<Vec<T>>,
     ) {
@@ -132,8 +132,8 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
                 for choices in self.choices(&view, &left) {
                     for lift in &choices.banking {
                         let target = lift.target(self.halves, view.block, &left);
-                        let after =
-                            self.after(&view, lift, target, lower[target.block.total][!side]);
+                        let Some(tier) = &lower[target.block.total] else { continue };
+                        let after = self.after(&view, lift, target, tier[!side]);
                         Self::raise(simd, best, sign * lift.gain, after);
                     }
                 }
@@ -141,7 +141,9 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
         let BySide { red, green } = BySide::from_fn(|side| &best[side][..]);
         tile.for_each_cell(|at, row, column| {
-            out[at] = red[row * strides.red + column].max(green[column * strides.green + row]);
+            out[at] = out[at]
+                .max(red[row * strides.red + column])
+                .max(green[column * strides.green + row]);
         });
     }
 

@@ -1,4 +1,8 @@
 //! The passes that make one tier of the purse game, each shared among the threads.
+//!
+//! Ranks divide the passes that look at moves. Those that only copy cells are not worth sending.
+
+use std::collections::BTreeMap;
 
 use fearless_simd::{Level, Simd};
 
@@ -12,9 +16,8 @@ use crate::games::purses::larger_carries;
 use crate::games::purses::space::PurseSpace;
 use crate::games::ranking::halves::Unranking;
 use crate::model::{BySide, Side};
-use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
-use crate::runtime::threads;
+use crate::runtime::crew::Crew;
 use crate::solve::vectors::{Cell, LANES, cut, with_simd};
 use crate::store::Cells;
 
@@ -33,32 +36,43 @@ pub(super) struct TierPass<'a> {
     level: Level,
     coins: usize,
     tasks: Vec<Task>,
+    crew: &'a Crew<'a>,
 }
 
 impl<'a> TierPass<'a> {
-    pub(super) fn new(space: &'a PurseSpace, lifts: &'a Lifts, level: Level, coins: usize) -> Self {
-        Self { space, lifts, level, coins, tasks: tiles::tasks(&space.halves, coins) }
+    pub(super) fn new(
+        space: &'a PurseSpace,
+        lifts: &'a Lifts,
+        level: Level,
+        coins: usize,
+        crew: &'a Crew<'a>,
+    ) -> Self {
+        Self { space, lifts, level, coins, tasks: tiles::tasks(&space.halves, coins), crew }
     }
 
     /// Cells for the tier. A vector may be read from its last cell on.
-    fn cells<T: Cell>(&self) -> Result<Buffer<T>> {
+    pub(super) fn cells<T: Cell>(&self) -> Result<Buffer<T>> {
         Buffer::zeroed(self.space.halves.tier_len(self.coins) + LANES)
     }
 
-    /// Calls `fill` with each tile, its cells, and scratch space that its task keeps.
-    fn fill<T: Cell, W: Default>(
+    /// The cells of each task.
+    fn cut<'c, T>(&self, cells: &'c mut [T]) -> Vec<&'c mut [T]> {
+        cut(cells, self.tasks.iter().map(|task| task.len))
+    }
+
+    /// Calls `fill` with each tile of some tasks, its cells, and scratch space that its task keeps.
+    fn fill<'c, T: Cell, W: Default>(
         &self,
-        cells: &mut [T],
+        tasks: impl Iterator<Item = (usize, &'c mut [T])>,
         fill: impl Fn(&Tile, &mut [T], &mut W) + Sync,
-    ) {
-        let parts = cut(cells, self.tasks.iter().map(|task| task.len));
-        threads::for_each(parts.into_iter().zip(&self.tasks), |(cells, task)| {
+    ) -> Result<()> {
+        self.crew.for_each(tasks, |(task, cells)| {
+            let tiles = &self.tasks[task].tiles;
             let mut scratch = W::default();
-            let parts = cut(cells, task.tiles.iter().map(Tile::len));
-            for (tile, cells) in task.tiles.iter().zip(parts) {
+            for (tile, cells) in tiles.iter().zip(cut(cells, tiles.iter().map(Tile::len))) {
                 fill(tile, cells, &mut scratch);
             }
-        });
+        })
     }
 
     #[inline(always)]
@@ -67,42 +81,69 @@ impl<'a> TierPass<'a> {
     }
 
     /// Gives Green the values of the mirror images.
-    fn mirror<T: Cell>(&self, BySide { red, green }: &mut BySide<Buffer<T>>) {
+    fn mirror<T: Cell>(&self, BySide { red, green }: &mut BySide<Buffer<T>>) -> Result<()> {
         let red = &**red;
-        self.fill(green, |tile, cells, (): &mut ()| {
+        self.fill(self.cut(green).into_iter().enumerate(), |tile, cells, (): &mut ()| {
             tile.for_each_cell(|at, row, column| cells[at] = red[tile.mirror(row, column)]);
-        });
+        })
     }
 
-    /// Solves a tier of stage two, given the values of all below it.
+    /// Takes the moves to some lower tiers into this rank's ways out. A layout without one has `-LIMIT`.
+    pub(super) fn raise_ways_out<T: Cell>(
+        &self,
+        lower: &[Option<BySide<&[T]>>],
+        ways_out: &mut [T],
+        is_first: bool,
+    ) -> Result<()> {
+        if self.coins == 0 {
+            return Ok(());
+        }
+        self.fill(self.crew.own(self.cut(ways_out)), |tile, cells, best| {
+            if is_first {
+                cells.fill(-T::LIMIT);
+            }
+            with_simd!(self.level, simd => self.scanner(simd).ways_out(tile, lower, cells, best));
+        })
+    }
+
+    /// Solves a tier of stage two, once the ranks have all its ways out.
     pub(super) fn stage_two<T: Cell>(
         &self,
-        lower: &[BySide<&[T]>],
+        ways_out: Buffer<T>,
         entries: &mut Entries,
-        control: &Control,
     ) -> Result<StageTwo<T>> {
-        let mut values = BySide { red: self.cells()?, green: self.cells()? };
+        let crew = self.crew;
+        let mut values = BySide { red: ways_out, green: self.cells()? };
         if self.coins == 0 {
             return Ok(StageTwo { values, bans: Vec::new() });
         }
-        self.fill(&mut values.red, |tile, cells, best| {
-            with_simd!(self.level, simd => self.scanner(simd).ways_out(tile, lower, cells, best));
-        });
-        control.check()?;
-        self.mirror(&mut values);
+        crew.exchange(self.cut(&mut values.red))?;
+        self.mirror(&mut values)?;
 
         let ways_out = BySide::from_fn(|side| &*values[side]);
-        let open = threads::map(&self.tasks, |task| self.open(task, ways_out, entries));
-        settle(&open, entries, control)?;
+        let open = crew.map(crew.own(&self.tasks), |(number, task)| {
+            (number, self.open(task, ways_out, entries))
+        })?;
+        let open = BTreeMap::from_iter(open);
+        let own: Vec<_> = open.keys().copied().collect();
+        let first = |task: usize| self.tasks[task].tiles[0].start;
+        let pack = |task| entries.pack(first(task)..first(task) + self.tasks[task].len);
+        crew.trade(&own, &pack, &mut |task, packed| entries.unpack(first(task), packed))?;
+        settle(&open, entries, crew)?;
 
-        let parts = cut(&mut values.red, self.tasks.iter().map(|task| task.len));
-        let tasks = itertools::izip!(open, parts, &self.tasks);
-        let bans = threads::map(tasks, |(open, cells, task)| {
-            open.conclude(entries, task.tiles[0].start, cells)
-        })
-        .concat();
-        self.mirror(&mut values);
-        Ok(StageTwo { values, bans })
+        let tasks = open.into_values().zip(crew.own(self.cut(&mut values.red)));
+        let bans = crew.map(tasks, |(open, (task, cells))| {
+            (task, open.conclude(entries, first(task), cells))
+        })?;
+        let mut bans = BTreeMap::from_iter(bans);
+        let mut others = BTreeMap::new();
+        crew.trade(&own, &|task| bans[&task].clone(), &mut |task, bans| {
+            _ = others.insert(task, bans.to_vec())
+        })?;
+        bans.append(&mut others);
+        crew.exchange(self.cut(&mut values.red))?;
+        self.mirror(&mut values)?;
+        Ok(StageTwo { values, bans: bans.into_values().flatten().collect() })
     }
 
     /// The layouts of a task that their ways out do not settle.
@@ -128,7 +169,7 @@ impl<'a> TierPass<'a> {
             (0..half.width).map(carry).fold(BySide::both(0), larger_carries)
         };
         let mut placed = self.cells()?;
-        self.fill(&mut placed, |tile, cells, (): &mut ()| {
+        self.fill(self.cut(&mut placed).into_iter().enumerate(), |tile, cells, (): &mut ()| {
             let right_sum = tile.block.right;
             let first = tile.block.first_rank(halves);
             let left =
@@ -143,27 +184,30 @@ impl<'a> TierPass<'a> {
                 let value = std::hint::select_unpredictable(beginner == Side::Red, red, green);
                 cells[at] = T::of(value.into());
             });
-        });
+        })?;
         Ok(placed)
     }
 
     /// Solves a tier of stage one, given that with one coin more.
     pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
         let mut values = self.cells()?;
-        self.fill(&mut values, |tile, cells, best| {
+        self.fill(self.crew.own(self.cut(&mut values)), |tile, cells, best| {
             with_simd!(self.level, simd => self.scanner(simd).placements(tile, fuller, cells, best));
-        });
+        })?;
+        self.crew.exchange(self.cut(&mut values))?;
         Ok(values)
     }
 }
 
-/// Sweeps the open layouts until no entry changes.
-fn settle(open: &[Open], entries: &mut Entries, control: &Control) -> Result<()> {
+/// Sweeps the open layouts of this rank's tasks until no entry changes on any rank.
+fn settle(open: &BTreeMap<usize, Open>, entries: &mut Entries, crew: &Crew) -> Result<()> {
     let mut sweep: fn(&Open, &Entries) -> bool = Open::sweep_all;
     loop {
-        control.check()?;
         entries.begin_sweep();
-        if !threads::map(open, |open| sweep(open, entries)).contains(&true) {
+        let changed = crew.map(open, |(&task, open)| sweep(open, entries).then_some(task))?;
+        let changed: Vec<_> = changed.into_iter().flatten().collect();
+        let pack = |task| open[&task].changes(entries);
+        if !crew.trade(&changed, &pack, &mut |_, changes| entries.apply(changes))? {
             return Ok(());
         }
         sweep = Open::sweep_stale;

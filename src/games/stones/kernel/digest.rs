@@ -1,68 +1,76 @@
 //! What later tiers read of a tier: the positions in which a pile has just been emptied, about a
-//! tenth of all. Each half of a tier has, with Red to move:
+//! tenth of all. Each half of a tier has a slice for each [band](super::bands), with Red to move:
 //!
 //! ```text
-//! | spare | exits: a packed tile for each of the first slots | spare | emptied: a cell for each row |
+//! | spare | a packed tile for each exit of the band | spare | in the last band, a cell for each row |
 //! ```
 //!
 //! An *exit* has an emptied pile outside the tile. A *row* is any slot with the tile's own pile
 //! emptied, and a number of stones that followed into it. Cells are values, with the lead included.
 
+use std::ops::Range;
+
 use super::graph::Graph;
 use super::tile::{STEP, packed_cell};
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
-use crate::solve::vectors::Cell;
-use crate::store::{MemoryStore, Slice};
+use crate::store::{Slice, SliceId};
 
-/// The rows that are gathered at a time, so that their part of the window stays in the cache.
-const GATHERED_ROWS: usize = 256;
+/// The cells to spare before and after the exits.
+pub(super) const SPARE: usize = STEP;
 
 pub(super) struct DigestLayout {
-    pub exits: usize,
-    tile_len: usize,
+    /// By band, its slots.
+    exits: Vec<Range<usize>>,
+    pub tile_len: usize,
     /// The rows of a slot, and of all.
-    emptied_states: usize,
-    rows: usize,
-    /// The most stones that a turn can capture.
-    most_captured: usize,
-    /// The cells to spare at both ends of a window.
-    margin: usize,
+    pub emptied_states: usize,
+    pub rows: usize,
+}
+
+/// A cell in one half of a digest.
+pub(super) struct DigestCell {
+    pub band: usize,
+    pub at: usize,
+}
+
+/// A band of the half with these living stones.
+#[inline]
+pub(super) fn slice(space: &StoneSpace, living: Counts, band: usize) -> SliceId {
+    Slice::DIGESTS[2 * band + usize::from(living.red < living.green)].of(space.tier(living))
 }
 
 impl DigestLayout {
-    pub(super) fn new(space: &StoneSpace, graph: &Graph) -> Self {
+    pub(super) fn new(graph: &Graph) -> Self {
         let emptied_states = graph.shape.emptied_states();
         Self {
-            exits: graph.exits,
+            exits: graph.exits.clone(),
             tile_len: graph.shape.packed_len(),
             emptied_states,
-            rows: graph.nodes.len() * emptied_states,
-            most_captured: space.cap.min(space.game.rules.most_captured() as usize),
-            margin: graph.shape.norm + STEP,
+            rows: graph.nodes_by_slot.len() * emptied_states,
         }
     }
 
-    pub(super) fn half_len(&self) -> usize {
-        self.first_emptied() + self.rows
-    }
-
-    /// The half of a solved tier with these living stones.
-    #[inline]
-    pub(super) fn half<'a, T: Cell>(
-        &self,
-        space: &StoneSpace,
-        store: &'a MemoryStore,
-        living: Counts,
-    ) -> &'a [T] {
-        let digest = T::in_cells(store.slice(space.tier(living), Slice::Digest));
-        &digest[usize::from(living.red < living.green) * self.half_len()..][..self.half_len()]
-    }
-
-    /// Where the cell of an exit lies, with these stones in the tile's pile.
     #[inline(always)]
-    pub(super) fn exit(&self, slot: usize, stones: Counts) -> usize {
-        STEP + slot * self.tile_len + packed_cell(stones)
+    pub(super) fn last_band(&self) -> usize {
+        self.exits.len() - 1
+    }
+
+    /// The cells of a band up to its rows.
+    #[inline(always)]
+    fn exits_len(&self, band: usize) -> usize {
+        self.exits[band].len() * self.tile_len + 2 * SPARE
+    }
+
+    pub(super) fn len(&self, band: usize) -> usize {
+        self.exits_len(band) + if band == self.last_band() { self.rows } else { 0 }
+    }
+
+    /// Where the packed tile of a slot begins, if that is an exit.
+    #[inline(always)]
+    pub(super) fn exit(&self, slot: usize) -> Option<DigestCell> {
+        let band = self.exits.iter().position(|exits| slot < exits.end)?;
+        Some(DigestCell { band, at: SPARE + (slot - self.exits[band].start) * self.tile_len })
     }
 
     #[inline(always)]
@@ -71,68 +79,22 @@ impl DigestLayout {
         slot * self.emptied_states + followed
     }
 
-    /// Where the cell of row 0 lies.
+    /// Where the last band has the cell of row 0.
     #[inline(always)]
-    pub(super) fn first_emptied(&self) -> usize {
-        self.exit(self.exits, Counts::default()) + STEP
+    pub(super) fn first_row(&self) -> usize {
+        self.exits_len(self.last_band())
     }
 
     /// Where a position's cell lies, if a digest has it.
     #[inline]
-    pub(super) fn find(&self, slot: usize, stones: Counts) -> Option<usize> {
-        if slot < self.exits {
-            return Some(self.exit(slot, stones));
+    pub(super) fn find(&self, slot: usize, stones: Counts) -> Option<DigestCell> {
+        if let Some(tile) = self.exit(slot) {
+            return Some(DigestCell { at: tile.at + packed_cell(stones), ..tile });
         }
         let is_emptied = stones.red == 0 && stones.green < self.emptied_states;
-        is_emptied.then(|| self.first_emptied() + self.row(slot, stones.green))
-    }
-
-    pub(super) fn window_len(&self) -> usize {
-        self.rows * (self.most_captured + 1) + 2 * self.margin
-    }
-
-    /// Where a window has a row's cell after the loss of so many stones.
-    #[inline(always)]
-    pub(super) fn in_window(&self, row: usize, lost: usize) -> usize {
-        self.margin + row * (self.most_captured + 1) + self.most_captured - lost
-    }
-}
-
-/// What lies below a tier, for one side as the victim of a capture.
-pub(super) struct Lower<'a, T> {
-    /// The digest's half after the loss of 1, 2, … stones.
-    halves: Vec<&'a [T]>,
-    /// Their emptied cells, transposed: by row, and then from the largest loss down. So a tile's
-    /// row of captures is one run of cells. Cells for losses that cannot happen hold anything.
-    pub window: &'a [T],
-}
-
-impl<'a, T: Cell> Lower<'a, T> {
-    /// For a victim who has Red's entry of `living`.
-    pub(super) fn gather(
-        space: &StoneSpace,
-        layout: &DigestLayout,
-        store: &'a MemoryStore,
-        living: Counts,
-        window: &'a mut [T],
-    ) -> Self {
-        let half = |lost| layout.half(space, store, Counts { red: living.red - lost, ..living });
-        let halves: Vec<&[T]> = (1..=layout.most_captured.min(living.red)).map(half).collect();
-        let width = layout.most_captured + 1;
-        let rows = &mut window[layout.margin..][..layout.rows * width];
-        for (block, rows) in rows.chunks_mut(GATHERED_ROWS * width).enumerate() {
-            let first = layout.first_emptied() + block * GATHERED_ROWS;
-            for (column, half) in (0..layout.most_captured).rev().zip(&halves) {
-                for (row, &cell) in rows.chunks_exact_mut(width).zip(&half[first..]) {
-                    row[column] = cell;
-                }
-            }
-        }
-        Self { halves, window }
-    }
-
-    #[inline(always)]
-    pub(super) fn after_losing(&self, stones: usize) -> &'a [T] {
-        self.halves[stones - 1]
+        is_emptied.then(|| DigestCell {
+            band: self.last_band(),
+            at: self.first_row() + self.row(slot, stones.green),
+        })
     }
 }

@@ -1,114 +1,113 @@
-//! Solves one group of nodes: its tiles start at the value of endless play, and are updated until
-//! none is stale.
+//! Solves groups. A group's tiles *start* with their ways out and the value of endless play, and then
+//! *settle*: they are updated until none is stale.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::graph::Graph;
-use super::lays::List;
+use super::lists::List;
 use super::setting::Setting;
 use super::sweep::{Change, Hand, Sweeper, Update};
 use super::tile::{Shape, tile_of};
-use crate::error::Result;
 use crate::games::stones::piles::Counts;
 use crate::model::{ByRole, BySide, Side};
-use crate::runtime::buffer::Buffer;
-use crate::solve::vectors::{Cell, LANES};
+use crate::solve::vectors::Cell;
 
-/// The tiles of a tier, with what solving a group needs beside them.
-pub(super) struct Tiles<T> {
-    cells: Buffer<T>,
-    counts: BySide<Vec<T>>,
+/// What one thread does at a time.
+pub(super) struct Task<'a, T> {
+    /// The groups of a part, or a piece of one that is only started.
+    pub groups: &'a [Range<usize>],
+    pub phases: Phases,
+    /// The tiles from the first of those nodes on.
+    pub open: BySide<&'a mut [T]>,
+    /// Those of the lower levels, and the ghosts.
+    pub done: BySide<&'a [T]>,
     /// For each tile of the group at hand.
-    ways_out: Vec<T>,
-    clocks: Vec<Clock>,
+    pub ways_out: &'a mut [T],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Phases {
+    Start,
+    Settle,
+    Both,
+}
+
+#[inline(always)]
+pub(super) fn solve<S: Simd, T: Cell>(simd: S, setting: &Setting<T>, task: Task<T>) {
+    match setting.graph.shape.vectors {
+        // Eight vectors of wide cells would not fit the registers.
+        8 if const { size_of::<T>() == 1 } => Groups::<S, T, 8>::new(simd, setting, task).solve(),
+        8 | 4 => Groups::<S, T, 4>::new(simd, setting, task).solve(),
+        _ => Groups::<S, T, 2>::new(simd, setting, task).solve(),
+    }
 }
 
 /// When a tile was last updated and last changed, so that only stale ones are updated again.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Clock {
     updated: u64,
     changed: u64,
     is_stale: bool,
 }
 
-impl<T: Cell> Tiles<T> {
-    /// The cells to spare before the first tile.
-    pub(super) const MARGIN: usize = LANES;
-
-    pub(super) fn new(graph: &Graph) -> Result<Self> {
-        let shape = &graph.shape;
-        let tiles = 2 * graph.nodes.len() + graph.ghosts.len();
-        let mut cells = Buffer::zeroed(Self::MARGIN + (tiles + 1) * shape.stride)?;
-        cells.fill(T::LIMIT);
-        let largest_group = 2 * graph.groups.iter().map(Range::len).max().unwrap_or(0);
-        Ok(Self {
-            cells,
-            counts: shape.counts(),
-            ways_out: vec![T::LIMIT; largest_group * shape.span],
-            clocks: vec![Clock::default(); largest_group],
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn with_margin(&self) -> &[T] {
-        &self.cells
-    }
-
-    #[inline(always)]
-    pub(super) fn cells_mut(&mut self) -> &mut [T] {
-        &mut self.cells[Self::MARGIN..]
-    }
-}
-
-pub(super) struct Group<'a, S, T, const N: usize> {
+struct Groups<'a, 'b, S, T, const N: usize> {
     sweeper: Sweeper<S, N>,
     setting: &'a Setting<'a, T>,
     shape: &'a Shape,
+    task: Task<'b, T>,
+    first_node: usize,
+    /// The group at hand, and a clock for each of its tiles.
     nodes: Range<usize>,
-    cells: &'a mut [T],
-    counts: BySide<&'a [T]>,
-    ways_out: &'a mut [T],
-    clocks: &'a mut [Clock],
+    clocks: Vec<Clock>,
     /// It counts the updates that changed a tile.
     now: u64,
 }
 
-impl<'a, S: Simd, T: Cell, const N: usize> Group<'a, S, T, N> {
+impl<'a, 'b, S: Simd, T: Cell, const N: usize> Groups<'a, 'b, S, T, N> {
     #[inline(always)]
-    pub(super) fn new(
-        simd: S,
-        setting: &'a Setting<'a, T>,
-        nodes: Range<usize>,
-        tiles: &'a mut Tiles<T>,
-    ) -> Self {
+    fn new(simd: S, setting: &'a Setting<'a, T>, task: Task<'b, T>) -> Self {
         let shape = &setting.graph.shape;
         let must = setting.space.game.rules.must as i32;
         Self {
             sweeper: Sweeper { simd, must, norm: shape.norm as i32 },
             setting,
             shape,
-            nodes,
-            cells: &mut tiles.cells[Tiles::<T>::MARGIN..],
-            counts: BySide { red: &tiles.counts.red, green: &tiles.counts.green },
-            ways_out: &mut tiles.ways_out,
-            clocks: &mut tiles.clocks,
+            first_node: task.groups[0].start,
+            task,
+            nodes: 0..0,
+            clocks: Vec::new(),
             now: 1,
         }
     }
 
     #[inline(always)]
-    pub(super) fn solve(mut self) {
-        for node in self.nodes.clone() {
-            let left = self.setting.left(node);
-            for side in Side::BOTH {
-                *self.clock(node, side) = Clock { updated: 0, changed: 0, is_stale: true };
-                if let Some(left) = left {
-                    self.start(node, side, left);
-                }
+    fn solve(mut self) {
+        for nodes in self.task.groups {
+            self.nodes = nodes.clone();
+            if self.task.phases != Phases::Settle {
+                self.start_group();
+            }
+            if self.task.phases != Phases::Start {
+                self.settle_group();
             }
         }
+    }
+
+    #[inline(always)]
+    fn start_group(&mut self) {
+        for node in self.nodes.clone() {
+            let Some(left) = self.setting.left(node) else { continue };
+            for side in Side::BOTH {
+                self.start(node, side, left);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn settle_group(&mut self) {
+        self.clocks.clear();
+        self.clocks.resize(2 * self.nodes.len(), Clock { updated: 0, changed: 0, is_stale: true });
         loop {
             let before = self.now;
             for node in self.nodes.clone() {
@@ -131,17 +130,24 @@ impl<'a, S: Simd, T: Cell, const N: usize> Group<'a, S, T, N> {
 
     #[inline(always)]
     fn clock(&mut self, node: usize, side: Side) -> &mut Clock {
-        &mut self.clocks[self.member(node, side)]
+        let member = self.member(node, side);
+        &mut self.clocks[member]
     }
 
     #[inline(always)]
     fn list(&self, node: usize, side: Side, list: List) -> &'a [u32] {
-        self.setting.graph.lists.of(tile_of(node, side), list)
+        self.setting.graph.lists.of(node, side, list)
+    }
+
+    /// Where a node's tiles begin among the open ones.
+    #[inline(always)]
+    fn first_cell(&self, node: usize) -> usize {
+        (node - self.first_node) * self.shape.stride
     }
 
     #[inline(always)]
     fn hand(&self, side: Side, left: Counts) -> Hand<'a, T> {
-        Hand { counts: self.counts[side], left: left[side] as i32 }
+        Hand { counts: self.setting.counts[side], left: left[side] as i32 }
     }
 
     /// Gives a tile its ways out, its first values and its rows of captures.
@@ -153,10 +159,11 @@ impl<'a, S: Simd, T: Cell, const N: usize> Group<'a, S, T, N> {
         let ends =
             Ends { shape, room: self.room(node), cramped_from: self.cramped_from(node), left };
         let first_way_out = self.member(node, side) * shape.span;
-        let ways_out = &mut self.ways_out[first_way_out..][..shape.span];
-        sweeper.ways_out(leaving, hand, self.cells, ways_out);
+        let first_cell = self.first_cell(node);
+        let ways_out = &mut self.task.ways_out[first_way_out..][..shape.span];
+        sweeper.ways_out(leaving, hand, self.task.done[!side], ways_out);
 
-        let tile = &mut self.cells[tile_of(node, side) * shape.stride..][..shape.stride];
+        let tile = &mut self.task.open[side][first_cell..][..shape.stride];
         tile[..shape.norm * shape.width].fill(T::of(setting.standing(side).halves()));
         ends.for_each(|cell| {
             tile[cell] = T::of(setting.result(side).halves());
@@ -189,15 +196,16 @@ impl<'a, S: Simd, T: Cell, const N: usize> Group<'a, S, T, N> {
     #[inline(always)]
     fn update(&mut self, node: usize, side: Side, left: Counts) {
         let shape = self.shape;
-        let tiles = BySide::from_fn(|side| tile_of(node, side) * shape.stride).roles(side);
-        let update = Update {
-            staying: self.list(node, side, List::Staying),
-            ways_out: &self.ways_out[self.member(node, side) * shape.span..][..shape.span],
-            hands: ByRole { mover: self.hand(side, left), opponent: self.hand(!side, left) },
-            tiles,
-        };
-        let Change { anywhere, at_empty_reserve } = self.sweeper.update(update, self.cells);
-        let in_captures = follow_own_captures(shape, &mut self.cells[tiles.mover..], side);
+        let staying = self.list(node, side, List::Staying);
+        let hands = ByRole { mover: self.hand(side, left), opponent: self.hand(!side, left) };
+        let ways_out = &self.task.ways_out[self.member(node, side) * shape.span..][..shape.span];
+        let first_cell = self.first_cell(node);
+        let BySide { red, green } = &mut self.task.open;
+        let ByRole { mover: own, opponent: replies } = BySide { red, green }.roles(side);
+        let tile = &mut own[first_cell..];
+        let update = Update { staying, ways_out, hands, replies, passed: first_cell };
+        let Change { anywhere, at_empty_reserve } = self.sweeper.update(update, tile);
+        let in_captures = follow_own_captures(shape, tile, side);
 
         // The opponent stays at this node only by a pass, or by a lay into the tile's pile alone.
         let must = self.sweeper.must as usize;

@@ -1,54 +1,22 @@
-//! The lays of every tile, as the offsets at which their results are read.
-//!
-//! Whether a lay is legal in a cell depends only on its size and the reserve. So a list is runs of
-//! lays of one size, the largest first:
-//!
-//! ```text
-//! | size << 24 | count || offset | offset | … || size << 24 | count || offset | …
-//! ```
+//! Finds the lays of every tile, and the ghosts that they lead to.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
+use super::lists::Lists;
+use super::order::{Level, Part};
 use super::tile::{Shape, tile_of};
 use crate::games::stones::piles::{self, Counts, Piles, Ranking};
 use crate::games::stones::space::StoneSpace;
 use crate::model::{ByRole, BySide, Side};
 
-pub(super) const SIZE_SHIFT: u32 = 24;
-
-/// The three lists of a tile.
-#[derive(Clone, Copy)]
-pub(super) enum List {
-    /// The lays that leave the group.
-    Leaving,
-    /// The lays that stay in it.
-    Staying,
-    /// The tiles that those read, counted from the group's first, without runs. It leaves out lays
-    /// into the tile's pile alone, which always read the same node.
-    Reads,
-}
-
-pub(super) struct Lists {
-    words: Vec<u32>,
-    starts: Vec<usize>,
-}
-
-impl Lists {
-    #[inline(always)]
-    pub(super) fn of(&self, tile: usize, list: List) -> &[u32] {
-        let at = 3 * tile + list as usize;
-        &self.words[self.starts[at]..self.starts[at + 1]]
-    }
-}
-
 /// A tile of a lower tier, which a capture outside the tile's pile leads to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Ghost {
     pub node: u32,
-    /// The side to move, which has just lost `captured` stones.
-    pub victim: Side,
+    /// What the side to move has just lost.
     pub captured: u16,
 }
 
@@ -72,7 +40,7 @@ struct PartialLay {
 
 #[derive(Clone, Copy)]
 struct Lay {
-    /// The tile that it reads, and the offset in it.
+    /// The opponent's tile that it reads, and the offset in it.
     tile: usize,
     offset: usize,
     uses_other_piles: bool,
@@ -83,12 +51,14 @@ pub(super) struct Lays<'a> {
     space: &'a StoneSpace,
     shape: &'a Shape,
     ranking: &'a Ranking,
+    contents: &'a [Option<Piles>],
     nodes_by_rank: &'a [BySide<u32>],
-    /// Each with its tile. They follow those of the nodes.
-    ghosts: FxHashMap<Ghost, usize>,
+    /// For each side as the victim. Their tiles follow those of the nodes.
+    ghosts: BySide<IndexSet<Ghost, FxBuildHasher>>,
     lists: Lists,
     /// For the tile at hand, by size.
     found: Vec<Vec<Lay>>,
+    cells: Vec<u64>,
 }
 
 impl<'a> Lays<'a> {
@@ -96,57 +66,60 @@ impl<'a> Lays<'a> {
         space: &'a StoneSpace,
         shape: &'a Shape,
         ranking: &'a Ranking,
+        contents: &'a [Option<Piles>],
         nodes_by_rank: &'a [BySide<u32>],
     ) -> Self {
         Self {
             space,
             shape,
             ranking,
+            contents,
             nodes_by_rank,
-            ghosts: FxHashMap::default(),
-            lists: Lists { words: Vec::new(), starts: vec![0] },
+            ghosts: BySide::default(),
+            lists: Lists::new(),
             found: vec![Vec::new(); space.game.rules.full_hand() as usize + 1],
+            cells: Vec::new(),
         }
     }
 
-    /// Adds the lists of the next group, whose nodes have these contents.
-    pub(super) fn add_group(&mut self, first_node: usize, contents: &[Piles]) {
-        let tiles = tile_of(first_node, Side::Red)..tile_of(first_node + contents.len(), Side::Red);
-        for (piles, side) in itertools::iproduct!(contents, Side::BOTH) {
-            let most = (self.found.len() - 1).min(self.space.cap - piles::held(piles)[side]);
-            self.found.iter_mut().for_each(Vec::clear);
-            self.extend(&Turn { piles, side, most }, 0, PartialLay::default());
-            self.push_runs(|lay| !tiles.contains(&lay.tile));
-            self.push_runs(|lay| tiles.contains(&lay.tile));
-            self.push_reads(&tiles);
-        }
-    }
-
-    /// Adds a list with those of the lays found that belong in it.
-    fn push_runs(&mut self, belongs: impl Fn(&Lay) -> bool) {
-        let Lists { words, starts } = &mut self.lists;
-        for (size, lays) in self.found.iter().enumerate().rev() {
-            let head = words.len();
-            for lay in lays {
-                if belongs(lay) {
-                    words.push((lay.tile * self.shape.stride + lay.offset) as u32);
+    /// Adds the lists of the next part.
+    pub(super) fn add_part(&mut self, level: &Level, part: &Part) {
+        let spare = part.nodes.end - 1..part.nodes.end;
+        for group in part.groups.iter().chain([&spare]) {
+            for (piles, side) in itertools::iproduct!(&self.contents[group.clone()], Side::BOTH) {
+                self.found.iter_mut().for_each(Vec::clear);
+                if let Some(piles) = piles {
+                    let most =
+                        (self.found.len() - 1).min(self.space.cap - piles::held(piles)[side]);
+                    self.extend(&Turn { piles, side, most }, 0, PartialLay::default());
                 }
-            }
-            if words.len() > head {
-                words.insert(head, (size << SIZE_SHIFT | (words.len() - head)) as u32);
+                self.add_lays(level.nodes.end, |lay| !group.contains(&lay.tile));
+                self.add_lays(part.nodes.start, |lay| group.contains(&lay.tile));
+                self.add_reads(group, !side);
             }
         }
-        starts.push(words.len());
     }
 
-    fn push_reads(&mut self, tiles: &Range<usize>) {
+    /// Adds a list with those of the lays found that belong in it. It counts from `first_tile`.
+    fn add_lays(&mut self, first_tile: usize, belongs: impl Fn(&Lay) -> bool) {
+        let cell = |lay: &Lay| ((lay.tile - first_tile) * self.shape.stride + lay.offset) as u64;
+        for (size, lays) in self.found.iter().enumerate().rev() {
+            self.cells.clear();
+            self.cells.extend(lays.iter().filter(|lay| belongs(lay)).map(cell));
+            self.lists.add_lays(size, &mut self.cells);
+        }
+        self.lists.end_list();
+    }
+
+    fn add_reads(&mut self, group: &Range<usize>, opponent: Side) {
         let lays = self.found.iter().flatten();
-        let reading = lays.filter(|lay| tiles.contains(&lay.tile) && lay.uses_other_piles);
-        let mut reads: Vec<_> = reading.map(|lay| (lay.tile - tiles.start) as u32).collect();
+        let reading = lays.filter(|lay| group.contains(&lay.tile) && lay.uses_other_piles);
+        let mut reads: Vec<_> =
+            reading.map(|lay| tile_of(lay.tile - group.start, opponent) as u32).collect();
         reads.sort_unstable();
         reads.dedup();
-        self.lists.words.extend(reads);
-        self.lists.starts.push(self.lists.words.len());
+        self.lists.add_reads(&reads);
+        self.lists.end_list();
     }
 
     /// Completes a lay in every way, with the piles from `pile` on.
@@ -176,11 +149,12 @@ impl<'a> Lays<'a> {
     fn complete(&mut self, turn: &Turn, lay: PartialLay) {
         let game = &self.space.game;
         let node = self.nodes_by_rank[lay.rank as usize].red;
-        let victim = !turn.side;
-        let next_ghost = 2 * self.nodes_by_rank.len() + self.ghosts.len();
         let tile = match lay.captured as u16 {
-            0 => tile_of(node as usize, victim),
-            captured => *self.ghosts.entry(Ghost { node, victim, captured }).or_insert(next_ghost),
+            0 => node as usize,
+            captured => {
+                self.contents.len()
+                    + self.ghosts[!turn.side].insert_full(Ghost { node, captured }).0
+            }
         };
         let fit = game.rules.fit(self.shape.norm as u32) as usize;
         for here in 0..=fit.min(turn.most - lay.size) {
@@ -193,7 +167,7 @@ impl<'a> Lays<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> (Lists, Vec<(Ghost, usize)>) {
-        (self.lists, self.ghosts.into_iter().collect())
+    pub(super) fn finish(self) -> (Lists, BySide<Vec<Ghost>>) {
+        (self.lists, self.ghosts.map(Vec::from_iter))
     }
 }

@@ -1,43 +1,54 @@
 //! The stone game's kernel.
 //!
-//! A thread solves a whole tier. Later tiers read only its digest, so nothing else is kept, and a
-//! tier is solved again when a position in it is asked for.
+//! Tiers are solved side by side, each in a workspace of its own, and threads without one take parts
+//! of them. Later tiers read only a tier's digest, so nothing else is kept, and a tier is solved again
+//! when a position in it is asked for.
 
+mod bands;
 mod digest;
 mod graph;
 mod group;
 mod lays;
+mod level;
+mod lists;
+mod lower;
+mod order;
 mod setting;
 mod size;
 mod sweep;
 mod tier;
 mod tile;
+mod values;
+mod workspace;
 
 use std::sync::Arc;
 
 use fearless_simd::Level;
 use parking_lot::Mutex;
 
-use self::digest::{DigestLayout, Lower};
+use self::digest::{DigestCell, DigestLayout};
 use self::graph::Graph;
+use self::lower::{Gatherer, WindowLayout, after_losses};
 use self::setting::Setting;
-use self::tier::Workspace;
+use self::tier::TierPass;
+use self::workspace::Workspace;
 use super::census::Census;
 use super::space::{RedToMove, StoneSpace};
 use super::{Position, Stones};
 use crate::error::Result;
-use crate::model::{BySide, Game, Space, Value};
+use crate::model::{BySide, Game, Value};
 use crate::runtime::Control;
-use crate::runtime::buffer::Buffer;
-use crate::solve::vectors::{Cell, with_simd};
-use crate::solve::{BoxedSolver, Parallelism, Plan, SolverKind, TierSolver, Wanted};
-use crate::store::{MemoryStore, Slice, SolvedTier};
+use crate::solve::vectors::Cell;
+use crate::solve::{BoxedSolver, Division, Job, Plan, SolverKind, TierSolver, Wanted};
+use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
 pub(super) const KIND: SolverKind<Stones> = SolverKind {
-    form: "stones 1",
+    form: "stones 2",
     is_dense: false,
-    keeps_values: false,
-    memory: size::memory,
+    division: Division::Tiers,
+    kept: &Slice::DIGESTS,
+    footprint: size::footprint,
+    work: size::work,
     build,
     graphs: Some(super::moves::KIND),
 };
@@ -53,9 +64,11 @@ fn build(plan: &Plan<Stones>, control: &Control) -> Result<BoxedSolver<Stones>> 
 
 struct StoneSolver<T> {
     space: Arc<StoneSpace>,
-    level: Level,
+    instructions: Level,
     graph: Graph,
     digests: DigestLayout,
+    windows: WindowLayout,
+    counts: BySide<Vec<T>>,
     /// Of the piles outside a tile.
     outer: Census,
     idle: Mutex<Vec<Workspace<T>>>,
@@ -64,83 +77,89 @@ struct StoneSolver<T> {
 impl<T: Cell> StoneSolver<T> {
     fn new(space: Arc<StoneSpace>, control: &Control) -> Result<Self> {
         let graph = Graph::new(&space, control)?;
-        let digests = DigestLayout::new(&space, &graph);
-        let outer = Census::new(&graph.shape.outer, space.cap);
+        let digests = DigestLayout::new(&graph);
         Ok(Self {
+            instructions: control.kernel.level()?,
+            windows: WindowLayout::new(&graph, &digests),
+            counts: graph.shape.counts(),
+            outer: Census::new(&graph.shape.outer, space.cap),
+            idle: Mutex::default(),
             space,
-            level: control.kernel.level()?,
             graph,
             digests,
-            outer,
-            idle: Mutex::default(),
         })
     }
 
-    fn solve_in(
-        &self,
-        workspace: &mut Workspace<T>,
-        tier: usize,
-        store: &MemoryStore,
-        wanted: Wanted,
-        control: &Control,
-    ) -> Result<SolvedTier> {
+    fn solve_in(&self, workspace: &mut Workspace<T>, job: &Job) -> Result<SolvedTier> {
         let Self { space, graph, digests, .. } = self;
-        let living = space.living(tier);
         let Workspace { tiles, windows: BySide { red, green } } = workspace;
+        let crew = job.crew;
+        let living = space.living(job.tier);
+        let below =
+            Gatherer { space, graph, digests, layout: self.windows, loan: &job.borrow()?, crew };
         let lower = BySide {
-            red: Lower::gather(space, digests, store, living, red),
-            green: Lower::gather(space, digests, store, living.swapped(), green),
+            red: below.gather(living, red)?,
+            green: below.gather(living.swapped(), green)?,
         };
-        let setting = Setting { space, graph, digests, living, lower };
-        let mut digest = Buffer::zeroed(space.halves(tier).count() * digests.half_len())?;
-        with_simd!(self.level, simd => tier::solve(simd, &setting, tiles, &mut digest, control))?;
-
-        let solved = SolvedTier::default().with(Slice::Digest, T::into_cells(digest));
-        if wanted == Wanted::Kept {
-            return Ok(solved);
-        }
-        let mut values = Buffer::zeroed(space.size(tier) as usize)?;
-        tier::write_values(&setting, tiles, &mut values);
-        Ok(solved.with(Slice::Values, T::into_cells(values)))
+        let counts = BySide::from_fn(|side| &self.counts[side][..]);
+        let setting =
+            &Setting { space, graph, digests, windows: self.windows, counts, living, lower };
+        let solved = TierPass { setting, instructions: self.instructions, crew }.solve(tiles)?;
+        Ok(match job.wanted {
+            Wanted::Kept => solved,
+            Wanted::Whole => {
+                solved.with(Slice::Values, T::into_cells(values::by_rank(setting, tiles, crew)?))
+            }
+        })
     }
 }
 
 impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
-    fn solve(
-        &self,
-        tier: usize,
-        lower: &MemoryStore,
-        wanted: Wanted,
-        control: &Control,
-    ) -> Result<SolvedTier> {
+    fn reads(&self, tier: usize) -> Vec<SliceId> {
+        let bands = &self.graph.bands;
+        let mut reads = Vec::new();
+        for living in self.space.halves(tier) {
+            for lower in after_losses(living, bands.most_captured()) {
+                let reaching = bands.reaching(living.red - lower.red);
+                reads.extend(reaching.map(|band| digest::slice(&self.space, lower, band)));
+            }
+        }
+        reads
+    }
+
+    fn solve(&self, job: &Job) -> Result<SolvedTier> {
         let idle = self.idle.lock().pop();
-        let mut workspace = idle.map_or_else(|| Workspace::new(&self.graph, &self.digests), Ok)?;
-        let solved = self.solve_in(&mut workspace, tier, lower, wanted, control);
+        let mut workspace =
+            idle.map_or_else(|| Workspace::new(&self.graph, self.windows, job.crew), Ok)?;
+        let solved = self.solve_in(&mut workspace, job);
         self.idle.lock().push(workspace);
         solved
     }
 
-    fn look_up(&self, position: &Position, _tier: usize, store: &MemoryStore) -> Option<Value> {
-        let RedToMove { piles, living } = self.space.red_to_move(position)?;
+    fn look_up(
+        &self,
+        position: &Position,
+        _tier: usize,
+        store: &TierStore,
+    ) -> Result<Option<Value>> {
+        let Some(RedToMove { piles, living }) = self.space.red_to_move(position) else {
+            return Ok(None);
+        };
         let (slot, stones) = self.graph.locate(&piles);
-        let cell: T =
-            self.digests.half(&self.space, store, living)[self.digests.find(slot, stones)?];
-        Some(Value::from_halves(cell.widened()) - self.space.game.standing(position))
+        let Some(DigestCell { band, at }) = self.digests.find(slot, stones) else {
+            return Ok(None);
+        };
+        let cell = store.view(digest::slice(&self.space, living, band)).get(at)?;
+        Ok(Some(Value::from_halves(cell.into()) - self.space.game.standing(position)))
     }
 
-    fn kept(&self, _next: Option<usize>) -> &'static [Slice] {
-        &[Slice::Digest]
-    }
-
-    /// A tile takes as long however few of its cells are positions, and skipping one takes a little.
     fn effort(&self, tier: usize) -> Option<u64> {
-        Some(
-            self.outer.at_most(self.space.living(tier)) as u64 + self.graph.nodes.len() as u64 / 16,
-        )
+        Some(size::effort(&self.space, &self.outer, tier) as u64)
     }
 
-    fn parallelism(&self) -> Parallelism {
-        Parallelism::AcrossTiers
+    /// The tiers in which Red has one number of stones. Only they read each other's second halves.
+    fn chain(&self, tier: usize) -> usize {
+        self.space.living(tier).red
     }
 
     fn release(&self) {

@@ -2,8 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::digest::{DigestLayout, Lower};
+use super::digest::DigestLayout;
 use super::graph::Graph;
+use super::lower::{Lower, WindowLayout};
 use super::tile::{Order, STEP, copy};
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
@@ -14,6 +15,9 @@ pub(super) struct Setting<'a, T> {
     pub space: &'a StoneSpace,
     pub graph: &'a Graph,
     pub digests: &'a DigestLayout,
+    pub windows: WindowLayout,
+    /// Each side's stones in each cell of a tile.
+    pub counts: BySide<&'a [T]>,
     pub living: Counts,
     /// For each side as the victim.
     pub lower: BySide<Lower<'a, T>>,
@@ -60,8 +64,7 @@ impl<T: Cell> Setting<'_, T> {
     ) {
         let shape = &self.graph.shape;
         for more in 0..=shape.leftover {
-            let end =
-                self.digests.in_window(self.digests.row(slot, shape.followed(more)), lost) + 1;
+            let end = self.windows.at(self.digests.row(slot, shape.followed(more)), lost) + 1;
             let row = (shape.norm + more) * shape.width;
             // A row of the tile runs by Red's stones, and one of the window from the largest loss.
             let (first, order) = match victim {

@@ -1,6 +1,10 @@
 //! What a solve of the stone game will take, known before anything is built.
 
+use itertools::Itertools;
+
+use super::bands::Bands;
 use super::graph::Node;
+use super::lists::MOST_CELLS;
 use super::tile::Shape;
 use crate::error::{Error, Result};
 use crate::games::stones::Stones;
@@ -9,74 +13,134 @@ use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
 use crate::model::Space;
 use crate::solve::vectors::cell_size;
-use crate::solve::{Plan, Purpose};
+use crate::solve::{Footprint, Plan, Purpose};
 
 /// The bytes that a tier costs beside its cells, and that a node does beside its lists.
 const PER_TIER: f64 = 340.0;
-const PER_NODE: f64 = size_of::<Node>() as f64 + 88.0;
+const PER_NODE: f64 = size_of::<Node>() as f64 + 96.0;
 /// What writing a section holds of each half that it reads.
 const PER_READER: f64 = (1 << 17) as f64;
+/// About the share of their bytes that the digests take on disk.
+const SPILLED_SHARE: f64 = 0.2;
 
 /// The largest value, in half stones.
 pub(super) fn largest_value(space: &StoneSpace) -> usize {
     2 * space.cap + 1
 }
 
-pub(super) fn memory(plan: &Plan<Stones>, purpose: Purpose) -> Result<f64> {
+pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footprint> {
     let space = plan.space();
-    let cap = space.cap;
     let shape = Shape::new(space);
-    let GraphSize { nodes, exits, ghosts } = GraphSize::new(&shape, cap);
-    let threads = rayon::current_num_threads().min(cap / 2 + 1) as f64;
-    let writers = rayon::current_num_threads() as f64;
+    let bands = Bands::new(space, &shape);
+    let GraphSize { nodes, exits, ghosts, largest_group } =
+        GraphSize::new(&shape, &bands, space.cap);
+    let cell = cell_size(largest_value(space));
+    let side = (space.cap + 1) as f64;
     let positions = plan.positions() as f64;
 
     let rows = nodes * shape.emptied_states() as f64;
-    let tiles = 2.0 * (nodes + ghosts + 1.0) * shape.stride as f64;
-    let windows = 2.0 * rows * f64::from(space.game.rules.most_captured().min(cap as u32) + 1);
-    let halves = plan.tiers().flat_map(|tier| space.halves(tier)).count() as f64;
-    let digests = halves * (exits * shape.packed_len() as f64 + rows);
-    let largest_tier = 2.0 * space.size(space.tiers() - 1) as f64;
-    let (values, readers) = match purpose {
-        Purpose::Solve | Purpose::Hold => (largest_tier, 0.0),
-        Purpose::Save => {
-            (threads * largest_tier, (writers * (cap + 1) as f64 * PER_READER).min(positions))
-        }
+    let mut band_bytes =
+        exits.iter().map(|exits| exits * shape.packed_len() as f64 * cell).collect_vec();
+    band_bytes[exits.len() - 1] += rows * cell;
+    // The bytes of a digest's bands, where `halves` says how many there are of a band with some reach.
+    let digests = |halves: &dyn Fn(f64) -> f64| -> f64 {
+        bands.0.iter().zip(&band_bytes).map(|(&reach, bytes)| halves(reach as f64) * bytes).sum()
     };
-    let cells = threads * (tiles + windows) + digests + values;
+    let halves = plan.tiers().flat_map(|tier| space.halves(tier)).count() as f64;
+    let stored = digests(&|_| halves);
 
-    let graph = nodes * (8.0 * list_len(space, &shape) + PER_NODE);
-    let needed =
-        cells * cell_size(largest_value(space)) + graph + space.tiers() as f64 * PER_TIER + readers;
-    if tiles > f64::from(u32::MAX) {
-        return Err(Error::past_numbering(positions, needed));
+    let tiles = (nodes + ghosts + 1.0) * shape.stride as f64;
+    let windows = rows * (bands.most_captured() + 1) as f64;
+    let ways_out = largest_group * shape.span as f64;
+    let workspace = 2.0 * (tiles + windows + ways_out) * cell + digests(&|_| 2.0);
+    let values = space.size(space.tiers() - 1) as f64 * 2.0 * cell;
+    let graph =
+        nodes * (8.0 * list_len(space, &shape) + PER_NODE) + space.tiers() as f64 * PER_TIER;
+    let readers = (rayon::current_num_threads() as f64 * side * PER_READER).min(positions);
+    let (fixed, workspace, writing) = match purpose {
+        Purpose::Solve | Purpose::Hold => (graph + values, workspace, 0.0),
+        Purpose::Save => (graph, workspace + values, readers),
+    };
+    // The estimate of the ghosts may be low.
+    if 2.0 * tiles > MOST_CELLS as f64 || 2.0 * nodes > f64::from(u32::MAX) {
+        return Err(Error::past_numbering(positions, stored + fixed + workspace));
     }
-    Ok(needed)
+    Ok(Footprint {
+        stored,
+        // Tiers are solved by the sum of their living stones, and the longest diagonals lie in the middle.
+        awaited: digests(&|reach| ((reach + 1.0) * side - reach * reach / 4.0).min(halves)),
+        chain: digests(&|_| 2.0 * side),
+        borrowed: digests(&|reach| 2.0 * reach),
+        spilled: SPILLED_SHARE * stored,
+        fixed,
+        workspace,
+        writing,
+        width: space.cap / 2 + 1,
+    })
+}
+
+/// About how many nodes a tier takes the time of. A tile takes as long however few of its cells are
+/// positions, and skipping one takes a little.
+pub(super) fn effort(space: &StoneSpace, outer: &Census, tier: usize) -> f64 {
+    outer.at_most(space.living(tier)) + outer.at_most(Counts::both(space.cap)) / 16.0
+}
+
+/// In cells that are read.
+pub(super) fn work(plan: &Plan<Stones>) -> f64 {
+    /// What a tile costs beside its lays, as so many of them, and what listing one costs, in cells.
+    const PER_TILE: f64 = 40.0;
+    const LISTING: f64 = 2500.0;
+    /// What a lay costs beside its cells.
+    const PER_LAY: f64 = 100.0;
+    let space = plan.space();
+    let shape = Shape::new(space);
+    let outer = Census::new(&shape.outer, space.cap);
+    let lays = list_len(space, &shape);
+    let efforts: f64 = plan.tiers().map(|tier| effort(space, &outer, tier)).sum();
+    let cells = shape.span as f64 * cell_size(largest_value(space));
+    let nodes = outer.at_most(Counts::both(space.cap));
+    efforts * (lays + PER_TILE) * (cells + PER_LAY) + nodes * lays * LISTING
 }
 
 struct GraphSize {
     nodes: f64,
-    exits: f64,
+    /// By band.
+    exits: Vec<f64>,
     /// For one side as the victim.
     ghosts: f64,
+    largest_group: f64,
 }
 
 impl GraphSize {
     /// The nodes are exact, and the others are estimates.
-    fn new(shape: &Shape, cap: usize) -> Self {
+    fn new(shape: &Shape, bands: &Bands, cap: usize) -> Self {
         let nodes = Census::new(&shape.outer, cap).at_most(Counts::both(cap));
-        let mut share_of_no_exit = 1.0;
-        let mut ghosts = 0.0;
-        for (pile, &norm) in shape.outer.iter().enumerate() {
-            let others = [&shape.outer[..pile], &shape.outer[pile + 1..]].concat();
-            let others = Census::new(&others, cap);
-            let emptied: f64 = (0..=shape.leftover.min(norm as usize - 1).min(cap))
+        // The share of the nodes in which each pile is emptied.
+        let share = |(pile, &norm): (usize, &u32)| {
+            let others =
+                Census::new(&[&shape.outer[..pile], &shape.outer[pile + 1..]].concat(), cap);
+            let followed = 0..=shape.leftover.min(norm as usize - 1).min(cap);
+            followed
                 .map(|followed| others.at_most(Counts { red: cap, green: cap - followed }))
-                .sum();
-            share_of_no_exit *= 1.0 - emptied / nodes;
-            ghosts += emptied * f64::from(norm - 1).min(cap as f64);
+                .sum::<f64>()
+                / nodes
+        };
+        let shares = shape.outer.iter().enumerate().map(share).collect_vec();
+
+        let mut exits = vec![0.0; bands.0.len()];
+        for emptied in (0..shares.len()).powerset() {
+            let chance = |(pile, &share)| if emptied.contains(&pile) { share } else { 1.0 - share };
+            if let Some(band) = bands.of_emptied(emptied.iter().map(|&pile| shape.outer[pile])) {
+                exits[band] += nodes * shares.iter().enumerate().map(chance).product::<f64>();
+            }
         }
-        Self { nodes, exits: nodes * (1.0 - share_of_no_exit), ghosts }
+        let losses = || shape.outer.iter().map(|&norm| f64::from(norm - 1).min(cap as f64));
+        Self {
+            nodes,
+            exits,
+            ghosts: losses().zip(&shares).map(|(losses, share)| losses * share * nodes).sum(),
+            largest_group: losses().map(|losses| 2.0 * losses + 1.0).product::<f64>().min(nodes),
+        }
     }
 }
 

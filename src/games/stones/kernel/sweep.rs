@@ -11,7 +11,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lays::SIZE_SHIFT;
+use super::lists::Run;
 use crate::model::ByRole;
 use crate::solve::vectors::{Cell, LANES};
 
@@ -30,8 +30,9 @@ pub(super) struct Update<'a, T> {
     pub staying: &'a [u32],
     pub ways_out: &'a [T],
     pub hands: ByRole<Hand<'a, T>>,
-    /// Where the tile begins, and where the same node with the other side to move does.
-    pub tiles: ByRole<usize>,
+    /// The opponent's tiles in this part, and where the one of the same node begins.
+    pub replies: &'a [T],
+    pub passed: usize,
 }
 
 /// What an update changed.
@@ -84,14 +85,12 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         let cells = &cells[at..];
         let none: T::Vector<S> = SimdBase::splat(self.simd, T::LIMIT);
         let mut worst = [none; N];
-        while let [head, rest @ ..] = list {
-            let size = (head >> SIZE_SHIFT) as i32;
-            let run = &rest[..(head % (1 << SIZE_SHIFT)) as usize];
-            list = &rest[run.len()..];
+        while let Some(Run { size, segment, offsets }) = Run::take(&mut list) {
+            let cells = &cells[segment..];
             // The count at which the reserve is exactly this size.
             let exact = hand.left - size;
             if exact >= 0 && size >= self.must {
-                self.lower(&mut worst, run, cells);
+                self.lower(&mut worst, offsets, cells);
                 if exact + 1 < self.norm {
                     let exact = T::splat(self.simd, exact);
                     for (worst, count) in worst.iter_mut().zip(self.load(hand.counts, at)) {
@@ -100,8 +99,8 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
                 }
             } else if exact >= 0 && exact < self.norm {
                 let exact = T::splat(self.simd, exact);
-                let mut short = [none; N];
-                self.lower(&mut short, run, cells);
+                let mut short = worst;
+                self.lower(&mut short, offsets, cells);
                 for ((worst, short), count) in
                     worst.iter_mut().zip(short).zip(self.load(hand.counts, at))
                 {
@@ -125,8 +124,8 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
 
     /// Gives each cell of a tile the best of its ways out and of the lays that stay in the group.
     #[inline(always)]
-    pub(super) fn update<T: Cell>(self, update: Update<T>, cells: &mut [T]) -> Change {
-        let Update { staying, ways_out, hands, tiles } = update;
+    pub(super) fn update<T: Cell>(self, update: Update<T>, tile: &mut [T]) -> Change {
+        let Update { staying, ways_out, hands, replies, passed } = update;
         let simd = self.simd;
         let zero = T::splat(simd, 0);
         let none: T::Vector<S> = SimdBase::splat(simd, T::LIMIT);
@@ -135,11 +134,9 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         let mut anywhere = zero;
         let mut at_empty_reserve = zero;
         for at in (0..ways_out.len()).step_by(N * LANES) {
-            let staying = self.worst(staying, hands.mover, cells, at);
-            let chunk = |tile: usize| tile + at..tile + at + N * LANES;
-            let [tile, passed] = cells
-                .get_disjoint_mut([chunk(tiles.mover), chunk(tiles.opponent)])
-                .expect("the two tiles lie apart");
+            let staying = self.worst(staying, hands.mover, replies, at);
+            let tile = &mut tile[at..][..N * LANES];
+            let passed = &replies[passed + at..][..N * LANES];
             let leaving = &ways_out[at..][..N * LANES];
             let counts = &hands.mover.counts[at..][..N * LANES];
             let opponent_counts = &hands.opponent.counts[at..][..N * LANES];

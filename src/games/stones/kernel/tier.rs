@@ -1,164 +1,176 @@
-//! Solves one tier on one thread: Red has at least as many living stones as Green, and either may
-//! be to move. Exchanging the colours gives the tier's second half.
+//! The steps that solve one tier, each shared among the threads. Red has at least as many living
+//! stones as Green, and either may be to move. Exchanging the colours gives the tier's second half.
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd};
+use itertools::Itertools;
 
-use super::digest::DigestLayout;
+use super::digest::{self, DigestCell, SPARE};
 use super::graph::Graph;
-use super::group::{Group, Tiles};
 use super::lays::Ghost;
 use super::setting::Setting;
-use super::tile::{STEP, tile_of};
+use super::tile::STEP;
+use super::workspace::Tiles;
 use crate::error::Result;
-use crate::games::stones::piles::{self, Content, Counts};
 use crate::model::{BySide, Side};
-use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
-use crate::runtime::buffer::prefetch_all;
-use crate::solve::vectors::Cell;
+use crate::runtime::crew::Crew;
+use crate::solve::vectors::{Cell, with_simd};
+use crate::store::SolvedTier;
 
-/// The memory in which a thread solves tiers.
-pub(super) struct Workspace<T> {
-    pub tiles: Tiles<T>,
-    /// For each side as the victim, the window on the tiers below.
-    pub windows: BySide<Buffer<T>>,
+/// The tiles that a thread copies at a time, and those of which it reads only the rows.
+const COPIED: usize = 1 << 9;
+const SKIMMED: usize = 1 << 12;
+
+pub(super) struct TierPass<'a, T> {
+    pub setting: &'a Setting<'a, T>,
+    pub instructions: Level,
+    pub crew: &'a Crew<'a>,
 }
 
-impl<T: Cell> Workspace<T> {
-    pub(super) fn new(graph: &Graph, digests: &DigestLayout) -> Result<Self> {
-        let window = || Buffer::zeroed(digests.window_len());
-        Ok(Self { tiles: Tiles::new(graph)?, windows: BySide { red: window()?, green: window()? } })
+/// A piece of a digest that one thread writes, from a slot on.
+enum Piece<'a, T> {
+    Exits(usize, &'a mut [T]),
+    Rows(usize, &'a mut [T]),
+}
+
+impl<T: Cell> TierPass<'_, T> {
+    /// Solves the tier in `tiles`, and returns its digest.
+    pub(super) fn solve(&self, tiles: &mut Tiles<T>) -> Result<SolvedTier> {
+        self.fill_ghosts(tiles)?;
+        self.setting
+            .graph
+            .levels
+            .iter()
+            .rev()
+            .try_for_each(|level| self.solve_level(level, tiles))?;
+        self.digest(tiles)
+    }
+
+    fn fill_ghosts(&self, tiles: &mut Tiles<T>) -> Result<()> {
+        let Graph { shape, nodes, ghosts, .. } = self.setting.graph;
+        let BySide { red, green } = tiles.starting_at(nodes.len() * shape.stride);
+        let parts = Side::BOTH.into_iter().zip([red, green]).flat_map(|(victim, tiles)| {
+            let parts = ghosts[victim].chunks(COPIED).zip(tiles.chunks_mut(COPIED * shape.stride));
+            parts.map(move |(ghosts, tiles)| (victim, ghosts, tiles))
+        });
+        self.crew.for_each(parts, |(victim, ghosts, tiles)| {
+            with_simd!(self.instructions, simd => copy_ghosts(simd, self.setting, victim, ghosts, tiles));
+        })
+    }
+
+    fn digest(&self, tiles: &Tiles<T>) -> Result<SolvedTier> {
+        let Setting { space, graph, digests, living, .. } = *self.setting;
+        let halves = Side::BOTH.into_iter().zip(space.halves(space.tier(living)));
+        let slices = halves.cartesian_product(0..graph.exits.len());
+        let slices =
+            slices.map(|(half, band)| Ok((half, band, Buffer::zeroed(digests.len(band))?)));
+        let mut slices: Vec<_> = slices.collect::<Result<_>>()?;
+
+        let mut pieces = Vec::new();
+        for ((side, _), band, cells) in &mut slices {
+            let slots = &graph.exits[*band];
+            let (exits, rows) = cells[SPARE..].split_at_mut(slots.len() * digests.tile_len);
+            let exits =
+                slots.clone().step_by(COPIED).zip(exits.chunks_mut(COPIED * digests.tile_len));
+            let rows = (0..)
+                .step_by(SKIMMED)
+                .zip(rows[SPARE..].chunks_mut(SKIMMED * digests.emptied_states));
+            pieces.extend(exits.map(|(first, cells)| (*side, Piece::Exits(first, cells))));
+            pieces.extend(rows.map(|(first, cells)| (*side, Piece::Rows(first, cells))));
+        }
+        self.crew.for_each(pieces, |(side, piece)| match piece {
+            Piece::Rows(first, rows) => write_rows(self.setting, tiles.of(side), side, first, rows),
+            Piece::Exits(first, exits) => {
+                with_simd!(self.instructions, simd => write_exits(simd, self.setting, tiles, side, first, exits));
+            }
+        })?;
+        Ok(slices.into_iter().fold(SolvedTier::default(), |solved, ((_, living), band, cells)| {
+            solved.with(digest::slice(space, living, band).slice, T::into_cells(cells))
+        }))
     }
 }
 
-/// Solves the tier in `tiles`, and writes its digest.
 #[inline(always)]
-pub(super) fn solve<S: Simd, T: Cell>(
+fn copy_ghosts<S: Simd, T: Cell>(
     simd: S,
     setting: &Setting<T>,
-    tiles: &mut Tiles<T>,
-    digest: &mut [T],
-    control: &Control,
-) -> Result<()> {
-    fill_ghosts(simd, setting, tiles.cells_mut());
-    for nodes in &setting.graph.groups {
-        control.check()?;
-        match setting.graph.shape.vectors {
-            // Eight vectors of wide cells would not fit the registers.
-            8 if const { size_of::<T>() == 1 } => {
-                Group::<S, T, 8>::new(simd, setting, nodes.clone(), tiles).solve()
-            }
-            8 | 4 => Group::<S, T, 4>::new(simd, setting, nodes.clone(), tiles).solve(),
-            _ => Group::<S, T, 2>::new(simd, setting, nodes.clone(), tiles).solve(),
-        }
-    }
-    for (side, half) in Side::BOTH.into_iter().zip(digest.chunks_mut(setting.digests.half_len())) {
-        write_digest(simd, setting, tiles, side, half);
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn fill_ghosts<S: Simd, T: Cell>(simd: S, setting: &Setting<T>, cells: &mut [T]) {
-    let Graph { shape, nodes, ghosts, .. } = setting.graph;
-    for &(Ghost { node, victim, captured }, tile) in ghosts {
+    victim: Side,
+    ghosts: &[Ghost],
+    tiles: &mut [T],
+) {
+    let Graph { shape, nodes, .. } = setting.graph;
+    for (&Ghost { node, captured }, tile) in ghosts.iter().zip(tiles.chunks_exact_mut(shape.stride))
+    {
         let lost = usize::from(captured);
         if setting.left(node as usize).is_none_or(|left| left[victim] < lost) {
             continue;
         }
         let slot = nodes[node as usize].slots[victim] as usize;
-        let half = setting.lower[victim].after_losing(lost);
-        let start = setting.digests.exit(slot, Counts::default());
-        let tile = &mut cells[tile * shape.stride..][..shape.stride];
+        let DigestCell { band, at } =
+            setting.digests.exit(slot).expect("a capture leads to an exit");
+        let packed = setting.lower[victim].after_losing(lost, band);
         // Two loops, so that each knows its direction.
         match victim {
-            Side::Red => shape.unpack(simd, tile, Side::Red, half, start),
-            Side::Green => shape.unpack(simd, tile, Side::Green, half, start),
+            Side::Red => shape.unpack(simd, tile, Side::Red, packed, at),
+            Side::Green => shape.unpack(simd, tile, Side::Green, packed, at),
         }
         setting.fill_captures(simd, tile, victim, slot, lost);
     }
 }
 
-/// Writes the half of the digest in which `side` is to move.
+/// From a slot on, the node that `side` sees in it, if the tier has the stones for that.
 #[inline(always)]
-fn write_digest<S: Simd, T: Cell>(
+fn nodes_from<T: Cell>(
+    setting: &Setting<T>,
+    side: Side,
+    slot: usize,
+) -> impl Iterator<Item = Option<usize>> {
+    let nodes = setting.graph.nodes_by_slot[slot..].iter().map(move |nodes| nodes[side] as usize);
+    nodes.map(|node| setting.left(node).map(|_| node))
+}
+
+#[inline(always)]
+fn write_exits<S: Simd, T: Cell>(
     simd: S,
     setting: &Setting<T>,
     tiles: &Tiles<T>,
     side: Side,
-    half: &mut [T],
+    first: usize,
+    exits: &mut [T],
 ) {
-    let Setting { graph: Graph { shape, nodes, .. }, digests, .. } = setting;
-    let (exits, emptied) = half.split_at_mut(digests.first_emptied());
-    for node in (0..nodes.len()).filter(|&node| setting.left(node).is_some()) {
-        let slot = nodes[node].slots[side] as usize;
-        let start = Tiles::<T>::MARGIN + tile_of(node, side) * shape.stride;
-        for followed in 0..shape.emptied_states() {
-            let cell = start + shape.cell_with_only(!side, followed);
-            emptied[digests.row(slot, followed)] = tiles.with_margin()[cell];
-        }
-        if slot < digests.exits {
-            // Packing runs on into the next slot, which may be filled already.
-            let next = digests.exit(slot + 1, Counts::default());
-            let mut spared = [T::of(0); STEP];
-            spared.copy_from_slice(&exits[next..next + STEP]);
-            let packed = &mut exits[digests.exit(slot, Counts::default())..];
-            shape.pack(simd, packed, side, tiles.with_margin(), start);
-            exits[next..next + STEP].copy_from_slice(&spared);
+    let shape = &setting.graph.shape;
+    // Packing runs on past the tile.
+    let mut packed = vec![T::of(0); shape.packed_len() + STEP];
+    for (node, exit) in
+        nodes_from(setting, side, first).zip(exits.chunks_exact_mut(shape.packed_len()))
+    {
+        if let Some(node) = node {
+            shape.pack(
+                simd,
+                &mut packed,
+                side,
+                tiles.with_margin(side),
+                Tiles::<T>::MARGIN + node * shape.stride,
+            );
+            exit.copy_from_slice(&packed[..exit.len()]);
         }
     }
 }
 
-/// Writes what is still to come at each rank of the solved tier.
-pub(super) fn write_values<T: Cell>(setting: &Setting<T>, tiles: &Tiles<T>, values: &mut [T]) {
-    let half_len = setting.space.half(setting.living).end as usize;
-    for (side, half) in Side::BOTH.into_iter().zip(values.chunks_mut(half_len)) {
-        // Two loops, so that each knows its colours.
-        match side {
-            Side::Red => write_half(setting, tiles, Side::Red, half),
-            Side::Green => write_half(setting, tiles, Side::Green, half),
+fn write_rows<T: Cell>(
+    setting: &Setting<T>,
+    tiles: &[T],
+    side: Side,
+    first: usize,
+    rows: &mut [T],
+) {
+    let shape = &setting.graph.shape;
+    for (node, rows) in
+        nodes_from(setting, side, first).zip(rows.chunks_exact_mut(shape.emptied_states()))
+    {
+        let Some(node) = node else { continue };
+        for (followed, cell) in rows.iter_mut().enumerate() {
+            *cell = tiles[node * shape.stride + shape.cell_with_only(!side, followed)];
         }
     }
-}
-
-#[inline(always)]
-fn write_half<T: Cell>(setting: &Setting<T>, tiles: &Tiles<T>, side: Side, mut half: &mut [T]) {
-    let Graph { shape, ranking, nodes_by_rank, .. } = setting.graph;
-    let cells = &tiles.with_margin()[Tiles::<T>::MARGIN..];
-    let tile =
-        |rank: u64| tile_of(nodes_by_rank[rank as usize][side] as usize, side) * shape.stride;
-    let cell = |stones: Counts| shape.cell(stones.seen_by(side));
-    let standing = setting.standing(side).halves();
-    let to_come = |at: usize| T::of(cells[at].widened() - standing);
-    let (&last_norm, earlier) = setting.space.norms().split_last().expect("there are piles");
-    let last_norm = last_norm as usize;
-    // The last pile changes fastest, so the others are ranked only once for all its states.
-    for Content { piles, left } in piles::contents(earlier, setting.living.seen_by(side)) {
-        let (outer, inner) = shape.split(&piles);
-        let rank = ranking.rank(&outer);
-        if shape.pile == earlier.len() && rank as usize + 1 < nodes_by_rank.len() {
-            prefetch_all(&cells[tile(rank + 1)..][..shape.norm * shape.width]);
-        }
-        for red in 0..last_norm.min(left.red + 1) {
-            let len = (last_norm - red).min(left.green + 1);
-            let run = half.split_off_mut(..len).expect("a half has a rank for each content");
-            if shape.pile == earlier.len() {
-                let tile = tile(rank);
-                for (green, value) in run.iter_mut().enumerate() {
-                    *value = to_come(tile + cell(Counts { red, green }));
-                }
-            } else {
-                let first = rank
-                    + ranking.skip(
-                        shape.outer.len() - 1,
-                        piles::held(&outer),
-                        Counts { red, green: 0 },
-                    );
-                for (rank, value) in (first..).zip(run) {
-                    *value = to_come(tile(rank) + cell(inner));
-                }
-            }
-        }
-    }
-    debug_assert!(half.is_empty());
 }

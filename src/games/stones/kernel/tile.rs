@@ -26,7 +26,7 @@ use crate::solve::vectors::{Cell, LANES};
 /// The cells that [`copy`] moves at a time.
 pub(super) const STEP: usize = LANES / 2;
 
-/// The number of a node's tile with `side` to move.
+/// The number of a node's tile with `side` to move, among those of both sides.
 #[inline(always)]
 pub(super) fn tile_of(node: usize, side: Side) -> usize {
     2 * node + side.index()

@@ -1,0 +1,35 @@
+//! The letters that have come to a rank, and wait to be read.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+use rustc_hash::FxHashMap;
+
+use super::{Letter, Topic};
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    /// No queue is empty.
+    queues: Mutex<FxHashMap<Topic, VecDeque<Letter>>>,
+    arrival: Condvar,
+}
+
+impl Inbox {
+    pub(super) fn deliver(&self, topic: Topic, letter: Letter) {
+        self.queues.lock().entry(topic).or_default().push_back(letter);
+        self.arrival.notify_all();
+    }
+
+    pub(super) fn take(&self, topic: Topic, patience: Duration) -> Option<Letter> {
+        let mut queues = self.queues.lock();
+        let deadline = Instant::now() + patience;
+        self.arrival.wait_while_until(&mut queues, |queues| !queues.contains_key(&topic), deadline);
+        let mut queue = queues.remove(&topic)?;
+        let letter = queue.pop_front();
+        if !queue.is_empty() {
+            queues.insert(topic, queue);
+        }
+        letter
+    }
+}

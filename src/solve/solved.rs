@@ -1,0 +1,177 @@
+//! The tiers of a plan: solving them into a store, and reading them from it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::allotment::{Allotment, Spread};
+use super::save::{self, Files};
+use super::schedule::Scheduler;
+use super::solved_again::SolvedAgain;
+use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
+use crate::error::{Error, Result};
+use crate::model::{Space, Value};
+use crate::runtime::crew::Crew;
+use crate::runtime::{Control, Event};
+use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore};
+
+pub(super) struct Solved<G: Solvable> {
+    pub plan: Arc<Plan<G>>,
+    solver: BoxedSolver<G>,
+    _lender: Option<Lender>,
+    pub store: Arc<TierStore>,
+    /// For a solver that keeps no values.
+    again: Option<SolvedAgain>,
+    pub bytes: u64,
+}
+
+impl<G: Solvable> Solved<G> {
+    pub(super) fn solving(
+        plan: Plan<G>,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Self> {
+        control.kernel.level()?;
+        let allotment = plan.allot(settings.purpose(), settings.spread(), control)?;
+        let Files { checkpoint, table } = Files::open(&plan, settings, control)?;
+        control
+            .tell(Event::Estimate { positions: plan.positions(), bytes: allotment.bytes as u64 });
+        let Allotment { cache, loan, blocks, .. } = allotment;
+        let [cache, loan, blocks] = [cache, loan, blocks].map(|bytes| bytes as u64);
+        let is_spilled = settings.spill.is_some();
+        let placement =
+            Placement { checkpoint, is_spilled, cache, loan, blocks, ..Default::default() };
+        let solved = Self::unsolved(plan, placement, &allotment, settings, control)?;
+        solved.complete(&allotment, settings, control)?;
+        if let Some((path, tiers)) = table.zip(solved.store.checkpoint()) {
+            save::write(&path, &solved.plan, tiers, settings, control)?;
+        }
+        solved.store.complete()?;
+        Ok(solved)
+    }
+
+    pub(super) fn adopting(
+        plan: Plan<G>,
+        lender: &dyn Slices,
+        slices: &[Slice],
+        control: &Control,
+    ) -> Result<Self> {
+        let settings = &SolveSettings::default();
+        let allotment = plan.allot(Purpose::Hold, Spread::IN_MEMORY, control)?;
+        let solved = Self::unsolved(plan, Placement::default(), &allotment, settings, control)?;
+        for tier in solved.plan.tiers().filter(|&tier| !solved.plan.space().is_setup(tier)) {
+            let mut lent = SolvedTier::default();
+            for &slice in slices {
+                lent = lent.with(slice, lender.slice(tier, slice, control)?);
+            }
+            solved.store.insert(tier, &lent, &Crew::alone(control))?;
+        }
+        solved.complete(&allotment, settings, control)?;
+        Ok(solved)
+    }
+
+    fn unsolved(
+        plan: Plan<G>,
+        placement: Placement,
+        allotment: &Allotment,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Self> {
+        let began = Instant::now();
+        let kind = plan.solver();
+        let solver = (kind.build)(&plan, &control.beside(allotment.bytes as u64))?;
+        if let Some(recording) = &settings.recording {
+            recording.begin(began.elapsed(), plan.footprint(settings.purpose())?.most_lanes());
+        }
+        let tiers = plan.space().tiers();
+        let homes = settings.cluster.clone().map(|cluster| {
+            let ranks =
+                (0..tiers).map(|tier| (solver.chain(tier) % cluster.ranks) as u32).collect();
+            Homes { cluster, ranks }
+        });
+        let store = Arc::new(TierStore::new(
+            tiers,
+            Placement { kept: kind.kept, homes, ..placement },
+            control,
+        ));
+        let lender = settings.cluster.as_ref().map(|cluster| Lender::start(store.clone(), cluster));
+
+        let (lanes, all_values, bytes) = if settings.spread().is_scattered() {
+            (1, 0, allotment.afterwards as u64)
+        } else {
+            let held = plan.allot(Purpose::Hold, Spread::IN_MEMORY, control)?;
+            let all_values = SolvedAgain::bytes(&plan, held.bytes as u64, control);
+            (held.lanes, all_values, held.bytes as u64 + all_values)
+        };
+        let again = (!kind.keeps_values())
+            .then(|| SolvedAgain::new(if all_values > 0 { tiers } else { 0 }, lanes));
+        Ok(Self { plan: Arc::new(plan), solver, _lender: lender.transpose()?, store, again, bytes })
+    }
+
+    /// Solves the tiers that the store lacks.
+    fn complete(
+        &self,
+        allotment: &Allotment,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<()> {
+        let Self { plan, solver, store, .. } = self;
+        let effort = |tier| solver.effort(tier).unwrap_or_else(|| plan.space().listed(tier));
+        let scheduler = Scheduler {
+            solver: &**solver,
+            division: plan.solver().division,
+            store,
+            lanes: allotment.lanes,
+            wanted: settings.wanted(),
+            efforts: (0..plan.space().tiers())
+                .map(|tier| plan.covers(tier).then(|| effort(tier)))
+                .collect(),
+            recording: settings.recording.as_deref(),
+            control,
+        };
+        scheduler.run()
+    }
+
+    /// The `bytes` that a plan will have in memory, if it can be solved.
+    pub(super) fn bytes_of(plan: &Plan<G>, control: &Control) -> Result<u64> {
+        let held = plan.afford(Purpose::Hold, control)?;
+        Ok(held + SolvedAgain::bytes(plan, held, control))
+    }
+
+    pub(super) fn has_random_access(&self) -> bool {
+        self.again.as_ref().is_none_or(SolvedAgain::keeps_all)
+    }
+
+    /// It takes only the calling thread, since others may be waiting for it.
+    fn solve_again(&self, tier: usize, control: &Control) -> Result<Arc<Cells>> {
+        let crew = &Crew::alone(control);
+        let job = Job {
+            tier,
+            wanted: Wanted::Whole,
+            crew,
+            store: &self.store,
+            reads: &self.solver.reads(tier),
+        };
+        Ok(self.solver.solve(&job)?.get(Slice::Values).expect("a whole tier has values").clone())
+    }
+
+    #[inline]
+    pub(super) fn to_come(&self, position: &G::Position, tier: usize) -> Result<Value> {
+        let kept = || self.solver.look_up(position, tier, &self.store);
+        let unranked = || Error::Outside(position.to_string());
+        let Some(again) = &self.again else { return kept()?.ok_or_else(unranked) };
+        let place = self.plan.space().rank(position).ok_or_else(unranked)?;
+        match again.get(place).map_or_else(kept, |to_come| Ok(Some(to_come)))? {
+            Some(to_come) => Ok(to_come),
+            None => again.get_or_solve(place, &|| self.solve_again(tier, &Control::new())),
+        }
+    }
+}
+
+impl<G: Solvable> Slices for Solved<G> {
+    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>> {
+        match &self.again {
+            Some(again) => again.tier(tier, &|| self.solve_again(tier, control)),
+            None => self.store.share(slice.of(tier), control),
+        }
+    }
+}
