@@ -2,6 +2,8 @@
 
 mod annotate;
 mod bench;
+mod cluster;
+mod estimate;
 mod export;
 mod findings;
 mod inspect;
@@ -52,7 +54,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Solve every position of a variant, and report the start
-    #[command(after_help = examples(&["solve stones", "solve purses --purses 4 --coins 16 --json", "solve stones --save standard.spt", "solve kalah --up-to 14 --save endgames.spt"]))]
+    #[command(after_help = examples(&["solve stones", "solve purses --purses 4 --coins 16 --json", "solve stones --save standard.spt", "solve kalah --up-to 14 --save endgames.spt", "solve stones --piles 6,12,18,24 --memory 8G --spill tiers --estimate"]))]
     Solve(solve::Arguments),
     /// Give the value and the moves of positions, from a fresh solve or a table
     #[command(after_help = examples(&["probe stones 2:0,0:3,1:1/27:26/r", "probe purses 1/4,0,5/2/g", "probe --table standard.spt --positions list.txt"]))]
@@ -181,21 +183,25 @@ pub fn command_line(registry: &Registry) -> ExitCode {
     let code = match outcome {
         Ok(()) if terminal.has_complained() => WRONG_REQUEST,
         Ok(()) => 0,
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => 0,
-        Err(error) => {
-            terminal.complain(&error);
-            match error {
-                Error::Cancelled => INTERRUPTED,
-                _ if error.is_wrong_request() => WRONG_REQUEST,
-                _ => 1,
-            }
-        }
+        Err(error) => conclude(&error, &terminal),
     };
     if code == WRONG_REQUEST {
         tips::on_commas(&words, registry);
     }
     signals::end_by_signal();
     code.into()
+}
+
+/// Reports the error that ends a command, and gives the exit code.
+fn conclude(error: &Error, terminal: &Terminal) -> u8 {
+    let code = match error {
+        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return 0,
+        Error::Cancelled => INTERRUPTED,
+        _ if error.is_wrong_request() => WRONG_REQUEST,
+        _ => 1,
+    };
+    terminal.complain(error);
+    code
 }
 
 /// [`command_line`] with the built-in games.

@@ -1,18 +1,21 @@
 //! `solve`.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::cluster::ClusterFlag;
 use super::rules::Games;
 use super::terminal::Terminal;
-use super::text;
+use super::{estimate, text};
 use crate::analysis::record::seconds;
-use crate::app::{AnyGame, AnyValues, Heading, MoveRecord, Record};
+use crate::app::{AnyGame, AnySolution, AnyValues, Heading, MoveRecord, Record};
 use crate::error::Result;
-use crate::text::count;
+use crate::solve::{Replay, SolveSettings};
+use crate::text::{count, counted};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,6 +30,20 @@ pub(super) struct Arguments {
     /// Hold a seeded sample of about N positions against their successors, with the plain rules
     #[arg(long, value_name = "N")]
     check: Option<u64>,
+    /// Keep on disk what --memory cannot hold. After a stop, the same command goes on from there
+    #[arg(long, value_name = "FOLDER")]
+    spill: Option<PathBuf>,
+    #[command(flatten)]
+    cluster: ClusterFlag,
+    /// Solve nothing, and say what memory, disk and time it would take
+    #[arg(long, conflicts_with = "cluster")]
+    estimate: bool,
+    /// The ranks of the cluster that the estimate is for
+    #[arg(long, value_name = "N", requires = "estimate", value_parser = clap::value_parser!(u16).range(1..))]
+    ranks: Option<u16>,
+    /// Time each task, and simulate the solve on so many cores, such as 8,64
+    #[arg(long, value_name = "CORES", value_delimiter = ',', conflicts_with_all = ["cluster", "estimate"], value_parser = clap::value_parser!(u16).range(1..))]
+    replay: Vec<u16>,
 }
 
 #[derive(Serialize)]
@@ -55,17 +72,52 @@ struct Work {
     kernel: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     checked: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranks: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    simulated: Vec<Replay>,
 }
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let game = &*games.named(&self.game)?;
+        self.cluster.run(terminal, &|cluster, control| {
+            let game = &*games.named(&self.game)?;
+            let settings = &SolveSettings {
+                up_to: self.up_to,
+                save: self.save.clone(),
+                spill: self.spill.clone(),
+                cluster: cluster.cloned(),
+                recording: (!self.replay.is_empty()).then(Default::default),
+            };
+            if self.estimate {
+                let ranks = self.ranks.and_then(|ranks| NonZero::new(ranks.into()));
+                return estimate::show(
+                    game,
+                    settings,
+                    ranks.unwrap_or(NonZero::<usize>::MIN),
+                    terminal,
+                );
+            }
+            let began = Instant::now();
+            let solution = game.solve_with(settings, control)?;
+            if cluster.is_none_or(|cluster| cluster.is_leader()) {
+                self.report(game, &*solution, settings, began, terminal)?;
+            }
+            // The leader looks positions up in the others' tiers until here.
+            cluster.map_or(Ok(()), |cluster| cluster.meet(control))
+        })
+    }
+
+    fn report(
+        &self,
+        game: &dyn AnyGame,
+        solution: &dyn AnySolution,
+        settings: &SolveSettings,
+        began: Instant,
+        terminal: &Terminal,
+    ) -> Result<()> {
         let control = &terminal.control;
-        let began = Instant::now();
-        let solution = &*match &self.save {
-            Some(path) => game.save(self.up_to, path, control)?,
-            None => game.solve(self.up_to.into(), control)?,
-        };
+        let replay = |&cores: &u16| Some(settings.recording.as_ref()?.replay(cores.into()));
         let work = || -> Result<Work> {
             Ok(Work {
                 positions: solution.positions(),
@@ -80,6 +132,8 @@ impl Arguments {
                     .check
                     .map(|count| solution.check_sample(count, control))
                     .transpose()?,
+                ranks: settings.cluster.as_ref().map(|cluster| cluster.ranks),
+                simulated: self.replay.iter().filter_map(replay).collect(),
             })
         };
         if let up_to @ Some(_) = solution.up_to() {
@@ -98,10 +152,11 @@ impl Arguments {
     }
 
     fn footer(&self, game: &dyn AnyGame, up_to: Option<u32>, work: &Work) -> String {
-        let Work { positions, seconds, threads, kernel, checked } = *work;
+        let Work { positions, seconds, threads, kernel, checked, ranks, .. } = *work;
         let mut text = format!(
             "Solved {name} {flags}{endgame}: {positions} positions in {seconds:.2} s \
-             (threads: {threads}, kernel: {kernel}).\n",
+             ({ranks}threads: {threads}, kernel: {kernel}).\n",
+            ranks = ranks.map(|ranks| format!("ranks: {ranks}, ")).unwrap_or_default(),
             name = game.heading().game,
             flags = game.flags(),
             endgame = up_to.map(|limit| format!(" --up-to {limit}")).unwrap_or_default(),
@@ -109,6 +164,12 @@ impl Arguments {
         );
         if let Some(checked) = checked {
             text += &format!("{} sampled positions agree with the rules.\n", count(checked));
+        }
+        for Replay { cores, seconds, speedup } in &work.simulated {
+            let cores = counted(*cores as u64, "core");
+            text += &format!(
+                "Simulated, not measured: {seconds:.2} s on {cores}, {speedup:.1} times as fast as on one.\n"
+            );
         }
         if let Some(path) = &self.save {
             text += &format!("Saved the table as {}.\n", path.display());

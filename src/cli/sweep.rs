@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::cluster::ClusterFlag;
 use super::plot::PlotFlag;
 use super::rules::Games;
 use super::simulate::SimulationFlags;
@@ -11,7 +12,7 @@ use super::terminal::Terminal;
 use crate::analysis::record::json_line;
 use crate::app::{Row, Simulation, Sweep, SweepFile};
 use crate::error::Result;
-use crate::text::{amount, percent, table, with_error};
+use crate::text::{amount, counted, percent, table, with_error};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,16 +25,27 @@ pub(super) struct Arguments {
     plot: PlotFlag,
     #[command(flatten)]
     simulation: SimulationFlags,
+    #[command(flatten)]
+    cluster: ClusterFlag,
 }
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
+        self.cluster.run(terminal, &|cluster, control| {
+            let mut sweep = Sweep::new(games.registry.kind(&self.game)?, &games.flags)?;
+            if let Some(settings) = self.simulation.settings() {
+                sweep = sweep.simulating(settings)?;
+            }
+            match cluster {
+                Some(cluster) if !cluster.is_leader() => sweep.assist(cluster, control),
+                _ => self.lead(&sweep.leading(cluster.cloned()), terminal),
+            }
+        })
+    }
+
+    fn lead(&self, sweep: &Sweep, terminal: &Terminal) -> Result<()> {
         let control = &terminal.control;
         self.plot.check(control)?;
-        let mut sweep = Sweep::new(games.registry.kind(&self.game)?, &games.flags)?;
-        if let Some(settings) = self.simulation.settings() {
-            sweep = sweep.simulating(settings)?;
-        }
         let Some(output) = &self.output else {
             let rows = sweep.run(control)?;
             // Neither is lost if the other fails.
@@ -41,11 +53,11 @@ impl Arguments {
             let text = if terminal.json {
                 rows.iter().map(json_line).collect()
             } else {
-                describe(&sweep, &rows)
+                describe(sweep, &rows)
             };
             return drawn.and(terminal.print(text));
         };
-        let file = SweepFile::open(&sweep, output, control)?;
+        let file = SweepFile::open(sweep, output, control)?;
         if file.done() > 0 {
             terminal.note(format_args!(
                 "Going on after {} of {} variants.",
@@ -75,7 +87,16 @@ fn describe(sweep: &Sweep, rows: &[Row]) -> String {
     };
     let options = shown.clone().map(|axis| axis.name);
     let header = options.chain(FOUND).chain(SIMULATED.into_iter().take(simulated)).collect_vec();
-    table(&header, rows.iter().enumerate().map(line).collect())
+    let mut text = table(&header, rows.iter().enumerate().map(line).collect());
+    text += "\n\"safe\" follows one best line, so it depends on how moves are spelt, as on the order of piles.\n";
+    if let Some(Simulation { settings, .. }) = rows.iter().find_map(|row| row.simulation) {
+        let [red, green] = [settings.red_errs, settings.green_errs];
+        let games = counted(settings.games, "game");
+        text += &format!(
+            "Each row has {games}, in which Red errs with chance {red} a move, and Green with {green}.\n"
+        );
+    }
+    text
 }
 
 fn cells(row: &Row) -> [String; 7] {

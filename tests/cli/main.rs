@@ -5,6 +5,7 @@ mod docs;
 mod errors;
 #[cfg(target_os = "linux")]
 mod files;
+mod large;
 mod lists;
 #[cfg(target_os = "linux")]
 mod memory;

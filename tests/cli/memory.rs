@@ -40,7 +40,8 @@ fn run_and_watch(
     let mut child = Command::new(program.as_ref())
         .current_dir(folder)
         .args(arguments.split_whitespace())
-        .args(["--threads", "2", "--memory", &format!("{mebibytes}M")])
+        .args(["--memory", &format!("{mebibytes}M")])
+        .env("RAYON_NUM_THREADS", "2")
         .stdout(File::create(&out).unwrap())
         .stderr(File::create(&err).unwrap())
         .spawn()
@@ -214,4 +215,41 @@ fn long_distances_stay_within_their_memory() {
     let record = &slowest[3990];
     let alone = format!("probe --table t.spt --json {}", record["position"].as_str().unwrap());
     assert!(record["plies"].as_u64() > Some(10) && run_in(&folder, &alone, "").record() == *record);
+}
+
+#[test]
+fn a_spill_solves_what_is_refused_without_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for (variant, mebibytes) in
+        [("stones --piles 4,6,8,10", 20), ("purses --purses 4 --coins 160", 30)]
+    {
+        let solve = format!("solve {variant} --json");
+        run_within(BINARY, folder.path(), &solve, mebibytes).failed(2, "--spill FOLDER needs only");
+        let spilled =
+            run_within(BINARY, folder.path(), &format!("{solve} --spill tiers"), mebibytes)
+                .record();
+        let plain = run_in(".", &solve, "").record();
+        assert!(
+            ["value", "moves", "line"].iter().all(|&key| spilled[key] == plain[key]),
+            "{variant}"
+        );
+        assert_eq!(fs::read_dir(folder.path().join("tiers")).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    for variant in ["stones --piles 4,7,9,11", "purses --purses 8 --coins 24", "kalah --up-to 20"] {
+        let peaks = [2, 16].map(|threads| {
+            let solve = format!("solve {variant} --threads {threads} --json");
+            let peak = run_and_watch(BINARY, folder.path(), &solve, 1 << 10).1 as f64 * 1024.0;
+            let estimate = run_in(".", &format!("{solve} --estimate"), "").record()["memory_bytes"]
+                .as_f64()
+                .unwrap();
+            assert!((0.75..1.25).contains(&(estimate / peak)), "{solve}: {estimate} for {peak}");
+            peak
+        });
+        assert!(peaks[1] < 1.25 * peaks[0], "{variant}: {peaks:?}");
+    }
 }

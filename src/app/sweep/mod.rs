@@ -1,7 +1,9 @@
 //! Solves many variants, a row for each.
 
 mod checkpoint;
+mod family;
 mod file;
+mod handout;
 mod ranges;
 mod row;
 mod run;
@@ -18,6 +20,7 @@ use crate::analysis::simulation::SimulationSettings;
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
 use crate::runtime::Control;
+use crate::runtime::cluster::Cluster;
 
 /// Some variants of one game.
 ///
@@ -36,6 +39,8 @@ pub struct Sweep {
     options: &'static [RuleOption],
     entries: Vec<Entry>,
     simulation: Option<SimulationSettings>,
+    /// The job that it leads.
+    cluster: Option<Cluster>,
 }
 
 /// Whether a CSV has the column `seconds`, without which it is the same on every machine.
@@ -65,7 +70,7 @@ impl Sweep {
         let options = kind.options();
         let entries =
             entries.into_iter().unique_by(|entry| entry.heading.rules.texts(options)).collect();
-        Ok(Self { name: kind.name(), options, entries, simulation: None })
+        Ok(Self { name: kind.name(), options, entries, simulation: None, cluster: None })
     }
 
     /// Adds a [`simulation`](Row::simulation) to each row.
@@ -75,6 +80,18 @@ impl Sweep {
     pub fn simulating(self, settings: SimulationSettings) -> Result<Self> {
         settings.check()?;
         Ok(Self { simulation: Some(settings), ..self })
+    }
+
+    /// Shares the work with the other ranks, which must [`assist`](Self::assist).
+    #[cfg(feature = "cli")]
+    pub(crate) fn leading(self, cluster: Option<Cluster>) -> Self {
+        Self { cluster, ..self }
+    }
+
+    /// Solves the variants that the leader hands to this rank.
+    #[cfg(feature = "cli")]
+    pub(crate) fn assist(&self, cluster: &Cluster, control: &Control) -> Result<()> {
+        handout::assist(self, cluster, &control.beside(0))
     }
 
     /// The variants, with the game's last option changing fastest.

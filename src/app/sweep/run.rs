@@ -1,86 +1,20 @@
 //! The order of a sweep's work.
-//!
-//! Variants that share their endgames form a family, for which only the largest is solved. Small
-//! families run side by side, and large ones one after another.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
-use itertools::Itertools;
+use parking_lot::Mutex;
 
-use super::Sweep;
+use super::family::{Family, Member, OnRow, Size};
 use super::ranges::Entry;
 use super::row::{Row, Status};
-use crate::app::any_game::{AnyGame, Estimate, Scope};
+use super::{Sweep, handout};
+use crate::app::any_game::Scope;
 use crate::error::{Error, Result};
-use crate::model::RuleOption;
 use crate::runtime::{Control, Event, threads};
 
-/// A family counts as small up to this many positions.
-const SMALL: u64 = 20_000_000;
-
-/// Called with each row as soon as it is solved.
-type OnRow<'a> = &'a (dyn Fn(&Row) -> Result<()> + Sync);
-
-struct Member<'a> {
-    /// Its place in the sweep.
-    at: usize,
-    game: &'a dyn AnyGame,
-    estimate: Estimate,
-}
-
-/// The largest member comes first.
-struct Family<'a>(Vec<Member<'a>>);
-
-impl Family<'_> {
-    fn largest(&self) -> &Member<'_> {
-        &self.0[0]
-    }
-
-    fn work(&self) -> u64 {
-        self.largest().estimate.positions
-    }
-
-    /// Each member's place and row.
-    fn solve(&self, sweep: &Sweep, on_row: OnRow, control: &Control) -> Result<Vec<(usize, Row)>> {
-        let mut began = Instant::now();
-        let largest = self.largest().game.solve(Scope::Whole, control)?;
-        let mut rows = Vec::new();
-        for &Member { at, game, .. } in &self.0 {
-            let solution = largest.for_game(game.heading(), control)?;
-            let mut row = Row::solved(game, &*solution, began, control)?;
-            let simulate = |settings| solution.simulate(&settings, control);
-            row.simulation = sweep.simulation.map(simulate).transpose()?;
-            on_row(&row)?;
-            rows.push((at, row));
-            began = Instant::now();
-        }
-        Ok(rows)
-    }
-}
-
-/// From the smallest.
-fn families<'a>(members: Vec<Member<'a>>, options: &[RuleOption]) -> Vec<Family<'a>> {
-    let unshared = |member: &Member| {
-        let texts = member.game.options().into_iter().zip(options);
-        texts.filter(|(_, option)| !option.shares_endgames).map(|(text, _)| text).collect_vec()
-    };
-    let family = |mut members: Vec<Member<'a>>| {
-        members.sort_by_key(|member| Reverse(member.estimate.positions));
-        Family(members)
-    };
-    let families = members.into_iter().into_group_map_by(unshared).into_values().map(family);
-    families.sorted_by_key(|family| (family.work(), family.largest().at)).collect()
-}
-
 /// The variants that are still to be solved. Those that are too large get their rows at once.
-fn members<'a>(
-    entries: &'a [Entry],
-    rows: &mut [Option<Row>],
-    control: &Control,
-) -> Result<Vec<Member<'a>>> {
+fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Result<Vec<Member>> {
     let mut members = Vec::new();
     for (at, (Entry { heading, game }, row)) in
         entries.iter().zip(rows).enumerate().filter(|(_, (_, row))| row.is_none())
@@ -91,7 +25,7 @@ fn members<'a>(
             continue;
         };
         match game.estimate(Scope::Whole, control) {
-            Ok(estimate) => members.push(Member { at, game, estimate }),
+            Ok(estimate) => members.push(Member { at, estimate }),
             Err(Error::TooLarge { positions, .. }) => {
                 *row = Some(Row::too_large(heading, Some(positions)))
             }
@@ -123,39 +57,39 @@ impl Tally {
     }
 }
 
-/// Fills the `rows` that are `None`.
+/// Fills the `rows` that are `None`, and calls `keep` with each as soon as it is solved.
 pub(super) fn run(
     sweep: &Sweep,
     mut rows: Vec<Option<Row>>,
-    on_row: OnRow,
+    keep: &(dyn Fn(&Row) -> Result<()> + Sync),
     control: &Control,
 ) -> Result<Vec<Row>> {
     // Every variant is held against the same figure for what is free.
     let control = &control.beside(0);
     let members = members(&sweep.entries, &mut rows, control)?;
     let variants = members.len();
-    let families = families(members, sweep.options);
-    let total = families.iter().fold(0, |total: u64, family| total.saturating_add(family.work()));
+    let families = Family::all(sweep, members, control);
+    let total = Family::positions(&families);
     let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();
     control.tell(Event::Sweep { variants, too_large, positions: total });
-    let tally = Arc::new(Tally { done: AtomicU64::new(0), total, control: control.clone() });
-    let solve = |family: &Family, budget: u64| {
-        let control = tally.clone().following(family.work()).share(budget);
-        family.solve(sweep, on_row, &control)
-    };
-
-    let share = control.budget() / rayon::current_num_threads() as u64;
-    let (small, large): (Vec<_>, Vec<_>) = families.iter().partition(|family| {
-        let Estimate { positions, bytes, .. } = family.largest().estimate;
-        positions <= SMALL && bytes <= share
-    });
     control.progress("sweeping", 0, total)?;
-    let mut found = threads::try_map(small, |family| solve(family, share))?;
-    for family in large {
-        found.push(solve(family, control.budget())?);
+
+    let rows = Mutex::new(rows);
+    let on_row = |at: usize, row| keep(&row).map(|()| rows.lock()[at] = Some(row));
+    match &sweep.cluster {
+        Some(cluster) => handout::lead(sweep, families, &on_row, cluster, control)?,
+        None => solve_here(sweep, &families, &on_row, control)?,
     }
-    for (at, row) in found.into_iter().flatten() {
-        rows[at] = Some(row);
-    }
-    Ok(rows.into_iter().flatten().collect())
+    Ok(rows.into_inner().into_iter().flatten().collect())
+}
+
+fn solve_here(sweep: &Sweep, families: &[Family], on_row: OnRow, control: &Control) -> Result<()> {
+    let total = Family::positions(families);
+    let tally = Arc::new(Tally { done: AtomicU64::new(0), total, control: control.clone() });
+    let solve =
+        |family: &Family| family.solve(sweep, on_row, &tally.clone().following(family.positions));
+    let (small, large): (Vec<_>, Vec<_>) =
+        families.iter().partition(|family| family.size == Size::Small);
+    threads::try_map(small, solve)?;
+    large.into_iter().try_for_each(solve)
 }

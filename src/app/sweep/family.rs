@@ -1,0 +1,91 @@
+//! Variants that share their endgames form a family, for which only the largest is solved.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Sweep;
+use super::row::Row;
+use crate::app::any_game::{AnyGame, Estimate, Scope};
+use crate::error::Result;
+use crate::runtime::Control;
+
+/// A family counts as small up to this many positions.
+const SMALL: u64 = 20_000_000;
+
+/// Called with each row and its place in the sweep, as soon as it is solved.
+pub(super) type OnRow<'a> = &'a (dyn Fn(usize, Row) -> Result<()> + Sync);
+
+/// A variant that is to be solved.
+pub(super) struct Member {
+    /// Its place in the sweep.
+    pub at: usize,
+    pub estimate: Estimate,
+}
+
+/// Small families run side by side, and large ones one after another.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Size {
+    Small,
+    Large,
+}
+
+impl Size {
+    /// The memory of one family.
+    pub(super) fn budget(self, control: &Control) -> u64 {
+        control.budget() / if self == Self::Small { rayon::current_num_threads() as u64 } else { 1 }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Family {
+    /// The places of its members, from the largest.
+    places: Vec<usize>,
+    pub positions: u64,
+    pub size: Size,
+}
+
+fn game_at(sweep: &Sweep, at: usize) -> &dyn AnyGame {
+    sweep.entries[at].game.as_deref().expect("a member is within the limits of the rules")
+}
+
+impl Family {
+    /// From the smallest.
+    pub(super) fn all(sweep: &Sweep, members: Vec<Member>, control: &Control) -> Vec<Self> {
+        let unshared = |member: &Member| {
+            let texts = game_at(sweep, member.at).options().into_iter().zip(sweep.options);
+            texts.filter(|(_, option)| !option.shares_endgames).map(|(text, _)| text).collect_vec()
+        };
+        let family = |mut members: Vec<Member>| {
+            members.sort_by_key(|member| Reverse(member.estimate.positions));
+            let Estimate { positions, bytes, .. } = members[0].estimate;
+            let is_small = positions <= SMALL && bytes <= Size::Small.budget(control);
+            let places = members.iter().map(|member| member.at).collect();
+            Self { places, positions, size: if is_small { Size::Small } else { Size::Large } }
+        };
+        let families = members.into_iter().into_group_map_by(unshared).into_values().map(family);
+        families.sorted_by_key(|family| (family.positions, family.places[0])).collect()
+    }
+
+    pub(super) fn positions(families: &[Self]) -> u64 {
+        families.iter().fold(0, |total, family| total.saturating_add(family.positions))
+    }
+
+    pub(super) fn solve(&self, sweep: &Sweep, on_row: OnRow, control: &Control) -> Result<()> {
+        let control = &control.share(self.size.budget(control));
+        let mut began = Instant::now();
+        let largest = game_at(sweep, self.places[0]).solve(Scope::Whole, control)?;
+        for &at in &self.places {
+            let game = game_at(sweep, at);
+            let solution = largest.for_game(game.heading(), control)?;
+            let mut row = Row::solved(game, &*solution, began, control)?;
+            let simulate = |settings| solution.simulate(&settings, control);
+            row.simulation = sweep.simulation.map(simulate).transpose()?;
+            on_row(at, row)?;
+            began = Instant::now();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! `--cluster`: one command as the ranks of an MPI job.
+//!
+//! Only the leader prints. Another rank that fails tells the leader, which says why and ends the job.
+
+use super::terminal::Terminal;
+use crate::error::Result;
+use crate::runtime::Control;
+use crate::runtime::cluster::Cluster;
+
+/// A command on one rank, or without a cluster.
+type Work<'a> = &'a dyn Fn(Option<&Cluster>, &Control) -> Result<()>;
+
+#[derive(clap::Args)]
+pub(super) struct ClusterFlag {
+    /// Work as one job with the other ranks that mpirun or srun has started
+    #[arg(long)]
+    cluster: bool,
+}
+
+impl ClusterFlag {
+    pub(super) fn run(&self, terminal: &Terminal, work: Work) -> Result<()> {
+        if self.cluster { job::run(terminal, work) } else { work(None, &terminal.control) }
+    }
+}
+
+#[cfg(not(feature = "mpi"))]
+mod job {
+    use super::{Result, Terminal, Work};
+
+    pub(super) fn run(_: &Terminal, _: Work) -> Result<()> {
+        Err(crate::Error::Request(
+            "--cluster needs MPI, and this program was built without it; install it again with \
+             --features mpi"
+                .into(),
+        ))
+    }
+}
+
+#[cfg(feature = "mpi")]
+mod job {
+    use std::time::Duration;
+
+    use super::{Cluster, Result, Terminal, Work};
+    use crate::cli::conclude;
+    use crate::error::Error;
+    use crate::runtime::cluster::mpi::{Exit, Membership};
+    use crate::runtime::cluster::{LEADER, Topic};
+
+    /// So long a rank that has failed waits for the leader to end the job.
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    pub(super) fn run(terminal: &Terminal, work: Work) -> Result<()> {
+        let membership = Membership::join(terminal.control.clone())?;
+        let cluster = &membership.cluster;
+        let control =
+            if cluster.is_leader() { terminal.control.clone() } else { terminal.control.silent() };
+        let Err(error) = work(Some(cluster), &control).and_then(|()| cluster.meet(&control)) else {
+            membership.leave(Exit::Finished);
+            return Ok(());
+        };
+        let error = if cluster.is_leader() {
+            first_cause(cluster, error)
+        } else {
+            hand_up(cluster, &error)
+        };
+        membership.leave(Exit::Abort(conclude(&error, terminal)));
+        Err(error)
+    }
+
+    /// The leader's work is cancelled when another rank fails.
+    fn first_cause(cluster: &Cluster, error: Error) -> Error {
+        let letter = cluster
+            .receive_unless(Topic::Failure, &|| true)
+            .filter(|_| matches!(error, Error::Cancelled));
+        letter
+            .and_then(|letter| {
+                Some(Error::Rank { rank: letter.from, cause: letter.open().ok()?.0 })
+            })
+            .unwrap_or(error)
+    }
+
+    /// It returns only if the leader does not answer.
+    fn hand_up(cluster: &Cluster, error: &Error) -> Error {
+        let cause = error.to_string();
+        cluster.send(LEADER, Topic::Failure, cluster.letter(&cause, &[]));
+        std::thread::sleep(PATIENCE);
+        Error::Rank { rank: cluster.rank, cause }
+    }
+}
