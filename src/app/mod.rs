@@ -17,6 +17,8 @@ mod any_searcher;
 mod any_values;
 #[doc(hidden)]
 pub mod bench;
+#[cfg(test)]
+mod cluster_tests;
 mod erased;
 mod play;
 mod record;
