@@ -202,7 +202,7 @@ fn shortage(positions: f64, needed: f64, allowed: Option<u64>, limit: Limit, wor
     let cure = match work {
         Work::Solve => less,
         Work::Spillable { memory, disk } => &format!(
-            "solve --spill FOLDER needs only {} of memory, and about {} of disk; or {less}",
+            "with --spill FOLDER it needs only {} of memory, and about {} of disk; or {less}",
             bytes(memory as f64),
             bytes(disk as f64)
         ),

@@ -152,10 +152,15 @@ fn a_sweep_has_the_same_rows_on_any_number_of_ranks() {
     let csv = |sweep: Sweep, control| sweep.csv(&sweep.run(control)?, super::Timing::Timeless);
     let control = &Control::new();
     let right = csv(sweep().unwrap(), control).unwrap();
+    let largest = game(("purses", "--purses 5 --coins 10"))
+        .estimate(super::Scope::Whole, control)
+        .unwrap()
+        .bytes;
     for ranks in [1, 2, 5] {
         let rows = job(ranks, control, |cluster| match cluster.is_leader() {
             true => csv(sweep()?.leading(Some(cluster.clone())), control),
-            false => sweep()?.assist(cluster, control).map(|()| Vec::new()),
+            // This is too little for two of the largest at once.
+            false => sweep()?.assist(cluster, &control.share(largest + 1)).map(|()| Vec::new()),
         });
         assert!(rows.unwrap() == right, "{ranks} ranks");
     }

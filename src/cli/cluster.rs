@@ -41,7 +41,7 @@ mod job {
     use std::time::Duration;
 
     use super::{Cluster, Result, Terminal, Work};
-    use crate::cli::conclude;
+    use crate::cli::exit_code;
     use crate::error::Error;
     use crate::runtime::cluster::mpi::{Exit, Membership};
     use crate::runtime::cluster::{LEADER, Topic};
@@ -58,32 +58,35 @@ mod job {
             membership.leave(Exit::Finished);
             return Ok(());
         };
-        let error = if cluster.is_leader() {
+        let (error, code) = if cluster.is_leader() {
             first_cause(cluster, error)
         } else {
             hand_up(cluster, &error)
         };
-        membership.leave(Exit::Abort(conclude(&error, terminal)));
+        if code != 0 {
+            terminal.complain(&error);
+        }
+        membership.leave(Exit::Abort(code));
         Err(error)
     }
 
-    /// The leader's work is cancelled when another rank fails.
-    fn first_cause(cluster: &Cluster, error: Error) -> Error {
-        let letter = cluster
-            .receive_unless(Topic::Failure, &|| true)
-            .filter(|_| matches!(error, Error::Cancelled));
-        letter
-            .and_then(|letter| {
-                Some(Error::Rank { rank: letter.from, cause: letter.open().ok()?.0 })
-            })
-            .unwrap_or(error)
+    /// With its exit code. The leader's work is cancelled when another rank fails.
+    fn first_cause(cluster: &Cluster, error: Error) -> (Error, u8) {
+        let code = exit_code(&error);
+        if matches!(error, Error::Cancelled)
+            && let Some(letter) = cluster.receive_unless(Topic::Failure, &|| true)
+            && let Ok(((cause, code), _)) = letter.open()
+        {
+            return (Error::Rank { rank: letter.from, cause }, code);
+        }
+        (error, code)
     }
 
     /// It returns only if the leader does not answer.
-    fn hand_up(cluster: &Cluster, error: &Error) -> Error {
-        let cause = error.to_string();
-        cluster.send(LEADER, Topic::Failure, cluster.letter(&cause, &[]));
+    fn hand_up(cluster: &Cluster, error: &Error) -> (Error, u8) {
+        let (cause, code) = (error.to_string(), exit_code(error));
+        cluster.send(LEADER, Topic::Failure, cluster.letter(&(&cause, code), &[]));
         std::thread::sleep(PATIENCE);
-        Error::Rank { rank: cluster.rank, cause }
+        (Error::Rank { rank: cluster.rank, cause }, code)
     }
 }

@@ -183,7 +183,11 @@ pub fn command_line(registry: &Registry) -> ExitCode {
     let code = match outcome {
         Ok(()) if terminal.has_complained() => WRONG_REQUEST,
         Ok(()) => 0,
-        Err(error) => conclude(&error, &terminal),
+        Err(error) if exit_code(&error) == 0 => 0,
+        Err(error) => {
+            terminal.complain(&error);
+            exit_code(&error)
+        }
     };
     if code == WRONG_REQUEST {
         tips::on_commas(&words, registry);
@@ -192,16 +196,14 @@ pub fn command_line(registry: &Registry) -> ExitCode {
     code.into()
 }
 
-/// Reports the error that ends a command, and gives the exit code.
-fn conclude(error: &Error, terminal: &Terminal) -> u8 {
-    let code = match error {
-        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => return 0,
+/// 0 is for an error that needs no message.
+fn exit_code(error: &Error) -> u8 {
+    match error {
+        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => 0,
         Error::Cancelled => INTERRUPTED,
         _ if error.is_wrong_request() => WRONG_REQUEST,
         _ => 1,
-    };
-    terminal.complain(error);
-    code
+    }
 }
 
 /// [`command_line`] with the built-in games.

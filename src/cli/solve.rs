@@ -100,11 +100,17 @@ impl Arguments {
             }
             let began = Instant::now();
             let solution = game.solve_with(settings, control)?;
-            if cluster.is_none_or(|cluster| cluster.is_leader()) {
-                self.report(game, &*solution, settings, began, terminal)?;
-            }
-            // The leader looks positions up in the others' tiers until here.
-            cluster.map_or(Ok(()), |cluster| cluster.meet(control))
+            let is_leader = cluster.is_none_or(|cluster| cluster.is_leader());
+            let reported = if is_leader {
+                self.report(game, &*solution, settings, began, terminal)
+            } else {
+                Ok(())
+            };
+            // The leader looks positions up in the others' tiers until they meet.
+            let met =
+                reported.and_then(|()| cluster.map_or(Ok(()), |cluster| cluster.meet(control)));
+            // A solution that is cancelled leaves its spilled tiers for the next run.
+            met.inspect_err(|_| control.cancel())
         })
     }
 

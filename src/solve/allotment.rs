@@ -8,6 +8,8 @@ const WORKSPACE_SHARE: f64 = 0.2;
 const WORKSPACE_BYTES: f64 = (8 << 20) as f64;
 /// The blocks that look-ups may keep of slices that are not in memory.
 const BLOCK_BYTES: [f64; 2] = [(2 << 20) as f64, (256 << 20) as f64];
+/// A cache fills the budget only so far, since the footprint is an estimate.
+const FILLED: f64 = 0.9;
 /// What MPI and the letters under way take.
 const CLUSTER_BYTES: f64 = (20 << 20) as f64;
 
@@ -124,7 +126,7 @@ impl Footprint {
             return Allotment { lanes, cache: 0.0, loan, blocks: 0.0, bytes, afterwards: least };
         }
 
-        let spare = (budget() - least).max(0.0);
+        let spare = (FILLED * budget() - least).max(0.0);
         let wanted = match division {
             _ if is_spilled => self.awaited,
             Division::Parts => elsewhere * self.awaited,

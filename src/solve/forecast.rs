@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::allotment::{FOREIGN_SHARE, Spread};
-use super::save::disk_bytes;
+use super::files::disk_bytes;
 use super::{Division, Plan, Purpose, Solution, Solvable, SolveSettings};
 use crate::error::{Error, Result};
 use crate::runtime::Control;

@@ -7,6 +7,7 @@ mod agenda;
 mod allotment;
 mod check;
 mod dense;
+mod files;
 mod forecast;
 pub(crate) mod graph;
 mod layout;
@@ -14,7 +15,6 @@ mod plan;
 pub(crate) mod reach;
 mod reference;
 mod replay;
-mod save;
 mod schedule;
 mod settings;
 mod solution;
@@ -27,6 +27,8 @@ pub(crate) mod vectors;
 pub(crate) use allotment::Footprint;
 pub use check::check_space;
 pub(crate) use check::check_tiers;
+#[cfg(test)]
+pub(crate) use files::describe;
 pub use forecast::Forecast;
 pub(crate) use forecast::forecast;
 pub(crate) use layout::{OneToOne, TableLayout};
@@ -34,11 +36,8 @@ pub(crate) use plan::{Plan, Purpose};
 pub use reference::Reference;
 #[cfg(feature = "cli")]
 pub(crate) use replay::Replay;
-#[cfg(test)]
-pub(crate) use save::describe;
-pub use save::save;
 pub use settings::SolveSettings;
-pub use solution::{Solution, solve, solve_dense, solve_for, solve_up_to, solve_with};
+pub use solution::{Solution, save, solve, solve_dense, solve_for, solve_up_to, solve_with};
 pub(crate) use solver::{BoxedSolver, Division, Job, SolverKind, TierSolver, Wanted};
 pub use table::Table;
 

@@ -271,18 +271,10 @@ impl<G: Solvable> Plan<G> {
         spread: Spread,
         control: &Control,
     ) -> Result<Allotment> {
-        let footprint = self.footprint(purpose)?;
-        let allot = |spread, budget: &dyn Fn() -> f64| {
-            footprint.allot(spread, self.solver.division, budget)
-        };
-        let allotment = allot(spread, &|| control.budget() as f64);
-        let spilling = allot(Spread { is_spilled: true, ..spread }, &|| 0.0).bytes;
-        let work = if purpose != Purpose::Hold && spilling < 0.9 * allotment.bytes {
-            Work::Spillable { memory: spilling as u64, disk: footprint.spilled as u64 }
-        } else {
-            Work::Solve
-        };
-        control.afford_for(work, self.positions, allotment.bytes.floor())?;
+        let allotment = self
+            .footprint(purpose)?
+            .allot(spread, self.solver.division, &|| control.budget() as f64);
+        control.afford_for(Work::Solve, self.positions, allotment.bytes.floor())?;
         Ok(allotment)
     }
 

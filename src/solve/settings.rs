@@ -17,7 +17,8 @@ pub struct SolveSettings {
     /// Saves the table here, as [`save`](crate::save) does.
     pub save: Option<PathBuf>,
     /// Writes each tier into this folder, and keeps in memory only what fits. After a failure or a
-    /// cancellation, the same call goes on from there. The files are deleted with the solution.
+    /// cancellation, the same call goes on from there. The files are deleted with the solution,
+    /// unless its control has been cancelled.
     pub spill: Option<PathBuf>,
     /// All its ranks make the same call, and keep their solutions until none looks anything up.
     pub(crate) cluster: Option<Cluster>,

@@ -1,7 +1,9 @@
 //! Solving a plan, and the values that come of it.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::files::suggest_spill;
 use super::solved::Solved;
 use super::{Indexed, Plan, Slices, Solvable, SolveSettings, dense};
 use crate::error::Result;
@@ -82,14 +84,47 @@ pub fn solve_for<G: Solvable>(
 /// ```
 ///
 /// # Errors
-/// As [`save`](crate::save), and [`BadTable`](crate::Error::BadTable) if the spilled tiers are damaged
+/// As [`save`], and [`BadTable`](crate::Error::BadTable) if the spilled tiers are damaged
 /// while they are in use.
 pub fn solve_with<G: Solvable>(
     game: &G,
     settings: &SolveSettings,
     control: &Control,
 ) -> Result<Solution<G>> {
-    Solution::with(Plan::new(game, settings.up_to)?, settings, control)
+    let plan = Plan::new(game, settings.up_to)?;
+    plan.allot(settings.purpose(), settings.spread(), control)
+        .map_err(|error| suggest_spill(error, &plan, settings))?;
+    Solution::with(plan, settings, control)
+}
+
+/// Solves a variant, or with `up_to` its endgame, and saves the table.
+///
+/// Each finished tier goes to a `.partial` file beside `path`. After a failure or a cancellation,
+/// the same call goes on from there. `path` is replaced only by a whole table.
+///
+/// ```
+/// use stonepurse::{Control, Game, Stones, Table, Values, Variant, save};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("small.spt");
+/// let game = Stones::from_flags("--piles 2,3,4")?;
+/// save(&game, None, &path, &Control::new())?;
+/// let table = Table::<Stones>::open(&path)?;
+/// assert_eq!(table.value(&game.start())?.to_f64(), 3.5);
+/// # Ok::<(), stonepurse::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`solve`], [`NoRoom`](crate::Error::NoRoom) at once if the disk is too small,
+/// and [`Io`](crate::Error::Io) if writing fails or another run holds the file.
+pub fn save<G: Solvable>(
+    game: &G,
+    up_to: Option<u32>,
+    path: impl AsRef<Path>,
+    control: &Control,
+) -> Result<Solution<G>> {
+    let settings = SolveSettings { up_to, save: Some(path.as_ref().into()), ..Default::default() };
+    solve_with(game, &settings, control)
 }
 
 impl<G: Solvable> Solution<G> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::allotment::{Allotment, Spread};
-use super::save::{self, Files};
+use super::files::{self, Files};
 use super::schedule::Scheduler;
 use super::solved_again::SolvedAgain;
 use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
@@ -43,7 +43,7 @@ impl<G: Solvable> Solved<G> {
         let solved = Self::unsolved(plan, placement, &allotment, settings, control)?;
         solved.complete(&allotment, settings, control)?;
         if let Some((path, tiers)) = table.zip(solved.store.checkpoint()) {
-            save::write(&path, &solved.plan, tiers, settings, control)?;
+            files::write(&path, &solved.plan, tiers, settings, control)?;
         }
         solved.store.complete()?;
         Ok(solved)

@@ -48,7 +48,7 @@ struct TierRecord {
 pub(super) struct SliceRecord {
     slice: Slice,
     shape: Shape,
-    journal: usize,
+    pub journal: usize,
     /// Where the frame of each block begins.
     blocks: Vec<u64>,
 }
@@ -215,14 +215,14 @@ impl Checkpoint {
     pub(super) fn block(&self, record: &SliceRecord, number: u64) -> Result<Cells> {
         let journal = self.journal(record.journal)?;
         let frame = record.blocks.get(number as usize).and_then(|&offset| journal.frame(offset));
-        let Frame { kind, contents } = frame.ok_or_else(|| self.unreadable())?;
+        let Frame { kind, contents } = frame.ok_or_else(|| self.unreadable(record.journal))?;
         let len = block::range(number, record.shape.len as u64).len();
         let cells = match kind {
             Kind::RawBlock => Some(Cells::from_le_bytes(record.shape.width, &contents)?)
                 .filter(|cells| cells.len() == len),
             _ => block::decode(&contents, len)?,
         };
-        cells.ok_or_else(|| self.unreadable())
+        cells.ok_or_else(|| self.unreadable(record.journal))
     }
 
     pub(super) fn record(&self, SliceId { tier, slice }: SliceId) -> Option<Arc<SliceRecord>> {
@@ -241,10 +241,10 @@ impl Checkpoint {
         self.record(slice.of(tier)).map_or(0, |record| record.shape.len as u64)
     }
 
-    pub(super) fn unreadable(&self) -> Error {
+    pub(super) fn unreadable(&self, journal: usize) -> Error {
         self.is_damaged.store(true, Relaxed);
         bad_table(
-            &self.path,
+            &journal_path(&self.path, journal),
             "it cannot be read back; the same command solves again what is damaged",
         )
     }
@@ -261,7 +261,7 @@ impl Checkpoint {
 
     /// Lends a slice from its cell `start` on.
     pub(crate) fn reader(&self, tier: usize, slice: Slice, start: u64) -> Result<SliceReader<'_>> {
-        let record = self.record(slice.of(tier)).ok_or_else(|| self.unreadable())?;
+        let record = self.record(slice.of(tier)).ok_or_else(|| self.unreadable(self.own))?;
         Ok(SliceReader::new(self, record, start))
     }
 }

@@ -57,7 +57,7 @@ impl<'a> SliceReader<'a> {
         let block = self.checkpoint.block(&self.record, self.next / CELLS as u64)?;
         let first = self.next as usize % CELLS;
         if first >= block.len() {
-            return Err(self.checkpoint.unreadable());
+            return Err(self.checkpoint.unreadable(self.record.journal));
         }
         self.cells = block.widened(first..block.len()).into_iter();
         self.next += self.cells.len() as u64;

@@ -61,3 +61,27 @@ fn a_spill_that_fills_the_disk_goes_on_once_there_is_room() {
         );
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_spill_outlasts_a_result_that_cannot_be_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = "solve stones --piles 3,4,5 --spill new --json";
+    crate::run_script(&folder, &format!("stonepurse {solve} >/dev/full"))
+        .failed(1, "standard output");
+    crate::run_in(&folder, &format!("{solve} --save new/t.spt"), "")
+        .failed(0, "other --save or --spill flags");
+    crate::run_in(&folder, solve, "").failed(0, "Going on after 91 of 91 tiers");
+}
+
+#[test]
+fn a_refusal_names_the_disk_that_an_estimate_does() {
+    for save in ["", "--save t.spt"] {
+        let solve = format!("solve stones --piles 6,12,18,24 --memory 8G {save}");
+        let estimate = run(&format!("{solve} --spill tiers --estimate")).out;
+        let disk =
+            estimate.lines().find_map(|line| line.trim().strip_prefix("disk")).unwrap().trim();
+        run(&solve).failed(2, &format!("about {disk} of disk"));
+    }
+    assert!(!run("probe stones --piles 6,12,18,24 --memory 8G").err.contains("--spill"));
+}

@@ -224,7 +224,8 @@ fn a_spill_solves_what_is_refused_without_it() {
         [("stones --piles 4,6,8,10", 20), ("purses --purses 4 --coins 160", 30)]
     {
         let solve = format!("solve {variant} --json");
-        run_within(BINARY, folder.path(), &solve, mebibytes).failed(2, "--spill FOLDER needs only");
+        run_within(BINARY, folder.path(), &solve, mebibytes)
+            .failed(2, "--spill FOLDER it needs only");
         let spilled =
             run_within(BINARY, folder.path(), &format!("{solve} --spill tiers"), mebibytes)
                 .record();

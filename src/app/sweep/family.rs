@@ -32,10 +32,23 @@ pub(super) enum Size {
     Large,
 }
 
-impl Size {
-    /// The memory of one family.
-    pub(super) fn budget(self, control: &Control) -> u64 {
-        control.budget() / if self == Self::Small { rayon::current_num_threads() as u64 } else { 1 }
+/// The memory that one family of each size may take.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Budgets {
+    small: u64,
+    pub large: u64,
+}
+
+impl Budgets {
+    pub(super) fn here(control: &Control) -> Self {
+        Self {
+            small: control.budget() / rayon::current_num_threads() as u64,
+            large: control.budget(),
+        }
+    }
+
+    pub(super) fn min(self, other: Self) -> Self {
+        Self { small: self.small.min(other.small), large: self.large.min(other.large) }
     }
 }
 
@@ -53,7 +66,7 @@ fn game_at(sweep: &Sweep, at: usize) -> &dyn AnyGame {
 
 impl Family {
     /// From the smallest.
-    pub(super) fn all(sweep: &Sweep, members: Vec<Member>, control: &Control) -> Vec<Self> {
+    pub(super) fn all(sweep: &Sweep, members: Vec<Member>, budgets: Budgets) -> Vec<Self> {
         let unshared = |member: &Member| {
             let texts = game_at(sweep, member.at).options().into_iter().zip(sweep.options);
             texts.filter(|(_, option)| !option.shares_endgames).map(|(text, _)| text).collect_vec()
@@ -61,7 +74,7 @@ impl Family {
         let family = |mut members: Vec<Member>| {
             members.sort_by_key(|member| Reverse(member.estimate.positions));
             let Estimate { positions, bytes, .. } = members[0].estimate;
-            let is_small = positions <= SMALL && bytes <= Size::Small.budget(control);
+            let is_small = positions <= SMALL && bytes <= budgets.small;
             let places = members.iter().map(|member| member.at).collect();
             Self { places, positions, size: if is_small { Size::Small } else { Size::Large } }
         };
@@ -74,7 +87,8 @@ impl Family {
     }
 
     pub(super) fn solve(&self, sweep: &Sweep, on_row: OnRow, control: &Control) -> Result<()> {
-        let control = &control.share(self.size.budget(control));
+        let Budgets { small, large } = Budgets::here(control);
+        let control = &control.share(if self.size == Size::Small { small } else { large });
         let mut began = Instant::now();
         let largest = game_at(sweep, self.places[0]).solve(Scope::Whole, control)?;
         for &at in &self.places {

@@ -7,7 +7,7 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 
 use super::Sweep;
-use super::family::{Family, OnRow, Size};
+use super::family::{Budgets, Family, OnRow, Size};
 use super::row::Row;
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
@@ -31,9 +31,13 @@ enum Note {
     Done,
 }
 
-fn agree(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<()> {
+/// All ranks begin with this. It gives the budgets that each of them has at least.
+pub(super) fn agree(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<Budgets> {
     let variants: String = sweep.variants().map(json_line).collect();
-    cluster.agree(&(crc32fast::hash(variants.as_bytes()), json_line(&sweep.simulation)), control)
+    cluster
+        .agree(&(crc32fast::hash(variants.as_bytes()), json_line(&sweep.simulation)), control)?;
+    let own = Budgets::here(control);
+    Ok(cluster.gather_notes(&own, control)?.into_iter().fold(own, Budgets::min))
 }
 
 /// On the leader, with the families from the smallest.
@@ -104,7 +108,6 @@ fn clerk(
 
 /// Solves families until the clerk has none left.
 pub(super) fn assist(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<()> {
-    agree(sweep, cluster, control)?;
     let tell = |note: Note, enclosed: &[u8]| {
         cluster.send(LEADER, Topic::Sweep, cluster.letter(&note, enclosed))
     };

@@ -91,7 +91,9 @@ impl Sweep {
     /// Solves the variants that the leader hands to this rank.
     #[cfg(feature = "cli")]
     pub(crate) fn assist(&self, cluster: &Cluster, control: &Control) -> Result<()> {
-        handout::assist(self, cluster, &control.beside(0))
+        let control = &control.beside(0);
+        handout::agree(self, cluster, control)?;
+        handout::assist(self, cluster, control)
     }
 
     /// The variants, with the game's last option changing fastest.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::family::{Family, Member, OnRow, Size};
+use super::family::{Budgets, Family, Member, OnRow, Size};
 use super::ranges::Entry;
 use super::row::{Row, Status};
 use super::{Sweep, handout};
@@ -66,9 +66,13 @@ pub(super) fn run(
 ) -> Result<Vec<Row>> {
     // Every variant is held against the same figure for what is free.
     let control = &control.beside(0);
-    let members = members(&sweep.entries, &mut rows, control)?;
+    let budgets = match &sweep.cluster {
+        Some(cluster) => handout::agree(sweep, cluster, control)?,
+        None => Budgets::here(control),
+    };
+    let members = members(&sweep.entries, &mut rows, &control.share(budgets.large))?;
     let variants = members.len();
-    let families = Family::all(sweep, members, control);
+    let families = Family::all(sweep, members, budgets);
     let total = Family::positions(&families);
     let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();
     control.tell(Event::Sweep { variants, too_large, positions: total });

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::{Plan, Solution, Solvable, SolveSettings, solve_with};
-use crate::error::{Error, Result};
+use super::{Plan, Solvable, SolveSettings};
+use crate::error::{Error, Result, Work};
 use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
 use crate::runtime::allocator::return_freed_memory;
@@ -20,36 +20,6 @@ use crate::store::{Checkpoint, Identity, Packing};
 /// fill the disk, and then go on once there is room.
 const BYTES_IN_CHECKPOINT: f64 = 0.35;
 const BYTES_IN_TABLE: f64 = 0.15;
-
-/// Solves a variant, or with `up_to` its endgame, and saves the table.
-///
-/// Each finished tier goes to a `.partial` file beside `path`. After a failure or a cancellation,
-/// the same call goes on from there. `path` is replaced only by a whole table.
-///
-/// ```
-/// use stonepurse::{Control, Game, Stones, Table, Values, Variant, save};
-///
-/// # let folder = tempfile::tempdir().unwrap();
-/// # let path = folder.path().join("small.spt");
-/// let game = Stones::from_flags("--piles 2,3,4")?;
-/// save(&game, None, &path, &Control::new())?;
-/// let table = Table::<Stones>::open(&path)?;
-/// assert_eq!(table.value(&game.start())?.to_f64(), 3.5);
-/// # Ok::<(), stonepurse::Error>(())
-/// ```
-///
-/// # Errors
-/// As [`solve`](crate::solve), [`NoRoom`](crate::Error::NoRoom) at once if the disk is too small,
-/// and [`Io`](crate::Error::Io) if writing fails or another run holds the file.
-pub fn save<G: Solvable>(
-    game: &G,
-    up_to: Option<u32>,
-    path: impl AsRef<Path>,
-    control: &Control,
-) -> Result<Solution<G>> {
-    let settings = SolveSettings { up_to, save: Some(path.as_ref().into()), ..Default::default() };
-    solve_with(game, &settings, control)
-}
 
 /// About the bytes of the checkpoint, and those of the table.
 fn file_sizes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<(f64, f64)> {
@@ -72,6 +42,24 @@ pub(super) fn disk_bytes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) 
     }
     let values = if plan.solver().keeps_values() { 0 } else { plan.positions() };
     Ok(plan.footprint(settings.purpose())?.stored + values as f64 + table)
+}
+
+/// Adds to a refusal what the solve would take with a spill, if that would help.
+pub(super) fn suggest_spill<G: Solvable>(
+    mut refusal: Error,
+    plan: &Plan<G>,
+    settings: &SolveSettings,
+) -> Error {
+    let spilling = SolveSettings { spill: Some(PathBuf::new()), ..settings.clone() };
+    if let Error::TooLarge { needed, work, .. } = &mut refusal
+        && let (Ok(footprint), Ok(disk)) =
+            (plan.footprint(settings.purpose()), disk_bytes(plan, &spilling))
+        && let memory = footprint.allot(spilling.spread(), plan.solver().division, &|| 0.0).bytes
+        && memory < 0.9 * *needed
+    {
+        *work = Work::Spillable { memory: memory as u64, disk: disk as u64 };
+    }
+    refusal
 }
 
 /// The files that a solve writes.
@@ -102,24 +90,35 @@ impl Files {
         if let Some(cluster) = cluster {
             cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
         }
+        settings.spill.as_deref().map(make_folder).transpose()?;
         // Trying the table clears what lies beside it, so only the rank that writes it may do so.
         let is_leader = cluster.is_none_or(Cluster::is_leader);
         let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
         let table = settings.save.as_deref().map(target).transpose()?;
         let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings)?;
         let tag = description.tag();
-        let (path, packing, beside) = match (&settings.spill, &table) {
+        let beside_table =
+            table.as_ref().map(|table| table.with_added_extension(format!("{tag}.partial")));
+        let (path, packing, beside) = match (
+            &settings.spill,
+            table.as_ref().zip(beside_table.clone()),
+        ) {
             (Some(folder), _) => {
-                make_folder(folder)?;
                 table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
                 // One that has the values too serves a table, and the other does not.
-                let kind = if table.is_some() { "partial" } else { "spill" };
-                (folder.join(format!("{}.{tag}.{kind}", G::NAME)), Packing::Compressed, 0.0)
+                let [mut own, mut other] = ["spill", "partial"]
+                    .map(|kind| folder.join(format!("{}.{tag}.{kind}", G::NAME)));
+                if table.is_some() {
+                    std::mem::swap(&mut own, &mut other);
+                }
+                if other.exists() || beside_table.is_some_and(|path| path.exists()) {
+                    control.warn(
+                        "this solve was begun with other --save or --spill flags; its files serve only those, and stay",
+                    );
+                }
+                (own, Packing::Compressed, 0.0)
             }
-            (None, Some(table)) => {
-                let path = table.with_added_extension(format!("{tag}.partial"));
-                (path, packing(plan.positions(), table), table_bytes)
-            }
+            (None, Some((table, path))) => (path, packing(plan.positions(), table), table_bytes),
             (None, None) => return Ok(Self::default()),
         };
         let named = table.as_ref().filter(|_| settings.spill.is_none()).unwrap_or(&path);
