@@ -83,11 +83,8 @@ impl<G: Solvable> Solved<G> {
             recording.begin(began.elapsed(), plan.footprint(settings.purpose())?.most_lanes());
         }
         let tiers = plan.space().tiers();
-        let homes = settings.cluster.clone().map(|cluster| {
-            let ranks =
-                (0..tiers).map(|tier| (solver.chain(tier) % cluster.ranks) as u32).collect();
-            Homes { cluster, ranks }
-        });
+        let chains = || (0..tiers).map(|tier| solver.chain(tier)).collect::<Vec<_>>();
+        let homes = settings.cluster.clone().map(|cluster| Homes::dealing(cluster, &chains()));
         let store = Arc::new(TierStore::new(
             tiers,
             Placement { kept: kind.kept, homes, ..placement },

@@ -25,7 +25,7 @@ pub trait TierSolver<P>: Send + Sync {
         None
     }
 
-    /// Tiers that have the same chain have the same home, and the ranks take the chains in turn.
+    /// Tiers that have the same chain have the same home. Higher chains should take longer.
     fn chain(&self, tier: usize) -> usize {
         tier
     }

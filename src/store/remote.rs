@@ -23,7 +23,7 @@ const CELLS_UNDER_WAY: usize = 4 * QUESTION_CELLS;
 pub(crate) struct Homes {
     pub cluster: Cluster,
     /// By tier.
-    pub ranks: Vec<u32>,
+    ranks: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +50,14 @@ pub(super) fn questions(
 }
 
 impl Homes {
+    /// Deals out the chain of each tier, from the highest. Those take longest, so it goes back and forth.
+    pub(crate) fn dealing(cluster: Cluster, chains: &[usize]) -> Self {
+        let highest = chains.iter().copied().max().unwrap_or(0);
+        let round = 2 * cluster.ranks;
+        let turns = chains.iter().map(|chain| (highest - chain) % round);
+        Self { ranks: turns.map(|turn| turn.min(round - 1 - turn) as u32).collect(), cluster }
+    }
+
     fn of(&self, tier: usize) -> usize {
         self.ranks[tier] as usize
     }
