@@ -99,7 +99,9 @@ pub(super) fn work(plan: &Plan<Stones>) -> f64 {
     let efforts: f64 = plan.tiers().map(|tier| effort(space, &outer, tier)).sum();
     let cells = shape.span as f64 * cell_size(largest_value(space));
     let nodes = outer.at_most(Counts::both(space.cap));
-    efforts * (lays + PER_TILE) * (cells + PER_LAY) + nodes * lays * LISTING
+    // The fewer the stones, the more lays lack them.
+    let laid = space.cap as f64 / (space.cap as f64 + f64::from(space.game.rules.full_hand()));
+    efforts * laid * (lays + PER_TILE) * (cells + PER_LAY) + nodes * lays * LISTING
 }
 
 struct GraphSize {
