@@ -161,7 +161,7 @@ fn a_table_depends_neither_on_its_pieces_nor_on_its_checkpoint() {
 #[test]
 fn the_stones_kernel_reads_across_segments() {
     for flags in
-        ["--piles 4,5,6,7 --stones 7", "--piles 6,7,9 --stones 8 --capture immediate --must 4"]
+        ["--piles 4,5,6,7 --stones 7", "--piles 6,4,5,7 --stones 7 --capture immediate --must 4"]
     {
         let game = Stones::from_flags(flags).unwrap();
         let [own, dense] = [solve, solve_dense].map(|solve| solve(&game, &Control::new()).unwrap());

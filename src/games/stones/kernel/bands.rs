@@ -14,7 +14,7 @@ use crate::games::stones::space::StoneSpace;
 use crate::model::BySide;
 
 /// With fewer positions in half a tier, a band would cost more than it saves.
-const LEAST_POSITIONS: f64 = (1 << 16) as f64;
+const LEAST_POSITIONS: f64 = (1 << 15) as f64;
 
 /// The most stones whose loss leads into each band. The last has every loss.
 pub(super) struct Bands(pub Vec<usize>);
@@ -56,5 +56,21 @@ impl Bands {
                 .filter(|(_, pile)| is_emptied(pile))
                 .map(|(&norm, _)| norm),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Solvable, Stones, Variant};
+
+    /// Other tests rely on the first to have several.
+    #[test]
+    fn only_large_variants_have_several() {
+        let bands = ["--piles 3,4,5,13 --stones 10", "--piles 3,6,9"].map(|flags| {
+            let space = Stones::from_flags(flags).unwrap().space().unwrap();
+            Bands::new(&space, &Shape::new(&space)).0
+        });
+        assert_eq!(bands, [vec![2, 4, 10], vec![15]]);
     }
 }
