@@ -135,9 +135,9 @@ impl Footprint {
         let (cache, more_loan) = match division {
             // Each batch costs a pass over the tier, and the dense engine wants room for its edges.
             Division::Parts if wanted > 0.75 * spare => (0.5 * spare, 0.25 * spare),
+            Division::Tiers if wanted > spare || ranks > 1 => (wanted.min(spare), 0.0),
             // Nothing is lent but what the cache has.
-            Division::Parts => (wanted, -loan),
-            Division::Tiers => (wanted.min(spare), 0.0),
+            _ => (wanted, -(lanes as f64) * loan),
         };
         let blocks = least_blocks + (0.5 * cache).min(most_blocks);
         Allotment {

@@ -67,8 +67,8 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     }
     Ok(Footprint {
         stored,
-        // Tiers are solved by the sum of their living stones, and the longest diagonals lie in the middle.
-        awaited: digests(&|reach| ((reach + 1.0) * side - reach * reach / 4.0).min(halves)),
+        // Tiers are solved by diagonals, and most are awaited behind the longest.
+        awaited: digests(&|reach| ((reach + 1.0) * side - reach * reach / 2.0).min(halves)),
         chain: digests(&|_| 2.0 * side),
         borrowed: digests(&|reach| 2.0 * reach),
         spilled: SPILLED_SHARE * stored,
