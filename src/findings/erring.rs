@@ -7,7 +7,7 @@ use super::data::Swept;
 use crate::analysis::chart::{Curves, Point};
 use crate::analysis::simulation::{Simulation, SimulationSettings, simulate};
 use crate::error::Result;
-use crate::model::{Value, Variant};
+use crate::model::{Value, Values, Variant};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable, solve};
 
@@ -98,20 +98,42 @@ pub(super) fn curves<G: Variant>(series: &[Series]) -> Curves {
     }
 }
 
+fn is_even(played: &Simulation) -> bool {
+    Edge::of(played).points.abs() <= FAIR_EDGE && 2 * played.draw < played.settings.games
+}
+
 /// Whether it is drawn with best play, and even and mostly decided between erring players.
 pub(super) fn is_fair<G>(row: &Swept<G>) -> bool {
-    let is_even = |played: &Simulation| {
-        Edge::of(played).points.abs() <= FAIR_EDGE && 2 * played.draw < played.settings.games
-    };
     row.value == Value::ZERO && row.simulation.as_ref().is_some_and(is_even)
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct FairVariant {
+    #[serde(flatten)]
+    pub series: Series,
+    /// The readings under which it is no draw, with its values.
+    pub uneven: Vec<(String, Value)>,
+}
+
+impl FairVariant {
+    fn of<G: Solvable>(series: Series, readings: &[&str], control: &Control) -> Result<Self> {
+        let mut uneven = Vec::new();
+        for &reading in readings {
+            let game = G::from_flags(&format!("{} {reading}", series.flags))?;
+            let value = solve(&game, &control.silent())?.value(&game.start())?;
+            uneven.extend((value != Value::ZERO).then(|| (reading.into(), value)));
+        }
+        Ok(Self { series, uneven })
+    }
+}
+
 /// The fair variants with the highest risk for both perfect and erring players. Those that have it for
-/// erring ones are played again with another seed, since the best of many have had luck.
+/// erring ones must stay fair with another seed, since the best of many have had luck.
 pub(super) fn fair_and_sharp<G: Solvable>(
     rows: &[Swept<G>],
+    readings: &[&str],
     control: &Control,
-) -> Result<Vec<Series>> {
+) -> Result<Vec<FairVariant>> {
     let risk = |played: Option<&Simulation>| played.map_or(0.0, |played| played.mean_risk);
     let erring = |row: &Swept<G>| risk(row.simulation.as_ref());
     let both = |series: &Series| risk(series.at(0.0)).min(risk(series.at(USUAL_ERRS)));
@@ -119,7 +141,11 @@ pub(super) fn fair_and_sharp<G: Solvable>(
         rows.iter().filter(|row| is_fair(row)).sorted_by(|a, b| erring(b).total_cmp(&erring(a)));
     let replay = |row: &Swept<G>| Series::of(&row.game, &FAIR_ERRS, 1, control);
     let mut replayed: Vec<_> = fair.take(2 * SHORTLIST).map(replay).try_collect()?;
+    replayed.retain(|series| series.at(USUAL_ERRS).is_some_and(is_even));
     replayed.sort_by(|a, b| both(b).total_cmp(&both(a)));
-    replayed.truncate(SHORTLIST);
-    Ok(replayed)
+    replayed
+        .into_iter()
+        .take(SHORTLIST)
+        .map(|series| FairVariant::of::<G>(series, readings, control))
+        .collect()
 }

@@ -31,20 +31,35 @@ pub(super) struct Test {
     pub cases: u64,
     /// The share of them in which it is right.
     pub right: f64,
-    /// The share that chance would give, or `None` if it says only that something can happen.
+    /// The share that it must beat, or `None` if it says only that something can happen.
     pub chance: Option<f64>,
+    /// If it is the mean of some groups, the share in each that has cases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Option<f64>>,
 }
 
 impl Test {
+    fn new(statement: &str, cases: u64, right: f64, chance: Option<f64>) -> Self {
+        Self { statement: statement.into(), cases, right, chance, groups: Vec::new() }
+    }
+
+    /// One statement in several groups, which count alike however many cases they have.
+    pub(super) fn mean(groups: &[Self]) -> Self {
+        let tested = groups.iter().filter(|group| group.cases > 0).collect_vec();
+        let mean = |shares: f64| ratio(shares, tested.len() as u64);
+        Self {
+            statement: groups[0].statement.clone(),
+            cases: groups.iter().map(|group| group.cases).sum(),
+            right: mean(tested.iter().map(|group| group.right).sum()),
+            chance: tested.iter().map(|group| group.chance).sum::<Option<f64>>().map(mean),
+            groups: groups.iter().map(|group| (group.cases > 0).then_some(group.right)).collect(),
+        }
+    }
+
     /// That one of two things happens, and not the other.
     pub(super) fn rather(statement: &str, right: u64, wrong: u64) -> Self {
         let cases = right + wrong;
-        Self {
-            statement: statement.into(),
-            cases,
-            right: ratio(right as f64, cases),
-            chance: Some(0.5),
-        }
+        Self::new(statement, cases, ratio(right as f64, cases), Some(0.5))
     }
 
     /// That something happens in some cases, as it does less in `others`.
@@ -53,7 +68,7 @@ impl Test {
     }
 
     pub(super) fn possible(statement: &str, tally: &Tally) -> Self {
-        Self { statement: statement.into(), cases: tally.cases, right: tally.share(), chance: None }
+        Self::new(statement, tally.cases, tally.share(), None)
     }
 
     pub(super) fn verdict(&self) -> Verdict {
@@ -185,12 +200,7 @@ impl Advice {
 
     pub(super) fn test(&self, statement: &str) -> Test {
         let share = |sum: u64| ratio(sum as f64 / Self::UNIT as f64, self.cases);
-        Test {
-            statement: statement.into(),
-            cases: self.cases,
-            right: share(self.advised),
-            chance: Some(share(self.any)),
-        }
+        Test::new(statement, self.cases, share(self.advised), Some(share(self.any)))
     }
 }
 
@@ -201,6 +211,15 @@ pub(super) fn probe_command<G: Variant>(game: &G, position: impl std::fmt::Displ
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_large_group_does_not_outvote_the_others() {
+        let groups = [(4, 6), (0, 0), (3, 7), (600, 400)]
+            .map(|(right, wrong)| Test::rather("", right, wrong));
+        let mean = Test::mean(&groups);
+        assert_eq!((mean.verdict(), mean.cases), (Verdict::Fails, 1020));
+        assert_eq!(mean.groups, [Some(0.4), None, Some(0.3), Some(0.6)]);
+    }
 
     #[test]
     fn a_claim_has_the_verdict_of_its_tests_together() {

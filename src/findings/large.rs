@@ -1,13 +1,15 @@
 //! The largest variants that are published.
 
+use std::path::Path;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::{Registry, Row, Scope};
+use crate::app::{Registry, Row};
 use crate::error::Result;
 use crate::model::options::split_flags;
 use crate::runtime::Control;
+use crate::solve::SolveSettings;
 
 /// The positions of each that are held against the plain rules.
 const SAMPLE: u64 = 200_000;
@@ -34,16 +36,37 @@ pub(super) struct LargeRow {
 }
 
 pub(super) fn all(control: &Control) -> Result<Vec<LargeRow>> {
-    let solve = |(name, flags): (&str, &str)| {
+    VARIANTS
+        .into_iter()
+        .map(|variant| LargeRow::of(variant, "", &SolveSettings::default(), control))
+        .collect()
+}
+
+/// The one that needs the disk. Its tiers go into `folder`, where a later run finds them after a stop.
+pub(super) fn largest(folder: &Path, control: &Control) -> Result<LargeRow> {
+    const GIBIBYTES: u64 = 8;
+    let settings = SolveSettings { spill: Some(folder.into()), ..Default::default() };
+    let control = &control.share(control.budget().min(GIBIBYTES << 30));
+    let how = format!(" --memory {GIBIBYTES}G --spill tiers");
+    LargeRow::of(("stones", "--piles 6,12,18,24"), &how, &settings, control)
+}
+
+impl LargeRow {
+    /// `how` has the flags for the settings.
+    fn of(
+        (name, flags): (&str, &str),
+        how: &str,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Self> {
         let game = Registry::standard().kind(name)?.game(&split_flags(flags))?;
         let began = Instant::now();
-        let solution = game.solve(Scope::Whole, control)?;
-        Ok(LargeRow {
+        let solution = game.solve_with(settings, control)?;
+        Ok(Self {
             row: Row::solved(&*game, &*solution, began, control)?,
             threads: rayon::current_num_threads(),
             checked: solution.check_sample(SAMPLE, control)?,
-            command: format!("stonepurse solve {name} {flags} --check {SAMPLE}"),
+            command: format!("stonepurse solve {name} {flags}{how} --check {SAMPLE}"),
         })
-    };
-    VARIANTS.into_iter().map(solve).collect()
+    }
 }

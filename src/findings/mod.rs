@@ -40,8 +40,10 @@ pub(crate) enum Part {
     ThreePiles,
     /// The sharpest fair variants, from purse-grid and three-piles (a minute)
     Fair,
-    /// Six large variants, with their times (ten minutes, and 6 GB)
+    /// Six large variants, with their times (five minutes, and 6 GB)
     Large,
+    /// Piles 6,12,18,24 (a quarter of an hour, 5 GB, and 4 GB of disk)
+    Largest,
     /// README.md, from the files of the other parts
     Page,
 }
@@ -61,6 +63,7 @@ impl Part {
             Self::ThreePiles => folder.three_piles(),
             Self::Fair => folder.fair(),
             Self::Large => folder.large(),
+            Self::Largest => folder.largest(),
             Self::Page => folder.page(),
         }
     }

@@ -9,8 +9,8 @@ use super::data::Data;
 use super::erring::{self, SWEPT_GAMES, Series, USUAL_ERRS};
 use super::purses::rule::RuleRow;
 use super::purses::toss::Tossed;
+use super::stones::Survey;
 use super::stones::opening::{self, Ban};
-use super::stones::{Survey, thumb};
 use super::variants::{PURSE_READINGS, STONE_READINGS, sweep, under, variants};
 use super::{large, page, purses, stones};
 use crate::analysis::chart::{Grid, GridCell};
@@ -127,7 +127,7 @@ impl Folder<'_> {
         self.write_lines("stones-standard", &[report])?;
 
         let survey = Survey::of(&solution, self.control)?;
-        self.write_lines("stones-advice", &thumb::tests(&survey))?;
+        self.write_lines("stones-advice", &survey.advice())?;
         self.write_lines("stones-claims", &stones::claims::all(&solution, &survey, self.control)?)
     }
 
@@ -142,12 +142,13 @@ impl Folder<'_> {
     }
 
     pub(super) fn fair(&self) -> Result<()> {
-        self.fair_among::<Stones>("stones-erring")?;
-        self.fair_among::<Purses>("purses-grid")
+        self.fair_among::<Stones>("stones-erring", &STONE_READINGS)?;
+        self.fair_among::<Purses>("purses-grid", &PURSE_READINGS)
     }
 
-    fn fair_among<G: Solvable>(&self, name: &str) -> Result<()> {
-        let fair = erring::fair_and_sharp(&Data(self.path).sweep::<G>(name)?, self.control)?;
+    fn fair_among<G: Solvable>(&self, name: &str, readings: &[&str]) -> Result<()> {
+        let fair =
+            erring::fair_and_sharp(&Data(self.path).sweep::<G>(name)?, readings, self.control)?;
         self.write_lines(&format!("{}-fair", G::NAME), &fair)
     }
 
@@ -155,6 +156,10 @@ impl Folder<'_> {
         self.write_lines("large", &large::all(self.control)?)?;
         let row = RuleRow::of(&Purses::from_flags(large::REPORTED_PURSES)?, self.control)?;
         self.write_lines("purses-8x40", &[row])
+    }
+
+    pub(super) fn largest(&self) -> Result<()> {
+        self.write_lines("largest", &[large::largest(self.path, self.control)?])
     }
 
     pub(super) fn page(&self) -> Result<()> {

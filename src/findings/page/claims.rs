@@ -10,18 +10,24 @@ use crate::findings::purses::claims::VARIANTS;
 use crate::findings::trends;
 use crate::text::counted;
 
-fn test(Test { statement, cases, right, chance }: &Test) -> String {
-    let chance = chance.map(|chance| format!(", against {} by chance", share(chance)));
-    let cases = counted(*cases, "case");
-    format!("- {statement}: {} of {cases}{}.\n", share(*right), chance.unwrap_or_default())
+/// A verdict on a statement with fewer cases gets a warning.
+const FEW_CASES: u64 = 100;
+
+fn test(Test { statement, cases, right, chance, groups }: &Test) -> String {
+    let baseline = chance.map(|chance| format!(", against {}", share(chance))).unwrap_or_default();
+    let groups = groups.iter().map(|group| group.map_or("no cases".into(), share)).join(", ");
+    let groups = if groups.is_empty() { groups } else { format!(" (by purses: {groups})") };
+    format!("- {statement}: {} in {}{baseline}{groups}.\n", share(*right), counted(*cases, "case"))
 }
 
 fn claim(claim: &Claim) -> String {
+    let is_thin = |test: &Test| test.chance.is_some() && test.cases < FEW_CASES;
     let example = |Example { shows, command }: &Example| format!(" {shows}: `{command}`");
     format!(
-        "**{id} {verdict}.** *{text}*\n\n{tests}\n{method}{example}",
+        "**{id} {verdict}{caution}.** *{text}*\n\n{tests}\n{method}{example}",
         id = claim.id,
         verdict = claim.verdict(),
+        caution = if claim.tests.iter().any(is_thin) { ", on few cases" } else { "" },
         text = claim.claim,
         tests = claim.tests.iter().map(test).join(""),
         method = claim.method,
@@ -41,12 +47,15 @@ pub(super) fn judged(data: &Data) -> Result<Section> {
         format!("*{verdict}*: {}", claims.map(|claim| &claim.id).join(", "))
     });
     let standard = format!(
-        "All are judged by one standard. A statement *fails* if it is right no more often than chance. \
+        "All are judged by one standard. A statement *fails* if it is right no more often than its baseline. \
          Otherwise it *holds* if it is right in {} of its cases, and else *holds as a tendency*. One that \
          says only that something can happen holds if it ever does. A claim *holds in part* if some of its \
-         statements fail. For advice, chance is a move at random, and the cases are as for \
+         statements fail.\n\n\
+         Where one thing is said to happen and not its opposite, the baseline is a half, and draws and ties are \
+         no cases. For advice it is a move at random, and the cases are as for \
          [the rules of thumb](#how-to-play-it). S2 to S6 are tested on the standard piles, in the positions \
-         that play can reach, and P2 to P6 on `{VARIANTS}`, all under our defaults.",
+         that play can reach. P2 to P6 are tested on `{VARIANTS}`, where each number of purses counts alike. \
+         All is under our defaults.",
         share(NEARLY_ALWAYS)
     );
     Ok(Section {

@@ -2,14 +2,15 @@
 
 use itertools::Itertools;
 
-use super::markdown::{Section, share, table};
+use super::markdown::{Section, outcomes, share, table, under};
 use crate::error::Result;
 use crate::findings::data::{Data, Swept};
 use crate::findings::erring::{
-    Edge, FAIR_EDGE, GAMES, MANY_ERRS, SWEPT_GAMES, Series, USUAL_ERRS, is_fair,
+    Edge, FAIR_EDGE, FairVariant, GAMES, MANY_ERRS, SWEPT_GAMES, Series, USUAL_ERRS, is_fair,
 };
 use crate::games::purses::Purses;
 use crate::games::stones::Stones;
+use crate::model::Variant;
 use crate::text::{count, percent};
 
 const FEW_ERRS: f64 = 0.02;
@@ -37,10 +38,11 @@ pub(super) fn edge(data: &Data) -> Result<Section> {
         title: "Players who err",
         answer: format!(
             "In the standard stone game, Red's share of wins less Green's is {} points if {few} of the moves \
-             are made at random, and {} at {usual}. With 3 purses and 12 coins it is {} at {usual}, but {} \
+             are made at random, {} at {usual}, and turns to {} at {many}. With 3 purses and 12 coins it is {} at {usual}, but {} \
              under `--tie green`.",
             edge_at(&stones[0], FEW_ERRS),
             edge_at(&stones[0], USUAL_ERRS),
+            edge_at(&stones[0], MANY_ERRS),
             edge_at(&purses[0], USUAL_ERRS),
             edge_at(&purses[1], USUAL_ERRS),
         ),
@@ -48,7 +50,7 @@ pub(super) fn edge(data: &Data) -> Result<Section> {
             "![Red's edge against the rate of errors](errors.svg)".into(),
             table(["Red's edge", "no errors", &few, &usual, &many], rows.map(row)),
             format!(
-                "Red's *edge* is that difference of shares. Each figure is from {} games, in which a player \
+                "Red's *edge* is his share of the wins less Green's, in percentage points. Each figure is from {} games, in which a player \
                  who does not err takes one of the best moves at random, and so sets no traps (data: \
                  [stones](stones-errors.jsonl), [purses](purses-errors.jsonl)).",
                 count(GAMES)
@@ -62,9 +64,18 @@ fn fair_among<G>(rows: &[Swept<G>]) -> String {
 }
 
 pub(super) fn fair(data: &Data) -> Result<Section> {
-    let stones: Vec<Series> = data.lines("stones-fair")?;
-    let purses: Vec<Series> = data.lines("purses-fair")?;
-    let row = |(game, series): (&str, &Series)| {
+    let stones: Vec<FairVariant> = data.lines("stones-fair")?;
+    let purses: Vec<FairVariant> = data.lines("purses-fair")?;
+    let small = data.sweep::<Stones>("stones-erring")?;
+    let grid = data.sweep::<Purses>("purses-grid")?;
+    let with_least_pile =
+        small.iter().filter(|row| is_fair(row) && row.game.rules().piles.contains(&2));
+    let size = |row: &Swept<Purses>| (row.game.rules().purses, row.game.rules().coins);
+    let fair_sizes = grid.iter().filter(|row| is_fair(row)).map(size).collect_vec();
+    let readings = data.sweep::<Purses>("purses-grid-readings")?;
+    let ties_to_green =
+        under(&readings, "--tie green").filter(|row| fair_sizes.contains(&size(row)));
+    let row = |(game, FairVariant { series, uneven }): (&str, &FairVariant)| {
         let played = series.at(USUAL_ERRS)?;
         Some([
             format!("`{game} {}`", series.flags),
@@ -73,6 +84,7 @@ pub(super) fn fair(data: &Data) -> Result<Section> {
             percent(played.draw, played.settings.games),
             edge_at(series, USUAL_ERRS),
             edge_at(series, MANY_ERRS),
+            uneven.iter().map(|(reading, value)| format!("`{reading}` ({value})")).join(", "),
         ])
     };
     let rows = stones.iter().map(|series| ("stones", series));
@@ -81,12 +93,12 @@ pub(super) fn fair(data: &Data) -> Result<Section> {
     Ok(Section {
         title: "Fair and sharp variants",
         answer: format!(
-            "For both perfect and erring players, {} small stone games and {} purse games are fair. The \
-             sharpest are `stones {}` and `purses {}`.",
-            fair_among(&data.sweep::<Stones>("stones-erring")?),
-            fair_among(&data.sweep::<Purses>("purses-grid")?),
-            stones[0].flags,
-            purses[0].flags,
+            "Under our defaults, {} small stone games and {} purse games are fair for both perfect and erring \
+             players, and the sharpest are `stones {}` and `purses {}`. Other readings undo many of them.",
+            fair_among(&small),
+            fair_among(&grid),
+            stones[0].series.flags,
+            purses[0].series.flags,
         ),
         paragraphs: vec![
             table(
@@ -97,17 +109,25 @@ pub(super) fn fair(data: &Data) -> Result<Section> {
                     &format!("drawn at {usual}"),
                     &format!("edge at {usual}"),
                     &format!("edge at {many}"),
+                    "no draw under",
                 ],
                 rows.into_iter().filter_map(row),
             ),
             format!(
                 "We call a variant *fair* if best play draws it, while at {usual} errors most games are \
                  decided and Red's edge is within {FAIR_EDGE} points. It is the *sharper* the higher its risk: \
-                 the share of the moves at a turn that would worsen the outcome, for the kind of player that has less. The candidates are the \
+                 the share of the moves at a turn that would worsen the outcome, with no errors or at {usual}, \
+                 whichever is lower. The candidates are the \
                  [two- and three-pile games](stones-erring.csv) with norms up to 12 and the grid of purses, \
                  with {} games each. The best of many have had luck, so the table is from {} other games.",
                 count(SWEPT_GAMES),
                 count(GAMES),
+            ),
+            format!(
+                "A stone game is drawn only if best play never ends, and {} of the fair ones have a pile of norm 2. \
+                 Under `--tie green`, Green wins {} of the fair purse games.",
+                with_least_pile.count(),
+                outcomes(ties_to_green).loss,
             ),
         ],
     })

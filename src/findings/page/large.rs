@@ -7,7 +7,8 @@ use crate::findings::large::LargeRow;
 use crate::text::{amount, count};
 
 pub(super) fn variants(data: &Data) -> Result<Section> {
-    let rows: Vec<LargeRow> = data.lines("large")?;
+    let mut rows: Vec<LargeRow> = data.lines("large")?;
+    rows.push(data.record("largest")?);
     let positions = |large: &LargeRow| large.row.positions.unwrap_or_default();
     let largest =
         rows.iter().max_by(|a, b| positions(a).total_cmp(&positions(b))).expect("there are lines");

@@ -38,6 +38,11 @@ pub(super) fn share(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+/// Such as "9 of the 14", or "all 14".
+pub(super) fn part_of(part: u64, whole: u64) -> String {
+    if part == whole { format!("all {whole}") } else { format!("{part} of the {whole}") }
+}
+
 /// Such as "a win for Red (+0.5)".
 pub(super) fn result(value: Value) -> String {
     match value.halves().signum() {

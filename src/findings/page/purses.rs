@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
-use super::markdown::{Section, named, outcomes, reading_of, table, under, winners_by_reading};
+use super::markdown::{
+    Section, named, outcomes, part_of, reading_of, table, under, winners_by_reading,
+};
 use crate::error::Result;
 use crate::findings::data::{Data, Swept};
 use crate::findings::purses::rule::RuleRow;
 use crate::findings::purses::toss::Tossed;
 use crate::findings::variants::PURSE_READINGS;
 use crate::games::purses::{Figures, Purses};
-use crate::model::{Value, Variant};
+use crate::model::{Outcome, Value, Variant};
 use crate::text::percent;
 
 const PROOF: &str = "\
@@ -33,26 +35,34 @@ pub(super) fn value(data: &Data) -> Result<Section> {
         ["", "--tie green", "--first-move carry"].map(|reading| outcomes(under(&grid, reading)));
     let size = |row: &Swept<Purses>| (row.game.rules().purses, row.game.rules().coins);
     let (purses, coins) = grid.iter().map(size).max().unwrap_or_default();
+    let purses_of = |reading, outcome| {
+        let rows = under(&grid, reading).filter(|row| row.value.outcome() == outcome);
+        rows.map(|row| row.game.rules().purses).unique().join(" or ")
+    };
     Ok(Section {
         title: "The purse game",
         answer: format!(
             "Of the {variants} variants with up to {purses} purses and {coins} coins, {drawn} are drawn and \
-             Red wins {red}. That rests on ties going to Red: under `--tie green`, Green wins {green}. \
+             Red wins {red}, each with {red_purses} purses. That rests on ties going to Red: under `--tie green`, Green wins {green}. \
              Under `--first-move carry`, {carry} are drawn.",
             variants = usual.total(),
             drawn = usual.draw,
             red = usual.win,
             green = green.loss,
-carry = carry.draw,
+            carry = part_of(carry.draw, carry.total()),
+            red_purses = purses_of("", Outcome::Win),
         ),
         paragraphs: vec![
             "![The value of the start, by purses and coins](purses-grid.svg)".into(),
             winners_by_reading(&grid),
-            "The last row is no reading, but the game without its weaker-first-move rule. See also the same \
-             picture [under `--tie green`](purses-grid-green.svg), and the data for \
-             [our defaults](purses-grid.csv), [the other readings](purses-grid-readings.csv) and \
-             [3 purses with 12 coins](purses-readings.csv)."
-                .into(),
+            format!(
+                "Green's wins under `--passing never` are those with `--purses {}`. The last row is no reading, but \
+                 the game without its weaker-first-move rule. See also the same \
+                 picture [under `--tie green`](purses-grid-green.svg), and the data for \
+                 [our defaults](purses-grid.csv), [the other readings](purses-grid-readings.csv) and \
+                 [3 purses with 12 coins](purses-readings.csv).",
+                purses_of("--passing never", Outcome::Loss),
+            ),
         ],
     })
 }
@@ -111,7 +121,7 @@ pub(super) fn rule(data: &Data) -> Result<Section> {
     Ok(Section {
         title: "The weaker-first-move rule",
         answer: format!(
-            "It makes the purse game fairer in {} variants, but in only {} under `--tie green`.",
+            "It makes the purse game fairer in {} variants that we measured. Under `--tie green` it does in {}.",
             how_often("", helps),
             how_often("--tie green", helps)
         ),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::markdown::{
-    Section, named, outcomes, reading_of, result, share, table, under, winners_by_reading,
+    Section, named, outcomes, part_of, reading_of, result, share, table, under, winners_by_reading,
 };
 use crate::analysis::tally::Outcomes;
 use crate::error::Result;
@@ -33,10 +33,12 @@ pub(super) fn value(data: &Data) -> Result<Section> {
     Ok(Section {
         title: "The standard stone game",
         answer: format!(
-            "It is {}. Without the rule that the last lay breaks a tie, it is {}. If endless play is a \
+            "It is {}. Without the rule that the last lay breaks a tie, it is {}, though \
+             {} if captures are immediate too. If endless play is a \
              draw whatever the captures, it is {}.",
             result(report.value),
             result_under("--last-lay nothing"),
+            result_under("--capture immediate --last-lay nothing"),
             result_under("--endless draw"),
         ),
         paragraphs: vec![
@@ -82,7 +84,7 @@ pub(super) fn play(data: &Data) -> Result<Section> {
         title: "How to play it",
         answer: format!(
             "Of {} openings only {} wins. Later, the best rule of thumb that we found keeps the value in {} \
-             of its cases, against {} for a move at random: \"{}.\"",
+             of the reachable positions where it matters, against {} for a move at random: \"{}.\"",
             openings.len(),
             winning.map(|opening| &opening.step).join(" and "),
             share(best.right),
@@ -100,7 +102,8 @@ pub(super) fn play(data: &Data) -> Result<Section> {
                 advice.iter().map(|test| [test.statement.clone(), share(test.right), chance(test)]),
             ),
             "A rule's cases are the reachable positions in which it rules some move out and some move loses \
-             value. Where it allows several moves, one is taken at random."
+             value. Where it allows several moves, one is taken at random. All those positions count alike, \
+             and the close ones that good players meet may be harder."
                 .into(),
         ],
     })
@@ -113,22 +116,30 @@ pub(super) fn handicaps(data: &Data) -> Result<Section> {
     let drawn = handicaps.iter().filter(|handicap| handicap.value == Value::ZERO).count();
     let one_fewer =
         handicaps.iter().filter(|Handicap { red, green, .. }| (red + 1, *green) == (full, full));
-    let closest = by_reserve.iter().min_set_by_key(|row| row.value.halves().abs());
-    let closest = closest
+    let closest = handicaps.iter().min_set_by_key(|handicap| handicap.value.halves().abs());
+    let (equal, unequal): (Vec<&Handicap>, Vec<_>) =
+        closest.into_iter().partition(|handicap| handicap.red == handicap.green);
+    let equal = equal
         .into_iter()
-        .into_group_map_by(|row| row.value)
+        .into_group_map_by(|handicap| handicap.value)
         .into_iter()
         .sorted_by_key(|(value, _)| *value);
-    let closest = closest.map(|(value, rows)| {
-        format!("{value} with {} stones each", rows.iter().map(|row| row.stones).join(", "))
+    let mut equal = equal.map(|(value, rows)| {
+        format!("{value} with {} stones each", rows.iter().map(|row| row.red).join(", "))
     });
+    let largest = unequal
+        .iter()
+        .k_largest_by_key(MOST_LISTED, |handicap| (handicap.red + handicap.green, handicap.red));
+    let mut largest =
+        largest.map(|Handicap { red, green, value }| format!("{red} against {green} ({value})"));
     Ok(Section {
         title: "Handicaps and the pie rule",
         answer: format!(
-            "Of the {pairs} pairs of reserves up to {full}, {drawn} give a draw, and one stone fewer for Red \
+            "Of the {pairs} pairs of reserves up to {full}, {drawn} a draw, and one stone fewer for Red \
              is {one_fewer}. If Green may change sides after the first move, the opener gets {pie}, by \
              {openings}.",
             pairs = count(handicaps.len() as u64),
+ drawn = if drawn == 0 { "none gives".into() } else { format!("{drawn} give") },
             one_fewer = one_fewer.map(|handicap| result(handicap.value)).join(""),
             pie = pie.value,
             openings = pie.openings.join(" or "),
@@ -136,10 +147,17 @@ pub(super) fn handicaps(data: &Data) -> Result<Section> {
         paragraphs: vec![
             "![The value of the start with each pair of reserves](stones-handicaps.svg)".into(),
             format!(
-                "A finished game cannot be drawn, since somebody has laid last. So a draw needs endless \
-                 play, or `--last-lay nothing`. Equal reserves come closest at {}.",
-                { closest }.join(", and at ")
+                "No stone counts as captured here: in `probe`, those that a side lacks would. A finished game \
+                 cannot be drawn, since somebody has laid last, so a draw needs endless play or \
+                 `--last-lay nothing`. Equal reserves come closest at {}. So do {} unequal pairs, of which the \
+                 largest for Red and Green are {}.",
+                equal.join(", and at "),
+                unequal.len(),
+                largest.join(", "),
             ),
+            "Under the *pie rule*, Green sees the first move and then chooses his side. The opener can then do no \
+             better than the opening whose value is nearest to 0, and gets its worse side."
+                .into(),
         ],
     })
 }
@@ -163,11 +181,11 @@ pub(super) fn ban(data: &Data) -> Result<Section> {
              {without} to {two_plies}. With two moves for each player it goes to {four_plies}."
         ),
         paragraphs: vec![
+            "A *ply* is one player's move. The banned plies are searched in full, down to solved values.".into(),
             table(
                 ["rules", "first ply that can take a pile", "no ban", "2 plies", "4 plies"],
                 bans.iter().map(row).collect::<Result<Vec<_>>>()?,
             ),
-            "A *ply* is one player's move. The banned plies are searched in full, down to solved values.".into(),
         ],
     })
 }
@@ -189,11 +207,10 @@ pub(super) fn other_piles(data: &Data) -> Result<Section> {
         title: "Other piles",
         answer: format!(
             "Of the {games} three-pile games with norms up to {largest}, Green wins {loss}, Red wins {win} and \
-             {draw} are drawn. That rests on our rule for endless play: under `--endless draw`, {drawn} of \
-             the {read} with norms up to {read_up_to} are drawn.",
+             {draw} are drawn. That rests on our rule for endless play: under `--endless draw`, {drawn} \
+             with norms up to {read_up_to} are drawn.",
             games = all.len(),
-            drawn = endless.draw,
-            read = endless.total(),
+            drawn = part_of(endless.draw, endless.total()),
         ),
         paragraphs: vec![
             format!(

@@ -1,5 +1,7 @@
 //! The author's claims P2 to P6, over many small variants, the smallest first.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use crate::analysis::choices::{Choice, Evaluation};
@@ -17,7 +19,7 @@ use crate::text::percent;
 pub(in crate::findings) const VARIANTS: &str = "--purses 2..6 --coins 2..16";
 
 /// The outcomes of some final layouts for one of the players, and the first that he loses.
-#[derive(Default)]
+#[derive(Clone, Default, derive_more::AddAssign)]
 struct Fortunes {
     outcomes: Outcomes,
     first_loss: First,
@@ -40,7 +42,7 @@ impl Fortunes {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, derive_more::AddAssign)]
 struct Tallies {
     beginning: Comparisons,
     weaker: Fortunes,
@@ -113,10 +115,11 @@ impl Tallies {
 }
 
 pub(in crate::findings) fn all(control: &Control) -> Result<Vec<Claim>> {
-    let mut tallies = Tallies::default();
+    let mut evidence = Evidence::default();
     let games = variants::<Purses>(&[VARIANTS])?;
     for game in games.iter().sorted_by_key(|game| (game.rules().coins, game.rules().purses)) {
         let solution = solve(game, &control.silent())?;
+        let mut tallies = Tallies::default();
         let plan = solution.plan();
         let layouts = |tier| Extent::listed(plan, plan.space().number(tier));
         let coins = game.rules().coins as usize;
@@ -130,61 +133,78 @@ pub(in crate::findings) fn all(control: &Control) -> Result<Vec<Claim>> {
             layouts(Tier::InPlay(in_play))
                 .for_each(plan, control, |at| tallies.stage_two(&solution, &at))?;
         }
+        *evidence.by_purses.entry(game.rules().purses).or_default() += tallies.clone();
+        evidence.all += tallies;
     }
-    Ok(vec![tallies.p2(), tallies.p3(), tallies.p4(), tallies.p5(), tallies.p6()])
+    Ok(vec![evidence.p2(), evidence.p3(), evidence.p4(), evidence.p5(), evidence.p6()])
 }
 
-impl Tallies {
+#[derive(Default)]
+struct Evidence {
+    all: Tallies,
+    by_purses: BTreeMap<u32, Tallies>,
+}
+
+impl Evidence {
+    /// Pooled, the most purses would decide alone, since they have most of the layouts.
+    fn test(&self, test: fn(&Tallies) -> Test) -> Test {
+        Test::mean(&self.by_purses.values().map(test).collect_vec())
+    }
+
     fn p2(&self) -> Claim {
-        let Comparisons { better, equal, worse } = self.beginning;
+        let Tallies { beginning, weaker, .. } = &self.all;
         Claim::new(
             "P2",
             "Beginning stage two is an advantage, so one should aim for the weaker first move.",
             vec![
-                Test::rather("A player gets more by beginning than by not", better, worse),
-                self.weaker.test("The player with the weaker carry wins"),
+                self.test(|Tallies { beginning, .. }| {
+                    Test::rather("Where it makes a difference, beginning gets more", beginning.better, beginning.worse)
+                }),
+                self.test(|tallies| tallies.weaker.test("Where somebody wins, it is the player with the weaker carry")),
             ],
             format!(
-                "The cases are final layouts. Beginning makes no difference in {}, and {} of those with \
+                "The cases are final layouts. Beginning makes no difference in {} of all, and {} of those with \
                  unequal carries are drawn.",
-                percent(equal, self.beginning.total()),
-                self.weaker.drawn()
+                percent(beginning.equal, beginning.total()),
+                weaker.drawn()
             ),
         )
-        .shown_by("The weaker carry loses here", self.weaker.first_loss.0.clone())
+        .shown_by("The weaker carry loses here", weaker.first_loss.0.clone())
     }
 
     fn p3(&self) -> Claim {
         Claim::new(
             "P3",
             "Place each coin so that your best carry does not exceed the opponent's.",
-            vec![self.modest.test("Such a placement keeps the value")],
+            vec![self.test(|tallies| tallies.modest.test("Such a placement keeps the value"))],
             "The cases are from all of stage one.",
         )
-        .shown_by("The advice loses value here", self.modest.counterexample.0.clone())
+        .shown_by("The advice loses value here", self.all.modest.counterexample.0.clone())
     }
 
     fn p4(&self) -> Claim {
         Claim::new(
             "P4",
             "Early on, placing near the opponent's purse is always good.",
-            vec![self.near.test("The purse next to the opponent's keeps the value")],
+            vec![self.test(|tallies| {
+                tallies.near.test("The purse next to the opponent's keeps the value")
+            })],
             "The cases are from the first third of stage one, where few placements matter at all.",
         )
-        .shown_by("The advice loses value here", self.near.counterexample.0.clone())
+        .shown_by("The advice loses value here", self.all.near.counterexample.0.clone())
     }
 
     fn p5(&self) -> Claim {
+        let far_side = &self.all.far_side;
         Claim::new(
             "P5",
             "Many coins on the opponent's side help you, since he overshoots his purse.",
-            vec![self.far_side.test("The player with fewer coins on his own half of the row wins")],
-            format!(
-                "The cases are final layouts with unequal halves, {} of which are drawn.",
-                self.far_side.drawn()
-            ),
+            vec![self.test(|tallies| {
+                tallies.far_side.test("Where somebody wins, it is the player with fewer coins on his own half of the row")
+            })],
+            format!("The cases are final layouts with unequal halves, of which {} are drawn.", far_side.drawn()),
         )
-        .shown_by("That player loses here", self.far_side.first_loss.0.clone())
+        .shown_by("That player loses here", far_side.first_loss.0.clone())
     }
 
     fn p6(&self) -> Claim {
@@ -192,12 +212,12 @@ impl Tallies {
             "P6",
             "Sowing is useful to bank at least one coin, and to spoil a carry that the opponent has prepared.",
             vec![
-                Test::possible("Only a sowing keeps the value", &self.only_sowing),
-                Test::possible("A best one then banks a coin", &self.sowing_banks),
-                Test::possible("A best one then lowers the opponent's best carry", &self.sowing_spoils),
+                self.test(|tallies| Test::possible("Only a sowing keeps the value", &tallies.only_sowing)),
+                self.test(|tallies| Test::possible("A best one then banks a coin", &tallies.sowing_banks)),
+                self.test(|tallies| Test::possible("A best one then lowers the opponent's best carry", &tallies.sowing_spoils)),
             ],
             "The cases are the layouts of stage two that allow a sowing.",
         )
-        .shown_by("Only a sowing that spoils a carry keeps the value here", self.sowing_spoils.first.0.clone())
+        .shown_by("Only a sowing that spoils a carry keeps the value here", self.all.sowing_spoils.first.0.clone())
     }
 }

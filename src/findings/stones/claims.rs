@@ -87,7 +87,7 @@ fn s4(solution: &Solution<Stones>, choices: &Choices, control: &Control) -> Resu
                 &choices.decisive_earlier,
             ),
         ],
-        "The better player has each colour in half of the games. Chance is the share with emptier piles.",
+        "The better player has each colour in half of the games. The baseline of the second is the share with emptier piles.",
     ))
 }
 
@@ -99,7 +99,8 @@ fn s5(offers: &Offers) -> Claim {
          then surely takes something.",
         vec![Test::more_than("A cornered player loses at least a stone over the rest of the game", cornered_loses, others_lose)],
         format!(
-            "A player is cornered if he can capture nothing and every lay offers a capture. Chance is the \
+            "That the next player takes something is true by definition, so we test whether it matters. A \
+             player is cornered if he can capture nothing and every lay offers a capture. The baseline is the \
              share for one who can capture nothing but has a safe lay. A cornered player gains a stone or \
              more in {}.",
             percent(cornered_gains.hits, cornered_gains.cases)
@@ -140,7 +141,7 @@ pub(in crate::findings) fn all(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::findings::stones::{opening::Ban, thumb};
+    use crate::findings::stones::opening::Ban;
 
     #[test]
     fn no_measure_depends_on_the_order_of_the_piles() {
@@ -152,7 +153,7 @@ mod tests {
             let claims = all(&solution, &survey, control).unwrap();
             let claims = claims.into_iter().map(|claim| (claim.tests, claim.method)).collect_vec();
             let Ban { two_plies, four_plies, .. } = Ban::of(&solution).unwrap();
-            (claims, thumb::tests(&survey), two_plies, four_plies)
+            (claims, survey.advice(), two_plies, four_plies)
         });
         assert!(measures.iter().all_equal(), "{measures:#?}");
     }

@@ -3,7 +3,7 @@
 pub(super) mod claims;
 pub(super) mod opening;
 mod survey;
-pub(super) mod thumb;
+mod thumb;
 
 pub(super) use survey::Survey;
 

@@ -2,24 +2,16 @@
 
 use itertools::Itertools;
 
-use super::thumb::RulesOfThumb;
+use super::thumb::{Exchange, RulesOfThumb};
 use crate::analysis::choices::Evaluation;
 use crate::analysis::walk::{Extent, for_each_tier, listed};
 use crate::error::Result;
-use crate::findings::evidence::{Tally, probe_command};
+use crate::findings::evidence::{Tally, Test, probe_command};
 use crate::games::stones::{Move, Position, Stones};
 use crate::model::{Game, Value, Values, Variant};
 use crate::runtime::{Control, threads};
 use crate::solve::reach::Marks;
 use crate::solve::{Indexed, Solution};
-
-/// What a move captures, and what can be captured in reply.
-#[derive(Clone, Copy)]
-pub(super) struct Exchange {
-    pub taken: u32,
-    pub offered: u32,
-    pub laid: u32,
-}
 
 /// How much the choice of a move matters.
 #[derive(Default, derive_more::AddAssign)]
@@ -50,7 +42,7 @@ pub(super) struct Offers {
 pub(in crate::findings) struct Survey {
     pub(super) choices: Choices,
     pub(super) offers: Offers,
-    pub(super) rules_of_thumb: RulesOfThumb,
+    rules_of_thumb: RulesOfThumb,
 }
 
 /// The piles with stones to capture that the side to move could fill with at most so many stones.
@@ -157,6 +149,11 @@ impl Survey {
             }
         };
         Self::by(solution, &add, control)
+    }
+
+    /// How each rule of thumb fares.
+    pub(in crate::findings) fn advice(&self) -> Vec<Test> {
+        self.rules_of_thumb.tests()
     }
 
     fn by(solution: &Solution<Stones>, add: &Add, control: &Control) -> Result<Self> {

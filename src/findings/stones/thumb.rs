@@ -1,9 +1,16 @@
 //! Rules of thumb that a player could keep in mind.
 
-use super::survey::{Exchange, Survey};
 use crate::analysis::choices::Evaluation;
 use crate::findings::evidence::{Advice, Test};
 use crate::games::stones::Stones;
+
+/// What a move captures, and what can be captured in reply.
+#[derive(Clone, Copy)]
+pub(super) struct Exchange {
+    pub taken: u32,
+    pub offered: u32,
+    pub laid: u32,
+}
 
 /// It advises the moves with the highest worth.
 struct Rule {
@@ -37,6 +44,10 @@ const RULES: [Rule; 5] = [
 pub(super) struct RulesOfThumb([Advice; RULES.len()]);
 
 impl RulesOfThumb {
+    pub(super) fn tests(&self) -> Vec<Test> {
+        self.0.iter().zip(RULES).map(|(advice, rule)| advice.test(rule.text)).collect()
+    }
+
     /// `exchanges` are those of the moves.
     pub(super) fn add(&mut self, evaluation: &Evaluation<Stones>, exchanges: &[Exchange]) {
         for (advice, Rule { worth, .. }) in self.0.iter_mut().zip(RULES) {
@@ -50,8 +61,4 @@ impl std::ops::AddAssign for RulesOfThumb {
     fn add_assign(&mut self, later: Self) {
         self.0.iter_mut().zip(later.0).for_each(|(advice, later)| *advice += later);
     }
-}
-
-pub(in crate::findings) fn tests(survey: &Survey) -> Vec<Test> {
-    survey.rules_of_thumb.0.iter().zip(RULES).map(|(advice, rule)| advice.test(rule.text)).collect()
 }
