@@ -11,7 +11,7 @@ use super::tile::tile_of;
 use crate::model::Side;
 
 /// Unit tests take few, so that small variants have many segments.
-const OFFSET_BITS: u32 = if cfg!(test) { 12 } else { u32::BITS };
+const OFFSET_BITS: u32 = if cfg!(test) { 14 } else { u32::BITS };
 const SEGMENT_BITS: u32 = 10;
 const COUNT_BITS: u32 = 16;
 
