@@ -27,11 +27,15 @@ pub struct Footprint {
     pub(crate) chain: f64,
     /// The least of those slices that a tier must have in memory at once.
     pub(crate) borrowed: f64,
+    /// How many tiers read a slice on average, if they are so many that loading it takes time.
+    pub(crate) readers: f64,
     /// All that a spill writes, once it is compressed.
     pub(crate) spilled: f64,
     /// What it needs beside the slices: once, and for each tier at hand.
     pub(crate) fixed: f64,
     pub(crate) workspace: f64,
+    /// The part of a workspace that is free while slices are borrowed.
+    pub(crate) idle: f64,
     /// What writing the table takes, once all is solved.
     pub(crate) writing: f64,
     /// The most tiers that can be solved side by side, or 0 for one.
@@ -104,7 +108,7 @@ impl Footprint {
             Division::Parts => self.chain,
             Division::Tiers => 0.0,
         };
-        let loan = if is_scattered { self.borrowed } else { 0.0 };
+        let loan = if is_scattered { self.borrowed.max(self.idle) } else { 0.0 };
         let letters = match division {
             _ if ranks == 1 => 0.0,
             Division::Parts => CLUSTER_BYTES + 1.5 * self.chain,
@@ -113,7 +117,7 @@ impl Footprint {
         let [least_blocks, most_blocks] = if is_scattered { BLOCK_BYTES } else { [0.0; 2] };
         let base = self.fixed + at_home + letters + least_blocks;
 
-        let lane = self.workspace + loan;
+        let lane = self.workspace + (loan - self.idle).max(0.0);
         let mut lanes = self.most_lanes().min(rayon::current_num_threads());
         if lanes > 1 && lane > WORKSPACE_BYTES / 64.0 {
             lanes = lanes.min(((budget() - base) / lane).max(1.0) as usize);
@@ -137,7 +141,7 @@ impl Footprint {
             Division::Parts if wanted > 0.75 * spare => (0.5 * spare, 0.25 * spare),
             Division::Tiers if wanted > spare || ranks > 1 => (wanted.min(spare), 0.0),
             // Nothing is lent but what the cache has.
-            _ => (wanted, -(lanes as f64) * loan),
+            _ => (wanted, lanes as f64 * (self.workspace - lane)),
         };
         let blocks = least_blocks + (0.5 * cache).min(most_blocks);
         Allotment {

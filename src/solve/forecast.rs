@@ -20,6 +20,8 @@ const GROWTH: f64 = 3.0;
 const CACHED: f64 = (96 << 20) as f64;
 /// Where ranks take parts of a tier, about this share of the time is not divided among them.
 const UNDIVIDED: f64 = 0.4;
+/// About the bytes that a thread loads from a spill in a second.
+const LOADED: f64 = 6e8;
 
 /// About what a solve would take.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -68,7 +70,11 @@ pub(crate) fn forecast<G: Solvable>(
             )
         }
     };
-    let seconds = seconds(&plan, settings, control)?.map(|seconds| seconds / speedup);
+    // The tiers of a trial all stay in the cache.
+    let on_disk =
+        if spread.is_spilled { (footprint.awaited - allowed.cache).max(0.0) } else { 0.0 };
+    let loading = footprint.readers * on_disk / (LOADED * rayon::current_num_threads() as f64);
+    let seconds = seconds(&plan, settings, control)?.map(|seconds| seconds / speedup + loading);
     Ok(Forecast {
         positions: plan.positions(),
         memory_bytes: (allowed.bytes + PROGRAM_BYTES) as u64,

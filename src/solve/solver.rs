@@ -7,6 +7,7 @@ use super::plan::{Plan, Purpose};
 use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::runtime::Control;
+use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::crew::Crew;
 use crate::store::{Loan, Slice, SliceId, SolvedTier, TierStore};
 
@@ -56,6 +57,9 @@ impl Job<'_> {
         read: &mut dyn FnMut(&Loan) -> Result<()>,
     ) -> Result<()> {
         let batches = self.store.batches(self.reads);
+        if self.store.lacks_any(self.reads) {
+            return_freed_memory();
+        }
         for (number, batch) in batches.iter().enumerate() {
             let loan = self.store.lend(batch, self.crew)?;
             self.store.read_ahead(batches.get(number + 1).copied().unwrap_or_default());

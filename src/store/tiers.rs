@@ -225,6 +225,11 @@ impl TierStore {
         Ok(Loan::new(self, ids, lent))
     }
 
+    /// Whether a loan of these slices would have to load some.
+    pub(crate) fn lacks_any(&self, ids: &[SliceId]) -> bool {
+        ids.iter().any(|&id| self.in_memory(id).is_none())
+    }
+
     /// Cuts slices into runs of whole tiers, each as large as a loan may be. There is at least one.
     pub(crate) fn batches<'a>(&self, ids: &'a [SliceId]) -> Vec<&'a [SliceId]> {
         let to_load =

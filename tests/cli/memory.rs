@@ -238,18 +238,28 @@ fn a_spill_solves_what_is_refused_without_it() {
     }
 }
 
+/// The peak of a solve, which must be within a quarter of its estimate.
+fn peak_near_estimate(solve: &str, mebibytes: u64) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    let peak = run_and_watch(BINARY, folder.path(), solve, mebibytes).1 as f64 * 1024.0;
+    let forecast =
+        run_within(BINARY, folder.path(), &format!("{solve} --estimate --json"), mebibytes);
+    let estimate = forecast.record()["memory_bytes"].as_f64().unwrap();
+    assert!((0.75..1.25).contains(&(estimate / peak)), "{solve}: {estimate} for {peak}");
+    peak
+}
+
+#[test]
+fn the_peak_of_a_spilled_solve_is_near_its_estimate() {
+    peak_near_estimate("solve purses --purses 6 --coins 50 --spill tiers --threads 2", 80);
+    peak_near_estimate("solve kalah --up-to 19 --spill tiers --threads 2", 110);
+}
+
 #[test]
 fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
-    let folder = tempfile::tempdir().unwrap();
     for variant in ["stones --piles 4,7,9,11", "purses --purses 8 --coins 24", "kalah --up-to 20"] {
         let peaks = [2, 16].map(|threads| {
-            let solve = format!("solve {variant} --threads {threads} --json");
-            let peak = run_and_watch(BINARY, folder.path(), &solve, 1 << 10).1 as f64 * 1024.0;
-            let estimate = run_in(".", &format!("{solve} --estimate"), "").record()["memory_bytes"]
-                .as_f64()
-                .unwrap();
-            assert!((0.75..1.25).contains(&(estimate / peak)), "{solve}: {estimate} for {peak}");
-            peak
+            peak_near_estimate(&format!("solve {variant} --threads {threads}"), 1 << 10)
         });
         assert!(peaks[1] < 1.25 * peaks[0], "{variant}: {peaks:?}");
     }

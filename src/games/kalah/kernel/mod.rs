@@ -36,9 +36,9 @@ fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let seeds = plan.space().halves.limit;
     let [all, top] =
         [plan.positions(), plan.space().size(seeds)].map(|cells| cells as f64 * cell_size(seeds));
-    // The matrix with equal sums is copied, and is at most half of its tier.
+    // Once the lower tiers are read, the matrix with equal sums is copied. It is at most half of its tier.
     let copy = if purpose == Purpose::Hold { 0.0 } else { top / 2.0 };
-    Ok(Footprint { workspace: copy, ..Footprint::of_tiers(all, top, SPILLED_SHARE) })
+    Ok(Footprint { workspace: copy, idle: copy, ..Footprint::of_tiers(all, top, SPILLED_SHARE) })
 }
 
 fn build(plan: &Plan<Kalah>, _control: &Control) -> Result<BoxedSolver<Kalah>> {

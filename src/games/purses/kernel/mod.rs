@@ -49,6 +49,8 @@ const VALUES: BySide<Slice> = BySide { red: Slice::Values, green: Slice::Digest(
 
 /// More than the share of the layouts that have a costly ban.
 const COSTLY_SHARE: f64 = 0.125;
+/// The bytes of a layout's workspace that are not its entry, and so are free while lower tiers are read.
+const IDLE_BYTES: f64 = 7.0;
 /// About the share of their bytes that the tiers take on disk.
 const SPILLED_SHARE: f64 = 0.5;
 
@@ -75,7 +77,14 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     if top > f64::from(u32::MAX) {
         return Err(Error::past_numbering(positions, stored + workspace));
     }
-    Ok(Footprint { workspace, ..Footprint::of_tiers(stored, largest, SPILLED_SHARE) })
+    let idle = IDLE_BYTES * top;
+    let readers = coins as f64 / (plan.game().len() + 1) as f64;
+    Ok(Footprint {
+        workspace,
+        idle,
+        readers,
+        ..Footprint::of_tiers(stored, largest, SPILLED_SHARE)
+    })
 }
 
 fn work(plan: &Plan<Purses>) -> f64 {

@@ -76,6 +76,7 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
         workspace,
         writing,
         width: space.cap / 2 + 1,
+        ..Footprint::default()
     })
 }
 
