@@ -78,7 +78,7 @@ impl Folder<'_> {
             "--piles 2,4 --piles 2,4,6,8 --piles 3,6 --piles 3,6,9,12 --piles 4,8 --piles 5,10";
         self.draw(
             "stones-families",
-            &self.sweep::<Stones>("stones-families", &[&multiples, others])?,
+            &self.sweep::<Stones>("stones-families", &[multiples.as_str(), others])?,
         )?;
         self.draw(
             "stones-hands",
