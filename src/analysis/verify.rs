@@ -21,7 +21,8 @@ use crate::solve::{Indexed, Solvable, check_tiers};
 ///
 /// # Errors
 /// [`WrongValue`](crate::Error::WrongValue) with the first wrong position,
-/// [`TooLarge`](crate::Error::TooLarge) if a tier would not fit in memory, and as [`Values::value`].
+/// [`TooLarge`](crate::Error::TooLarge) if a tier would not fit in memory, and as
+/// [`Values::value`](crate::Values::value).
 pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
     verify_all(values, control)
 }

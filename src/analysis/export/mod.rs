@@ -37,8 +37,9 @@ use crate::solve::{Indexed, Plan, Solvable};
 /// The filter can choose other rows and columns.
 ///
 /// # Errors
-/// [`Error::Request`] for another name or a filter that does not fit, [`Error::NoRoom`],
-/// [`Error::Io`], and as [`probe`](crate::probe). An existing file is then left as it was.
+/// [`Request`](crate::Error::Request) for another name or a filter that does not fit,
+/// [`NoRoom`](crate::Error::NoRoom), [`Io`](crate::Error::Io), and as [`probe`](crate::probe). An
+/// existing file is then left as it was.
 pub fn export<V: Indexed>(
     values: &V,
     filter: &Filter,
