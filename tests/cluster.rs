@@ -99,6 +99,14 @@ fn every_game_has_the_same_table_on_any_number_of_ranks() {
     }
 }
 
+#[test]
+fn a_job_estimates_for_its_own_ranks_and_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let found = record(start(BINARY, &folder, 3, "solve stones --estimate --save table"));
+    assert!(found["ranks"] == 3 && found["seconds"].as_f64().unwrap() > 0.0, "{found}");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
 /// The ranks that a job has started so far.
 fn ranks_of(job: &Child) -> Vec<Pid> {
     let threads = fs::read_dir(format!("/proc/{}/task", job.id())).into_iter().flatten().flatten();

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::terminal::Terminal;
 use crate::app::{AnyGame, Forecast, Heading};
 use crate::error::Result;
+use crate::runtime::Control;
 use crate::solve::SolveSettings;
 use crate::text::{bytes, count, counted, duration};
 
@@ -26,15 +27,19 @@ pub(super) fn show(
     game: &dyn AnyGame,
     settings: &SolveSettings,
     ranks: NonZero<usize>,
+    control: &Control,
     terminal: &Terminal,
 ) -> Result<()> {
     let estimate = Estimate {
         heading: game.heading(),
         up_to: settings.up_to,
-        forecast: game.forecast(settings, ranks, &terminal.control)?,
+        forecast: game.forecast(settings, ranks, control)?,
         ranks: ranks.get(),
         threads: rayon::current_num_threads(),
     };
+    if settings.cluster.as_ref().is_some_and(|cluster| !cluster.is_leader()) {
+        return Ok(());
+    }
     terminal.show(&estimate, || Ok(describe(&estimate, settings, terminal)))
 }
 

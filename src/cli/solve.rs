@@ -36,10 +36,10 @@ pub(super) struct Arguments {
     #[command(flatten)]
     cluster: ClusterFlag,
     /// Solve nothing, and say what memory, disk and time it would take
-    #[arg(long, conflicts_with = "cluster")]
+    #[arg(long)]
     estimate: bool,
-    /// The ranks of the cluster that the estimate is for
-    #[arg(long, value_name = "N", requires = "estimate", value_parser = clap::value_parser!(u16).range(1..))]
+    /// The machines like this one that the estimate is for. With --cluster it is for the job's own ranks
+    #[arg(long, value_name = "N", requires = "estimate", conflicts_with = "cluster", value_parser = clap::value_parser!(u16).range(1..))]
     ranks: Option<u16>,
     /// Time each task, and simulate the solve on so many cores, such as 8,64
     #[arg(long, value_name = "CORES", value_delimiter = ',', conflicts_with_all = ["cluster", "estimate"], value_parser = clap::value_parser!(u16).range(1..))]
@@ -90,13 +90,9 @@ impl Arguments {
                 recording: (!self.replay.is_empty()).then(Default::default),
             };
             if self.estimate {
-                let ranks = self.ranks.and_then(|ranks| NonZero::new(ranks.into()));
-                return estimate::show(
-                    game,
-                    settings,
-                    ranks.unwrap_or(NonZero::<usize>::MIN),
-                    terminal,
-                );
+                let ranks = cluster.map(|cluster| cluster.ranks).or(self.ranks.map(usize::from));
+                let ranks = ranks.and_then(NonZero::new).unwrap_or(NonZero::<usize>::MIN);
+                return estimate::show(game, settings, ranks, control, terminal);
             }
             let began = Instant::now();
             let solution = game.solve_with(settings, control)?;

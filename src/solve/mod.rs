@@ -22,6 +22,7 @@ mod solved;
 mod solved_again;
 mod solver;
 mod table;
+mod trial;
 pub(crate) mod vectors;
 
 pub(crate) use allotment::Footprint;

@@ -16,7 +16,7 @@ use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore
 
 pub(super) struct Solved<G: Solvable> {
     pub plan: Arc<Plan<G>>,
-    solver: BoxedSolver<G>,
+    pub solver: BoxedSolver<G>,
     _lender: Option<Lender>,
     pub store: Arc<TierStore>,
     /// For a solver that keeps no values.

@@ -31,6 +31,12 @@ pub trait TierSolver<P>: Send + Sync {
         tier
     }
 
+    /// The share of its footprint's workspace that the largest tier so far has taken, where that
+    /// depends on the game's values.
+    fn workspace_taken(&self) -> Option<f64> {
+        None
+    }
+
     /// Frees what only solving many tiers needs.
     fn release(&self) {}
 }

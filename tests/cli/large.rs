@@ -37,7 +37,7 @@ fn a_replay_says_that_it_is_simulated() {
 fn flags_that_do_not_go_together_are_refused() {
     run("solve stones --ranks 2").failed(2, "--estimate");
     run("solve stones --estimate --ranks 0").failed(2, "--ranks");
-    run("solve stones --estimate --cluster").failed(2, "--cluster");
+    run("solve stones --estimate --ranks 2 --cluster").failed(2, "cannot be used with");
     run("solve stones --spill Cargo.toml").failed(2, "name a folder");
     #[cfg(not(feature = "mpi"))]
     run("solve stones --cluster").failed(2, "--features mpi");

@@ -264,3 +264,16 @@ fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
         assert!(peaks[1] < 1.25 * peaks[0], "{variant}: {peaks:?}");
     }
 }
+
+/// Quixo has 43 million values. A tier that was all on cycles would add twice as many bytes.
+#[test]
+fn an_estimate_learns_from_its_trial_what_cycles_take() {
+    let folder = tempfile::tempdir().unwrap();
+    let estimate = |mebibytes| {
+        let estimate = "solve quixo --size 4 --estimate --json";
+        let record = run_within(example("quixo"), folder.path(), estimate, mebibytes).record();
+        (record["fits"] == true, record["memory_bytes"].as_u64().unwrap() / 1_000_000)
+    };
+    assert!(matches!(estimate(200), (true, 43..100)));
+    assert!(matches!(estimate(100), (false, 130..)));
+}

@@ -17,8 +17,9 @@ mod tier;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
-use self::tier::TierPass;
+use self::tier::{Taken, TierPass};
 use super::check::{check_start, check_tiers};
 use super::plan::dependencies;
 use super::{
@@ -74,6 +75,7 @@ fn build<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<BoxedSolver<G
         game: plan.game().clone(),
         space: plan.space().clone(),
         edge_bytes: control.budget() / 4 * 3,
+        largest: Mutex::default(),
     }))
 }
 
@@ -81,6 +83,8 @@ struct Dense<G: Solvable> {
     game: G,
     space: Arc<G::Space>,
     edge_bytes: u64,
+    /// What the largest tier so far has taken.
+    largest: Mutex<Taken>,
 }
 
 impl<G: Solvable> TierSolver<G::Position> for Dense<G> {
@@ -96,14 +100,21 @@ impl<G: Solvable> TierSolver<G::Position> for Dense<G> {
         if self.space.size(tier) <= CHECKED_WHOLE {
             check()?;
         }
-        let Some(values) = TierPass::new(&self.game, &*self.space, job)?.solve(self.edge_bytes)?
-        else {
+        let pass = TierPass::new(&self.game, &*self.space, job)?;
+        let Some((values, taken)) = pass.solve(self.edge_bytes)? else {
             check()?;
             let cause =
                 format!("the game is wrong in tier {tier}: its moves are not always the same");
             return Err(Error::Rules(cause));
         };
+        let mut largest = self.largest.lock();
+        *largest = taken.max(*largest);
         Ok(SolvedTier::default().with(Slice::Values, values))
+    }
+
+    fn workspace_taken(&self) -> Option<f64> {
+        let Taken { positions, bytes } = *self.largest.lock();
+        Some(bytes as f64 / (positions.max(1) * tier::BYTES_PER_POSITION) as f64)
     }
 
     #[inline]

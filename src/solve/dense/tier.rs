@@ -33,6 +33,19 @@ struct Part {
     edges: Option<Vec<Edge>>,
 }
 
+impl Part {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.open[..]) + self.edges.as_deref().map_or(0, size_of_val)
+    }
+}
+
+/// A tier's size, and the most bytes that it took while it was at hand.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Taken {
+    pub positions: usize,
+    pub bytes: usize,
+}
+
 /// What the first pass has of a lower tier.
 #[derive(Clone, Copy)]
 enum Lower<'a> {
@@ -63,7 +76,7 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     }
 
     /// The tier's values, with at most `edge_bytes` of edges held at once.
-    pub(super) fn solve(&self, edge_bytes: u64) -> Result<Option<Cells>> {
+    pub(super) fn solve(&self, edge_bytes: u64) -> Result<Option<(Cells, Taken)>> {
         let crew = self.job.crew;
         let own: Vec<_> =
             crew.own(parts(self.cells.len() as u64)).map(|(number, _)| number).collect();
@@ -78,6 +91,7 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         let Some(mut parts) = parts.into_iter().collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
+        let bytes = size_of_val(&self.cells[..]) + parts.iter().map(Part::bytes).sum::<usize>();
         crew.for_each(&parts, |part| self.start(part, reach))?;
         self.trade(&own)?;
         loop {
@@ -92,7 +106,9 @@ impl<'a, G: Solvable> TierPass<'a, G> {
             }
         }
         drop(parts);
-        if i8::holds(reach as usize) { self.values::<i8>() } else { self.values::<i16>() }.map(Some)
+        let values =
+            if i8::holds(reach as usize) { self.values::<i8>() } else { self.values::<i16>() }?;
+        Ok(Some((values, Taken { positions: self.cells.len(), bytes })))
     }
 
     fn ranks_of(&self, part: usize) -> Range<u64> {
