@@ -14,6 +14,8 @@ use crate::runtime::Control;
 const PROGRAM_BYTES: f64 = (6 << 20) as f64;
 /// Where ranks take parts of a tier, about this share of the time is not divided among them.
 const UNDIVIDED: f64 = 0.4;
+/// Where they take whole tiers, they solve for about this share of it, and otherwise copy or wait.
+const BUSY: f64 = 0.75;
 /// About the bytes that a thread loads from a spill in a second.
 const LOADED: f64 = 6e8;
 
@@ -58,8 +60,9 @@ pub(crate) fn forecast<G: Solvable>(
             let to_each_other =
                 if is_cached { for_each_tier.min(footprint.stored) } else { for_each_tier };
             // On average, half of the most tiers can be solved side by side.
+            let side_by_side = ranks.min(footprint.width.div_ceil(2)) as f64;
             (
-                ranks.min(footprint.width.div_ceil(2)) as f64,
+                (BUSY * side_by_side).max(1.0),
                 Some((ranks - 1) as f64 * FOREIGN_SHARE * to_each_other),
             )
         }
