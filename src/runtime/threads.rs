@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use parking_lot::{Mutex, RwLock};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::memory::counts_untouched;
 use super::queue::Queue;
 use crate::error::{Error, Result};
 
@@ -32,6 +33,21 @@ fn give_way() {
     // If it fails, the priority stays.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
+}
+
+/// Runs `work` on at most so many new threads, while the caller does nothing but wait. So the caller
+/// may hold a lock that the threads of its own pool wait for. `None` if they cannot be started.
+pub(crate) fn apart<T: Send>(most: usize, work: impl FnOnce() -> T + Send) -> Option<T> {
+    // Each thread maps a stack and an arena.
+    if counts_untouched() {
+        return None;
+    }
+    let pool = pool(most.min(rayon::current_num_threads())).ok()?;
+    std::thread::scope(|scope| {
+        let waiting =
+            std::thread::Builder::new().spawn_scoped(scope, || pool.install(work)).ok()?;
+        Some(waiting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 pub(crate) fn no_threads(error: impl std::fmt::Display) -> Error {

@@ -11,8 +11,13 @@ use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wa
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::runtime::crew::Crew;
+use crate::runtime::threads::{self, Sharing};
 use crate::runtime::{Control, Event};
 use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore};
+
+/// A tier of so many positions repays starting threads for it, up to so many.
+const SHARED: u64 = 1 << 18;
+const MOST_HELPERS: usize = 8;
 
 pub(super) struct Solved<G: Solvable> {
     pub plan: Arc<Plan<G>>,
@@ -138,9 +143,17 @@ impl<G: Solvable> Solved<G> {
         self.again.as_ref().is_none_or(SolvedAgain::keeps_all)
     }
 
-    /// It takes only the calling thread, since others may be waiting for it.
-    fn solve_again(&self, tier: usize, control: &Control) -> Result<Arc<Cells>> {
-        let crew = &Crew::alone(control);
+    /// The threads of the pool may all be waiting for this tier, so a large one gets new ones,
+    /// unless memory is short.
+    fn solve_for_look_up(&self, again: &SolvedAgain, tier: usize) -> Result<Arc<Cells>> {
+        let control = &Control::new();
+        let is_shared = again.has_lanes_to_spare() && self.plan.space().size(tier) >= SHARED;
+        let together = || self.solve_again(tier, &Crew::new(Sharing::ALL, None, control));
+        let solved = is_shared.then(|| threads::apart(MOST_HELPERS, together)).flatten();
+        solved.unwrap_or_else(|| self.solve_again(tier, &Crew::alone(control)))
+    }
+
+    fn solve_again(&self, tier: usize, crew: &Crew) -> Result<Arc<Cells>> {
         let job = Job {
             tier,
             wanted: Wanted::Whole,
@@ -159,7 +172,7 @@ impl<G: Solvable> Solved<G> {
         let place = self.plan.space().rank(position).ok_or_else(unranked)?;
         match again.get(place).map_or_else(kept, |to_come| Ok(Some(to_come)))? {
             Some(to_come) => Ok(to_come),
-            None => again.get_or_solve(place, &|| self.solve_again(tier, &Control::new())),
+            None => again.get_or_solve(place, &|| self.solve_for_look_up(again, tier)),
         }
     }
 }
@@ -167,7 +180,7 @@ impl<G: Solvable> Solved<G> {
 impl<G: Solvable> Slices for Solved<G> {
     fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>> {
         match &self.again {
-            Some(again) => again.tier(tier, &|| self.solve_again(tier, control)),
+            Some(again) => again.tier(tier, &|| self.solve_again(tier, &Crew::alone(control))),
             None => self.store.share(slice.of(tier), control),
         }
     }

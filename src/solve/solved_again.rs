@@ -13,7 +13,7 @@ use crate::store::Cells;
 /// All tiers that were asked for stay, if all of them would take no more than this.
 const MOST_KEPT: u64 = 1 << 30;
 
-/// Gives the values of a tier, on the calling thread alone.
+/// Gives the values of a tier, without the other threads of the caller's pool.
 type Solve<'a> = &'a dyn Fn() -> Result<Arc<Cells>>;
 
 pub(super) struct SolvedAgain {
@@ -46,6 +46,11 @@ impl SolvedAgain {
 
     pub(super) fn keeps_all(&self) -> bool {
         !self.all.is_empty()
+    }
+
+    /// Whether there is memory for a thread more than those that solve now.
+    pub(super) fn has_lanes_to_spare(&self) -> bool {
+        *self.free_lanes.lock() > 0
     }
 
     /// What is still to come at a place, if its tier is here.
