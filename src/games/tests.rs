@@ -12,7 +12,7 @@ use crate::analysis::pass::{Goal, Pass};
 use crate::analysis::probe::Prober;
 use crate::error::Result;
 use crate::model::{Space, Value, Values, Variant};
-use crate::runtime::Control;
+use crate::runtime::{Control, Kernel};
 use crate::solve::graph::{Actions, Edge, Graph, Listing, PlainGraph, Score, Source};
 use crate::solve::{
     Indexed, Plan, Reference, Solvable, SolveSettings, describe, solve, solve_dense, solve_with,
@@ -157,23 +157,32 @@ fn a_table_depends_neither_on_its_pieces_nor_on_its_checkpoint() {
     saves_alike_in_any_way::<Kalah>("--pits 4 --seeds 2");
 }
 
-/// Only unit tests make the segments so small that these have many.
+/// The tiles have each number of vectors, and cells of both widths. Some piles are alike, and some
+/// groups are large.
 #[test]
-fn the_stones_kernel_reads_across_segments() {
-    for flags in
-        ["--piles 4,5,6,7 --stones 7", "--piles 6,4,5,7 --stones 7 --capture immediate --must 4"]
-    {
-        let game = Stones::from_flags(flags).unwrap();
-        let [own, dense] = [solve, solve_dense].map(|solve| solve(&game, &Control::new()).unwrap());
-        let plan = own.plan();
-        for position in
-            plan.tiers().flat_map(|tier| plan.positions_at(tier, 0..plan.space().size(tier)))
-        {
-            assert_eq!(
-                own.value(&position).unwrap(),
-                dense.value(&position).unwrap(),
-                "{flags}: {position}"
-            );
+fn the_stones_kernel_agrees_with_the_dense_engine_in_every_layout() {
+    let small =
+        ["4,5,6,7 --stones 7", "6,4,6,7 --stones 6 --must 4", "3,4,3,3,4 --stones 5", "5,5,5"];
+    let large =
+        [10, 12, 13, 15, 21, 24, 33].map(|norm| format!("2,{norm} --stones {}", norm / 2 + 2));
+    let piles =
+        small.into_iter().chain(large.iter().map(String::as_str)).chain(["3,8 --stones 64"]);
+    for (piles, capture) in iproduct!(piles, ["end", "immediate"]) {
+        let flags = format!("--piles {piles} --capture {capture}");
+        let game = Stones::from_flags(&flags).unwrap();
+        let dense = solve_dense(&game, &Control::new()).unwrap();
+        let plan = dense.plan();
+        for kernel in Kernel::available() {
+            let own = solve(&game, &Control::new().kernel(kernel)).unwrap();
+            for position in
+                plan.tiers().flat_map(|tier| plan.positions_at(tier, 0..plan.space().size(tier)))
+            {
+                assert_eq!(
+                    own.value(&position).unwrap(),
+                    dense.value(&position).unwrap(),
+                    "{flags}, {kernel}: {position}"
+                );
+            }
         }
     }
 }

@@ -71,12 +71,6 @@ impl<T> BySide<T> {
         Self { red: self.green, green: self.red }
     }
 
-    /// With the colours exchanged if need be, so that `side` has Red's entry.
-    #[inline(always)]
-    pub(crate) fn seen_by(self, side: Side) -> Self {
-        if side == Side::Red { self } else { self.swapped() }
-    }
-
     /// The sum of the two entries.
     #[inline(always)]
     pub(crate) fn total(self) -> T

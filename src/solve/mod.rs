@@ -22,6 +22,7 @@ mod solved;
 mod solved_again;
 mod solver;
 mod table;
+pub(crate) mod transpose;
 mod trial;
 pub(crate) mod vectors;
 

@@ -8,6 +8,8 @@ use crate::store::Cells;
 
 /// The cells that a kernel handles at once, whatever the width of the processor's registers.
 pub(crate) const LANES: usize = 32;
+/// Those of a [`Cell::HalfVector`].
+pub(crate) const HALF: usize = LANES / 2;
 
 /// Runs `$body` compiled for a [`Level`](fearless_simd::Level) that a kernel has chosen. All that
 /// it calls with vectors must be `#[inline(always)]`.
@@ -75,6 +77,12 @@ pub(crate) trait Cell:
     fn load<S: Simd>(simd: S, cells: &[Self]) -> Self::Vector<S> {
         SimdBase::from_slice(simd, &cells[..LANES])
     }
+
+    /// The first [`HALF`] cells.
+    #[inline(always)]
+    fn load_half<S: Simd>(simd: S, cells: &[Self]) -> Self::HalfVector<S> {
+        SimdBase::from_slice(simd, &cells[..HALF])
+    }
 }
 
 macro_rules! cell {
@@ -104,6 +112,15 @@ macro_rules! cell {
 }
 cell!(i8, i8x32, i8x16, Narrow);
 cell!(i16, i16x32, i16x16, Wide);
+
+/// Whether the processor shuffles bytes in one instruction, which gives 0 for an index of 0x80.
+#[inline(always)]
+pub(crate) fn has_shuffle<S: Simd>(_simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return _simd.level().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    cfg!(target_arch = "aarch64")
+}
 
 /// The bytes of a cell that holds values up to `largest`.
 pub(crate) fn cell_size(largest: usize) -> f64 {

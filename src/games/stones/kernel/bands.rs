@@ -21,15 +21,17 @@ pub(super) struct Bands(pub Vec<usize>);
 
 impl Bands {
     pub(super) fn new(space: &StoneSpace, shape: &Shape) -> Self {
-        let most = space.cap.min(space.game.rules.most_captured() as usize);
+        let outside = shape.outer.iter().k_largest(shape.hand).map(|&norm| norm as usize - 1).sum();
+        // A tile has the captures of its own pile, so a lay that takes both reads only one tier.
+        let most = space.cap.min((shape.norm - 1).max(outside));
         let of_piles = || shape.outer.iter().map(|&norm| most.min(norm as usize - 1));
         let is_large = space.census.at_most(Counts::both(space.cap)) >= LEAST_POSITIONS;
         let near = [of_piles().min(), of_piles().max()].into_iter().flatten().filter(|_| is_large);
         Self(near.chain([most]).dedup().collect())
     }
 
-    /// The most stones that a turn can capture.
-    pub(super) fn most_captured(&self) -> usize {
+    /// The most stones whose loss leads into any band.
+    pub(super) fn reach(&self) -> usize {
         self.0[self.0.len() - 1]
     }
 
@@ -40,7 +42,7 @@ impl Bands {
 
     /// The band of the exits in which piles of these norms are emptied, unless there are none.
     pub(super) fn of_emptied(&self, norms: impl Iterator<Item = u32>) -> Option<usize> {
-        let reach = norms.map(|norm| norm as usize - 1).sum1::<usize>()?.min(self.most_captured());
+        let reach = norms.map(|norm| norm as usize - 1).sum1::<usize>()?.min(self.reach());
         Some(self.reaching(reach).start)
     }
 
@@ -71,6 +73,6 @@ mod tests {
             let space = Stones::from_flags(flags).unwrap().space().unwrap();
             Bands::new(&space, &Shape::new(&space)).0
         });
-        assert_eq!(bands, [vec![2, 4, 10], vec![15]]);
+        assert_eq!(bands, [vec![2, 4, 10], vec![8]]);
     }
 }

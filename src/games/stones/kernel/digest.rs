@@ -1,31 +1,24 @@
-//! What later tiers read of a tier: the positions in which a pile has just been emptied, about a
-//! tenth of all. Each half of a tier has a slice for each [band](super::bands), with Red to move:
+//! What later tiers read of a tier: the positions in which a pile has just been emptied. Each half of
+//! a tier has a slice for each [band](super::bands), with Red to move:
 //!
 //! ```text
-//! | spare | a packed tile for each exit of the band | spare | in the last band, a cell for each row |
+//! | the tile of each exit of the band | spare | in the last band, the rows |
 //! ```
 //!
-//! An *exit* has an emptied pile outside the tile. A *row* is any slot with the tile's own pile
-//! emptied, and a number of stones that followed into it. Cells are values, with the lead included.
-
-use std::ops::Range;
+//! An *exit* has an emptied pile outside the tile. A *row* has a cell for each node, with the tile's
+//! own pile emptied and some number of stones that followed into it. Cells are values, with the lead included.
 
 use super::graph::Graph;
-use super::tile::{STEP, packed_cell};
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
+use crate::solve::vectors::HALF;
 use crate::store::{Slice, SliceId};
 
-/// The cells to spare before and after the exits.
-pub(super) const SPARE: usize = STEP;
-
-pub(super) struct DigestLayout {
-    /// By band, its slots.
-    exits: Vec<Range<usize>>,
-    pub tile_len: usize,
-    /// The rows of a slot, and of all.
-    pub emptied_states: usize,
-    pub rows: usize,
+/// A node's place among the exits.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    pub band: u8,
+    pub number: u32,
 }
 
 /// A cell in one half of a digest.
@@ -40,61 +33,40 @@ pub(super) fn slice(space: &StoneSpace, living: Counts, band: usize) -> SliceId 
     Slice::DIGESTS[2 * band + usize::from(living.red < living.green)].of(space.tier(living))
 }
 
-impl DigestLayout {
-    pub(super) fn new(graph: &Graph) -> Self {
-        let emptied_states = graph.shape.emptied_states();
-        Self {
-            exits: graph.exits.clone(),
-            tile_len: graph.shape.packed_len(),
-            emptied_states,
-            rows: graph.nodes_by_slot.len() * emptied_states,
-        }
-    }
-
-    #[inline(always)]
+impl Graph {
+    #[inline]
     pub(super) fn last_band(&self) -> usize {
         self.exits.len() - 1
     }
 
     /// The cells of a band up to its rows.
-    #[inline(always)]
-    fn exits_len(&self, band: usize) -> usize {
-        self.exits[band].len() * self.tile_len + 2 * SPARE
-    }
-
-    pub(super) fn len(&self, band: usize) -> usize {
-        self.exits_len(band) + if band == self.last_band() { self.rows } else { 0 }
-    }
-
-    /// Where the packed tile of a slot begins, if that is an exit.
-    #[inline(always)]
-    pub(super) fn exit(&self, slot: usize) -> Option<DigestCell> {
-        let band = self.exits.iter().position(|exits| slot < exits.end)?;
-        Some(DigestCell { band, at: SPARE + (slot - self.exits[band].start) * self.tile_len })
-    }
-
-    #[inline(always)]
-    pub(super) fn row(&self, slot: usize, followed: usize) -> usize {
-        debug_assert!(followed < self.emptied_states);
-        slot * self.emptied_states + followed
-    }
-
-    /// Where the last band has the cell of row 0.
-    #[inline(always)]
-    pub(super) fn first_row(&self) -> usize {
-        self.exits_len(self.last_band())
-    }
-
-    /// Where a position's cell lies, if a digest has it.
     #[inline]
-    pub(super) fn find(&self, slot: usize, stones: Counts) -> Option<DigestCell> {
-        if let Some(tile) = self.exit(slot) {
-            return Some(DigestCell { at: tile.at + packed_cell(stones), ..tile });
+    pub(super) fn exits_len(&self, band: usize) -> usize {
+        self.exits[band].len() * self.shape.len + self.readings.kind_span
+    }
+
+    /// It has cells to spare, so that a vector can be read at any node.
+    #[inline]
+    pub(super) fn row_len(&self) -> usize {
+        self.nodes.all.len() + HALF
+    }
+
+    pub(super) fn digest_len(&self, band: usize) -> usize {
+        let rows = if band == self.last_band() { self.shape.emptied_states() } else { 0 };
+        self.exits_len(band) + rows * self.row_len()
+    }
+
+    /// Where the cell of a node with these stones in the tile's pile lies, if a digest has it.
+    #[inline]
+    pub(super) fn in_digest(&self, node: usize, stones: Counts) -> Option<DigestCell> {
+        let shape = &self.shape;
+        if let Some(Exit { band, number }) = self.nodes.exits[node] {
+            let at = number as usize * shape.len + shape.in_tile(stones);
+            return Some(DigestCell { band: band.into(), at });
         }
-        let is_emptied = stones.red == 0 && stones.green < self.emptied_states;
-        is_emptied.then(|| DigestCell {
-            band: self.last_band(),
-            at: self.first_row() + self.row(slot, stones.green),
-        })
+        let band = self.last_band();
+        let at = self.exits_len(band) + stones.green * self.row_len() + node;
+        (stones.red == 0 && stones.green < shape.emptied_states())
+            .then_some(DigestCell { band, at })
     }
 }

@@ -1,45 +1,51 @@
 //! The contents of the piles outside the tile, and the lays between them. It is the same for every tier.
 //!
-//! Each side has a tile for each *node*, in which it is to move, and its lays read only the other's:
+//! A *node* is such a content as the side to move sees it, with its stones as Red's. It has a tile for
+//! each half of a tier, and the lays of one half read only the other's tiles:
 //!
 //! ```text
-//! a side's tiles:  | node 0 | node 1 | … | ghost | ghost | …
+//! | node 0: Red's tile, Green's tile | node 1: Red's tile, Green's tile | …
 //! ```
-//!
-//! A *ghost* is a copy of a tile of a lower tier, which a capture outside the tile leads to.
-
-use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::bands::Bands;
-use super::lays::{Ghost, Lays};
-use super::lists::Lists;
+use super::completions::Readings;
+use super::digest::Exit;
+use super::lays::{Lister, Lists};
 use super::order::{Level, arrange};
+use super::shuffle::Shuffle;
+use super::sources::Sources;
+use super::symmetry::Symmetry;
 use super::tile::Shape;
 use crate::error::Result;
 use crate::games::stones::piles::{self, Counts, Piles, Ranking};
 use crate::games::stones::space::StoneSpace;
 use crate::model::BySide;
-use crate::runtime::Control;
+use crate::runtime::{Control, threads};
 
 pub(super) struct Graph {
     pub shape: Shape,
+    pub transposition: Shuffle,
+    pub placing_of_losses: Shuffle,
     pub bands: Bands,
-    pub ranking: Ranking,
-    /// By rank, the content's place in a digest.
-    slots: Vec<u32>,
-    /// By band, the slots of its exits. The other contents come after them.
-    pub exits: Vec<Range<usize>>,
-    pub nodes: Vec<Node>,
-    /// By rank and by slot, the node that each side sees as that content.
-    pub nodes_by_rank: Vec<BySide<u32>>,
-    pub nodes_by_slot: Vec<BySide<u32>>,
+    pub readings: Readings,
+    pub sources: Sources,
+    pub nodes: Nodes,
+    /// By band, the nodes of its exits.
+    pub exits: Vec<Vec<u32>>,
     /// From the last to be solved.
     pub levels: Vec<Level>,
-    /// For each side as the victim, in the order of their tiles.
-    pub ghosts: BySide<Vec<Ghost>>,
-    pub lists: Lists,
+    /// By part.
+    pub lists: Vec<Lists>,
+}
+
+pub(super) struct Nodes {
+    pub all: Vec<Node>,
+    pub exits: Vec<Option<Exit>>,
+    /// Of the contents, and by rank the node of each.
+    pub ranking: Ranking,
+    pub by_rank: Vec<u32>,
 }
 
 pub(super) struct Node {
@@ -47,100 +53,102 @@ pub(super) struct Node {
     pub held: BySide<u16>,
     /// How many stones one turn could put into them.
     pub room: u16,
-    /// The slot of the content as each side sees it, with that side's stones as Red's.
-    pub slots: BySide<u32>,
+    /// The same content as the opponent sees it.
+    pub twin: u32,
 }
 
 impl Node {
     /// No tier has the stones for it.
-    const SPARE: Self = Self {
-        held: BySide { red: u16::MAX, green: u16::MAX },
-        room: 0,
-        slots: BySide { red: 0, green: 0 },
-    };
+    const SPARE: Self = Self { held: BySide { red: u16::MAX, green: u16::MAX }, room: 0, twin: 0 };
+
+    /// The stones outside its piles, if so many living ones are enough for them.
+    #[inline(always)]
+    pub(super) fn left(&self, living: Counts) -> Option<Counts> {
+        Some(Counts {
+            red: living.red.checked_sub(self.held.red.into())?,
+            green: living.green.checked_sub(self.held.green.into())?,
+        })
+    }
+}
+
+impl Nodes {
+    #[inline]
+    pub(super) fn of(&self, piles: &Piles) -> usize {
+        self.by_rank[self.ranking.rank(piles) as usize] as usize
+    }
+
+    pub(super) fn exit(&self, node: usize) -> Exit {
+        self.exits[node].expect("a capture leads to an exit")
+    }
 }
 
 impl Graph {
     pub(super) fn new(space: &StoneSpace, control: &Control) -> Result<Self> {
+        let StoneSpace { game, cap, .. } = space;
         let shape = Shape::new(space);
         let bands = Bands::new(space, &shape);
-        let stones = Counts::both(space.cap);
+        let symmetry = Symmetry::new(&shape.outer);
+        let stones = Counts::both(*cap);
+        let all_contents = || piles::contents(&shape.outer, stones).map(|content| content.piles);
+        let canonical = all_contents().filter(|&piles| symmetry.canonical(piles) == piles);
+        let (contents, levels) = arrange(&shape, &symmetry, canonical);
+        control.check()?;
+
         let ranking = Ranking::new(&shape.outer, stones, |_| 1);
-        let contents = piles::contents(&shape.outer, stones).map(|content| content.piles).collect();
-        let (contents, levels) = arrange(&shape, contents);
-        let (slots, exits) = assign_slots(&shape, &bands, &ranking, &contents);
-
-        let mut nodes = Vec::with_capacity(contents.len());
-        let mut nodes_by_rank = vec![BySide::default(); slots.len()];
-        let mut nodes_by_slot = nodes_by_rank.clone();
-        for (piles, number) in contents.iter().zip(0..) {
-            let Some(piles) = piles else {
-                nodes.push(Node::SPARE);
-                continue;
-            };
-            let slots = BySide::from_fn(|side| {
-                let rank = ranking.rank(&piles.map(|pile| pile.seen_by(side))) as usize;
-                nodes_by_rank[rank][side] = number;
-                nodes_by_slot[slots[rank] as usize][side] = number;
-                slots[rank]
-            });
-            let fit = |(&norm, pile): (&u32, &BySide<u8>)| {
-                space.game.rules.fit(norm - u32::from(pile.total())) as u16
-            };
-            nodes.push(Node {
-                held: piles::held(piles).map(|stones| stones as u16),
-                room: shape.outer.iter().zip(piles).map(fit).sum(),
-                slots,
-            });
-        }
-
-        let mut lays = Lays::new(space, &shape, &ranking, &contents, &nodes_by_rank);
-        for level in &levels {
-            for part in &level.parts {
-                control.check()?;
-                lays.add_part(level, part);
+        let mut by_rank = vec![0; all_contents().count()];
+        for (piles, node) in contents.iter().zip(0..) {
+            if let Some(piles) = piles {
+                by_rank[ranking.rank(piles) as usize] = node;
             }
         }
-        let (lists, ghosts) = lays.finish();
+        for (rank, piles) in all_contents().enumerate() {
+            by_rank[rank] = by_rank[ranking.rank(&symmetry.canonical(piles)) as usize];
+        }
+        let mut nodes = Nodes { all: Vec::new(), exits: Vec::new(), ranking, by_rank };
+
+        let fit = |(&norm, pile): (&u32, &BySide<u8>)| {
+            game.rules.fit(norm - u32::from(pile.total())) as u16
+        };
+        let node = |piles: &Piles| Node {
+            held: piles::held(piles).map(|stones| stones as u16),
+            room: shape.outer.iter().zip(piles).map(fit).sum(),
+            twin: nodes.of(&piles.map(BySide::swapped)) as u32,
+        };
+        nodes.all = contents.iter().map(|piles| piles.as_ref().map_or(Node::SPARE, node)).collect();
+        let mut exits = vec![Vec::new(); bands.0.len()];
+        let exit = |(piles, node): (&Option<Piles>, u32)| {
+            let band = bands.of(&shape, piles.as_ref()?)?;
+            exits[band].push(node);
+            Some(Exit { band: band as u8, number: exits[band].len() as u32 - 1 })
+        };
+        nodes.exits = contents.iter().zip(0..).map(exit).collect();
+
+        let readings = Readings::new(game, &shape, *cap);
+        let sources = Sources::new(&bands);
+        let lister = Lister {
+            game,
+            cap: *cap,
+            shape: &shape,
+            readings: &readings,
+            sources: &sources,
+            nodes: &nodes,
+        };
+        let parts =
+            levels.iter().flat_map(|level| level.parts.iter().map(move |part| (level, part)));
+        let lists = threads::try_map(parts.collect_vec(), |(level, part)| {
+            control.check().map(|()| lister.list(level, part, &contents))
+        })?;
         Ok(Self {
+            transposition: shape.transposition(),
+            placing_of_losses: shape.placing_of_losses(),
             shape,
             bands,
-            ranking,
-            slots,
-            exits,
+            readings,
+            sources,
             nodes,
-            nodes_by_rank,
-            nodes_by_slot,
+            exits,
             levels,
-            ghosts,
             lists,
         })
     }
-
-    /// The slot of the piles outside the tile, and the stones in the tile's.
-    #[inline]
-    pub(super) fn locate(&self, piles: &Piles) -> (usize, Counts) {
-        let (outer, inner) = self.shape.split(piles);
-        (self.slots[self.ranking.rank(&outer) as usize] as usize, inner)
-    }
-}
-
-/// The slot of each rank, and the slots of each band. Within a band they follow the nodes.
-fn assign_slots(
-    shape: &Shape,
-    bands: &Bands,
-    ranking: &Ranking,
-    contents: &[Option<Piles>],
-) -> (Vec<u32>, Vec<Range<usize>>) {
-    let no_exit = bands.0.len();
-    let mut ranks_by_band = vec![Vec::new(); no_exit + 1];
-    for piles in contents.iter().flatten() {
-        ranks_by_band[bands.of(shape, piles).unwrap_or(no_exit)].push(ranking.rank(piles) as u32);
-    }
-    let mut slots = vec![0; ranks_by_band.iter().map(Vec::len).sum()];
-    for (&rank, slot) in ranks_by_band.iter().flatten().zip(0..) {
-        slots[rank as usize] = slot;
-    }
-    let first = |band| ranks_by_band[..band].iter().map(Vec::len).sum();
-    (slots, (0..=no_exit).map(first).tuple_windows().map(|(first, end)| first..end).collect())
 }

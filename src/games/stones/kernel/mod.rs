@@ -5,17 +5,24 @@
 //! when a position in it is asked for.
 
 mod bands;
+mod chunk;
+mod completions;
 mod digest;
 mod graph;
-mod group;
+mod jagged;
 mod lays;
 mod level;
-mod lists;
-mod lower;
 mod order;
+mod reading;
+mod scratch;
 mod setting;
+mod settle;
+mod shuffle;
 mod size;
+mod sources;
+mod start;
 mod sweep;
+mod symmetry;
 mod tier;
 mod tile;
 mod values;
@@ -26,10 +33,10 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use parking_lot::Mutex;
 
-use self::digest::{DigestCell, DigestLayout};
+use self::digest::DigestCell;
 use self::graph::Graph;
-use self::lower::{Gatherer, WindowLayout, after_losses};
-use self::setting::Setting;
+use self::scratch::Scratches;
+use self::setting::{Half, Setting, after_losses};
 use self::tier::TierPass;
 use self::workspace::Workspace;
 use super::census::Census;
@@ -38,12 +45,13 @@ use super::{Position, Stones};
 use crate::error::Result;
 use crate::model::{BySide, Game, Value};
 use crate::runtime::Control;
+use crate::runtime::buffer::Buffer;
 use crate::solve::vectors::Cell;
 use crate::solve::{BoxedSolver, Division, Job, Plan, SolverKind, TierSolver, Wanted};
 use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
 pub(super) const KIND: SolverKind<Stones> = SolverKind {
-    form: "stones 2",
+    form: "stones 3",
     is_dense: false,
     division: Division::Tiers,
     kept: &Slice::DIGESTS,
@@ -66,49 +74,46 @@ struct StoneSolver<T> {
     space: Arc<StoneSpace>,
     instructions: Level,
     graph: Graph,
-    digests: DigestLayout,
-    windows: WindowLayout,
     counts: BySide<Vec<T>>,
+    masks: Buffer<T>,
     /// Of the piles outside a tile.
     outer: Census,
     idle: Mutex<Vec<Workspace<T>>>,
+    scratches: Scratches<T>,
 }
 
 impl<T: Cell> StoneSolver<T> {
     fn new(space: Arc<StoneSpace>, control: &Control) -> Result<Self> {
         let graph = Graph::new(&space, control)?;
-        let digests = DigestLayout::new(&graph);
+        let mut masks = Buffer::zeroed(graph.readings.masks_len())?;
+        graph.readings.fill_masks(&graph.shape, &mut masks);
         Ok(Self {
             instructions: control.kernel.level()?,
-            windows: WindowLayout::new(&graph, &digests),
             counts: graph.shape.counts(),
             outer: Census::new(&graph.shape.outer, space.cap),
             idle: Mutex::default(),
+            scratches: Scratches::new(&graph.shape, &graph.readings),
             space,
             graph,
-            digests,
+            masks,
         })
     }
 
     fn solve_in(&self, workspace: &mut Workspace<T>, job: &Job) -> Result<SolvedTier> {
-        let Self { space, graph, digests, .. } = self;
-        let Workspace { tiles, windows: BySide { red, green } } = workspace;
+        let Self { space, graph, masks, .. } = self;
         let crew = job.crew;
-        let living = space.living(job.tier);
-        let below =
-            Gatherer { space, graph, digests, layout: self.windows, loan: &job.borrow()?, crew };
-        let lower = BySide {
-            red: below.gather(living, red)?,
-            green: below.gather(living.swapped(), green)?,
-        };
+        let loan = job.borrow()?;
         let counts = BySide::from_fn(|side| &self.counts[side][..]);
-        let setting =
-            &Setting { space, graph, digests, windows: self.windows, counts, living, lower };
-        let solved = TierPass { setting, instructions: self.instructions, crew }.solve(tiles)?;
+        let halves = Half::all(space, graph, job.tier, &loan);
+        let setting = &Setting { space, graph, counts, masks, halves };
+        let solved =
+            TierPass { setting, instructions: self.instructions, scratches: &self.scratches, crew }
+                .solve(workspace)?;
         Ok(match job.wanted {
             Wanted::Kept => solved,
             Wanted::Whole => {
-                solved.with(Slice::Values, T::into_cells(values::by_rank(setting, tiles, crew)?))
+                let values = values::by_rank(setting, &workspace.tiles, crew)?;
+                solved.with(Slice::Values, T::into_cells(values))
             }
         })
     }
@@ -119,7 +124,7 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
         let bands = &self.graph.bands;
         let mut reads = Vec::new();
         for living in self.space.halves(tier) {
-            for lower in after_losses(living, bands.most_captured()) {
+            for lower in after_losses(living, bands.reach()) {
                 let reaching = bands.reaching(living.red - lower.red);
                 reads.extend(reaching.map(|band| digest::slice(&self.space, lower, band)));
             }
@@ -129,8 +134,7 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
 
     fn solve(&self, job: &Job) -> Result<SolvedTier> {
         let idle = self.idle.lock().pop();
-        let mut workspace =
-            idle.map_or_else(|| Workspace::new(&self.graph, self.windows, job.crew), Ok)?;
+        let mut workspace = idle.map_or_else(|| Workspace::new(&self.graph), Ok)?;
         let solved = self.solve_in(&mut workspace, job);
         self.idle.lock().push(workspace);
         solved
@@ -145,8 +149,9 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
         let Some(RedToMove { piles, living }) = self.space.red_to_move(position) else {
             return Ok(None);
         };
-        let (slot, stones) = self.graph.locate(&piles);
-        let Some(DigestCell { band, at }) = self.digests.find(slot, stones) else {
+        let (outer, stones) = self.graph.shape.split(&piles);
+        let node = self.graph.nodes.of(&outer);
+        let Some(DigestCell { band, at }) = self.graph.in_digest(node, stones) else {
             return Ok(None);
         };
         let cell = store.view(digest::slice(&self.space, living, band)).get(at)?;

@@ -2,8 +2,9 @@
 //!
 //! A pile that holds both colours is *mixed*. Until a capture leaves the tier, it stays mixed and
 //! can only grow. So play can circle only within a *group*: contents that agree in their mixed
-//! piles. A lay that leaves its group lowers the *level*, which counts how often that can still
-//! happen. So the groups of one level do not read each other, and threads take *parts* of it.
+//! piles, but for an exchange of the colours. A lay that leaves its group lowers the *level*, which
+//! counts how often that can still happen. So the groups of one level do not read each other, and
+//! threads take *parts* of it.
 //!
 //! ```text
 //! nodes:  | the highest level | … | level 1 | level 0 |        solved from right to left
@@ -18,15 +19,16 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::symmetry::Symmetry;
 use super::tile::Shape;
 use crate::games::stones::piles::{self, Piles};
 use crate::model::BySide;
 
 /// A part has at least these nodes, where its level does, or more if the parts would be too many.
-const PART_NODES: usize = 128;
+const PART_NODES: usize = 64;
 const MOST_PARTS: usize = 4096;
 /// A group that would fill so many parts is *large*, and has a part to itself.
-const LARGE: usize = 2;
+const LARGE: usize = 4;
 
 pub(super) struct Level {
     pub nodes: Range<usize>,
@@ -34,98 +36,117 @@ pub(super) struct Level {
 }
 
 pub(super) struct Part {
+    /// Its number among those of all levels.
+    pub number: usize,
     pub nodes: Range<usize>,
-    /// Each begins with its fullest contents.
-    pub groups: Vec<Range<usize>>,
-    /// Of a large group, the pieces that threads start side by side. Other parts have none.
-    pub pieces: Vec<Range<usize>>,
+    /// Of a large group, the nodes of each piece that a thread starts. Other parts have none.
+    pub piece_nodes: Option<usize>,
 }
 
 fn is_mixed(pile: BySide<u8>) -> bool {
     pile.red > 0 && pile.green > 0
 }
 
-fn level_of(shape: &Shape, piles: &Piles) -> u32 {
-    let steps_left = |(&norm, &pile): (&u32, &BySide<u8>)| {
-        if is_mixed(pile) { norm - 1 - u32::from(pile.total()) } else { norm - 2 }
-    };
-    shape.outer.iter().zip(piles).map(steps_left).sum()
+/// What a pile adds to the level.
+pub(super) fn steps_left(norm: u32, pile: BySide<u8>) -> u32 {
+    if is_mixed(pile) { norm - 1 - u32::from(pile.total()) } else { norm - 2 }
+}
+
+/// Where a content comes in its group. Of the orders that we tried, this needs the fewest updates:
+/// those first whose lays all leave the group, and those last that can empty a pile again.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    can_stay: bool,
+    own_captures: usize,
+    more_own_piles: isize,
+    fullest_first: Reverse<usize>,
+}
+
+impl Turn {
+    fn of(shape: &Shape, piles: &Piles) -> Self {
+        let own = || shape.outer.iter().zip(piles).filter(|(_, pile)| pile.green == 0);
+        let is_in_reach = |&(&norm, pile): &(&u32, &BySide<u8>)| {
+            norm as usize - usize::from(pile.red) <= shape.deepest
+        };
+        let opposing = piles[..shape.outer.len()].iter().filter(|pile| pile.red == 0).count();
+        Self {
+            can_stay: own().count() > 0,
+            own_captures: own().filter(is_in_reach).count(),
+            more_own_piles: own().count() as isize - opposing as isize,
+            fullest_first: Reverse(piles::held(piles).total()),
+        }
+    }
+}
+
+/// A content, with its level and its group.
+struct Sorted {
+    level: u32,
+    group: u128,
+    piles: Piles,
 }
 
 /// The content of each node, or `None` for a spare one, and the levels from the highest.
-pub(super) fn arrange(shape: &Shape, mut contents: Vec<Piles>) -> (Vec<Option<Piles>>, Vec<Level>) {
+pub(super) fn arrange(
+    shape: &Shape,
+    symmetry: &Symmetry,
+    contents: impl Iterator<Item = Piles>,
+) -> (Vec<Option<Piles>>, Vec<Level>) {
     // The largest pile changes slowest, so that neighbours read much the same tiles.
     let by_size =
         (0..shape.outer.len()).sorted_by_key(|&pile| Reverse(shape.outer[pile])).collect_vec();
-    let group_of = |piles: &Piles| {
-        by_size.iter().map(|&pile| piles[pile]).fold(0u128, |key, pile| {
-            key << 16
-                | if is_mixed(pile) {
-                    u128::from(pile.total()) << 8 | u128::from(pile.red)
-                } else {
-                    0
-                }
-        })
+    let key = |mixed: Piles| {
+        let mixed = symmetry.canonical(mixed);
+        let piles = || by_size.iter().map(|&pile| mixed[pile]);
+        let counts = piles().map(BySide::total).chain(piles().map(|pile| pile.red));
+        counts.fold(0u128, |key, count| key << 8 | u128::from(count))
     };
-    contents.sort_by_cached_key(|piles| {
-        Reverse((level_of(shape, piles), group_of(piles), piles::held(piles).total()))
-    });
+    let sorted = |piles: Piles| {
+        let mixed = piles.map(|pile| if is_mixed(pile) { pile } else { BySide::default() });
+        Sorted {
+            level: shape.outer.iter().zip(piles).map(|(&norm, pile)| steps_left(norm, pile)).sum(),
+            group: key(mixed).max(key(mixed.map(BySide::swapped))),
+            piles,
+        }
+    };
+    let mut contents = contents.map(sorted).collect_vec();
+    contents.sort_unstable_by_key(|content| Reverse((content.level, content.group)));
+    for group in contents.chunk_by_mut(|a, b| a.group == b.group) {
+        group.sort_by_cached_key(|content| Turn::of(shape, &content.piles));
+    }
 
     let part_nodes = PART_NODES.max(contents.len() / MOST_PARTS);
     let mut nodes = Vec::with_capacity(contents.len() + contents.len() / part_nodes);
     let mut levels = Vec::new();
-    for level in contents.chunk_by(|a, b| level_of(shape, a) == level_of(shape, b)) {
+    let mut numbers = 0..;
+    for level in contents.chunk_by(|a, b| a.level == b.level) {
         let first = nodes.len();
-        let groups = level.chunk_by(|a, b| group_of(a) == group_of(b));
-        let parts = bundle(groups, part_nodes)
-            .into_iter()
-            .map(|groups| Part::add(&groups, part_nodes, &mut nodes))
-            .collect();
+        let mut parts = Vec::new();
+        for (contents, number) in bundle(level, part_nodes).into_iter().zip(&mut numbers) {
+            let first = nodes.len();
+            nodes.extend(level[contents.clone()].iter().map(|content| Some(content.piles)));
+            nodes.push(None);
+            let piece_nodes = (contents.len() >= LARGE * part_nodes).then_some(part_nodes);
+            parts.push(Part { number, nodes: first..nodes.len(), piece_nodes });
+        }
         levels.push(Level { nodes: first..nodes.len(), parts });
     }
     (nodes, levels)
 }
 
-/// The groups of each part. Large parts come first, so that threads finish together.
-fn bundle<'a>(
-    groups: impl Iterator<Item = &'a [Piles]>,
-    part_nodes: usize,
-) -> Vec<Vec<&'a [Piles]>> {
-    let mut parts: Vec<(usize, Vec<_>)> = Vec::new();
-    for group in groups {
-        match parts
-            .last_mut()
-            .filter(|(nodes, _)| *nodes < part_nodes && group.len() < LARGE * part_nodes)
-        {
-            Some((nodes, groups)) => {
-                *nodes += group.len();
-                groups.push(group);
+/// The contents of each part of a level. Large parts come first, so that threads finish together.
+fn bundle(level: &[Sorted], part_nodes: usize) -> Vec<Range<usize>> {
+    let mut parts: Vec<Range<usize>> = Vec::new();
+    let mut first = 0;
+    for group in level.chunk_by(|a, b| a.group == b.group) {
+        let end = first + group.len();
+        match parts.last_mut() {
+            Some(part) if part.len() < part_nodes && group.len() < LARGE * part_nodes => {
+                part.end = end
             }
-            None => parts.push((group.len(), vec![group])),
+            _ => parts.push(first..end),
         }
+        first = end;
     }
-    parts.sort_by_key(|(nodes, _)| Reverse(nodes / part_nodes));
-    parts.into_iter().map(|(_, groups)| groups).collect()
-}
-
-impl Part {
-    fn add(groups: &[&[Piles]], part_nodes: usize, nodes: &mut Vec<Option<Piles>>) -> Self {
-        let first = nodes.len();
-        let add_group = |group: &&[Piles]| {
-            nodes.extend(group.iter().copied().map(Some));
-            nodes.len() - group.len()..nodes.len()
-        };
-        let groups = groups.iter().map(add_group).collect_vec();
-        let large = groups.iter().filter(|group| group.len() >= LARGE * part_nodes);
-        let pieces = large
-            .flat_map(|group| {
-                group
-                    .clone()
-                    .step_by(part_nodes)
-                    .map(|first| first..group.end.min(first + part_nodes))
-            })
-            .collect();
-        nodes.push(None);
-        Self { nodes: first..nodes.len(), groups, pieces }
-    }
+    parts.sort_by_key(|part| Reverse(part.len() / part_nodes));
+    parts
 }

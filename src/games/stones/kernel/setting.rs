@@ -1,78 +1,76 @@
-//! What stays the same while one tier is solved.
+//! What stays the same while one tier is solved. Red has at least as many living stones as Green.
 
-use fearless_simd::Simd;
-
-use super::digest::DigestLayout;
+use super::digest;
 use super::graph::Graph;
-use super::lower::{Lower, WindowLayout};
-use super::tile::{Order, STEP, copy};
+use super::sources::Source;
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
 use crate::model::{BySide, Side, Value};
 use crate::solve::vectors::Cell;
+use crate::store::Loan;
 
 pub(super) struct Setting<'a, T> {
     pub space: &'a StoneSpace,
     pub graph: &'a Graph,
-    pub digests: &'a DigestLayout,
-    pub windows: WindowLayout,
-    /// Each side's stones in each cell of a tile.
+    /// Each side's stones in each cell of a sheet.
     pub counts: BySide<&'a [T]>,
-    pub living: Counts,
-    /// For each side as the victim.
-    pub lower: BySide<Lower<'a, T>>,
+    pub masks: &'a [T],
+    /// Red's, and unless the two sides have as many stones, Green's.
+    pub halves: Vec<Half<'a, T>>,
 }
 
-impl<T: Cell> Setting<'_, T> {
-    #[inline(always)]
-    fn lead(&self, side: Side) -> Value {
-        Value::points(self.living[side] as i16 - self.living[!side] as i16)
+/// The positions of a tier in which one side is to move.
+pub(super) struct Half<'a, T> {
+    pub side: Side,
+    /// The half that its moves lead to.
+    pub replier: Side,
+    /// With the mover's as Red's.
+    pub living: Counts,
+    /// What endless play pays the mover, and what a finished position does.
+    pub standing: T,
+    pub result: T,
+    /// What its captures read, in the order of the sources.
+    pub digests: Vec<Source<'a, T>>,
+    /// The row of each of the [losses](super::tile::Shape::losses) that the mover has stones for.
+    pub losses: Vec<&'a [T]>,
+}
+
+/// The living stones after each loss of Red's that a band with this reach serves.
+pub(super) fn after_losses(living: Counts, reach: usize) -> impl Iterator<Item = Counts> {
+    (1..=reach.min(living.red)).map(move |lost| Counts { red: living.red - lost, ..living })
+}
+
+impl<'a, T: Cell> Half<'a, T> {
+    pub(super) fn all(space: &StoneSpace, graph: &Graph, tier: usize, loan: &'a Loan) -> Vec<Self> {
+        let halves = Side::BOTH.into_iter().zip(space.halves(tier));
+        halves.map(|(side, living)| Self::new(space, graph, side, living, loan)).collect()
     }
 
-    /// What endless play pays `side`.
-    #[inline(always)]
-    pub(super) fn standing(&self, side: Side) -> Value {
-        self.space.game.endless_value(self.lead(side))
-    }
-
-    /// The value of a finished position with `side` to move.
-    #[inline(always)]
-    pub(super) fn result(&self, side: Side) -> Value {
-        self.space.game.final_value(self.lead(side))
-    }
-
-    /// The stones outside a node's piles, if the tier has enough for them.
-    #[inline(always)]
-    pub(super) fn left(&self, node: usize) -> Option<Counts> {
-        let held = self.graph.nodes[node].held.map(usize::from);
-        Some(Counts {
-            red: self.living.red.checked_sub(held.red)?,
-            green: self.living.green.checked_sub(held.green)?,
-        })
-    }
-
-    /// Fills the rows of captures in a tile of `victim`, who has `lost` stones in other piles.
-    /// Cells that no legal lay reads get any value.
-    #[inline(always)]
-    pub(super) fn fill_captures<S: Simd>(
-        &self,
-        simd: S,
-        tile: &mut [T],
-        victim: Side,
-        slot: usize,
-        lost: usize,
-    ) {
-        let shape = &self.graph.shape;
-        for more in 0..=shape.leftover {
-            let end = self.windows.at(self.digests.row(slot, shape.followed(more)), lost) + 1;
-            let row = (shape.norm + more) * shape.width;
-            // A row of the tile runs by Red's stones, and one of the window from the largest loss.
-            let (first, order) = match victim {
-                Side::Red => (row, Order::Backwards),
-                Side::Green => (row + more + 1, Order::Forwards),
-            };
-            copy(simd, &mut tile[first..], self.lower[victim].window, end - shape.norm..end, order);
+    fn new(space: &StoneSpace, graph: &Graph, side: Side, living: Counts, loan: &'a Loan) -> Self {
+        let shape = &graph.shape;
+        let band_of = |living, band| T::in_cells(loan.slice(digest::slice(space, living, band)));
+        let mut digests = Vec::new();
+        for (band, &reach) in graph.bands.0.iter().enumerate() {
+            let lower = after_losses(living.swapped(), reach).map(|lower| band_of(lower, band));
+            // No node that the tier has can lose more.
+            let all = lower.chain(std::iter::repeat(&[][..])).take(reach);
+            digests.extend(all.map(|cells| Source { cells, stride: shape.len as u16 }));
         }
-        tile[(shape.norm + shape.leftover + 1) * shape.width..][..STEP].fill(T::LIMIT);
+        digests.resize(graph.sources.len() - 1, Source { cells: &[], stride: 0 });
+        let mut losses = Vec::new();
+        for lower in after_losses(living, shape.norm - 1) {
+            let rows = &band_of(lower, graph.last_band())[graph.exits_len(graph.last_band())..];
+            losses.extend(rows.chunks_exact(graph.row_len()));
+        }
+        let lead = Value::points(living.red as i16 - living.green as i16);
+        Self {
+            side,
+            replier: if living.red == living.green { side } else { !side },
+            living,
+            standing: T::of(space.game.endless_value(lead).halves()),
+            result: T::of(space.game.final_value(lead).halves()),
+            digests,
+            losses,
+        }
     }
 }

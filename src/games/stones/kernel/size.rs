@@ -1,15 +1,19 @@
 //! What a solve of the stone game will take, known before anything is built.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::bands::Bands;
-use super::graph::Node;
-use super::lists::MOST_CELLS;
+use super::completions::Readings;
+use super::order::steps_left;
+use super::reading::Reading;
+use super::scratch;
+use super::sources::{Sources, TileId};
+use super::symmetry::canonical_share;
 use super::tile::Shape;
 use crate::error::{Error, Result};
 use crate::games::stones::Stones;
 use crate::games::stones::census::Census;
-use crate::games::stones::piles::Counts;
+use crate::games::stones::piles::{self, Counts};
 use crate::games::stones::space::StoneSpace;
 use crate::model::Space;
 use crate::solve::vectors::cell_size;
@@ -17,7 +21,7 @@ use crate::solve::{Footprint, Plan, Purpose};
 
 /// The bytes that a tier costs beside its cells, and that a node does beside its lists.
 const PER_TIER: f64 = 340.0;
-const PER_NODE: f64 = size_of::<Node>() as f64 + 96.0;
+const PER_NODE: f64 = 96.0;
 /// What writing a section holds of each half that it reads.
 const PER_READER: f64 = (1 << 17) as f64;
 /// About the share of their bytes that the digests take on disk.
@@ -32,15 +36,15 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     let space = plan.space();
     let shape = Shape::new(space);
     let bands = Bands::new(space, &shape);
-    let GraphSize { nodes, exits, ghosts, largest_group } =
+    let readings = Readings::new(&space.game, &shape, space.cap);
+    let GraphSize { contents, nodes, exits, widest_level } =
         GraphSize::new(&shape, &bands, space.cap);
     let cell = cell_size(largest_value(space));
     let side = (space.cap + 1) as f64;
     let positions = plan.positions() as f64;
 
     let rows = nodes * shape.emptied_states() as f64;
-    let mut band_bytes =
-        exits.iter().map(|exits| exits * shape.packed_len() as f64 * cell).collect_vec();
+    let mut band_bytes = exits.iter().map(|exits| exits * shape.len as f64 * cell).collect_vec();
     band_bytes[exits.len() - 1] += rows * cell;
     // The bytes of a digest's bands, where `halves` says how many there are of a band with some reach.
     let digests = |halves: &dyn Fn(f64) -> f64| -> f64 {
@@ -49,20 +53,30 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     let halves = plan.tiers().flat_map(|tier| space.halves(tier)).count() as f64;
     let stored = digests(&|_| halves);
 
-    let tiles = (nodes + ghosts + 1.0) * shape.stride as f64;
-    let windows = rows * (bands.most_captured() + 1) as f64;
-    let ways_out = largest_group * shape.span as f64;
-    let workspace = 2.0 * (tiles + windows + ways_out) * cell + digests(&|_| 2.0);
+    let tiles = 2.0 * nodes * shape.stride as f64;
+    let open = 2.0 * widest_level * 2.0 * shape.span as f64;
+    let workspace = (tiles + open) * cell + digests(&|_| 2.0);
     let values = space.size(space.tiers() - 1) as f64 * 2.0 * cell;
-    let graph =
-        nodes * (8.0 * list_len(space, &shape) + PER_NODE) + space.tiers() as f64 * PER_TIER;
+    let ListLens { leaving, staying } = ListLens::new(space, &shape);
+    let lists = leaving * size_of::<TileId>() as f64
+        + staying * (size_of::<Reading>() + size_of::<u32>()) as f64
+        + (readings.kinds * size_of::<u32>()) as f64;
+    let scratches =
+        rayon::current_num_threads() * scratch::lens(&shape, &readings).iter().sum::<usize>();
+    let graph = nodes * (lists + PER_NODE)
+        + contents * size_of::<u32>() as f64
+        + (readings.masks_len() + scratches) as f64 * cell
+        + space.tiers() as f64 * PER_TIER;
     let readers = (rayon::current_num_threads() as f64 * side * PER_READER).min(positions);
     let (fixed, workspace, writing) = match purpose {
         Purpose::Solve | Purpose::Hold => (graph + values, workspace, 0.0),
         Purpose::Save => (graph, workspace + values, readers),
     };
-    // The estimate of the ghosts may be low.
-    if 2.0 * tiles > MOST_CELLS as f64 || 2.0 * nodes > f64::from(u32::MAX) {
+    // The estimates may be low.
+    let in_a_part = widest_level * (2.0 * shape.stride as f64).max(leaving).max(staying);
+    if 1.5 * nodes > Sources::new(&bands).most_tiles() as f64
+        || 2.0 * in_a_part.max(contents) > f64::from(u32::MAX)
+    {
         return Err(Error::past_numbering(positions, stored + fixed + workspace));
     }
     Ok(Footprint {
@@ -96,7 +110,7 @@ pub(super) fn work(plan: &Plan<Stones>) -> f64 {
     let space = plan.space();
     let shape = Shape::new(space);
     let outer = Census::new(&shape.outer, space.cap);
-    let lays = list_len(space, &shape);
+    let lays = ListLens::new(space, &shape).leaving;
     let efforts: f64 = plan.tiers().map(|tier| effort(space, &outer, tier)).sum();
     let cells = shape.span as f64 * cell_size(largest_value(space));
     let nodes = outer.at_most(Counts::both(space.cap));
@@ -106,18 +120,19 @@ pub(super) fn work(plan: &Plan<Stones>) -> f64 {
 }
 
 struct GraphSize {
+    contents: f64,
     nodes: f64,
     /// By band.
     exits: Vec<f64>,
-    /// For one side as the victim.
-    ghosts: f64,
-    largest_group: f64,
+    widest_level: f64,
 }
 
 impl GraphSize {
-    /// The nodes are exact, and the others are estimates.
+    /// The contents are exact, and the others are estimates.
     fn new(shape: &Shape, bands: &Bands, cap: usize) -> Self {
-        let nodes = Census::new(&shape.outer, cap).at_most(Counts::both(cap));
+        let contents = Census::new(&shape.outer, cap).at_most(Counts::both(cap));
+        let canonical = canonical_share(&shape.outer, cap);
+        let nodes = contents * canonical;
         // The share of the nodes in which each pile is emptied.
         let share = |(pile, &norm): (usize, &u32)| {
             let others =
@@ -126,7 +141,7 @@ impl GraphSize {
             followed
                 .map(|followed| others.at_most(Counts { red: cap, green: cap - followed }))
                 .sum::<f64>()
-                / nodes
+                / contents
         };
         let shares = shape.outer.iter().enumerate().map(share).collect_vec();
 
@@ -137,37 +152,74 @@ impl GraphSize {
                 exits[band] += nodes * shares.iter().enumerate().map(chance).product::<f64>();
             }
         }
-        let losses = || shape.outer.iter().map(|&norm| f64::from(norm - 1).min(cap as f64));
         Self {
+            contents,
             nodes,
             exits,
-            ghosts: losses().zip(&shares).map(|(losses, share)| losses * share * nodes).sum(),
-            largest_group: losses().map(|losses| 2.0 * losses + 1.0).product::<f64>().min(nodes),
+            widest_level: nodes.min(canonical * widest_level(shape, cap)),
         }
     }
 }
 
-/// About the words in the lists of one tile: its lays of every size, and heads for each size.
-fn list_len(space: &StoneSpace, shape: &Shape) -> f64 {
-    let rules = &space.game.rules;
-    let most = (rules.full_hand() as usize).min(space.cap);
-    let mut by_size = vec![1.0; most + 1];
+/// The states of a pile outside the tile.
+fn states(norm: u32, cap: usize) -> impl Iterator<Item = Counts> {
+    piles::states(norm as usize, Counts::both(cap))
+}
+
+/// At least the contents of any level.
+fn widest_level(shape: &Shape, cap: usize) -> f64 {
+    let mut by_level = vec![1.0];
     for &norm in &shape.outer {
-        // A pile of `height` stones has `height + 1` states, fewer of which occur under a low cap.
-        let heights = 0..norm.min(2 * space.cap as u32 + 1);
-        let states = |height: u32| f64::from(height.min(2 * space.cap as u32 - height) + 1);
-        let fitting = |stones| {
-            heights
-                .clone()
-                .filter(|height| rules.fit(norm - height) as usize >= stones)
-                .map(states)
-                .sum()
-        };
-        let share: Vec<f64> = (0..=most).map(fitting).collect();
-        for size in (0..=most).rev() {
-            by_size[size] =
-                (0..=size).map(|here| by_size[size - here] * share[here] / share[0]).sum();
+        let mut longer = vec![0.0; by_level.len() + norm as usize];
+        let steps =
+            states(norm, cap).counts_by(|state| steps_left(norm, state.map(|stones| stones as u8)));
+        for ((&steps, &states), (level, contents)) in iproduct!(&steps, by_level.iter().enumerate())
+        {
+            longer[level + steps as usize] += contents * states as f64;
+        }
+        by_level = longer;
+    }
+    by_level.into_iter().fold(0.0, f64::max)
+}
+
+/// About the lengths of one node's lists.
+struct ListLens {
+    leaving: f64,
+    staying: f64,
+}
+
+impl ListLens {
+    fn new(space: &StoneSpace, shape: &Shape) -> Self {
+        let all = outer_parts(space, shape, |_| true);
+        let staying = outer_parts(space, shape, |state| state.green == 0);
+        let completions = |stones: usize| (shape.hand - stones).min(shape.deepest) as f64 + 1.0;
+        Self {
+            leaving: all.iter().sum::<f64>() - staying.iter().sum::<f64>(),
+            staying: staying
+                .iter()
+                .enumerate()
+                .map(|(stones, parts)| parts * completions(stones))
+                .sum(),
         }
     }
-    by_size.iter().sum::<f64>() + 2.0 * most as f64
+}
+
+/// By their stones, the mean number of a node's outer parts that use only piles in some states.
+fn outer_parts(space: &StoneSpace, shape: &Shape, is_used: fn(Counts) -> bool) -> Vec<f64> {
+    let mut by_stones = vec![0.0; shape.hand + 1];
+    by_stones[0] = 1.0;
+    for &norm in &shape.outer {
+        let takes = |state: Counts, stones: usize| {
+            let fit = space.game.rules.fit(norm - state.total() as u32) as usize;
+            stones == 0 || is_used(state) && stones <= fit && state.red + stones <= space.cap
+        };
+        let taking =
+            |stones| states(norm, space.cap).filter(|&state| takes(state, stones)).count() as f64;
+        let taking = (0..=shape.hand).map(taking).collect_vec();
+        for stones in (0..=shape.hand).rev() {
+            by_stones[stones] =
+                (0..=stones).map(|here| by_stones[stones - here] * taking[here] / taking[0]).sum();
+        }
+    }
+    by_stones
 }

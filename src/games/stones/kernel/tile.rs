@@ -1,30 +1,27 @@
 //! A tile: the values for every content of the largest pile, with the other piles held still.
 //!
+//! Red is to move. A tile lies as the opponent reads it, with Green's stones along a row, so a lay
+//! reads a whole tile at a fixed offset. The values are worked out on a *sheet*, which has Red's
+//! stones along a row, and transposed from there. Rows follow each other without gaps.
+//!
 //! ```text
-//!            Red's stones →                       a norm of 4
-//! height 0   v . . . .
-//!        1   v v . . .        a stone of Green's is one step down,
-//!        2   v v v . .        and one of Red's is one step down and right
-//!        3   v v v v .
-//!        4   c c c c c        the value after the capture
-//!        5   - - - - -        no such move
+//!    the tile    Green's stones →          the sheet   Red's stones →          a norm of 4
+//!    Red's   0   v v v v c                 Green's 0   v v v v .
+//!    stones  1   v v v c                   stones  1   v v v .
+//!            2   v v c                             2   v v .
+//!            3   v c                               3   v .
 //! ```
 //!
-//! So a lay reads a whole tile at a fixed offset, and one that does not fit needs no mask. With
-//! immediate captures there is a row of `c` for each stone that can follow into the emptied pile.
+//! A `c` is the value after Green has filled and taken the pile. With immediate captures a row has
+//! another for each stone that can follow into the emptied pile.
 
-use std::ops::Range;
-
-use fearless_simd::prelude::*;
-
+use super::chunk::span_covering;
+use super::shuffle::{Moved, Shuffle};
 use crate::games::stones::Capture;
 use crate::games::stones::piles::{self, Counts, Piles};
 use crate::games::stones::space::StoneSpace;
 use crate::model::{BySide, Side};
 use crate::solve::vectors::{Cell, LANES};
-
-/// The cells that [`copy`] moves at a time.
-pub(super) const STEP: usize = LANES / 2;
 
 /// The number of a node's tile with `side` to move, among those of both sides.
 #[inline(always)]
@@ -37,11 +34,15 @@ pub(super) struct Shape {
     pub pile: usize,
     pub outer: Vec<u32>,
     pub norm: usize,
-    pub width: usize,
-    /// The most stones that a capturer can have put into the pile that he has just emptied.
+    pub must: usize,
+    /// The most stones that one turn can lay, and that it can lay into this pile.
+    pub hand: usize,
+    pub deepest: usize,
+    /// The most stones that a capturer can have put into a pile that he has just emptied.
     pub leftover: usize,
-    /// The vectors that the kernel takes at a time, and the cells that it covers in all.
-    pub vectors: usize,
+    /// The cells of a tile.
+    pub len: usize,
+    /// The cells of a sheet up to its last position, in whole vectors.
     pub span: usize,
     /// The cells from one tile to the next.
     pub stride: usize,
@@ -52,44 +53,49 @@ impl Shape {
         let rules = &space.game.rules;
         let mut outer = rules.piles.clone();
         let pile = (0..outer.len()).max_by_key(|&pile| outer[pile]).unwrap_or(0);
-        let hand = rules.full_hand() as usize;
+        let hand = space.cap.min(rules.full_hand() as usize);
         // A pile that all living stones leave with room for a hand may as well be no higher.
-        let norm = (outer.remove(pile) as usize).min(2 * space.cap + hand + 1);
-        let leftover = if rules.capture == Capture::Immediate { hand - 1 } else { 0 };
-        let width = norm + 1 + leftover;
-        let needed = (norm * width).div_ceil(LANES);
-        let vectors =
-            [8, 4, 2].into_iter().min_by_key(|n| needed.div_ceil(*n) * (n + 2)).unwrap_or(2);
-        let span = needed.next_multiple_of(vectors) * LANES;
-        let stride =
-            span.max((norm - 1 + hand) * (width + 1) + 1).max((norm + leftover + 1) * width + STEP);
-        Self {
-            pile,
-            outer,
-            norm,
-            width,
-            leftover,
-            vectors,
-            span,
-            stride: stride.next_multiple_of(LANES),
-        }
+        let norm =
+            (outer.remove(pile) as usize).min(2 * space.cap + rules.full_hand() as usize + 1);
+        let into_one_pile = hand - usize::from(space.game.hand(hand as u32).spread);
+        let deepest = into_one_pile.min(rules.fit(norm as u32) as usize);
+        let leftover =
+            if rules.capture == Capture::Immediate { deepest.saturating_sub(1) } else { 0 };
+        let must = rules.must as usize;
+        let mut shape =
+            Self { pile, outer, norm, must, hand, deepest, leftover, len: 0, span: 0, stride: 0 };
+        shape.len = shape.row_start(norm);
+        shape.span = span_covering(shape.row_start(norm - 1) + 1);
+        shape.stride = shape.span.max(shape.len).next_multiple_of(LANES);
+        shape
     }
 
-    /// The cell with these stones in the pile.
+    /// The cells of row 0.
     #[inline(always)]
-    pub(super) fn cell(&self, stones: Counts) -> usize {
-        stones.total() * self.width + stones.red
+    fn width(&self) -> usize {
+        self.norm + self.leftover + 1
     }
 
-    /// The cell in which the pile holds only so many stones of `side`.
     #[inline(always)]
-    pub(super) fn cell_with_only(&self, side: Side, stones: usize) -> usize {
-        self.cell(Counts { red: stones, green: 0 }.seen_by(side))
+    fn row_start(&self, row: usize) -> usize {
+        row * (2 * self.width() + 1 - row) / 2
     }
 
-    /// The cells of a tile without its gaps.
-    pub(super) fn packed_len(&self) -> usize {
-        packed_cell(Counts { red: 0, green: self.norm })
+    /// The cell of a tile with these stones in the pile.
+    #[inline(always)]
+    pub(super) fn in_tile(&self, stones: Counts) -> usize {
+        self.row_start(stones.red) + stones.green
+    }
+
+    /// The same in a sheet.
+    #[inline(always)]
+    pub(super) fn in_sheet(&self, stones: Counts) -> usize {
+        self.in_tile(stones.swapped())
+    }
+
+    /// Every content of the pile.
+    pub(super) fn states(&self) -> impl Iterator<Item = Counts> {
+        piles::states(self.norm, Counts::both(self.norm))
     }
 
     /// How many contents the pile can have just after a capture.
@@ -98,11 +104,23 @@ impl Shape {
         (self.leftover + 1).min(self.norm)
     }
 
-    /// What stays in the pile, when so many more stones go in than fill it.
+    /// The captures that take so many of Red's stones: what the pile would hold if it stayed, and
+    /// Green's stones in it afterwards.
+    fn captures(&self, red: usize) -> impl Iterator<Item = (Counts, usize)> + use<> {
+        let norm = self.norm;
+        (0..=self.leftover).map(move |more| (Counts { red, green: norm - red + more }, more % norm))
+    }
+
+    /// Whether a side that has so many stones outside the other piles has a short hand in any cell.
     #[inline(always)]
-    pub(super) fn followed(&self, more: usize) -> usize {
-        // The test spares a division.
-        if more < self.norm { more } else { more % self.norm }
+    pub(super) fn can_be_short(&self, left: usize) -> bool {
+        left + 1 < self.norm + self.must
+    }
+
+    /// The lowest height at which a full hand may find no room, if the other piles have `room`.
+    #[inline(always)]
+    pub(super) fn cramped_from(&self, room: usize) -> usize {
+        (self.norm + 1 + room).saturating_sub(self.must)
     }
 
     /// The other piles, and the tile's.
@@ -113,92 +131,41 @@ impl Shape {
         (std::array::from_fn(other), piles[self.pile].map(usize::from))
     }
 
-    /// Fills a tile of `side` from the packed one that begins at `start`, where Red is to move.
-    #[inline(always)]
-    pub(super) fn unpack<S: Simd, T: Cell>(
-        &self,
-        simd: S,
-        tile: &mut [T],
-        side: Side,
-        packed: &[T],
-        mut start: usize,
-    ) {
-        for height in 0..self.norm {
-            let row = start..start + height + 1;
-            start = row.end;
-            copy(simd, &mut tile[height * self.width..], packed, row, Order::exchanging(side));
-        }
-    }
-
-    /// The reverse, for the tile that begins at `start`. It writes up to a step beyond the end.
-    #[inline(always)]
-    pub(super) fn pack<S: Simd, T: Cell>(
-        &self,
-        simd: S,
-        packed: &mut [T],
-        side: Side,
-        tiles: &[T],
-        start: usize,
-    ) {
-        for height in 0..self.norm {
-            let first = start + height * self.width;
-            let to = &mut packed[packed_cell(Counts { red: 0, green: height })..];
-            copy(simd, to, tiles, first..first + height + 1, Order::exchanging(side));
-        }
-    }
-
-    /// Each side's stones in each cell, or `LIMIT` where there is no position.
+    /// Each side's stones in each cell of a sheet, or `LIMIT` where there is no position.
     pub(super) fn counts<T: Cell>(&self) -> BySide<Vec<T>> {
         BySide::from_fn(|side| {
             let mut counts = vec![T::LIMIT; self.span];
-            for stones in piles::states(self.norm, Counts::both(self.norm)) {
-                counts[self.cell(stones)] = T::of(stones[side] as i32);
+            for stones in self.states() {
+                counts[self.in_sheet(stones)] = T::of(stones[side] as i32);
             }
             counts
         })
     }
-}
 
-/// The cell with these stones in a *packed* tile, which has no gaps.
-#[inline(always)]
-pub(super) fn packed_cell(stones: Counts) -> usize {
-    stones.total() * (stones.total() + 1) / 2 + stones.red
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
-    Forwards,
-    Backwards,
-}
-
-impl Order {
-    /// That which makes the stones of `side` Red's, in a row of a tile.
-    #[inline(always)]
-    fn exchanging(side: Side) -> Self {
-        if side == Side::Red { Self::Forwards } else { Self::Backwards }
+    /// From a sheet to its tile. Taking a pile with only one's own stones stays in the tier, so the sheet has those values too.
+    pub(super) fn transposition(&self) -> Shuffle {
+        let moved =
+            |to, from| Moved { from: self.in_sheet(from) as u16, to: self.in_tile(to) as u16 };
+        let positions = self.states().map(|stones| moved(stones, stones));
+        let captures =
+            self.captures(0).map(|(stones, green)| moved(stones, Counts { red: 0, green }));
+        Shuffle::new(positions.chain(captures).collect(), self.span)
     }
-}
 
-/// Copies `from[run]`. It goes in whole steps, so it reads up to a step beyond the run on either
-/// side, and writes up to a step beyond its length.
-#[inline(always)]
-pub(super) fn copy<S: Simd, T: Cell>(
-    simd: S,
-    to: &mut [T],
-    from: &[T],
-    run: Range<usize>,
-    order: Order,
-) {
-    debug_assert!(!run.is_empty());
-    let mut done = 0;
-    loop {
-        let first = if order == Order::Forwards { run.start + done } else { run.end - done - STEP };
-        let cells = T::HalfVector::<S>::from_slice(simd, &from[first..first + STEP]);
-        let cells = if order == Order::Forwards { cells } else { cells.reverse() };
-        cells.store_slice(&mut to[done..done + STEP]);
-        done += STEP;
-        if run.start + done >= run.end {
-            return;
-        }
+    /// The values after Red has lost the pile: by the stones lost, from 1, and then by those that followed.
+    pub(super) fn losses(&self) -> usize {
+        (self.norm - 1) * self.emptied_states()
+    }
+
+    /// Puts those into a tile.
+    pub(super) fn placing_of_losses(&self) -> Shuffle {
+        let moved = |(stones, followed): (Counts, usize)| Moved {
+            from: ((stones.red - 1) * self.emptied_states() + followed) as u16,
+            to: self.in_tile(stones) as u16,
+        };
+        Shuffle::new(
+            (1..self.norm).flat_map(|red| self.captures(red)).map(moved).collect(),
+            self.span,
+        )
     }
 }

@@ -1,57 +1,53 @@
 //! The memory in which one tier after another is solved.
 
 use super::graph::Graph;
-use super::lower::WindowLayout;
+use super::tile::Shape;
 use crate::error::Result;
-use crate::model::{BySide, Side};
 use crate::runtime::buffer::Buffer;
-use crate::runtime::crew::Crew;
-use crate::solve::vectors::{Cell, LANES};
-
-/// The cells that a thread fills at a time.
-const FILLED: usize = 2 << 20;
+use crate::solve::vectors::Cell;
 
 pub(super) struct Workspace<T> {
-    pub tiles: Tiles<T>,
-    /// For each side as the victim.
-    pub windows: BySide<Buffer<T>>,
+    /// Of all nodes.
+    pub tiles: Buffer<T>,
+    /// Of those of one level.
+    pub sheets: Buffer<T>,
+    pub ways_out: Buffer<T>,
 }
 
-/// The tiles in which each side is to move, with cells to spare at both ends.
-pub(super) struct Tiles<T>(BySide<Buffer<T>>);
-
 impl<T: Cell> Workspace<T> {
-    pub(super) fn new(graph: &Graph, windows: WindowLayout, crew: &Crew) -> Result<Self> {
-        let tiles = |side: Side| {
-            let tiles = graph.nodes.len() + graph.ghosts[side].len() + 1;
-            let mut cells = Buffer::zeroed(Tiles::<T>::MARGIN + tiles * graph.shape.stride)?;
-            crew.for_each(cells.chunks_mut(FILLED), |cells| cells.fill(T::LIMIT)).map(|()| cells)
-        };
-        let window = || Buffer::zeroed(windows.len());
+    pub(super) fn new(graph: &Graph) -> Result<Self> {
+        let Shape { stride, span, .. } = graph.shape;
+        let widest = graph.levels.iter().map(|level| level.nodes.len()).max().unwrap_or(0);
         Ok(Self {
-            tiles: Tiles(BySide { red: tiles(Side::Red)?, green: tiles(Side::Green)? }),
-            windows: BySide { red: window()?, green: window()? },
+            tiles: Buffer::zeroed(2 * graph.nodes.all.len() * stride)?,
+            sheets: Buffer::zeroed(2 * widest * span)?,
+            ways_out: Buffer::zeroed(2 * widest * span)?,
         })
     }
 }
 
-impl<T> Tiles<T> {
-    /// The cells before the first tile.
-    pub(super) const MARGIN: usize = LANES;
+/// The cells of some consecutive nodes that are being solved.
+pub(super) struct Open<'a, T> {
+    pub tiles: &'a mut [T],
+    pub sheets: &'a mut [T],
+    /// For each tile, the least that the lays out of its group leave the opponent.
+    pub ways_out: &'a mut [T],
+}
 
-    #[inline(always)]
-    pub(super) fn with_margin(&self, side: Side) -> &[T] {
-        &self.0[side]
+impl<'a, T> Open<'a, T> {
+    /// Takes off the cells of the first nodes.
+    pub(super) fn split_off(&mut self, shape: &Shape, nodes: usize) -> Self {
+        let take = |cells: &mut &'a mut [T], len| {
+            cells.split_off_mut(..2 * nodes * len).expect("the level has these nodes")
+        };
+        Self {
+            tiles: take(&mut self.tiles, shape.stride),
+            sheets: take(&mut self.sheets, shape.span),
+            ways_out: take(&mut self.ways_out, shape.span),
+        }
     }
 
-    #[inline(always)]
-    pub(super) fn of(&self, side: Side) -> &[T] {
-        &self.0[side][Self::MARGIN..]
-    }
-
-    /// Both sides' cells from this one on.
-    pub(super) fn starting_at(&mut self, first: usize) -> BySide<&mut [T]> {
-        let BySide { red, green } = &mut self.0;
-        BySide { red, green }.map(|cells| &mut cells[Self::MARGIN + first..])
+    pub(super) fn reborrow(&mut self) -> Open<'_, T> {
+        Open { tiles: self.tiles, sheets: self.sheets, ways_out: self.ways_out }
     }
 }
