@@ -1,12 +1,17 @@
 //! Kalah's kernel. Its cells count seeds.
 
+mod pair;
 mod sowings;
+mod strip;
 mod tier;
 
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use self::sowings::Sowings;
+use fearless_simd::Level;
+
+use self::sowings::{Sowings, Step};
+use self::strip::WIDTH;
 use self::tier::TierPass;
 use super::space::KalahSpace;
 use super::{Kalah, Position};
@@ -19,7 +24,7 @@ use crate::solve::{BoxedSolver, Division, Footprint, Job, Plan, Purpose, SolverK
 use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
 pub(super) const KIND: SolverKind<Kalah> = SolverKind {
-    form: "kalah 1",
+    form: "kalah 2",
     is_dense: false,
     division: Division::Parts,
     kept: &[Slice::Values],
@@ -36,24 +41,38 @@ fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let seeds = plan.space().halves.limit;
     let [all, top] =
         [plan.positions(), plan.space().size(seeds)].map(|cells| cells as f64 * cell_size(seeds));
-    // Once the lower tiers are read, the matrix with equal sums is copied. It is at most half of its tier.
-    let copy = if purpose == Purpose::Hold { 0.0 } else { top / 2.0 };
-    Ok(Footprint { workspace: copy, idle: copy, ..Footprint::of_tiers(all, top, SPILLED_SHARE) })
+    // Once the lower tiers are read, each thread copies a matrix, and the one with equal sums twice.
+    let halves = &plan.space().halves;
+    let sides = |sum| halves.count(halves.left, sum) as f64;
+    let matrix = |mover| sides(mover) * sides(seeds - mover) * cell_size(seeds);
+    let pairs = (seeds.div_ceil(2)..seeds).take(rayon::current_num_threads());
+    let copies =
+        pairs.map(|mover| matrix(mover) * if 2 * mover == seeds { 2.0 } else { 1.0 }).sum();
+    let copies = if purpose == Purpose::Hold { 0.0 } else { copies };
+    let moves = (0..seeds).map(|sum| sides(sum) * halves.left.min(sum) as f64).sum::<f64>();
+    Ok(Footprint {
+        fixed: moves * size_of::<Step>() as f64,
+        workspace: copies,
+        idle: copies,
+        ..Footprint::of_tiers(all, top, SPILLED_SHARE)
+    })
 }
 
-fn build(plan: &Plan<Kalah>, _control: &Control) -> Result<BoxedSolver<Kalah>> {
+fn build(plan: &Plan<Kalah>, control: &Control) -> Result<BoxedSolver<Kalah>> {
     let space = plan.space().clone();
+    let instructions = control.kernel.level()?;
     let sowings = Sowings::new(&space);
     Ok(if i8::holds(space.halves.limit) {
-        Box::new(KalahSolver::<i8> { space, sowings, cell: PhantomData })
+        Box::new(KalahSolver::<i8> { space, sowings, instructions, cell: PhantomData })
     } else {
-        Box::new(KalahSolver::<i16> { space, sowings, cell: PhantomData })
+        Box::new(KalahSolver::<i16> { space, sowings, instructions, cell: PhantomData })
     })
 }
 
 struct KalahSolver<T> {
     space: Arc<KalahSpace>,
     sowings: Sowings,
+    instructions: Level,
     cell: PhantomData<T>,
 }
 
@@ -63,9 +82,14 @@ impl<T: Cell> TierSolver<Position> for KalahSolver<T> {
     }
 
     fn solve(&self, job: &Job) -> Result<SolvedTier> {
-        let mut cells = Buffer::<T>::zeroed(self.space.size(job.tier) as usize)?;
-        TierPass { halves: &self.space.halves, sowings: &self.sowings, total: job.tier }
-            .solve(&mut cells, job)?;
+        let mut cells = Buffer::<T>::zeroed(self.space.size(job.tier) as usize + WIDTH)?;
+        TierPass {
+            halves: &self.space.halves,
+            sowings: &self.sowings,
+            instructions: self.instructions,
+            total: job.tier,
+        }
+        .solve(&mut cells, job)?;
         Ok(SolvedTier::default().with(Slice::Values, T::into_cells(cells)))
     }
 

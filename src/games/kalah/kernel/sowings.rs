@@ -1,32 +1,60 @@
 //! The moves of one side, as changes that are the same for a whole matrix row.
 
-use crate::games::kalah::EmptyCapture;
-use crate::games::kalah::space::KalahSpace;
-use crate::games::ranking::halves::{Half, Unranking};
-use crate::games::ranking::shift::{Shift, Shifts};
+use itertools::Itertools;
 
-/// A sowing of the rules, with the shift of the opponent's side.
-pub(super) struct Sowing {
-    own: Half,
-    pub banked: usize,
-    pub spilt: usize,
-    pub shift: usize,
-    /// The last seed's place on the ring: the mover's pits, the store, the opponent's pits.
-    pub last: usize,
+use crate::games::kalah::space::KalahSpace;
+use crate::games::kalah::{EmptyCapture, Kalah};
+use crate::games::ranking::halves::{Half, Halves, Ranked, Unranking};
+use crate::games::ranking::shift::{Shift, Shifts};
+use crate::runtime::threads;
+use crate::solve::vectors::LANES;
+
+/// A move, between two ranks of the mover's side.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Step {
+    pub to: u32,
+    pub from: u32,
 }
 
-/// A sowing from one side.
-pub(super) struct SideMove<'a> {
-    pub sowing: &'a Sowing,
-    /// The side after it, before any capture.
-    pub after: Half,
-    /// The opponent's pit that it may capture.
+/// All of a move that banks a seed, but for the ranks of the mover's side.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Banking {
+    /// The seeds that stay on the mover's side, that are sown into his store, and that go further.
+    pub own: usize,
+    pub banked: usize,
+    pub spilt: usize,
+    /// Of the opponent's side.
+    pub shift: usize,
+    /// The opponent's pit that is captured.
     pub opposite: Option<usize>,
+    pub moves_again: bool,
+}
+
+/// A move that stays in the tier.
+#[derive(Clone, Copy)]
+pub(super) struct Inner {
+    pub step: Step,
+    /// The opponent's pit that must be empty, or the move is a capture.
+    pub unless_seeds_in: Option<u8>,
+}
+
+/// Up to [`LANES`] sides of which none can move to another, with their inner moves.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub sides: Vec<u32>,
+    pub moves: Vec<Inner>,
+}
+
+/// The moves of all sides that have one sum.
+pub(super) struct Moves {
+    /// The steps are in the order of the ranks that they lead to.
+    pub banking: Vec<(Banking, Vec<Step>)>,
+    /// An inner move leads to an earlier one.
+    pub batches: Vec<Batch>,
 }
 
 pub(super) struct Sowings {
-    /// By pit and seeds.
-    sowings: Vec<Vec<Sowing>>,
+    pub by_sum: Vec<Moves>,
     pub shifts: Vec<Shift>,
     pub sides: Unranking,
     /// Whether a last seed is banked with no seeds opposite.
@@ -37,35 +65,108 @@ impl Sowings {
     pub(super) fn new(KalahSpace { game, halves }: &KalahSpace) -> Self {
         let pits = game.len();
         let mut shifts = Shifts::default();
-        let mut sowing = |pit: usize, seeds: usize| {
-            let plain = game.sowing(pit, seeds);
-            Sowing {
-                own: plain.own.map(u16::from),
-                banked: plain.banked.into(),
-                spilt: plain.other.iter().map(|&seeds| usize::from(seeds)).sum(),
-                shift: shifts.number(plain.other.map(u16::from), pits),
-                last: plain.last,
-            }
-        };
-        let sowings = (0..pits)
-            .map(|pit| (0..=halves.limit).map(|seeds| sowing(pit, seeds)).collect())
+        let mut shift =
+            |pit, seeds| shifts.number(game.sowing(pit, seeds).other.map(u16::from), pits);
+        let numbers = (0..pits)
+            .map(|pit| (0..=halves.limit).map(|seeds| shift(pit, seeds)).collect())
             .collect();
         let sides = Unranking::new(pits, halves.limit);
         let captures_nothing = game.rules.empty_capture == EmptyCapture::Yes;
-        Self { sowings, shifts: shifts.build(halves, &sides), sides, captures_nothing }
+        let lister = Lister { game, halves, sides: &sides, shifts: numbers, captures_nothing };
+        // The opponent has at least one seed.
+        let mut by_sum = threads::map((0..halves.limit).rev(), |sum| lister.moves(sum));
+        by_sum.reverse();
+        Self { by_sum, shifts: shifts.build(halves, &sides), sides, captures_nothing }
+    }
+}
+
+struct Lister<'a> {
+    game: &'a Kalah,
+    halves: &'a Halves,
+    sides: &'a Unranking,
+    /// By pit and seeds.
+    shifts: Vec<Vec<usize>>,
+    captures_nothing: bool,
+}
+
+impl Lister<'_> {
+    fn rank(&self, side: &Half) -> Ranked {
+        self.halves.rank(side[..self.game.len()].iter().copied())
     }
 
-    /// The moves of the side with this sum and rank.
-    #[inline]
-    pub(super) fn moves(&self, sum: usize, rank: usize) -> impl Iterator<Item = SideMove<'_>> {
-        let pits = self.sides.width;
-        let side = self.sides.get(sum, rank);
-        (0..pits).filter(move |&pit| side[pit] > 0).map(move |pit| {
-            let sowing = &self.sowings[pit][usize::from(side[pit])];
-            let after: Half =
-                std::array::from_fn(|at| sowing.own[at] + if at == pit { 0 } else { side[at] });
-            let ends_in_empty_pit = sowing.last < pits && after[sowing.last] == 1;
-            SideMove { sowing, after, opposite: ends_in_empty_pit.then(|| pits - 1 - sowing.last) }
-        })
+    fn moves(&self, sum: usize) -> Moves {
+        let pits = self.game.len();
+        let mut banking = rustc_hash::FxHashMap::<_, Vec<_>>::default();
+        let mut batching = Batching::default();
+        let mut inner = Vec::new();
+        for from in 0..self.halves.count(pits, sum) {
+            let side = self.sides.get(sum, from);
+            let step = |to: Ranked| Step { from: from as u32, to: to.rank as u32 };
+            for pit in (0..pits).filter(|&pit| side[pit] > 0) {
+                let seeds = usize::from(side[pit]);
+                let sowing = self.game.sowing(pit, seeds);
+                let mut after: Half = std::array::from_fn(|at| {
+                    u16::from(sowing.own[at]) + if at == pit { 0 } else { side[at] }
+                });
+                let ends_in_empty_pit = sowing.last < pits && after[sowing.last] == 1;
+                let opposite = ends_in_empty_pit.then(|| pits - 1 - sowing.last);
+                if sowing.banked == 0 && !(ends_in_empty_pit && self.captures_nothing) {
+                    let unless_seeds_in = opposite.map(|pit| pit as u8);
+                    inner.push(Inner { step: step(self.rank(&after)), unless_seeds_in });
+                }
+                if ends_in_empty_pit {
+                    after[sowing.last] = 0;
+                } else if sowing.banked == 0 {
+                    continue;
+                }
+                let to = self.rank(&after);
+                let kind = Banking {
+                    own: to.sum,
+                    banked: sowing.banked.into(),
+                    spilt: sowing.other.iter().map(|&seeds| usize::from(seeds)).sum(),
+                    shift: self.shifts[pit][seeds],
+                    opposite,
+                    moves_again: sowing.last == pits,
+                };
+                banking.entry(kind).or_default().push(step(to));
+            }
+            batching.add(&mut inner);
+        }
+        for steps in banking.values_mut() {
+            steps.sort_unstable();
+            steps.shrink_to_fit();
+        }
+        batching.batches.iter_mut().for_each(|batch| batch.moves.shrink_to_fit());
+        Moves { banking: banking.into_iter().sorted().collect(), batches: batching.batches }
+    }
+}
+
+/// Puts each side into the first batch that has room, after those of the sides that it moves to.
+#[derive(Default)]
+struct Batching {
+    batches: Vec<Batch>,
+    /// By side.
+    numbers: Vec<u32>,
+    /// Those of the batches that have room.
+    with_room: std::collections::BTreeSet<u32>,
+}
+
+impl Batching {
+    /// Adds the next side, and takes its moves. They lower the rank.
+    fn add(&mut self, moves: &mut Vec<Inner>) {
+        let earliest = moves.iter().map(|inner| self.numbers[inner.step.to as usize] + 1).max();
+        let number = self.with_room.range(earliest.unwrap_or(0)..).next().copied();
+        let number = number.unwrap_or_else(|| {
+            self.with_room.insert(self.batches.len() as u32);
+            self.batches.push(Batch::default());
+            self.batches.len() as u32 - 1
+        });
+        let batch = &mut self.batches[number as usize];
+        batch.sides.push(self.numbers.len() as u32);
+        batch.moves.append(moves);
+        if batch.sides.len() == LANES {
+            self.with_room.remove(&number);
+        }
+        self.numbers.push(number);
     }
 }

@@ -1,69 +1,38 @@
 //! Solves one tier of Kalah. In a matrix, a row is the mover's pits and a column the opponent's.
 //!
-//! Moves that bank a seed are valued first, a row at a time. Any other move stays on the mover's
-//! side, lowers its rank, and leads into the matrix with the two sums exchanged:
-//!
-//! ```text
-//!   X[i][j] needs Y[j][i'] with i' < i,   and   Y[j][i] needs X[i][j'] with j' < j
-//! ```
-//!
-//! So for `i` in rising order, row `i` of X can be finished, and then column `i` of Y.
+//! The first step values the moves that bank a seed, strip by strip. A matrix's strips lie one after
+//! another, and in the place of its *partner*, which has the two sums exchanged. So the second step can
+//! put both in order with one spare matrix, before it adds the moves inside the tier.
 
-use itertools::Itertools;
+use fearless_simd::{Level, Simd};
 
-use super::sowings::{SideMove, Sowings};
+use super::pair::Pair;
+use super::sowings::Sowings;
+use super::strip::{Lower, Strip, WIDTH};
 use crate::error::Result;
-use crate::games::ranking::halves::{Half, Halves, Ranked};
+use crate::games::ranking::halves::Halves;
 use crate::model::ByRole;
+use crate::runtime::buffer::Buffer;
 use crate::runtime::crew::Crew;
 use crate::solve::Job;
-use crate::solve::vectors::{Cell, cut};
+use crate::solve::transpose::{strided, transpose};
+use crate::solve::vectors::{Cell, cut, with_simd};
 use crate::store::Slice;
 
-/// The rows that a thread takes at a time.
-const ROWS: usize = 128;
+/// About the cells that a thread takes at a time.
+const PART: usize = 1 << 18;
 
-/// A move that banks a seed and passes the turn, without the rank of the mover's side. The moves
-/// of several rows can have all this in common.
-#[derive(PartialEq, Eq, Hash)]
-struct Handover {
-    shift: usize,
-    /// The opponent's pit that is captured.
-    opposite: Option<usize>,
-    /// The seeds on the two sides after it, before the opponent's are taken.
-    own: usize,
-    other: usize,
-    gain: usize,
-}
-
-/// A row that makes a handover.
-struct HandingRow {
-    first_cell: usize,
-    /// Of the mover's side after the move.
-    rank: usize,
-}
-
-/// A move inside the tier, between two ranks of the mover's side.
-struct Inner {
-    from: usize,
-    to: usize,
-    /// The opponent's pit that must be empty, or the move is a capture.
-    unless_seeds_in: Option<usize>,
-}
-
-/// By tier, the cells of those below that are in memory.
-type Lower<'a, T> = [Option<&'a [T]>];
-
-/// Some rows of a matrix.
-struct Rows<'a, T> {
+/// Some strips of a matrix.
+struct Strips<'a, T> {
     sums: ByRole<usize>,
-    first: usize,
+    first_column: usize,
     cells: &'a mut [T],
 }
 
 pub(super) struct TierPass<'a> {
     pub halves: &'a Halves,
     pub sowings: &'a Sowings,
+    pub instructions: Level,
     /// The seeds in play.
     pub total: usize,
 }
@@ -79,10 +48,13 @@ impl TierPass<'_> {
                 // The game is over.
                 matrix.fill(T::of(total as i32 - 2 * opponent as i32));
             } else {
-                let rows = matrix.chunks_mut(ROWS * self.sides(opponent)).zip((0..).step_by(ROWS));
-                parts.extend(rows.map(|(cells, first)| Rows {
-                    sums: self.sums(opponent),
-                    first,
+                let sums = self.sums(total - opponent);
+                let rows = self.sides(sums.mover);
+                let columns = PART.div_ceil(rows).next_multiple_of(WIDTH);
+                let strips = (0..).step_by(columns).zip(matrix.chunks_mut(rows * columns));
+                parts.extend(strips.map(|(first_column, cells)| Strips {
+                    sums,
+                    first_column,
                     cells,
                 }));
             }
@@ -91,19 +63,55 @@ impl TierPass<'_> {
         job.borrow_in_batches(&mut |loan| {
             let lower = loan.by_tier(total, |tier| T::in_cells(loan.slice(Slice::Values.of(tier))));
             let is_first = std::mem::take(&mut is_first);
-            job.crew.for_each(job.crew.own(&mut parts), |(_, rows)| {
-                if is_first {
-                    rows.cells.fill(-T::LIMIT);
-                }
-                self.ways_out(rows, &lower);
-            })
+            job.crew.try_map(job.crew.own(&mut parts), |(_, strips)| {
+                self.ways_out(strips, &lower, is_first)
+            })?;
+            Ok(())
         })?;
-        job.crew.exchange(parts.into_iter().map(|rows| rows.cells).collect())?;
+        job.crew.exchange(parts.into_iter().map(|strips| strips.cells).collect())?;
         self.settle_all(matrices, job.crew)
     }
 
     fn sums(&self, opponent: usize) -> ByRole<usize> {
         ByRole { mover: self.total - opponent, opponent }
+    }
+
+    /// How many sides have this sum.
+    #[inline(always)]
+    fn sides(&self, sum: usize) -> usize {
+        self.halves.count(self.halves.left, sum)
+    }
+
+    /// Raises some strips to their best moves that bank a seed and lead to `lower`.
+    fn ways_out<T: Cell>(
+        &self,
+        strips: &mut Strips<T>,
+        lower: &Lower<T>,
+        is_first: bool,
+    ) -> Result<()> {
+        let Self { halves, sowings, .. } = *self;
+        let sums = strips.sums;
+        let rows = &mut *Buffer::<[T; WIDTH]>::zeroed(self.sides(sums.mover))?;
+        let firsts = (strips.first_column..).step_by(WIDTH);
+        for (first, cells) in firsts.zip(strips.cells.chunks_mut(rows.len() * WIDTH)) {
+            let width = cells.len() / rows.len();
+            rows.fill([-T::LIMIT; WIDTH]);
+            if !is_first {
+                rows.iter_mut()
+                    .zip(cells.chunks(width))
+                    .for_each(|(row, old)| row[..width].copy_from_slice(old));
+            }
+            let strip = Strip { halves, sowings, lower, sums, columns: first..first + width };
+            with_simd!(self.instructions, simd => strip.raise(simd, rows));
+            if width == WIDTH {
+                cells.copy_from_slice(rows.as_flattened());
+            } else {
+                rows.iter()
+                    .zip(cells.chunks_mut(width))
+                    .for_each(|(row, new)| new.copy_from_slice(&row[..width]));
+            }
+        }
+        Ok(())
     }
 
     fn settle_all<T: Cell>(&self, mut matrices: Vec<&mut [T]>, crew: &Crew) -> Result<()> {
@@ -115,144 +123,51 @@ impl TierPass<'_> {
         matrices.extend(self.total.is_multiple_of(2).then(Default::default));
         matrices.reverse();
         let pairs = (middle..).zip(second.iter_mut().zip(&mut matrices));
-        crew.for_each(crew.own(pairs), |(_, (opponent, (matrix, partner)))| match partner {
-            [] => self.settle(self.sums(opponent), &mut matrix.to_vec(), matrix),
-            _ => self.settle(self.sums(opponent), matrix, partner),
+        crew.try_map(crew.own(pairs), |(_, (mover, (y, x)))| {
+            let sums = self.sums(self.total - mover);
+            let y_transposed = &mut *Buffer::zeroed(y.len())?;
+            let mut copy = Buffer::zeroed(if x.is_empty() { y.len() } else { 0 })?;
+            let x = if x.is_empty() {
+                copy.copy_from_slice(y);
+                &mut *copy
+            } else {
+                x
+            };
+            with_simd!(self.instructions, simd => self.settle(simd, sums, x, y, y_transposed));
+            Ok(())
         })?;
         matrices.truncate(second.len());
         crew.exchange(second)?;
         crew.exchange(matrices)
     }
 
-    /// How many sides have this sum.
+    /// Finishes the matrix `x`, where the sides have `sums`, and its partner. Each has the other's strips.
     #[inline(always)]
-    fn sides(&self, sum: usize) -> usize {
-        self.halves.count(self.halves.left, sum)
-    }
-
-    #[inline(always)]
-    fn rank(&self, side: &Half) -> Ranked {
-        self.halves.rank(side[..self.halves.left].iter().copied())
-    }
-
-    /// The cells of a lower tier from a row on, where the sides have these sums.
-    #[inline(always)]
-    fn lower_row<'l, T>(
+    fn settle<S: Simd, T: Cell>(
         &self,
-        lower: &Lower<'l, T>,
-        mover: usize,
-        opponent: usize,
-        row: usize,
-    ) -> Option<&'l [T]> {
-        Some(&lower[mover + opponent]?[self.halves.row_start(mover + opponent, opponent, row)..])
-    }
-
-    /// Raises some rows to their best moves that bank a seed and lead to `lower`.
-    fn ways_out<T: Cell>(&self, rows: &mut Rows<T>, lower: &Lower<T>) {
-        let Rows { sums, first: first_row, cells: ref mut best } = *rows;
-        let columns = self.sides(sums.opponent);
-        let mut handovers = Vec::new();
-        for (row, cells) in best.chunks_exact_mut(columns).enumerate() {
-            for SideMove { sowing, mut after, opposite } in
-                self.sowings.moves(sums.mover, first_row + row)
-            {
-                if opposite.is_some() {
-                    after[sowing.last] = 0;
-                }
-                let Ranked { sum: own, rank } = self.rank(&after);
-                let other = sums.opponent + sowing.spilt;
-                let moves_again = sowing.last == self.halves.left;
-                if moves_again {
-                    let Some(next) = self.lower_row(lower, own, other, rank) else { continue };
-                    let shift = &self.sowings.shifts[sowing.shift];
-                    let gain = T::of(sowing.banked as i32);
-                    for (column, best) in cells.iter_mut().enumerate() {
-                        *best = (*best).max(gain + next[shift.of(column)]);
-                    }
-                } else if sowing.banked > 0 || opposite.is_some() {
-                    let handover =
-                        Handover { shift: sowing.shift, opposite, own, other, gain: sowing.banked };
-                    handovers.push((handover, HandingRow { first_cell: row * columns, rank }));
-                }
-            }
-        }
-        for (handover, rows) in handovers.into_iter().into_group_map() {
-            self.hand_over(&handover, &rows, columns, lower, best);
-        }
-    }
-
-    /// After a handover the mover's side is the column. So the rows that make the same one are
-    /// taken together, and read the same row of the lower tier.
-    #[inline]
-    fn hand_over<T: Cell>(
-        &self,
-        handover: &Handover,
-        rows: &[HandingRow],
-        columns: usize,
-        lower: &Lower<T>,
-        best: &mut [T],
+        simd: S,
+        sums: ByRole<usize>,
+        x: &mut [T],
+        y: &mut [T],
+        y_transposed: &mut [T],
     ) {
-        let shift = &self.sowings.shifts[handover.shift];
-        for column in 0..columns {
-            let mut gain = handover.gain;
-            let mut theirs = Ranked { sum: handover.other, rank: shift.of(column) };
-            if let Some(opposite) = handover.opposite {
-                let mut side = self.sowings.sides.get(theirs.sum, theirs.rank);
-                let taken = std::mem::take(&mut side[opposite]);
-                // A sowing that banks and ends on its own side has put a seed opposite.
-                // Any other that captures nothing stays in the tier.
-                if taken == 0 && !self.sowings.captures_nothing {
-                    continue;
-                }
-                gain += 1 + usize::from(taken);
-                theirs = self.rank(&side);
-            }
-            let Some(next) = self.lower_row(lower, theirs.sum, handover.own, theirs.rank) else {
-                continue;
-            };
-            let gain = T::of(gain as i32);
-            let best = &mut best[column..];
-            for row in rows {
-                best[row.first_cell] = best[row.first_cell].max(gain - next[row.rank]);
-            }
-        }
-    }
-
-    /// The moves inside the tier of all sides with this sum, in the order of those sides.
-    fn inner_moves(&self, sum: usize) -> Vec<Inner> {
-        let mut inner = Vec::new();
-        for from in 0..self.sides(sum) {
-            for SideMove { sowing, after, opposite } in self.sowings.moves(sum, from) {
-                if sowing.banked == 0 && !(opposite.is_some() && self.sowings.captures_nothing) {
-                    let to = self.rank(&after).rank;
-                    debug_assert!(to < from, "a move inside the tier lowers the rank");
-                    inner.push(Inner { from, to, unless_seeds_in: opposite });
-                }
-            }
-        }
-        inner
-    }
-
-    /// Adds the moves inside the tier to `x`, where the sides have `sums`, and to its partner `y`.
-    fn settle<T: Cell>(&self, sums: ByRole<usize>, x: &mut [T], y: &mut [T]) {
         let rows = self.sides(sums.mover);
         let columns = self.sides(sums.opponent);
-        let x_moves = self.inner_moves(sums.mover);
-        let y_moves = self.inner_moves(sums.opponent);
-        let stays = |step: &Inner, sum, rank| {
-            step.unless_seeds_in.is_none_or(|pit| self.sowings.sides.count_at(sum, rank, pit) == 0)
-        };
-        let mut x_moves = x_moves.iter().peekable();
-        for (i, row) in x.chunks_exact_mut(columns).enumerate() {
-            while let Some(step) = x_moves.next_if(|step| step.from == i) {
-                for j in (0..columns).filter(|&j| stays(step, sums.opponent, j)) {
-                    row[j] = row[j].max(-y[j * rows + step.to]);
-                }
-            }
-            for step in y_moves.iter().filter(|step| stays(step, sums.mover, i)) {
-                let cell = &mut y[step.from * rows + i];
-                *cell = (*cell).max(-row[step.to]);
-            }
+        for (strip, transposed) in
+            x.chunks(columns * WIDTH).zip(y_transposed.chunks_mut(columns * WIDTH))
+        {
+            let width = strip.len() / columns;
+            transpose(simd, strided(strip, columns, width), strided(transposed, width, columns));
         }
+        for (number, row) in x.chunks_exact_mut(columns).enumerate() {
+            let (whole, rest) = row.as_chunks_mut::<WIDTH>();
+            let (strips, last_strip) = y.split_at(whole.len() * rows * WIDTH);
+            for (cells, strip) in whole.iter_mut().zip(strips.chunks_exact(rows * WIDTH)) {
+                *cells = strip.as_chunks().0[number];
+            }
+            rest.copy_from_slice(&last_strip[number * rest.len()..][..rest.len()]);
+        }
+        Pair { sowings: self.sowings, sums, columns, x, y_transposed }.settle(simd);
+        transpose(simd, strided(&*y_transposed, rows, columns), strided(y, columns, rows));
     }
 }
