@@ -42,6 +42,12 @@ pub(super) fn known<const N: usize>(span: usize) -> usize {
     if N == REPEATED { span } else { N * LANES }
 }
 
+/// The chunks of such a span that have its first cells.
+#[inline(always)]
+pub(super) fn cut<const N: usize>(span: usize, cells: usize) -> usize {
+    if N == REPEATED { span.min(cells.next_multiple_of(N * LANES)) } else { N * LANES }
+}
+
 /// Where the chunks of such a span begin.
 #[inline(always)]
 pub(super) fn chunks<const N: usize>(span: usize) -> impl Iterator<Item = usize> {

@@ -18,6 +18,7 @@ use super::shuffle::Shuffle;
 use super::sources::Sources;
 use super::symmetry::Symmetry;
 use super::tile::Shape;
+use super::transposition::Transposition;
 use crate::error::Result;
 use crate::games::stones::piles::{self, Counts, Piles, Ranking};
 use crate::games::stones::space::StoneSpace;
@@ -26,7 +27,7 @@ use crate::runtime::{Control, threads};
 
 pub(super) struct Graph {
     pub shape: Shape,
-    pub transposition: Shuffle,
+    pub transposition: Transposition,
     pub placing_of_losses: Shuffle,
     pub bands: Bands,
     pub readings: Readings,
@@ -139,7 +140,7 @@ impl Graph {
             control.check().map(|()| lister.list(level, part, &contents))
         })?;
         Ok(Self {
-            transposition: shape.transposition(),
+            transposition: Transposition::new(&shape),
             placing_of_losses: shape.placing_of_losses(),
             shape,
             bands,

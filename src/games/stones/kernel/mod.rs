@@ -25,6 +25,7 @@ mod sweep;
 mod symmetry;
 mod tier;
 mod tile;
+mod transposition;
 mod values;
 mod workspace;
 

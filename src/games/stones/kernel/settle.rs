@@ -4,7 +4,7 @@
 use fearless_simd::Simd;
 use itertools::izip;
 
-use super::chunk::known;
+use super::chunk::{cut, known};
 use super::graph::Node;
 use super::lays::Lists;
 use super::order::Part;
@@ -44,6 +44,7 @@ pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
         first_node: part.nodes.start,
         open,
         is_stale,
+        saved: Vec::new(),
     };
     loop {
         let stale = stale_tiles(exists, settling.is_stale, tiles);
@@ -77,6 +78,7 @@ struct Settling<'a, 'b, S, T, const N: usize> {
     open: Open<'b, T>,
     /// By tile.
     is_stale: &'b mut [bool],
+    saved: Vec<T>,
 }
 
 impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
@@ -96,18 +98,19 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
         let staying = lists.staying.lays(member, shape.can_be_short(left.red), replies, masks);
         let update = Update {
             staying,
-            ways_out: &self.open.ways_out[tile * span..][..span],
+            ways_out: &self.open.ways_out[tile * span..]
+                [..cut::<N>(span, shape.cells_up_to(left.green))],
             passed: &self.open.tiles[twin * shape.stride..],
             counts: setting.counts,
             left: left.map(|stones| stones as i32),
         };
-        let sheet = &mut self.open.sheets[tile * span..][..span];
+        let sheet = &mut self.open.sheets[tile * span..];
         let Change { anywhere, at_empty_reserve } = sweeper.update(update, sheet);
         if !anywhere {
             return;
         }
         let tile = &mut self.open.tiles[tile * shape.stride..];
-        setting.graph.transposition.apply::<S, T, N>(sweeper.0, sheet, tile);
+        setting.graph.transposition.apply::<S, T, N>(sweeper.0, sheet, tile, &mut self.saved);
 
         for &reader in lists.readers(member) {
             self.is_stale[tile_of(reader as usize, half.replier)] = true;

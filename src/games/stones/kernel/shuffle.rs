@@ -13,7 +13,7 @@ use fearless_simd::{u8x16, u8x32};
 use super::chunk::{chunks, known};
 use crate::solve::vectors::{Cell, HALF, LANES, has_shuffle};
 
-/// From a source with more blocks, single cells are quicker to copy.
+/// From a source with more blocks, shuffles are too many.
 const MOST_BLOCKS: usize = 32;
 /// The index with which a shuffle gives 0.
 const NOTHING: u8 = 0x80;
@@ -26,7 +26,7 @@ pub(super) struct Moved {
 }
 
 pub(super) struct Shuffle {
-    moved: Vec<Moved>,
+    pub moved: Vec<Moved>,
     /// For each vector of a span, all ones in the cells that stay. It is empty for a large source.
     stays: Vec<Vector>,
     /// By the source's block, and then by the vector.
@@ -72,16 +72,29 @@ impl Shuffle {
         source: &[T],
         tile: &mut [T],
     ) {
-        if size_of::<T>() == 1 && has_shuffle(simd) && !self.stays.is_empty() {
+        if !self.try_apply::<S, T, N>(simd, source, tile) {
+            copy(&self.moved, source, tile);
+        }
+    }
+
+    /// The same, or `false` if the source is large, the cells are wide or the processor has no shuffle.
+    #[inline(always)]
+    pub(super) fn try_apply<S: Simd, T: Cell, const N: usize>(
+        &self,
+        simd: S,
+        source: &[T],
+        tile: &mut [T],
+    ) -> bool {
+        let can_shuffle = size_of::<T>() == 1 && has_shuffle(simd) && !self.stays.is_empty();
+        if can_shuffle {
             self.shuffle::<S, N>(
                 simd,
                 bytemuck::cast_slice(source),
                 bytemuck::cast_slice_mut(tile),
             );
             copy(&self.beyond, source, tile);
-        } else {
-            copy(&self.moved, source, tile);
         }
+        can_shuffle
     }
 
     #[inline(always)]
@@ -111,41 +124,8 @@ impl Shuffle {
 }
 
 #[inline(always)]
-fn copy<T: Copy>(moved: &[Moved], source: &[T], tile: &mut [T]) {
+pub(super) fn copy<T: Copy>(moved: &[Moved], source: &[T], tile: &mut [T]) {
     for &Moved { from, to } in moved {
         tile[usize::from(to)] = source[usize::from(from)];
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use itertools::iproduct;
-
-    use super::super::chunk::with_chunks;
-    use super::super::tile::Shape;
-    use super::*;
-    use crate::runtime::Kernel;
-    use crate::solve::vectors::with_simd;
-    use crate::{Solvable, Stones, Variant};
-
-    #[test]
-    fn shuffles_move_what_single_copies_do() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let captures = ["end", "immediate", "immediate --must 12"];
-        for (kernel, norm, capture) in iproduct!(Kernel::available(), 2..=33, captures) {
-            let game =
-                Stones::from_flags(&format!("--piles 2,{norm} --capture {capture}")).unwrap();
-            let shape = Shape::new(&game.space().unwrap());
-            for shuffle in [shape.transposition(), shape.placing_of_losses()] {
-                let [source, mut tile] =
-                    [(); _].map(|()| (0..shape.stride).map(|_| random.i8(..)).collect::<Vec<_>>());
-                let mut twin = tile.clone();
-                with_chunks!(shape.span, i8, N => with_simd!(kernel.level().unwrap(), simd => {
-                    shuffle.apply::<_, _, N>(simd, &source, &mut tile);
-                }));
-                copy(&shuffle.moved, &source, &mut twin);
-                assert_eq!(tile, twin, "{kernel}, a norm of {norm}, {capture}");
-            }
-        }
     }
 }

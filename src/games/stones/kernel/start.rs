@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use itertools::izip;
 
-use super::chunk::{known, with_chunks};
+use super::chunk::{cut, known, with_chunks};
 use super::graph::Graph;
 use super::order::Part;
 use super::scratch::{BATCH, Scratch};
@@ -66,10 +66,11 @@ impl<T: Cell> Starter<'_, T> {
         let living = half.living;
         let finder = graph.sources.finder(sources);
         for (member, node) in graph.nodes.all[nodes.clone()].iter().enumerate() {
-            if node.left(living).is_some() {
+            if let Some(left) = node.left(living) {
+                let cells = cut::<N>(span, graph.shape.cells_up_to(left.green));
                 let kinds = by_kind[member * per_node..].chunks_exact_mut(span);
                 for (tiles, least) in lists.leaving(first + member).zip(kinds) {
-                    sweeper.least(tiles.iter().map(finder), least);
+                    sweeper.least(tiles.iter().map(finder), &mut least[..cells]);
                 }
             }
         }
@@ -94,7 +95,8 @@ impl<T: Cell> Starter<'_, T> {
         for (member, node, losses) in izip!(0.., &graph.nodes.all[nodes.clone()], losses) {
             let Some(left) = node.left(living) else { continue };
             let tile = tile_of(member, side);
-            let ways_out = &mut open.ways_out[tile * span..][..span];
+            let ways_out =
+                &mut open.ways_out[tile * span..][..cut::<N>(span, shape.cells_up_to(left.green))];
             let can_be_short = shape.can_be_short(left.red);
             let masks = readings.masks_for(masks, left.red);
             let lays =

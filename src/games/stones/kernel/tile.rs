@@ -21,7 +21,7 @@ use crate::games::stones::Capture;
 use crate::games::stones::piles::{self, Counts, Piles};
 use crate::games::stones::space::StoneSpace;
 use crate::model::{BySide, Side};
-use crate::solve::vectors::{Cell, LANES};
+use crate::solve::vectors::{Cell, HALF, LANES};
 
 /// The number of a node's tile with `side` to move, among those of both sides.
 #[inline(always)]
@@ -66,7 +66,9 @@ impl Shape {
             Self { pile, outer, norm, must, hand, deepest, leftover, len: 0, span: 0, stride: 0 };
         shape.len = shape.row_start(norm);
         shape.span = span_covering(shape.row_start(norm - 1) + 1);
-        shape.stride = shape.span.max(shape.len).next_multiple_of(LANES);
+        // A transposition writes half a vector into the last row.
+        let written = shape.row_start(norm - 1) + HALF;
+        shape.stride = shape.span.max(shape.len).max(written).next_multiple_of(LANES);
         shape
     }
 
@@ -106,9 +108,16 @@ impl Shape {
 
     /// The captures that take so many of Red's stones: what the pile would hold if it stayed, and
     /// Green's stones in it afterwards.
-    fn captures(&self, red: usize) -> impl Iterator<Item = (Counts, usize)> + use<> {
+    pub(super) fn captures(&self, red: usize) -> impl Iterator<Item = (Counts, usize)> + use<> {
         let norm = self.norm;
         (0..=self.leftover).map(move |more| (Counts { red, green: norm - red + more }, more % norm))
+    }
+
+    /// The cells of the rows in which Green has at most so many stones, in a sheet or in the
+    /// opponent's tile.
+    #[inline(always)]
+    pub(super) fn cells_up_to(&self, green: usize) -> usize {
+        self.row_start(self.norm.min(green + 1))
     }
 
     /// Whether a side that has so many stones outside the other piles has a short hand in any cell.
@@ -140,16 +149,6 @@ impl Shape {
             }
             counts
         })
-    }
-
-    /// From a sheet to its tile. Taking a pile with only one's own stones stays in the tier, so the sheet has those values too.
-    pub(super) fn transposition(&self) -> Shuffle {
-        let moved =
-            |to, from| Moved { from: self.in_sheet(from) as u16, to: self.in_tile(to) as u16 };
-        let positions = self.states().map(|stones| moved(stones, stones));
-        let captures =
-            self.captures(0).map(|(stones, green)| moved(stones, Counts { red: 0, green }));
-        Shuffle::new(positions.chain(captures).collect(), self.span)
     }
 
     /// The values after Red has lost the pile: by the stones lost, from 1, and then by those that followed.
