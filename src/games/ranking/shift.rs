@@ -6,31 +6,71 @@ use rustc_hash::FxHashMap;
 
 use crate::games::ranking::halves::{Half, Halves, Unranking};
 use crate::runtime::threads;
+use crate::solve::vectors::HALF;
+
+/// A gather begins at a multiple of so many columns.
+pub(crate) const ALIGNMENT: usize = 64;
 
 /// A rank does not depend on a half's last count, so one shift serves every sum.
 pub(crate) enum Shift {
     /// Every column moves by this much, so a row is read as it lies.
     By(usize),
-    Table(Rising),
+    Table(Table),
 }
 
-/// Columns in rising order, as adding the same counts keeps them.
-pub(crate) struct Rising(Vec<u32>);
+/// Halves that differ only in their first two counts stay neighbours, so columns move in *runs*.
+pub(crate) struct Table {
+    columns: Vec<u32>,
+    /// None is longer than half a vector.
+    runs: Vec<Run>,
+    /// The run that each aligned column begins.
+    aligned: Vec<u32>,
+}
 
-impl Rising {
+/// A run's first column, and where that goes.
+#[derive(Clone, Copy)]
+struct Run {
+    from: u32,
+    to: u32,
+}
+
+impl Table {
     fn new(columns: Vec<u32>) -> Self {
         assert!(columns.is_sorted());
-        Self(columns)
+        let mut runs = Vec::new();
+        let mut aligned = Vec::new();
+        let mut from = 0;
+        for block in columns.chunks(ALIGNMENT) {
+            aligned.push(runs.len() as u32);
+            for run in block.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.chunks(HALF)) {
+                runs.push(Run { from, to: run[0] });
+                from += run.len() as u32;
+            }
+        }
+        runs.shrink_to_fit();
+        Self { columns, runs, aligned }
     }
 
+    /// Each run is copied with the cells after it, which the next one writes again.
     #[inline(always)]
     #[expect(unsafe_code)]
     fn gather<T: Copy>(&self, row: &[T], columns: Range<usize>, out: &mut [T]) {
-        let columns = &self.0[columns];
-        assert!(columns.last().is_none_or(|&last| (last as usize) < row.len()));
-        for (cell, &column) in out.iter_mut().zip(columns) {
-            // SAFETY: `new` has checked that the columns rise, and the last one is inside `row`.
-            *cell = unsafe { *row.get_unchecked(column as usize) };
+        let Range { start, end } = columns;
+        assert!(start < end && start.is_multiple_of(ALIGNMENT));
+        assert!(
+            end - start + HALF <= out.len() && self.columns[end - 1] as usize + HALF <= row.len()
+        );
+        for &Run { from, to } in &self.runs[self.aligned[start / ALIGNMENT] as usize..] {
+            if from as usize >= end {
+                break;
+            }
+            let at = from as usize - start;
+            // SAFETY: the run begins at one of `columns`, and `new` has checked that they go to rising
+            // places. So it begins no later than the last, which has half a vector in both slices.
+            unsafe {
+                let cells = row.get_unchecked(to as usize..to as usize + HALF);
+                out.get_unchecked_mut(at..at + HALF).copy_from_slice(cells);
+            }
         }
     }
 }
@@ -40,12 +80,12 @@ impl Shift {
     pub(crate) fn of(&self, column: usize) -> usize {
         match self {
             Self::By(by) => column + by,
-            Self::Table(table) => table.0[column] as usize,
+            Self::Table(table) => table.columns[column] as usize,
         }
     }
 
-    /// The cells of `row` that `columns` move to, and then at least as many of any value as
-    /// `spare` has beyond them. `row` must have those too.
+    /// The cells of `row` that `columns` move to, and then any others, up to half a vector less than
+    /// `spare` has. `row` must have that many too, and half a vector more than those of the columns.
     #[inline(always)]
     pub(crate) fn gather<'a, T: Copy>(
         &self,
@@ -53,11 +93,12 @@ impl Shift {
         columns: Range<usize>,
         spare: &'a mut [T],
     ) -> &'a [T] {
+        let len = spare.len() - HALF;
         match self {
-            Self::By(by) => &row[columns.start + by..][..spare.len()],
+            Self::By(by) => &row[columns.start + by..][..len],
             Self::Table(table) => {
                 table.gather(row, columns, spare);
-                spare
+                &spare[..len]
             }
         }
     }
@@ -89,7 +130,7 @@ impl Shifts {
             if table.array_windows().all(|[a, b]| a + 1 == *b) {
                 Shift::By(table.first().map_or(0, |&first| first as usize))
             } else {
-                Shift::Table(Rising::new(table))
+                Shift::Table(Table::new(table))
             }
         };
         threads::map(&all, shift)

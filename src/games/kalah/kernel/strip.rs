@@ -17,13 +17,14 @@ use fearless_simd::prelude::*;
 
 use super::sowings::{Banking, Sowings, Step};
 use crate::games::ranking::halves::{Halves, Ranked};
+use crate::games::ranking::shift;
 use crate::model::ByRole;
 use crate::runtime::buffer::prefetch;
 use crate::solve::transpose::transposed;
 use crate::solve::vectors::{Cell, HALF, LANES};
 
 /// The columns of a strip, but for the last.
-pub(super) const WIDTH: usize = 2 * LANES;
+pub(super) const WIDTH: usize = shift::ALIGNMENT;
 /// So many cells ahead, a row that is transposed is fetched.
 const AHEAD: usize = 128;
 
@@ -80,7 +81,7 @@ impl<'a, T: Cell> Strip<'a, T> {
         let columns = self.halves.count(self.halves.right, opponent);
         let shift = &self.sowings.shifts[banking.shift];
         let gain = T::splat(simd, banking.banked as i32);
-        let mut spare = [T::of(0); WIDTH];
+        let mut spare = [T::of(0); WIDTH + HALF];
         for &Step { from, to } in steps {
             let after =
                 shift.gather(&matrix[to as usize * columns..], self.columns.clone(), &mut spare);

@@ -1,269 +1,190 @@
-//! Settles the layouts whose value depends on others in the same tier.
+//! Settles the open layouts, whose values depend on others in the same tier.
 //!
-//! A ban takes away one carry, so a layout's [`Entry`] answers for all its flags: the value, the
-//! carry that earns it, and the value without that carry. Entries start at the value of endless
-//! play and only move away from it, so threads may update them in any order.
+//! A move to a layout that is not open has its value at once, and most do. The others are kept as
+//! edges, and swept until no entry changes. Entries start at the value of endless play and only move
+//! away from it, so threads may update them in any order.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32};
 
-use super::scan::Edge;
-use super::tiles::Tile;
-use crate::error::Result;
-use crate::games::purses::Passing;
-use crate::games::purses::flags::CostlyBan;
-use crate::runtime::buffer::Buffer;
+use bytemuck::{Pod, Zeroable};
+
+use super::entry::{Entry, NONE, Tally, Terms};
+use super::numbering::{Marks, Numbering};
+use super::scan::Move;
 use crate::solve::vectors::Cell;
 
-/// Below every value.
-const NONE: i32 = -2047;
-
-/// One word, so that no thread sees half of it: `| best: 12 | second: 12 | carry: 8 |`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Entry(u32);
-
-impl Entry {
-    #[inline(always)]
-    fn new(best: i32, second: i32, carry: u8) -> Self {
-        let ban_costs = (carry != 0) & (best != second);
-        let second = select_unpredictable(ban_costs, second, best);
-        let carry = select_unpredictable(ban_costs, carry, 0);
-        Self((best << 20) as u32 | ((second as u32 & 0xfff) << 8) | u32::from(carry))
-    }
-
-    #[inline(always)]
-    fn at(entries: &[AtomicU32], layout: u32) -> Self {
-        Self(entries[layout as usize].load(Relaxed))
-    }
-
-    #[inline(always)]
-    fn best(self) -> i32 {
-        self.0 as i32 >> 20
-    }
-
-    #[inline(always)]
-    fn carry(self) -> u8 {
-        self.0 as u8
-    }
-
-    /// The value when the carry of this code is banned.
-    #[inline(always)]
-    fn under(self, ban: u8) -> i32 {
-        (self.0 << (12 * u32::from(ban == self.carry()))) as i32 >> 20
-    }
+/// The entry of an open layout, by its number, after a sweep has changed it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Change {
+    pub number: u32,
+    pub entry: Entry,
 }
 
-/// The entries of a tier, and the sweep in which each last changed.
-pub(super) struct Entries {
-    entries: Buffer<AtomicU32>,
-    changed: Buffer<AtomicU8>,
-    /// It wraps round, which at worst adds needless updates.
-    sweep: u8,
-}
+/// The numbers that the last sweep changed, and a few more. With few changes it fits the fastest cache.
+pub(super) struct Changed(Vec<u64>);
 
-impl Entries {
-    pub(super) fn new(layouts: usize) -> Result<Self> {
-        Ok(Self { entries: Buffer::zeroed(layouts)?, changed: Buffer::zeroed(layouts)?, sweep: 0 })
-    }
+impl Changed {
+    /// For each change there are so many bits, or one for every number if that is less.
+    const SPARSENESS: usize = 512;
 
-    /// Some entries, for another rank.
-    pub(super) fn pack(&self, layouts: Range<usize>) -> Vec<u32> {
-        self.entries[layouts].iter().map(|entry| entry.load(Relaxed)).collect()
-    }
-
-    pub(super) fn unpack(&self, first: usize, packed: &[u32]) {
-        self.entries[first..]
-            .iter()
-            .zip(packed)
-            .for_each(|(entry, &word)| entry.store(word, Relaxed));
-    }
-
-    /// Takes in what another rank's sweep has [changed](Open::changes).
-    pub(super) fn apply(&self, changes: &[[u32; 2]]) {
-        for &[layout, word] in changes {
-            self.entries[layout as usize].store(word, Relaxed);
-            self.changed[layout as usize].store(self.sweep, Relaxed);
+    pub(super) fn new(changes: &[Change], numbers: usize) -> Self {
+        let bits = numbers.min(Self::SPARSENESS * changes.len());
+        let mut words = vec![0; bits.div_ceil(64).next_power_of_two()];
+        let last = words.len() - 1;
+        for change in changes {
+            words[(change.number as usize / 64) & last] |= 1 << (change.number % 64);
         }
+        Self(words)
     }
 
-    pub(super) fn begin_sweep(&mut self) {
-        self.sweep = self.sweep.wrapping_add(1);
+    /// The place of the first of some numbers that may have changed.
+    #[inline(always)]
+    fn first_in(&self, numbers: &[u32]) -> Option<usize> {
+        let last = self.0.len() - 1;
+        let words = &self.0[..=last];
+        let may_have = |number: u32| words[(number as usize / 64) & last] >> (number % 64) & 1 == 1;
+        let mut skipped = 0;
+        for numbers in numbers.as_chunks::<8>().0 {
+            for (at, &number) in numbers.iter().enumerate() {
+                if may_have(number) {
+                    return Some(skipped + at);
+                }
+            }
+            skipped += numbers.len();
+        }
+        Some(skipped + numbers[skipped..].iter().position(|&number| may_have(number))?)
     }
 }
 
+/// An open layout that has edges.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    layout: u32,
-    mirror: u32,
-    first_edge: u32,
-    way_out: i16,
-    edges: u16,
+    number: u32,
+    /// The entry of its other moves.
+    settled: u32,
+    edges_end: u32,
 }
 
-/// For a layout of the tile at hand: first the number of its edges, and then where the next goes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
-    edge: u32,
-    node: u32,
-}
-
-/// The open layouts of one task, in order, with their edges.
-pub(super) struct Open {
-    may_pass: bool,
+/// The nodes of one task, in order, and their edges.
+pub(super) struct Cycles {
     nodes: Vec<Node>,
-    edges: Vec<Edge>,
+    /// By edge, the number that it leads to, and the place of its node.
+    targets: Vec<u32>,
+    owners: Vec<u32>,
+    terms: Vec<Terms>,
 }
 
-impl Open {
-    pub(super) fn new(passing: Passing) -> Self {
-        Self { may_pass: passing == Passing::Free, nodes: Vec::new(), edges: Vec::new() }
-    }
-
-    /// Adds a tile, and gives all its layouts their first entries. `slots` is scratch space.
-    pub(super) fn add<T: Cell>(
-        &mut self,
-        tile: &Tile,
+impl Cycles {
+    /// Gives the open layouts of a task their first `entries`, which begin at the task's first number.
+    #[inline(always)]
+    pub(super) fn new<T: Cell>(
+        open: &Marks,
+        mut moves: Vec<Move>,
         ways_out: &[T],
-        found: &[Edge],
-        entries: &Entries,
-        slots: &mut Vec<Slot>,
-    ) {
-        slots.clear();
-        slots.resize(tile.len(), Slot::default());
-        let slots = &mut slots[..];
-        for edge in found {
-            slots[edge.from as usize].edge += 1;
+        numbering: &Numbering,
+        first_number: usize,
+        entries: &[AtomicU32],
+    ) -> Self {
+        let mut settled = Vec::with_capacity(entries.len());
+        open.for_each(
+            #[inline(always)]
+            |layout| settled.push(Tally::of(ways_out[layout].into())),
+        );
+        // Every move is written down, and only one to an open layout is kept: that needs no branch.
+        let mut len = 0;
+        for at in 0..moves.len() {
+            let Move { from, to, way_out, terms } = moves[at];
+            let from = numbering.number(from as usize) - first_number as u32;
+            let is_open = numbering.is_open(to as usize);
+            let tally = &mut settled[from as usize];
+            *tally =
+                tally.with(select_unpredictable(is_open, NONE, terms.value(way_out)), terms.carry);
+            moves[len] = Move { from, to: numbering.number(to as usize), way_out, terms };
+            len += usize::from(is_open);
         }
-
-        let may_pass = self.may_pass;
-        let entries = &entries.entries[tile.start..];
-        let ways_out = &ways_out[tile.start..];
-        let mut first_edge = self.edges.len() as u32;
-        let mut count = self.nodes.len();
-        // Every layout is written as a node, and only an open one is kept: that needs no branch.
-        self.nodes.resize(count + tile.len(), Node::default());
-        let nodes = &mut self.nodes[..];
-        tile.for_each_cell(|at, row, column| {
-            let way_out = ways_out[at].widened();
-            let edges = slots[at].edge;
-            let is_open = (edges > 0) | (may_pass & (way_out < 0));
-            let first = select_unpredictable(is_open, way_out.max(0), way_out);
-            entries[at].store(Entry::new(first, first, 0).0, Relaxed);
-            nodes[count] = Node {
-                layout: (tile.start + at) as u32,
-                mirror: tile.mirror(row, column) as u32,
-                first_edge,
-                way_out: way_out.max(NONE) as i16,
-                edges: edges as u16,
-            };
-            slots[at] = Slot { edge: first_edge, node: count as u32 };
-            first_edge += edges;
-            count += usize::from(is_open);
-        });
-        self.nodes.truncate(count);
-
-        self.edges.resize(first_edge as usize, Edge::default());
-        for edge in found {
-            let slot = &mut slots[edge.from as usize];
-            self.edges[slot.edge as usize] = Edge { from: slot.node, ..*edge };
-            slot.edge += 1;
+        moves.truncate(len);
+        let mut edges = vec![0; settled.len()];
+        len = 0;
+        for at in 0..moves.len() {
+            let step = moves[at];
+            let is_useful = step.terms.value(step.way_out) > settled[step.from as usize].second();
+            edges[step.from as usize] += u32::from(is_useful);
+            moves[len] = step;
+            len += usize::from(is_useful);
         }
-    }
+        moves.truncate(len);
 
-    pub(super) fn shrunk(mut self) -> Self {
-        self.nodes.shrink_to_fit();
-        self.edges.shrink_to_fit();
-        self
-    }
-
-    /// Updates every node, and says whether any changed.
-    pub(super) fn sweep_all(&self, entries: &Entries) -> bool {
-        let mut any = false;
-        for node in &self.nodes {
-            any |= self.update(node, entries);
+        // Likewise, only a layout with edges stays a node.
+        let mut nodes = vec![Node::default(); settled.len() + 1];
+        len = 0;
+        let mut edges_end = 0;
+        for (at, (&settled, edges)) in settled.iter().zip(&mut edges).enumerate() {
+            let has_edges = *edges > 0;
+            let endless = select_unpredictable(has_edges, 0, NONE);
+            entries[at].store(settled.with(endless, 0).entry().0, Relaxed);
+            nodes[len] =
+                Node { number: (first_number + at) as u32, settled: settled.entry().0, edges_end };
+            edges_end += *edges;
+            *edges = len as u32;
+            len += usize::from(has_edges);
         }
-        any
-    }
-
-    /// The same for the nodes that read an entry which changed in this sweep or the last.
-    pub(super) fn sweep_stale(&self, entries: &Entries) -> bool {
-        let sweep = entries.sweep;
-        let changed = &*entries.changed;
-        let is_fresh =
-            |layout: u32| sweep.wrapping_sub(changed[layout as usize].load(Relaxed)) <= 1;
-        let mut any = false;
-        let mut last_updated = u32::MAX;
-        for edge in &self.edges {
-            if is_fresh(edge.to) && edge.from != last_updated {
-                any |= self.update(&self.nodes[edge.from as usize], entries);
-                last_updated = edge.from;
-            }
+        let mut cycles = Self {
+            nodes: nodes[..len].to_vec(),
+            targets: vec![0; moves.len()],
+            owners: vec![0; moves.len()],
+            terms: vec![Terms::default(); moves.len()],
+        };
+        for step in moves {
+            cycles.add_edge(edges[step.from as usize], step);
         }
-        if self.may_pass {
-            for node in self.nodes.iter().filter(|node| (node.way_out < 0) & is_fresh(node.mirror))
-            {
-                any |= self.update(node, entries);
-            }
-        }
-        any
-    }
-
-    /// The layouts and the entries that this sweep has changed.
-    pub(super) fn changes(&self, entries: &Entries) -> Vec<[u32; 2]> {
-        let layouts = self.nodes.iter().map(|node| node.layout);
-        let changed = layouts
-            .filter(|&layout| entries.changed[layout as usize].load(Relaxed) == entries.sweep);
-        changed.map(|layout| [layout, Entry::at(&entries.entries, layout).0]).collect()
-    }
-
-    /// Says whether the node's entry changed.
-    #[inline(always)]
-    fn update(&self, node: &Node, entries: &Entries) -> bool {
-        let new = self.entry(node, &entries.entries);
-        let own = &entries.entries[node.layout as usize];
-        let differs = new.0 != own.load(Relaxed);
-        if differs {
-            own.store(new.0, Relaxed);
-            entries.changed[node.layout as usize].store(entries.sweep, Relaxed);
-        }
-        differs
+        cycles
     }
 
     #[inline(always)]
-    fn entry(&self, node: &Node, entries: &[AtomicU32]) -> Entry {
-        // The opponent answers a pass with his best move, or with a pass that ends the game.
-        let pass =
-            if self.may_pass { -Entry::at(entries, node.mirror).best().max(0) } else { NONE };
-        let mut best = pass.max(node.way_out.into());
-        let mut second = best;
-        let mut carry = 0;
-        for edge in &self.edges[node.first_edge as usize..][..node.edges.into()] {
-            let value = -Entry::at(entries, edge.to).under(edge.ban);
-            carry = select_unpredictable(value > best, edge.carry, carry);
-            second = second.max(best.min(value));
-            best = best.max(value);
-        }
-        Entry::new(best, second, carry)
+    fn add_edge(&mut self, owner: u32, step: Move) {
+        let end = &mut self.nodes[owner as usize].edges_end;
+        self.targets[*end as usize] = step.to;
+        self.owners[*end as usize] = owner;
+        self.terms[*end as usize] = step.terms;
+        *end += 1;
     }
 
-    /// Writes the settled values into the task's cells, which begin at layout `first`.
-    pub(super) fn conclude<T: Cell>(
-        self,
-        entries: &Entries,
-        first: usize,
-        cells: &mut [T],
-    ) -> Vec<CostlyBan> {
-        let mut bans = Vec::new();
-        for Node { layout, .. } in self.nodes {
-            let entry = Entry::at(&entries.entries, layout);
-            cells[layout as usize - first] = T::of(entry.best());
-            if entry.carry() != 0 {
-                let loss = (entry.best() - entry.under(entry.carry())) as i16;
-                bans.push(CostlyBan { layout, carry: entry.carry().into(), loss });
+    /// Updates the nodes that read a changed entry, or in the first sweep all.
+    #[inline(always)]
+    pub(super) fn sweep(&self, changed: Option<&Changed>, entries: &[AtomicU32]) -> Vec<Change> {
+        let mut changes = Vec::new();
+        let Some(changed) = changed else {
+            for node in 0..self.nodes.len() {
+                self.update(node, entries, &mut changes);
             }
+            return changes;
+        };
+        let mut next = 0;
+        while let Some(skipped) = changed.first_in(&self.targets[next..]) {
+            let node = self.owners[next + skipped] as usize;
+            self.update(node, entries, &mut changes);
+            next = self.nodes[node].edges_end as usize;
         }
-        bans
+        changes
+    }
+
+    #[inline(always)]
+    fn update(&self, node: usize, entries: &[AtomicU32], changes: &mut Vec<Change>) {
+        let Node { number, settled, edges_end } = self.nodes[node];
+        let first = node.checked_sub(1).map_or(0, |earlier| self.nodes[earlier].edges_end);
+        let edges = first as usize..edges_end as usize;
+        let mut tally = Entry(settled).tally();
+        for (&to, terms) in self.targets[edges.clone()].iter().zip(&self.terms[edges]) {
+            let after = Entry(entries[to as usize].load(Relaxed)).under(terms.ban);
+            tally = tally.with(terms.value(after), terms.carry);
+        }
+        let entry = tally.entry();
+        if entry.0 != entries[number as usize].load(Relaxed) {
+            entries[number as usize].store(entry.0, Relaxed);
+            changes.push(Change { number, entry });
+        }
     }
 }

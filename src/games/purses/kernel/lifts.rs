@@ -30,7 +30,7 @@ pub(super) struct Lift {
     /// What it adds to Red's purse, less what it adds to Green's.
     pub gain: i32,
     /// For a carry that may not be undone, if its target is empty.
-    pub carry: Option<Carry>,
+    carry: Option<Carry>,
 }
 
 /// The moves with some number of coins from one purse.
@@ -131,6 +131,12 @@ impl Lift {
             gain: i32::from(added[0] - added[len + 1]),
             carry,
         }
+    }
+
+    /// Its carry, if that can be banned and can leave a ban: unless its target is known to have coins.
+    #[inline(always)]
+    pub(super) fn bannable(&self, halves: &Halves, left: &Left) -> Option<Carry> {
+        self.carry.filter(|carry| carry.to > halves.left || left.coins[carry.to - 1] == 0)
     }
 
     /// The row that this move takes a row of `block` to.

@@ -4,7 +4,9 @@
 //! values with Green to move as the digest.
 
 mod cycles;
+mod entry;
 mod lifts;
+mod numbering;
 mod scan;
 mod tier;
 mod tiles;
@@ -15,9 +17,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use itertools::iproduct;
-use parking_lot::Mutex;
 
-use self::cycles::Entries;
 use self::lifts::Lifts;
 use self::tier::{StageTwo, TierPass};
 use super::flags::{CostlyBan, after_passes, banned_carry};
@@ -49,12 +49,12 @@ const VALUES: BySide<Slice> = BySide { red: Slice::Values, green: Slice::Digest(
 
 /// More than the share of the layouts that have a costly ban.
 const COSTLY_SHARE: f64 = 0.125;
-/// The bytes of a layout's workspace that are not its entry, and so are free while lower tiers are read.
-const IDLE_BYTES: f64 = 7.0;
+/// The bytes of workspace that a layout takes beside its edges.
+const LAYOUT_BYTES: f64 = 6.0;
 /// About the share of their bytes that the tiers take on disk.
 const SPILLED_SHARE: f64 = 0.5;
 
-/// The edges for each layout of a tier. It is fitted to runs: the fewer coins a purse has, the fewer
+/// The edges for each layout of a tier, before it is tightened. It is fitted to runs: the fewer coins a purse has, the fewer
 /// moves bank one and the more stay open.
 fn edges(game: &Purses, coins: usize) -> f64 {
     let purses = game.len() as f64;
@@ -72,16 +72,16 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
         return Ok(Footprint { stored, ..Footprint::default() });
     }
     let [stored, largest] = [positions, top].map(|layouts| 2.0 * layouts * cell_size(coins));
-    // An open layout takes 12 bytes, and so does an edge.
-    let workspace = top * (12.0 + 12.0 * edges(plan.game(), coins));
+    // Fitted to runs too. The fewer the edges, the smaller the share that tightening leaves.
+    let edges = edges(plan.game(), coins);
+    let workspace = top * (LAYOUT_BYTES + edges.powi(2).min(90.0 + 2.0 * edges));
     if top > f64::from(u32::MAX) {
         return Err(Error::past_numbering(positions, stored + workspace));
     }
-    let idle = IDLE_BYTES * top;
     let readers = coins as f64 / (plan.game().len() + 1) as f64;
     Ok(Footprint {
         workspace,
-        idle,
+        idle: workspace,
         readers,
         ..Footprint::of_tiers(stored, largest, SPILLED_SHARE)
     })
@@ -107,20 +107,12 @@ struct PurseSolver<T> {
     space: Arc<PurseSpace>,
     level: Level,
     lifts: Lifts,
-    /// While stage two is solved, room for the entries of its largest tier.
-    entries: Mutex<Option<Entries>>,
     cell: PhantomData<T>,
 }
 
 impl<T: Cell> PurseSolver<T> {
     fn new(space: Arc<PurseSpace>, level: Level) -> Self {
-        Self {
-            lifts: Lifts::new(&space),
-            space,
-            level,
-            entries: Mutex::default(),
-            cell: PhantomData,
-        }
+        Self { lifts: Lifts::new(&space), space, level, cell: PhantomData }
     }
 
     fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> TierPass<'a> {
@@ -137,13 +129,7 @@ impl<T: Cell> PurseSolver<T> {
             pass.raise_ways_out(&lower, &mut ways_out, std::mem::take(&mut is_first))
         })?;
 
-        let kept = self.entries.lock().take();
-        let largest = self.space.listed(self.space.halves.limit) as usize;
-        let mut entries = kept.map_or_else(|| Entries::new(largest), Ok)?;
-        let StageTwo { values, bans } = pass.stage_two(ways_out, &mut entries)?;
-        if coins < self.space.halves.limit {
-            *self.entries.lock() = Some(entries);
-        }
+        let StageTwo { values, bans } = pass.stage_two(ways_out)?;
         Ok(SolvedTier::default()
             .with(VALUES.red, T::into_cells(values.red))
             .with(VALUES.green, T::into_cells(values.green))
@@ -260,9 +246,5 @@ impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
             store.view(Slice::Flags.of(tier))
         })
         .map(Some)
-    }
-
-    fn release(&self) {
-        self.entries.lock().take();
     }
 }

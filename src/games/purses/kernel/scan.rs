@@ -12,24 +12,25 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use itertools::izip;
 
+use super::entry::Terms;
 use super::lifts::{Carry, Choices, Left, Lift, Lifts};
 use super::tiles::{Block, Row, Strided, Tile};
 use crate::games::purses::flags::carry_code;
 use crate::games::ranking::halves::Halves;
 use crate::model::{BySide, Side};
-use crate::solve::vectors::{Cell, LANES};
+use crate::solve::transpose::{strided, transpose};
+use crate::solve::vectors::{Cell, HALF, LANES};
 
 /// A move that stays in the tier.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Edge {
-    /// The layout's place in its tile, and later its number among the open ones.
+#[derive(Clone, Copy)]
+pub(super) struct Move {
     pub from: u32,
-    /// The layout that the opponent gets, as he sees it.
+    /// The layout that the opponent gets, as he sees it, and his best way out of it.
     pub to: u32,
-    /// If the move may not be undone: its code, and that of the carry that it bans. Otherwise 0.
-    pub carry: u8,
-    pub ban: u8,
+    pub way_out: i16,
+    pub terms: Terms,
 }
 
 /// A tile for Red, or its mirror image for Green.
@@ -42,17 +43,35 @@ struct View {
     purses: usize,
 }
 
+/// Which moves a pass tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moves {
+    Banking,
+    Inner,
+    /// The inner moves that no ban can forbid.
+    NeverBanned,
+}
+
+/// What such a pass keeps from one tile to the next.
+#[derive(Default)]
+pub(super) struct Scratch<T> {
+    /// By the rows of each side's view, in whole vectors.
+    best: BySide<Vec<T>>,
+    transposed: Vec<T>,
+}
+
 pub(super) struct Scanner<'a, S, T> {
     simd: S,
     halves: &'a Halves,
     lifts: &'a Lifts,
     gathered: Vec<T>,
+    useful: Vec<u32>,
 }
 
 impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
     #[inline(always)]
     pub(super) fn new(simd: S, halves: &'a Halves, lifts: &'a Lifts) -> Self {
-        Self { simd, halves, lifts, gathered: Vec::new() }
+        Self { simd, halves, lifts, gathered: Vec::new(), useful: Vec::new() }
     }
 
     #[inline(always)]
@@ -69,7 +88,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
                 purses: self.halves.right,
             },
         };
-        self.gathered.resize(view.columns.len().next_multiple_of(LANES), T::of(0));
+        self.gathered.resize(view.columns.len().next_multiple_of(LANES) + HALF, T::of(0));
         view
     }
 
@@ -107,22 +126,24 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// Raises each layout to its best move that banks a coin. `lower` has some of the tiers below,
-    /// with Red and with Green to move, and moves to the others are left out.
+    /// Raises each layout to the best of some moves. `tiers` has the cells that they lead to, by their
+    /// coins and with each side to move, and moves to other tiers are left out.
     #[inline(always)]
-    pub(super) fn ways_out(
+    pub(super) fn raise_by(
         &mut self,
+        moves: Moves,
         tile: &Tile,
-        lower: &[Option<BySide<&[T]>>],
+        tiers: &[Option<BySide<&[T]>>],
         out: &mut [T],
-        best: &mut BySide<Vec<T>>,
+        scratch: &mut Scratch<T>,
     ) {
+        let Scratch { best, transposed } = scratch;
         let simd = self.simd;
         let mut strides = BySide::both(0);
         for side in Side::BOTH {
             let view = self.view(tile, side);
             let sign = if side == Side::Red { 1 } else { -1 };
-            let stride = self.gathered.len();
+            let stride = view.columns.len().next_multiple_of(LANES);
             strides[side] = stride;
             let best = &mut best[side];
             best.clear();
@@ -130,21 +151,58 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
             for (row, best) in view.rows.clone().zip(best.chunks_exact_mut(stride)) {
                 let left = self.left(view.block, row);
                 for choices in self.choices(&view, &left) {
-                    for lift in &choices.banking {
+                    for lift in
+                        if moves == Moves::Banking { &choices.banking } else { &choices.inner }
+                    {
+                        if moves == Moves::NeverBanned
+                            && lift.bannable(self.halves, &left).is_some()
+                        {
+                            continue;
+                        }
                         let target = lift.target(self.halves, view.block, &left);
-                        let Some(tier) = &lower[target.block.total] else { continue };
+                        let Some(tier) = &tiers[target.block.total] else { continue };
                         let after = self.after(&view, lift, target, tier[!side]);
                         Self::raise(simd, best, sign * lift.gain, after);
                     }
                 }
             }
         }
-        let BySide { red, green } = BySide::from_fn(|side| &best[side][..]);
-        tile.for_each_cell(|at, row, column| {
-            out[at] = out[at]
-                .max(red[row * strides.red + column])
-                .max(green[column * strides.green + row]);
-        });
+        let rows = tile.rows.len();
+        transposed.resize(out.len(), T::of(0));
+        transpose(
+            simd,
+            strided(&best.green[..], tile.columns, strides.green),
+            strided(&mut transposed[..], rows, tile.columns),
+        );
+        let greens = transposed.chunks_exact(tile.columns);
+        for (out, red, green) in
+            izip!(out.chunks_exact_mut(tile.columns), best.red.chunks_exact(strides.red), greens)
+        {
+            for (out, &red, &green) in izip!(out, red, green) {
+                *out = (*out).max(red).max(green);
+            }
+        }
+    }
+
+    /// Finds the passes that can matter. A pass is worth at most 0.
+    #[inline(always)]
+    pub(super) fn useful_passes(&self, tile: &Tile, ways_out: BySide<&[T]>, found: &mut Vec<Move>) {
+        let zero = T::splat(self.simd, 0);
+        for row in 0..tile.rows.len() {
+            for column in (0..tile.columns).step_by(LANES) {
+                let first = tile.start + row * tile.columns + column;
+                let hoped = zero - T::load(self.simd, &ways_out.green[first..]).max(zero);
+                let inside = u64::MAX >> (u64::BITS as usize - LANES.min(tile.columns - column));
+                let useful =
+                    hoped.simd_gt(T::load(self.simd, &ways_out.red[first..])).to_bitmask() & inside;
+                found.extend(ones(useful).map(|at| Move {
+                    from: (first + at) as u32,
+                    to: tile.mirror(row, column + at) as u32,
+                    way_out: ways_out.green[first + at].into(),
+                    terms: Terms::PASS,
+                }));
+            }
+        }
     }
 
     /// Finds the moves inside the tier that can matter: those after which the opponent's way out
@@ -154,9 +212,10 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         &mut self,
         tile: &Tile,
         ways_out: BySide<&[T]>,
-        found: &mut Vec<Edge>,
+        found: &mut Vec<Move>,
     ) {
         let Self { simd, halves, lifts, .. } = *self;
+        let mut useful = std::mem::take(&mut self.useful);
         for side in Side::BOTH {
             let view = self.view(tile, side);
             let columns = view.columns.len();
@@ -164,41 +223,45 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
                 let left = self.left(view.block, number);
                 let first = Row { block: view.block, number }.cells(halves).at(view.columns.start);
                 let own = &ways_out[side][first..];
+                let row = Row { block: view.block, number };
                 let from = match side {
-                    Side::Red => {
-                        Strided { first: (number - tile.rows.start) * tile.columns, step: 1 }
-                    }
-                    Side::Green => Strided { first: number, step: tile.columns },
+                    Side::Red => row.cells(halves),
+                    Side::Green => row.mirror_cells(halves),
                 };
                 for choices in self.choices(&view, &left) {
                     for lift in &choices.inner {
                         let target = lift.target(halves, view.block, &left);
                         let after = self.after(&view, lift, target, ways_out[!side]);
-                        for at in (0..columns).step_by(2 * LANES) {
-                            let inside = u64::MAX >> (2 * LANES).saturating_sub(columns - at);
-                            let useful = Self::beats(simd, &after[at..], &own[at..]) & inside;
-                            if useful != 0 {
-                                let edges = Edges::new(halves, &view, &left, lift, from, target);
-                                edges.push(lifts, at, useful, found);
-                            }
+                        useful.clear();
+                        Self::beaten(simd, after, own, &mut useful);
+                        let len = useful.partition_point(|&at| (at as usize) < columns);
+                        if len > 0 {
+                            Edges::new(halves, &view, &left, lift, from, target).push(
+                                lifts,
+                                &useful[..len],
+                                after,
+                                found,
+                            );
                         }
                     }
                 }
             }
         }
+        self.useful = useful;
     }
 
-    /// A bit for each cell of up to two vectors, set where the negation of `after` is above `own`.
+    /// Lists the places where the negation of `after`, which has whole vectors, is above `own`.
     #[inline(always)]
-    fn beats(simd: S, after: &[T], own: &[T]) -> u64 {
-        let mut bits = 0;
-        for at in [0, LANES] {
-            if at < after.len() {
-                let hoped = T::splat(simd, 0) - T::load(simd, &after[at..]);
-                bits |= hoped.simd_gt(T::load(simd, &own[at..])).to_bitmask() << at;
+    fn beaten(simd: S, after: &[T], own: &[T], places: &mut Vec<u32>) {
+        let zero = T::splat(simd, 0);
+        let own = own[..after.len()].as_chunks::<LANES>().0;
+        for (first, after, own) in izip!((0..).step_by(LANES), after.as_chunks::<LANES>().0, own) {
+            let mut bits = (zero - T::load(simd, after)).simd_gt(T::load(simd, own)).to_bitmask();
+            while bits != 0 {
+                places.push(first + bits.trailing_zeros());
+                bits &= bits - 1;
             }
         }
-        bits
     }
 
     /// The value of each layout's best placement, given the tier with one coin more.
@@ -214,7 +277,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         let view = self.view(tile, Side::Red);
         for (row, out) in view.rows.clone().zip(out.chunks_exact_mut(tile.columns)) {
             best.clear();
-            best.resize(self.gathered.len(), -T::LIMIT);
+            best.resize(tile.columns.next_multiple_of(LANES), -T::LIMIT);
             let left = self.left(view.block, row);
             for lift in &lifts.placements {
                 let target = lift.target(self.halves, view.block, &left);
@@ -229,13 +292,12 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
 struct Edges<'a> {
     view: &'a View,
     shift: usize,
-    /// The places in the tile of the view's columns, and the layouts that those of the target row
-    /// give the opponent.
+    /// The layouts of the row's columns, and those that the columns of the target row give the
+    /// opponent.
     from: Strided,
     to: Strided,
-    /// The codes of the carry and of its ban, or 0 if it is known that no ban arises.
-    carry: u8,
-    ban: u8,
+    /// Those of a move that leaves a ban, unless it is known that none does.
+    terms: Terms,
     /// The place in the right half that must be empty for a ban.
     unless_coins_at: Option<usize>,
 }
@@ -254,39 +316,50 @@ impl<'a> Edges<'a> {
             Side::Red => target.mirror_cells(halves),
             Side::Green => target.cells(halves),
         };
-        let mut edges =
-            Self { view, shift: lift.shift, from, to, carry: 0, ban: 0, unless_coins_at: None };
-        if let Some(Carry { from, to }) = lift.carry
-            && (to > halves.left || left.coins[to - 1] == 0)
-        {
+        let mut edges = Self {
+            view,
+            shift: lift.shift,
+            from,
+            to,
+            terms: Terms::default(),
+            unless_coins_at: None,
+        };
+        if let Some(Carry { from, to }) = lift.bannable(halves, left) {
             let mirrored = |purse| halves.left + halves.right + 1 - purse;
             // Each code is in the view of the side that would make that carry.
             let own = |purse| if view.side == Side::Red { purse } else { mirrored(purse) };
-            edges.carry = carry_code(own(from), own(to));
-            edges.ban = carry_code(mirrored(own(to)), mirrored(own(from)));
+            edges.terms.carry = carry_code(own(from), own(to));
+            edges.terms.ban = carry_code(mirrored(own(to)), mirrored(own(from)));
             edges.unless_coins_at = (to > halves.left).then(|| mirrored(to) - 1);
         }
         edges
     }
 
-    /// Adds an edge for each bit of `useful`, which counts the view's columns from `first`.
+    /// Adds a move for each of some places among the view's columns.
     #[inline(always)]
-    fn push(&self, lifts: &Lifts, first: usize, mut useful: u64, found: &mut Vec<Edge>) {
+    fn push<T: Cell>(&self, lifts: &Lifts, places: &[u32], after: &[T], found: &mut Vec<Move>) {
         let shift = &lifts.shifts[self.shift];
         let right_sum = self.view.block.right;
-        let first_column = self.view.columns.start;
-        found.extend((0..useful.count_ones()).map(|_| {
-            let at = first + useful.trailing_zeros() as usize;
-            useful &= useful - 1;
-            let column = first_column + at;
+        for &at in places {
+            let column = self.view.columns.start + at as usize;
             let is_empty = |place| lifts.rights.count_at(right_sum, column, place) == 0;
             let bans = self.unless_coins_at.is_none_or(is_empty);
-            Edge {
-                from: self.from.at(at) as u32,
+            found.push(Move {
+                from: self.from.at(column) as u32,
                 to: self.to.at(shift.of(column)) as u32,
-                carry: std::hint::select_unpredictable(bans, self.carry, 0),
-                ban: std::hint::select_unpredictable(bans, self.ban, 0),
-            }
-        }));
+                way_out: after[at as usize].into(),
+                terms: std::hint::select_unpredictable(bans, self.terms, Terms::default()),
+            });
+        }
     }
+}
+
+/// The places of a word's ones. Their number is known beforehand, which spares a list its checks.
+#[inline(always)]
+fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    (0..word.count_ones()).map(move |_| {
+        let at = word.trailing_zeros() as usize;
+        word &= word - 1;
+        at
+    })
 }

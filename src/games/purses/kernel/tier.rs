@@ -3,23 +3,32 @@
 //! Ranks divide the passes that look at moves. Those that only copy cells are not worth sending.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::{Level, Simd};
+use itertools::Itertools;
 
-use super::cycles::{Entries, Open};
+use super::cycles::{Change, Changed, Cycles};
+use super::entry::Entry;
 use super::lifts::Lifts;
-use super::scan::Scanner;
+use super::numbering::{Marks, Numbering};
+use super::scan::{Move, Moves, Scanner};
 use super::tiles::{self, Task, Tile};
 use crate::error::Result;
 use crate::games::purses::flags::CostlyBan;
-use crate::games::purses::larger_carries;
 use crate::games::purses::space::PurseSpace;
+use crate::games::purses::{Passing, larger_carries};
 use crate::games::ranking::halves::Unranking;
 use crate::model::{BySide, Side};
 use crate::runtime::buffer::Buffer;
 use crate::runtime::crew::Crew;
+use crate::solve::transpose::{Rows, strided, transpose};
 use crate::solve::vectors::{Cell, LANES, cut, with_simd};
 use crate::store::Cells;
+
+/// With fewer [edges](super::edges) a layout, tightening costs more than it saves.
+const TIGHTENED_FROM: f64 = 0.1;
 
 /// A solved tier of stage two.
 pub(super) struct StageTwo<T> {
@@ -81,10 +90,10 @@ impl<'a> TierPass<'a> {
     }
 
     /// Gives Green the values of the mirror images.
-    fn mirror<T: Cell>(&self, BySide { red, green }: &mut BySide<Buffer<T>>) -> Result<()> {
-        let red = &**red;
+    fn mirror<T: Cell>(&self, red: &[T], green: &mut [T]) -> Result<()> {
         self.fill(self.cut(green).into_iter().enumerate(), |tile, cells, (): &mut ()| {
-            tile.for_each_cell(|at, row, column| cells[at] = red[tile.mirror(row, column)]);
+            let images = Rows { cells: red, len: tile.columns, start: |column| tile.mirror(0, column) };
+            with_simd!(self.level, simd => transpose(simd, images, strided(cells, tile.rows.len(), tile.columns)));
         })
     }
 
@@ -98,65 +107,153 @@ impl<'a> TierPass<'a> {
         if self.coins == 0 {
             return Ok(());
         }
-        self.fill(self.crew.own(self.cut(ways_out)), |tile, cells, best| {
+        self.fill(self.crew.own(self.cut(ways_out)), |tile, cells, scratch| {
             if is_first {
                 cells.fill(-T::LIMIT);
             }
-            with_simd!(self.level, simd => self.scanner(simd).ways_out(tile, lower, cells, best));
+            with_simd!(self.level, simd => self.scanner(simd).raise_by(Moves::Banking, tile, lower, cells, scratch));
         })
     }
 
     /// Solves a tier of stage two, once the ranks have all its ways out.
-    pub(super) fn stage_two<T: Cell>(
-        &self,
-        ways_out: Buffer<T>,
-        entries: &mut Entries,
-    ) -> Result<StageTwo<T>> {
+    pub(super) fn stage_two<T: Cell>(&self, ways_out: Buffer<T>) -> Result<StageTwo<T>> {
         let crew = self.crew;
         let mut values = BySide { red: ways_out, green: self.cells()? };
         if self.coins == 0 {
             return Ok(StageTwo { values, bans: Vec::new() });
         }
         crew.exchange(self.cut(&mut values.red))?;
-        self.mirror(&mut values)?;
+        self.mirror(&values.red, &mut values.green)?;
 
+        if super::edges(&self.space.game, self.coins) >= TIGHTENED_FROM {
+            self.tighten(&mut values)?;
+        }
         let ways_out = BySide::from_fn(|side| &*values[side]);
-        let open = crew.map(crew.own(&self.tasks), |(number, task)| {
-            (number, self.open(task, ways_out, entries))
+        let found =
+            crew.map(crew.own(&self.tasks), |(number, task)| (number, self.open(task, ways_out)))?;
+        let (open, moves): (BTreeMap<_, _>, Vec<_>) =
+            found.into_iter().map(|(task, (open, moves))| ((task, open), moves)).unzip();
+        let own = &open.keys().copied().collect_vec();
+        let numbering = &self.numbering(&open, own)?;
+        let numbers = |task: usize| numbering.numbers(self.tasks[task].layouts());
+        let entries = &*Buffer::<AtomicU32>::zeroed(numbers(self.tasks.len() - 1).end)?;
+        let cycles = crew.map(open.iter().zip(moves), |((&task, open), moves)| {
+            let numbers = numbers(task);
+            with_simd!(self.level, _simd => {
+                Cycles::new(open, moves, ways_out.red, numbering, numbers.start, &entries[numbers])
+            })
         })?;
-        let open = BTreeMap::from_iter(open);
-        let own: Vec<_> = open.keys().copied().collect();
-        let first = |task: usize| self.tasks[task].tiles[0].start;
-        let pack = |task| entries.pack(first(task)..first(task) + self.tasks[task].len);
-        crew.trade(&own, &pack, &mut |task, packed| entries.unpack(first(task), packed))?;
-        settle(&open, entries, crew)?;
+        let pack = |task| entries[numbers(task)].iter().map(|entry| entry.load(Relaxed)).collect();
+        crew.trade(own, &pack, &mut |task, words| {
+            entries[numbers(task)]
+                .iter()
+                .zip(words)
+                .for_each(|(entry, &word)| entry.store(word, Relaxed));
+        })?;
+        self.settle(cycles, entries)?;
 
         let tasks = open.into_values().zip(crew.own(self.cut(&mut values.red)));
         let bans = crew.map(tasks, |(open, (task, cells))| {
-            (task, open.conclude(entries, first(task), cells))
+            (
+                task,
+                conclude(&open, &entries[numbers(task)], self.tasks[task].layouts().start, cells),
+            )
         })?;
         let mut bans = BTreeMap::from_iter(bans);
         let mut others = BTreeMap::new();
-        crew.trade(&own, &|task| bans[&task].clone(), &mut |task, bans| {
+        crew.trade(own, &|task| bans[&task].clone(), &mut |task, bans| {
             _ = others.insert(task, bans.to_vec())
         })?;
         bans.append(&mut others);
         crew.exchange(self.cut(&mut values.red))?;
-        self.mirror(&mut values)?;
+        self.mirror(&values.red, &mut values.green)?;
         Ok(StageTwo { values, bans: bans.into_values().flatten().collect() })
     }
 
-    /// The layouts of a task that their ways out do not settle.
-    fn open<T: Cell>(&self, task: &Task, ways_out: BySide<&[T]>, entries: &Entries) -> Open {
-        let mut open = Open::new(self.space.game.rules.passing);
-        let mut found = Vec::new();
-        let mut slots = Vec::new();
-        for tile in &task.tiles {
-            found.clear();
-            with_simd!(self.level, simd => self.scanner(simd).useful_moves(tile, ways_out, &mut found));
-            open.add(tile, ways_out.red, &found, entries, &mut slots);
+    /// Raises the ways out to better lower bounds, which leaves far fewer layouts open. A lower bound
+    /// after a move gives an upper one before it, and that in turn a lower one.
+    fn tighten<T: Cell>(&self, BySide { red, green }: &mut BySide<Buffer<T>>) -> Result<()> {
+        let mut upper = self.cells()?;
+        self.raise_inside(Moves::Inner, BySide { red, green }, Some(red), &mut upper)?;
+        self.mirror(&upper, green)?;
+        self.raise_inside(Moves::NeverBanned, BySide { red: &upper, green }, None, red)?;
+        self.mirror(red, green)
+    }
+
+    /// Raises `cells`, or else a copy of `floor`, by the passes and some moves that lead to `after`.
+    fn raise_inside<T: Cell>(
+        &self,
+        moves: Moves,
+        after: BySide<&[T]>,
+        floor: Option<&[T]>,
+        cells: &mut [T],
+    ) -> Result<()> {
+        let may_pass = self.space.game.rules.passing == Passing::Free;
+        let mut tiers = vec![None; self.coins];
+        tiers.push(Some(after));
+        self.fill(self.crew.own(self.cut(cells)), |tile, cells, scratch| {
+            if let Some(floor) = floor {
+                cells.copy_from_slice(&floor[tile.start..][..tile.len()]);
+            }
+            with_simd!(self.level, simd => {
+                self.scanner(simd).raise_by(moves, tile, &tiers, cells, scratch);
+                if may_pass {
+                    for (cell, &after) in cells.iter_mut().zip(&after.green[tile.start..]) {
+                        *cell = (*cell).max(-after.max(T::of(0)));
+                    }
+                }
+            });
+        })?;
+        self.crew.exchange(self.cut(cells))
+    }
+
+    /// The layouts of a task that their ways out do not settle, and their moves that can matter.
+    fn open<T: Cell>(&self, task: &Task, ways_out: BySide<&[T]>) -> (Marks, Vec<Move>) {
+        let may_pass = self.space.game.rules.passing == Passing::Free;
+        let mut open = Marks::none_of(task.layouts());
+        let mut moves = Vec::with_capacity(task.len);
+        with_simd!(self.level, simd => {
+            let mut scanner = self.scanner(simd);
+            for tile in &task.tiles {
+                scanner.useful_moves(tile, ways_out, &mut moves);
+                if may_pass {
+                    scanner.useful_passes(tile, ways_out, &mut moves);
+                }
+            }
+            moves.iter().for_each(|step| open.mark(step.from));
+        });
+        moves.shrink_to_fit();
+        (open, moves)
+    }
+
+    /// `open` has the marks of this rank's `own` tasks.
+    fn numbering(&self, open: &BTreeMap<usize, Marks>, own: &[usize]) -> Result<Numbering> {
+        let mut numbering = Numbering::new(self.space.halves.tier_len(self.coins));
+        let mut add =
+            |task: usize, words: &[u64]| numbering.add(self.tasks[task].layouts().start, words);
+        open.iter().for_each(|(&task, open)| add(task, &open.words));
+        self.crew.trade(own, &|task| open[&task].words.clone(), &mut add)?;
+        Ok(numbering.counted())
+    }
+
+    /// Sweeps until no entry changes on any rank.
+    fn settle(&self, cycles: Vec<Cycles>, entries: &[AtomicU32]) -> Result<()> {
+        let mut changed = None;
+        loop {
+            let sweep = |cycles: &Cycles| with_simd!(self.level, _simd => cycles.sweep(changed.as_ref(), entries));
+            let mut changes = self.crew.map(&cycles, sweep)?.concat();
+            let mut others = Vec::new();
+            self.crew
+                .trade(&[0], &|_| changes.clone(), &mut |_, changes| others.extend(changes))?;
+            for Change { number, entry } in &others {
+                entries[*number as usize].store(entry.0, Relaxed);
+            }
+            changes.append(&mut others);
+            if changes.is_empty() {
+                return Ok(());
+            }
+            changed = Some(Changed::new(&changes, entries.len()));
         }
-        open.shrunk()
     }
 
     /// Red's value of each layout once the last coin is placed. The tier of stage two may come from
@@ -199,17 +296,22 @@ impl<'a> TierPass<'a> {
     }
 }
 
-/// Sweeps the open layouts of this rank's tasks until no entry changes on any rank.
-fn settle(open: &BTreeMap<usize, Open>, entries: &mut Entries, crew: &Crew) -> Result<()> {
-    let mut sweep: fn(&Open, &Entries) -> bool = Open::sweep_all;
-    loop {
-        entries.begin_sweep();
-        let changed = crew.map(open, |(&task, open)| sweep(open, entries).then_some(task))?;
-        let changed: Vec<_> = changed.into_iter().flatten().collect();
-        let pack = |task| open[&task].changes(entries);
-        if !crew.trade(&changed, &pack, &mut |_, changes| entries.apply(changes))? {
-            return Ok(());
+/// Writes the entries of a task's open layouts into its cells, which begin at layout `first`.
+fn conclude<T: Cell>(
+    open: &Marks,
+    entries: &[AtomicU32],
+    first: usize,
+    cells: &mut [T],
+) -> Vec<CostlyBan> {
+    let mut bans = Vec::new();
+    let mut entries = entries.iter();
+    open.for_each(|layout| {
+        let entry = Entry(entries.next().expect("each open layout has one").load(Relaxed));
+        cells[layout - first] = T::of(entry.best().into());
+        if entry.carry() != 0 {
+            let loss = entry.best() - entry.second();
+            bans.push(CostlyBan { layout: layout as u32, carry: entry.carry().into(), loss });
         }
-        sweep = Open::sweep_stale;
-    }
+    });
+    bans
 }

@@ -17,11 +17,12 @@
 use std::ops::Range;
 
 use crate::games::ranking::halves::Halves;
+use crate::games::ranking::shift;
 
 /// About the layouts that a thread takes at a time.
 const TASK_CELLS: usize = 1 << 12;
 /// The rows of a tile, which are the columns of its mirror image.
-const TILE_ROWS: usize = 128;
+const TILE_ROWS: usize = 4 * shift::ALIGNMENT;
 
 #[derive(Clone, Copy)]
 pub(super) struct Block {
@@ -131,6 +132,12 @@ impl Tile {
 pub(super) struct Task {
     pub tiles: Vec<Tile>,
     pub len: usize,
+}
+
+impl Task {
+    pub(super) fn layouts(&self) -> Range<usize> {
+        self.tiles[0].start..self.tiles[0].start + self.len
+    }
 }
 
 /// The tiles of a tier, in order.
