@@ -15,7 +15,8 @@ use crate::model::{Space, Value, Values, Variant};
 use crate::runtime::{Control, Kernel};
 use crate::solve::graph::{Actions, Edge, Graph, Listing, PlainGraph, Score, Source};
 use crate::solve::{
-    Indexed, Plan, Reference, Solvable, SolveSettings, describe, solve, solve_dense, solve_with,
+    Indexed, Plan, Reference, Solvable, SolveSettings, describe, solve, solve_dense, solve_up_to,
+    solve_with,
 };
 use crate::store::table::{Contents, Piece, PieceWriter, write_table};
 use crate::store::{Checkpoint, Coding};
@@ -185,4 +186,12 @@ fn the_stones_kernel_agrees_with_the_dense_engine_in_every_layout() {
             }
         }
     }
+}
+
+#[test]
+fn the_kernels_solve_an_endgame_without_any_piece() {
+    fn positions<G: Solvable>() -> u64 {
+        solve_up_to(&G::from_flags("").unwrap(), 0, &Control::new()).unwrap().positions()
+    }
+    assert_eq!([positions::<Stones>(), positions::<Purses>(), positions::<Kalah>()], [1; 3]);
 }

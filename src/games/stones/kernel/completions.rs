@@ -67,7 +67,7 @@ impl Readings {
         let ample = cap.min(shape.norm - 1 + shape.hand);
         let mut readings = Self {
             families: IndexSet::new(),
-            family_len: ample + shape.hand + 1,
+            family_len: ample + shape.hand,
             ample,
             span: shape.span,
             completions: Vec::new(),

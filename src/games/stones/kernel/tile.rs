@@ -53,7 +53,7 @@ impl Shape {
         let rules = &space.game.rules;
         let mut outer = rules.piles.clone();
         let pile = (0..outer.len()).max_by_key(|&pile| outer[pile]).unwrap_or(0);
-        let hand = space.cap.min(rules.full_hand() as usize);
+        let hand = space.cap.clamp(1, rules.full_hand() as usize);
         // A pile that all living stones leave with room for a hand may as well be no higher.
         let norm =
             (outer.remove(pile) as usize).min(2 * space.cap + rules.full_hand() as usize + 1);
