@@ -134,7 +134,7 @@ pub fn benchmarks() -> Vec<Benchmark> {
     );
 
     all.push(reference::<Kalah>(Case::start("--pits 3 --seeds 3", 2.0)));
-    all.push(kernel::<Kalah>(kalah_endgame, Kernel::Portable));
+    all.extend(kernels().into_iter().map(|with| kernel::<Kalah>(kalah_endgame, with)));
 
     all.push(search::<Kalah>(Case::start("--pits 5 --seeds 4", 12.0)));
     all.push(search::<Stones>(Case::start("--piles 3,6,9", 3.5)));

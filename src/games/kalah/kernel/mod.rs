@@ -52,6 +52,7 @@ fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let moves = (0..seeds).map(|sum| sides(sum) * halves.left.min(sum) as f64).sum::<f64>();
     Ok(Footprint {
         fixed: moves * size_of::<Step>() as f64,
+        borrowed: plan.space().size(seeds.saturating_sub(1)) as f64 * cell_size(seeds),
         workspace: copies,
         idle: copies,
         ..Footprint::of_tiers(all, top, SPILLED_SHARE)
