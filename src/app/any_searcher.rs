@@ -21,6 +21,9 @@ pub trait AnySearcher: Sealed {
 
     /// Why this side begins, where a rule has just decided that and the values are proved in time.
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>>;
+
+    /// As [`Searcher::save`](crate::Searcher::save).
+    fn save(&self, control: &Control) -> Result<()>;
 }
 
 /// The settings of a [`Searcher`](crate::Searcher).
@@ -35,6 +38,8 @@ pub struct SearchSettings {
     pub all_moves: bool,
     /// Where search can stop early.
     pub endgames: EndgameTable,
+    /// As [`Searcher::checkpoint`](crate::Searcher::checkpoint).
+    pub checkpoint: Option<PathBuf>,
 }
 
 /// The endgame table of a search.

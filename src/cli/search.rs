@@ -39,6 +39,9 @@ pub(super) struct Arguments {
     /// Find the value of every move too
     #[arg(long)]
     moves: bool,
+    /// Keep what is proved in this file, and go on from what it has
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     list: ListFlags,
 }
@@ -47,41 +50,62 @@ impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let reader = games.reader(&*games.named(&self.game)?, None);
         let mut questions = Questions::new(&self.list, &self.words, &reader, terminal)?;
-        let control = &questions.control.clone();
         let endgames = match &self.table {
             Some(path) => EndgameTable::File(path.clone()),
             None if self.no_table => EndgameTable::None,
             None => EndgameTable::Own,
         };
-        let settings =
-            SearchSettings { hash: self.hash, time: self.time, all_moves: self.moves, endgames };
-        let mut last: Option<(Arc<dyn AnyGame>, Box<dyn AnySearcher>)> = None;
-        questions.allow(control.budget() / 16);
-        while let Some(question) = questions.batch(0)?.pop() {
-            let Reading { game, position } = match &question.reading {
-                Ok(reading) => reading,
-                Err(error) => {
-                    questions.answer_with_error(&question, error)?;
-                    continue;
-                }
-            };
-            let (_, searcher) = match last.take().filter(|(variant, _)| Arc::ptr_eq(variant, game))
-            {
-                Some(kept) => last.insert(kept),
-                None => last.insert((game.clone(), game.searcher(&settings, control)?)),
-            };
-            let record = searcher.search(position, control)?;
-            terminal.show(&record, || describe(&**game, &record))?;
-            control.check()?;
-            if record.stopped == Some(Stop::Memory) {
-                let limit = control.limit();
-                terminal.note(format_args!(
-                    "The search stopped, since its path outgrew the memory that is {limit}."
-                ));
-            }
-        }
-        Ok(())
+        let settings = SearchSettings {
+            hash: self.hash,
+            time: self.time,
+            all_moves: self.moves,
+            endgames,
+            checkpoint: self.checkpoint.clone(),
+        };
+        let mut last = None;
+        let answered = answer(&mut questions, &settings, &mut last, terminal);
+        let saved = last.map_or(Ok(()), |(_, searcher)| searcher.save(&questions.control));
+        saved.and(answered)
     }
+}
+
+/// A searcher, and the variant that it is for.
+type Kept = (Arc<dyn AnyGame>, Box<dyn AnySearcher>);
+
+fn answer(
+    questions: &mut Questions,
+    settings: &SearchSettings,
+    last: &mut Option<Kept>,
+    terminal: &Terminal,
+) -> Result<()> {
+    let control = &questions.control.clone();
+    questions.allow(control.budget() / 16);
+    while let Some(question) = questions.batch(0)?.pop() {
+        let Reading { game, position } = match &question.reading {
+            Ok(reading) => reading,
+            Err(error) => {
+                questions.answer_with_error(&question, error)?;
+                continue;
+            }
+        };
+        if let Some((_, searcher)) = last.take_if(|(variant, _)| !Arc::ptr_eq(variant, game)) {
+            searcher.save(control)?;
+        }
+        let (_, searcher) = match last {
+            Some(kept) => kept,
+            None => last.insert((game.clone(), game.searcher(settings, control)?)),
+        };
+        let record = searcher.search(position, control)?;
+        terminal.show(&record, || describe(&**game, &record))?;
+        control.check()?;
+        if record.stopped == Some(Stop::Memory) {
+            let limit = control.limit();
+            terminal.note(format_args!(
+                "The search stopped, since its path outgrew the memory that is {limit}."
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {

@@ -54,6 +54,12 @@ pub trait Game: Send + Sync {
     /// only positions that have a key.
     fn key(&self, position: &Self::Position) -> Option<u128>;
 
+    /// The most bits in the [`key`](Self::key) of a position that can follow this one. With up to about
+    /// 60, search remembers four times as many positions in the same memory.
+    fn key_bits(&self, _position: &Self::Position) -> u32 {
+        u128::BITS
+    }
+
     /// `false` only if play can never come back to this position.
     fn can_cycle(&self, _position: &Self::Position) -> bool {
         true

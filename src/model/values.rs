@@ -18,6 +18,13 @@ pub trait Values: Sync {
     /// If the value cannot be fetched, as from a damaged file.
     fn get(&self, position: &PositionOf<Self>) -> Result<Option<Value>>;
 
+    /// As [`get`](Self::get), but `None` too where the value would take long to fetch.
+    #[doc(hidden)]
+    #[inline]
+    fn get_quickly(&self, position: &PositionOf<Self>) -> Result<Option<Value>> {
+        self.get(position)
+    }
+
     /// The value for the side to move.
     ///
     /// # Errors

@@ -24,14 +24,6 @@ pub struct Buffer<T> {
     _items: PhantomData<T>,
 }
 
-/// The system zeroes a page when it is first touched.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pages {
-    /// For a buffer of which most will be touched.
-    Huge,
-    Small,
-}
-
 enum Memory {
     Heap(Vec<u8>),
     Mapped(MmapMut),
@@ -39,11 +31,6 @@ enum Memory {
 
 impl<T: Zeroable> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self> {
-        Self::on_pages(len, Pages::Huge)
-    }
-
-    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-    pub(crate) fn on_pages(len: usize, pages: Pages) -> Result<Self> {
         const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
         let size = len.saturating_mul(size_of::<T>());
         let refused = || Error::OutOfMemory(size as u64);
@@ -72,12 +59,7 @@ impl<T: Zeroable> Buffer<T> {
             && size >= HUGE_PAGE
         {
             // Only advice: small pages work too. A last huge page would be mostly unused.
-            let advice = if pages == Pages::Huge {
-                memmap2::Advice::HugePage
-            } else {
-                memmap2::Advice::NoHugePage
-            };
-            let _ = map.advise_range(advice, skipped, size - size % HUGE_PAGE);
+            let _ = map.advise_range(memmap2::Advice::HugePage, skipped, size - size % HUGE_PAGE);
         }
         Ok(Self { start, len, _memory: memory, _items: PhantomData })
     }

@@ -19,7 +19,7 @@ impl Busy {
     }
 
     fn slot(&self, key: Key) -> &AtomicU64 {
-        &self.0[(key.hash >> 20) as usize % SLOTS]
+        &self.0[key.among(SLOTS)]
     }
 
     pub(super) fn set(&self, key: Key, busy: bool) {

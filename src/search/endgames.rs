@@ -8,10 +8,10 @@ use crate::model::{Game, Values};
 use crate::runtime::Control;
 use crate::solve::{Plan, Purpose, Solution, Solvable};
 
-/// About the positions that a kernel solves while search visits one node.
-const POSITIONS_PER_NODE: u64 = 16;
-/// A table up to this size takes a few seconds, so it is built four times as early.
-const CHEAP: u64 = 1 << 28;
+/// Roughly the nanoseconds that one thread takes for a node.
+const NODE_PACE: f64 = 350.0;
+/// A table that takes no longer than so many nodes is built four times as early.
+const CHEAP: u64 = 1 << 22;
 /// A table is replaced only by one that is this many times as large.
 const GROWTH: u64 = 4;
 /// The smallest table that is worth building.
@@ -30,7 +30,7 @@ pub(super) enum Endgames<'a, G: Game> {
     None,
     Borrowed(&'a dyn Values<Game = G>),
     Owned(Arc<dyn Values<Game = G> + Send>),
-    Growing { builder: Builder<G>, built: Option<Built<G>> },
+    Growing { builder: Builder<G>, built: Option<Built<G>>, pace: f64 },
 }
 
 impl<G: Game> Endgames<'_, G> {
@@ -38,7 +38,7 @@ impl<G: Game> Endgames<'_, G> {
     where
         G: Solvable,
     {
-        Self::Growing { builder: build::<G>, built: None }
+        Self::Growing { builder: build::<G>, built: None, pace: G::SOLVER.pace }
     }
 
     pub(super) fn table(&self) -> Option<&dyn Values<Game = G>> {
@@ -58,10 +58,10 @@ impl<G: Game> Endgames<'_, G> {
         nodes: u64,
         control: &Control,
     ) -> Result<()> {
-        let Self::Growing { builder, built } = self else { return Ok(()) };
+        let Self::Growing { builder, built, pace } = self else { return Ok(()) };
         let least = built.as_ref().map_or(SMALLEST, |built| GROWTH * built.positions);
-        let earned = nodes.saturating_mul(POSITIONS_PER_NODE);
-        let most = earned.max(earned.saturating_mul(4).min(CHEAP));
+        let earned = nodes.max(nodes.saturating_mul(4).min(CHEAP));
+        let most = (earned as f64 * NODE_PACE / *pace) as u64;
         if least <= most
             && let Some(larger) = builder(game, position, least..=most, control)?
         {

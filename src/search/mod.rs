@@ -3,34 +3,33 @@
 mod best_move;
 mod bounds;
 mod busy;
+mod checkpoint;
 mod endgames;
+mod growth;
 mod null_window;
+mod open;
 mod prover;
 mod root;
 mod searched;
 mod stack;
 mod transpositions;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::best_move::best_move;
 pub use self::bounds::Bounds;
+use self::checkpoint::Checkpoint;
 use self::endgames::Endgames;
+use self::growth::Transpositions;
 use self::root::{RootSearch, Window};
 pub(crate) use self::searched::Searched;
-use self::transpositions::TranspositionTable;
+use self::transpositions::Keys;
 use crate::error::{Error, Result};
-use crate::model::{Game, Values};
+use crate::model::{Game, Values, Variant};
 use crate::runtime::Control;
-use crate::runtime::buffer::Pages;
 use crate::solve::Solvable;
-use crate::text::bytes;
-
-const DEFAULT_HASH: u64 = 256 << 20;
-
-/// About the bytes of huge pages that a busy system zeroes in a second, with time left to search.
-const ZEROED_A_SECOND: f64 = (256 << 20) as f64;
 
 /// Why a search ended before it had found all that it was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -91,10 +90,9 @@ impl<G: Game> Search<G> {
 pub struct Searcher<'a, G: Game> {
     game: GameRef<'a, G>,
     endgames: Endgames<'a, G>,
-    hash: Option<u64>,
     time: Option<Duration>,
     all_moves: bool,
-    transpositions: Option<TranspositionTable>,
+    transpositions: Transpositions,
 }
 
 enum GameRef<'a, G> {
@@ -136,7 +134,13 @@ impl<G: Game> Searcher<'static, G> {
 
 impl<'a, G: Game> Searcher<'a, G> {
     fn of(game: GameRef<'a, G>, endgames: Endgames<'a, G>) -> Self {
-        Self { game, endgames, hash: None, time: None, all_moves: false, transpositions: None }
+        Self {
+            game,
+            endgames,
+            time: None,
+            all_moves: false,
+            transpositions: Transpositions::new(None, None),
+        }
     }
 
     /// A searcher without an endgame table.
@@ -157,11 +161,14 @@ impl<'a, G: Game> Searcher<'a, G> {
         Self::of(GameRef::Borrowed(game), Endgames::growing())
     }
 
-    /// Sets the size of the transposition table. Any size gives the same values.
+    /// Sets the size to which the transposition table may grow. Any size gives the same values.
     /// The default is 256 MiB, or a quarter of the memory if that is less.
     #[must_use]
     pub fn hash(self, bytes: u64) -> Self {
-        Self { hash: Some(bytes), transpositions: None, ..self }
+        Self {
+            transpositions: Transpositions::new(Some(bytes), self.transpositions.checkpoint),
+            ..self
+        }
     }
 
     /// Stops each search after this long.
@@ -182,16 +189,16 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// # Errors
     /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
-        let transpositions = match self.transpositions.take() {
-            Some(transpositions) => transpositions,
-            None => self.new_table(control)?,
-        };
-        let control = &control.beside(transpositions.bytes());
-        let transpositions = self.transpositions.insert(transpositions);
         let game = self.game.get();
+        let held = self.transpositions.prepare(Keys::from(game, position), control)?;
+        let control = &control.beside(held);
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let mut search =
-            RootSearch::new(game, transpositions, &mut self.endgames, control.until(deadline));
+        let mut search = RootSearch::new(
+            game,
+            &mut self.transpositions,
+            &mut self.endgames,
+            control.until(deadline),
+        );
 
         let moves = game.moves(position);
         let valued = if self.all_moves { &moves[..] } else { &[] };
@@ -232,23 +239,31 @@ impl<'a, G: Game> Searcher<'a, G> {
             found.moves.push((step, next, bounds));
         }
         found.sort_moves();
+        self.transpositions.nodes += found.nodes;
+        self.transpositions.save_if_due(control)?;
         Ok(found)
     }
 
-    fn new_table(&self, control: &Control) -> Result<TranspositionTable> {
-        let budget = control.budget();
-        let size = self.hash.unwrap_or(DEFAULT_HASH.min(budget / 4));
-        if size > budget {
-            return Err(Error::Request(format!(
-                "--hash is {}, and only {} is {}; choose a smaller one",
-                bytes(size as f64),
-                bytes(budget as f64),
-                control.limit()
-            )));
-        }
-        // The first few thousand nodes would touch every huge page.
-        let is_brief =
-            self.time.is_some_and(|time| time.as_secs_f64() * ZEROED_A_SECOND < size as f64);
-        TranspositionTable::new(size, if is_brief { Pages::Small } else { Pages::Huge })
+    /// Keeps what is proved in a file, and goes on from what the file has. Searches write it from time
+    /// to time, and [`save`](Self::save) does at once.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if the file is of other rules or cannot be replaced, [`Error::BadTable`] if
+    /// it is damaged or no checkpoint, and [`Error::Io`].
+    pub fn checkpoint(mut self, path: impl AsRef<Path>, control: &Control) -> Result<Self>
+    where
+        G: Variant,
+    {
+        let checkpoint = Checkpoint::open(self.game.get(), path.as_ref(), control)?;
+        self.transpositions = Transpositions::new(self.transpositions.chosen, Some(checkpoint));
+        Ok(self)
+    }
+
+    /// Writes the [`checkpoint`](Self::checkpoint), if there is one and anything has been searched.
+    ///
+    /// # Errors
+    /// [`Error::Io`]. The old file then stays.
+    pub fn save(&self, control: &Control) -> Result<()> {
+        self.transpositions.save(control)
     }
 }

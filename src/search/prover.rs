@@ -10,14 +10,12 @@
 //!
 //! An answer for the side that must get out never rests on a cycle.
 
-use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rustc_hash::FxHashMap;
-
 use super::null_window::{Answer, Basis, Question, Shared, TO_THE_END, Verdict};
-use super::stack::{Best, Frame, Node};
-use super::transpositions::{Entry, Key};
+use super::open::OpenPositions;
+use super::stack::{DEFERRED, Frame, Node, foremost};
+use super::transpositions::Entry;
 use crate::error::{Result, Work};
 use crate::model::Game;
 
@@ -29,14 +27,14 @@ const POLL_EVERY: u64 = 1024;
 /// A node can have very many moves, so this many also call for a look at the limits.
 const POLL_MOVES: u64 = 1 << 15;
 
+/// The successors that are examined before any is searched. Nearly always, one of them is good
+/// enough or none is.
+const FIRST_EXAMINED: usize = 3;
+/// About the nodes that decoding a block of a table takes the time of.
+const SLOW_LOOK_UP: u64 = 512;
+
 /// What a search may take, however little its transposition table leaves.
 const LEAST_MEMORY: u64 = 4 << 20;
-
-/// A position whose component is not answered yet.
-struct Open<P> {
-    node: Node<P>,
-    hint: u16,
-}
 
 /// The work since the last look at the limits.
 #[derive(Default)]
@@ -48,27 +46,28 @@ struct Unpolled {
 pub(super) struct Prover<'a, G: Game> {
     shared: &'a Shared<'a, G>,
     /// Called at each look at the limits.
-    on_poll: &'a dyn Fn(),
+    on_poll: &'a dyn Fn() -> Result<()>,
     nodes: Vec<Node<G::Position>>,
     frames: Vec<Frame>,
     /// How many frames, from the root, are marked as busy.
     marked: usize,
-    open: Vec<Open<G::Position>>,
-    open_at: FxHashMap<G::Position, u32>,
+    /// How many the endgames do not cover. The root is among them.
+    asked: usize,
+    open: OpenPositions<G::Position>,
     visited: u64,
     unpolled: Unpolled,
 }
 
 impl<'a, G: Game> Prover<'a, G> {
-    pub(super) fn new(shared: &'a Shared<'a, G>, on_poll: &'a dyn Fn()) -> Self {
+    pub(super) fn new(shared: &'a Shared<'a, G>, on_poll: &'a dyn Fn() -> Result<()>) -> Self {
         Self {
             shared,
             on_poll,
             nodes: Vec::new(),
             frames: Vec::new(),
             marked: 0,
-            open: Vec::new(),
-            open_at: FxHashMap::default(),
+            asked: 1,
+            open: OpenPositions::new(),
             visited: 0,
             unpolled: Unpolled::default(),
         }
@@ -92,8 +91,11 @@ impl<'a, G: Game> Prover<'a, G> {
     }
 
     fn walk(&mut self, root: &G::Position, question: Question) -> Result<Option<Verdict>> {
-        self.push_node(root.clone(), question.need, true, 0);
-        self.expand(0, question.depth, self.entry_of(0))?;
+        let mut node = Node::new(root.clone(), question.need, true, 0, 0);
+        node.key = self.shared.transpositions.key(self.shared.game, root);
+        node.standing = self.shared.game.standing(root).halves();
+        self.nodes.push(node);
+        self.expand(0, question.depth);
         loop {
             let frame = self.frames.last().expect("the root has a frame until it is answered");
             if !frame.is_cut_off() && frame.next < self.nodes.len() {
@@ -103,7 +105,7 @@ impl<'a, G: Game> Prover<'a, G> {
                 continue;
             }
             let node = frame.node;
-            let step = frame.best.number as usize;
+            let step = frame.best as usize;
             let answer = self.conclude();
             match self.frames.last_mut() {
                 Some(parent) => parent.absorb(&self.nodes[node], answer),
@@ -119,16 +121,28 @@ impl<'a, G: Game> Prover<'a, G> {
         let top = self.frames.len() - 1;
         let frame = &mut self.frames[top];
         let at = frame.next;
-        // The first move tried most often settles the question, so all threads help with it.
-        let is_eldest = at == frame.first && frame.best.key.is_none();
-        let may_defer = has_company && !is_eldest;
-        let node = &mut self.nodes[at];
-        if may_defer && !node.deferred && node.key.is_some_and(|key| self.shared.busy.has(key)) {
-            node.deferred = true;
-            self.nodes[at..].rotate_left(1);
+        if at == frame.examined {
+            self.examine()?;
             return Ok(true);
         }
+        let untried = &mut self.nodes[at..frame.examined];
+        let best = foremost(untried);
+        // The first move tried most often settles the question, so all threads help with it.
+        let is_eldest = !frame.has_searched;
+        let may_defer = has_company && !is_eldest;
+        let node = &mut untried[best];
+        if may_defer
+            && node.priority != DEFERRED
+            && node.key.is_some_and(|key| self.shared.busy.has(key))
+        {
+            node.priority = DEFERRED;
+            return Ok(true);
+        }
+        if best > 0 {
+            untried.swap(0, best);
+        }
         frame.next += 1;
+        frame.has_searched = true;
         let depth = frame.depth - u32::from(frame.depth != TO_THE_END);
         let is_large = frame.visited_before + LARGE <= self.visited;
         let entry = self.entry_of(at);
@@ -136,7 +150,7 @@ impl<'a, G: Game> Prover<'a, G> {
             self.frames[top].absorb(&self.nodes[at], answer);
             return Ok(true);
         }
-        self.expand(at, depth, entry)?;
+        self.expand(at, depth);
         if may_defer && is_large {
             self.mark();
         }
@@ -151,143 +165,106 @@ impl<'a, G: Game> Prover<'a, G> {
             return Some(answer);
         }
         if self.shared.game.can_cycle(&node.position)
-            && let Some(&open) = self.open_at.get(&node.position)
+            && let Some(open) = self.open.find(node)
         {
             return Some(Answer { bound: node.endless_bound(), basis: Basis::Cycle(open) });
         }
         (depth == 0).then_some(Answer { bound: node.standing, basis: Basis::Guess })
     }
 
+    /// Pushes a frame with a node's successors.
     #[inline(always)]
-    fn push_node(&mut self, position: G::Position, need: i32, again: bool, number: u32) {
+    fn expand(&mut self, at: usize, depth: u32) {
         let game = self.shared.game;
-        let key = game.key(&position).map(Key::new);
-        if let Some(key) = key {
-            self.shared.transpositions.prefetch(key);
-        }
-        let standing = game.standing(&position).halves();
-        let node =
-            Node { position, key, need, standing, again, deferred: false, number, priority: 0 };
-        self.nodes.push(node);
-    }
-
-    /// Pushes a frame with a node's successors. Those that the rules or a table settle are
-    /// absorbed at once, so a good one ends the frame before any is searched.
-    #[inline]
-    fn expand(&mut self, at: usize, depth: u32, entry: Option<Entry>) -> Result<()> {
-        let Shared { endgames, transpositions, .. } = self.shared;
-        let position = self.nodes[at].position.clone();
-        let mut frame = self.begin_frame(at, depth);
-        self.generate(&mut frame, &position);
-        if let Some(endgames) = endgames {
-            self.sift(&mut frame, |node| {
-                Ok(endgames.get(&node.position)?.map(|value| Answer::proof(value.halves())))
-            })?;
-        }
-        // Rating comes before the look-ups, so that the prefetched buckets have time to arrive.
-        self.rate(&frame, &position, entry.map_or(0, |entry| entry.hint));
-        self.sift(&mut frame, |node| {
-            Ok(node.recall(node.key.and_then(|key| transpositions.get(key))))
-        })?;
-        self.nodes[frame.first..].sort_by_key(|node| Reverse(node.priority));
+        let position = &self.nodes[at].position.clone();
+        let frame = self.begin_frame(at, depth);
+        let mover = game.to_move(position);
+        let mut moves = 0;
+        let nodes = &mut self.nodes;
+        game.for_each_move(
+            position,
+            #[inline(always)]
+            |_, next| {
+                let again = game.to_move(&next) == mover;
+                let need = if again { frame.need } else { 1 - frame.need };
+                let priority = game.promise(position, &next).max(DEFERRED + 1);
+                nodes.push(Node::new(next, need, again, moves, priority));
+                moves += 1;
+            },
+        );
+        self.unpolled.nodes += 1;
+        self.unpolled.moves += u64::from(moves);
         self.frames.push(frame);
-        Ok(())
     }
 
     /// A frame without successors yet. Its position becomes open, if it can lie on a cycle.
     #[inline(always)]
     fn begin_frame(&mut self, at: usize, depth: u32) -> Frame {
         let node = &self.nodes[at];
-        let mut open = None;
-        if self.shared.game.can_cycle(&node.position) {
-            let place = self.open.len() as u32;
-            self.open_at.insert(node.position.clone(), place);
-            self.open.push(Open { node: node.clone(), hint: 0 });
-            open = Some(place);
-        }
+        let open = self.shared.game.can_cycle(&node.position).then(|| self.open.push(node.clone()));
         let visited_before = self.visited;
         self.visited += 1;
         Frame {
             node: at,
             first: self.nodes.len(),
             next: self.nodes.len(),
+            examined: self.nodes.len(),
             need: node.need,
             depth,
             answer: Answer::proof(-i32::MAX),
-            best: Best::default(),
+            best: 0,
+            has_searched: false,
             open,
             visited_before,
         }
     }
 
-    /// Pushes the successors that the bounds of the rules leave open, and absorbs the others.
+    /// Examines the top frame's most promising successors, or after those all others. Those that the
+    /// rules or a table settle are absorbed at once, so a good one ends the frame before any is searched.
     #[inline(always)]
-    fn generate(&mut self, frame: &mut Frame, position: &G::Position) {
-        let game = self.shared.game;
-        let mover = game.to_move(position);
-        let mut moves = 0;
-        game.for_each_move(position, |_, next| {
-            let number = moves;
-            moves += 1;
-            if frame.is_cut_off() {
-                return;
+    fn examine(&mut self) -> Result<()> {
+        let Shared { game, endgames, transpositions, .. } = *self.shared;
+        let frame = self.frames.last_mut().expect("there is a top frame");
+        let nodes = &mut self.nodes[..];
+        let first = frame.examined;
+        frame.examined = nodes.len();
+        if first == frame.first && nodes.len() - first > FIRST_EXAMINED {
+            frame.examined = first + FIRST_EXAMINED;
+            for at in first..frame.examined {
+                nodes.swap(at, at + foremost(&nodes[at..]));
             }
-            let again = game.to_move(&next) == mover;
-            let need = if again { frame.need } else { 1 - frame.need };
+        }
+        for at in first..frame.examined {
+            let node = &mut nodes[at];
+            let position = &node.position;
             let (lower, upper) =
-                game.result(&next).map_or_else(|| game.bounds(&next), |value| (value, value));
-            let bound = if lower.halves() >= need {
+                game.result(position).map_or_else(|| game.bounds(position), |value| (value, value));
+            let bound = if lower.halves() >= node.need {
                 lower
-            } else if upper.halves() < need {
+            } else if upper.halves() < node.need {
                 upper
+            } else if let Some(endgames) = endgames
+                && let Some(value) = endgames.get_quickly(position)?
+            {
+                value
             } else {
-                return self.push_node(next, need, again, number);
+                node.standing = game.standing(position).halves();
+                node.key = transpositions.key(game, position);
+                node.key.inspect(|&key| transpositions.prefetch(key));
+                continue;
             };
-            frame
-                .raise(Answer::proof(bound.halves()).for_parent(again), Best { number, key: None });
-        });
-        self.unpolled.nodes += 1;
-        self.unpolled.moves += u64::from(moves);
-    }
-
-    /// Gives the successors their priorities. The best move of an earlier visit comes first.
-    #[inline(always)]
-    fn rate(&mut self, frame: &Frame, position: &G::Position, hint: u16) {
-        let successors = &mut self.nodes[frame.first..];
-        if frame.is_cut_off() || successors.len() <= 1 {
-            return;
-        }
-        for node in successors {
-            node.priority = if node.key.is_some_and(|key| key.tag() == hint) {
-                i32::MAX
-            } else {
-                self.shared.game.promise(position, &node.position)
-            };
-        }
-    }
-
-    /// Absorbs and drops the successors that `known` answers, and drops all after a good one.
-    #[inline(always)]
-    fn sift(
-        &mut self,
-        frame: &mut Frame,
-        known: impl Fn(&Node<G::Position>) -> Result<Option<Answer>>,
-    ) -> Result<()> {
-        let mut end = frame.first;
-        for child in frame.first..self.nodes.len() {
-            if frame.is_cut_off() {
-                end = frame.first;
-                break;
-            } else if let Some(answer) = known(&self.nodes[child])? {
-                frame.absorb(&self.nodes[child], answer);
-            } else {
-                if end < child {
-                    self.nodes.swap(end, child);
-                }
-                end += 1;
+            if frame.settle(nodes, at, Answer::proof(bound.halves())) {
+                return Ok(());
             }
         }
-        self.nodes.truncate(end);
+        for at in frame.next..frame.examined {
+            let node = &nodes[at];
+            if let Some(answer) = node.recall(node.key.and_then(|key| transpositions.get(key)))
+                && frame.settle(nodes, at, answer)
+            {
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -296,12 +273,11 @@ impl<'a, G: Game> Prover<'a, G> {
     fn conclude(&mut self) -> Answer {
         self.unmark(self.frames.len() - 1);
         let frame = self.frames.pop().expect("there is a top frame");
+        self.asked = self.asked.min(self.frames.len());
         self.nodes.truncate(frame.first);
         let mut answer = frame.answer;
-        let hint = frame.best.key.filter(|_| frame.is_cut_off()).map_or(0, Key::tag);
         if let Some(open) = frame.open {
             if matches!(answer.basis, Basis::Cycle(earlier) if earlier < open) {
-                self.open[open as usize].hint = hint;
                 return answer;
             }
             let content_side_wins = frame.is_cut_off() == self.nodes[frame.node].is_content();
@@ -309,12 +285,12 @@ impl<'a, G: Game> Prover<'a, G> {
                 self.record_trap(open);
                 answer.basis = Basis::Proof;
             }
-            self.close(open);
+            self.open.close(open);
         }
         let node = &self.nodes[frame.node];
-        if let Some(key) = node.key {
+        if let Some(key) = node.key.filter(|_| answer.basis == Basis::Proof) {
             let work = self.visited - frame.visited_before;
-            self.shared.transpositions.add(key, node.entry(answer, hint, work));
+            self.shared.transpositions.add(key, node.entry(answer.bound, work));
         }
         answer
     }
@@ -322,19 +298,10 @@ impl<'a, G: Game> Prover<'a, G> {
     /// Records that play can be kept among the open positions from `first` on.
     #[inline]
     fn record_trap(&self, first: u32) {
-        for Open { node, hint } in &self.open[first as usize..] {
+        for node in self.open.from(first) {
             if let Some(key) = node.key {
-                let entry = node.entry(Answer::proof(node.endless_bound()), *hint, 1);
-                self.shared.transpositions.add(key, entry);
+                self.shared.transpositions.add(key, node.entry(node.endless_bound(), 1));
             }
-        }
-    }
-
-    /// Forgets the open positions from `first` on.
-    #[inline]
-    fn close(&mut self, first: u32) {
-        for open in self.open.drain(first as usize..) {
-            self.open_at.remove(&open.node.position);
         }
     }
 
@@ -367,13 +334,13 @@ impl<'a, G: Game> Prover<'a, G> {
             let nodes = shared.nodes.fetch_add(new, Relaxed) + new;
             shared.control.check()?;
             // The stacks of all threads may take half of the memory that is left. Past that the search stops.
-            let stacks =
-                (self.nodes.capacity() + 3 * self.open.capacity()) * size_of::<Node<G::Position>>();
+            let stacks = self.nodes.capacity() * size_of::<Node<G::Position>>() + self.open.bytes();
             let needed = (2 * stacks * rayon::current_num_threads()) as u64;
             if needed > shared.control.budget().max(LEAST_MEMORY) {
                 return Err(shared.control.refusal(Work::Analysis, nodes, needed as f64));
             }
-            (self.on_poll)();
+            self.ask_endgames()?;
+            (self.on_poll)()?;
             if nodes >= shared.node_limit || shared.is_over.load(Relaxed) {
                 return Ok(false);
             }
@@ -393,10 +360,37 @@ impl<'a, G: Game> Prover<'a, G> {
             let node = self.frames[at].node;
             Some((at, self.nodes[node].recall(self.entry_of(node))?))
         });
-        let Some((at, answer)) = answered else { return };
+        if let Some((at, answer)) = answered {
+            self.abandon(at, answer);
+        }
+    }
+
+    /// Looks up the positions of the path that have taken so long that a slow look-up is worth it.
+    fn ask_endgames(&mut self) -> Result<()> {
+        let Some(endgames) = self.shared.endgames else { return Ok(()) };
+        while let Some(frame) = self.frames.get(self.asked)
+            && frame.visited_before + SLOW_LOOK_UP <= self.visited
+        {
+            let node = &self.nodes[frame.node];
+            if let Some(value) = endgames.get(&node.position)? {
+                let to_come = Some(value.halves() - node.standing);
+                if let Some(key) = node.key {
+                    self.shared.transpositions.add(key, Entry::new(to_come, to_come, SLOW_LOOK_UP));
+                }
+                self.abandon(self.asked, Answer::proof(value.halves()));
+                break;
+            }
+            self.asked += 1;
+        }
+        Ok(())
+    }
+
+    /// Gives up the frames from one on, which has this answer.
+    fn abandon(&mut self, at: usize, answer: Answer) {
+        self.asked = self.asked.min(at);
         self.unmark(at);
         if let Some(open) = self.frames[at..].iter().find_map(|frame| frame.open) {
-            self.close(open);
+            self.open.close(open);
         }
         let Frame { node, first, .. } = self.frames[at];
         self.frames.truncate(at);

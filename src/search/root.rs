@@ -4,6 +4,7 @@
 //! rounds of growing size. Each deepens a depth-limited guess, tightens the bounds from outside as
 //! far as that is cheap, and then tests at the guess. A search that is stopped has all three.
 
+use std::cell::RefCell;
 use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -13,9 +14,9 @@ use parking_lot::Mutex;
 
 use super::busy::Busy;
 use super::endgames::Endgames;
+use super::growth::Transpositions;
 use super::null_window::{Basis, Question, Shared, Verdict};
 use super::prover::Prover;
-use super::transpositions::TranspositionTable;
 use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::runtime::{Control, Event, threads};
@@ -63,7 +64,7 @@ enum Bound {
 /// The search of one position.
 pub(super) struct RootSearch<'s, 'a, G: Game> {
     pub game: &'s G,
-    transpositions: &'s TranspositionTable,
+    transpositions: RefCell<&'s mut Transpositions>,
     endgames: &'s mut Endgames<'a, G>,
     pub control: Control,
     busy: Busy,
@@ -76,13 +77,13 @@ pub(super) struct RootSearch<'s, 'a, G: Game> {
 impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     pub(super) fn new(
         game: &'s G,
-        transpositions: &'s TranspositionTable,
+        transpositions: &'s mut Transpositions,
         endgames: &'s mut Endgames<'a, G>,
         control: Control,
     ) -> Self {
         Self {
             game,
-            transpositions,
+            transpositions: RefCell::new(transpositions),
             endgames,
             control,
             busy: Busy::new(),
@@ -98,28 +99,22 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         let exact = self.game.result(position).or(solved);
         let (lower, upper) =
             exact.map_or_else(|| self.game.bounds(position), |value| (value, value));
-        Ok(Window {
-            lower: lower.halves(),
-            upper: upper.halves(),
-            guess: self.game.standing(position).min(upper).max(lower).halves(),
-            depth: 0,
-            guessed_move: 0,
-            proved_move: None,
-        })
+        let mut lower = lower.halves();
+        let mut upper = upper.halves();
+        let standing = self.game.standing(position).halves();
+        let transpositions = self.transpositions.borrow();
+        let table = transpositions.table();
+        if let Some(entry) = table.key(self.game, position).and_then(|key| table.get(key)) {
+            lower = entry.lower().map_or(lower, |to_come| (standing + to_come).clamp(lower, upper));
+            upper = entry.upper().map_or(upper, |to_come| (standing + to_come).clamp(lower, upper));
+        }
+        let guess = standing.clamp(lower, upper);
+        Ok(Window { lower, upper, guess, depth: 0, guessed_move: 0, proved_move: None })
     }
 
     /// The nodes so far.
     pub(super) fn spent(&self) -> u64 {
         self.nodes.load(Relaxed)
-    }
-
-    fn report(&self) {
-        self.control.tell(Event::Search {
-            lower: Value::from_halves(*self.shown.start()),
-            upper: Value::from_halves(*self.shown.end()),
-            nodes: self.spent(),
-            seconds: self.began.elapsed().as_secs_f64(),
-        });
     }
 
     /// One test, which gives up when the search's nodes reach `node_limit`. Every thread runs a
@@ -131,33 +126,39 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         node_limit: u64,
     ) -> Result<Option<Verdict>> {
         self.control.check()?;
+        self.transpositions.borrow_mut().grow(node_limit)?;
+        let transpositions = &**self.transpositions.borrow();
+        let Self { control, nodes, began, shown, .. } = self;
         let is_small = node_limit.saturating_sub(self.spent()) <= FIRST_ROUND;
         let shared = Shared {
             game: self.game,
             endgames: self.endgames.table(),
-            transpositions: self.transpositions,
+            transpositions: transpositions.table(),
             busy: &self.busy,
-            control: &self.control,
+            control,
             threads: if is_small { 1 } else { rayon::current_num_threads() },
-            nodes: &self.nodes,
+            nodes,
             node_limit,
             is_over: AtomicBool::new(false),
         };
+        let report_and_save = || {
+            control.tell(Event::Search {
+                lower: Value::from_halves(*shown.start()),
+                upper: Value::from_halves(*shown.end()),
+                nodes: nodes.load(Relaxed),
+                seconds: began.elapsed().as_secs_f64(),
+            });
+            transpositions.save_if_due(control)
+        };
         let outcome = Mutex::new(Ok(None));
-        let prove = |on_poll: &dyn Fn()| {
-            let found = Prover::new(&shared, on_poll).run(position, question);
+        threads::on_threads(shared.threads, &|thread| {
+            let on_poll = || if thread == 0 { report_and_save() } else { Ok(()) };
+            let found = Prover::new(&shared, &on_poll).run(position, question);
             shared.is_over.store(true, Relaxed);
             let mut outcome = outcome.lock();
             if matches!(*outcome, Ok(None)) {
                 *outcome = found;
             }
-        };
-        threads::on_threads(shared.threads, &|thread| {
-            prove(&|| {
-                if thread == 0 {
-                    self.report()
-                }
-            })
         });
         outcome.into_inner()
     }
@@ -168,13 +169,14 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         if window.lower >= need || window.upper < need {
             return Ok(window.lower >= need);
         }
-        let mut limit = self.spent() + FIRST_ROUND;
-        loop {
-            match self.test(position, Question::exact(need), limit)? {
-                Some(verdict) => return Ok(verdict.answer.bound >= need),
-                None => limit = u64::MAX,
+        for nodes in rounds() {
+            if let Some(verdict) =
+                self.test(position, Question::exact(need), self.spent() + nodes)?
+            {
+                return Ok(verdict.answer.bound >= need);
             }
         }
+        unreachable!("the rounds have no end")
     }
 
     /// Narrows the root's `window`, and shows its bounds in reports of progress.

@@ -1,10 +1,13 @@
 //! What a prover keeps on its stacks: positions with their questions, and a frame for each that
 //! is on its path.
 
-use super::null_window::{Answer, Basis};
+use super::null_window::Answer;
 use super::transpositions::{Entry, Key};
 
-/// A position with its question.
+/// The priority of a move that has been put behind its siblings.
+pub(super) const DEFERRED: i32 = i32::MIN;
+
+/// A position with its question. Its key and its standing are known once it has been *examined*.
 #[derive(Clone)]
 pub(super) struct Node<P> {
     pub position: P,
@@ -13,15 +16,18 @@ pub(super) struct Node<P> {
     pub standing: i32,
     /// Whether its parent has the same side to move.
     pub again: bool,
-    /// Whether it has been put behind its siblings, because another thread was in it.
-    pub deferred: bool,
     /// Its number among the parent's moves.
     pub number: u32,
-    /// Move ordering tries high ones first.
+    /// Move ordering tries high ones first. It is [`DEFERRED`] once another thread was found in it.
     pub priority: i32,
 }
 
 impl<P> Node<P> {
+    #[inline(always)]
+    pub(super) fn new(position: P, need: i32, again: bool, number: u32, priority: i32) -> Self {
+        Self { position, key: None, need, standing: 0, again, number, priority }
+    }
+
     /// Whether endless play would give the side to move what it needs.
     pub(super) fn is_content(&self) -> bool {
         self.standing >= self.need
@@ -38,36 +44,43 @@ impl<P> Node<P> {
         Some(Answer::proof(self.standing + entry?.settles(self.need - self.standing)?))
     }
 
-    /// The entry for an answer. It has a bound only if that is proved.
+    /// The entry for a proved answer.
     #[inline]
-    pub(super) fn entry(&self, answer: Answer, hint: u16, work: u64) -> Entry {
-        let to_come = (answer.basis == Basis::Proof).then_some(answer.bound - self.standing);
-        if answer.bound >= self.need {
-            Entry::new(to_come, None, hint, work)
+    pub(super) fn entry(&self, bound: i32, work: u64) -> Entry {
+        let to_come = Some(bound - self.standing);
+        if bound >= self.need {
+            Entry::new(to_come, None, work)
         } else {
-            Entry::new(None, to_come, hint, work)
+            Entry::new(None, to_come, work)
         }
     }
 }
 
-/// The best move so far.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Best {
-    pub number: u32,
-    pub key: Option<Key>,
+/// The place of the first with the highest priority.
+#[inline(always)]
+pub(super) fn foremost<P>(nodes: &[Node<P>]) -> usize {
+    let rated = nodes
+        .iter()
+        .zip(0u32..)
+        .map(|(node, at)| i64::from(node.priority) << u32::BITS | i64::from(!at));
+    rated.max().map_or(0, |best| !(best as u32) as usize)
 }
 
 pub(super) struct Frame {
     /// Its place among the nodes. Its successors are those from `first` on, and it has yet to try
-    /// those from `next` on.
+    /// those from `next` on, and to examine those from `examined` on.
     pub node: usize,
     pub first: usize,
     pub next: usize,
+    pub examined: usize,
     pub need: i32,
     pub depth: u32,
     /// That of the best move. Its basis is the weakest of all moves, until one is good enough.
     pub answer: Answer,
-    pub best: Best,
+    /// That move's number.
+    pub best: u32,
+    /// Whether it has tried a successor that examining did not settle.
+    pub has_searched: bool,
     /// Its place among the open positions, if it can lie on a cycle.
     pub open: Option<u32>,
     pub visited_before: u64,
@@ -83,16 +96,22 @@ impl Frame {
     /// Takes in a successor's answer.
     #[inline]
     pub(super) fn absorb<P>(&mut self, child: &Node<P>, answer: Answer) {
-        self.raise(answer.for_parent(child.again), Best { number: child.number, key: child.key });
-    }
-
-    /// Takes in what a move is worth to this side.
-    #[inline]
-    pub(super) fn raise(&mut self, Answer { bound, basis }: Answer, step: Best) {
+        let Answer { bound, basis } = answer.for_parent(child.again);
         self.answer.basis = if bound >= self.need { basis } else { self.answer.basis.min(basis) };
         if bound > self.answer.bound {
             self.answer.bound = bound;
-            self.best = step;
+            self.best = child.number;
         }
+    }
+
+    /// Takes in the answer of an untried successor, which then counts as tried. Says whether it is good enough.
+    #[inline(always)]
+    pub(super) fn settle<P>(&mut self, nodes: &mut [Node<P>], at: usize, answer: Answer) -> bool {
+        self.absorb(&nodes[at], answer);
+        if at > self.next && !self.is_cut_off() {
+            nodes.swap(self.next, at);
+        }
+        self.next += 1;
+        self.is_cut_off()
     }
 }

@@ -110,6 +110,8 @@ pub struct SolverKind<G: Solvable> {
     pub(crate) footprint: fn(&Plan<G>, Purpose) -> Result<Footprint>,
     /// About how long a plan takes, in any unit. It is quick too.
     pub(crate) work: fn(&Plan<G>) -> f64,
+    /// Roughly the nanoseconds that one thread takes for a position of a usual variant.
+    pub(crate) pace: f64,
     /// The control's budget is the memory that the footprint leaves over.
     pub(crate) build: fn(&Plan<G>, &Control) -> Result<BoxedSolver<G>>,
     /// A quicker way through the moves than the plain rules, which reads its slices.

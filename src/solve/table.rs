@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::vectors::cell_size;
 use super::{Indexed, Plan, Slices, Solvable, TableLayout};
 use crate::error::{Error, Result};
-use crate::model::{Value, Values, check_shares_endgames};
+use crate::model::{Space, Value, Values, check_shares_endgames};
 use crate::runtime::Control;
 use crate::store::table::{TableFile, TableInfo};
 use crate::store::{Cells, Slice, bad_table, damaged};
@@ -20,6 +21,8 @@ pub struct Table<G: Solvable> {
     saved: Arc<Plan<G>>,
     layout: Box<dyn TableLayout<G::Position>>,
     file: TableFile,
+    /// The lowest tiers, whose blocks never leave the cache. By default all count as such.
+    quick_tiers: usize,
 }
 
 impl<G: Solvable> Table<G> {
@@ -36,7 +39,7 @@ impl<G: Solvable> Table<G> {
         let layout = G::table_layout(&plan);
         let file = TableFile::new(path, info, file, &layout.sections())?;
         let plan = Arc::new(plan);
-        Ok(Self { saved: plan.clone(), plan, layout, file })
+        Ok(Self { saved: plan.clone(), plan, layout, file, quick_tiers: usize::MAX })
     }
 
     /// The variant that a table's header names.
@@ -57,6 +60,22 @@ impl<G: Solvable> Table<G> {
     #[must_use]
     pub fn with_cache(self, bytes: u64) -> Self {
         Self { file: self.file.with_cache(bytes), ..self }
+    }
+
+    /// Search reads all over a table, and a block takes as long to decode as hundreds of nodes do. So
+    /// the cache keeps the lowest tiers, and only those are [quick](Values::get_quickly).
+    pub(crate) fn for_search(mut self) -> Self {
+        let game = self.saved.game();
+        let (lower, upper) = game.bounds(&game.start());
+        let largest = upper.max(-lower).halves() as usize;
+        let mut cells = self.file.keep_first_sections(cell_size(largest) as u64);
+        let is_kept = |&tier: &usize| {
+            let left = cells.checked_sub(self.saved.space().listed(tier));
+            cells = left.unwrap_or(0);
+            left.is_some()
+        };
+        self.quick_tiers = self.saved.tiers().take_while(is_kept).last().map_or(0, |tier| tier + 1);
+        self
     }
 
     /// This table as the endgames of a variant that differs only in `stones`, `coins`, `seeds`,
@@ -111,6 +130,13 @@ impl<G: Solvable> Values for Table<G> {
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
         let to_come = |position: &_, tier| self.layout.to_come(position, tier, &self.file);
         self.plan.value(&self.saved, position, &to_come)
+    }
+
+    #[inline]
+    fn get_quickly(&self, position: &G::Position) -> Result<Option<Value>> {
+        let is_slow =
+            self.saved.space().tier_of(position).is_some_and(|tier| tier >= self.quick_tiers);
+        if is_slow { Ok(None) } else { self.get(position) }
     }
 }
 

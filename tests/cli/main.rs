@@ -11,6 +11,7 @@ mod lists;
 mod memory;
 mod outside;
 mod play;
+mod searches;
 mod server;
 #[cfg(unix)]
 mod stops;

@@ -202,7 +202,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
             EndgameTable::None => Searcher::owning(self.game.clone()),
             EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),
             EndgameTable::File(path) => {
-                Searcher::owning_table(Arc::new(self.table(path, control)?))
+                Searcher::owning_table(Arc::new(self.table(path, control)?.for_search()))
             }
         };
         if let Some(bytes) = settings.hash {
@@ -213,6 +213,9 @@ impl<G: Solvable> AnyGame for Erased<G> {
         }
         if settings.all_moves {
             searcher = searcher.all_moves();
+        }
+        if let Some(path) = &settings.checkpoint {
+            searcher = searcher.checkpoint(path, control)?;
         }
         Ok(Box::new(ErasedSearcher { game: self.clone(), searcher, all_moves: settings.all_moves }))
     }

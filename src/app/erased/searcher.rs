@@ -51,6 +51,10 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
         Searched::new(game, &mut self.searcher, control).get(&game.parse_position(position)?)
     }
 
+    fn save(&self, control: &Control) -> Result<()> {
+        self.searcher.save(control)
+    }
+
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
         let Erased { game, extras, .. } = &self.game;
         let searched = Searched::new(game, &mut self.searcher, control);

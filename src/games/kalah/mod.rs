@@ -4,6 +4,7 @@
 
 mod board;
 mod kernel;
+mod key;
 mod notation;
 mod rules;
 mod space;
@@ -221,12 +222,13 @@ impl Game for Kalah {
         (standing - open, standing + open)
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&self, position: &Position) -> Option<u128> {
-        Some(
-            u128::from(position.word(position.turn)) << 64
-                | u128::from(position.word(!position.turn)),
-        )
+        Some(key::key(self, position))
+    }
+
+    fn key_bits(&self, position: &Position) -> u32 {
+        key::bits(self, self.layer(position))
     }
 
     /// A move that banks nothing brings seeds nearer to the mover's store.

@@ -7,6 +7,7 @@ mod flags;
 mod graph;
 mod guide;
 mod kernel;
+mod key;
 mod layout;
 mod notation;
 mod report;
@@ -332,20 +333,13 @@ impl Game for Purses {
         (standing - at_risk, standing + open)
     }
 
+    #[inline(always)]
     fn key(&self, position: &Position) -> Option<u128> {
-        let position = self.canonical(position);
-        let phase = match position.phase {
-            Phase::Placing | Phase::Placed => 0,
-            Phase::Moving => 1,
-            Phase::Passed => 2,
-            Phase::Over => 3,
-            Phase::Banned { from, to } => u128::from(from) << 5 | u128::from(to),
-        };
-        // Ten bits of phase, four for the width of a count, and then the counts.
-        let commons = position.commons();
-        let width = u16::BITS - commons.iter().fold(0, |all, coins| all | coins).leading_zeros();
-        let counts = commons.iter().fold(0, |key: u128, &coins| key << width | u128::from(coins));
-        (width * self.rules.purses <= 114).then(|| counts << 14 | u128::from(width) << 10 | phase)
+        key::key(self, position)
+    }
+
+    fn key_bits(&self, _position: &Position) -> u32 {
+        key::bits(self)
     }
 
     #[inline]

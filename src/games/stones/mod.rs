@@ -13,8 +13,8 @@ mod rules;
 mod space;
 
 pub use report::{ByReserve, Handicap, Longest, StoneReport};
-use rules::MAX_PILES;
 pub use rules::{Capture, Endless, LastLay, Rules, ShortHand};
+use rules::{MAX_PILES, MAX_STONES};
 
 use self::layout::StoneLayout;
 use self::space::StoneSpace;
@@ -44,6 +44,13 @@ pub struct Position {
 }
 
 const LOW_BYTES: u128 = u128::MAX / 0x101;
+const RESERVE_BITS: u32 = MAX_STONES.ilog2() + 1;
+
+/// What a pile can hold with fewer stones than these.
+#[inline]
+fn states_below(height: u32) -> u32 {
+    height * (height + 1) / 2
+}
 
 /// The stones laid in each pile, written like `1+2+0`, or `pass`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,12 +69,16 @@ pub(crate) struct Hand {
     pub spread: bool,
 }
 
-/// A lay in the first few piles, and the position so far, with the turn already passed on.
-#[derive(Clone, Copy)]
+/// A lay in the first few piles, and what it has made of those and of the mover's reserve. The piles
+/// are words, since bytes that are written one by one are slow to read as a whole.
+#[derive(Clone, Copy, Default)]
 struct PartialLay {
-    step: Move,
-    next: Position,
+    laid: u64,
+    piles: u128,
     stones: u32,
+    piles_used: u32,
+    /// The mover's stones in the piles that it has taken.
+    returned: u16,
 }
 
 impl Position {
@@ -106,6 +117,21 @@ impl Position {
     #[inline]
     pub(crate) fn height(&self, pile: usize) -> u32 {
         u32::from(self.piles[pile][0] + self.piles[pile][1])
+    }
+}
+
+impl PartialLay {
+    /// The position after a whole lay.
+    #[inline(always)]
+    fn result(self, before: &Position) -> Position {
+        let mut reserves = before.reserves.roles(before.turn);
+        reserves.mover = reserves.mover - self.stones as u16 + self.returned;
+        Position {
+            piles: bytemuck::cast(self.piles.to_le_bytes()),
+            reserves: reserves.sides(before.turn),
+            len: before.len,
+            turn: !before.turn,
+        }
     }
 }
 
@@ -167,40 +193,77 @@ impl Stones {
         });
     }
 
-    /// Puts one stone of `side` into a pile, and takes the pile if that fills it.
-    #[inline]
-    fn lay_one(&self, position: &mut Position, pile: usize, side: Side) {
-        position.piles[pile][side.index()] += 1;
-        position.reserves[side] -= 1;
-        if self.room(position, pile) == 0 {
-            position.reserves[side] += u16::from(position.piles[pile][side.index()]);
-            position.piles[pile] = [0, 0];
+    /// Calls `visit` with a lay and each number of stones that the next pile can add, up to `most` in all.
+    #[inline(always)]
+    fn extend(
+        &self,
+        position: &Position,
+        pile: usize,
+        lay: PartialLay,
+        most: u32,
+        mut visit: impl FnMut(PartialLay),
+    ) {
+        let shift = 8 * position.turn.index();
+        let mut content = u16::from_le_bytes(position.piles[pile]);
+        let mut room = self.room(position, pile);
+        let mut returned = lay.returned;
+        for here in 0..self.rules.fit(room).min(most - lay.stones) + 1 {
+            if here > 0 {
+                content += 1 << shift;
+                room -= 1;
+            }
+            if room == 0 {
+                returned += u16::from((content >> shift) as u8);
+                content = 0;
+                room = self.rules.piles[pile];
+            }
+            visit(PartialLay {
+                laid: lay.laid | u64::from(here) << (8 * pile),
+                piles: lay.piles | u128::from(content) << (16 * pile),
+                stones: lay.stones + here,
+                piles_used: lay.piles_used + u32::from(here > 0),
+                returned,
+            });
         }
     }
 
     /// Completes a lay in every way, with the piles from `pile` on.
     fn complete(
         &self,
+        position: &Position,
         hand: Hand,
         pile: usize,
-        mut lay: PartialLay,
+        lay: PartialLay,
         visit: &mut impl FnMut(Move, Position),
     ) {
-        let mover = !lay.next.turn;
-        let is_last = pile + 1 == self.rules.piles.len();
-        for here in 0..=self.rules.fit(self.room(&lay.next, pile)).min(hand.most - lay.stones) {
-            if here > 0 {
-                self.lay_one(&mut lay.next, pile, mover);
-                lay.step.laid[pile] += 1;
-                lay.stones += 1;
-            }
-            let uses_one_pile = || lay.step.laid.contains(&(lay.stones as u8));
-            if !is_last {
-                self.complete(hand, pile + 1, lay, visit);
-            } else if lay.stones >= hand.least && !(hand.spread && uses_one_pile()) {
-                visit(lay.step, lay.next);
-            }
-        }
+        let last = self.rules.piles.len() - 1;
+        self.extend(
+            position,
+            pile,
+            lay,
+            hand.most,
+            #[inline(always)]
+            |lay| {
+                if pile + 1 < last {
+                    return self.complete(position, hand, pile + 1, lay, visit);
+                }
+                self.extend(
+                    position,
+                    last,
+                    lay,
+                    hand.most,
+                    #[inline(always)]
+                    |lay| {
+                        if lay.stones >= hand.least && lay.piles_used > u32::from(hand.spread) {
+                            visit(
+                                Move { laid: lay.laid.to_le_bytes(), len: position.len },
+                                lay.result(position),
+                            );
+                        }
+                    },
+                );
+            },
+        );
     }
 
     /// The opposing stones that `side` has captured.
@@ -274,13 +337,12 @@ impl Game for Stones {
     }
 
     fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
-        let pass = self.pass();
         let next = Position { turn: !position.turn, ..*position };
         if self.can_lay(position, position.turn) {
             let hand = self.hand(position.reserve(position.turn).into());
-            self.complete(hand, 0, PartialLay { step: pass, next, stones: 0 }, &mut visit);
+            self.complete(position, hand, 0, PartialLay::default(), &mut visit);
         } else if self.can_lay(position, next.turn) {
-            visit(pass, next);
+            visit(self.pass(), next);
         }
     }
 
@@ -314,18 +376,22 @@ impl Game for Stones {
         (self.judge(least).min(standing), self.judge(most).max(standing))
     }
 
-    #[inline]
+    /// The reserves, and then the state of each pile as a digit.
+    #[inline(always)]
     fn key(&self, position: &Position) -> Option<u128> {
-        let position @ Position { piles, reserves, .. } = self.canonical(position);
-        let reserves = u128::from(reserves.red) << 10 | u128::from(reserves.green);
-        if position.len <= 6 {
-            return Some(position.word() << 20 | reserves);
+        let mover = position.turn;
+        let mut key = u128::from(position.reserve(mover)) << RESERVE_BITS
+            | u128::from(position.reserve(!mover));
+        for (pile, &norm) in position.piles.iter().zip(&self.rules.piles) {
+            let state = states_below(u32::from(pile[0] + pile[1])) + u32::from(pile[mover.index()]);
+            key = key * u128::from(states_below(norm)) + u128::from(state);
         }
-        // A pile has fewer than 5,050 states, which take 13 bits.
-        Some(piles[..self.rules.piles.len()].iter().fold(reserves, |key, &[own, other]| {
-            let height = u32::from(own + other);
-            key << 13 | u128::from(height * (height + 1) / 2 + u32::from(own))
-        }))
+        Some(key)
+    }
+
+    fn key_bits(&self, _position: &Position) -> u32 {
+        let states = self.rules.piles.iter().map(|&norm| u128::from(states_below(norm)));
+        2 * RESERVE_BITS + states.product::<u128>().ilog2() + 1
     }
 
     /// Captures count for a move, and then stones kept in hand. What can be taken in reply counts

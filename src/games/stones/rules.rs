@@ -8,7 +8,7 @@ use crate::model::{OptionKind, RuleOption};
 
 pub(crate) const MAX_PILES: usize = 8;
 const MAX_NORM: u32 = 100;
-const MAX_STONES: u32 = 1000;
+pub(super) const MAX_STONES: u32 = 1000;
 const MAX_MUST_OR_EXTRA: u32 = 20;
 /// Every interface lists a position's moves, so their number has a limit of its own.
 const MAX_LAYS: u64 = 50_000;

@@ -44,6 +44,7 @@ pub(super) const fn kind<G: Solvable>() -> SolverKind<G> {
         kept: &[Slice::Values],
         footprint,
         work: |plan| plan.tiers().map(|tier| plan.space().size(tier) as f64).sum(),
+        pace: 200.0,
         build,
         graphs: None,
     }

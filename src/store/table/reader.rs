@@ -33,10 +33,12 @@ pub struct TableFile {
     cache: BlockCache,
 }
 
-enum BlockCache {
-    /// By their numbers, where all blocks fit. A look-up then takes no lock.
-    All(Vec<OnceLock<Arc<Cells>>>),
-    Recent(Cache<u64, Arc<Cells>, BlockBytes, FxBuildHasher>),
+struct BlockCache {
+    /// The first blocks by their numbers, or all if they fit. A look-up in those takes no lock.
+    kept: Vec<OnceLock<Arc<Cells>>>,
+    recent: Option<Cache<u64, Arc<Cells>, BlockBytes, FxBuildHasher>>,
+    /// The most that both will hold.
+    bytes: u64,
 }
 
 #[derive(Clone, Default)]
@@ -50,12 +52,21 @@ impl Weighter<u64, Arc<Cells>> for BlockBytes {
 
 impl BlockCache {
     fn new(sections: &[Section], bytes: u64) -> Self {
-        if most_bytes(sections) <= bytes {
-            let blocks = sections.iter().map(|section| block::count(section.len)).sum();
-            return Self::All((0..blocks).map(|_: u64| OnceLock::new()).collect());
+        let all = most_bytes(sections);
+        if all <= bytes { Self::keeping(sections, all, 0) } else { Self::keeping(&[], 0, bytes) }
+    }
+
+    /// It keeps the first sections, which take `kept_bytes`.
+    fn keeping(kept: &[Section], kept_bytes: u64, recent_bytes: u64) -> Self {
+        let blocks = kept.iter().map(|section| block::count(section.len)).sum();
+        let recent = (recent_bytes / CELLS as u64).min(1 << 16) as usize;
+        let recent =
+            || Cache::with(recent, recent_bytes, BlockBytes, FxBuildHasher, Default::default());
+        Self {
+            kept: (0..blocks).map(|_: u64| OnceLock::new()).collect(),
+            recent: (recent_bytes > 0).then(recent),
+            bytes: kept_bytes + recent_bytes,
         }
-        let blocks = (bytes / CELLS as u64).min(1 << 16) as usize;
-        Self::Recent(Cache::with(blocks, bytes, BlockBytes, FxBuildHasher, Default::default()))
     }
 }
 
@@ -82,12 +93,31 @@ impl TableFile {
         Self { cache: BlockCache::new(&self.sections, bytes), ..self }
     }
 
+    /// Gives most of the cache to the first sections for good, and says how many cells those have.
+    pub(crate) fn keep_first_sections(&mut self, cell_bytes: u64) -> u64 {
+        let all = || self.sections.iter().map(|section| section.len);
+        if self.cache.kept.len() == self.directory.len() {
+            return all().sum();
+        }
+        let bytes = self.cache.bytes;
+        let mut cells = 0;
+        let fits = |len: &u64| {
+            let fits = (cells + len) * cell_bytes <= bytes - bytes / 16;
+            cells += if fits { *len } else { 0 };
+            fits
+        };
+        let kept = all().take_while(fits).count();
+        self.cache = BlockCache::keeping(
+            &self.sections[..kept],
+            cells * cell_bytes,
+            bytes - cells * cell_bytes,
+        );
+        cells
+    }
+
     /// The most that the cache will hold.
     pub(crate) fn cache_bytes(&self) -> u64 {
-        match &self.cache {
-            BlockCache::All(_) => most_bytes(&self.sections),
-            BlockCache::Recent(cache) => cache.capacity(),
-        }
+        self.cache.bytes
     }
 
     /// Reads every block, and checks its checksum.
@@ -128,14 +158,14 @@ impl TableFile {
         let section = &self.sections[section];
         let number = section.first_block + block;
         let read = || self.read_block(section, block);
-        match &self.cache {
-            BlockCache::All(blocks) => {
-                let kept = &blocks[number as usize];
-                let cells = kept.get().cloned().map_or_else(read, Ok)?;
-                Ok(kept.get_or_init(|| cells).clone())
-            }
-            BlockCache::Recent(cache) => cache.get_or_insert_with(&number, read),
+        if let Some(kept) = self.cache.kept.get(number as usize) {
+            let cells = kept.get().cloned().map_or_else(read, Ok)?;
+            return Ok(kept.get_or_init(|| cells).clone());
         }
+        self.cache
+            .recent
+            .as_ref()
+            .map_or_else(read, |recent| recent.get_or_insert_with(&number, read))
     }
 
     #[inline]
@@ -143,9 +173,8 @@ impl TableFile {
         debug_assert!(offset < self.sections[section].len);
         let block = offset / CELLS as u64;
         let at = offset as usize % CELLS;
-        if let BlockCache::All(blocks) = &self.cache
-            && let Some(cells) = blocks[(self.sections[section].first_block + block) as usize].get()
-        {
+        let kept = self.cache.kept.get((self.sections[section].first_block + block) as usize);
+        if let Some(cells) = kept.and_then(OnceLock::get) {
             return Ok(cells.get(at));
         }
         Ok(self.block(section, block)?.get(at))

@@ -1,0 +1,240 @@
+//! What a search has proved, in a file, so that it outlasts a stop and serves later positions.
+//!
+//! ```text
+//! | "stonepurse search" | header | some proofs | some proofs | … | no proofs | CRC-32 of all before it |
+//! ```
+//!
+//! The header and each list of proofs are in bincode, after their length in four bytes. Numbers of four
+//! bytes are little-endian. The file is replaced whole, and has the proofs that took the most work.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::transpositions::{Entry, MOST_WORK, TranspositionTable};
+use crate::error::{Error, Result};
+use crate::model::{Game, Variant};
+use crate::runtime::replace::{Replacement, check_output};
+use crate::runtime::{Control, binary};
+use crate::store::bad_table;
+
+const MAGIC: &[u8] = b"stonepurse search";
+/// It must rise whenever a proof changes its form.
+const VERSION: u32 = 1;
+
+const MOST_PROOFS: u64 = 1 << 22;
+const LIST_LEN: usize = 1 << 12;
+/// More than a list or a header takes.
+const MOST_BYTES: u32 = 1 << 20;
+
+/// Saving waits at least so long after the last time, and so many times as long as that took.
+const LEAST_GAP: Duration = Duration::from_secs(30);
+const GAP_IN_SAVES: u32 = 50;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    /// The game and all its options, as on the command line.
+    variant: String,
+    /// Those of one game's positions. Another program may have other keys.
+    keys: Vec<Option<u128>>,
+    key_bits: u32,
+}
+
+/// A position's key, and what is known of it.
+type Proof = (u128, Entry);
+
+pub(super) struct Checkpoint {
+    path: PathBuf,
+    header: Header,
+    /// How many it had when it was opened.
+    pub proofs: u64,
+    due: Mutex<Instant>,
+}
+
+/// Counts what passes through it into a checksum.
+struct Summed<T> {
+    inner: T,
+    sum: crc32fast::Hasher,
+}
+
+impl Summed<Replacement> {
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.sum.update(bytes);
+        self.inner.write_all(bytes)
+    }
+
+    fn put_record(&mut self, record: &impl Serialize) -> io::Result<()> {
+        let bytes = binary::encode(record);
+        self.put(&(bytes.len() as u32).to_le_bytes())?;
+        self.put(&bytes)
+    }
+}
+
+impl Summed<BufReader<File>> {
+    fn take(&mut self, len: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; len];
+        self.inner.read_exact(&mut bytes)?;
+        self.sum.update(&bytes);
+        Ok(bytes)
+    }
+
+    fn take_number(&mut self) -> io::Result<u32> {
+        Ok(u32::from_le_bytes(self.take(size_of::<u32>())?.try_into().expect("it has four bytes")))
+    }
+
+    fn take_record<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let len = self.take_number()?;
+        let bytes = if len <= MOST_BYTES { self.take(len as usize)? } else { Vec::new() };
+        binary::decode(&bytes).map(|(record, _)| record).ok_or(io::ErrorKind::InvalidData.into())
+    }
+}
+
+impl Checkpoint {
+    /// Fails at once if the file is there and of no use, or if it could not be written.
+    pub(super) fn open<G: Variant>(game: &G, path: &Path, control: &Control) -> Result<Self> {
+        check_output(path, control)?;
+        let options = game.options().into_iter().map(|(name, text)| format!(" --{name} {text}"));
+        let mut header = Header {
+            version: VERSION,
+            variant: G::NAME.to_owned() + &options.collect::<String>(),
+            keys: sample_keys(game),
+            key_bits: 0,
+        };
+        let mut proofs = 0;
+        if let Some(found) = read(path, &mut |_| proofs += 1)? {
+            if found.variant != header.variant {
+                return Err(Error::Request(format!(
+                    "{} is a checkpoint of {}, not of {}; name another file",
+                    path.display(),
+                    found.variant.escape_debug(),
+                    header.variant
+                )));
+            } else if found.keys != header.keys {
+                return Err(of_another_version(path));
+            }
+            header.key_bits = found.key_bits;
+        }
+        Ok(Self { path: path.into(), header, proofs, due: Mutex::new(Instant::now() + LEAST_GAP) })
+    }
+
+    /// The bits of the keys that it had when it was opened.
+    pub(super) fn key_bits(&self) -> u32 {
+        self.header.key_bits
+    }
+
+    pub(super) fn load(&self, table: &TranspositionTable) -> Result<()> {
+        read(&self.path, &mut |(key, entry)| table.add_plain(key, entry)).map(drop)
+    }
+
+    pub(super) fn save_if_due(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
+        let is_due = Instant::now() >= *self.due.lock();
+        if is_due { self.save(table, control) } else { Ok(()) }
+    }
+
+    pub(super) fn save(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
+        let began = Instant::now();
+        let mut out =
+            Summed { inner: Replacement::new(&self.path, control)?, sum: Default::default() };
+        self.write(table, &mut out).map_err(Error::at(&self.path))?;
+        out.inner.commit()?;
+        *self.due.lock() = Instant::now() + LEAST_GAP.max(GAP_IN_SAVES * began.elapsed());
+        Ok(())
+    }
+
+    fn write(&self, table: &TranspositionTable, out: &mut Summed<Replacement>) -> io::Result<()> {
+        let Header { version, variant, keys, .. } = &self.header;
+        out.put(MAGIC)?;
+        out.put_record(&(version, variant, keys, table.keys.bits))?;
+        let least = least_work(table);
+        let mut proofs: Vec<Proof> = Vec::new();
+        let mut written = Ok(());
+        table.for_each(&mut |key, entry| {
+            if entry.work >= least && written.is_ok() {
+                proofs.push((key, entry));
+                if proofs.len() == LIST_LEN {
+                    written = out.put_record(&std::mem::take(&mut proofs));
+                }
+            }
+        });
+        written?;
+        if !proofs.is_empty() {
+            out.put_record(&std::mem::take(&mut proofs))?;
+        }
+        out.put_record(&proofs)?;
+        out.put(&out.sum.clone().finalize().to_le_bytes())
+    }
+}
+
+/// The least work with which the proofs are not too many.
+fn least_work(table: &TranspositionTable) -> u16 {
+    let mut by_work = [0; MOST_WORK as usize + 1];
+    table.for_each(&mut |_, entry| by_work[usize::from(entry.work)] += 1);
+    let fits = |&work: &u16| by_work[usize::from(work)..].iter().sum::<u64>() <= MOST_PROOFS;
+    (0..MOST_WORK).find(fits).unwrap_or(MOST_WORK)
+}
+
+/// Along a game in which the players take their moves in turn.
+fn sample_keys<G: Game>(game: &G) -> Vec<Option<u128>> {
+    let mut position = game.start();
+    let mut keys = Vec::new();
+    for ply in 0..100 {
+        keys.push(game.key(&position));
+        let moves = game.moves(&position);
+        let Some((_, next)) = moves.get(ply % moves.len().max(1)) else { break };
+        position = next.clone();
+    }
+    keys
+}
+
+fn of_another_version(path: &Path) -> Error {
+    bad_table(
+        path,
+        "another version of the program wrote this checkpoint; use that, or name another file",
+    )
+}
+
+/// `None` if there is no file. Its proofs are visited before its checksum is known.
+fn read(path: &Path, visit: &mut dyn FnMut(Proof)) -> Result<Option<Header>> {
+    let file = match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => opened.map_err(Error::at(path))?,
+    };
+    let mut input = Summed { inner: BufReader::new(file), sum: Default::default() };
+    if input.take(MAGIC.len()).ok().as_deref() != Some(MAGIC) {
+        return Err(bad_table(path, "this is not a checkpoint of a search; name another file"));
+    }
+    let mut read_rest = || -> io::Result<Header> {
+        let header: Header = input.take_record()?;
+        if header.version != VERSION {
+            return Ok(header);
+        }
+        loop {
+            let proofs: Vec<Proof> = input.take_record()?;
+            if proofs.is_empty() {
+                let is_whole =
+                    input.sum.clone().finalize() == input.take_number()? && input.take(1).is_err();
+                return if is_whole { Ok(header) } else { Err(io::ErrorKind::InvalidData.into()) };
+            }
+            proofs.into_iter().for_each(&mut *visit);
+        }
+    };
+    match read_rest() {
+        Ok(header) if header.version != VERSION => Err(of_another_version(path)),
+        Ok(header) => Ok(Some(header)),
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof
+            ) =>
+        {
+            Err(bad_table(path, "the checkpoint is damaged; remove it, or name another file"))
+        }
+        Err(error) => Err(Error::at(path)(error)),
+    }
+}

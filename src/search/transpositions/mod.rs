@@ -1,0 +1,187 @@
+//! The transposition table: proved bounds under whole keys, shared by all threads without locks.
+//!
+//! A new position takes the slot of its bucket that cost the least work. Losing an entry costs time,
+//! never truth.
+
+mod entry;
+mod key;
+mod long;
+mod short;
+
+pub(super) use self::entry::{Entry, MOST_WORK};
+pub(super) use self::key::Key;
+use self::key::Mixer;
+use self::long::LongTable;
+use self::short::ShortTable;
+use crate::error::Result;
+use crate::model::Game;
+
+/// The bytes that a position takes in each form of the table.
+const SHORT_SLOT: u64 = 8;
+pub(super) const LONG_SLOT: u64 = 32;
+
+/// What a table must be able to hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Keys {
+    pub bits: u32,
+    /// About the most half points that are still to come.
+    largest: i32,
+}
+
+impl Keys {
+    /// Those of the positions that can follow one.
+    pub(super) fn from<G: Game>(game: &G, position: &G::Position) -> Self {
+        let (lower, upper) = game.bounds(position);
+        let standing = game.standing(position);
+        Self {
+            bits: game.key_bits(position),
+            largest: (upper - standing).max(standing - lower).halves(),
+        }
+    }
+
+    pub(super) fn covers(self, other: Self) -> bool {
+        self.bits >= other.bits
+            && ShortTable::holds(other.largest) >= ShortTable::holds(self.largest)
+    }
+
+    pub(super) fn max(self, other: Self) -> Self {
+        Self { bits: self.bits.max(other.bits), largest: self.largest.max(other.largest) }
+    }
+}
+
+pub(super) struct TranspositionTable {
+    pub keys: Keys,
+    mixer: Mixer,
+    slots: Slots,
+}
+
+enum Slots {
+    Short(ShortTable),
+    Long(LongTable),
+}
+
+macro_rules! either {
+    ($self:ident, $table:ident => $body:expr) => {
+        match &$self.slots {
+            Slots::Short($table) => $body,
+            Slots::Long($table) => $body,
+        }
+    };
+}
+
+impl TranspositionTable {
+    pub(super) fn new(keys: Keys, bytes: u64) -> Result<Self> {
+        let mixer = Mixer::new(keys.bits);
+        let slots = match ShortTable::new(bytes, mixer, keys.largest)? {
+            Some(table) => Slots::Short(table),
+            None => Slots::Long(LongTable::new(bytes)?),
+        };
+        Ok(Self { keys, mixer, slots })
+    }
+
+    /// Another table, with as much of what this one knows as it has room for.
+    pub(super) fn copy(&self, keys: Keys, bytes: u64) -> Result<Self> {
+        let copy = Self::new(keys, bytes)?;
+        self.for_each(&mut |key, entry| copy.add_plain(key, entry));
+        Ok(copy)
+    }
+
+    /// What one position takes.
+    pub(super) fn slot_bytes(&self) -> u64 {
+        if matches!(self.slots, Slots::Short(_)) { SHORT_SLOT } else { LONG_SLOT }
+    }
+
+    #[inline(always)]
+    pub(super) fn key<G: Game>(&self, game: &G, position: &G::Position) -> Option<Key> {
+        self.mixer.mix(game.key(position)?)
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        either!(self, table => table.bytes())
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: Key) {
+        either!(self, table => table.prefetch(key));
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, key: Key) -> Option<Entry> {
+        either!(self, table => table.get(key))
+    }
+
+    /// Adds to what is known.
+    #[inline(always)]
+    pub(super) fn add(&self, key: Key, entry: Entry) {
+        either!(self, table => table.add(key, entry));
+    }
+
+    /// The same, for a key as the game gives it.
+    pub(super) fn add_plain(&self, key: u128, entry: Entry) {
+        if let Some(key) = self.mixer.mix(key) {
+            self.add(key, entry);
+        }
+    }
+
+    /// It gives the keys as the game does. Other threads may go on adding meanwhile.
+    pub(super) fn for_each(&self, visit: &mut dyn FnMut(u128, Entry)) {
+        either!(self, table => table.for_each(&mut |key, entry| visit(self.mixer.unmix(key), entry)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use itertools::iproduct;
+
+    use super::*;
+
+    /// The keys differ in single bits, which a table with only a part of each would confuse.
+    #[test]
+    fn a_table_of_any_size_gives_back_only_what_it_was_told() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (bits, bytes) in
+            iproduct!([2, 20, 37, 38, 40, 47, 48, 63, 64, 65, 128], [1, 100, 40_000])
+        {
+            let table = TranspositionTable::new(Keys { bits, largest: 100 }, bytes).unwrap();
+            let base = random.u128(..) >> (128 - bits);
+            let mut told = HashMap::new();
+            for (bit, other) in iproduct!(0..bits, [0, bits - 1]) {
+                let plain = base ^ 1 << bit ^ 1 << other;
+                let key = table.mixer.mix(plain).unwrap();
+                let value = random.i32(-100..100);
+                let entry = Entry::new(Some(value), Some(value), 1 << (bit % 40));
+                let entry = *told.entry(plain).or_insert(entry);
+                assert!(table.get(key).is_none_or(|found| found == entry));
+                table.add(key, entry);
+                assert_eq!(table.get(key), Some(entry));
+            }
+            let mut kept = 0;
+            table.for_each(&mut |key, entry| {
+                assert_eq!(told[&key], entry);
+                kept += 1;
+            });
+            assert!(
+                kept >= 2 && (bytes < 1000 || kept > told.len() * 3 / 4),
+                "{bits} bits: {kept}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_bound_that_does_not_fit_is_widened() {
+        let table = TranspositionTable::new(Keys { bits: 8, largest: 100 }, 1000).unwrap();
+        for (value, plain) in
+            [-40_000, -513, -512, -511, 510, 511, 512, 40_000].into_iter().zip(0..)
+        {
+            let key = table.mixer.mix(plain).unwrap();
+            table.add(key, Entry::new(Some(value), Some(value), 1));
+            let entry = table.get(key).unwrap();
+            assert!(entry.lower().is_none_or(|lower| lower <= value));
+            assert!(entry.upper().is_none_or(|upper| upper >= value));
+            assert!(entry.settles(0).is_some());
+        }
+        assert!(table.mixer.mix(256).is_none());
+    }
+}

@@ -1,0 +1,62 @@
+//! `search` with a checkpoint, and with a table that outgrows its cache.
+
+use std::fs;
+
+use crate::run_in;
+
+const SEARCH: &str = "search kalah --pits 5 --seeds 4 --no-table --json --checkpoint proofs";
+
+#[test]
+fn a_checkpoint_outlasts_a_stop_and_serves_later_positions() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = |more: &str| run_in(&folder, &format!("{SEARCH} {more}"), "").record();
+    let stopped = search("--time 0.05");
+    let again = search("--time 0");
+    assert!(stopped["stopped"] == "time" && again["nodes"] == 0);
+    assert!(again["lower"] == stopped["lower"] && again["upper"] == stopped["upper"]);
+
+    let whole = search("");
+    let nodes = |record: &serde_json::Value| record["nodes"].as_u64().unwrap();
+    for later in ["", "--hash 1M", whole["best"][0].as_str().unwrap()] {
+        let record = search(later);
+        assert_eq!(record["value"].as_i64().map(i64::abs), Some(12), "{later}");
+        assert!(10 * nodes(&record) < nodes(&whole), "{later}: {record}");
+    }
+}
+
+#[test]
+fn a_checkpoint_that_is_damaged_or_of_other_rules_is_refused_and_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proofs");
+    let search = "search kalah --pits 3 --checkpoint proofs";
+    run_in(&folder, search, "").failed(0, "");
+    let whole = fs::read(&path).unwrap();
+    run_in(&folder, &format!("{search} --empty-capture no"), "").failed(2, "--empty-capture yes");
+    run_in(&folder, "search purses --checkpoint proofs", "").failed(2, "a checkpoint of kalah");
+    assert!(fs::read(&path).unwrap() == whole);
+
+    let flipped = (0..whole.len()).step_by(whole.len() / 20).map(|at| {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 0x10;
+        bytes
+    });
+    let cut = [0, 30, whole.len() - 1].map(|len| whole[..len].to_vec());
+    for damaged in flipped.chain(cut).chain([[&whole[..], b"x"].concat()]) {
+        fs::write(&path, &damaged).unwrap();
+        run_in(&folder, search, "").failed(1, "name another file");
+        assert!(fs::read(&path).unwrap() == damaged);
+    }
+}
+
+#[test]
+fn a_table_that_outgrows_its_cache_gives_the_same_values() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "solve kalah --pits 4 --seeds 4 --up-to 22 --save t.spt", "").failed(0, "");
+    let search = "search kalah --pits 4 --seeds 4 --table t.spt --moves --json";
+    let [ample, tight] = ["1G", "4M"].map(|memory| {
+        let record = run_in(&folder, &format!("{search} --memory {memory}"), "").record();
+        let moves = record["moves"].as_array().unwrap().iter();
+        moves.map(|step| step["value"].as_i64().unwrap()).collect::<Vec<_>>()
+    });
+    assert!(ample == tight && ample.len() == 4);
+}
