@@ -4,6 +4,7 @@
 //! adds a binomial coefficient, as in the combinatorial number system.
 
 use super::rules::MAX_PITS;
+use super::sowing::EACH_PIT;
 use super::{Kalah, Position};
 
 const SUMS: usize = 1 << u8::BITS;
@@ -56,11 +57,10 @@ pub(super) fn bits(game: &Kalah, seeds: u32) -> u32 {
 
 #[inline(always)]
 pub(super) fn key(game: &Kalah, position: &Position) -> u128 {
-    const EACH: u64 = u64::from_le_bytes([1; MAX_PITS]);
     let own = position.word(position.turn);
     let other = position.word(!position.turn);
-    let own_sums = own.wrapping_mul(EACH);
-    let other_sums = (other + (own_sums >> 56)).wrapping_mul(EACH);
+    let own_sums = own.wrapping_mul(EACH_PIT);
+    let other_sums = (other + (own_sums >> 56)).wrapping_mul(EACH_PIT);
     if (other_sums >> 56) as u32 > MOST_SEEDS[game.len() - 1] {
         return u128::from(own + 1) << u64::BITS | u128::from(other);
     }

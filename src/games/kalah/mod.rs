@@ -6,27 +6,27 @@ mod board;
 mod kernel;
 mod key;
 mod notation;
+mod promise;
 mod rules;
+mod sowing;
 mod space;
 
-use std::cmp::Ordering;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
 
 use rules::MAX_PITS;
 pub use rules::{EmptyCapture, Rules};
 
+use self::sowing::{EACH_PIT, Sowing, Sowings, occupied};
 use self::space::KalahSpace;
 use crate::error::Result;
-use crate::model::{ByRole, BySide, Game, Side, Value};
+use crate::model::{BySide, Game, Side, Value};
 use crate::solve::{OneToOne, Plan, Solvable, SolverKind, TableLayout};
 
 /// Kalah under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
 #[derive(Clone)]
 pub struct Kalah {
     rules: Rules,
-    /// By seeds and pit.
-    sowings: Arc<[[Sowing; MAX_PITS]]>,
+    sowings: &'static Sowings,
     total: Total,
 }
 
@@ -80,7 +80,7 @@ impl Position {
     /// The seeds in the pits of `side`. They fit a byte, so one product adds them in the top one.
     #[inline]
     fn seeds(&self, side: Side) -> i16 {
-        (self.word(side).wrapping_mul(0x0101_0101_0101_0101) >> 56) as i16
+        (self.word(side).wrapping_mul(EACH_PIT) >> 56) as i16
     }
 }
 
@@ -91,13 +91,7 @@ impl Kalah {
     }
 
     fn with_total(rules: Rules, total: Total) -> Self {
-        // They cover any count, since a table's game is asked about the positions of others.
-        static BY_PITS: [OnceLock<Arc<[[Sowing; MAX_PITS]]>>; MAX_PITS] =
-            [const { OnceLock::new() }; _];
-        let pits = rules.pits as usize;
-        let sowings = |seeds| std::array::from_fn(|pit| Sowing::new(pits, pit, seeds));
-        let sowings = BY_PITS[pits - 1].get_or_init(|| (0..=u8::MAX).map(sowings).collect());
-        Self { rules, sowings: sowings.clone(), total }
+        Self { sowings: sowing::sowings(rules.pits as usize), rules, total }
     }
 
     fn most_seeds(&self) -> u32 {
@@ -111,60 +105,8 @@ impl Kalah {
     }
 
     #[inline]
-    pub(crate) fn sowing(&self, pit: usize, seeds: usize) -> &Sowing {
+    fn sowing(&self, pit: usize, seeds: usize) -> &Sowing {
         &self.sowings[seeds][pit]
-    }
-
-    #[inline(always)]
-    fn sow(&self, position: &Position, pit: usize) -> Position {
-        let mover = position.turn;
-        let len = self.len();
-        let without = |pits: u64, pit: usize| pits & !(0xff << (8 * pit));
-        let seeds = |pits: u64, pit: usize| (pits >> (8 * pit)) as u8;
-        let sowing = self.sowing(pit, seeds(position.word(mover), pit).into());
-        let mut own = without(position.word(mover), pit) + u64::from_le_bytes(sowing.own);
-        let mut other = position.word(!mover) + u64::from_le_bytes(sowing.other);
-        let mut stores = position.stores.roles(mover);
-        stores.mover += sowing.banked;
-        if sowing.last < len && seeds(own, sowing.last) == 1 {
-            let opposite = len - 1 - sowing.last;
-            if seeds(other, opposite) > 0 || self.rules.empty_capture == EmptyCapture::Yes {
-                stores.mover += 1 + seeds(other, opposite);
-                own = without(own, sowing.last);
-                other = without(other, opposite);
-            }
-        }
-        Position {
-            pits: ByRole { mover: own, opponent: other }.sides(mover).map(u64::to_le_bytes),
-            stores: stores.sides(mover),
-            len: position.len,
-            turn: if sowing.last == len { mover } else { !mover },
-        }
-    }
-}
-
-/// What sowing some number of seeds from one pit adds to the board, before any capture.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sowing {
-    pub own: [u8; MAX_PITS],
-    pub banked: u8,
-    pub other: [u8; MAX_PITS],
-    /// The last seed's place on the ring: the mover's pits, the mover's store, the opponent's pits.
-    pub last: usize,
-}
-
-impl Sowing {
-    fn new(pits: usize, from: usize, seeds: u8) -> Self {
-        let mut sowing = Self { last: from, ..Self::default() };
-        for _ in 0..seeds {
-            sowing.last = (sowing.last + 1) % (2 * pits + 1);
-            match sowing.last.cmp(&pits) {
-                Ordering::Less => sowing.own[sowing.last] += 1,
-                Ordering::Equal => sowing.banked += 1,
-                Ordering::Greater => sowing.other[sowing.last - pits - 1] += 1,
-            }
-        }
-        sowing
     }
 }
 
@@ -188,12 +130,13 @@ impl Game for Kalah {
         position.turn
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
-        if self.result(position).is_none() {
-            for pit in (0..self.len()).rev().filter(|&pit| position.pits(position.turn)[pit] > 0) {
-                visit(Move(pit as u8 + 1), self.sow(position, pit));
-            }
+        let mut untried = occupied(position.word(position.turn));
+        while untried != 0 && position.word(!position.turn) != 0 {
+            let pit = untried.ilog2() as usize / 8;
+            untried ^= 1 << (8 * pit);
+            visit(Move(pit as u8 + 1), sowing::sow(self, position, pit));
         }
     }
 
@@ -242,28 +185,9 @@ impl Game for Kalah {
         Position { pits, stores: BySide::both(0), len: position.len, turn: Side::Red }
     }
 
-    /// The weights are fitted to the nodes that proofs of five small variants take.
-    #[inline]
+    #[inline(always)]
     fn promise(&self, from: &Position, to: &Position) -> i32 {
-        let banked = 8 * i32::from(to.store(from.turn));
-        if to.turn == from.turn {
-            return 200 + banked;
-        }
-        let own = to.pits(from.turn);
-        let other = to.pits(to.turn);
-        let mut prospects = 0;
-        let mut threat = 0;
-        for pit in 0..own.len() {
-            let ours = usize::from(own[pit]);
-            let theirs = usize::from(other[pit]);
-            prospects += i32::from(ours > 0) - i32::from(theirs > 0);
-            prospects -=
-                i32::from(pit + ours == own.len()) + 2 * i32::from(pit + theirs == own.len());
-            if own.get(pit + ours) == Some(&0) && ours > 0 {
-                threat = threat.max(1 + i32::from(other[own.len() - 1 - pit - ours]));
-            }
-        }
-        banked + 3 * (prospects + threat)
+        promise::promise(self, from, to)
     }
 }
 
