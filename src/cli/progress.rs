@@ -124,6 +124,13 @@ impl Progress {
                     )
                 });
             }
+            Event::SolveIsQuicker { seconds } => {
+                self.clear();
+                tell(format_args!(
+                    "tip: probe would be quicker here: its solve takes roughly {}",
+                    duration(seconds)
+                ));
+            }
             Event::Sweep { variants, too_large, positions } => {
                 self.clear();
                 let others = if too_large > 0 {

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// Stop after this long on each position (in seconds, or like 5m), with the bounds proved so far
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
-    /// The size of the transposition table [default: 256M, or a quarter of the memory]
+    /// The size to which the transposition table may grow [default: a quarter of the memory]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     hash: Option<u64>,
     /// An endgame table: from solve --up-to, or of a smaller variant

@@ -81,6 +81,12 @@ pub enum Event {
         /// The time taken so far.
         seconds: f64,
     },
+    /// A search has already taken longer than a solve for its position would.
+    #[non_exhaustive]
+    SolveIsQuicker {
+        /// Roughly how long that solve takes.
+        seconds: f64,
+    },
 }
 
 type Listener = Arc<dyn Fn(Event) + Send + Sync>;
@@ -142,6 +148,17 @@ impl Control {
     /// Whether [`cancel`](Self::cancel) was called.
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The same, with a listener that hears each event first, and may add one.
+    pub(crate) fn commented(
+        &self,
+        comment: impl Fn(Event) -> Option<Event> + Send + Sync + 'static,
+    ) -> Self {
+        let Some(listener) = self.listener.clone() else { return self.clone() };
+        self.clone().on_event(move |event| {
+            comment(event).into_iter().chain([event]).for_each(&*listener);
+        })
     }
 
     /// The same, for work that is too small a part to report.

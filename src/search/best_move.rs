@@ -53,6 +53,6 @@ pub(super) fn best_move<G: Game>(
     }
     // The gainer takes the quickest, so the distance falls with each of his moves.
     let quickest =
-        Distances::new(game, keeps, &search.control).quickest(position, &keeping, value)?;
+        Distances::new(game, keeps, &search.control()).quickest(position, &keeping, value)?;
     Ok(numbers[quickest])
 }

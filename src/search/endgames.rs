@@ -1,17 +1,17 @@
 //! The endgame table of a search: none, the user's, or one that grows with the work.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::model::{Game, Values};
 use crate::runtime::Control;
-use crate::solve::{Plan, Purpose, Solution, Solvable};
+use crate::solve::{Indexed, Plan, Purpose, Solution, Solvable};
 
-/// Roughly the nanoseconds that one thread takes for a node.
-const NODE_PACE: f64 = 350.0;
-/// A table that takes no longer than so many nodes is built four times as early.
-const CHEAP: u64 = 1 << 22;
+/// Each node earns so many seconds of one thread for a table: about half of what it takes itself.
+const EARNED_BY_NODE: f64 = 200e-9;
+/// The first nodes earn so many times as much, since a small table costs little and saves much.
+const FIRST_NODES: u64 = 1 << 20;
+const FIRST_BONUS: u64 = 5;
 /// A table is replaced only by one that is this many times as large.
 const GROWTH: u64 = 4;
 /// The smallest table that is worth building.
@@ -20,17 +20,18 @@ const SMALLEST: u64 = 1 << 16;
 pub(super) struct Built<G> {
     table: Box<dyn Values<Game = G> + Send>,
     positions: u64,
+    bytes: u64,
 }
 
-/// Builds the largest useful table whose size is in a range, if there is one.
+/// Replaces a table by a larger one, if there is one that is useful and takes so many seconds at most.
 type Builder<G> =
-    fn(&G, &<G as Game>::Position, RangeInclusive<u64>, &Control) -> Result<Option<Built<G>>>;
+    fn(&mut Option<Built<G>>, &G, &<G as Game>::Position, f64, &Control) -> Result<()>;
 
 pub(super) enum Endgames<'a, G: Game> {
     None,
     Borrowed(&'a dyn Values<Game = G>),
     Owned(Arc<dyn Values<Game = G> + Send>),
-    Growing { builder: Builder<G>, built: Option<Built<G>>, pace: f64 },
+    Growing { builder: Builder<G>, built: Option<Built<G>> },
 }
 
 impl<G: Game> Endgames<'_, G> {
@@ -38,7 +39,7 @@ impl<G: Game> Endgames<'_, G> {
     where
         G: Solvable,
     {
-        Self::Growing { builder: build::<G>, built: None, pace: G::SOLVER.pace }
+        Self::Growing { builder: replace::<G>, built: None }
     }
 
     pub(super) fn table(&self) -> Option<&dyn Values<Game = G>> {
@@ -50,7 +51,15 @@ impl<G: Game> Endgames<'_, G> {
         }
     }
 
-    /// Spends about as long on a larger table as the search has taken so far.
+    /// The memory of a table that the search has built.
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            Self::Growing { built: Some(built), .. } => built.bytes,
+            _ => 0,
+        }
+    }
+
+    /// Spends on a larger table what the nodes so far have earned.
     pub(super) fn grow(
         &mut self,
         game: &G,
@@ -58,47 +67,48 @@ impl<G: Game> Endgames<'_, G> {
         nodes: u64,
         control: &Control,
     ) -> Result<()> {
-        let Self::Growing { builder, built, pace } = self else { return Ok(()) };
-        let least = built.as_ref().map_or(SMALLEST, |built| GROWTH * built.positions);
-        let earned = nodes.max(nodes.saturating_mul(4).min(CHEAP));
-        let most = (earned as f64 * NODE_PACE / *pace) as u64;
-        if least <= most
-            && let Some(larger) = builder(game, position, least..=most, control)?
-        {
-            *built = Some(larger);
-        }
-        Ok(())
+        let Self::Growing { builder, built } = self else { return Ok(()) };
+        let earning = nodes.max(FIRST_BONUS * nodes.min(FIRST_NODES));
+        builder(built, game, position, earning as f64 * EARNED_BY_NODE, control)
     }
 }
 
 /// The table is at most a quarter of what would solve the position, since one that covered the
-/// position would answer it without any search. It takes at most a quarter of the memory.
-fn build<G: Solvable>(
+/// position would answer it without any search. It takes at most three quarters of the memory.
+fn replace<G: Solvable>(
+    built: &mut Option<Built<G>>,
     game: &G,
     position: &G::Position,
-    sizes: RangeInclusive<u64>,
+    seconds: f64,
     control: &Control,
-) -> Result<Option<Built<G>>> {
-    let control = control.silent().share(control.budget() / 4);
+) -> Result<()> {
+    let control = control.silent().share(control.budget() / 4 * 3);
     let whole = Plan::new(game, game.needs(position)).map_or(u64::MAX, |plan| plan.positions());
-    let most = (whole / 4).min(*sizes.end());
-    let fitting = |limit: u32| {
+    let useful = |limit: u32| {
         let plan = Plan::new(game, Some(limit)).ok()?;
-        (plan.up_to() == Some(limit)
-            && plan.positions() <= most
-            && plan.afford(Purpose::Solve, &control).is_ok())
-        .then_some(plan)
+        (plan.up_to() == Some(limit) && plan.positions() <= whole / 4).then_some(plan)
     };
-    let largest = (1..).map_while(fitting).last();
-    let Some(plan) = largest.filter(|plan| sizes.contains(&plan.positions())) else {
-        return Ok(None);
+    let fits = |plan: &Plan<G>| {
+        plan.afford(Purpose::Solve, &control).is_ok() && Solution::has_random_access(plan, &control)
     };
+    let mut plans = (1..).map_while(useful).take_while(fits).peekable();
+    let quick = std::iter::from_fn(|| plans.next_if(|plan| plan.rough_seconds() <= seconds));
+    let Some(plan) = quick.last() else { return Ok(()) };
+    // The last table that there is room for need only be larger.
+    let growth = if plans.peek().is_some() { GROWTH } else { 1 };
+    if plan.positions() <= built.as_ref().map_or(SMALLEST, |built| growth * built.positions) {
+        return Ok(());
+    }
+    let bytes = Solution::bytes_of(&plan, &control)?;
+    let needed = plan.afford(Purpose::Solve, &control)?.max(bytes);
+    built.take_if(|old| old.bytes + needed > control.budget());
     match Solution::of(plan, &control) {
-        Ok(table) if table.has_random_access() => {
+        Ok(table) => {
             let positions = table.positions();
-            Ok(Some(Built { table: Box::new(table), positions }))
+            *built = Some(Built { bytes: table.bytes(), positions, table: Box::new(table) });
+            Ok(())
         }
-        Ok(_) | Err(Error::OutOfMemory(_)) => Ok(None),
+        Err(Error::OutOfMemory(_)) => Ok(()),
         Err(error) => Err(error),
     }
 }

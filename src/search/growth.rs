@@ -9,64 +9,92 @@ use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::text::bytes;
 
-const DEFAULT_BYTES: u64 = 256 << 20;
 const FIRST_BYTES: u64 = 1 << 20;
 /// A table is replaced by one at least so many times as large. Both exist meanwhile.
 const GROWTH: u64 = 4;
-/// It has room for so many times the nodes.
-const SPARSENESS: u64 = 2;
+
+/// The sizes that a table goes through.
+#[derive(Clone, Copy, Default)]
+struct Sizes {
+    last: u64,
+    /// The most for the one before it, which must fit beside that.
+    before_last: u64,
+}
+
+impl Sizes {
+    fn new(chosen: Option<u64>, control: &Control) -> Result<Self> {
+        let budget = control.budget();
+        let last = chosen.unwrap_or(budget / 4);
+        if last > budget {
+            return Err(Error::Request(format!(
+                "--hash is {}, and only {} is {}; choose a smaller one",
+                bytes(last as f64),
+                bytes(budget as f64),
+                control.limit()
+            )));
+        }
+        Ok(Self { last, before_last: (last / GROWTH).min((budget - last) / 2) })
+    }
+
+    /// The first that has these bytes, or else the last.
+    fn with(self, bytes: u64) -> u64 {
+        let sizes = itertools::iterate(FIRST_BYTES, |size| size.saturating_mul(GROWTH));
+        let mut earlier =
+            sizes.take_while(|&size| size < self.before_last).chain([self.before_last]);
+        earlier.find(|&size| size >= bytes.max(FIRST_BYTES)).unwrap_or(self.last)
+    }
+}
 
 pub(super) struct Transpositions {
     /// The most bytes, if the user has chosen them.
     pub chosen: Option<u64>,
     pub checkpoint: Option<Checkpoint>,
     table: Option<TranspositionTable>,
-    /// The last size of the table, and the one before it, which must fit beside that.
-    most: u64,
-    before_last: u64,
+    sizes: Sizes,
     /// The nodes of earlier searches, and the proofs of the checkpoint.
     pub nodes: u64,
 }
 
 impl Transpositions {
     pub(super) fn new(chosen: Option<u64>, checkpoint: Option<Checkpoint>) -> Self {
-        Self { chosen, checkpoint, table: None, most: 0, before_last: 0, nodes: 0 }
+        Self { chosen, checkpoint, table: None, sizes: Sizes::default(), nodes: 0 }
     }
 
     /// Gets a table ready for these keys, and gives the bytes that must be set aside for it.
-    pub(super) fn prepare(&mut self, mut keys: Keys, control: &Control) -> Result<u64> {
-        let budget = control.budget();
-        if self.table.is_none() {
-            self.most = self.chosen.unwrap_or(DEFAULT_BYTES.min(budget / 4));
-            if self.most > budget {
-                return Err(Error::Request(format!(
-                    "--hash is {}, and only {} is {}; choose a smaller one",
-                    bytes(self.most as f64),
-                    bytes(budget as f64),
-                    control.limit()
-                )));
-            }
-            self.before_last = (self.most / GROWTH).min((budget - self.most) / 2);
-            if let Some(checkpoint) = &self.checkpoint {
-                keys.bits = keys.bits.max(checkpoint.key_bits());
-                self.nodes += checkpoint.proofs;
-            }
-            let table =
-                TranspositionTable::new(keys, self.size(SPARSENESS * LONG_SLOT * self.nodes))?;
-            self.checkpoint.as_ref().map_or(Ok(()), |checkpoint| checkpoint.load(&table))?;
-            self.table = Some(table);
-        } else if !self.table().keys.covers(keys) {
-            let keys = keys.max(self.table().keys);
-            let bytes = self.table().bytes();
-            if 2 * bytes <= budget {
-                self.table = Some(self.table().copy(keys, bytes)?);
-            } else {
-                self.save(control)?;
-                self.table = None;
-                return self.prepare(keys, control);
-            }
+    pub(super) fn prepare(&mut self, keys: Keys, control: &Control) -> Result<u64> {
+        match &self.table {
+            None => self.begin(keys, control)?,
+            Some(table) if table.keys.covers(keys) => {}
+            Some(table) => self.widen(keys.max(table.keys), control)?,
         }
-        Ok(self.most + if 2 * self.table().bytes() <= self.most { self.before_last } else { 0 })
+        let Sizes { last, before_last } = self.sizes;
+        Ok(last + if self.table().bytes() <= before_last { before_last } else { 0 })
+    }
+
+    fn begin(&mut self, mut keys: Keys, control: &Control) -> Result<()> {
+        self.sizes = Sizes::new(self.chosen, control)?;
+        if let Some(checkpoint) = &self.checkpoint {
+            keys.bits = keys.bits.max(checkpoint.key_bits());
+            self.nodes += checkpoint.proofs;
+        }
+        let table = TranspositionTable::new(keys, self.sizes.with(LONG_SLOT * self.nodes))?;
+        if let Some(checkpoint) = &self.checkpoint {
+            checkpoint.load(&table)?;
+        }
+        self.table = Some(table);
+        Ok(())
+    }
+
+    /// Without room for two tables, only what the checkpoint keeps is carried over.
+    fn widen(&mut self, keys: Keys, control: &Control) -> Result<()> {
+        let bytes = self.table().bytes();
+        if 2 * bytes <= control.budget() {
+            self.table = Some(self.table().copy(keys, bytes)?);
+            return Ok(());
+        }
+        self.save(control)?;
+        self.table = None;
+        self.begin(keys, control)
     }
 
     /// It must be [prepared](Self::prepare).
@@ -74,16 +102,10 @@ impl Transpositions {
         self.table.as_ref().expect("a search begins by preparing its table")
     }
 
-    /// The least of the sizes that it goes through which has these bytes, or else the last.
-    fn size(&self, wanted: u64) -> u64 {
-        let sizes = itertools::iterate(self.before_last, |size| size / GROWTH);
-        sizes.take_while(|&size| size >= wanted.max(FIRST_BYTES)).last().unwrap_or(self.most)
-    }
-
     /// Makes room for so many nodes of this search.
     pub(super) fn grow(&mut self, nodes: u64) -> Result<()> {
         let table = self.table();
-        let size = self.size((self.nodes + nodes).saturating_mul(SPARSENESS * table.slot_bytes()));
+        let size = self.sizes.with((self.nodes + nodes).saturating_mul(table.slot_bytes()));
         if size >= 2 * table.bytes().max(FIRST_BYTES / 2) {
             self.table = Some(table.copy(table.keys, size)?);
         }

@@ -162,7 +162,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     }
 
     /// Sets the size to which the transposition table may grow. Any size gives the same values.
-    /// The default is 256 MiB, or a quarter of the memory if that is less.
+    /// The default is a quarter of the memory.
     #[must_use]
     pub fn hash(self, bytes: u64) -> Self {
         Self {

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::busy::Busy;
 use super::transpositions::TranspositionTable;
+use crate::error::Result;
 use crate::model::{Game, Values};
 use crate::runtime::Control;
 
@@ -74,4 +75,25 @@ pub(super) struct Shared<'a, G: Game> {
     pub node_limit: u64,
     /// Whether some thread has finished.
     pub is_over: AtomicBool,
+}
+
+impl<G: Game> Shared<'_, G> {
+    /// The answer that the rules or the endgame table give.
+    #[inline(always)]
+    pub(super) fn answer_at_once(
+        &self,
+        position: &G::Position,
+        need: i32,
+    ) -> Result<Option<Answer>> {
+        let result = self.game.result(position);
+        let (lower, upper) =
+            result.map_or_else(|| self.game.bounds(position), |value| (value, value));
+        let bound = match self.endgames {
+            _ if lower.halves() >= need => Some(lower),
+            _ if upper.halves() < need => Some(upper),
+            Some(endgames) => endgames.get_quickly(position)?,
+            None => None,
+        };
+        Ok(bound.map(|bound| Answer::proof(bound.halves())))
+    }
 }

@@ -127,9 +127,9 @@ impl<'a, G: Game> Prover<'a, G> {
         }
         let untried = &mut self.nodes[at..frame.examined];
         let best = foremost(untried);
-        // The first move tried most often settles the question, so all threads help with it.
-        let is_eldest = !frame.has_searched;
-        let may_defer = has_company && !is_eldest;
+        // The first move tried most often settles the question, so all threads help with it. But they
+        // cannot help each other among open positions, whose answers each keeps to itself.
+        let may_defer = has_company && (frame.has_searched || frame.open.is_some());
         let node = &mut untried[best];
         if may_defer
             && node.priority != DEFERRED
@@ -223,7 +223,7 @@ impl<'a, G: Game> Prover<'a, G> {
     /// rules or a table settle are absorbed at once, so a good one ends the frame before any is searched.
     #[inline(always)]
     fn examine(&mut self) -> Result<()> {
-        let Shared { game, endgames, transpositions, .. } = *self.shared;
+        let Shared { game, transpositions, .. } = *self.shared;
         let frame = self.frames.last_mut().expect("there is a top frame");
         let nodes = &mut self.nodes[..];
         let first = frame.examined;
@@ -237,24 +237,16 @@ impl<'a, G: Game> Prover<'a, G> {
         for at in first..frame.examined {
             let node = &mut nodes[at];
             let position = &node.position;
-            let (lower, upper) =
-                game.result(position).map_or_else(|| game.bounds(position), |value| (value, value));
-            let bound = if lower.halves() >= node.need {
-                lower
-            } else if upper.halves() < node.need {
-                upper
-            } else if let Some(endgames) = endgames
-                && let Some(value) = endgames.get_quickly(position)?
-            {
-                value
-            } else {
-                node.standing = game.standing(position).halves();
-                node.key = transpositions.key(game, position);
-                node.key.inspect(|&key| transpositions.prefetch(key));
+            if let Some(answer) = self.shared.answer_at_once(position, node.need)? {
+                if frame.settle(nodes, at, answer) {
+                    return Ok(());
+                }
                 continue;
-            };
-            if frame.settle(nodes, at, Answer::proof(bound.halves())) {
-                return Ok(());
+            }
+            node.standing = game.standing(position).halves();
+            node.key = transpositions.key(game, position);
+            if let Some(key) = node.key {
+                transpositions.prefetch(key);
             }
         }
         for at in frame.next..frame.examined {

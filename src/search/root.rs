@@ -25,6 +25,11 @@ use crate::runtime::{Control, Event, threads};
 const FIRST_ROUND: u64 = 1 << 11;
 /// The part of a round that goes to the guess, and to each outer bound.
 const SIDE_SHARE: u64 = 32;
+/// The part for an outer bound in a round of at least so many nodes, while it is still that of the rules.
+const FIRST_BOUND_SHARE: u64 = 2;
+const LONG_ROUND: u64 = 1 << 20;
+/// The least step of an outer bound: a whole point.
+const LEAST_STRIDE: i32 = 2;
 
 /// What is proved and guessed about one position, in half points.
 #[derive(Clone, Copy)]
@@ -33,6 +38,8 @@ pub(super) struct Window {
     pub upper: i32,
     guess: i32,
     depth: u32,
+    /// For each bound, the most that its next test tries to gain.
+    strides: [i32; 2],
     /// The number of the move that looks best, and of one that is proved to earn `lower`.
     pub guessed_move: usize,
     pub proved_move: Option<usize>,
@@ -66,7 +73,7 @@ pub(super) struct RootSearch<'s, 'a, G: Game> {
     pub game: &'s G,
     transpositions: RefCell<&'s mut Transpositions>,
     endgames: &'s mut Endgames<'a, G>,
-    pub control: Control,
+    control: Control,
     busy: Busy,
     nodes: AtomicU64,
     pub began: Instant,
@@ -109,7 +116,20 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             upper = entry.upper().map_or(upper, |to_come| (standing + to_come).clamp(lower, upper));
         }
         let guess = standing.clamp(lower, upper);
-        Ok(Window { lower, upper, guess, depth: 0, guessed_move: 0, proved_move: None })
+        Ok(Window {
+            lower,
+            upper,
+            guess,
+            depth: 0,
+            strides: [i32::MAX; 2],
+            guessed_move: 0,
+            proved_move: None,
+        })
+    }
+
+    /// For work beside the endgame table.
+    pub(super) fn control(&self) -> Control {
+        self.control.beside(self.endgames.bytes())
     }
 
     /// The nodes so far.
@@ -128,7 +148,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         self.control.check()?;
         self.transpositions.borrow_mut().grow(node_limit)?;
         let transpositions = &**self.transpositions.borrow();
-        let Self { control, nodes, began, shown, .. } = self;
+        let Self { nodes, began, shown, .. } = self;
+        let control = &self.control();
         let is_small = node_limit.saturating_sub(self.spent()) <= FIRST_ROUND;
         let shared = Shared {
             game: self.game,
@@ -203,8 +224,12 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     /// Spends about so many nodes, and says whether the window is then exact.
     fn round(&mut self, position: &G::Position, window: &mut Window, nodes: u64) -> Result<bool> {
         self.deepen(position, window, self.spent() + nodes / SIDE_SHARE)?;
+        let (least, most) = self.game.bounds(position);
+        let untouched = [window.lower == least.halves(), window.upper == most.halves()];
         for bound in [Bound::Lower, Bound::Upper] {
-            self.tighten(position, window, bound, self.spent() + nodes / SIDE_SHARE)?;
+            let is_urgent = untouched[bound as usize] && nodes >= LONG_ROUND;
+            let share = if is_urgent { FIRST_BOUND_SHARE } else { SIDE_SHARE };
+            self.tighten(position, window, bound, self.spent() + nodes / share)?;
         }
         self.close_in(position, window, self.spent() + nodes)?;
         if !window.is_exact() {
@@ -237,7 +262,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         Ok(())
     }
 
-    /// Moves one bound towards the guess, a quarter of the way at a time.
+    /// Moves one bound towards the guess, at most a quarter of the way at a time. The steps grow
+    /// while their tests end in time, and shrink when one does not.
     fn tighten(
         &self,
         position: &G::Position,
@@ -246,11 +272,12 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         limit: u64,
     ) -> Result<()> {
         loop {
-            let stride = match bound {
-                Bound::Lower => (window.guess - window.lower) / 4,
-                Bound::Upper => (window.upper - window.guess) / 4,
+            let way = match bound {
+                Bound::Lower => window.guess - window.lower,
+                Bound::Upper => window.upper - window.guess,
             };
-            if stride < 1 || self.spent() >= limit {
+            let stride = window.strides[bound as usize].min(way / 4) / LEAST_STRIDE * LEAST_STRIDE;
+            if stride == 0 || self.spent() >= limit {
                 return Ok(());
             }
             let need = match bound {
@@ -258,8 +285,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                 Bound::Upper => window.upper + 1 - stride,
             };
             let Some(verdict) = self.test(position, Question::exact(need), limit)? else {
+                window.strides[bound as usize] = (stride / 2).max(LEAST_STRIDE);
                 return Ok(());
             };
+            window.strides[bound as usize] = 2 * stride;
             let guessed_move = window.guessed_move;
             window.learn(need, verdict);
             // A move that merely earns a low bound is no better than the guess.

@@ -203,6 +203,11 @@ impl<G: Solvable> Plan<G> {
         failure.map_or(Ok(()), Err)
     }
 
+    /// Roughly how long one thread takes to solve it, on a usual machine.
+    pub(crate) fn rough_seconds(&self) -> f64 {
+        1e-9 * self.solver.pace * (self.solver.work)(self)
+    }
+
     /// A position's value, if it is covered. `solved` is this plan, or one that it is a view of.
     /// `to_come` reads a position of that, in its tier.
     #[inline]

@@ -194,9 +194,9 @@ impl<G: Solvable> Solution<G> {
         self.solved.store.checkpoint().expect("it has spilled")
     }
 
-    /// Whether any position can be looked up at any time, at little cost.
-    pub(crate) fn has_random_access(&self) -> bool {
-        self.solved.has_random_access()
+    /// Whether any position of a plan's solution can be looked up at any time, at little cost.
+    pub(crate) fn has_random_access(plan: &Plan<G>, control: &Control) -> bool {
+        Solved::has_random_access(plan, control)
     }
 }
 

@@ -139,8 +139,9 @@ impl<G: Solvable> Solved<G> {
         Ok(held + SolvedAgain::bytes(plan, held, control))
     }
 
-    pub(super) fn has_random_access(&self) -> bool {
-        self.again.as_ref().is_none_or(SolvedAgain::keeps_all)
+    pub(super) fn has_random_access(plan: &Plan<G>, control: &Control) -> bool {
+        let keeps_all = |held| SolvedAgain::bytes(plan, held, control) > 0;
+        plan.solver().keeps_values() || plan.afford(Purpose::Hold, control).is_ok_and(keeps_all)
     }
 
     /// The threads of the pool may all be waiting for this tier, so a large one gets new ones,

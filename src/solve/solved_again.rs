@@ -44,10 +44,6 @@ impl SolvedAgain {
         if !plan.solver().keeps_values() && fits() { bytes } else { 0 }
     }
 
-    pub(super) fn keeps_all(&self) -> bool {
-        !self.all.is_empty()
-    }
-
     /// Whether there is memory for a thread more than those that solve now.
     pub(super) fn has_lanes_to_spare(&self) -> bool {
         *self.free_lanes.lock() > 0
@@ -90,7 +86,7 @@ impl SolvedAgain {
         let known = last.take().filter(|(last, _)| *last == tier).map(|(_, values)| values);
         let values = known.map_or_else(|| self.tier(tier, solve), Ok)?;
         let found = value(&values, rank);
-        if !self.keeps_all() {
+        if self.all.is_empty() {
             *last = Some((tier, values));
         }
         Ok(found)

@@ -110,7 +110,7 @@ pub struct SolverKind<G: Solvable> {
     pub(crate) footprint: fn(&Plan<G>, Purpose) -> Result<Footprint>,
     /// About how long a plan takes, in any unit. It is quick too.
     pub(crate) work: fn(&Plan<G>) -> f64,
-    /// Roughly the nanoseconds that one thread takes for a position of a usual variant.
+    /// Roughly the nanoseconds that one thread takes for a unit of that work.
     pub(crate) pace: f64,
     /// The control's budget is the memory that the footprint leaves over.
     pub(crate) build: fn(&Plan<G>, &Control) -> Result<BoxedSolver<G>>,

@@ -4,17 +4,23 @@ use std::fs;
 
 use crate::run_in;
 
-const SEARCH: &str = "search kalah --pits 5 --seeds 4 --no-table --json --checkpoint proofs";
+const SEARCH: &str = "search kalah --pits 5 --no-table --json --checkpoint proofs";
 
 #[test]
-fn a_checkpoint_outlasts_a_stop_and_serves_later_positions() {
+fn a_checkpoint_outlasts_a_stop() {
     let folder = tempfile::tempdir().unwrap();
-    let search = |more: &str| run_in(&folder, &format!("{SEARCH} {more}"), "").record();
-    let stopped = search("--time 0.05");
+    let search = |more: &str| run_in(&folder, &format!("{SEARCH} --seeds 7 {more}"), "").record();
+    let stopped = search("--time 1");
     let again = search("--time 0");
+    assert!(stopped["lower"].as_f64() > Some(-70.0), "{stopped}");
     assert!(stopped["stopped"] == "time" && again["nodes"] == 0);
     assert!(again["lower"] == stopped["lower"] && again["upper"] == stopped["upper"]);
+}
 
+#[test]
+fn a_checkpoint_serves_later_positions() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = |more: &str| run_in(&folder, &format!("{SEARCH} --seeds 4 {more}"), "").record();
     let whole = search("");
     let nodes = |record: &serde_json::Value| record["nodes"].as_u64().unwrap();
     for later in ["", "--hash 1M", whole["best"][0].as_str().unwrap()] {

@@ -18,6 +18,7 @@ mod perft;
 mod puzzles;
 mod readings;
 mod reports;
+mod searches;
 mod simulations;
 mod spills;
 #[expect(dead_code, reason = "these tests need only some of it")]

@@ -217,7 +217,12 @@ impl<G: Solvable> AnyGame for Erased<G> {
         if let Some(path) = &settings.checkpoint {
             searcher = searcher.checkpoint(path, control)?;
         }
-        Ok(Box::new(ErasedSearcher { game: self.clone(), searcher, all_moves: settings.all_moves }))
+        Ok(Box::new(ErasedSearcher {
+            game: self.clone(),
+            searcher,
+            all_moves: settings.all_moves,
+            has_advised: Arc::default(),
+        }))
     }
 
     fn report(&self, control: &Control) -> Result<AnyReport> {

@@ -1,5 +1,9 @@
 //! [`AnySearcher`], for every game.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
+
 use super::Erased;
 use crate::analysis::record::seconds;
 use crate::app::any_searcher::AnySearcher;
@@ -8,14 +12,40 @@ use crate::app::sealed::Sealed;
 use crate::error::{Error, Result};
 use crate::games::purses::StartRule;
 use crate::model::{Value, Values};
-use crate::runtime::Control;
+use crate::runtime::{Control, Event};
 use crate::search::{Bounds, Searched, Searcher};
-use crate::solve::Solvable;
+use crate::solve::{Plan, Purpose, Solvable};
 
 pub(super) struct ErasedSearcher<G: Solvable> {
     pub game: Erased<G>,
     pub searcher: Searcher<'static, G>,
     pub all_moves: bool,
+    /// Whether some search has told that a solve is quicker.
+    pub has_advised: Arc<AtomicBool>,
+}
+
+impl<G: Solvable> ErasedSearcher<G> {
+    /// A control that tells, once, when a search has taken longer than a solve would.
+    fn advising(&self, position: &G::Position, control: &Control) -> Control {
+        /// A shorter search is over before anyone has read the advice.
+        const LEAST_SECONDS: f64 = 1.0;
+        let game = self.game.game.clone();
+        let needs = game.needs(position);
+        let threads = rayon::current_num_threads() as f64;
+        let room = control.silent();
+        let solve = LazyLock::new(move || {
+            let plan = Plan::new(&game, needs).ok()?;
+            plan.afford(Purpose::Solve, &room).ok().map(|_| plan.rough_seconds() / threads)
+        });
+        let has_advised = self.has_advised.clone();
+        control.commented(move |event| match event {
+            Event::Search { seconds: taken @ LEAST_SECONDS.., .. } => {
+                let seconds = solve.filter(|&seconds| seconds < taken)?;
+                (!has_advised.swap(true, Relaxed)).then_some(Event::SolveIsQuicker { seconds })
+            }
+            _ => None,
+        })
+    }
 }
 
 impl<G: Solvable> Sealed for ErasedSearcher<G> {}
@@ -23,7 +53,7 @@ impl<G: Solvable> Sealed for ErasedSearcher<G> {}
 impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
         let position = self.game.parse(text)?;
-        let found = self.searcher.search(&position, control)?;
+        let found = self.searcher.search(&position, &self.advising(&position, control))?;
         let is_exact = found.bounds.value().is_some();
         let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {
             step: step.to_string(),

@@ -7,6 +7,7 @@
 //! The version is odd while a bucket is written. A reader that sees it odd or changed has a miss,
 //! and a writer that finds it odd drops its news.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
@@ -102,7 +103,11 @@ impl LongTable {
         bucket.version.store(version + 2, Release);
     }
 
-    pub(super) fn for_each(&self, visit: &mut dyn FnMut(Key, Entry)) {
-        self.0.iter().flat_map(Bucket::read).for_each(|(key, entry)| visit(key, entry));
+    pub(super) fn buckets(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn for_each(&self, buckets: Range<usize>, visit: &mut dyn FnMut(Key, Entry)) {
+        self.0[buckets].iter().flat_map(Bucket::read).for_each(|(key, entry)| visit(key, entry));
     }
 }

@@ -15,6 +15,7 @@ use self::long::LongTable;
 use self::short::ShortTable;
 use crate::error::Result;
 use crate::model::Game;
+use crate::runtime::threads;
 
 /// The bytes that a position takes in each form of the table.
 const SHORT_SLOT: u64 = 8;
@@ -82,7 +83,14 @@ impl TranspositionTable {
     /// Another table, with as much of what this one knows as it has room for.
     pub(super) fn copy(&self, keys: Keys, bytes: u64) -> Result<Self> {
         let copy = Self::new(keys, bytes)?;
-        self.for_each(&mut |key, entry| copy.add_plain(key, entry));
+        threads::on_threads(rayon::current_num_threads(), &|thread| {
+            let part = |buckets: usize| {
+                let start = |thread: usize| buckets * thread / rayon::current_num_threads();
+                start(thread)..start(thread + 1)
+            };
+            let mut add = |key, entry| copy.add_plain(self.mixer.unmix(key), entry);
+            either!(self, table => table.for_each(part(table.buckets()), &mut add));
+        });
         Ok(copy)
     }
 
@@ -125,7 +133,8 @@ impl TranspositionTable {
 
     /// It gives the keys as the game does. Other threads may go on adding meanwhile.
     pub(super) fn for_each(&self, visit: &mut dyn FnMut(u128, Entry)) {
-        either!(self, table => table.for_each(&mut |key, entry| visit(self.mixer.unmix(key), entry)));
+        let mut visit = |key, entry| visit(self.mixer.unmix(key), entry);
+        either!(self, table => table.for_each(0..table.buckets(), &mut visit));
     }
 }
 

@@ -6,6 +6,7 @@
 //!
 //! The hashes of one bucket are so close that their ends tell them apart. So a word has a whole key.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -123,9 +124,13 @@ impl ShortTable {
         slots[at].store(end | pack(entry), Relaxed);
     }
 
-    pub(super) fn for_each(&self, visit: &mut dyn FnMut(Key, Entry)) {
+    pub(super) fn buckets(&self) -> usize {
+        self.buckets.len()
+    }
+
+    pub(super) fn for_each(&self, buckets: Range<usize>, visit: &mut dyn FnMut(Key, Entry)) {
         let hashes = 1u128 << (u64::BITS - self.unused);
-        for (number, bucket) in (0..).zip(self.buckets.iter()) {
+        for (number, bucket) in (buckets.start as u128..).zip(&self.buckets[buckets]) {
             for word in bucket.0.iter().map(|slot| slot.load(Relaxed)).filter(|&word| word != 0) {
                 let first = (number * hashes).div_ceil(self.buckets.len() as u128) as u64;
                 let beyond = field((word >> END_AT).wrapping_sub(first), 0, u64::BITS - END_AT);

@@ -30,7 +30,7 @@ pub(super) const KIND: SolverKind<Kalah> = SolverKind {
     kept: &[Slice::Values],
     footprint,
     work: |plan| plan.positions() as f64,
-    pace: 2.5,
+    pace: 3.0,
     build,
     graphs: None,
 };

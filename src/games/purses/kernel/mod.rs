@@ -39,7 +39,7 @@ pub(super) const KIND: SolverKind<Purses> = SolverKind {
     kept: &KEPT,
     footprint,
     work,
-    pace: 40.0,
+    pace: 50.0,
     build,
     graphs: Some(super::graph::KIND),
 };

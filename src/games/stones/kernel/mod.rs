@@ -58,7 +58,7 @@ pub(super) const KIND: SolverKind<Stones> = SolverKind {
     kept: &Slice::DIGESTS,
     footprint: size::footprint,
     work: size::work,
-    pace: 5.0,
+    pace: 0.05,
     build,
     graphs: Some(super::moves::KIND),
 };

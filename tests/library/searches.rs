@@ -1,0 +1,82 @@
+//! Search against published values, and what it tells before it has finished.
+
+use std::sync::{Arc, Mutex};
+
+use serde_json::Value as Json;
+use stonepurse::app::{EndgameTable, Registry, SearchSettings};
+use stonepurse::*;
+
+/// Returns how many rows it has checked.
+fn check_published(seeds: impl Fn(u32) -> bool) -> usize {
+    let mut checked = 0;
+    for line in include_str!("../data/kalah-published.jsonl").lines() {
+        let row: Json = serde_json::from_str(line).unwrap();
+        let game = Kalah::from_flags(row["rules"].as_str().unwrap()).unwrap();
+        if !seeds(game.layer(&game.start())) {
+            continue;
+        }
+        let mut searcher = Searcher::with_own_tables(&game);
+        if row["moves"].is_object() {
+            searcher = searcher.all_moves();
+        }
+        let found = searcher.search(&game.start(), &Control::new()).unwrap();
+        assert_eq!(found.bounds.value().map(Value::to_f64), row["value"].as_f64(), "{line}");
+        for (step, _, bounds) in found.moves {
+            let published = row["moves"][step.to_string()].as_f64();
+            assert_eq!(bounds.value().map(Value::to_f64), published, "{line}");
+        }
+        checked += 1;
+    }
+    checked
+}
+
+#[test]
+fn kalah_has_the_values_that_others_have_published() {
+    assert_eq!(check_published(|seeds| seeds <= 50), 18);
+}
+
+#[test]
+#[ignore = "takes a few minutes"]
+fn large_kalah_has_them_too() {
+    assert_eq!(check_published(|seeds| seeds > 50), 3);
+}
+
+/// A control that keeps the first event that `wanted` takes, and then cancels.
+fn waiting_for(wanted: fn(Event) -> bool) -> (Control, Arc<Mutex<Option<Event>>>) {
+    let heard = Arc::new(Mutex::new(None));
+    let control = Control::new().memory(1 << 30);
+    let (kept, stopper) = (heard.clone(), control.clone());
+    let listener = move |event| {
+        if wanted(event) {
+            kept.lock().unwrap().get_or_insert(event);
+            stopper.cancel();
+        }
+    };
+    (control.on_event(listener), heard)
+}
+
+/// The whole proof takes about 30 million nodes, and any bound a walk through all of stage one.
+#[test]
+fn a_long_search_has_a_bound_of_its_own_early() {
+    let game = Purses::from_flags("--purses 8 --coins 24").unwrap();
+    let (control, _) = waiting_for(|event| {
+        matches!(event, Event::Search { lower, nodes, .. }
+            if lower > Value::points(-24) || nodes > 8_000_000)
+    });
+    let found = Searcher::new(&game).search(&game.start(), &control).unwrap();
+    assert!(found.bounds.lower > Value::points(-24), "{}", found.bounds);
+    assert!(found.bounds.lower <= Value::ZERO && Value::ZERO <= found.bounds.upper);
+}
+
+#[test]
+fn a_search_tells_when_a_solve_is_quicker() {
+    let options = [("purses", "8"), ("coins", "24")];
+    let game = Registry::standard().kind("purses").unwrap().game(&options).unwrap();
+    let mut settings = SearchSettings::default();
+    settings.endgames = EndgameTable::None;
+    let (control, heard) = waiting_for(|event| matches!(event, Event::SolveIsQuicker { .. }));
+    let record = game.searcher(&settings, &control).unwrap().search(&game.start(), &control);
+    assert_eq!(record.unwrap().stopped, Some(Stop::Interrupt));
+    let heard = heard.lock().unwrap();
+    assert!(matches!(*heard, Some(Event::SolveIsQuicker { seconds: ..5.0, .. })));
+}
