@@ -42,6 +42,11 @@ pub(super) fn known<const N: usize>(span: usize) -> usize {
     if N == REPEATED { span } else { N * LANES }
 }
 
+/// Whether a tile of such chunks is so large that it pays to note which of its cells change.
+pub(super) const fn is_large<const N: usize>() -> bool {
+    N.is_multiple_of(REPEATED)
+}
+
 /// The chunks of such a span that have its first cells.
 #[inline(always)]
 pub(super) fn cut<const N: usize>(span: usize, cells: usize) -> usize {

@@ -25,6 +25,8 @@ pub(super) struct Agenda {
     pub exists: Vec<bool>,
     pub is_stale: Vec<bool>,
     pub tiles: Vec<u32>,
+    /// A bit for each cell of the last sheet.
+    pub changed: Vec<u32>,
 }
 
 /// The cells of a scratch's two buffers.

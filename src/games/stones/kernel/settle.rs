@@ -4,7 +4,7 @@
 use fearless_simd::Simd;
 use itertools::izip;
 
-use super::chunk::{cut, known};
+use super::chunk::{cut, is_large, known};
 use super::graph::Node;
 use super::lays::Lists;
 use super::order::Part;
@@ -13,7 +13,7 @@ use super::setting::{Half, Setting};
 use super::sweep::{Change, Sweeper, Update};
 use super::tile::{Shape, tile_of};
 use super::workspace::Open;
-use crate::solve::vectors::Cell;
+use crate::solve::vectors::{Cell, LANES};
 
 #[inline(always)]
 pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
@@ -23,7 +23,7 @@ pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
     open: Open<T>,
     agenda: &mut Agenda,
 ) {
-    let Agenda { exists, is_stale, tiles } = agenda;
+    let Agenda { exists, is_stale, tiles, changed } = agenda;
     let graph = setting.graph;
     let nodes = &graph.nodes.all[part.nodes.clone()];
     exists.clear();
@@ -35,6 +35,7 @@ pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
     }
     is_stale.clone_from(exists);
     tiles.resize(exists.len(), 0);
+    changed.resize(graph.shape.span / LANES, 0);
     let mut settling = Settling {
         sweeper,
         setting,
@@ -44,6 +45,7 @@ pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
         first_node: part.nodes.start,
         open,
         is_stale,
+        changed,
         saved: Vec::new(),
     };
     loop {
@@ -78,6 +80,7 @@ struct Settling<'a, 'b, S, T, const N: usize> {
     open: Open<'b, T>,
     /// By tile.
     is_stale: &'b mut [bool],
+    changed: &'b mut [u32],
     saved: Vec<T>,
 }
 
@@ -96,21 +99,25 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
         let replies = &self.open.tiles[half.replier.index() * shape.stride..];
         let masks = setting.graph.readings.masks_for(setting.masks, left.red);
         let staying = lists.staying.lays(member, shape.can_be_short(left.red), replies, masks);
+        let cells = cut::<N>(span, shape.cells_up_to(left.green));
         let update = Update {
             staying,
-            ways_out: &self.open.ways_out[tile * span..]
-                [..cut::<N>(span, shape.cells_up_to(left.green))],
+            ways_out: &self.open.ways_out[tile * span..][..cells],
             passed: &self.open.tiles[twin * shape.stride..],
             counts: setting.counts,
             left: left.map(|stones| stones as i32),
         };
         let sheet = &mut self.open.sheets[tile * span..];
-        let Change { anywhere, at_empty_reserve } = sweeper.update(update, sheet);
+        let Change { anywhere, at_empty_reserve } = sweeper.update(update, sheet, self.changed);
         if !anywhere {
             return;
         }
         let tile = &mut self.open.tiles[tile * shape.stride..];
-        setting.graph.transposition.apply::<S, T, N>(sweeper.0, sheet, tile, &mut self.saved);
+        let transposition = &setting.graph.transposition;
+        if !(is_large::<N>() && transposition.try_few(sheet, &self.changed[..cells / LANES], tile))
+        {
+            transposition.apply::<S, T, N>(sweeper.0, sheet, left, tile, &mut self.saved);
+        }
 
         for &reader in lists.readers(member) {
             self.is_stale[tile_of(reader as usize, half.replier)] = true;

@@ -14,7 +14,7 @@ use super::chunk::{chunks, known};
 use crate::solve::vectors::{Cell, HALF, LANES, has_shuffle};
 
 /// From a source with more blocks, shuffles are too many.
-const MOST_BLOCKS: usize = 32;
+const MOST_BLOCKS: usize = 20;
 /// The index with which a shuffle gives 0.
 const NOTHING: u8 = 0x80;
 

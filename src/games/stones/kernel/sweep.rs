@@ -11,10 +11,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::chunk::{Chunk, cells_at, cells_at_mut, chunks};
+use super::chunk::{Chunk, cells_at, cells_at_mut, chunks, is_large};
 use super::reading::Lays;
 use crate::model::BySide;
-use crate::solve::vectors::Cell;
+use crate::solve::vectors::{Cell, LANES};
 
 /// What updating a sheet reads.
 #[derive(Clone, Copy)]
@@ -88,9 +88,14 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
     }
 
     /// Gives each position of a sheet the best of its ways out and of the lays that stay in the
-    /// group, or without either, the value of a pass.
+    /// group, or without either, the value of a pass. Of a large sheet, `changed` gets a bit for each cell.
     #[inline(always)]
-    pub(super) fn update<T: Cell>(self, update: Update<T>, sheet: &mut [T]) -> Change {
+    pub(super) fn update<T: Cell>(
+        self,
+        update: Update<T>,
+        sheet: &mut [T],
+        changed: &mut [u32],
+    ) -> Change {
         let Update { staying, ways_out, passed, counts, left } = update;
         let simd = self.0;
         let zero = T::splat(simd, 0);
@@ -105,16 +110,22 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
             let red = cells_at::<T, N>(counts.red, at);
             let green = cells_at::<T, N>(counts.green, at);
             let sheet = cells_at_mut::<T, N>(sheet, at);
-            for (at, worst) in worst.0.into_iter().enumerate() {
-                let value = zero - worst.simd_eq(no_lay).select(T::load(simd, &passed[at]), worst);
-                let green = T::load(simd, &green[at]);
+            let mut bits = [0; N];
+            for (vector, worst) in worst.0.into_iter().enumerate() {
+                let value =
+                    zero - worst.simd_eq(no_lay).select(T::load(simd, &passed[vector]), worst);
+                let green = T::load(simd, &green[vector]);
                 let is_missing =
-                    T::load(simd, &red[at]).simd_gt(red_left) | green.simd_gt(green_left);
-                let old = T::load(simd, &sheet[at]);
+                    T::load(simd, &red[vector]).simd_gt(red_left) | green.simd_gt(green_left);
+                let old = T::load(simd, &sheet[vector]);
                 let new = is_missing.select(old, value);
-                new.store_slice(&mut sheet[at]);
+                new.store_slice(&mut sheet[vector]);
                 anywhere |= new ^ old;
                 at_empty_reserve |= green.simd_eq(green_left).select(new ^ old, zero);
+                bits[vector] = !new.simd_eq(old).to_bitmask() as u32;
+            }
+            if is_large::<N>() {
+                changed[at / LANES..][..N].copy_from_slice(&bits);
             }
         }
         Change {
@@ -133,7 +144,7 @@ mod tests {
     use super::super::reading::{ByHand, Reading, ReadingLists};
     use super::*;
     use crate::runtime::Kernel;
-    use crate::solve::vectors::{LANES, with_simd};
+    use crate::solve::vectors::with_simd;
 
     /// [`Sweeper::update`], a cell at a time.
     fn scalar_update(
@@ -189,8 +200,13 @@ mod tests {
             let mut sheets = [old[..span].to_vec(), old[..span].to_vec()];
             for _ in 0..2 {
                 let [sheet, twin] = &mut sheets;
+                let before = sheet.clone();
+                let mut changed = vec![0; span / LANES];
                 let change = with_chunks!(span, i8, N => with_simd!(kernel.level().unwrap(), simd => {
-                    Sweeper::<_, N>(simd).update(update, sheet)
+                    let change = Sweeper::<_, N>(simd).update(update, sheet, &mut changed);
+                    let is_noted = |at: usize| changed[at / LANES] >> (at % LANES) & 1 == 1;
+                    assert!(!is_large::<N>() || (0..span).all(|at| is_noted(at) == (sheet[at] != before[at])));
+                    change
                 }));
                 assert_eq!(change, scalar_update(&readings, &cells, &masks, update, twin));
                 assert_eq!(sheet, twin, "{kernel}, {vectors} vectors");
