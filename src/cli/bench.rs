@@ -36,7 +36,7 @@ fn describe(Suite { results, peak_bytes, signature }: &Suite) -> String {
             format!("{:.3}", row.seconds),
             format!("{:.2}", row.per_second / 1e6),
             row.unit.into(),
-            row.over_baseline.map(|factor| format!("{factor:.0}")).unwrap_or_default(),
+            row.over_baseline.map(|factor| format!("{factor:.1}")).unwrap_or_default(),
             row.scaling.map(|factor| format!("{factor:.2}")).unwrap_or_default(),
         ]
     };

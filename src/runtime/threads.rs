@@ -203,7 +203,19 @@ pub(crate) const PART: u64 = 1 << 12;
 
 /// The ranks below `size`, in parts.
 pub(crate) fn parts(size: u64) -> impl Iterator<Item = Range<u64>> {
-    (0..size).step_by(PART as usize).map(move |first| first..size.min(first + PART))
+    parts_of(size, PART)
+}
+
+/// The same, in parts of so many.
+pub(crate) fn parts_of(size: u64, len: u64) -> impl Iterator<Item = Range<u64>> {
+    (0..size).step_by(len as usize).map(move |first| first..size.min(first + len))
+}
+
+/// The length of a part, where each rank costs so much that even a small tier is worth sharing.
+pub(crate) fn fine_part(size: u64) -> u64 {
+    const PARTS: u64 = 32;
+    const LEAST: u64 = 128;
+    size.div_ceil(PARTS).clamp(LEAST, PART)
 }
 
 #[cfg(test)]

@@ -41,11 +41,12 @@ pub(crate) fn check_tiers<G: Solvable>(
     let mut done = 0;
     for tier in tiers {
         let checker = Checker::new(game, space, tier)?;
-        threads::try_map(threads::parts(space.size(tier)), |ranks| {
+        let size = space.size(tier);
+        threads::try_map(threads::parts_of(size, threads::fine_part(size)), |ranks| {
             control.check()?;
             checker.check(ranks)
         })?;
-        done += space.size(tier);
+        done += size;
         control.progress("checking", done, total)?;
     }
     Ok(())

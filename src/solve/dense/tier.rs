@@ -8,7 +8,7 @@ use super::open::{self, Edge, Open};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space, Value};
 use crate::runtime::buffer::Buffer;
-use crate::runtime::threads::{PART, parts};
+use crate::runtime::threads::{PART, fine_part};
 use crate::solve::check::Checker;
 use crate::solve::vectors::Cell;
 use crate::solve::{Job, Solvable};
@@ -62,6 +62,8 @@ pub(super) struct TierPass<'a, G: Solvable> {
     tier: usize,
     job: &'a Job<'a>,
     cells: Buffer<AtomicI16>,
+    /// The ranks of a part.
+    part_len: u64,
 }
 
 impl<'a, G: Solvable> TierPass<'a, G> {
@@ -72,14 +74,17 @@ impl<'a, G: Solvable> TierPass<'a, G> {
             tier: job.tier,
             job,
             cells: Buffer::zeroed(space.size(job.tier) as usize)?,
+            part_len: fine_part(space.size(job.tier)),
         })
     }
 
     /// The tier's values, with at most `edge_bytes` of edges held at once.
     pub(super) fn solve(&self, edge_bytes: u64) -> Result<Option<(Cells, Taken)>> {
         let crew = self.job.crew;
-        let own: Vec<_> =
-            crew.own(parts(self.cells.len() as u64)).map(|(number, _)| number).collect();
+        let own: Vec<_> = crew
+            .own(0..(self.cells.len() as u64).div_ceil(self.part_len))
+            .map(|(number, _)| number)
+            .collect();
         if !self.value_ways_out(&own)? {
             return Ok(None);
         }
@@ -112,7 +117,8 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     }
 
     fn ranks_of(&self, part: usize) -> Range<u64> {
-        part as u64 * PART..(self.cells.len() as u64).min((part as u64 + 1) * PART)
+        let first = part as u64 * self.part_len;
+        first..(self.cells.len() as u64).min(first + self.part_len)
     }
 
     /// Gives the other ranks the cells of these parts, and takes theirs. Returns whether there were any.
