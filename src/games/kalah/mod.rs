@@ -12,11 +12,13 @@ mod sowing;
 mod space;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use rules::MAX_PITS;
 pub use rules::{EmptyCapture, Rules};
 
-use self::sowing::{EACH_PIT, Sowing, Sowings, occupied};
+use self::promise::Prospect;
+use self::sowing::{EACH_PIT, Sowing, occupied};
 use self::space::KalahSpace;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
@@ -26,8 +28,34 @@ use crate::solve::{OneToOne, Plan, Solvable, SolverKind, TableLayout};
 #[derive(Clone)]
 pub struct Kalah {
     rules: Rules,
-    sowings: &'static Sowings,
+    by_pit: &'static ByPit,
     total: Total,
+}
+
+/// Something for each number of seeds and each pit. It covers any count, since a table's game is
+/// asked about the positions of others.
+type PitTable<T> = [[T; MAX_PITS]; 1 << u8::BITS];
+
+struct ByPit {
+    sowings: PitTable<Sowing>,
+    prospects: PitTable<Prospect>,
+}
+
+impl ByPit {
+    fn of(pits: usize) -> &'static Self {
+        fn table<T>(pits: usize, new: fn(usize, usize, u8) -> T) -> PitTable<T> {
+            std::array::from_fn(|seeds| {
+                std::array::from_fn(|pit| new(pits, pit % pits, seeds as u8))
+            })
+        }
+        static ALL: [OnceLock<Box<ByPit>>; MAX_PITS] = [const { OnceLock::new() }; _];
+        ALL[pits - 1].get_or_init(|| {
+            Box::new(Self {
+                sowings: table(pits, Sowing::new),
+                prospects: table(pits, Prospect::new),
+            })
+        })
+    }
 }
 
 /// How many seeds a position may have in all.
@@ -91,7 +119,7 @@ impl Kalah {
     }
 
     fn with_total(rules: Rules, total: Total) -> Self {
-        Self { sowings: sowing::sowings(rules.pits as usize), rules, total }
+        Self { by_pit: ByPit::of(rules.pits as usize), rules, total }
     }
 
     fn most_seeds(&self) -> u32 {
@@ -106,7 +134,7 @@ impl Kalah {
 
     #[inline]
     fn sowing(&self, pit: usize, seeds: usize) -> &Sowing {
-        &self.sowings[seeds][pit]
+        &self.by_pit.sowings[seeds][pit]
     }
 }
 

@@ -59,10 +59,11 @@ pub(super) struct Prospect {
 }
 
 impl Prospect {
-    pub(super) fn of(sowing: &Sowing, pits: usize, from: usize, seeds: u8) -> Self {
+    pub(super) fn new(pits: usize, from: usize, seeds: u8) -> Self {
         if seeds == 0 {
             return Self { worth: ByRole::default(), aim: MAX_PITS as u8 };
         }
+        let sowing = Sowing::new(pits, from, seeds);
         let to_store = (pits - from) as i16;
         let short = to_store - i16::from(seeds);
         let kept = sowing.own.iter().map(|&seeds| i16::from(seeds)).sum::<i16>();
@@ -97,7 +98,7 @@ pub(super) fn promise(game: &Kalah, from: &Position, to: &Position) -> i32 {
     let mut threat = 0;
     for pit in 0..game.len().min(MAX_PITS) {
         let prospect =
-            |pits: u64| game.sowing(pit, usize::from((pits >> (8 * pit)) as u8)).prospect;
+            |pits: u64| game.by_pit.prospects[usize::from((pits >> (8 * pit)) as u8)][pit];
         worth += i32::from(prospect(own).worth.mover - prospect(other).worth.opponent);
         threat = threat.max(captures[usize::from(prospect(own).aim) % captures.len()]);
     }

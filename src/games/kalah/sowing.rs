@@ -1,9 +1,7 @@
 //! Sowing, with each side's pits as the bytes of a word.
 
 use std::cmp::Ordering;
-use std::sync::OnceLock;
 
-use super::promise::Prospect;
 use super::rules::MAX_PITS;
 use super::{EmptyCapture, Kalah, Position};
 use crate::model::ByRole;
@@ -18,15 +16,6 @@ pub(super) fn occupied(pits: u64) -> u64 {
     (((pits & LOW_BITS) + LOW_BITS) | pits) >> 7 & EACH_PIT
 }
 
-/// By seeds and pit. They cover any count, since a table's game is asked about the positions of others.
-pub(super) type Sowings = [[Sowing; MAX_PITS]; 1 << u8::BITS];
-
-pub(super) fn sowings(pits: usize) -> &'static Sowings {
-    static BY_PITS: [OnceLock<Box<Sowings>>; MAX_PITS] = [const { OnceLock::new() }; _];
-    let of_seeds = |seeds| std::array::from_fn(|pit| Sowing::new(pits, pit % pits, seeds as u8));
-    BY_PITS[pits - 1].get_or_init(|| Box::new(std::array::from_fn(of_seeds)))
-}
-
 /// What sowing some number of seeds from one pit adds to the board, before any capture.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sowing {
@@ -35,11 +24,10 @@ pub(super) struct Sowing {
     pub other: [u8; MAX_PITS],
     /// The last seed's place on the ring: the mover's pits, the mover's store, the opponent's pits.
     pub last: usize,
-    pub prospect: Prospect,
 }
 
 impl Sowing {
-    fn new(pits: usize, from: usize, seeds: u8) -> Self {
+    pub(super) fn new(pits: usize, from: usize, seeds: u8) -> Self {
         let mut sowing = Self { last: from, ..Self::default() };
         for _ in 0..seeds {
             sowing.last = (sowing.last + 1) % (2 * pits + 1);
@@ -49,7 +37,7 @@ impl Sowing {
                 Ordering::Greater => sowing.other[sowing.last - pits - 1] += 1,
             }
         }
-        Self { prospect: Prospect::of(&sowing, pits, from, seeds), ..sowing }
+        sowing
     }
 }
 

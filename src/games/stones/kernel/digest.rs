@@ -9,17 +9,11 @@
 //! own pile emptied and some number of stones that followed into it. Cells are values, with the lead included.
 
 use super::graph::Graph;
+use super::nodes::Exit;
 use crate::games::stones::piles::Counts;
 use crate::games::stones::space::StoneSpace;
 use crate::solve::vectors::HALF;
 use crate::store::{Slice, SliceId};
-
-/// A node's place among the exits.
-#[derive(Clone, Copy)]
-pub(super) struct Exit {
-    pub band: u8,
-    pub number: u32,
-}
 
 /// A cell in one half of a digest.
 pub(super) struct DigestCell {

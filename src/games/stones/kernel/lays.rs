@@ -1,8 +1,8 @@
 //! Lists the lays of every node of a part.
 
 use super::completions::{Outer, Readings};
-use super::graph::Nodes;
 use super::jagged::Jagged;
+use super::nodes::Nodes;
 use super::order::{Level, Part};
 use super::reading::{ByHand, ReadingLists};
 use super::sources::{Sources, TileId};

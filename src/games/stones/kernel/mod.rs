@@ -12,6 +12,7 @@ mod graph;
 mod jagged;
 mod lays;
 mod level;
+mod nodes;
 mod order;
 mod reading;
 mod scratch;

@@ -5,8 +5,8 @@ use fearless_simd::Simd;
 use itertools::izip;
 
 use super::chunk::{cut, is_large, known};
-use super::graph::Node;
 use super::lays::Lists;
+use super::nodes::Node;
 use super::order::Part;
 use super::scratch::Agenda;
 use super::setting::{Half, Setting};

@@ -2,7 +2,7 @@
 //! band of the digest after some loss. So no tile is copied before it is read.
 
 use super::bands::Bands;
-use super::digest::Exit;
+use super::nodes::Exit;
 
 /// A tile in its source: `| its number there | the source's |`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

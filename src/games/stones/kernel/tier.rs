@@ -6,7 +6,8 @@ use fearless_simd::Level;
 use itertools::{iproduct, izip};
 
 use super::digest;
-use super::graph::{Graph, Node};
+use super::graph::Graph;
+use super::nodes::Node;
 use super::scratch::Scratches;
 use super::setting::{Half, Setting};
 use super::tile::tile_of;
