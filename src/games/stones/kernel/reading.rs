@@ -16,7 +16,7 @@ pub(super) struct Reading {
 impl Reading {
     /// The same reading of the tile that begins at `first`.
     #[inline]
-    pub(super) fn from(self, first: usize) -> Self {
+    pub(super) fn of_tile(self, first: usize) -> Self {
         Self { cell: self.cell + first as u32, ..self }
     }
 }
@@ -32,8 +32,8 @@ impl ByHand {
     /// Adds the same readings of the tile that begins at `first`.
     #[inline]
     pub(super) fn add(&mut self, readings: &Self, first: usize) {
-        self.full.extend(readings.full.iter().map(|reading| reading.from(first)));
-        self.short.extend(readings.short.iter().map(|reading| reading.from(first)));
+        self.full.extend(readings.full.iter().map(|reading| reading.of_tile(first)));
+        self.short.extend(readings.short.iter().map(|reading| reading.of_tile(first)));
     }
 
     /// Makes these the next of some lists.

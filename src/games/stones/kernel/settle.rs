@@ -122,7 +122,9 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
         for &reader in lists.readers(member) {
             self.is_stale[tile_of(reader as usize, half.replier)] = true;
         }
-        // The twin reads this tile by a pass, or by a lay into the tile's pile alone.
+        // The twin reads this tile by a pass, or by a lay into the tile's pile alone. A pass needs an
+        // empty reserve or cramped piles. Such a lay is a short hand, which empties the reserve unless
+        // it captures, or else any lay where one stone is enough.
         let can_capture = left.green >= shape.norm && shape.can_be_short(left.green);
         let is_cramped = shape.cramped_from(node.room.into()) < shape.norm;
         self.is_stale[twin] |= at_empty_reserve | can_capture | is_cramped | (shape.must == 1);
