@@ -35,8 +35,11 @@ impl<G: Solvable> Erased<G> {
         }
     }
 
-    fn table(&self, path: &Path, control: &Control) -> Result<Table<G>> {
-        Table::open(path)?.with_cache((control.budget() / 4).min(MOST_CACHE)).for_game(&self.game)
+    /// Its cache leaves room for a transposition table of `hash` bytes, and for that one's growth.
+    fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
+        let budget = control.budget();
+        let cache = (budget / 4).min(budget.saturating_sub(hash) / 2).min(MOST_CACHE);
+        Table::open(path)?.with_cache(cache).for_game(&self.game)
     }
 }
 
@@ -190,7 +193,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>> {
-        Ok(Box::new(ErasedValues { game: self.clone(), values: self.table(path, control)? }))
+        Ok(Box::new(ErasedValues { game: self.clone(), values: self.table(path, 0, control)? }))
     }
 
     fn searcher(
@@ -202,7 +205,8 @@ impl<G: Solvable> AnyGame for Erased<G> {
             EndgameTable::None => Searcher::owning(self.game.clone()),
             EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),
             EndgameTable::File(path) => {
-                Searcher::owning_table(Arc::new(self.table(path, control)?.for_search()))
+                let table = self.table(path, settings.hash.unwrap_or(0), control)?;
+                Searcher::owning_table(Arc::new(table.for_search()))
             }
         };
         if let Some(bytes) = settings.hash {
