@@ -5,7 +5,8 @@
 //! ```
 //!
 //! The header and each list of proofs are in bincode, after their length in four bytes. Numbers of four
-//! bytes are little-endian. The file is replaced whole, and has the proofs that took the most work.
+//! bytes are little-endian. The file is replaced whole. It has the proofs that took the most work, of
+//! the table and of the file before it, so a run with a smaller table loses nothing.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
@@ -36,7 +37,7 @@ const MOST_BYTES: u32 = 1 << 20;
 const LEAST_GAP: Duration = Duration::from_secs(30);
 const GAP_IN_SAVES: u32 = 50;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Header {
     version: u32,
     /// The game and all its options, as on the command line.
@@ -48,6 +49,8 @@ struct Header {
 
 /// A position's key, and what is known of it.
 type Proof = (u128, Entry);
+
+const NO_PROOFS: &[Proof] = &[];
 
 pub(super) struct Checkpoint {
     path: PathBuf,
@@ -95,6 +98,21 @@ impl Summed<BufReader<File>> {
     }
 }
 
+impl Header {
+    /// Whether the proofs of a file with the header `found` serve this one's game.
+    fn check(&self, found: &Self, path: &Path) -> Result<()> {
+        if found.variant != self.variant {
+            return Err(Error::Request(format!(
+                "{} is a checkpoint of {}, not of {}; name another file",
+                path.display(),
+                found.variant.escape_debug(),
+                self.variant
+            )));
+        }
+        if found.keys == self.keys { Ok(()) } else { Err(of_another_version(path)) }
+    }
+}
+
 impl Checkpoint {
     /// Fails at once if the file is there and of no use, or if it could not be written.
     pub(super) fn open<G: Variant>(game: &G, path: &Path, control: &Control) -> Result<Self> {
@@ -108,16 +126,7 @@ impl Checkpoint {
         };
         let mut proofs = 0;
         if let Some(found) = read(path, &mut |_| proofs += 1)? {
-            if found.variant != header.variant {
-                return Err(Error::Request(format!(
-                    "{} is a checkpoint of {}, not of {}; name another file",
-                    path.display(),
-                    found.variant.escape_debug(),
-                    header.variant
-                )));
-            } else if found.keys != header.keys {
-                return Err(of_another_version(path));
-            }
+            header.check(&found, path)?;
             header.key_bits = found.key_bits;
         }
         Ok(Self { path: path.into(), header, proofs, due: Mutex::new(Instant::now() + LEAST_GAP) })
@@ -128,55 +137,92 @@ impl Checkpoint {
         self.header.key_bits
     }
 
-    pub(super) fn load(&self, table: &TranspositionTable) -> Result<()> {
-        read(&self.path, &mut |(key, entry)| table.add_plain(key, entry)).map(drop)
+    /// What it has visited must be dropped if it fails.
+    fn for_each_saved(&self, visit: &mut dyn FnMut(Proof)) -> Result<()> {
+        read(&self.path, visit)?.map_or(Ok(()), |found| self.header.check(&found, &self.path))
     }
 
-    pub(super) fn save_if_due(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
+    pub(super) fn load(&self, table: &TranspositionTable) -> Result<()> {
+        self.for_each_saved(&mut |(key, entry)| table.add_plain(key, entry))
+    }
+
+    /// A search is worth more than its checkpoint, so it goes on after a failure.
+    pub(super) fn save_if_due(&self, table: &TranspositionTable, control: &Control) {
         let is_due = Instant::now() >= *self.due.lock();
-        if is_due { self.save(table, control) } else { Ok(()) }
+        if is_due && self.save(table, control).is_err() {
+            control.warn("the checkpoint could not be written, and the search goes on");
+        }
     }
 
     pub(super) fn save(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
         let began = Instant::now();
-        let mut out =
-            Summed { inner: Replacement::new(&self.path, control)?, sum: Default::default() };
-        self.write(table, &mut out).map_err(Error::at(&self.path))?;
-        out.inner.commit()?;
+        let saved = self.replace(table, control);
         *self.due.lock() = Instant::now() + LEAST_GAP.max(GAP_IN_SAVES * began.elapsed());
-        Ok(())
+        saved
     }
 
-    fn write(&self, table: &TranspositionTable, out: &mut Summed<Replacement>) -> io::Result<()> {
-        let Header { version, variant, keys, .. } = &self.header;
-        out.put(MAGIC)?;
-        out.put_record(&(version, variant, keys, table.keys.bits))?;
-        let least = least_work(table);
-        let mut proofs: Vec<Proof> = Vec::new();
-        let mut written = Ok(());
-        table.for_each(&mut |key, entry| {
-            if entry.work >= least && written.is_ok() {
-                proofs.push((key, entry));
-                if proofs.len() == LIST_LEN {
-                    written = out.put_record(&std::mem::take(&mut proofs));
+    fn replace(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
+        let has_old = self.for_each_saved(&mut |_| {}).is_ok();
+        let for_each = |visit: &mut dyn FnMut(Proof)| {
+            table.for_each(&mut |key, entry| visit((key, entry)));
+            let mut if_lacking = |proof: Proof| {
+                if !table.has_plain(proof.0) {
+                    visit(proof);
                 }
+            };
+            if has_old { self.for_each_saved(&mut if_lacking) } else { Ok(()) }
+        };
+        let mut by_work = [0; MOST_WORK as usize + 1];
+        for_each(&mut |(_, entry)| by_work[usize::from(entry.work.min(MOST_WORK))] += 1)?;
+        let fits = |&work: &u16| by_work[usize::from(work)..].iter().sum::<u64>() <= MOST_PROOFS;
+        let least_work = (0..MOST_WORK).find(fits).unwrap_or(MOST_WORK);
+
+        let header = Header { key_bits: table.keys.bits, ..self.header.clone() };
+        let mut writer = Writer::new(Replacement::new(&self.path, control)?, &header);
+        for_each(&mut |proof| {
+            if proof.1.work >= least_work {
+                writer.add(proof);
             }
-        });
-        written?;
-        if !proofs.is_empty() {
-            out.put_record(&std::mem::take(&mut proofs))?;
-        }
-        out.put_record(&proofs)?;
-        out.put(&out.sum.clone().finalize().to_le_bytes())
+        })?;
+        writer.finish().map_err(Error::at(&self.path))?.commit()
     }
 }
 
-/// The least work with which the proofs are not too many.
-fn least_work(table: &TranspositionTable) -> u16 {
-    let mut by_work = [0; MOST_WORK as usize + 1];
-    table.for_each(&mut |_, entry| by_work[usize::from(entry.work)] += 1);
-    let fits = |&work: &u16| by_work[usize::from(work)..].iter().sum::<u64>() <= MOST_PROOFS;
-    (0..MOST_WORK).find(fits).unwrap_or(MOST_WORK)
+/// Writes proofs as they come, and keeps its first failure for the end.
+struct Writer {
+    out: Summed<Replacement>,
+    proofs: Vec<Proof>,
+    written: io::Result<()>,
+}
+
+impl Writer {
+    fn new(file: Replacement, header: &Header) -> Self {
+        let mut out = Summed { inner: file, sum: Default::default() };
+        let written = out.put(MAGIC).and_then(|()| out.put_record(header));
+        Self { out, proofs: Vec::new(), written }
+    }
+
+    fn add(&mut self, proof: Proof) {
+        self.proofs.push(proof);
+        if self.proofs.len() == LIST_LEN {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if self.written.is_ok() && !self.proofs.is_empty() {
+            self.written = self.out.put_record(&self.proofs);
+        }
+        self.proofs.clear();
+    }
+
+    fn finish(mut self) -> io::Result<Replacement> {
+        self.flush();
+        self.written?;
+        self.out.put_record(&NO_PROOFS)?;
+        self.out.put(&self.out.sum.clone().finalize().to_le_bytes())?;
+        Ok(self.out.inner)
+    }
 }
 
 /// Along a game in which the players take their moves in turn.

@@ -61,11 +61,12 @@ impl Transpositions {
     }
 
     /// Gets a table ready for these keys, and gives the bytes that must be set aside for it.
-    pub(super) fn prepare(&mut self, keys: Keys, control: &Control) -> Result<u64> {
+    /// `endgames` are the bytes of those that the searcher holds.
+    pub(super) fn prepare(&mut self, keys: Keys, endgames: u64, control: &Control) -> Result<u64> {
         match &self.table {
             None => self.begin(keys, control)?,
             Some(table) if table.keys.covers(keys) => {}
-            Some(table) => self.widen(keys.max(table.keys), control)?,
+            Some(table) => self.widen(keys.max(table.keys), endgames, control)?,
         }
         let Sizes { last, before_last } = self.sizes;
         Ok(last + if self.table().bytes() <= before_last { before_last } else { 0 })
@@ -86,10 +87,10 @@ impl Transpositions {
     }
 
     /// Without room for two tables, only what the checkpoint keeps is carried over.
-    fn widen(&mut self, keys: Keys, control: &Control) -> Result<()> {
+    fn widen(&mut self, keys: Keys, endgames: u64, control: &Control) -> Result<()> {
         let bytes = self.table().bytes();
-        if 2 * bytes <= control.budget() {
-            self.table = Some(self.table().copy(keys, bytes)?);
+        if 2 * bytes + endgames <= control.budget() {
+            self.table = Some(self.table().copy(keys, bytes, &Control::new())?);
             return Ok(());
         }
         self.save(control)?;
@@ -103,11 +104,12 @@ impl Transpositions {
     }
 
     /// Makes room for so many nodes of this search.
-    pub(super) fn grow(&mut self, nodes: u64) -> Result<()> {
+    pub(super) fn grow(&mut self, nodes: u64, control: &Control) -> Result<()> {
         let table = self.table();
         let size = self.sizes.with((self.nodes + nodes).saturating_mul(table.slot_bytes()));
-        if size >= 2 * table.bytes().max(FIRST_BYTES / 2) {
-            self.table = Some(table.copy(table.keys, size)?);
+        let is_worth_a_copy = size >= FIRST_BYTES && size >= 2 * table.bytes();
+        if is_worth_a_copy {
+            self.table = Some(table.copy(table.keys, size, control)?);
         }
         Ok(())
     }
@@ -117,9 +119,9 @@ impl Transpositions {
         both.map_or(Ok(()), |(checkpoint, table)| checkpoint.save(table, control))
     }
 
-    pub(super) fn save_if_due(&self, control: &Control) -> Result<()> {
-        self.checkpoint
-            .as_ref()
-            .map_or(Ok(()), |checkpoint| checkpoint.save_if_due(self.table(), control))
+    pub(super) fn save_if_due(&self, control: &Control) {
+        if let Some(checkpoint) = &self.checkpoint {
+            checkpoint.save_if_due(self.table(), control);
+        }
     }
 }

@@ -190,7 +190,8 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
         let game = self.game.get();
-        let held = self.transpositions.prepare(Keys::from(game, position), control)?;
+        let keys = Keys::after(game, position);
+        let held = self.transpositions.prepare(keys, self.endgames.bytes(), control)?;
         let control = &control.beside(held);
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let mut search = RootSearch::new(
@@ -240,12 +241,12 @@ impl<'a, G: Game> Searcher<'a, G> {
         }
         found.sort_moves();
         self.transpositions.nodes += found.nodes;
-        self.transpositions.save_if_due(control)?;
+        self.transpositions.save_if_due(control);
         Ok(found)
     }
 
     /// Keeps what is proved in a file, and goes on from what the file has. Searches write it from time
-    /// to time, and [`save`](Self::save) does at once.
+    /// to time, so call [`save`](Self::save) after the last.
     ///
     /// # Errors
     /// [`Error::Request`] if the file is of other rules or cannot be replaced, [`Error::BadTable`] if

@@ -76,7 +76,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
     }
 
     #[inline(always)]
-    pub(super) fn from(&self, first: u32) -> impl Iterator<Item = &Node<P>> {
+    pub(super) fn since(&self, first: u32) -> impl Iterator<Item = &Node<P>> {
         self.stack[first as usize..].iter().map(|open| &open.node)
     }
 

@@ -46,12 +46,12 @@ struct Unpolled {
 pub(super) struct Prover<'a, G: Game> {
     shared: &'a Shared<'a, G>,
     /// Called at each look at the limits.
-    on_poll: &'a dyn Fn() -> Result<()>,
+    on_poll: &'a dyn Fn(),
     nodes: Vec<Node<G::Position>>,
     frames: Vec<Frame>,
     /// How many frames, from the root, are marked as busy.
     marked: usize,
-    /// How many the endgames do not cover. The root is among them.
+    /// How many frames, from the root, are known to lie outside the endgame table.
     asked: usize,
     open: OpenPositions<G::Position>,
     visited: u64,
@@ -59,7 +59,7 @@ pub(super) struct Prover<'a, G: Game> {
 }
 
 impl<'a, G: Game> Prover<'a, G> {
-    pub(super) fn new(shared: &'a Shared<'a, G>, on_poll: &'a dyn Fn() -> Result<()>) -> Self {
+    pub(super) fn new(shared: &'a Shared<'a, G>, on_poll: &'a dyn Fn()) -> Self {
         Self {
             shared,
             on_poll,
@@ -290,7 +290,7 @@ impl<'a, G: Game> Prover<'a, G> {
     /// Records that play can be kept among the open positions from `first` on.
     #[inline]
     fn record_trap(&self, first: u32) {
-        for node in self.open.from(first) {
+        for node in self.open.since(first) {
             if let Some(key) = node.key {
                 self.shared.transpositions.add(key, node.entry(node.endless_bound(), 1));
             }
@@ -332,7 +332,7 @@ impl<'a, G: Game> Prover<'a, G> {
                 return Err(shared.control.refusal(Work::Analysis, nodes, needed as f64));
             }
             self.ask_endgames()?;
-            (self.on_poll)()?;
+            (self.on_poll)();
             if nodes >= shared.node_limit || shared.is_over.load(Relaxed) {
                 return Ok(false);
             }

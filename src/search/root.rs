@@ -4,8 +4,7 @@
 //! rounds of growing size. Each deepens a depth-limited guess, tightens the bounds from outside as
 //! far as that is cheap, and then tests at the guess. A search that is stopped has all three.
 
-use std::cell::RefCell;
-use std::ops::RangeInclusive;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
@@ -77,8 +76,9 @@ pub(super) struct RootSearch<'s, 'a, G: Game> {
     busy: Busy,
     nodes: AtomicU64,
     pub began: Instant,
-    /// The bounds that progress reports show.
-    shown: RangeInclusive<i32>,
+    /// The root's bounds, which progress reports show.
+    shown: Cell<[i32; 2]>,
+    is_at_root: bool,
 }
 
 impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
@@ -96,7 +96,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             busy: Busy::new(),
             nodes: AtomicU64::new(0),
             began: Instant::now(),
-            shown: 0..=0,
+            shown: Cell::default(),
+            is_at_root: false,
         }
     }
 
@@ -146,9 +147,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         node_limit: u64,
     ) -> Result<Option<Verdict>> {
         self.control.check()?;
-        self.transpositions.borrow_mut().grow(node_limit)?;
+        self.transpositions.borrow_mut().grow(node_limit, &self.control)?;
         let transpositions = &**self.transpositions.borrow();
-        let Self { nodes, began, shown, .. } = self;
+        let Self { nodes, began, .. } = self;
+        let [lower, upper] = self.shown.get().map(Value::from_halves);
         let control = &self.control();
         let is_small = node_limit.saturating_sub(self.spent()) <= FIRST_ROUND;
         let shared = Shared {
@@ -164,17 +166,17 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         };
         let report_and_save = || {
             control.tell(Event::Search {
-                lower: Value::from_halves(*shown.start()),
-                upper: Value::from_halves(*shown.end()),
+                lower,
+                upper,
                 nodes: nodes.load(Relaxed),
                 seconds: began.elapsed().as_secs_f64(),
             });
-            transpositions.save_if_due(control)
+            transpositions.save_if_due(control);
         };
         let outcome = Mutex::new(Ok(None));
         threads::on_threads(shared.threads, &|thread| {
-            let on_poll = || if thread == 0 { report_and_save() } else { Ok(()) };
-            let found = Prover::new(&shared, &on_poll).run(position, question);
+            let on_poll: &dyn Fn() = if thread == 0 { &report_and_save } else { &|| () };
+            let found = Prover::new(&shared, on_poll).run(position, question);
             shared.is_over.store(true, Relaxed);
             let mut outcome = outcome.lock();
             if matches!(*outcome, Ok(None)) {
@@ -182,6 +184,20 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             }
         });
         outcome.into_inner()
+    }
+
+    /// A test of the position that has this window.
+    fn test_in(
+        &self,
+        window: &Window,
+        position: &G::Position,
+        question: Question,
+        node_limit: u64,
+    ) -> Result<Option<Verdict>> {
+        if self.is_at_root {
+            self.shown.set([window.lower, window.upper]);
+        }
+        self.test(position, question, node_limit)
     }
 
     /// Whether the side to move gets at least `need`.
@@ -202,12 +218,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
 
     /// Narrows the root's `window`, and shows its bounds in reports of progress.
     pub(super) fn narrow_root(&mut self, root: &G::Position, window: &mut Window) -> Result<()> {
-        for nodes in rounds() {
-            self.shown = window.lower..=window.upper;
-            if self.round(root, window, nodes)? {
-                break;
-            }
-        }
+        self.is_at_root = true;
+        self.narrow(root, window)?;
+        self.is_at_root = false;
+        self.shown.set([window.lower, window.upper]);
         Ok(())
     }
 
@@ -245,7 +259,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             while guessed.lower < guessed.upper {
                 let need = guessed.guess.max(guessed.lower + 1);
                 let question = Question { need, depth: guessed.depth };
-                let Some(mut verdict) = self.test(position, question, limit)? else {
+                let Some(mut verdict) = self.test_in(window, position, question, limit)? else {
                     return Ok(());
                 };
                 if verdict.answer.basis == Basis::Proof {
@@ -284,7 +298,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                 Bound::Lower => window.lower + stride,
                 Bound::Upper => window.upper + 1 - stride,
             };
-            let Some(verdict) = self.test(position, Question::exact(need), limit)? else {
+            let Some(verdict) = self.test_in(window, position, Question::exact(need), limit)?
+            else {
                 window.strides[bound as usize] = (stride / 2).max(LEAST_STRIDE);
                 return Ok(());
             };
@@ -302,7 +317,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     fn close_in(&self, position: &G::Position, window: &mut Window, limit: u64) -> Result<()> {
         while !window.is_exact() {
             let need = window.guess.max(window.lower + 1);
-            let Some(verdict) = self.test(position, Question::exact(need), limit)? else { break };
+            let Some(verdict) = self.test_in(window, position, Question::exact(need), limit)?
+            else {
+                break;
+            };
             window.learn(need, verdict);
         }
         Ok(())

@@ -72,6 +72,20 @@ fn a_search_stays_within_its_memory() {
     assert!(run_in(".", "search kalah --pits 3 --json", "").record()["stopped"].is_null());
 }
 
+#[test]
+fn a_large_hash_leaves_room_for_the_endgames() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = |more: &str, mebibytes| {
+        let search = format!("search kalah --time 2 --json {more}");
+        let run = run_within(BINARY, folder.path(), &search, mebibytes);
+        assert!(run.code == 0 && run.out.contains(r#""stopped":"time""#), "{}", run.err);
+    };
+    // The second position has longer keys, and so needs another table.
+    search("--hash 50M 5,5,5,5,5,5/0/5,5,5,5,5,5/0/r 7,7,7,7,7,7/0/7,7,7,7,7,7/0/r", 100);
+    run_in(&folder, "solve kalah --up-to 16 --save t.spt", "").failed(0, "");
+    search("--seeds 6 --table t.spt --hash 78M", 80);
+}
+
 /// On huge pages, each of its few nodes would touch 2 MiB.
 #[test]
 fn a_brief_search_touches_little_of_a_large_hash() {

@@ -15,11 +15,14 @@ use self::long::LongTable;
 use self::short::ShortTable;
 use crate::error::Result;
 use crate::model::Game;
-use crate::runtime::threads;
+use crate::runtime::{Control, threads};
 
 /// The bytes that a position takes in each form of the table.
 const SHORT_SLOT: u64 = 8;
 pub(super) const LONG_SLOT: u64 = 32;
+
+/// The buckets that a thread copies at a time.
+const COPIED: usize = 1 << 14;
 
 /// What a table must be able to hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +34,7 @@ pub(super) struct Keys {
 
 impl Keys {
     /// Those of the positions that can follow one.
-    pub(super) fn from<G: Game>(game: &G, position: &G::Position) -> Self {
+    pub(super) fn after<G: Game>(game: &G, position: &G::Position) -> Self {
         let (lower, upper) = game.bounds(position);
         let standing = game.standing(position);
         Self {
@@ -41,8 +44,8 @@ impl Keys {
     }
 
     pub(super) fn covers(self, other: Self) -> bool {
-        self.bits >= other.bits
-            && ShortTable::holds(other.largest) >= ShortTable::holds(self.largest)
+        let holds_values = ShortTable::holds(other.largest) || !ShortTable::holds(self.largest);
+        self.bits >= other.bits && holds_values
     }
 
     pub(super) fn max(self, other: Self) -> Self {
@@ -81,16 +84,14 @@ impl TranspositionTable {
     }
 
     /// Another table, with as much of what this one knows as it has room for.
-    pub(super) fn copy(&self, keys: Keys, bytes: u64) -> Result<Self> {
+    pub(super) fn copy(&self, keys: Keys, bytes: u64, control: &Control) -> Result<Self> {
         let copy = Self::new(keys, bytes)?;
-        threads::on_threads(rayon::current_num_threads(), &|thread| {
-            let part = |buckets: usize| {
-                let start = |thread: usize| buckets * thread / rayon::current_num_threads();
-                start(thread)..start(thread + 1)
-            };
+        let buckets = either!(self, table => table.buckets());
+        threads::try_map((0..buckets).step_by(COPIED), |first| {
             let mut add = |key, entry| copy.add_plain(self.mixer.unmix(key), entry);
-            either!(self, table => table.for_each(part(table.buckets()), &mut add));
-        });
+            either!(self, table => table.for_each(first..buckets.min(first + COPIED), &mut add));
+            control.check()
+        })?;
         Ok(copy)
     }
 
@@ -129,6 +130,11 @@ impl TranspositionTable {
         if let Some(key) = self.mixer.mix(key) {
             self.add(key, entry);
         }
+    }
+
+    /// Whether it knows anything of such a key.
+    pub(super) fn has_plain(&self, key: u128) -> bool {
+        self.mixer.mix(key).and_then(|key| self.get(key)).is_some()
     }
 
     /// It gives the keys as the game does. Other threads may go on adding meanwhile.

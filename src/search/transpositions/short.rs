@@ -87,7 +87,7 @@ impl ShortTable {
         key.hash >> self.unused << END_AT
     }
 
-    /// An empty slot has no work, and so is below every word of any key.
+    /// The two differ in the entry's bits alone, and not by 0: an empty slot is of no key.
     #[inline(always)]
     fn is_of(word: u64, end: u64) -> bool {
         (word ^ end).wrapping_sub(1) < (1 << END_AT) - 1
