@@ -126,9 +126,10 @@ impl Progress {
             }
             Event::SolveIsQuicker { seconds } => {
                 self.clear();
+                let time =
+                    if seconds < 1.0 { "a second or less".into() } else { duration(seconds) };
                 tell(format_args!(
-                    "tip: probe would be quicker here: its solve takes roughly {}",
-                    duration(seconds)
+                    "tip: probe would be quicker here: its solve takes roughly {time}"
                 ));
             }
             Event::Sweep { variants, too_large, positions } => {

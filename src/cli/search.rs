@@ -13,7 +13,7 @@ use super::text;
 use crate::app::{
     AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::search::Stop;
 use crate::text::{count, table};
 
@@ -80,6 +80,7 @@ fn answer(
 ) -> Result<()> {
     let control = &questions.control.clone();
     questions.allow(control.budget() / 16);
+    let mut has_begun = false;
     while let Some(question) = questions.batch(0)?.pop() {
         let Reading { game, position } = match &question.reading {
             Ok(reading) => reading,
@@ -93,8 +94,17 @@ fn answer(
         }
         let (_, searcher) = match last {
             Some(kept) => kept,
-            None => last.insert((game.clone(), game.searcher(settings, control)?)),
+            None => match game.searcher(settings, control) {
+                Ok(searcher) => last.insert((game.clone(), searcher)),
+                // The checkpoint or the table suits an earlier line, so this one is at fault.
+                Err(error @ Error::Request(_)) if has_begun => {
+                    questions.answer_with_error(&question, &error.to_string())?;
+                    continue;
+                }
+                Err(error) => return Err(error),
+            },
         };
+        has_begun = true;
         let record = searcher.search(position, control)?;
         terminal.show(&record, || describe(&**game, &record))?;
         control.check()?;

@@ -66,3 +66,25 @@ fn a_table_that_outgrows_its_cache_gives_the_same_values() {
     });
     assert!(ample == tight && ample.len() == 4);
 }
+
+#[test]
+fn a_run_with_a_small_hash_keeps_what_the_checkpoint_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let size_after = |more: &str| {
+        run_in(&folder, &format!("{SEARCH} --seeds 3 {more}"), "").record();
+        fs::metadata(folder.path().join("proofs")).unwrap().len()
+    };
+    let whole = size_after("");
+    assert!(whole > 100_000 && size_after("--hash 1K --time 0") >= whole);
+}
+
+#[test]
+fn a_line_that_the_checkpoint_does_not_suit_leaves_the_others_answered() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = "3,3,3/0/3,3,3/0/r\n3,3/0/3,3/0/r\n3,3,3/0/3,3,3/0/g\n";
+    let search = "search kalah --positions - --keep-open --json --checkpoint proofs";
+    let run = run_in(&folder, search, lines);
+    let answers: Vec<_> = run.out.lines().map(|line| line.contains(r#""value":2"#)).collect();
+    assert_eq!(answers, [true, false, true]);
+    run.failed(2, "line 2");
+}
