@@ -40,9 +40,9 @@ pub(crate) enum Part {
     ThreePiles,
     /// The sharpest fair variants, from purse-grid and three-piles (a minute)
     Fair,
-    /// Six large variants, with their times (five minutes, and 6 GB)
+    /// Six large variants, with their times (three minutes, and 6 GB)
     Large,
-    /// Piles 6,12,18,24 (a quarter of an hour, 5 GB, and 4 GB of disk)
+    /// Piles 6,12,18,24 (ten minutes, 4 GB, and as much of disk)
     Largest,
     /// README.md, from the files of the other parts
     Page,
