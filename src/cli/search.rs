@@ -9,7 +9,7 @@ use super::positions::{ListFlags, Questions};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
-use super::text;
+use super::{signals, text};
 use crate::app::{
     AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
 };
@@ -62,6 +62,10 @@ impl Arguments {
             endgames,
             checkpoint: self.checkpoint.clone(),
         };
+        if self.checkpoint.is_some() {
+            // Saving goes through the whole transposition table, which can take a minute.
+            signals::be_patient();
+        }
         let mut last = None;
         let answered = answer(&mut questions, &settings, &mut last, terminal);
         let saved = last.map_or(Ok(()), |(_, searcher)| searcher.save(&questions.control));

@@ -1,5 +1,6 @@
 //! Ctrl-C, and on Unix SIGTERM and SIGHUP. Each cancels the work, which then winds up.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 pub(super) use self::system::{end_by_signal, listen};
@@ -10,9 +11,19 @@ pub(super) const INTERRUPTED: u8 = 130;
 /// How long work has to wind up. Only a read from the keyboard, or a slow disk, takes longer.
 const GRACE: Duration = Duration::from_secs(2);
 
-fn wind_up(control: &Control) {
+static IS_PATIENT: AtomicBool = AtomicBool::new(false);
+
+/// From now on, winding up may take any time, unless a second signal comes.
+pub(super) fn be_patient() {
+    IS_PATIENT.store(true, Relaxed);
+}
+
+fn wind_up(control: &Control, mut has_come_again: impl FnMut() -> bool) {
     control.cancel();
     std::thread::sleep(GRACE);
+    while IS_PATIENT.load(Relaxed) && !has_come_again() {
+        std::thread::sleep(GRACE / 20);
+    }
 }
 
 #[cfg(unix)]
@@ -37,7 +48,7 @@ mod system {
         let wait = move || {
             let Some(signal) = signals.forever().next() else { return };
             RECEIVED.get_or_init(|| signal);
-            wind_up(&control);
+            wind_up(&control, || signals.pending().next().is_some());
             // The line editor may have left the terminal raw.
             if let (Ok(before), Ok(now)) = (keyboard, tcgetattr(io::stdin()))
                 && before.local_modes != now.local_modes
@@ -80,7 +91,7 @@ mod system {
 
     pub(in crate::cli) fn listen(control: Control) -> Result<(), ctrlc::Error> {
         ctrlc::set_handler(move || {
-            wind_up(&control);
+            wind_up(&control, || false);
             std::process::exit(INTERRUPTED.into());
         })
     }

@@ -211,3 +211,18 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_search_saves_its_checkpoint_however_long_winding_up_takes() {
+    let folder = tempfile::tempdir().unwrap();
+    let positions = "3,3,3/0/3,3,3/0/r\n".repeat(5000);
+    fs::write(folder.path().join("list"), positions).unwrap();
+    let child = spawn(&folder, "search kalah --json --positions list --checkpoint proofs");
+    // Nobody reads the answers, so the search is soon held up.
+    wait_until(|| listens(&child));
+    std::thread::sleep(Duration::from_millis(500));
+    send("INT", &child);
+    std::thread::sleep(Duration::from_millis(2500));
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+    assert!(folder.path().join("proofs").exists());
+}
