@@ -25,6 +25,15 @@ pub(crate) fn total<'a>(counts: impl IntoIterator<Item = &'a u32>) -> u64 {
     counts.into_iter().map(|&count| u64::from(count)).sum()
 }
 
+/// Refuses a flag, in a game that has none.
+pub(crate) fn check_no_flag(flag: u32) -> Result<(), String> {
+    if flag == 0 {
+        Ok(())
+    } else {
+        Err(format!("its flag is {flag}, and in this game it must be 0"))
+    }
+}
+
 /// `r` or `g`, or the whole word.
 pub(crate) fn side(text: &str) -> Option<Side> {
     match text {

@@ -102,6 +102,11 @@ impl<'a> Spelling<'a> {
     }
 
     #[inline(always)]
+    pub(crate) fn drop_last(&mut self) {
+        self.len -= 1;
+    }
+
+    #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.len
     }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::notation::tidy;
 use super::options::{AnyRules, RuleOption, split_flags};
-use super::{Game, Score, Terms, Trail, Value};
+use super::{Game, Score, Side, Terms, Trail, Value};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -118,6 +118,19 @@ pub trait Variant: Game + Clone + Debug + 'static {
         0
     }
 
+    /// The position with these parts, this turn and this flag, or why there is none. There are as
+    /// many parts as names.
+    #[doc(hidden)]
+    fn assemble(&self, _parts: &[u32], _turn: Side, _flag: u32) -> Result<Self::Position, String> {
+        Err(format!("{} cannot make a position from its parts", Self::NAME))
+    }
+
+    /// The same position for the other colour, which has the same value, if the game has one.
+    #[doc(hidden)]
+    fn with_other_colours(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
     /// The same board with the other side to move, if the game has such a position. With it, a
     /// report counts mutual zugzwangs.
     fn with_other_turn(&self, _position: &Self::Position) -> Option<Self::Position> {
@@ -127,6 +140,12 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// Every move that the variant has, once. Without this list, an export first goes through all
     /// positions to find them.
     fn actions(&self) -> Option<Vec<Self::Move>> {
+        None
+    }
+
+    /// A number that no other move has, for a game that can tell moves apart faster than by their text.
+    #[doc(hidden)]
+    fn move_key(&self, _step: &Self::Move) -> Option<u64> {
         None
     }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Kalah, Move, Position, Rules, Total, board, rules};
 use crate::error::{Error, Result};
-use crate::model::notation::{number, numbers, side, tidy, total};
+use crate::model::notation::{check_no_flag, number, numbers, side, tidy, total};
 use crate::model::options::Flaw;
 use crate::model::spelling::{Spelling, Spelt};
 use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Variant};
@@ -53,14 +53,20 @@ fn fields(text: &str) -> Option<Fields> {
 
 impl Kalah {
     /// The position, or why it cannot exist.
-    fn build(&self, Fields { pits, stores, turn }: Fields) -> Result<Position, String> {
+    #[inline]
+    fn build(
+        &self,
+        pits: BySide<&[u32]>,
+        stores: BySide<u32>,
+        turn: Side,
+    ) -> Result<Position, String> {
         let BySide { red, green } = BySide::from_fn(|side| pits[side].len());
         if red != green {
             return Err(format!("Red has {red} pits, and Green {green}"));
         } else if red != self.len() {
             return Err(format!("a side has {red} pits, but --pits is {}", self.len()));
         }
-        let seeds = total(pits.red.iter().chain(&pits.green).chain([&stores.red, &stores.green]));
+        let seeds = total(pits.red.iter().chain(pits.green).chain([&stores.red, &stores.green]));
         if self.total == Total::Any && seeds > self.most_seeds().into() {
             return Err(format!(
                 "its seeds add up to {seeds}, and the limit is {}",
@@ -110,14 +116,15 @@ impl Variant for Kalah {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
-        let Some(fields) = fields(&tidy(text)) else {
+        let Some(Fields { pits, stores, turn }) = fields(&tidy(text)) else {
             return Err(Error::Notation(format!(
                 "{} is not a position; write PITS/STORE/PITS/STORE/TURN, like {}",
                 quoted(text),
                 self.start()
             )));
         };
-        self.build(fields).map_err(|why| Error::impossible(text, why))
+        let pits = BySide::from_fn(|side| &pits[side][..]);
+        self.build(pits, stores, turn).map_err(|why| Error::impossible(text, why))
     }
 
     fn objection(&self, _position: &Position, text: &str) -> Error {
@@ -158,6 +165,19 @@ impl Variant for Kalah {
         }
     }
 
+    #[inline]
+    fn assemble(&self, parts: &[u32], turn: Side, flag: u32) -> Result<Position, String> {
+        check_no_flag(flag)?;
+        let (red, green) = parts.split_at(self.len() + 1);
+        let sides = BySide { red, green };
+        self.build(sides.map(|side| &side[..self.len()]), sides.map(|side| side[self.len()]), turn)
+    }
+
+    fn with_other_colours(&self, position: &Position) -> Option<Position> {
+        let Position { pits, stores, len, turn } = *position;
+        Some(Position { pits: pits.swapped(), stores: stores.swapped(), len, turn: !turn })
+    }
+
     /// At the end, each side banks what is left in its own pits.
     fn score(&self, position: &Position) -> Option<Score> {
         let is_over = self.result(position).is_some();
@@ -177,5 +197,10 @@ impl Variant for Kalah {
 
     fn actions(&self) -> Option<Vec<Move>> {
         Some((1..=self.len() as u8).map(Move).collect())
+    }
+
+    #[inline]
+    fn move_key(&self, step: &Move) -> Option<u64> {
+        Some(step.0.into())
     }
 }

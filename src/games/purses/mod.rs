@@ -114,6 +114,18 @@ impl Position {
         lifted
     }
 
+    /// As the other side would have it, with the row read from the other end.
+    #[inline(always)]
+    fn mirrored(mut self) -> Self {
+        let last = self.len + 1;
+        self.row[..=usize::from(last)].reverse();
+        if let Phase::Banned { from, to } = self.phase {
+            self.phase = Phase::Banned { from: last - from, to: last - to };
+        }
+        self.turn = !self.turn;
+        self
+    }
+
     #[inline]
     fn home(&self, side: Side) -> usize {
         side.index() * (usize::from(self.len) + 1)
@@ -350,22 +362,18 @@ impl Game for Purses {
     #[inline]
     fn canonical(&self, position: &Position) -> Position {
         let mut same = *position;
-        let last = self.len() + 1;
         match position.phase {
             Phase::Placing => return same,
             Phase::Placed if self.must_carry(position) => return same,
             Phase::Placed => same.phase = Phase::Moving,
-            Phase::Banned { from, to } if position.turn == Side::Green => {
-                same.phase = Phase::Banned { from: last as u8 - from, to: last as u8 - to };
-            }
             _ => {}
         }
         if position.turn == Side::Green {
-            same.row[..=last].reverse();
+            same = same.mirrored();
         }
         same.row[0] = 0;
-        same.row[last] = 0;
-        Position { turn: Side::Red, ..same }
+        same.row[self.len() + 1] = 0;
+        same
     }
 }
 

@@ -5,7 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::{
-    DIRECTIONS, Direction, Move, Passing, Phase, Position, Purses, Rules, board, guide, rules,
+    DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board, guide,
+    rules,
 };
 use crate::error::{Error, Result};
 use crate::model::notation::{number, numbers, pair, side, tidy, total};
@@ -100,7 +101,14 @@ fn fields(text: &str) -> Option<Fields> {
 
 impl Purses {
     /// The position, or why it cannot exist.
-    fn build(&self, Fields { banked, commons, turn, phase }: Fields) -> Result<Position, String> {
+    #[inline]
+    fn build(
+        &self,
+        banked: BySide<u32>,
+        commons: &[u32],
+        turn: Option<Side>,
+        phase: Phase,
+    ) -> Result<Position, String> {
         let Rules { purses, coins, passing, .. } = self.rules;
         if commons.len() != self.len() {
             return Err(format!(
@@ -112,15 +120,17 @@ impl Purses {
         if shown > coins.into() || turn.is_some() && shown < coins.into() {
             return Err(format!("its coins add up to {shown}, but --coins is {coins}"));
         }
-        let commons = commons.iter().map(|&coins| coins as u16).collect_vec();
+        let mut narrow = [0; MAX_PURSES];
+        narrow.iter_mut().set_from(commons.iter().map(|&coins| coins as u16));
+        let commons = &narrow[..self.len()];
         let Some(turn) = turn else {
             if banked != BySide::both(0) || phase != Phase::Moving {
                 let why = "with the turn -, the players' purses are empty and there is no flag";
                 return Err(why.into());
             }
-            return Ok(self.placing(&commons));
+            return Ok(self.placing(commons));
         };
-        let position = self.moving(&commons, banked.map(|coins| coins as u16), turn);
+        let position = self.moving(commons, banked.map(|coins| coins as u16), turn);
         match phase {
             Phase::Banned { from, to }
                 if !self.ban_can_arise(&position, from.into(), to.into()) =>
@@ -159,14 +169,14 @@ impl Variant for Purses {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
-        let Some(fields) = fields(&tidy(text)) else {
+        let Some(Fields { banked, commons, turn, phase }) = fields(&tidy(text)) else {
             return Err(Error::Notation(format!(
                 "{} is not a position; write RED/COMMONS/GREEN/TURN, like 1/4,0,5/2/g, with r, g \
                  or - as the turn, and then /passed, /over or a ban like /no3-1 if there is one",
                 quoted(text)
             )));
         };
-        self.build(fields).map_err(|why| Error::impossible(text, why))
+        self.build(banked, &commons, turn, phase).map_err(|why| Error::impossible(text, why))
     }
 
     fn objection(&self, position: &Position, text: &str) -> Error {
@@ -239,6 +249,36 @@ impl Variant for Purses {
     }
 
     #[inline]
+    fn assemble(&self, parts: &[u32], turn: Side, flag: u32) -> Result<Position, String> {
+        let [red, ref commons @ .., green] = *parts else { unreachable!("each side has a purse") };
+        let (shown_turn, phase) = match flag {
+            0 => (Some(turn), Phase::Moving),
+            1 => (Some(turn), Phase::Passed),
+            2 => (Some(turn), Phase::Over),
+            3 => (None, Phase::Moving),
+            100..10_000 => {
+                (Some(turn), Phase::Banned { from: (flag / 100) as u8, to: (flag % 100) as u8 })
+            }
+            _ => {
+                return Err(format!(
+                    "its flag is {flag}; it must be from 0 to 3, or 100 × from + to for a ban"
+                ));
+            }
+        };
+        let position = self.build(BySide { red, green }, commons, shown_turn, phase)?;
+        if position.turn != turn {
+            return Err(format!("with these coins placed, {} is to move", position.turn));
+        }
+        Ok(position)
+    }
+
+    /// Red always places first.
+    fn with_other_colours(&self, position: &Position) -> Option<Position> {
+        let is_set_up = !matches!(position.phase, Phase::Placing | Phase::Placed);
+        is_set_up.then(|| position.mirrored())
+    }
+
+    #[inline]
     fn with_other_turn(&self, position: &Position) -> Option<Position> {
         (position.phase == Phase::Moving).then_some(Position { turn: !position.turn, ..*position })
     }
@@ -251,6 +291,17 @@ impl Variant for Purses {
         actions.extend(lifts().map(|(purse, direction)| Move::Sow(purse, direction)));
         actions.extend((self.rules.passing == Passing::Free).then_some(Move::Pass));
         Some(actions)
+    }
+
+    #[inline]
+    fn move_key(&self, step: &Move) -> Option<u64> {
+        let (kind, purse) = match *step {
+            Move::Pass => (0, 0),
+            Move::Place(purse) => (1, purse),
+            Move::Carry(purse, direction) => (2 + direction as u64, purse),
+            Move::Sow(purse, direction) => (4 + direction as u64, purse),
+        };
+        Some(kind << u8::BITS | u64::from(purse))
     }
 
     fn score(&self, position: &Position) -> Option<Score> {

@@ -118,6 +118,17 @@ impl Position {
     pub(crate) fn height(&self, pile: usize) -> u32 {
         u32::from(self.piles[pile][0] + self.piles[pile][1])
     }
+
+    #[inline(always)]
+    fn with_other_colours(&self) -> Self {
+        let piles: [u16; MAX_PILES] = bytemuck::cast(self.piles);
+        Self {
+            piles: bytemuck::cast(piles.map(u16::swap_bytes)),
+            reserves: self.reserves.swapped(),
+            len: self.len,
+            turn: !self.turn,
+        }
+    }
 }
 
 impl PartialLay {
@@ -409,14 +420,7 @@ impl Game for Stones {
     fn canonical(&self, position: &Position) -> Position {
         match position.turn {
             Side::Red => *position,
-            Side::Green => Position {
-                piles: bytemuck::cast(
-                    bytemuck::cast::<_, [u16; MAX_PILES]>(position.piles).map(u16::swap_bytes),
-                ),
-                reserves: position.reserves.swapped(),
-                len: position.len,
-                turn: Side::Red,
-            },
+            Side::Green => position.with_other_colours(),
         }
     }
 }

@@ -4,12 +4,12 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::{Endless, Move, Position, Rules, Stones, board, guide, rules};
+use super::{Endless, MAX_PILES, Move, Position, Rules, Stones, board, guide, rules};
 use crate::error::{Error, Result};
-use crate::model::notation::{numbers, pair, side, tidy, total};
+use crate::model::notation::{check_no_flag, numbers, pair, side, tidy, total};
 use crate::model::options::Flaw;
 use crate::model::spelling::{Spelling, Spelt};
-use crate::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Value, Variant};
+use crate::model::{BySide, Game, PASS, RuleOption, Score, Side, Terms, Trail, Value, Variant};
 use crate::text::quoted;
 
 impl Spelt for Position {
@@ -32,12 +32,19 @@ impl fmt::Display for Position {
     }
 }
 
+impl Spelt for Move {
+    fn spell(&self, text: &mut Spelling) {
+        if self.laid == [0; MAX_PILES] {
+            return text.text(PASS.as_bytes());
+        }
+        self.laid().iter().for_each(|&stones| text.count(stones, b'+'));
+        text.drop_last();
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.laid.iter().all(|&count| count == 0) {
-            return f.write_str("pass");
-        }
-        write!(f, "{}", self.laid().iter().format("+"))
+        self.display(f)
     }
 }
 
@@ -59,7 +66,13 @@ fn fields(text: &str) -> Option<Fields> {
 
 impl Stones {
     /// The position, or why it cannot exist.
-    fn build(&self, Fields { piles, reserves, turn }: Fields) -> Result<Position, String> {
+    #[inline]
+    fn build(
+        &self,
+        piles: &[[u32; 2]],
+        reserves: BySide<u32>,
+        turn: Side,
+    ) -> Result<Position, String> {
         let norms = &self.rules.piles;
         if piles.len() != norms.len() {
             return Err(format!("it has {} piles, but --piles has {}", piles.len(), norms.len()));
@@ -128,14 +141,14 @@ impl Variant for Stones {
     }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
-        let Some(fields) = fields(&tidy(text)) else {
+        let Some(Fields { piles, reserves, turn }) = fields(&tidy(text)) else {
             return Err(Error::Notation(format!(
                 "{} is not a position; write PILES/RESERVES/TURN with red:green pairs, like {}",
                 quoted(text),
                 self.start()
             )));
         };
-        self.build(fields).map_err(|why| Error::impossible(text, why))
+        self.build(&piles, reserves, turn).map_err(|why| Error::impossible(text, why))
     }
 
     fn objection(&self, position: &Position, text: &str) -> Error {
@@ -180,6 +193,17 @@ impl Variant for Stones {
     }
 
     #[inline]
+    fn assemble(&self, parts: &[u32], turn: Side, flag: u32) -> Result<Position, String> {
+        check_no_flag(flag)?;
+        let (&reserves, piles) = parts.as_chunks().0.split_last().expect("there are reserves");
+        self.build(piles, reserves.into(), turn)
+    }
+
+    fn with_other_colours(&self, position: &Position) -> Option<Position> {
+        Some(position.with_other_colours())
+    }
+
+    #[inline]
     fn with_other_turn(&self, position: &Position) -> Option<Position> {
         Some(Position { turn: !position.turn, ..*position })
     }
@@ -193,6 +217,11 @@ impl Variant for Stones {
         }
         actions.push(self.pass());
         Some(actions)
+    }
+
+    #[inline]
+    fn move_key(&self, step: &Move) -> Option<u64> {
+        Some(u64::from_le_bytes(step.laid))
     }
 
     #[inline]
