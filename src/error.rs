@@ -170,14 +170,25 @@ impl Error {
         self
     }
 
-    /// If this is about some text, it then begins by saying where that stands.
+    /// If this is about some text or a position, it then begins by saying where that stands.
     pub(crate) fn within(mut self, place: impl std::fmt::Display) -> Self {
-        use Error::{IllegalMove, ImpossiblePosition, Notation, Request};
-        if let IllegalMove(why) | ImpossiblePosition(why) | Notation(why) | Request(why) = &mut self
+        use Error::{BeyondLimit, IllegalMove, ImpossiblePosition, Notation, Outside, Request};
+        if let IllegalMove(first)
+        | ImpossiblePosition(first)
+        | Notation(first)
+        | Request(first)
+        | Outside(first)
+        | BeyondLimit { position: first, .. } = &mut self
         {
-            *why = format!("{place}: {why}");
+            *first = format!("{place}: {first}");
         }
         self
+    }
+
+    /// The same, for a row of an array. They count from 0.
+    #[cold]
+    pub(crate) fn in_row(self, row: usize) -> Self {
+        self.within(format_args!("row {row}"))
     }
 
     /// A `map_err` adapter that adds the file's name.

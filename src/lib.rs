@@ -29,6 +29,8 @@
 
 mod analysis;
 pub mod app;
+#[doc(hidden)]
+pub mod binding;
 #[cfg(feature = "cli")]
 mod cli;
 mod error;

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use super::distance::Known;
 use super::pass::{Goal, Needs, Pass, TierDistances};
 use super::probe::Prober;
+use super::walk::{Member, Tiers};
 use crate::error::{Error, Result};
 use crate::model::{Game, Place, Space};
 use crate::runtime::allocator::return_freed_memory;
@@ -53,12 +54,12 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         let mut done = 0;
         for (tier, members) in self.by_tiers(positions) {
             let ask = |prober: &mut Prober<G>, member: usize| {
-                question(prober, &positions[members[member]])
+                question(prober, &positions[members[member].number])
             };
-            for (&at, answer) in
+            for (member, answer) in
                 members.iter().zip(self.map_tier(tier, members.len(), &ask, control)?)
             {
-                answers[at] = Some(answer);
+                answers[member.number] = Some(answer);
             }
             done += members.len() as u64;
             control.progress("probing", done, positions.len() as u64)?;
@@ -70,19 +71,17 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         Ok(answers.into_iter().zip(positions).map(or_outside).collect())
     }
 
-    /// Each tier that is covered and has some of the positions, with their numbers.
-    fn by_tiers(&self, positions: &[G::Position]) -> Vec<(usize, Vec<usize>)> {
+    /// Those that are covered.
+    fn by_tiers(&self, positions: &[G::Position]) -> Vec<(usize, Vec<Member>)> {
         let plan = self.values.plan();
-        // Tiers of one limit, and near ranks, share the blocks of a table.
-        let place = |(at, position)| {
-            let tier = plan.tier_of(position)?;
-            let rank = plan.space().rank(position).map(|place| place.rank);
-            Some((plan.space().limit(tier), tier, rank, at))
-        };
-        let mut placed = positions.iter().enumerate().filter_map(place).collect_vec();
-        placed.sort_unstable();
-        let tiers = placed.chunk_by(|(_, tier, ..), (_, next, ..)| tier == next);
-        tiers.map(|members| (members[0].1, members.iter().map(|&(.., at)| at).collect())).collect()
+        let mut tiers = Tiers::default();
+        for (number, position) in positions.iter().enumerate() {
+            if let Some(tier) = plan.tier_of(position) {
+                let rank = plan.space().rank(position).map_or(0, |place| place.rank);
+                tiers.add(Place { tier, rank }, number);
+            }
+        }
+        tiers.in_order(plan)
     }
 
     /// Answers so many questions about one tier that is covered.

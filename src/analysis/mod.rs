@@ -1,5 +1,6 @@
 //! What can be learnt from solved values. Each part is written once, and names no game.
 
+pub(crate) mod arrays;
 pub(crate) mod batch;
 pub(crate) mod by_tiers;
 pub(crate) mod census;
@@ -8,11 +9,10 @@ pub(crate) mod choices;
 pub(crate) mod distance;
 pub(crate) mod export;
 mod lookahead;
-mod mean;
+pub(crate) mod mean;
 pub(crate) mod pass;
 pub(crate) mod pie;
 pub(crate) mod probe;
-
 pub(crate) mod puzzles;
 pub(crate) mod record;
 pub(crate) mod report;

@@ -1,10 +1,12 @@
 //! Going through the tiers of a plan: all their positions, or a seeded sample.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
 use crate::error::Result;
-use crate::model::Space;
+use crate::model::{Place, Space};
 use crate::runtime::Control;
 use crate::runtime::threads;
 use crate::solve::{Plan, Solvable};
@@ -75,18 +77,48 @@ pub(crate) fn for_each_tier(
     Ok(())
 }
 
+/// One of some positions, in its tier.
+#[derive(Clone, Copy)]
+pub(crate) struct Member {
+    rank: u64,
+    /// Its number among those positions.
+    pub number: usize,
+}
+
+/// Some positions, by their tiers.
+#[derive(Default)]
+pub(crate) struct Tiers(FxHashMap<usize, Vec<Member>>);
+
+impl Tiers {
+    #[inline]
+    pub(crate) fn add(&mut self, Place { tier, rank }: Place, number: usize) {
+        self.0.entry(tier).or_default().push(Member { rank, number });
+    }
+
+    /// Each with its members. Tiers of one limit, and near ranks, share the blocks of a table, so
+    /// they follow each other.
+    pub(crate) fn in_order<G: Solvable>(self, plan: &Plan<G>) -> Vec<(usize, Vec<Member>)> {
+        let tiers =
+            self.0.into_iter().sorted_by_cached_key(|&(tier, _)| (plan.space().limit(tier), tier));
+        threads::map(tiers, |(tier, mut members)| {
+            members.sort_unstable_by_key(|member| member.rank);
+            (tier, members)
+        })
+    }
+}
+
 /// About what [`sample`] takes for each number.
 pub(crate) const SAMPLED_BYTES: f64 = 32.0;
 
 /// `count` distinct numbers below `total`, or all of them, in order. It is Floyd's method.
 pub(crate) fn sample(count: u64, total: u64, rng: &mut fastrand::Rng) -> Vec<u64> {
-    let mut chosen = BTreeSet::new();
+    let mut chosen = FxHashSet::with_capacity_and_hasher(count.min(total) as usize, FxBuildHasher);
     for last in total.saturating_sub(count)..total {
         if !chosen.insert(rng.u64(..=last)) {
             chosen.insert(last);
         }
     }
-    chosen.into_iter().collect()
+    chosen.into_iter().sorted_unstable().collect()
 }
 
 /// Those of some rising numbers that lie in a range.

@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::any_arrays::GameArrays;
 use super::any_searcher::{AnySearcher, SearchSettings};
 use super::any_values::{AnySolution, AnyTable};
 use super::record::AnyReport;
@@ -162,6 +163,9 @@ pub trait AnyGame: Sealed {
     /// The least limit that covers a position, or `None` if it may need the whole variant.
     #[doc(hidden)]
     fn needs(&self, position: &str) -> Result<Option<u32>>;
+
+    #[doc(hidden)]
+    fn arrays(&self) -> &dyn GameArrays;
 }
 
 impl dyn AnyGame {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::record::{AnyReport, Puzzle, Record};
+use super::any_arrays::ValueArrays;
+use super::record::{AnyReport, Puzzle, Record, SimulationRecord};
 use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
 use crate::analysis::export::Filter;
@@ -32,11 +33,23 @@ pub trait AnyValues: Sealed {
     /// As [`Values::get`](crate::Values::get).
     fn value(&self, position: &str) -> Result<Option<Value>>;
 
+    /// As [`Values::value`](crate::Values::value), with their limit in the error.
+    #[doc(hidden)]
+    fn value_or_cause(&self, position: &str) -> Result<Value>;
+
+    /// The same, if it is there at once.
+    #[doc(hidden)]
+    fn value_at_once(&self, position: &str) -> Result<Option<Value>>;
+
     /// The legal moves with their values, in the order of the rules. It needs no distances.
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>>;
 
     /// As [`probe_with`](crate::probe_with).
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
+
+    /// The same on the calling thread alone, if the answer is there at once.
+    #[doc(hidden)]
+    fn probe_at_once(&self, position: &str) -> Result<Option<Record>>;
 
     /// The same for many positions, which it works through by tiers. It calls `take` with their
     /// records in order, and with an error for each that is not covered, or is too large.
@@ -70,6 +83,14 @@ pub trait AnyValues: Sealed {
     /// Plays games from the start between players who err.
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation>;
 
+    /// The same, as the record that `simulate --json` prints.
+    #[doc(hidden)]
+    fn simulation_record(
+        &self,
+        settings: &SimulationSettings,
+        control: &Control,
+    ) -> Result<SimulationRecord>;
+
     /// Calls `take` with `count` puzzles that play can reach, the easiest first, or with fewer if
     /// thousands of games bring no more. Those that are too deep to be rated are left out.
     fn puzzles(
@@ -79,6 +100,13 @@ pub trait AnyValues: Sealed {
         control: &Control,
         take: &mut dyn FnMut(Puzzle) -> Result<()>,
     ) -> Result<()>;
+
+    /// Solves as much again, beside these values, and saves the table.
+    #[doc(hidden)]
+    fn save(&self, path: &Path, control: &Control) -> Result<()>;
+
+    #[doc(hidden)]
+    fn arrays(&self) -> &dyn ValueArrays;
 }
 
 /// A [`Solution`](crate::Solution) of any game.

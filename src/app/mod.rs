@@ -12,6 +12,7 @@
 //! # Ok::<(), stonepurse::Error>(())
 //! ```
 
+pub(crate) mod any_arrays;
 mod any_game;
 mod any_searcher;
 mod any_values;
@@ -20,8 +21,8 @@ pub mod bench;
 #[cfg(test)]
 mod cluster_tests;
 mod erased;
-mod play;
-mod record;
+pub(crate) mod play;
+pub(crate) mod record;
 mod registry;
 mod sweep;
 

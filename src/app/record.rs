@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::analysis::chart::Chart;
 use crate::analysis::record::{Heading, MoveRecord};
+use crate::analysis::simulation::Simulation;
 use crate::games::purses::StartRule;
 use crate::model::{Outcome, Score, Side, Value};
 use crate::search::{Bounds, Stop};
@@ -127,6 +128,19 @@ impl From<Bounds> for BoundsRecord {
             bounds,
         }
     }
+}
+
+/// A [`Simulation`], with its variant.
+#[derive(Clone, Debug, Serialize)]
+pub struct SimulationRecord {
+    /// The variant.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// The start, with best play.
+    pub value: Value,
+    /// How the games have ended.
+    #[serde(flatten)]
+    pub simulation: Simulation,
 }
 
 /// Any game's report, in each form.

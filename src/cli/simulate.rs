@@ -1,13 +1,12 @@
 //! `simulate`, and its flags in a sweep.
 
-use serde::Serialize;
-
 use super::rules::Games;
 use super::source::Source;
 use super::terminal::Terminal;
-use crate::app::{AnyGame, Heading, Scope, Simulation, SimulationSettings};
+use crate::app::record::SimulationRecord;
+use crate::app::{AnyGame, Scope, Simulation, SimulationSettings};
 use crate::error::Result;
-use crate::model::{BySide, Value};
+use crate::model::BySide;
 use crate::text::{count, counted, percent, table, with_error};
 
 #[derive(clap::Args)]
@@ -61,29 +60,21 @@ pub(super) struct Arguments {
     simulation: SimulationFlags,
 }
 
-#[derive(Serialize)]
-struct Record<'a> {
-    #[serde(flatten)]
-    heading: &'a Heading,
-    value: Value,
-    #[serde(flatten)]
-    simulation: Simulation,
-}
-
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let control = &terminal.control;
         let game = &*self.source.game(games)?;
         let values = self.source.values(game, Scope::Whole, control)?;
-        let simulation =
-            values.simulate(&self.simulation.settings().unwrap_or_default(), control)?;
-        let value = values.value(&game.start())?.expect("the games have begun there");
-        let record = Record { heading: game.heading(), value, simulation };
+        let settings = self.simulation.settings().unwrap_or_default();
+        let record = values.simulation_record(&settings, control)?;
         terminal.show(&record, || Ok(describe(game, &record)))
     }
 }
 
-fn describe(game: &dyn AnyGame, Record { value, simulation, .. }: &Record) -> String {
+fn describe(
+    game: &dyn AnyGame,
+    SimulationRecord { value, simulation, .. }: &SimulationRecord,
+) -> String {
     let Simulation { settings, red, draw, green, .. } = *simulation;
     let [red_errs, green_errs] =
         [settings.red_errs, settings.green_errs].map(|errs| (1e8 * errs).round() / 1e6);

@@ -167,9 +167,20 @@ impl Control {
     }
 
     /// The same, for work that is cancelled on its own.
-    #[cfg(feature = "cli")]
-    pub(crate) fn detached(&self) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn detached(&self) -> Self {
         Self { cancelled: Arc::default(), ..self.clone() }
+    }
+
+    /// The same, for work on something that takes `bytes` and is there already. Unless the memory
+    /// was chosen, they are missing from what is free, and would otherwise count twice.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn holding(self, bytes: u64) -> Self {
+        let Allowance { bytes: allowed, limit } = self.allowance();
+        let bytes = if limit == Limit::Chosen { allowed } else { allowed.saturating_add(bytes) };
+        Self { memory: Allowance { bytes, limit }.into(), ..self }
     }
 
     /// The same, for work that has only `bytes` of the memory.

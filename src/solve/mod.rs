@@ -108,6 +108,12 @@ pub trait Indexed: Values<Game: Solvable> {
     #[doc(hidden)]
     fn bytes(&self) -> u64;
 
+    /// Whether a look-up in a tier that they cover solves nothing.
+    #[doc(hidden)]
+    fn is_at_hand(&self, _tier: usize) -> bool {
+        true
+    }
+
     /// Their tiers, unless they are a view of another variant's.
     #[doc(hidden)]
     fn slices(&self) -> Option<&dyn Slices>;

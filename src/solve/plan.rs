@@ -145,6 +145,19 @@ impl<G: Solvable> Plan<G> {
         self.space.tier_of(position).filter(|&tier| self.covers(tier))
     }
 
+    /// The error for a position that it does not cover, with its limit if that is the cause.
+    #[cold]
+    pub(crate) fn outside(&self, position: &G::Position) -> Error {
+        let up_to = self.highest_limit();
+        let needs = self.game.needs(position);
+        let position = position.to_string();
+        if needs.is_none_or(|needs| needs > up_to) {
+            Error::BeyondLimit { position, up_to, needs }
+        } else {
+            Error::Outside(position)
+        }
+    }
+
     pub(crate) fn positions_at(&self, tier: usize, ranks: Range<u64>) -> Vec<G::Position> {
         let mut positions = Vec::with_capacity((ranks.end - ranks.start) as usize);
         self.space.unrank(tier, ranks, |position| positions.push(position));

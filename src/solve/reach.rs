@@ -22,6 +22,14 @@ pub struct Marks {
     words: Buffer<AtomicU64>,
 }
 
+/// The ranks whose marks must be right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ranks {
+    /// Those that have no flag, and do not set the board up.
+    Listed,
+    All,
+}
+
 /// Marks the successors of some rising ranks of one tier.
 pub(crate) type Expand<'a> = Box<dyn Fn(&[u64]) + Sync + 'a>;
 
@@ -36,6 +44,10 @@ impl Marks {
 
     /// All that play can reach.
     pub(crate) fn reachable<G: Solvable>(game: &G, control: &Control) -> Result<Self> {
+        Self::traced(game, Ranks::Listed, control)
+    }
+
+    fn traced<G: Solvable>(game: &G, ranks: Ranks, control: &Control) -> Result<Self> {
         let plan = Plan::new(game, None)?;
         let bytes = Self::memory(&plan);
         control.afford(plan.positions(), bytes + G::trace_bytes(&plan))?;
@@ -45,7 +57,11 @@ impl Marks {
         }
         let marks = Self { words: Buffer::zeroed(starts[starts.len() - 1])?, starts };
         plan.space().rank(&game.start()).into_iter().for_each(|start| marks.mark(start));
-        G::trace(&plan, &marks, &control.beside(bytes as u64))?;
+        let space = plan.space();
+        let is_listed = |tier| !space.is_setup(tier) && space.listed(tier) == space.size(tier);
+        let may_use_own = ranks == Ranks::Listed || plan.tiers().all(is_listed);
+        let trace = if may_use_own { G::trace } else { trace_plainly };
+        trace(&plan, &marks, &control.beside(bytes as u64))?;
         Ok(marks)
     }
 
@@ -139,7 +155,11 @@ pub(crate) struct Reachable {
 }
 
 impl Reachable {
-    pub(crate) fn within<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Self> {
+    pub(crate) fn within<G: Solvable>(
+        plan: &Plan<G>,
+        ranks: Ranks,
+        control: &Control,
+    ) -> Result<Self> {
         let whole = plan.game().space()?;
         let mut tiers = vec![0; plan.space().tiers()];
         for tier in plan.tiers().filter(|&tier| plan.space().size(tier) > 0) {
@@ -147,7 +167,35 @@ impl Reachable {
             tiers[tier] = whole.tier_of(first).ok_or_else(|| Error::Outside(first.to_string()))?;
             debug_assert_eq!(whole.size(tiers[tier]), plan.space().size(tier));
         }
-        Ok(Self { marks: Marks::reachable(plan.game(), control)?, tiers })
+        Ok(Self { marks: Marks::traced(plan.game(), ranks, control)?, tiers })
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.marks.bytes()
+    }
+
+    /// How many ranks of a tier are reachable.
+    pub(crate) fn count(&self, tier: usize) -> u64 {
+        self.words(tier).map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// Turns some rising numbers below that count into the reachable ranks that have them.
+    pub(crate) fn select(&self, tier: usize, mut numbers: &mut [u64]) {
+        let mut before = 0;
+        for (first, word) in (0..).step_by(WORD as usize).zip(self.words(tier)) {
+            let after = before + u64::from(word.count_ones());
+            while numbers.first().is_some_and(|&number| number < after) {
+                let number = numbers.split_off_first_mut().expect("there is a first");
+                let rest = (before..*number).fold(word, |rest, _| rest & (rest - 1));
+                *number = first + u64::from(rest.trailing_zeros());
+            }
+            before = after;
+        }
+        debug_assert!(numbers.is_empty());
+    }
+
+    fn words(&self, tier: usize) -> impl Iterator<Item = u64> {
+        self.marks.words_of(self.tiers[tier]).iter().map(|word| word.load(Relaxed))
     }
 
     /// The reachable ones among some ranks of a tier.

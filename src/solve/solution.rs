@@ -229,6 +229,10 @@ impl<G: Solvable> Indexed for Solution<G> {
         self.solved.bytes
     }
 
+    fn is_at_hand(&self, tier: usize) -> bool {
+        Arc::ptr_eq(&self.plan, &self.solved.plan) && self.solved.is_at_hand(tier)
+    }
+
     fn slices(&self) -> Option<&dyn Slices> {
         Arc::ptr_eq(&self.plan, &self.solved.plan).then_some(&*self.solved)
     }

@@ -9,7 +9,7 @@ use super::schedule::Scheduler;
 use super::solved_again::SolvedAgain;
 use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
 use crate::error::{Error, Result};
-use crate::model::{Space, Value};
+use crate::model::{Place, Space, Value};
 use crate::runtime::crew::Crew;
 use crate::runtime::threads::{self, Sharing};
 use crate::runtime::{Control, Event};
@@ -142,6 +142,10 @@ impl<G: Solvable> Solved<G> {
     pub(super) fn has_random_access(plan: &Plan<G>, control: &Control) -> bool {
         let keeps_all = |held| SolvedAgain::bytes(plan, held, control) > 0;
         plan.solver().keeps_values() || plan.afford(Purpose::Hold, control).is_ok_and(keeps_all)
+    }
+
+    pub(super) fn is_at_hand(&self, tier: usize) -> bool {
+        self.again.as_ref().is_none_or(|again| again.get(Place { tier, rank: 0 }).is_some())
     }
 
     /// The threads of the pool may all be waiting for this tier, so a large one gets new ones,

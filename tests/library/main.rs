@@ -2,6 +2,7 @@
 //! they are.
 
 mod app;
+mod arrays;
 mod checkpoints;
 mod dense;
 mod distances;

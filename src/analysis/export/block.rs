@@ -1,5 +1,6 @@
 //! Some rows of an export, on their way to a writer.
 
+use crate::analysis::arrays::push_row;
 use crate::error::{Error, Result};
 use crate::model::{Outcome, Value, Variant};
 
@@ -85,15 +86,14 @@ impl Block {
     ) -> Result<()> {
         game.write_position(position, &mut self.texts);
         let before = self.parts.len();
-        game.parts(position, &mut self.parts);
-        let parts = self.parts.len().wrapping_sub(before);
+        push_row(game, position, &mut self.parts);
+        let parts = self.parts.len().wrapping_sub(before + 2);
         if parts != self.part_names {
             let names = self.part_names;
             return Err(Error::Rules(format!(
                 "{position} has {parts} parts, but there are {names} part_names"
             )));
         }
-        self.parts.extend([game.to_move(position).index() as i32, game.flag(position)]);
         self.rows.push(Row {
             verdict,
             standing: game.standing(position),

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Filter;
+use crate::analysis::arrays::row_names;
 use crate::error::{Error, Result};
 use crate::model::Variant;
 use crate::solve::graph::Actions;
@@ -22,6 +23,12 @@ pub(super) enum Field {
     Move(usize),
 }
 
+impl Field {
+    pub(super) fn can_be_empty(self) -> bool {
+        matches!(self, Self::Best | Self::Plies | Self::Move(_))
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Column {
     pub name: String,
@@ -32,10 +39,7 @@ impl Column {
     /// Those that a filter names, without the moves.
     pub(super) fn chosen<G: Variant>(game: &G, filter: &Filter) -> Result<Vec<Self>> {
         let column = |name: &str, field| Self { name: name.into(), field };
-        let mut parts = game.part_names();
-        if filter.within.is_some() {
-            parts.extend(["turn".into(), "flag".into()]);
-        }
+        let parts = if filter.within.is_some() { row_names(game) } else { game.part_names() };
         let mut all = vec![
             column("position", Field::Position),
             column("value", Field::Value),

@@ -1,10 +1,11 @@
-//! Positions and values as CSV, JSON Lines or Parquet.
+//! Positions and values as CSV, JSON Lines or Parquet, or as columns in memory.
 
 mod block;
 mod book;
 mod columns;
 mod filter;
 mod format;
+mod memory;
 mod output;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -12,6 +13,7 @@ mod passed;
 mod plan;
 mod probed;
 mod selection;
+mod target;
 mod text;
 mod writer;
 
@@ -19,10 +21,13 @@ use std::path::Path;
 
 use self::book::{book, book_rows};
 pub use self::filter::Filter;
+#[cfg(feature = "cli")]
 pub(crate) use self::format::Format;
+pub use self::memory::{Cells, Series};
 use self::plan::{ExportPlan, Method};
 use self::probed::ProbedRows;
 use self::selection::Selection;
+pub(crate) use self::target::Target;
 use super::record::Heading;
 use crate::error::Result;
 use crate::runtime::replace::check_output;
@@ -46,7 +51,7 @@ pub fn export<V: Indexed>(
     path: impl AsRef<Path>,
     control: &Control,
 ) -> Result<u64> {
-    export_rows(values, filter, path.as_ref(), control)
+    export_rows(values, filter, Target::File(path.as_ref()), control)
 }
 
 /// Refuses all that can be known to fail without the values.
@@ -57,32 +62,33 @@ pub(crate) fn check_export<G: Solvable>(
     control: &Control,
 ) -> Result<()> {
     let actions = Actions::listed(plan.game())?;
-    ExportPlan::new(plan, filter, path, actions.as_ref(), control)?;
+    ExportPlan::new(plan, filter, &Target::File(path), actions.as_ref(), control)?;
     filter.within.map_or(Ok(()), |plies| book(plan.game(), plies, control).map(drop))
 }
 
 pub(crate) fn export_rows<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     filter: &Filter,
-    path: &Path,
+    target: Target,
     control: &Control,
 ) -> Result<u64> {
-    check_output(path, control)?;
+    if let Target::File(path) = target {
+        check_output(path, control)?;
+    }
     let plan = values.plan();
     let mut actions = Actions::listed(plan.game())?;
-    let mut export = ExportPlan::new(plan, filter, path, actions.as_ref(), control)?;
+    let mut export = ExportPlan::new(plan, filter, &target, actions.as_ref(), control)?;
     if actions.is_none() && (filter.moves || export.method == Method::Pass) {
         actions = Some(Actions::occurring(plan, control)?);
-        export = ExportPlan::new(plan, filter, path, actions.as_ref(), control)?;
+        export = ExportPlan::new(plan, filter, &target, actions.as_ref(), control)?;
     }
     let heading = Heading::of(plan.game());
-    let open = |rows| export.open(&heading, rows, control);
     let moves = actions.as_ref().filter(|_| filter.moves);
     let spare = control.beside(export.held);
 
     if let Some(plies) = filter.within {
         let positions = book_rows(values, plies, filter, &export.extents, &spare)?;
-        let mut output = open(positions.len() as u64)?;
+        let (mut output, spare) = export.open(target, &heading, positions.len() as u64, &spare)?;
         let spare = spare.beside(size_of_val(&positions[..]) as u64);
         let mut rows = ProbedRows::new(values, &export.columns, moves, &mut output, &spare);
         positions.into_iter().try_for_each(|position| rows.push(position))?;
@@ -90,7 +96,7 @@ pub(crate) fn export_rows<G: Solvable>(
         return output.finish();
     }
     let selection = Selection::new(values, filter, &export.extents, control)?;
-    let mut output = open(selection.rows)?;
+    let (mut output, spare) = export.open(target, &heading, selection.rows, &spare)?;
     if let (Method::Pass, Some(actions)) = (export.method, &actions) {
         passed::write(values, filter, &selection, actions, &mut output, &spare)?;
         return output.finish();

@@ -1,20 +1,16 @@
 //! How an export will be made, and the memory and the disk that it takes.
 
-use std::path::Path;
-
 use itertools::Itertools;
 
 use super::columns::Column;
 use super::filter::Filter;
-use super::format::Format;
 use super::output::{Batches, Output};
+use super::target::Target;
 use super::writer::Costs;
 use super::{passed, probed};
 use crate::analysis::record::Heading;
 use crate::analysis::walk::{Extent, SAMPLED_BYTES};
 use crate::error::Result;
-use crate::runtime::disk::afford_disk;
-use crate::runtime::target::target_of;
 use crate::runtime::{Control, Event};
 use crate::solve::graph::Actions;
 use crate::solve::reach::Marks;
@@ -83,9 +79,7 @@ impl Memory {
     }
 }
 
-pub(super) struct ExportPlan<'a> {
-    path: &'a Path,
-    format: Format,
+pub(super) struct ExportPlan {
     pub columns: Vec<Column>,
     pub extents: Vec<Extent>,
     pub method: Method,
@@ -95,20 +89,19 @@ pub(super) struct ExportPlan<'a> {
     pub held: u64,
 }
 
-impl<'a> ExportPlan<'a> {
+impl ExportPlan {
     /// Fails if the filter does not fit, or if the export is sure to be too large.
     pub(super) fn new<G: Solvable>(
         plan: &Plan<G>,
         filter: &Filter,
-        path: &'a Path,
+        target: &Target,
         actions: Option<&Actions>,
         control: &Control,
     ) -> Result<Self> {
         let game = plan.game();
-        let format = Format::of(path)?;
         let mut columns = Column::chosen(game, filter)?;
         columns.extend(actions.filter(|_| filter.moves).into_iter().flat_map(Column::of_moves));
-        let costs = format.costs(&columns, &game.start().to_string());
+        let costs = target.costs(&columns, &game.start().to_string())?;
         let extents = filter.tiers(plan)?;
         let positions: u64 = extents.iter().map(|extent| extent.len).sum();
         let most_rows = filter.sample.unwrap_or(positions).min(positions);
@@ -123,30 +116,25 @@ impl<'a> ExportPlan<'a> {
         let width = rayon::current_num_threads().min(1 + further as usize);
         let held = (memory.held + width as f64 * memory.batch) as u64;
         let batches = Batches { rows: costs.batch_rows, width };
-        let export = Self { path, format, columns, extents, method, costs, batches, held };
         if !filter.sifts() && filter.within.is_none() {
-            export.afford_disk(most_rows)?;
+            target.afford(most_rows, most_rows as f64 * costs.written, &control.beside(held))?;
         }
-        Ok(export)
+        Ok(Self { columns, extents, method, costs, batches, held })
     }
 
-    /// Begins the file, for so many rows.
-    pub(super) fn open(
+    /// Begins the output, for so many rows. It also gives what those leave of the memory.
+    pub(super) fn open<'a, 'b: 'a>(
         &'a self,
+        target: Target<'b>,
         heading: &Heading,
         rows: u64,
         control: &'a Control,
-    ) -> Result<Output<'a>> {
-        control.tell(Event::Export { rows, bytes: self.afford_disk(rows)? });
+    ) -> Result<(Output<'a>, Control)> {
+        let bytes = rows as f64 * self.costs.written;
+        let spare = target.afford(rows, bytes, control)?;
+        control.tell(Event::Export { rows, bytes: bytes as u64 });
         control.progress("exporting", 0, rows)?;
-        let writer = self.format.writer(self.path, &self.columns, heading, control)?;
-        Ok(Output::new(writer, self.batches, rows, control))
-    }
-
-    /// About the bytes of the file with so many rows, if the disk has room for it.
-    fn afford_disk(&self, rows: u64) -> Result<u64> {
-        let bytes = rows as f64 * self.costs.on_disk;
-        afford_disk(&target_of(self.path)?, bytes)?;
-        Ok(bytes as u64)
+        let writer = target.writer(&self.columns, heading, control)?;
+        Ok((Output::new(writer, self.batches, rows, control), spare))
     }
 }

@@ -9,7 +9,7 @@ use crate::analysis::walk::{Extent, among, for_each_tier, sample};
 use crate::error::Result;
 use crate::model::Outcome;
 use crate::runtime::{Control, threads};
-use crate::solve::reach::Reachable;
+use crate::solve::reach::{self, Reachable};
 use crate::solve::{Indexed, Solvable};
 
 /// Some ranks of a tier, in order.
@@ -63,8 +63,8 @@ impl<'a, G: Solvable> Selection<'a, G> {
         extents: &[Extent],
         control: &Control,
     ) -> Result<Self> {
-        let reachable =
-            filter.traces().then(|| Reachable::within(values.plan(), control)).transpose()?;
+        let trace = || Reachable::within(values.plan(), reach::Ranks::Listed, control);
+        let reachable = filter.traces().then(trace).transpose()?;
         let mut selection = Self {
             values,
             outcome: filter.outcome,

@@ -22,8 +22,8 @@ pub(super) trait RowWriter {
 pub(super) struct Costs {
     /// The most rows of a batch. The file depends on nothing else of these.
     pub batch_rows: u64,
-    /// The bytes of a row in the file, and in the memory of a thread while its batch is at hand.
-    pub on_disk: f64,
+    /// The bytes of a row once it is written, and in the memory of a thread while its batch is at hand.
+    pub written: f64,
     pub in_batch: f64,
     /// The bytes that stay in memory for each batch, until the file is complete.
     pub per_batch: f64,

@@ -10,6 +10,7 @@ use super::values::ErasedValues;
 use crate::analysis::export::{Filter, check_export};
 use crate::analysis::record::Heading;
 use crate::analysis::wording;
+use crate::app::any_arrays::GameArrays;
 use crate::app::any_game::{AnyGame, BarredMove, Estimate, LegalMove, PositionInfo, Scope};
 use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 use crate::app::any_values::{AnySolution, AnyTable};
@@ -159,7 +160,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>> {
         let values = Solution::of(self.plan(scope)?, control)?;
-        Ok(Box::new(ErasedValues { game: self.clone(), values }))
+        Ok(Box::new(ErasedValues::new(self.clone(), values)))
     }
 
     fn save(
@@ -180,7 +181,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
         control: &Control,
     ) -> Result<Box<dyn AnySolution>> {
         let values = solve_with(&self.game, settings, control)?;
-        Ok(Box::new(ErasedValues { game: self.clone(), values }))
+        Ok(Box::new(ErasedValues::new(self.clone(), values)))
     }
 
     fn forecast(
@@ -193,7 +194,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>> {
-        Ok(Box::new(ErasedValues { game: self.clone(), values: self.table(path, 0, control)? }))
+        Ok(Box::new(ErasedValues::new(self.clone(), self.table(path, 0, control)?)))
     }
 
     fn searcher(
@@ -247,5 +248,9 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn needs(&self, position: &str) -> Result<Option<u32>> {
         Ok(self.game.needs(&self.parse(position)?))
+    }
+
+    fn arrays(&self) -> &dyn GameArrays {
+        self
     }
 }

@@ -1,6 +1,7 @@
 //! The one implementation of each of the traits for any game, so that the front ends are compiled
 //! once, and not once for each game.
 
+mod arrays;
 mod game;
 mod searcher;
 mod values;

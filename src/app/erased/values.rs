@@ -1,30 +1,36 @@
 //! [`AnyValues`], for every game's solutions and tables.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
 use super::Erased;
+use crate::analysis::arrays::Population;
 use crate::analysis::batch::{Answer, Detail, best_line, probe_each};
 use crate::analysis::choices::{Choice, Evaluation};
-use crate::analysis::export::{Filter, export_rows};
+use crate::analysis::export::{Filter, Target, export_rows};
+use crate::analysis::probe::probe_with;
 use crate::analysis::puzzles::puzzles;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::simulation::{Simulation, SimulationSettings, simulate};
 use crate::analysis::verify::{check_sample, verify_all};
+use crate::app::any_arrays::ValueArrays;
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
-use crate::app::record::{AnyReport, Puzzle, Record};
+use crate::app::record::{AnyReport, Puzzle, Record, SimulationRecord};
 use crate::app::sealed::Sealed;
 use crate::error::{Error, Result, Work};
 use crate::games::purses::StartRule;
 use crate::model::{Value, Values};
 use crate::runtime::Control;
-use crate::solve::{Indexed, Solution, Solvable, Table};
+use crate::solve::{Indexed, Solution, Solvable, Table, save};
 use crate::store::table::TableInfo;
 
 pub(super) struct ErasedValues<G: Solvable, V> {
     pub game: Erased<G>,
     pub values: V,
+    /// Once a sample has needed it.
+    pub reachable: OnceLock<Population>,
 }
 
 impl<G: Solvable> Erased<G> {
@@ -54,25 +60,34 @@ impl<G: Solvable> Erased<G> {
 }
 
 impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
+    pub(super) fn new(game: Erased<G>, values: V) -> Self {
+        Self { game, values, reachable: OnceLock::new() }
+    }
+
     fn parse(&self, position: &str) -> Result<G::Position> {
         self.game.parse(position)
     }
 
+    /// The position, if it is covered and its look-up solves nothing.
+    fn at_hand(&self, position: &str) -> Result<Option<G::Position>> {
+        let position = self.parse(position)?;
+        let tier = self.values.plan().tier_of(&position);
+        Ok(tier.is_some_and(|tier| self.values.is_at_hand(tier)).then_some(position))
+    }
+
     /// Adds their limit to an error about a position beyond it.
-    fn explain(&self, error: Error) -> Error {
+    pub(super) fn explain(&self, error: Error) -> Error {
         let Error::Outside(position) = &error else { return error };
-        let up_to = self.values.plan().highest_limit();
-        match self.parse(position).map(|position| self.game.game.needs(&position)) {
-            Ok(needs) if needs.is_none_or(|needs| needs > up_to) => {
-                Error::BeyondLimit { position: position.clone(), up_to, needs }
-            }
-            _ => error,
-        }
+        self.parse(position).map_or(error, |position| self.values.plan().outside(&position))
+    }
+
+    fn held(&self) -> u64 {
+        self.values.bytes() + self.reachable.get().map_or(0, Population::bytes)
     }
 
     /// The memory that these values leave.
-    fn spare(&self, control: &Control) -> Control {
-        control.beside(self.values.bytes())
+    pub(super) fn spare(&self, control: &Control) -> Control {
+        control.beside(self.held())
     }
 }
 
@@ -88,7 +103,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn bytes(&self) -> u64 {
-        self.values.bytes()
+        self.held()
     }
 
     fn covers(&self, position: &str) -> bool {
@@ -97,6 +112,14 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn value(&self, position: &str) -> Result<Option<Value>> {
         self.values.get(&self.parse(position)?)
+    }
+
+    fn value_or_cause(&self, position: &str) -> Result<Value> {
+        self.values.value(&self.parse(position)?).map_err(|error| self.explain(error))
+    }
+
+    fn value_at_once(&self, position: &str) -> Result<Option<Value>> {
+        self.at_hand(position)?.map(|position| self.values.value(&position)).transpose()
     }
 
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
@@ -114,6 +137,17 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         Ok(record.expect("each position has an answer"))
     }
 
+    fn probe_at_once(&self, position: &str) -> Result<Option<Record>> {
+        let Some(position) = self.at_hand(position)? else { return Ok(None) };
+        match probe_with(&self.values, &position, &Control::new().memory(1 << 20)) {
+            Ok(probe) => {
+                self.game.record(&self.values, &position, Answer { probe, line: None }).map(Some)
+            }
+            Err(Error::TooLarge { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
     fn probe_each(
         &self,
         positions: &[&str],
@@ -121,7 +155,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         control: &Control,
         take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()> {
-        let Self { game, values } = self;
+        let Self { game, values, .. } = self;
         let control = &self.spare(control);
         probe_each(values, &game.parse_all(positions)?, detail, control, &mut |position, answer| {
             match answer {
@@ -149,7 +183,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64> {
-        export_rows(&self.values, filter, path, &self.spare(control))
+        export_rows(&self.values, filter, Target::File(path), &self.spare(control))
             .map_err(|error| self.explain(error))
     }
 
@@ -159,6 +193,18 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation> {
         simulate(&self.values, settings, &self.spare(control)).map_err(|error| self.explain(error))
+    }
+
+    fn simulation_record(
+        &self,
+        settings: &SimulationSettings,
+        control: &Control,
+    ) -> Result<SimulationRecord> {
+        Ok(SimulationRecord {
+            simulation: self.simulate(settings, control)?,
+            heading: self.game.heading.clone(),
+            value: self.values.value(&self.game.game.start())?,
+        })
     }
 
     fn puzzles(
@@ -184,6 +230,14 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
             },
         )
     }
+
+    fn save(&self, path: &Path, control: &Control) -> Result<()> {
+        save(&self.game.game, self.up_to(), path, &self.spare(control)).map(drop)
+    }
+
+    fn arrays(&self) -> &dyn ValueArrays {
+        self
+    }
 }
 
 impl<G: Solvable> AnySolution for ErasedValues<G, Solution<G>> {
@@ -201,7 +255,7 @@ impl<G: Solvable> AnySolution for ErasedValues<G, Solution<G>> {
         }
         let game = self.game.with_rules(&variant.rules)?;
         let values = self.values.for_game(&game.game, control)?;
-        Ok(Box::new(Self { game, values }))
+        Ok(Box::new(Self::new(game, values)))
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) fn costs(columns: usize, csv: usize) -> Costs {
     let in_batch = 4 * columns + 32;
     Costs {
         batch_rows: (GROUP_BYTES / in_batch).clamp(1 << 12, 1 << 16) as u64,
-        on_disk: csv as f64 / 20.0,
+        written: csv as f64 / 20.0,
         in_batch: in_batch as f64,
         per_batch: (columns * PER_CHUNK) as f64,
     }
@@ -51,7 +51,7 @@ fn field_type(column: &Column) -> Result<Arc<Type>, ParquetError> {
         Field::Value | Field::ToCome | Field::Move(_) => (Physical::DOUBLE, None),
         Field::Part(_) | Field::Plies => (Physical::INT32, None),
     };
-    let can_be_empty = matches!(column.field, Field::Best | Field::Plies | Field::Move(_));
+    let can_be_empty = column.field.can_be_empty();
     Type::primitive_type_builder(&column.name, physical)
         .with_logical_type(logical)
         .with_repetition(if can_be_empty { Repetition::OPTIONAL } else { Repetition::REQUIRED })

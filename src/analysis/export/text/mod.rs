@@ -23,7 +23,7 @@ const BATCH_BYTES: usize = 1 << 18;
 pub(super) fn costs(line: usize) -> Costs {
     Costs {
         batch_rows: BATCH_BYTES.div_ceil(line) as u64,
-        on_disk: line as f64,
+        written: line as f64,
         in_batch: (2 * RESULTS_HELD * line) as f64,
         per_batch: 0.0,
     }

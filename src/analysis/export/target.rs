@@ -1,0 +1,48 @@
+//! Where the rows of an export go.
+
+use std::path::Path;
+
+use super::columns::Column;
+use super::format::Format;
+use super::memory::{self, MemoryWriter, Series};
+use super::writer::{Costs, RowWriter};
+use crate::analysis::record::Heading;
+use crate::error::Result;
+use crate::runtime::Control;
+use crate::runtime::disk::afford_disk;
+use crate::runtime::target::target_of;
+
+pub(crate) enum Target<'a> {
+    File(&'a Path),
+    Memory(&'a mut Vec<Series>),
+}
+
+impl<'a> Target<'a> {
+    /// `position` is the text of a typical one.
+    pub(super) fn costs(&self, columns: &[Column], position: &str) -> Result<Costs> {
+        Ok(match self {
+            Self::File(path) => Format::of(path)?.costs(columns, position),
+            Self::Memory(_) => memory::costs(columns, position),
+        })
+    }
+
+    /// Refuses rows that take more bytes than there is room for. It gives the memory that they leave.
+    pub(super) fn afford(&self, rows: u64, bytes: f64, control: &Control) -> Result<Control> {
+        match self {
+            Self::File(path) => afford_disk(&target_of(path)?, bytes).map(|()| control.clone()),
+            Self::Memory(_) => control.afford(rows, bytes).map(|()| control.beside(bytes as u64)),
+        }
+    }
+
+    pub(super) fn writer(
+        self,
+        columns: &'a [Column],
+        heading: &Heading,
+        control: &Control,
+    ) -> Result<Box<dyn RowWriter + 'a>> {
+        match self {
+            Self::File(path) => Format::of(path)?.writer(path, columns, heading, control),
+            Self::Memory(series) => Ok(Box::new(MemoryWriter::new(series, columns))),
+        }
+    }
+}
