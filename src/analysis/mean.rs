@@ -2,7 +2,7 @@
 
 /// It is kept by Welford's method, so equal numbers give exactly that mean.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mean {
+pub(crate) struct Mean {
     count: f64,
     mean: f64,
     /// The sum of the squared deviations.
@@ -15,19 +15,19 @@ fn rounded(number: f64) -> f64 {
 }
 
 impl Mean {
-    pub(super) fn add(&mut self, number: f64) {
+    pub(crate) fn add(&mut self, number: f64) {
         let deviation = number - self.mean;
         self.count += 1.0;
         self.mean += deviation / self.count;
         self.squares += deviation * (number - self.mean);
     }
 
-    pub(super) fn get(self) -> f64 {
+    pub(crate) fn get(self) -> f64 {
         rounded(self.mean)
     }
 
     /// One number has none.
-    pub(super) fn error(self) -> Option<f64> {
+    pub(crate) fn error(self) -> Option<f64> {
         let Self { count, squares, .. } = self;
         (count > 1.0).then(|| rounded((squares / (count - 1.0) / count).sqrt()))
     }

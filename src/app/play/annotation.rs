@@ -24,6 +24,19 @@ pub enum Verdict {
     Blunder,
 }
 
+impl Verdict {
+    /// On a move that is worth `after`, in a position that is worth `before`.
+    pub(super) fn of(before: Value, after: Value) -> Self {
+        if after == before {
+            Self::Best
+        } else if after.outcome() == before.outcome() {
+            Self::Inaccuracy
+        } else {
+            Self::Blunder
+        }
+    }
+}
+
 /// One move of a recorded game. It serialises as a line of `annotate --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -68,13 +81,6 @@ impl Transcript {
             let made = made.ok_or_else(|| {
                 Error::Request("the values are of other rules than the record".into())
             })?;
-            let verdict = if made.value == record.value {
-                Verdict::Best
-            } else if made.outcome == record.outcome {
-                Verdict::Inaccuracy
-            } else {
-                Verdict::Blunder
-            };
             take(Annotation {
                 ply,
                 side: *side,
@@ -82,7 +88,7 @@ impl Transcript {
                 value: record.value,
                 loss: record.value - made.value,
                 best: record.best,
-                verdict,
+                verdict: Verdict::of(record.value, made.value),
                 position: record.position,
             })
         })

@@ -8,6 +8,7 @@ mod matches;
 mod opponent;
 mod review;
 mod transcript;
+mod trial;
 
 pub use annotation::{Annotation, Verdict};
 pub use ending::{Cause, Ending};
@@ -17,3 +18,4 @@ pub use matches::{Match, Ply};
 pub use opponent::{Hint, Opponent, OpponentSettings};
 pub use review::{Review, Slip};
 pub use transcript::Transcript;
+pub use trial::{AgentScore, Trial, TrialSettings};

@@ -1,0 +1,174 @@
+//! A series of matches in which an agent meets perfect play.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use serde::Serialize;
+
+use super::annotation::Verdict;
+use super::level::Level;
+use super::matches::Match;
+use super::opponent::{Opponent, OpponentSettings};
+use crate::analysis::mean::Mean;
+use crate::analysis::tally::Outcomes;
+use crate::app::any_game::AnyGame;
+use crate::app::any_values::AnyValues;
+use crate::error::{Error, Result};
+use crate::model::{Side, Value};
+use crate::runtime::Control;
+use crate::text::quoted;
+
+/// The matches of a [`Trial`].
+#[derive(Clone, Debug)]
+pub struct TrialSettings {
+    /// How many.
+    pub games: NonZero<u64>,
+    /// The agent's. Without one it takes them in turn, and Red first.
+    pub side: Option<Side>,
+    /// Where each begins.
+    pub start: String,
+    /// Seeds the draws of the perfect player among equally good moves.
+    pub seed: u64,
+}
+
+/// How an agent has fared. Values and outcomes are for the agent.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct AgentScore {
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    mean_value: f64,
+    /// What a perfect agent would have got on the same sides.
+    perfect_value: f64,
+    regret: f64,
+    regret_error: Option<f64>,
+    /// Those that were made where there was a choice.
+    moves: u64,
+    inaccuracies: u64,
+    blunders: u64,
+    /// The share of the moves that kept the value.
+    accuracy: Option<f64>,
+}
+
+#[derive(Default)]
+struct Sums {
+    outcomes: Outcomes,
+    value: Mean,
+    perfect_value: Mean,
+    regret: Mean,
+    moves: u64,
+    inaccuracies: u64,
+    blunders: u64,
+}
+
+/// The agent is not called. Its owner asks for the [next position](Self::next_position), and
+/// [plays](Self::play) its move, until there is none.
+pub struct Trial {
+    game: Arc<dyn AnyGame>,
+    values: Arc<dyn AnyValues>,
+    settings: TrialSettings,
+    seeds: Rng,
+    /// The match that is not yet among the sums.
+    play: Match,
+    sums: Sums,
+}
+
+impl Trial {
+    /// `values` must be of `game`.
+    pub fn new(
+        game: Arc<dyn AnyGame>,
+        values: Arc<dyn AnyValues>,
+        settings: TrialSettings,
+    ) -> Result<Self> {
+        values.value_or_cause(&settings.start)?;
+        let play = Match::new(game.clone(), &settings.start, Some(values.clone()))?;
+        let seeds = Rng::with_seed(settings.seed);
+        Ok(Self { game, values, settings, seeds, play, sums: Sums::default() })
+    }
+
+    /// The matches that are over.
+    pub fn played(&self) -> u64 {
+        self.sums.outcomes.total()
+    }
+
+    fn side(&self) -> Side {
+        self.settings.side.unwrap_or(Side::BOTH[(self.played() % 2) as usize])
+    }
+
+    /// Plays on until the agent is to move. It is `None` after the last match.
+    pub fn next_position(&mut self, control: &Control) -> Result<Option<&str>> {
+        let settings = OpponentSettings {
+            level: Level::Perfect,
+            varies: true,
+            seed: Some(self.seeds.u64(..)),
+            ..OpponentSettings::default()
+        };
+        let mut opponent =
+            Opponent::knowing(self.game.clone(), self.values.clone(), &settings, control);
+        while self.played() < self.settings.games.get() {
+            control.check()?;
+            if let Some(ending) = self.play.ending() {
+                self.conclude(ending.value)?;
+                self.play = opponent.begin(&self.settings.start)?;
+            } else if self.play.position().to_move == self.side() {
+                return Ok(Some(&self.play.position().text));
+            } else {
+                opponent.play(&mut self.play)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Counts a match that has ended with this value for Red.
+    fn conclude(&mut self, result: Value) -> Result<()> {
+        let start = &self.play.positions()[0];
+        let perfect = self.values.value_or_cause(&start.text)?;
+        let perfect = perfect.seen_by(self.side(), start.to_move);
+        let value = result.seen_by(self.side(), Side::Red);
+        self.sums.outcomes += Outcomes::of(value);
+        self.sums.value.add(value.to_f64());
+        self.sums.perfect_value.add(perfect.to_f64());
+        self.sums.regret.add((perfect - value).to_f64());
+        Ok(())
+    }
+
+    /// Makes the agent's move in the next position. An illegal one changes nothing.
+    pub fn play(&mut self, step: &str) -> Result<()> {
+        let from = self.play.position().text.clone();
+        let to = self.game.play(&from, step).map_err(|why| {
+            Error::IllegalMove(format!("the agent has played {} in {from}: {why}", quoted(step)))
+        })?;
+        let moves = self.values.moves(&from)?;
+        self.play.play(step)?;
+        if let Some(made) = moves.iter().find(|legal| legal.to == to).filter(|_| moves.len() > 1) {
+            let best = moves.iter().map(|legal| legal.value).fold(made.value, Value::max);
+            let verdict = Verdict::of(best, made.value);
+            self.sums.moves += 1;
+            self.sums.inaccuracies += u64::from(verdict == Verdict::Inaccuracy);
+            self.sums.blunders += u64::from(verdict == Verdict::Blunder);
+        }
+        Ok(())
+    }
+
+    /// Over the matches so far.
+    pub fn score(&self) -> AgentScore {
+        let Sums { outcomes, value, perfect_value, regret, moves, inaccuracies, blunders } =
+            self.sums;
+        AgentScore {
+            games: outcomes.total(),
+            wins: outcomes.win,
+            draws: outcomes.draw,
+            losses: outcomes.loss,
+            mean_value: value.get(),
+            perfect_value: perfect_value.get(),
+            regret: regret.get(),
+            regret_error: regret.error(),
+            moves,
+            inaccuracies,
+            blunders,
+            accuracy: (moves > 0).then(|| (moves - inaccuracies - blunders) as f64 / moves as f64),
+        }
+    }
+}
