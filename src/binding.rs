@@ -5,3 +5,5 @@ pub use crate::analysis::export::{Cells, Series};
 pub use crate::app::any_arrays::{Among, GameArrays, ValueArrays};
 pub use crate::app::play::{AgentScore, Trial, TrialSettings};
 pub use crate::app::record::SimulationRecord;
+#[cfg(feature = "cli")]
+pub use crate::cli::{parse_size, run_arguments};

@@ -9,9 +9,8 @@ mod findings;
 mod inspect;
 mod list;
 mod parsers;
-mod plot;
-
 mod play;
+mod plot;
 mod positions;
 mod probe;
 mod progress;
@@ -30,11 +29,13 @@ mod terminal;
 mod text;
 mod tips;
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+pub use self::parsers::size as parse_size;
 use self::rules::Games;
 use self::signals::INTERRUPTED;
 use self::terminal::{Common, Terminal, WRONG_REQUEST};
@@ -152,17 +153,22 @@ impl Command {
 /// }
 /// ```
 pub fn command_line(registry: &Registry) -> ExitCode {
+    run_arguments(registry, std::env::args_os().collect()).into()
+}
+
+/// [`command_line`] on other arguments, of which the first names the program.
+pub fn run_arguments(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     let words: Vec<String> =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+        arguments.iter().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let named = words.iter().find_map(|word| Some(registry.kind(word).ok()?.name()));
     let grammar = match rules::with_games(Arguments::command(), registry, named) {
         Ok(grammar) => grammar,
         Err(error) => {
             eprintln!("error: {error}");
-            return WRONG_REQUEST.into();
+            return WRONG_REQUEST;
         }
     };
-    let matches = match parsers::ignoring_case(grammar).try_get_matches() {
+    let matches = match parsers::ignoring_case(grammar).try_get_matches_from(arguments) {
         Ok(matches) => matches,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(error) => {
@@ -170,7 +176,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
             let _ = error.print();
             tips::on_characters(&words, &error.to_string());
             tips::on_commas(&words, registry);
-            return WRONG_REQUEST.into();
+            return WRONG_REQUEST;
         }
     };
     let Arguments { command, common } =
@@ -193,7 +199,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         tips::on_commas(&words, registry);
     }
     signals::end_by_signal();
-    code.into()
+    code
 }
 
 /// 0 is for an error that needs no message.

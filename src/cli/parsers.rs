@@ -5,7 +5,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command};
 
-pub(super) fn size(text: &str) -> Result<u64, String> {
+/// A size such as `512M`, in bytes.
+pub fn size(text: &str) -> Result<u64, String> {
     let parsed =
         parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes > 0);
     parsed.ok_or_else(|| "write a size above 0, such as 512M or 8G".into())
