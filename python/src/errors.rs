@@ -1,0 +1,76 @@
+//! The library's errors as exceptions.
+
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use stonepurse::Error;
+
+/// What a function returns to Python. Both the library's errors and Python's convert to it.
+pub type Result<T, E = Exception> = std::result::Result<T, E>;
+
+pub enum Exception {
+    Library(Error),
+    Python(PyErr),
+}
+
+impl From<Error> for Exception {
+    fn from(error: Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+impl From<PyErr> for Exception {
+    fn from(error: PyErr) -> Self {
+        Self::Python(error)
+    }
+}
+
+impl From<Exception> for PyErr {
+    fn from(exception: Exception) -> Self {
+        match exception {
+            Exception::Python(error) => error,
+            Exception::Library(error) => {
+                Python::attach(|py| exception_of(py, error)).unwrap_or_else(|failure| failure)
+            }
+        }
+    }
+}
+
+fn exception_of(py: Python, error: Error) -> PyResult<PyErr> {
+    let class = match &error {
+        Error::Rules(_) => "RulesError",
+        Error::Notation(_) | Error::ImpossiblePosition(_) => "PositionError",
+        Error::IllegalMove(_) => "MoveError",
+        Error::Request(_) => "RequestError",
+        Error::Outside(_) | Error::BeyondLimit { .. } => "OutsideError",
+        Error::TooLarge { .. } | Error::NoRoom { .. } | Error::OutOfMemory(_) => "TooLargeError",
+        Error::BadTable { .. } | Error::WrongValue(_) => "TableError",
+        Error::Io { path, source, .. } => return os_error(py, path, source),
+        _ => "Error",
+    };
+    let module = py.import("stonepurse._errors")?;
+    let message = module.call_method1("in_pythons_words", (error.to_string(),))?;
+    Ok(PyErr::from_value(module.call_method1(class, (message,))?))
+}
+
+/// With a number, Python chooses the subclass and the words.
+fn os_error(py: Python, path: &std::path::Path, source: &std::io::Error) -> PyResult<PyErr> {
+    let Some(number) = source.raw_os_error().filter(|_| cfg!(unix)) else {
+        return Ok(
+            std::io::Error::new(source.kind(), format!("{}: {source}", path.display())).into()
+        );
+    };
+    let words = py.import("os")?.call_method1("strerror", (number,))?.unbind();
+    Ok(PyOSError::new_err((number, words, path.as_os_str().to_owned())))
+}
+
+/// For an error about a move, where the library does not tell a misspelt move from a position.
+pub fn about_a_move(error: Error) -> Error {
+    match error {
+        Error::Notation(why) => Error::IllegalMove(why),
+        other => other,
+    }
+}
+
+pub fn warn(py: Python, text: &str) -> PyResult<()> {
+    py.import("stonepurse._errors")?.call_method1("warn", (text,)).map(drop)
+}

@@ -1,0 +1,70 @@
+//! The native part of the Python package. Records cross as the JSON that the command line prints,
+//! and batches as numpy arrays. The Python beside it gives them types, names and documentation.
+
+mod arrays;
+mod errors;
+mod filter;
+mod game;
+mod pools;
+mod records;
+mod searcher;
+mod sweep;
+mod trial;
+mod values;
+mod work;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+    use stonepurse::app::{GameKind, Registry};
+    use stonepurse::{Error, OptionKind, RuleOption};
+
+    use crate::errors::Result;
+    #[pymodule_export]
+    use crate::filter::Filter;
+    #[pymodule_export]
+    use crate::game::{Game, Request};
+    #[pymodule_export]
+    use crate::searcher::Searcher;
+    #[pymodule_export]
+    use crate::sweep::{Games, sweep};
+    #[pymodule_export]
+    use crate::trial::Trial;
+    #[pymodule_export]
+    use crate::values::{Values, open};
+    #[pymodule_export]
+    use crate::work::Settings;
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    /// It takes over the process, as `main` would.
+    #[pyfunction]
+    fn run_command(py: Python, mut arguments: Vec<OsString>) -> u8 {
+        arguments.insert(0, "stonepurse".into());
+        py.detach(|| stonepurse::binding::run_arguments(&Registry::standard(), arguments))
+    }
+
+    /// The words that any option takes.
+    #[pyfunction]
+    fn option_words() -> Vec<&'static str> {
+        let words = |option: &RuleOption| match option.kind {
+            OptionKind::Choice(words) => words,
+            _ => &[],
+        };
+        let registry = Registry::standard();
+        let options = registry.kinds().flat_map(GameKind::options);
+        options.flat_map(words).copied().chain(["auto"]).collect()
+    }
+
+    #[pyfunction]
+    fn parse_size(name: &str, text: &str) -> Result<u64> {
+        let wrong = |cure| Error::Request(format!("{name}= cannot be {text:?}; {cure}"));
+        Ok(stonepurse::binding::parse_size(text).map_err(wrong)?)
+    }
+}

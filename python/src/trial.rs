@@ -1,0 +1,52 @@
+//! The matches of an agent. Python calls the agent between the steps, on the caller's thread.
+
+use std::num::NonZero;
+
+use pyo3::prelude::*;
+use stonepurse::binding::{self, TrialSettings};
+
+use crate::errors::Result;
+use crate::records::{Json, json, word};
+use crate::values::Values;
+
+#[pyclass(module = "stonepurse._native")]
+pub struct Trial {
+    trial: binding::Trial,
+    values: Py<Values>,
+}
+
+#[pymethods]
+impl Trial {
+    #[new]
+    fn new(
+        py: Python,
+        values: Py<Values>,
+        games: NonZero<u64>,
+        side: Option<&str>,
+        start: String,
+        seed: u64,
+    ) -> Result<Self> {
+        let settings = TrialSettings { games, side: side.map(word).transpose()?, start, seed };
+        let known = values.get();
+        let trial = known.run(py, None, |_, _| {
+            binding::Trial::new(known.game.clone(), known.values.clone(), settings)
+        })?;
+        Ok(Self { trial, values })
+    }
+
+    /// Makes the agent's move, if there is one, and plays on until its next turn.
+    fn advance(&mut self, py: Python, step: Option<&str>) -> Result<Option<String>> {
+        self.values.get().run(py, None, |_, control| {
+            step.map_or(Ok(()), |step| self.trial.play(step))?;
+            Ok(self.trial.next_position(control)?.map(String::from))
+        })
+    }
+
+    fn played(&self) -> u64 {
+        self.trial.played()
+    }
+
+    fn score(&self) -> Json {
+        json(&self.trial.score())
+    }
+}

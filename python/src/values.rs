@@ -1,0 +1,226 @@
+//! A solution or a table.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use numpy::IntoPyArray;
+use pyo3::prelude::*;
+use same_file::is_same_file;
+use stonepurse::app::{AnyGame, AnyValues, Registry, Transcript};
+use stonepurse::binding::{Among, Labels};
+use stonepurse::{Control, Error};
+
+use crate::arrays::{Column, Matrix, Parts, Vector, cells, column, matrix};
+use crate::errors::{Result, about_a_move, warn};
+use crate::filter::Filter;
+use crate::records::{Json, json, report_json};
+use crate::sweep::Games;
+use crate::work::{Listener, Settings};
+
+pub enum Source {
+    Solve,
+    File(PathBuf),
+}
+
+#[pyclass(frozen, module = "stonepurse._native")]
+pub struct Values {
+    pub game: Arc<dyn AnyGame>,
+    pub values: Arc<dyn AnyValues>,
+    source: Source,
+    settings: Settings,
+}
+
+#[pyfunction]
+pub fn open(py: Python, path: PathBuf, settings: Settings) -> Result<Values> {
+    settings.run(py, None, |control| {
+        let game = Registry::standard().game_of_table(&path)?;
+        let table = game.open(&path, &control)?;
+        let path = std::path::absolute(&path).unwrap_or(path);
+        Ok(Values::new(game, table, Source::File(path), settings.clone()))
+    })
+}
+
+impl Values {
+    pub fn new(
+        game: Arc<dyn AnyGame>,
+        values: Box<dyn AnyValues>,
+        source: Source,
+        settings: Settings,
+    ) -> Self {
+        Self { game, values: values.into(), source, settings }
+    }
+
+    pub fn run<T: Send>(
+        &self,
+        py: Python,
+        listener: Listener,
+        work: impl FnOnce(&dyn AnyValues, &Control) -> Result<T, Error> + Send,
+    ) -> Result<T> {
+        let values = &*self.values;
+        self.settings.run(py, listener, |control| work(values, &control.holding(values.bytes())))
+    }
+
+    fn labels<'py>(&self, py: Python<'py>, labels: Labels) -> Result<Labelled<'py>> {
+        let actions = self.game.actions().expect("the built-in games list them").len();
+        Ok((labels.values.into_pyarray(py), matrix(py, labels.move_values, actions)?))
+    }
+}
+
+/// The values of some rows, and those of their moves.
+type Labelled<'py> = (Vector<'py, f32>, Matrix<'py, f32>);
+
+#[pymethods]
+impl Values {
+    fn heading(&self) -> Json {
+        json(self.game.heading())
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Solve => None,
+            Source::File(path) => Some(path),
+        }
+    }
+
+    fn kernel(&self) -> Option<String> {
+        matches!(self.source, Source::Solve).then(|| self.settings.kernel.resolved().to_string())
+    }
+
+    fn positions(&self) -> u64 {
+        self.values.positions()
+    }
+
+    fn up_to(&self) -> Option<u32> {
+        self.values.up_to()
+    }
+
+    fn value(&self, py: Python, position: &str) -> Result<f64> {
+        let value = match py.detach(|| self.values.value_at_once(position))? {
+            Some(value) => value,
+            None => self.run(py, None, |values, _| values.value_or_cause(position))?,
+        };
+        Ok(value.to_f64())
+    }
+
+    /// Handing a probe to other threads would take longer than most do.
+    fn probe(&self, py: Python, position: &str) -> Result<Json> {
+        let record = match py.detach(|| self.values.probe_at_once(position))? {
+            Some(record) => record,
+            None => self.run(py, None, |values, control| values.probe(position, control))?,
+        };
+        Ok(json(&record))
+    }
+
+    fn best_line(&self, py: Python, position: &str, listener: Listener) -> Result<Json> {
+        Ok(json(&self.run(py, listener, |values, control| values.best_line(position, control))?))
+    }
+
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        parts: Parts,
+        listener: Listener,
+    ) -> Result<Vector<'py, f32>> {
+        let rows = cells(&parts)?;
+        let found =
+            self.run(py, listener, |values, control| values.arrays().values(rows, control))?;
+        Ok(found.into_pyarray(py))
+    }
+
+    fn label<'py>(
+        &self,
+        py: Python<'py>,
+        parts: Parts,
+        listener: Listener,
+    ) -> Result<Labelled<'py>> {
+        let rows = cells(&parts)?;
+        self.labels(
+            py,
+            self.run(py, listener, |values, control| values.arrays().label(rows, control))?,
+        )
+    }
+
+    fn sample<'py>(
+        &self,
+        py: Python<'py>,
+        count: u64,
+        seed: u64,
+        reachable: bool,
+        listener: Listener,
+    ) -> Result<(Matrix<'py, i32>, Labelled<'py>)> {
+        let among = if reachable { Among::Reachable } else { Among::All };
+        let (labels, rows) = self.run(py, listener, |values, control| {
+            let rows = values.arrays().draw(count, seed, among, control)?;
+            Ok((values.arrays().label(&rows, control)?, rows))
+        })?;
+        Ok((matrix(py, rows, self.game.arrays().part_names().len())?, self.labels(py, labels)?))
+    }
+
+    fn simulate(&self, py: Python, games: Games, listener: Listener) -> Result<Json> {
+        self.run(py, listener, |values, control| {
+            Ok(json(&values.simulation_record(&games.0, control)?))
+        })
+    }
+
+    fn annotate(&self, py: Python, text: &str, listener: Listener) -> Result<Json> {
+        let transcript = Transcript::parse(self.game.clone(), text).map_err(about_a_move)?;
+        if let Some(variant) = transcript.other_variant() {
+            warn(py, &format!("this is a game of {variant}, and is judged by other rules"))?;
+        }
+        self.run(py, listener, |values, control| {
+            let mut annotations = Vec::new();
+            transcript.annotate(values, control, &mut |annotation| {
+                annotations.push(annotation);
+                Ok(())
+            })?;
+            Ok(json(&annotations))
+        })
+    }
+
+    fn puzzles(&self, py: Python, count: usize, seed: u64, listener: Listener) -> Result<Json> {
+        self.run(py, listener, |values, control| {
+            let mut puzzles = Vec::new();
+            values.puzzles(count, seed, control, &mut |puzzle| {
+                puzzles.push(puzzle);
+                Ok(())
+            })?;
+            Ok(json(&puzzles))
+        })
+    }
+
+    fn report(&self, py: Python, listener: Listener) -> Result<Json> {
+        self.run(py, listener, |values, control| report_json(&values.report(control)?))
+    }
+
+    fn table<'py>(
+        &self,
+        py: Python<'py>,
+        filter: &Filter,
+        listener: Listener,
+    ) -> Result<Vec<Column<'py>>> {
+        let table =
+            self.run(py, listener, |values, control| values.arrays().table(&filter.0, control))?;
+        Ok(table.into_iter().map(|series| column(py, series)).collect())
+    }
+
+    fn export(
+        &self,
+        py: Python,
+        path: PathBuf,
+        filter: &Filter,
+        listener: Listener,
+    ) -> Result<u64> {
+        if self.path().is_some_and(|table| is_same_file(table, &path).unwrap_or(false)) {
+            Err(Error::Request("the export would replace the table; choose another name".into()))?;
+        }
+        self.run(py, listener, |values, control| values.export(&filter.0, &path, control))
+    }
+
+    fn save(&self, py: Python, path: PathBuf, listener: Listener) -> Result<()> {
+        self.run(py, listener, |values, control| values.save(&path, control))
+    }
+
+    fn verify(&self, py: Python, listener: Listener) -> Result<u64> {
+        self.run(py, listener, |values, control| values.verify(control))
+    }
+}

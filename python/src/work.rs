@@ -1,0 +1,121 @@
+//! Long calls. The work runs on other threads, while the caller's own waits without the GIL, and now
+//! and then looks for Ctrl-C and passes news on.
+
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use pyo3::prelude::*;
+use stonepurse::{Control, Error, Event, Kernel};
+
+use crate::errors::{Result, warn};
+use crate::pools::Pool;
+
+const TICK: Duration = Duration::from_millis(100);
+
+/// A function that takes a `Progress`.
+pub type Listener<'py> = Option<Bound<'py, PyAny>>;
+
+#[pyclass(frozen, from_py_object, module = "stonepurse._native")]
+#[derive(Clone, Default)]
+pub struct Settings {
+    threads: Option<usize>,
+    pub kernel: Kernel,
+    /// Each call has a copy, which then finds out what memory is free.
+    control: Control,
+}
+
+#[pymethods]
+impl Settings {
+    #[new]
+    fn new(threads: Option<usize>, memory: Option<u64>, kernel: &str) -> Result<Self> {
+        let kernel = kernel.parse()?;
+        let control = memory.map_or_else(Control::new, |bytes| Control::new().memory(bytes));
+        Ok(Self { threads, kernel, control: control.kernel(kernel) })
+    }
+}
+
+impl Settings {
+    /// The same, for work that goes on from call to call within what is free now.
+    pub fn with_fixed_memory(self) -> Self {
+        Self { control: self.control.holding(0), ..self }
+    }
+
+    /// An exception from a signal handler or from the listener cancels the work, and is raised once
+    /// that has wound up.
+    pub fn run<T: Send>(
+        &self,
+        py: Python,
+        listener: Listener,
+        work: impl FnOnce(Control) -> Result<T, Error> + Send,
+    ) -> Result<T> {
+        let news = Arc::new(Mutex::new(News::default()));
+        let control = self.control.detached().on_event({
+            let news = news.clone();
+            move |event| news.lock().add(event)
+        });
+        let attend = || {
+            py.check_signals()?;
+            let news = std::mem::take(&mut *news.lock());
+            news.tell(py, &listener)
+        };
+        let pool = Pool::borrow(py, self.threads)?;
+        let (sender, mut receiver) = channel();
+        let mut attended = Ok(());
+        let result = pool.threads.in_place_scope(|scope| {
+            let own = control.clone();
+            scope.spawn(move |_| drop(sender.send(work(own))));
+            loop {
+                let receiver = &mut receiver;
+                match py.detach(move || receiver.recv_timeout(TICK)) {
+                    Err(RecvTimeoutError::Timeout) if attended.is_ok() => {
+                        attended = attend().inspect_err(|_| control.cancel());
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                    ended => return ended,
+                }
+            }
+        });
+        pool.give_back(py);
+        attended.and_then(|()| attend())?;
+        Ok(result.expect("the scope has passed any panic on")?)
+    }
+}
+
+/// What has happened since the caller last looked.
+#[derive(Default)]
+struct News {
+    latest: Option<Event>,
+    warnings: Vec<String>,
+}
+
+impl News {
+    fn add(&mut self, event: Event) {
+        match event {
+            Event::Progress { .. } | Event::Search { .. } => self.latest = Some(event),
+            Event::Warning { text, .. } => self.warnings.push(text.into()),
+            Event::SolveIsQuicker { .. } => {
+                self.warnings
+                    .push("this search has already taken longer than a solve would".into());
+            }
+            _ => {}
+        }
+    }
+
+    fn tell(self, py: Python, listener: &Listener) -> PyResult<()> {
+        self.warnings.iter().try_for_each(|text| warn(py, text))?;
+        let Some(listener) = listener else { return Ok(()) };
+        let fields = match self.latest {
+            Some(Event::Progress { task, done, total, .. }) => {
+                (task, done, Some(total), None, None)
+            }
+            Some(Event::Search { lower, upper, nodes, .. }) => {
+                ("searching", nodes, None, Some(lower.to_f64()), Some(upper.to_f64()))
+            }
+            _ => return Ok(()),
+        };
+        let progress = py.import("stonepurse._progress")?.call_method1("Progress", fields)?;
+        listener.call1((progress,)).map(drop)
+    }
+}

@@ -1,0 +1,85 @@
+"""Exact solutions of "All or Nothing", "Whose Purse Is Better" and Kalah.
+
+>>> import stonepurse as sp
+>>> game = sp.Stones(piles=(3, 6, 9))
+>>> answer = game.solve().probe(game.start)
+>>> answer.value, answer.outcome
+(3.5, 'win')
+
+Every value is for the side to move, with what is already captured or banked. Wherever a position
+is taken, so is its text, or moves from the start with spaces between them.
+
+Calls that can take long release the GIL and stop at Ctrl-C. They take ``progress=True`` for a line
+on standard error, or a function that is called with each `Progress`.
+"""
+
+from ._batch import Batch
+from ._errors import (
+    Error,
+    MoveError,
+    OutsideError,
+    PositionError,
+    RequestError,
+    RulesError,
+    TableError,
+    TooLargeError,
+)
+from ._game import Game
+from ._games import Kalah, Purses, Stones, open
+from ._native import __version__
+from ._position import Position
+from ._progress import Progress
+from ._rows import Rows
+from ._searcher import Searcher
+from ._solution import Solution
+from ._sweep import Sweep, sweep
+from .records import (
+    AgentScore,
+    Annotation,
+    Answer,
+    Estimate,
+    Move,
+    Puzzle,
+    Search,
+    Simulation,
+    SweepRow,
+)
+from .reports import KalahReport, PurseReport, Report, StoneReport
+
+__all__ = [
+    "AgentScore",
+    "Annotation",
+    "Answer",
+    "Batch",
+    "Error",
+    "Estimate",
+    "Game",
+    "Kalah",
+    "KalahReport",
+    "Move",
+    "MoveError",
+    "OutsideError",
+    "Position",
+    "PositionError",
+    "Progress",
+    "PurseReport",
+    "Purses",
+    "Puzzle",
+    "Report",
+    "RequestError",
+    "Rows",
+    "RulesError",
+    "Search",
+    "Searcher",
+    "Simulation",
+    "Solution",
+    "StoneReport",
+    "Stones",
+    "Sweep",
+    "SweepRow",
+    "TableError",
+    "TooLargeError",
+    "__version__",
+    "open",
+    "sweep",
+]

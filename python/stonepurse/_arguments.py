@@ -1,0 +1,94 @@
+"""Python's arguments, checked and put as the library takes them."""
+
+import operator
+import os
+from collections.abc import Iterable
+from numbers import Real
+from typing import Literal, SupportsIndex, TypeAlias
+
+from . import _native
+from ._errors import MoveError, RequestError
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Size: TypeAlias = int | str
+Kernel: TypeAlias = Literal["auto", "portable", "avx2", "avx512"]
+Chances: TypeAlias = float | tuple[float, float]
+
+_MOST_THREADS = 1024
+
+
+def whole(name: str, number: SupportsIndex, least: int = 0, most: int = 2**64 - 1) -> int:
+    """Return an argument that must be a whole number in a range."""
+    if isinstance(number, bool) or not isinstance(number, SupportsIndex):
+        raise TypeError(f"{name}= takes a whole number, not {number!r}")
+    exact = operator.index(number)
+    if not least <= exact <= most:
+        raise RequestError(f"{name}= is {exact}; it must be from {least} to {most}")
+    return exact
+
+
+def limit(name: str, number: SupportsIndex | None) -> int | None:
+    """Return a count of stones, coins, seeds or plies, if there is one."""
+    return None if number is None else whole(name, number, most=2**32 - 1)
+
+
+def size(name: str, given: Size | None) -> int | None:
+    """Return a size in bytes, if there is one."""
+    if isinstance(given, str):
+        return _native.parse_size(name, given)
+    return None if given is None else whole(name, given, least=1)
+
+
+def settings(threads: int | None, memory: Size | None, kernel: Kernel = "auto") -> _native.Settings:
+    """Return how work is to run."""
+    if threads is not None:
+        threads = whole("threads", threads, least=1, most=_MOST_THREADS)
+    return _native.Settings(threads, size("memory", memory), kernel)
+
+
+def simulation(games: int | None, error: Chances | None, seed: int | None) -> _native.Games:
+    """Return the games that a simulation is to play."""
+    return _native.Games(
+        None if games is None else whole("games", games, least=1),
+        None if error is None else _chances(error),
+        None if seed is None else whole("seed", seed),
+    )
+
+
+def _chances(error: object) -> tuple[float, float]:
+    match error:
+        case Real():
+            return float(error), float(error)
+        case (Real() as red, Real() as green):
+            return float(red), float(green)
+    raise TypeError(f"error= takes a chance, or one for Red and one for Green, not {error!r}")
+
+
+def one_of(name: str, word: str, *words: str) -> str:
+    """Return an argument that must be one of some words."""
+    if word not in words:
+        raise RequestError(f"{name}= cannot be {word!r}; it takes {' or '.join(map(repr, words))}")
+    return word
+
+
+def move_text(move: str | SupportsIndex, actions: list[str]) -> str:
+    """Return a move that is given as its text, or by its place among the actions."""
+    if isinstance(move, str):
+        return move
+    if isinstance(move, bool) or not isinstance(move, SupportsIndex):
+        raise TypeError(f"a move is its text or its index in game.actions, not {move!r}")
+    if not 0 <= operator.index(move) < len(actions):
+        raise MoveError(f"there is no action {move}; they run from 0 to {len(actions) - 1}")
+    return actions[move]
+
+
+def flag(keyword: str) -> str:
+    """Return the library's name for a rule option."""
+    return keyword.replace("_", "-")
+
+
+def option_text(value: object) -> str:
+    """Return a rule option as the library reads it, which then says what is wrong with it."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return ",".join(map(str, value))
+    return str(value)

@@ -1,0 +1,72 @@
+"""Results as Arrow tables. It is imported when first needed, since pyarrow is slow to load."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from msgspec import inspect
+from numpy.typing import NDArray
+
+from . import _native
+from ._record import Record
+
+
+def of_arrays(**arrays: NDArray[Any]) -> pa.Table:
+    """Share the memory of some arrays. A matrix becomes a column of lists of one size."""
+
+    def column(array: NDArray[Any]) -> pa.Array:
+        cells = pa.array(array.ravel())
+        return cells if array.ndim == 1 else pa.FixedSizeListArray.from_arrays(cells, array.shape[1])
+
+    return pa.table({name: column(array) for name, array in arrays.items()})
+
+
+def of_export(columns: Sequence[_native._Column], heading: bytes) -> pa.Table:
+    """Share the memory of an export's columns. It has the metadata that Parquet has."""
+    arrays = {}
+    for name, is_present, offsets, cells in columns:
+        validity = None if is_present is None else np.packbits(is_present, bitorder="little")
+        if offsets is None:
+            kind, rows, buffers = pa.from_numpy_dtype(cells.dtype), len(cells), [validity, cells]
+        else:
+            kind, rows, buffers = pa.large_string(), len(offsets) - 1, [validity, offsets, cells]
+        shared = [None if buffer is None else pa.py_buffer(buffer) for buffer in buffers]
+        arrays[name] = pa.Array.from_buffers(kind, rows, shared)
+    return pa.table(arrays, metadata={"stonepurse": heading})
+
+
+def of_records(kind: type[Record], records: Sequence[Record]) -> pa.Table:
+    """Make a column of each key, but for those that may be left out and that no record has."""
+    rows = [record.to_dict() for record in records]
+    about = inspect.type_info(kind)
+    assert isinstance(about, inspect.DataclassType)
+    columns = {}
+    for field in about.fields:
+        if field.name == "rules":
+            for option in rows[0]["rules"] if rows else ():
+                columns[option] = pa.array([row["rules"][option] for row in rows])
+        elif field.required or any(field.name in row for row in rows):
+            # A seed may need all 64 bits.
+            cells = pa.uint64() if field.name == "seed" else _arrow_type(field.type)
+            columns[field.name] = pa.array([row.get(field.name) for row in rows], cells)
+    return pa.table(columns)
+
+
+def _arrow_type(kind: inspect.Type) -> pa.DataType:
+    match kind:
+        case inspect.IntType():
+            return pa.int64()
+        case inspect.FloatType():
+            return pa.float64()
+        case inspect.ListType():
+            return pa.list_(_arrow_type(kind.item_type))
+        case inspect.DataclassType():
+            return pa.struct([(field.name, _arrow_type(field.type)) for field in kind.fields])
+        case inspect.UnionType():
+            (present,) = (one for one in kind.types if not isinstance(one, inspect.NoneType))
+            return _arrow_type(present)
+        case _:
+            return pa.string()

@@ -1,0 +1,64 @@
+"""Labelled positions, as arrays."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ._position import Position
+from ._tabular import Tabular
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pyarrow as pa
+    from numpy.typing import ArrayLike, NDArray
+
+    from ._game import Game
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch(Tabular):
+    """Some positions with their values, a row for each. A slice or a mask chooses among them.
+
+    Attributes:
+        game: The variant.
+        parts: A column for each of ``game.part_names``.
+        values: For the side to move.
+        move_values: A column for each of ``game.actions``, with NaN where that move is illegal. A
+            finished position has no legal move.
+    """
+
+    game: Game
+    parts: NDArray[np.int32]
+    values: NDArray[np.float32]
+    move_values: NDArray[np.float32]
+
+    @property
+    def legal(self) -> NDArray[np.bool_]:
+        """Where ``move_values`` has a value."""
+        import numpy as np
+
+        return np.logical_not(np.isnan(self.move_values))
+
+    @property
+    def positions(self) -> list[Position]:
+        """The position that each row names."""
+        return self.game.positions(self.parts)
+
+    def to_arrow(self) -> pa.Table:
+        """Return the three arrays as columns, which share their memory."""
+        from . import _arrow
+
+        return _arrow.of_arrays(parts=self.parts, value=self.values, move_values=self.move_values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: slice | ArrayLike) -> Batch:
+        import numpy as np
+
+        chosen = rows if isinstance(rows, slice) else np.atleast_1d(rows)
+        return Batch(self.game, self.parts[chosen], self.values[chosen], self.move_values[chosen])
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self):,} positions of {self.game!r}>"

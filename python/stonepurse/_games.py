@@ -1,0 +1,136 @@
+"""The three games. The manual of rules explains their options."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+from . import _arguments, _drawing, _native
+from ._arguments import Size, StrPath
+from ._game import Game
+from ._position import Position
+from ._solution import Solution
+from .records import Heading
+from .reports import KalahReport, PurseReport, StoneReport
+
+
+class Stones(Game):
+    """All or Nothing: fill a pile to its norm, and capture the opponent's stones in it.
+
+    Args:
+        piles: The norm of each pile: the stones that fill it.
+        stones: Each player's reserve. The default is the sum of the norms.
+        must: The stones that a turn must lay.
+        extra: The further stones that it may lay.
+        short_hand: Whether a reserve too small for a turn may go into one pile.
+        capture: Whether a full pile is taken at the end of the turn, or at once.
+        endless: Whether endless play is judged by the score, or is a draw.
+        last_lay: Whether the last lay wins on equal captures.
+    """
+
+    name = "stones"
+    _report_type = StoneReport
+
+    def __init__(
+        self,
+        piles: Iterable[int] = (5, 10, 15),
+        *,
+        stones: int | None = None,
+        must: int = 3,
+        extra: int = 1,
+        short_hand: Literal["free", "spread"] = "free",
+        capture: Literal["end", "immediate"] = "end",
+        endless: Literal["score", "draw"] = "score",
+        last_lay: Literal["wins", "nothing"] = "wins",
+    ) -> None:
+        super().__init__(
+            piles=piles,
+            stones=stones,
+            must=must,
+            extra=extra,
+            short_hand=short_hand,
+            capture=capture,
+            endless=endless,
+            last_lay=last_lay,
+        )
+
+    def _draw(self, position: Position) -> str:
+        return _drawing.stones(position, self.rules["piles"])
+
+
+class Purses(Game):
+    """Whose Purse Is Better: place coins in a row of purses, then move them into your own.
+
+    Args:
+        purses: The common purses, between the players' own.
+        coins: An even number.
+        starter: Who begins stage two: the weaker or the stronger best carry, or one side always.
+        tie: Who begins on equal best carries.
+        undo: Whether coins may be carried straight back: never, a single one, or always.
+        passing: Whether a player may pass.
+        first_move: Whether stage two opens with any move, or with a best carry.
+    """
+
+    name = "purses"
+    _report_type = PurseReport
+
+    def __init__(
+        self,
+        purses: int = 3,
+        coins: int = 12,
+        *,
+        starter: Literal["weaker", "stronger", "red", "green"] = "weaker",
+        tie: Literal["red", "green"] = "red",
+        undo: Literal["banned", "single", "allowed"] = "banned",
+        passing: Literal["free", "never"] = "free",
+        first_move: Literal["any", "carry"] = "any",
+    ) -> None:
+        super().__init__(
+            purses=purses,
+            coins=coins,
+            starter=starter,
+            tie=tie,
+            undo=undo,
+            passing=passing,
+            first_move=first_move,
+        )
+
+    def _draw(self, position: Position) -> str:
+        return _drawing.purses(position, self.rules["purses"])
+
+
+class Kalah(Game):
+    """Kalah. A position has all the seeds of the start, in the pits or in the stores.
+
+    Args:
+        pits: The pits on each side.
+        seeds: The seeds in each pit.
+        empty_capture: Whether a last seed is banked with no seeds opposite.
+    """
+
+    name = "kalah"
+    _report_type = KalahReport
+
+    def __init__(
+        self, pits: int = 6, seeds: int = 3, *, empty_capture: Literal["yes", "no"] = "yes"
+    ) -> None:
+        super().__init__(pits=pits, seeds=seeds, empty_capture=empty_capture)
+
+    def _draw(self, position: Position) -> str:
+        return _drawing.kalah(position, self.rules["pits"])
+
+
+_BY_NAME: dict[str, type[Game]] = {game.name: game for game in (Stones, Purses, Kalah)}
+
+
+def open(path: StrPath, *, threads: int | None = None, memory: Size | None = None) -> Solution:
+    """Open a saved table, which knows its game and rules.
+
+    Only the blocks that are asked for are read and checked, and a quarter of ``memory`` caches them.
+
+    Raises:
+        TableError: If the file is damaged, or is no table.
+    """
+    values = _native.open(path, _arguments.settings(threads, memory))
+    heading = msgspec.json.decode(values.heading(), type=Heading)
+    return Solution(_BY_NAME[heading.game](**heading.rules), values)

@@ -1,0 +1,55 @@
+"""Records of one kind, as a list and as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Generic, TypeVar, overload
+
+from ._record import Record
+from ._tabular import Tabular
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+R = TypeVar("R", bound=Record)
+
+
+class Rows(Tabular, Generic[R]):
+    """Records that can be counted, indexed and looped over, and that are an Arrow table too."""
+
+    def __init__(self, kind: type[R], records: list[R]) -> None:
+        self._kind = kind
+        self._records = records
+        self._table: pa.Table | None = None
+
+    def to_arrow(self) -> pa.Table:
+        """Return a column for each key, and one for each rule option in place of ``rules``."""
+        from . import _arrow
+
+        if self._table is None:
+            self._table = _arrow.of_records(self._kind, self._records)
+        return self._table
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self._records)
+
+    @overload
+    def __getitem__(self, index: int) -> R: ...
+    @overload
+    def __getitem__(self, index: slice) -> Rows[R]: ...
+    def __getitem__(self, index: int | slice) -> R | Rows[R]:
+        if isinstance(index, slice):
+            return Rows(self._kind, self._records[index])
+        return self._records[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rows) and self._records == other._records
+
+    def __repr__(self) -> str:
+        most = 10
+        lines = [f"  {record!r},\n" for record in self._records[:most]]
+        more = f"  ... {len(self) - most:,} more\n" if len(self) > most else ""
+        return f"{type(self).__name__}([\n{''.join(lines)}{more}])"

@@ -1,0 +1,70 @@
+"""Proving values by alpha-beta."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from . import _arguments, _native
+from ._arguments import Size, StrPath
+from ._progress import ShowProgress, listening
+from .records import Search
+
+if TYPE_CHECKING:
+    from ._game import Game
+
+
+class Searcher:
+    """Proves positions of a variant that is too large to solve, and remembers what it has proved.
+
+    At the end of a ``with`` block it saves its checkpoint, also after Ctrl-C.
+
+    Args:
+        game: The variant.
+        time: The seconds for each position, after which a search returns the bounds that it has.
+        moves: Whether to find the value of every move too.
+        hash: The size to which the transposition table may grow. The default is a quarter of the
+            memory.
+        table: A saved endgame table, True for tables that it builds as it goes, or False for none.
+        checkpoint: A file that keeps what is proved, and from which it goes on.
+        threads: The default is all.
+        memory: Bytes, or a size such as "8G". The default is what is free.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        *,
+        time: float | None = None,
+        moves: bool = False,
+        hash: Size | None = None,
+        table: StrPath | bool = True,
+        checkpoint: StrPath | None = None,
+        threads: int | None = None,
+        memory: Size | None = None,
+    ) -> None:
+        self.game = game
+        self._native = _native.Searcher(
+            game._native,
+            time=time,
+            moves=moves,
+            hash=_arguments.size("hash", hash),
+            table=table,
+            checkpoint=checkpoint,
+            settings=_arguments.settings(threads, memory),
+        )
+
+    def search(self, position: str | None = None, *, progress: ShowProgress = False) -> Search:
+        """Search a position, or the start. After Ctrl-C, the next call goes on from there."""
+        with listening(progress) as listener:
+            found = self._native.search(self.game._or_start(position), listener)
+        return self.game._decode(found, Search)
+
+    def save(self) -> None:
+        """Write the checkpoint, if there is one."""
+        self._native.save()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.save()

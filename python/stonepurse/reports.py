@@ -1,0 +1,180 @@
+"""The reports on a variant. The manual of commands explains each key."""
+
+import dataclasses
+import html
+
+from ._position import Position
+from ._record import Record, record
+from .records import Heading, Move
+
+
+@record
+class Outcomes(Record):
+    """Counts of positions, by the outcome for the side to move."""
+
+    win: int
+    draw: int
+    loss: int
+
+
+@record
+class Comparisons(Record):
+    """Counts of positions, by how one case compares with another."""
+
+    better: int
+    equal: int
+    worse: int
+
+
+@record
+class Branching(Record):
+    """The legal moves of the positions that are not finished."""
+
+    mean: float
+    max: int
+
+
+@record
+class GameTree(Record):
+    """An estimate of the number of games, which errs on the low side."""
+
+    log10: float
+    log10_error: float
+
+
+@record
+class Pie(Record):
+    """The start, if Green may change sides after the first move."""
+
+    value: float
+    openings: list[str]
+
+
+@record
+class Longest(Record):
+    """The first position with the largest distance to progress."""
+
+    plies: int
+    position: Position
+
+
+@record
+class ByReserve(Record):
+    """The value of the empty board for Red, with so many stones in each reserve."""
+
+    stones: int
+    value: float
+
+
+@record
+class Handicap(Record):
+    """The value of the empty board for Red, with these reserves and nothing captured."""
+
+    red: int
+    green: int
+    value: float
+
+
+@record
+class Gain(Record):
+    """In so many layouts, a player gets this much more by beginning than by not."""
+
+    gain: float
+    layouts: int
+
+
+@record
+class ByTie(Record):
+    """A figure under each ``tie=``."""
+
+    red: float
+    green: float
+
+
+@record
+class ByStarter(ByTie):
+    """A figure under each ``starter=``."""
+
+    weaker: float
+    stronger: float
+
+
+@record
+class Figures(Record):
+    """What beginning stage two of the purse game is worth, over the layouts that it can have."""
+
+    value: float
+    layouts: int
+    ties: int
+    starter: Outcomes
+    first_move: Comparisons
+    gains: list[Gain]
+    mean_gain: float
+    weaker_stands: Comparisons
+    by_starter: ByStarter
+    by_tie: ByTie
+    mean_margin: ByStarter
+    rule_helps: bool
+
+
+@record
+class Report(Heading):
+    """The first-move advantage in one variant, and its statistics.
+
+    It prints as sentences and tables, and a notebook adds its chart.
+
+    Attributes:
+        value: The start, for Red.
+        plies: How many positions have each distance to progress. Kalah has none.
+        text: The sentences and tables.
+        svg: The chart.
+    """
+
+    value: float
+    outcomes: Outcomes
+    plies: dict[int, int] | None = None
+    branching: Branching
+    mutual_zugzwangs: int
+    zugzwang_examples: list[Position]
+    game_tree: GameTree
+    text: str = dataclasses.field(repr=False)
+    svg: str = dataclasses.field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(self.text)}</pre>{self.svg}"
+
+
+@record
+class KalahReport(Report):
+    """The report on Kalah."""
+
+    openings: list[Move]
+    line_length: int
+
+
+@record
+class StoneReport(Report):
+    """The report on the stone game. Its counts are over the positions with Red to move."""
+
+    openings: list[Move]
+    reachable: Outcomes
+    first_move: Comparisons
+    endless: int | None
+    endless_share: float | None
+    longest: Longest | None
+    line_length: int
+    by_reserve: list[ByReserve]
+    handicaps: list[Handicap] | None = None
+    pie: Pie
+
+
+@record
+class PurseReport(Report, Figures):
+    """The report on the purse game."""
+
+    without_passing: Figures | None = None
+    reachable: Outcomes
+    pie: Pie
