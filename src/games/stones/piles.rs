@@ -3,6 +3,8 @@
 //! Contents are ordered pile by pile, the first pile slowest; within a pile by Red's stones, and
 //! then by Green's. Only those count that need no more stones than each side has.
 
+use std::hint::select_unpredictable;
+
 use super::MAX_PILES;
 use crate::model::BySide;
 
@@ -156,6 +158,27 @@ impl Level {
             .wrapping_add(at(row, column).column);
         added.wrapping_sub(taken)
     }
+
+    /// The last state that can be made of `stones` and has at most `places` before it.
+    #[inline]
+    fn last_begun(&self, held: Counts, stones: Counts, places: u64) -> Counts {
+        let is_begun = |red, green| self.before(held, Counts { red, green }) <= places;
+        let red = last_below(self.norm.min(stones.red + 1), |red| is_begun(red, 0));
+        let greens = (self.norm - red).min(stones.green + 1);
+        Counts { red, green: last_below(greens, |green| is_begun(red, green)) }
+    }
+}
+
+/// The last number below `len` for which something holds. It does for 0, and for all up to that one.
+#[inline]
+fn last_below(mut len: usize, holds: impl Fn(usize) -> bool) -> usize {
+    let mut last = 0;
+    while len > 1 {
+        let middle = last + len / 2;
+        last = select_unpredictable(holds(middle), middle, last);
+        len -= len / 2;
+    }
+    last
 }
 
 impl Ranking {
@@ -240,9 +263,7 @@ impl Ranking {
         let mut content = Content { piles: Piles::default(), left: stones };
         let mut held = self.missing(stones);
         for (level, pile) in self.levels.iter().zip(&mut content.piles) {
-            let begun = |&state: &Counts| level.before(held, state) <= rank;
-            let state = states(level.norm, self.caps - held).take_while(begun).last();
-            let state = state.expect("the empty pile skips no places");
+            let state = level.last_begun(held, self.caps - held, rank);
             rank -= level.before(held, state);
             held = held + state;
             content.left = content.left - state;
