@@ -85,6 +85,7 @@ pub trait Game: Send + Sync {
 }
 
 /// Whether the move from `from` to `to` leaves the layer or ends the game.
+#[inline]
 pub(crate) fn is_progress<G: Game>(game: &G, from: &G::Position, to: &G::Position) -> bool {
     game.layer(to) != game.layer(from) || game.result(to).is_some()
 }

@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::census::Census;
 use super::piles::{Content, Counts, Piles, Ranking};
-use super::{Position, Stones};
+use super::{LOW_BYTES, Position, Stones};
 use crate::error::Result;
 use crate::model::{BySide, Game, Place, Side, Space, check_size};
 
@@ -26,12 +26,31 @@ pub struct StoneSpace {
     pub(super) ranking: Ranking,
     /// The first tier of each sum, and then the number of all.
     diagonals: Vec<usize>,
+    norm_word: NormWord,
 }
 
 /// A position with Red to move.
 pub(super) struct RedToMove {
     pub piles: Piles,
     pub living: Counts,
+}
+
+/// For each pile, what carries into the top one of its 16 bits once it has reached its norm.
+struct NormWord(u128);
+
+impl NormWord {
+    const TOP: u32 = 1 << 15;
+
+    fn of(norms: &[u32]) -> Self {
+        Self(norms.iter().rfold(0, |word, &norm| word << 16 | u128::from(Self::TOP - norm)))
+    }
+
+    /// Whether no pile has reached its norm.
+    #[inline(always)]
+    fn is_above(&self, position: &Position) -> bool {
+        let heights = (position.word() & LOW_BYTES) + (position.word() >> 8 & LOW_BYTES);
+        (heights + self.0) & (u128::MAX / 0xffff * u128::from(Self::TOP)) == 0
+    }
 }
 
 impl StoneSpace {
@@ -45,7 +64,14 @@ impl StoneSpace {
             diagonals.push(diagonals[sum] + sum.min(cap) + 1 - sum.div_ceil(2));
         }
         let ranking = Ranking::new(norms, Counts::both(cap), |_| 1);
-        Ok(Self { game: game.clone(), cap, census, ranking, diagonals })
+        Ok(Self {
+            game: game.clone(),
+            cap,
+            census,
+            ranking,
+            diagonals,
+            norm_word: NormWord::of(norms),
+        })
     }
 
     pub(super) fn norms(&self) -> &[u32] {
@@ -89,15 +115,22 @@ impl StoneSpace {
         self.half(living).start + self.ranking.count_before(piles, living)
     }
 
-    /// `None` for a position that is not in this space.
-    #[inline]
-    pub(super) fn red_to_move(&self, position: &Position) -> Option<RedToMove> {
-        let position = self.game.canonical(position);
+    /// Red's and Green's living stones, or `None` for a position that is not in this space.
+    #[inline(always)]
+    fn living_in(&self, position: &Position) -> Option<Counts> {
         let living = Counts::from_fn(|side| position.living(side).into());
         let fits = position.piles().len() == self.norms().len()
-            && self.norms().iter().enumerate().all(|(pile, &norm)| position.height(pile) < norm)
+            && self.norm_word.is_above(position)
             && living.red.max(living.green) <= self.cap;
-        fits.then(|| RedToMove { piles: position.piles.map(BySide::from), living })
+        fits.then_some(living)
+    }
+
+    /// `None` for a position that is not in this space.
+    #[inline(always)]
+    pub(super) fn red_to_move(&self, position: &Position) -> Option<RedToMove> {
+        let position = self.game.canonical(position);
+        let living = self.living_in(&position)?;
+        Some(RedToMove { piles: position.piles.map(BySide::from), living })
     }
 
     #[inline]
@@ -152,7 +185,7 @@ impl Space for StoneSpace {
 
     #[inline]
     fn tier_of(&self, position: &Position) -> Option<usize> {
-        Some(self.tier(self.red_to_move(position)?.living))
+        Some(self.tier(self.living_in(position)?))
     }
 
     fn first_half(&self, tier: usize) -> u64 {
