@@ -19,13 +19,16 @@ type Solve<'a> = &'a dyn Fn() -> Result<Arc<Cells>>;
 pub(super) struct SolvedAgain {
     /// By tier. It is empty if they would not all fit.
     all: Vec<OnceLock<Arc<Cells>>>,
-    /// Otherwise the last one. Its lock also makes threads wait for the one that solves.
+    /// For each of those, a lock that makes threads wait for the one that solves it.
+    solving: Vec<Mutex<()>>,
+    /// Otherwise the last one. Its lock does that too.
     last: RwLock<Option<(usize, Arc<Cells>)>>,
     /// How many more threads may solve now. Each takes a workspace.
     free_lanes: Mutex<usize>,
     lane_freed: Condvar,
 }
 
+#[inline]
 fn value(values: &Cells, rank: u64) -> Value {
     Value::from_halves(values.get(rank as usize).into())
 }
@@ -33,8 +36,13 @@ fn value(values: &Cells, rank: u64) -> Value {
 impl SolvedAgain {
     /// `kept` is the number of all tiers if they all stay, and otherwise 0.
     pub(super) fn new(kept: usize, lanes: usize) -> Self {
-        let all = (0..kept).map(|_| OnceLock::new()).collect();
-        Self { all, last: RwLock::default(), free_lanes: lanes.into(), lane_freed: Condvar::new() }
+        Self {
+            all: (0..kept).map(|_| OnceLock::new()).collect(),
+            solving: (0..kept).map(|_| Mutex::default()).collect(),
+            last: RwLock::default(),
+            free_lanes: lanes.into(),
+            lane_freed: Condvar::new(),
+        }
     }
 
     /// The bytes of all values, if they should stay beside the `held` bytes of the solver. Otherwise 0.
@@ -50,14 +58,18 @@ impl SolvedAgain {
     }
 
     /// What is still to come at a place, if its tier is here.
-    #[inline]
-    pub(super) fn get(&self, Place { tier, rank }: Place) -> Option<Value> {
-        match self.all.get(tier) {
-            Some(values) => Some(value(values.get()?, rank)),
-            None => match &*self.last.read() {
-                Some((last, values)) if *last == tier => Some(value(values, rank)),
-                _ => None,
-            },
+    #[inline(always)]
+    pub(super) fn get(&self, place: Place) -> Option<Value> {
+        match self.all.get(place.tier) {
+            Some(values) => Some(value(values.get()?, place.rank)),
+            None => self.get_from_last(place),
+        }
+    }
+
+    fn get_from_last(&self, Place { tier, rank }: Place) -> Option<Value> {
+        match &*self.last.read() {
+            Some((last, values)) if *last == tier => Some(value(values, rank)),
+            _ => None,
         }
     }
 
@@ -76,19 +88,20 @@ impl SolvedAgain {
     /// A whole tier, which stays if all do. Threads may solve different ones side by side.
     pub(super) fn tier(&self, tier: usize, solve: Solve) -> Result<Arc<Cells>> {
         let Some(kept) = self.all.get(tier) else { return self.in_lane(solve) };
+        let _solving = self.solving[tier].lock();
         let values = kept.get().cloned().map_or_else(|| self.in_lane(solve), Ok)?;
         Ok(kept.get_or_init(|| values).clone())
     }
 
     /// What is still to come at a place, with the tier from `solve` unless another thread has brought it meanwhile.
     pub(super) fn get_or_solve(&self, Place { tier, rank }: Place, solve: Solve) -> Result<Value> {
+        if !self.all.is_empty() {
+            return Ok(value(&*self.tier(tier, solve)?, rank));
+        }
         let mut last = self.last.write();
         let known = last.take().filter(|(last, _)| *last == tier).map(|(_, values)| values);
-        let values = known.map_or_else(|| self.tier(tier, solve), Ok)?;
-        let found = value(&values, rank);
-        if self.all.is_empty() {
-            *last = Some((tier, values));
-        }
-        Ok(found)
+        let values = known.map_or_else(|| self.in_lane(solve), Ok)?;
+        let (_, values) = last.insert((tier, values));
+        Ok(value(values, rank))
     }
 }
