@@ -21,7 +21,7 @@ pub(crate) struct Evaluation<G: Game> {
 }
 
 impl<G: Game> Evaluation<G> {
-    /// Fails unless the position's value is the best of its moves, or the result of a finished game.
+    /// Fails as [`check_value`] does.
     pub(crate) fn of(values: &dyn Values<Game = G>, position: &G::Position) -> Result<Self> {
         let game = values.game();
         let value = values.value(position)?;
@@ -30,11 +30,8 @@ impl<G: Game> Evaluation<G> {
         for choice in &mut choices {
             choice.value = value_of_move(values, position, &choice.to)?;
         }
-        let best = choices.iter().map(|choice| choice.value).max();
-        match best.or_else(|| game.result(position)) {
-            Some(right) if right == value => Ok(Self { value, choices }),
-            right => Err(wrong_value(position, value, right)),
-        }
+        check_value(game, position, value, choices.iter().map(|choice| choice.value).max())?;
+        Ok(Self { value, choices })
     }
 
     /// The moves that keep the value.
@@ -46,6 +43,20 @@ impl<G: Game> Evaluation<G> {
     /// How many moves keep the outcome.
     pub(crate) fn safe_moves(&self) -> usize {
         self.choices.iter().filter(|choice| choice.value.outcome() == self.value.outcome()).count()
+    }
+}
+
+/// Fails unless a position's value is the best of its moves, or the result of a finished game.
+#[inline]
+pub(super) fn check_value<G: Game>(
+    game: &G,
+    position: &G::Position,
+    value: Value,
+    best: Option<Value>,
+) -> Result<()> {
+    match best.or_else(|| game.result(position)) {
+        Some(right) if right == value => Ok(()),
+        right => Err(wrong_value(position, value, right)),
     }
 }
 

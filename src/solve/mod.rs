@@ -47,7 +47,7 @@ use std::sync::Arc;
 
 use self::reach::Marks;
 use crate::error::Result;
-use crate::model::{Space, Value, Values, Variant};
+use crate::model::{PositionOf, Space, Value, Values, Variant};
 use crate::runtime::Control;
 use crate::store::{Cells, Slice};
 
@@ -112,6 +112,19 @@ pub trait Indexed: Values<Game: Solvable> {
     #[doc(hidden)]
     fn is_at_hand(&self, _tier: usize) -> bool {
         true
+    }
+
+    /// Whether every tier stays in memory, so that the order of look-ups matters little.
+    #[doc(hidden)]
+    fn is_in_memory(&self) -> bool {
+        false
+    }
+
+    /// The values of many positions that they cover.
+    #[doc(hidden)]
+    fn values(&self, positions: &[PositionOf<Self>], control: &Control) -> Result<Vec<Value>> {
+        control.check()?;
+        positions.iter().map(|position| self.value(position)).collect()
     }
 
     /// Their tiers, unless they are a view of another variant's.

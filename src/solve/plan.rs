@@ -145,6 +145,12 @@ impl<G: Solvable> Plan<G> {
         self.space.tier_of(position).filter(|&tier| self.covers(tier))
     }
 
+    /// A position's place, if its tier is covered.
+    #[inline]
+    pub(crate) fn place_of(&self, position: &G::Position) -> Option<Place> {
+        self.space.rank(position).filter(|place| self.covers(place.tier))
+    }
+
     /// The error for a position that it does not cover, with its limit if that is the cause.
     #[cold]
     pub(crate) fn outside(&self, position: &G::Position) -> Error {

@@ -188,6 +188,10 @@ impl<G: Solvable> Solution<G> {
         Self::adopt(whole, &*self.solved, solved.solver().kept, control)
     }
 
+    fn is_view(&self) -> bool {
+        !Arc::ptr_eq(&self.plan, &self.solved.plan)
+    }
+
     /// Of a solve that has spilled.
     #[cfg(test)]
     pub(crate) fn checkpoint(&self) -> &crate::store::Checkpoint {
@@ -230,10 +234,26 @@ impl<G: Solvable> Indexed for Solution<G> {
     }
 
     fn is_at_hand(&self, tier: usize) -> bool {
-        Arc::ptr_eq(&self.plan, &self.solved.plan) && self.solved.is_at_hand(tier)
+        !self.is_view() && self.solved.is_at_hand(tier)
+    }
+
+    fn is_in_memory(&self) -> bool {
+        self.solved.is_in_memory
+    }
+
+    fn values(&self, positions: &[G::Position], control: &Control) -> Result<Vec<Value>> {
+        let known = if self.is_view() { Vec::new() } else { self.solved.solved_again(positions) };
+        let mut values = Vec::with_capacity(positions.len());
+        for (at, position) in positions.iter().enumerate() {
+            values.push(match known.get(at) {
+                Some(&Some(to_come)) => self.game().standing(position) + to_come,
+                _ => control.check().and_then(|()| self.value(position))?,
+            });
+        }
+        Ok(values)
     }
 
     fn slices(&self) -> Option<&dyn Slices> {
-        Arc::ptr_eq(&self.plan, &self.solved.plan).then_some(&*self.solved)
+        (!self.is_view()).then_some(&*self.solved)
     }
 }

@@ -18,6 +18,20 @@ fn the_standard_game_has_the_known_and_the_published_outcomes() {
 }
 
 #[test]
+fn a_probe_at_once_neither_solves_a_tier_nor_finds_a_long_distance() {
+    let options = [("piles", "12,16,20"), ("stones", "14"), ("must", "2"), ("extra", "2")];
+    let game = Registry::standard().kind("stones").unwrap().game(&options).unwrap();
+    let solution = game.solve(Scope::Whole, &control()).unwrap();
+    for (position, is_short) in [("9:0,0:0,0:0/5:13/r", false), ("11:0,0:1,0:0/1:0/r", true)] {
+        assert!(solution.probe_at_once(position).unwrap().is_none());
+        let record = solution.probe(position, &control()).unwrap();
+        assert_eq!(solution.value_at_once(position).unwrap(), Some(record.value));
+        let plies = solution.probe_at_once(position).unwrap().map(|record| record.plies);
+        assert_eq!(plies, is_short.then_some(record.plies));
+    }
+}
+
+#[test]
 fn a_sweep_gives_typed_rows() {
     let registry = Registry::standard();
     let options = [("purses", "2,16"), ("coins", "10"), ("coins", "1000")];

@@ -12,6 +12,10 @@ fn points(value: Value) -> f32 {
     value.to_f64() as f32
 }
 
+fn bits(points: &[f32]) -> Vec<u32> {
+    points.iter().copied().map(f32::to_bits).collect()
+}
+
 /// All that play reaches from the start, by the plain rules.
 fn reached<G: Solvable>(game: &G) -> HashSet<G::Position> {
     let mut seen = HashSet::from([game.start()]);
@@ -55,6 +59,12 @@ fn has_right_arrays<G: Solvable>(flags: &str) {
     let reference = Reference::solve(&game, positions.clone(), control).unwrap();
     let actions = any.actions().unwrap();
     let Labels { values, move_values } = solution.arrays().label(&rows, control).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    solution.save(&path, control).unwrap();
+    let read = any.open(&path, control).unwrap().arrays().label(&rows, control).unwrap();
+    assert_eq!(read.values, values, "{flags}");
+    assert_eq!(bits(&read.move_values), bits(&move_values), "{flags}");
     let legal = any.arrays().legal(&rows, control).unwrap();
     assert_eq!(solution.arrays().values(&rows, control).unwrap(), values, "{flags}");
     assert!(legal.iter().zip(&move_values).all(|(&legal, value)| legal != value.is_nan()));

@@ -1,24 +1,25 @@
 //! The values of many rows, and of their moves.
 //!
-//! The rows are worked through by tiers, since values may hold only one at a time, and each result
-//! then goes to its own row.
+//! Values that hold only some tiers at a time are asked tier by tier, and each result then goes to
+//! its own row.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use itertools::Itertools;
 
 use super::moves::ActionIndex;
 use super::parts::Parts;
 use super::zeros;
-use crate::analysis::choices::Evaluation;
+use crate::analysis::choices::check_value;
 use crate::analysis::walk::{Member, Tiers};
 use crate::error::Result;
-use crate::model::{Space, Value};
+use crate::model::Value;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 
 /// About the cells that a thread fills at a time.
-const PART_CELLS: usize = 1 << 15;
+const PART_CELLS: usize = 1 << 12;
 
 /// The values of some rows, in points.
 pub struct Labels {
@@ -39,8 +40,7 @@ pub(crate) fn values_of<G: Solvable>(
     parts: &Parts<G>,
     control: &Control,
 ) -> Result<Vec<f32>> {
-    let look_up = |position: &_, _: &mut _| values.value(position);
-    Ok(Labeller { values, parts, actions: 0, look_up }.run(control)?.values)
+    Ok(Labeller { values, parts, index: None, control }.run()?.values)
 }
 
 pub(crate) fn label<G: Solvable>(
@@ -48,15 +48,7 @@ pub(crate) fn label<G: Solvable>(
     parts: &Parts<G>,
     control: &Control,
 ) -> Result<Labels> {
-    let index = ActionIndex::new(parts.game)?;
-    let look_up = |position: &_, move_values: &mut [f32]| {
-        let Evaluation { value, choices } = Evaluation::of(values, position)?;
-        for choice in choices {
-            move_values[index.of(&choice.step)] = points(choice.value);
-        }
-        Ok(value)
-    };
-    Labeller { values, parts, actions: index.len(), look_up }.run(control)
+    Labeller { values, parts, index: Some(ActionIndex::new(parts.game)?), control }.run()
 }
 
 /// The bytes that labelling takes for a row with so many parts and actions.
@@ -65,31 +57,72 @@ pub(super) fn row_bytes(parts: usize, actions: usize) -> usize {
     parts * size_of::<i32>() + (1 + actions) * size_of::<f32>() + 2 * size_of::<Member>()
 }
 
-struct Labeller<'a, G: Solvable, F> {
+struct Labeller<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     parts: &'a Parts<'a, G>,
-    actions: usize,
-    /// Gives a position's value, and fills in those of its legal moves.
-    look_up: F,
+    /// Without it, moves get no values.
+    index: Option<ActionIndex<'a, G>>,
+    control: &'a Control,
 }
 
-impl<G: Solvable, F> Labeller<'_, G, F>
-where
-    F: Fn(&G::Position, &mut [f32]) -> Result<Value> + Sync,
-{
-    fn run(&self, control: &Control) -> Result<Labels> {
+impl<G: Solvable> Labeller<'_, G> {
+    fn actions(&self) -> usize {
+        self.index.as_ref().map_or(0, ActionIndex::len)
+    }
+
+    fn part_rows(&self) -> usize {
+        PART_CELLS.div_ceil(1 + self.actions())
+    }
+
+    fn blank(&self, rows: usize) -> Result<Labels> {
+        Ok(Labels {
+            values: zeros(rows, 1, self.control)?,
+            move_values: zeros(rows, self.actions(), self.control)?,
+        })
+    }
+
+    fn run(&self) -> Result<Labels> {
         let rows = self.parts.rows();
-        let actions = self.actions;
-        control.afford(rows as u64, rows as f64 * row_bytes(self.parts.width, actions) as f64)?;
-        let mut all = Labels {
-            values: zeros(rows, 1, control)?,
-            move_values: zeros(rows, actions, control)?,
-        };
+        let bytes = row_bytes(self.parts.width, self.actions());
+        self.control.afford(rows as u64, rows as f64 * bytes as f64)?;
+        let mut all = self.blank(rows)?;
+        if self.values.is_in_memory() {
+            self.row_by_row(&mut all)?;
+        } else {
+            self.tier_by_tier(&mut all)?;
+        }
+        Ok(all)
+    }
+
+    fn row_by_row(&self, all: &mut Labels) -> Result<()> {
+        let mut rest = &mut all.move_values[..];
+        let len = self.part_rows();
+        let parts = (0..).step_by(len).zip(all.values.chunks_mut(len)).map(|(first, values)| {
+            let move_values = rest.split_off_mut(..values.len() * self.actions());
+            (first, values, move_values.expect("each row has its moves"))
+        });
+        let done = AtomicU64::new(0);
+        threads::try_map(parts, |(first, values, move_values)| {
+            let mut positions = Vec::with_capacity(values.len());
+            for row in first..first + values.len() {
+                let position = self.parts.position(row)?;
+                self.covered(row, &position, self.values.plan().tier_of(&position))?;
+                positions.push(position);
+            }
+            self.label(&positions, values, move_values)?;
+            let rows = values.len() as u64;
+            self.progress(done.fetch_add(rows, Relaxed) + rows)
+        })
+        .map(drop)
+    }
+
+    fn tier_by_tier(&self, all: &mut Labels) -> Result<()> {
+        let actions = self.actions();
         let mut done = 0;
-        for (_, members) in self.by_tiers(control)?.in_order(self.values.plan()) {
-            let len = threads::fine_part(members.len() as u64) as usize;
-            let parts = members.chunks(len.min(PART_CELLS.div_ceil(1 + actions))).collect_vec();
-            let work = |part: usize| Ok((parts[part], self.label(parts[part])?));
+        for (_, members) in self.by_tiers()?.in_order(self.values.plan()) {
+            let len = self.part_rows().min(threads::fine_part(members.len() as u64) as usize);
+            let parts = members.chunks(len).collect_vec();
+            let work = |part: usize| Ok((parts[part], self.label_members(parts[part])?));
             threads::stream(parts.len(), &work, &mut |(members, labels)| {
                 for (at, &Member { number: row, .. }) in members.iter().enumerate() {
                     all.values[row] = labels.values[at];
@@ -97,24 +130,30 @@ where
                         .copy_from_slice(&labels.move_values[at * actions..][..actions]);
                 }
                 done += members.len() as u64;
-                control.progress("labelling", done, rows as u64)
+                self.progress(done)
             })?;
         }
-        Ok(all)
+        Ok(())
+    }
+
+    fn progress(&self, done: u64) -> Result<()> {
+        self.control.progress("labelling", done, self.parts.rows() as u64)
+    }
+
+    /// What is found of a row's position, which is nothing unless that is covered.
+    #[inline]
+    fn covered<T>(&self, row: usize, position: &G::Position, found: Option<T>) -> Result<T> {
+        found.ok_or_else(|| self.values.plan().outside(position).in_row(row))
     }
 
     /// Fails at the first row that is impossible or not covered.
-    fn by_tiers(&self, control: &Control) -> Result<Tiers> {
+    fn by_tiers(&self) -> Result<Tiers> {
         let plan = self.values.plan();
-        let place = |row: usize| {
-            let position = self.parts.position(row)?;
-            let place = plan.space().rank(&position).filter(|place| plan.covers(place.tier));
-            place.ok_or_else(|| plan.outside(&position).in_row(row))
-        };
         let places = |rows: Range<u64>| {
             let mut places = Vec::with_capacity(threads::PART as usize);
-            for row in rows {
-                places.push(place(row as usize)?);
+            for row in rows.map(|row| row as usize) {
+                let position = self.parts.position(row)?;
+                places.push(self.covered(row, &position, plan.place_of(&position))?);
             }
             Ok(places)
         };
@@ -123,24 +162,53 @@ where
         let mut rows = 0..;
         threads::stream(parts.len(), &|part| places(parts[part].clone()), &mut |places| {
             places.into_iter().zip(&mut rows).for_each(|(place, row)| tiers.add(place, row));
-            control.check()
+            self.control.check()
         })?;
         Ok(tiers)
     }
 
-    fn label(&self, members: &[Member]) -> Result<Labels> {
+    fn label_members(&self, members: &[Member]) -> Result<Labels> {
         // The rows lie far apart, and a loop that only copies waits for many of them at once.
         let mut cells = Vec::with_capacity(members.len() * self.parts.width);
         for member in members {
             cells.extend_from_slice(self.parts.cells(member.number));
         }
         let parts = self.parts.with_cells(&cells);
-        let mut values = Vec::with_capacity(members.len());
-        let mut move_values = vec![f32::NAN; members.len() * self.actions];
-        for row in 0..members.len() {
-            let own = &mut move_values[row * self.actions..][..self.actions];
-            values.push(points((self.look_up)(&parts.position(row)?, own)?));
+        let positions: Vec<_> = (0..members.len()).map(|row| parts.position(row)).try_collect()?;
+        let mut labels = self.blank(members.len())?;
+        self.label(&positions, &mut labels.values, &mut labels.move_values)?;
+        Ok(labels)
+    }
+
+    /// Fills in a row for each of some positions that are covered.
+    fn label(
+        &self,
+        positions: &[G::Position],
+        values: &mut [f32],
+        move_values: &mut [f32],
+    ) -> Result<()> {
+        let found = self.values.values(positions, self.control)?;
+        values.iter_mut().set_from(found.iter().copied().map(points));
+        let Some(index) = &self.index else { return Ok(()) };
+
+        let game = self.parts.game;
+        let mut moves = Vec::with_capacity(move_values.len());
+        let mut successors = Vec::with_capacity(move_values.len());
+        for (row, position) in positions.iter().enumerate() {
+            game.for_each_move(position, |step, next| {
+                moves.push((row, index.of(&step)));
+                successors.push(next);
+            });
         }
-        Ok(Labels { values, move_values })
+        let later = self.values.values(&successors, self.control)?;
+        let mut best = vec![None; positions.len()];
+        move_values.fill(f32::NAN);
+        for ((row, action), next, value) in itertools::izip!(moves, &successors, later) {
+            let value = value.seen_by(game.to_move(&positions[row]), game.to_move(next));
+            move_values[row * index.len() + action] = points(value);
+            best[row] = best[row].max(Some(value));
+        }
+        itertools::izip!(positions, found, best)
+            .try_for_each(|(position, value, best)| check_value(game, position, value, best))
     }
 }

@@ -21,7 +21,6 @@ use std::path::Path;
 
 use self::book::{book, book_rows};
 pub use self::filter::Filter;
-#[cfg(feature = "cli")]
 pub(crate) use self::format::Format;
 pub use self::memory::{Cells, Series};
 use self::plan::{ExportPlan, Method};
