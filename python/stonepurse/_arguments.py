@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from numbers import Real
 from typing import Literal, SupportsIndex, TypeAlias
 
@@ -69,6 +69,13 @@ def one_of(name: str, word: str, *words: str) -> str:
     if word not in words:
         raise RequestError(f"{name}= cannot be {word!r}; it takes {' or '.join(map(repr, words))}")
     return word
+
+
+def check_keywords(kind: str, given: Iterable[str], known: Collection[str]) -> None:
+    """Refuse a keyword that is none of some kind."""
+    if unknown := [keyword for keyword in given if keyword not in known]:
+        listed = ", ".join(f"{keyword}=" for keyword in known)
+        raise TypeError(f"there is no {kind} {unknown[0]}=; there are {listed}")
 
 
 def move_text(move: str | SupportsIndex, actions: list[str]) -> str:

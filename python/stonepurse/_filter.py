@@ -24,9 +24,7 @@ class Filter(TypedDict, total=False):
 
 def native_filter(**given: Unpack[Filter]) -> _native.Filter:
     """Check a filter, and put it as the library takes it."""
-    if unknown := given.keys() - Filter.__optional_keys__:
-        known = ", ".join(f"{name}=" for name in Filter.__annotations__)
-        raise TypeError(f"there is no filter {min(unknown)}=; there are {known}")
+    _arguments.check_keywords("filter", given, Filter.__annotations__)
     if given.get("within") is not None and "stage" in given:
         raise RequestError("within= has both stages, so it takes no stage=")
     layer = given.get("layer")

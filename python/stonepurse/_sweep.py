@@ -11,7 +11,7 @@ from ._errors import RulesError
 from ._game import Game
 from ._progress import ShowProgress, listening
 from ._rows import Rows
-from .records import SweepRow
+from .records import Heading, SweepRow
 
 # The library refuses so many variants, so an endless iterator need not be read further.
 _TOO_MANY = 100_001
@@ -66,6 +66,8 @@ def sweep(
         game = game.name
     elif not isinstance(game, str):
         raise TypeError(f"give a kind of game, as in sweep(Stones, must=[2, 3]), not {game!r}")
+    defaults = msgspec.json.decode(_native.Game(game, []).heading(), type=Heading)
+    _arguments.check_keywords("option", options, defaults.rules)
     flags = [
         (_arguments.flag(keyword), text)
         for keyword, values in options.items()
