@@ -46,7 +46,7 @@ def actions_of(actions: ArrayLike, rows: int) -> NDArray[np.int32]:
     return _narrowed("actions", array, MoveError)
 
 
-def _check_lengths(rows: list[object], width: int) -> None:
+def _check_lengths(rows: Iterable[object], width: int) -> None:
     for number, row in enumerate(rows):
         if isinstance(row, list | tuple) and len(row) != width:
             raise RequestError(f"row {number}: it has {len(row)} parts, and a position has {width}")

@@ -19,7 +19,9 @@ def of_arrays(**arrays: NDArray[Any]) -> pa.Table:
 
     def column(array: NDArray[Any]) -> pa.Array:
         cells = pa.array(array.ravel())
-        return cells if array.ndim == 1 else pa.FixedSizeListArray.from_arrays(cells, array.shape[1])
+        return (
+            cells if array.ndim == 1 else pa.FixedSizeListArray.from_arrays(cells, array.shape[1])
+        )
 
     return pa.table({name: column(array) for name, array in arrays.items()})
 

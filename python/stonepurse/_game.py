@@ -92,7 +92,7 @@ class Game(ABC):
         return [self._position(text) for text in self._native.texts(parts_of(self._native, parts))]
 
     def legal(self, positions: Positions) -> NDArray[np.bool_]:
-        """Return a row for each position, which says of each of the `actions` whether it is legal."""
+        """Return a row for each position, which marks those of the `actions` that are legal."""
         return self._native.legal(parts_of(self._native, positions))
 
     def step(self, positions: Positions, actions: ArrayLike) -> NDArray[np.int32]:
@@ -176,7 +176,10 @@ class Game(ABC):
 
     def _position(self, text: str) -> Position:
         """Take a text that the library has written."""
-        position = Position(text)
+        return self._read_position(Position, text)
+
+    def _read_position(self, kind: type[Position], text: str) -> Position:
+        position = kind(text)
         position.game = self
         return position
 
@@ -184,10 +187,7 @@ class Game(ABC):
         return self._native.start() if position is None else position
 
     def _decode(self, json: bytes, kind: type[T]) -> T:
-        return msgspec.json.decode(json, type=kind, dec_hook=self._decode_position)
-
-    def _decode_position(self, _kind: type, text: str) -> Position:
-        return self._position(text)
+        return msgspec.json.decode(json, type=kind, dec_hook=self._read_position)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._native.heading() == other._native.heading()

@@ -126,7 +126,7 @@ _BY_NAME: dict[str, type[Game]] = {game.name: game for game in (Stones, Purses, 
 def open(path: StrPath, *, threads: int | None = None, memory: Size | None = None) -> Solution:
     """Open a saved table, which knows its game and rules.
 
-    Only the blocks that are asked for are read and checked, and a quarter of ``memory`` caches them.
+    Only the blocks that are asked for are read and checked. A quarter of ``memory`` caches them.
 
     Raises:
         TableError: If the file is damaged, or is no table.

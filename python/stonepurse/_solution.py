@@ -175,7 +175,7 @@ class Solution:
 
         Args:
             games: How many.
-            error: The chance that a move is a legal one at random, or one for Red and one for Green.
+            error: The chance that a move is a legal one at random, or Red's chance and Green's.
             seed: It gives the same games on any number of threads.
             progress: True, or a function that takes a `Progress`.
         """
@@ -210,7 +210,7 @@ class Solution:
             return self.game._decode(self._native.report(listener), self.game._report_type)
 
     def table(self, *, progress: ShowProgress = False, **filter: Unpack[Filter]) -> pa.Table:
-        """Return the rows of an export as an Arrow table: each position with Red to move and no flag.
+        """Return an export as an Arrow table: each position with Red to move and no flag.
 
         Args:
             progress: True, or a function that takes a `Progress`.

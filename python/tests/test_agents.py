@@ -5,7 +5,6 @@ import threading
 
 import numpy as np
 import pytest
-from conftest import solved
 
 import stonepurse as sp
 
@@ -37,9 +36,11 @@ def test_the_counts_are_those_of_the_moves_that_were_made(game, solution):
     assert score.regret > 0
 
 
-def test_an_agent_that_only_keeps_the_value_can_still_fall_short():
-    solution = solved(sp.Stones((3, 6, 9)))
-    score = solution.score(lambda position: solution.probe(position).best[-1], 40, side="red")
+def test_an_agent_that_only_keeps_the_value_can_still_fall_short(small):
+    def slowest(position):
+        return small.probe(position).best[-1]
+
+    score = small.score(slowest, 5, side="red", start="1:1,0:1,2:1/8:2/r")
     assert score.accuracy == 1
     assert score.regret > 0
 

@@ -9,7 +9,9 @@ import stonepurse as sp
 
 def same(one, other):
     arrays = ("parts", "values", "move_values")
-    return all(np.array_equal(getattr(one, at), getattr(other, at), equal_nan=True) for at in arrays)
+    return all(
+        np.array_equal(getattr(one, at), getattr(other, at), equal_nan=True) for at in arrays
+    )
 
 
 def test_a_sample_has_the_values_of_the_command_line(game, solution):

@@ -23,7 +23,10 @@ def address(array):
         ({}, ""),
         ({"moves": True, "reachable": True}, "--moves --reachable"),
         ({"sample": 9, "seed": 2, "outcome": "win"}, "--sample 9 --seed 2 --outcome win"),
-        ({"within": 3, "columns": ["plies", "best", "flag"]}, "--within 3 --columns plies,best,flag"),
+        (
+            {"within": 3, "columns": ["plies", "best", "flag"]},
+            "--within 3 --columns plies,best,flag",
+        ),
     ],
 )
 def test_a_table_is_the_export_of_the_command_line(game, solution, chosen, words):

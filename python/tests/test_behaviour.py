@@ -148,7 +148,9 @@ def test_the_command_has_its_exit_codes():
 @unix_only
 def test_the_command_winds_up_at_ctrl_c():
     words = [COMMAND, "search", "kalah", "--seeds", "9", "--memory", "200M", "--json"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as child:
         assert child.stderr.readline().startswith("Searching")
         child.send_signal(signal.SIGINT)
         out, err = child.communicate()
@@ -157,5 +159,7 @@ def test_the_command_winds_up_at_ctrl_c():
 
 
 def test_the_command_loads_neither_numpy_nor_pyarrow():
-    code = "import sys, stonepurse.__main__; sys.exit(bool({'numpy', 'pyarrow'} & set(sys.modules)))"
+    code = (
+        "import sys, stonepurse.__main__; sys.exit(bool({'numpy', 'pyarrow'} & set(sys.modules)))"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -40,12 +40,12 @@ def test_probes_and_lines(game, solution):
 
 
 def test_a_probe_whose_distance_is_too_long_for_the_calling_thread():
-    game = sp.Stones((12, 16, 20), stones=24, must=2, extra=2)
+    game = sp.Stones((12, 16, 20), stones=14, must=2, extra=2)
+    position = "9:0,0:0,0:0/5:13/r"
     solution = game.solve()
-    longest = solution.report().longest
-    (record,) = records("probe", *flags(game), longest.position)
-    assert solution.probe(longest.position).to_dict() == record
-    assert record["plies"] == longest.plies
+    (record,) = records("probe", *flags(game), position)
+    assert solution.value(position) == record["value"]
+    assert solution.probe(position).to_dict() == record
 
 
 def test_tables(game, solution):
