@@ -102,7 +102,7 @@ fn answer(
                 Ok(searcher) => last.insert((game.clone(), searcher)),
                 // The checkpoint or the table suits an earlier line, so this one is at fault.
                 Err(error @ Error::Request(_)) if has_begun => {
-                    questions.answer_with_error(&question, &error.to_string())?;
+                    questions.refuse(&question, &error)?;
                     continue;
                 }
                 Err(error) => return Err(error),
