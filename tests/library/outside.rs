@@ -66,7 +66,7 @@ fn a_broken_space_is_refused_with_the_first_position_that_breaks_it() {
             r#"at "3",2,0,Red"#,
         ),
         ("circle", "tier 0 depends on tier 0", "tier 0 depends on tier 0"),
-        ("short", "unrank gives 6 positions for the ranks 0..7", "for the ranks 16384..20000"),
+        ("short", "unrank gives 6 positions for the ranks 0..7", "..20000 of tier 0"),
         ("layer", "must leave its tier exactly when it lowers the layer", r#"at "1",0,0,Red"#),
     ] {
         // A solve checks a large tier only as it goes, and must name the same position.
