@@ -1,6 +1,7 @@
 //! Reading a table's cells, through a bounded cache of blocks.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -144,8 +145,10 @@ impl TableFile {
         if entry.len as usize > block::MAX_BYTES {
             return Err(damage("is too long"));
         }
-        let bytes =
-            read_at(&self.file, entry.offset, entry.len as usize).map_err(Error::at(&self.path))?;
+        let bytes = match read_at(&self.file, entry.offset, entry.len as usize) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(damage("is cut off")),
+            read => read.map_err(Error::at(&self.path)),
+        }?;
         if crc32fast::hash(&bytes) != entry.crc {
             return Err(damage("has a wrong checksum"));
         }
