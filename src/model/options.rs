@@ -72,7 +72,7 @@ impl RuleOption {
         parsed.ok_or_else(|| {
             let wanted = match self.kind {
                 OptionKind::Number | OptionKind::Even => "a whole number".into(),
-                OptionKind::List => "a list with commas, like 5,10,15".into(),
+                OptionKind::List => "whole numbers with commas, like 5,10,15".into(),
                 OptionKind::Choice(words) => {
                     words.join(" or ") + &suggestion(&tidied, words.iter().copied())
                 }

@@ -18,6 +18,12 @@ pub(crate) enum Format {
     Parquet,
 }
 
+const ENDINGS: &str = if cfg!(feature = "parquet") {
+    ".csv, .jsonl or .parquet"
+} else {
+    ".csv or .jsonl, since this build lacks the parquet feature"
+};
+
 impl Format {
     pub(crate) fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -25,10 +31,7 @@ impl Format {
             Some("jsonl") => Ok(Self::JsonLines),
             #[cfg(feature = "parquet")]
             Some("parquet") => Ok(Self::Parquet),
-            _ => Err(Error::Request(format!(
-                "{}: the name must end in .csv, .jsonl or, with the parquet feature, .parquet",
-                path.display()
-            ))),
+            _ => Err(Error::Request(format!("{}: the name must end in {ENDINGS}", path.display()))),
         }
     }
 
