@@ -13,9 +13,8 @@ import stonepurse as sp
 
 def chart_first_move(path: str) -> None:
     """Draw the value of the start for Red, with a pile of 5 and two of other sizes."""
-    sizes = range(2, 11)
-    rows = sp.sweep(sp.Stones, piles=[(5, b, c) for b in sizes for c in sizes if b <= c])
-    frame = rows.to_arrow().to_pandas()
+    piles = [(5, second, third) for second in range(2, 11) for third in range(second, 16)]
+    frame = sp.sweep(sp.Stones, piles=piles).to_pandas()
     frame["second"] = frame["piles"].str[1]
     frame["third"] = frame["piles"].str[2]
     grid = frame.pivot(index="third", columns="second", values="value")
@@ -25,7 +24,9 @@ def chart_first_move(path: str) -> None:
     cells = axes.pcolormesh(grid.columns, grid.index, grid, cmap="RdBu_r", vmin=-most, vmax=most)
     for second, third, value in frame[["second", "third", "value"]].to_numpy():
         ink = "white" if abs(value) > most / 2 else "black"
-        axes.text(second, third, f"{value:+g}", ha="center", va="center", color=ink)
+        axes.text(
+            second, third, f"{value:+g}" if value else "0", ha="center", va="center", color=ink
+        )
     axes.set(title="What moving first is worth, with a first pile of 5")
     axes.set(xlabel="norm of the second pile", ylabel="norm of the third pile")
     figure.colorbar(cells, label="value for Red, in stones")

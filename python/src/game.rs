@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 use serde::Serialize;
-use stonepurse::app::{AnyGame, AnyValues, PositionInfo, Registry, Score};
+use stonepurse::app::{AnyGame, AnyValues, Ending, PositionInfo, Registry, Score};
 use stonepurse::binding::GameArrays;
 use stonepurse::{Control, Error, Side, SolveSettings, Value};
 
@@ -49,6 +49,8 @@ struct Facts {
     result: Option<Value>,
     score: Option<Score>,
     remark: Option<String>,
+    /// Who has won and why, if the game is over.
+    ending: Option<String>,
 }
 
 #[pyclass(frozen, module = "stonepurse._native")]
@@ -93,7 +95,9 @@ impl Game {
 
     fn facts(&self, position: &str) -> Result<Json> {
         let PositionInfo { to_move, result, score, .. } = self.0.position(position)?;
-        Ok(json(&Facts { to_move, result, score, remark: self.0.remark(position)? }))
+        let in_words = |Ending { result, reason, .. }| format!("{result}. {reason}");
+        let ending = Ending::at(&*self.0, position)?.map(in_words);
+        Ok(json(&Facts { to_move, result, score, remark: self.0.remark(position)?, ending }))
     }
 
     fn board(&self, position: &str) -> Result<String> {

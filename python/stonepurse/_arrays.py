@@ -2,38 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Iterable, Sized
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
+from ._batch import Batch
 from ._errors import Error, MoveError, PositionError, RequestError
+from ._tabular import Tabular
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-Positions: TypeAlias = "Iterable[str] | ArrayLike"
+Positions: TypeAlias = "Iterable[str] | ArrayLike | Tabular"
 
 
 def parts_of(game: _native.Game, positions: Positions) -> NDArray[np.int32]:
     """Return a row of parts for each of some texts, or a copy of some rows."""
     import numpy as np
 
-    if isinstance(positions, str | bytes) or not isinstance(positions, Iterable):
-        raise TypeError(f"give a list of positions or an array of parts, not {positions!r}")
-    items = np.asarray(positions) if hasattr(positions, "__array__") else list(positions)
-    is_flat = isinstance(items, list) or items.ndim == 1
-    if is_flat and (len(items) == 0 or isinstance(items[0], str)):
-        return game.parts(items if isinstance(items, list) else items.tolist())
-
     names = game.part_names()
-    wanted = f"(n, {len(names)}), with the columns {', '.join(names)}"
+    given = _from_columns(positions, names)
+    items = np.asarray(given) if hasattr(given, "__array__") else given
+    if isinstance(items, str | bytes) or not np.iterable(items):
+        raise TypeError(f"give a list of positions or an array of parts, not {given!r}")
+    if not isinstance(items, np.ndarray):
+        items = list(items)
+    elif items.ndim == 1 and items.dtype.kind in "OUT":
+        items = items.tolist()
+    if len(items) == 0 and np.ndim(items) == 1:
+        return game.parts([])
     if isinstance(items, list):
+        if isinstance(items[0], str):
+            return game.parts(items)
         _check_lengths(items, len(names))
     array = np.asarray(items)
     if array.ndim != 2 or array.shape[1] != len(names):
+        wanted = f"(n, {len(names)}), with the columns {', '.join(names)}"
         raise RequestError(f"the parts have the shape {array.shape}; it must be {wanted}")
     return _narrowed("parts", array, PositionError)
+
+
+def _from_columns(given: Any, names: list[str]) -> Any:
+    """Return what names the positions of a table whose columns have names, or else all of it."""
+    import numpy as np
+
+    if isinstance(given, Batch):
+        return given.parts
+    table = given.to_arrow() if isinstance(given, Tabular) else given
+    columns = list(getattr(table, "column_names", getattr(table, "columns", ())))
+    if not any(isinstance(column, str) for column in columns):
+        return given
+    if set(names) <= set(columns):
+        return np.column_stack([table[name] for name in names])
+    for name in "parts", "position":
+        if name in columns:
+            return table[name]
+    missing = ", ".join(name for name in names if name not in columns)
+    raise RequestError(f"the table has no column position, and of the parts it lacks {missing}")
 
 
 def actions_of(actions: ArrayLike, rows: int) -> NDArray[np.int32]:
@@ -48,7 +74,9 @@ def actions_of(actions: ArrayLike, rows: int) -> NDArray[np.int32]:
 
 def _check_lengths(rows: Iterable[object], width: int) -> None:
     for number, row in enumerate(rows):
-        if isinstance(row, list | tuple) and len(row) != width:
+        if isinstance(row, str):
+            raise TypeError(f"row {number}: {row!r} is a text among rows of parts")
+        if isinstance(row, Sized) and len(row) != width:
             raise RequestError(f"row {number}: it has {len(row)} parts, and a position has {width}")
 
 

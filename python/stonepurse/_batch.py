@@ -61,4 +61,4 @@ class Batch(Tabular):
         return Batch(self.game, self.parts[chosen], self.values[chosen], self.move_values[chosen])
 
     def __repr__(self) -> str:
-        return f"<Batch of {len(self):,} positions of {self.game!r}>"
+        return f"<Batch of {self.game!r}, of length {len(self):,}>"

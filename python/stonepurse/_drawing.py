@@ -49,16 +49,21 @@ def purses(position: Position, commons: int) -> str:
 def kalah(position: Position, pits: int) -> str:
     """Draw Green's pits above Red's, so that seeds go round against the clock."""
     parts = _parts(position)
+    top = _LINE / _HOLE
     shapes = [
-        _hole(0, 0.5, parts["store_green"], "green"),
-        _label(0, 1.5, "Green"),
-        _hole(pits + 1, 0.5, parts["store_red"], "red"),
-        _label(pits + 1, 1.5, "Red"),
+        _hole(0, top + 0.5, parts["store_green"], "green"),
+        _label(0, top + 1.5, "Green"),
+        _hole(pits + 1, top + 0.5, parts["store_red"], "red"),
+        _label(pits + 1, top + 1.5, "Red"),
     ]
     for number in range(1, pits + 1):
-        shapes.append(_hole(pits + 1 - number, 0, parts[f"pit{number}_green"], "green"))
-        shapes.append(_hole(number, 1, parts[f"pit{number}_red"], "red"))
-    return _picture(position, shapes, _HOLE * (pits + 2), 2 * _HOLE)
+        shapes += [
+            _label(pits + 1 - number, 0, str(number)),
+            _hole(pits + 1 - number, top, parts[f"pit{number}_green"], "green"),
+            _hole(number, top + 1, parts[f"pit{number}_red"], "red"),
+            _label(number, top + 2, str(number)),
+        ]
+    return _picture(position, shapes, _HOLE * (pits + 2), 2 * (_HOLE + _LINE))
 
 
 def _parts(position: Position) -> dict[str, int]:
@@ -91,11 +96,10 @@ def _label(column: int, row: float, text: str) -> str:
 def _picture(
     position: Position, shapes: list[str], width: int, height: int, notes: Sequence[str] = ()
 ) -> str:
-    """Put a board above its notes, its remark and the turn."""
+    """Put a board above its notes, and then the turn or how the game has ended."""
     width = max(width, _LEAST_WIDTH)
-    is_over = position.result is not None
-    turn = "The game is over." if is_over else f"{position.to_move.title()} moves."
-    lines = [*notes, *textwrap.wrap(f"{turn} {position.remark or ''}", width // _LETTER)]
+    turn = f"{position.to_move.title()} moves. {position.remark or ''}"
+    lines = [*notes, *textwrap.wrap(position._facts.ending or turn, width // _LETTER)]
     captions = [_text(0, height + _LINE * at, line, "start") for at, line in enumerate(lines, 1)]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width + 2 * _MARGIN}" '

@@ -1,7 +1,7 @@
 """The rows and columns of a table or an export."""
 
 from collections.abc import Iterable
-from typing import Literal, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack, get_args
 
 from . import _arguments, _native
 from ._errors import RequestError
@@ -29,6 +29,7 @@ def native_filter(**given: Unpack[Filter]) -> _native.Filter:
         raise RequestError("within= has both stages, so it takes no stage=")
     layer = given.get("layer")
     outcome = given.get("outcome")
+    outcomes = get_args(Outcome)
     sample = given.get("sample")
     columns = given.get("columns")
     if isinstance(columns, str):
@@ -36,7 +37,7 @@ def native_filter(**given: Unpack[Filter]) -> _native.Filter:
     return _native.Filter(
         stage_one=_arguments.one_of("stage", given.get("stage", "two"), "one", "two") == "one",
         layer=None if layer is None else str(layer),
-        outcome=outcome and _arguments.one_of("outcome", outcome, "win", "draw", "loss"),
+        outcome=None if outcome is None else _arguments.one_of("outcome", outcome, *outcomes),
         reachable=given.get("reachable", False),
         sample=None if sample is None else _arguments.whole("sample", sample),
         seed=_arguments.whole("seed", given.get("seed", 0)),

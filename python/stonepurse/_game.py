@@ -184,7 +184,13 @@ class Game(ABC):
         return position
 
     def _or_start(self, position: str | None) -> str:
-        return self._native.start() if position is None else position
+        if isinstance(position, str):
+            return position
+        if position is None:
+            return self._native.start()
+        raise TypeError(
+            f"a position is its text, not {position!r}; game.positions(parts) gives those of rows"
+        )
 
     def _decode(self, json: bytes, kind: type[T]) -> T:
         return msgspec.json.decode(json, type=kind, dec_hook=self._read_position)

@@ -7,6 +7,7 @@ import msgspec
 
 from . import _arguments, _drawing, _native
 from ._arguments import Size, StrPath
+from ._errors import TableError
 from ._game import Game
 from ._position import Position
 from ._solution import Solution
@@ -102,6 +103,9 @@ class Purses(Game):
 class Kalah(Game):
     """Kalah. A position has all the seeds of the start, in the pits or in the stores.
 
+    A move is the text of a pit, such as "1". As in every game, a number is an index in `actions`,
+    so 0 is that same move.
+
     Args:
         pits: The pits on each side.
         seeds: The seeds in each pit.
@@ -134,3 +138,11 @@ def open(path: StrPath, *, threads: int | None = None, memory: Size | None = Non
     values = _native.open(path, _arguments.settings(threads, memory))
     heading = msgspec.json.decode(values.heading(), type=Heading)
     return Solution(_BY_NAME[heading.game](**heading.rules), values)
+
+
+def reopen(path: StrPath, game: Game, up_to: int | None) -> Solution:
+    """Open the table of a pickled solution, unless another has taken its name."""
+    solution = open(path)
+    if (solution.game, solution.up_to) != (game, up_to):
+        raise TableError(f"{path} has been replaced since it was pickled; it is now {solution!r}")
+    return solution

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Literal, NoReturn, SupportsIndex, TypeAlias
 
 import msgspec
 
@@ -32,6 +32,7 @@ class _Facts(Record):
     result: float | None
     score: Score
     remark: str | None
+    ending: str | None
 
 
 class Position(str):
@@ -43,6 +44,13 @@ class Position(str):
     __slots__ = ("__dict__", "game")
 
     game: Game
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            if name == "game":
+                raise TypeError("this position knows no game; make it with game.position(text)")
+            raise AttributeError(f"a Position has no attribute {name!r}", name=name, obj=self)
 
     @cached_property
     def _facts(self) -> _Facts:

@@ -52,4 +52,5 @@ class Rows(Tabular, Generic[R]):
         most = 10
         lines = [f"  {record!r},\n" for record in self._records[:most]]
         more = f"  ... {len(self) - most:,} more\n" if len(self) > most else ""
-        return f"{type(self).__name__}([\n{''.join(lines)}{more}])"
+        inside = f"\n{''.join(lines)}{more}" if lines else ""
+        return f"{type(self).__name__}([{inside}])"

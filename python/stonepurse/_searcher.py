@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING, Self
 
 from . import _arguments, _native
@@ -42,6 +43,8 @@ class Searcher:
         threads: int | None = None,
         memory: Size | None = None,
     ) -> None:
+        if not isinstance(table, bool | str | os.PathLike):
+            raise TypeError(f"table= takes a path, True or False, not {table!r}")
         self.game = game
         self._native = _native.Searcher(
             game._native,

@@ -82,7 +82,11 @@ class Solution:
     def values(
         self, positions: Positions, *, progress: ShowProgress = False
     ) -> NDArray[np.float32]:
-        """Return the value of each of some texts, or of each row of an array of parts."""
+        """Return the value of each of some texts, or of each row of an array of parts.
+
+        A table or a data frame is read by the names of its columns: all of ``game.part_names``, or
+        else "parts" or "position".
+        """
         with listening(progress) as listener:
             return self._native.values(parts_of(self.game._native, positions), listener)
 
@@ -214,8 +218,18 @@ class Solution:
 
         Args:
             progress: True, or a function that takes a `Progress`.
-            **filter: ``layer``, ``outcome``, ``sample``, ``seed``, ``reachable``, ``stage``,
-                ``within``, ``columns`` and ``moves``, as the flags of ``stonepurse export``.
+            **filter: Any of these keywords.
+
+        Keyword Args:
+            layer: Only one tier: the living stones, such as "30:28", or the coins or seeds in play.
+            outcome: Only "win", "draw" or "loss".
+            sample: Only so many rows, at random.
+            seed: It chooses those.
+            reachable: Only what play can reach, in either colour and with any bank.
+            stage: With "one", the purse game's placements in place of stage two.
+            within: An opening book: all that play reaches in so many plies, with any turn and flag.
+            columns: Only these, in this order. "plies" is one too.
+            moves: Add a column for the value of each move of the variant.
         """
         from . import _arrow
 
@@ -249,8 +263,10 @@ class Solution:
         return f"<Solution of {self.game!r}{limit}: {self.positions:,} positions>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from ._games import open
+        from ._games import reopen
 
         if self.path is None:
-            raise TypeError("a solution in memory cannot be pickled; save it, and open the file")
-        return open, (self.path,)
+            raise TypeError(
+                "a solution in memory cannot be pickled; use stonepurse.open on its saved table"
+            )
+        return reopen, (self.path, self.game, self.up_to)

@@ -1,13 +1,16 @@
 """Solving many variants."""
 
+import math
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, product
+from numbers import Real
+from typing import Any
 
 import msgspec
 
 from . import _arguments, _native
 from ._arguments import Chances, Size
-from ._errors import RulesError
+from ._errors import RequestError, RulesError
 from ._game import Game
 from ._progress import ShowProgress, listening
 from ._rows import Rows
@@ -58,9 +61,9 @@ def sweep(
         threads: The default is all.
         memory: Bytes, or a size such as "8G". The default is what is free.
         progress: True, or a function that takes a `Progress`.
-        **options: For each, a value, a list or a ``range``, which skips odd numbers of coins.
-            ``piles`` takes a tuple or a list of them. Each pile can be a ``range``, and orders of
-            the same piles then count once.
+        **options: For each, a value, a list or a ``range``. One without a step skips odd numbers
+            of coins. ``piles`` takes a tuple or a list of them. Each pile can be a ``range``, and
+            orders of the same piles then count once.
     """
     if isinstance(game, type) and issubclass(game, Game):
         game = game.name
@@ -71,6 +74,7 @@ def sweep(
     flags = [
         (_arguments.flag(keyword), text)
         for keyword, values in options.items()
+        if values is not None
         for text in _texts(keyword, values)
     ]
     simulation = _arguments.simulation(games, error, seed)
@@ -96,15 +100,30 @@ def _item(value: object) -> str:
     return str(value)
 
 
+def _listed(keyword: str, values: Any) -> list[Any]:
+    if items := list(islice(values, _TOO_MANY)):
+        return items
+    raise RulesError(f"{keyword}= is empty; give it at least one value")
+
+
 def _texts(keyword: str, values: object) -> list[str]:
     """Return a text for each time that the command line would have the flag."""
-    if values is None:
-        return []
-    if _is_one(values) or not isinstance(values, Iterable):
+    if _is_one(values):
         return [_item(values)]
-    items = list(islice(values, _TOO_MANY))
-    if not items:
-        raise RulesError(f"{keyword}= is empty; give it at least one value")
-    if all(_is_one(item) and not isinstance(item, str) for item in items):
-        items = [items]
-    return [_item(item) if _is_one(item) else ",".join(map(_item, item)) for item in items]
+    items = _listed(keyword, values)
+    if keyword == "piles" and all(isinstance(item, range | Real) for item in items):
+        return _pile_texts(items)
+    return [text for item in items for text in _texts(keyword, item)]
+
+
+def _pile_texts(piles: list[Any]) -> list[str]:
+    if all(map(_is_one, piles)):
+        return [",".join(map(_item, piles))]
+    # The library's ranges have no steps.
+    norms = [_listed("piles", pile) if isinstance(pile, range) else [pile] for pile in piles]
+    if math.prod(map(len, norms)) >= _TOO_MANY:
+        raise RequestError(f"a sweep takes at most {_TOO_MANY - 1} variants; narrow piles=")
+    texts: dict[tuple[int, ...], str] = {}
+    for chosen in product(*norms):
+        texts.setdefault(tuple(sorted(chosen)), _arguments.option_text(chosen))
+    return list(texts.values())

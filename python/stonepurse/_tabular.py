@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 
 class Tabular(ABC):
-    """An Arrow stream, as ``pandas.DataFrame.from_arrow``, Polars and DuckDB take it."""
+    """An Arrow stream, as Polars and DuckDB take it."""
 
     @abstractmethod
     def to_arrow(self) -> pa.Table:
         """Return it as a table."""
+
+    def to_pandas(self) -> Any:
+        """Return it as a pandas frame, which shares the columns of numbers that have no gaps."""
+        return self.to_arrow().to_pandas(split_blocks=True)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.to_arrow().__arrow_c_stream__(requested_schema)

@@ -51,6 +51,7 @@ def test_a_batch_and_a_table_are_taken_without_a_copy(small):
     table = pa.table(batch)
     assert table["parts"].chunk(0).values.buffers()[1].address == address(batch.parts)
     assert table["move_values"].chunk(0).values.buffers()[1].address == address(batch.move_values)
+    assert address(batch.to_pandas()["value"].to_numpy()) == address(batch.values)
     assert address(pl.DataFrame(batch)["value"].to_numpy()) == address(batch.values)
 
     table = small.table()
@@ -70,9 +71,27 @@ def test_pandas_polars_and_duckdb_take_every_table(small):
     ):
         values = [row.value for row in rows]
         assert len(values) > 1
-        assert pd.DataFrame.from_arrow(rows)["value"].tolist() == values
+        assert rows.to_pandas()["value"].tolist() == values
         assert pl.DataFrame(rows)["value"].to_list() == values
         assert [value for (value,) in duckdb.sql("select value from rows").fetchall()] == values
+
+
+def test_tables_are_read_by_the_names_of_their_columns(game, solution):
+    batch = solution.sample(50)
+    backwards = pd.DataFrame(batch.parts, columns=game.part_names).iloc[:, ::-1]
+    unnamed = pd.DataFrame(batch.parts)
+    for given in (
+        batch,
+        batch.to_arrow(),
+        batch.to_pandas(),
+        pl.DataFrame(batch),
+        backwards,
+        unnamed,
+    ):
+        assert solution.values(given).tolist() == batch.values.tolist()
+    table = solution.table(sample=50)
+    for given in table, table.to_pandas(), pl.DataFrame(table), table["position"]:
+        assert solution.values(given).tolist() == table["value"].to_pylist()
 
 
 def test_rows_have_their_types_even_where_all_are_empty(small):

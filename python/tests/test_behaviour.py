@@ -115,10 +115,22 @@ def test_pickles(game, solution):
     assert copied(solution.probe()).position.moves == game.start.moves
     assert copied(solution.sample(5)).positions == solution.sample(5).positions
     assert str(copied(sp.RulesError("why"))) == "why"
-    with pytest.raises(TypeError, match="save it"):
+    with pytest.raises(TypeError, match="its saved table"):
         copied(solution)
     solution.save("table.spt")
     assert copied(sp.open("table.spt")).probe() == solution.probe()
+
+
+def test_a_pickle_does_not_open_another_table_of_its_name():
+    sp.Kalah(2, 2).solve(save="table.spt")
+    pickled = pickle.dumps(sp.open("table.spt"))
+    sp.Kalah(2, 2, empty_capture="no").solve(save="table.spt")
+    with pytest.raises(sp.TableError, match="has been replaced"):
+        pickle.loads(pickled)
+
+
+def test_a_finished_position_draws_its_winner():
+    assert "Red wins" in sp.Kalah(3, 2).position("4,0,0/4/0,0,0/4/g")._repr_svg_()
 
 
 def test_a_position_draws_itself(solution):

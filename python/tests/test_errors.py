@@ -1,10 +1,12 @@
 """Bad input raises an exception that names the cause, in Python's words."""
 
 import itertools
+import os
 import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import solved
 
@@ -75,6 +77,16 @@ CASES = [
     (sp.RequestError, "shape (10,); it must be (n, 10)", lambda: stones().values(START)),
     (sp.RequestError, "shape (2, 8)", lambda: stones().values(np.zeros((2, 8), dtype=int))),
     (sp.RequestError, "row 1: it has 2 parts", lambda: stones().values([START, [1, 2]])),
+    (sp.RequestError, "row 1: it has 3 parts", lambda: stones().values([START, np.arange(3)])),
+    (TypeError, "row 1: '1+1+1' is a text", lambda: stones().values([START, "1+1+1"])),
+    (TypeError, "a list of positions", lambda: stones().values(np.array(3))),
+    (sp.RequestError, "lacks pile1_red, ", lambda: stones().values(pd.DataFrame({"turn": [0]}))),
+    (TypeError, "game.positions(parts)", lambda: stones().probe(np.array(START))),
+    (TypeError, "game.position(text)", lambda: sp.Position("1+1+1").moves),
+    (TypeError, "table= takes a path", lambda: HUGE.search(table=None)),
+    (sp.RequestError, "outcome= cannot be ''", lambda: stones().table(outcome="")),
+    (sp.RulesError, "it takes whole numbers", lambda: sp.Stones((5.0, 10))),
+    (sp.RequestError, "narrow piles=", lambda: sp.sweep(sp.Stones, piles=[range(2, 99, 2)] * 4)),
     (sp.PositionError, "row 1: ", lambda: stones().values(["1+1+1", "?"])),
     (sp.PositionError, "row 1: 4294967296 is out of range",
      lambda: stones().values([START, [2**32, *START[1:]]])),
@@ -125,6 +137,20 @@ def test_a_table_that_is_damaged_anywhere_is_refused(small):
         Path("damaged.spt").write_bytes(damaged)
         with pytest.raises(sp.TableError, match=r"damaged\.spt"):
             sp.open("damaged.spt").sample(small.positions)
+
+
+def test_a_table_that_is_cut_while_it_is_open_is_refused(small):
+    small.save("cut.spt")
+    table = sp.open("cut.spt")
+    os.truncate("cut.spt", 1000)
+    with pytest.raises(sp.TableError, match="damaged"):
+        table.sample(1000)
+
+
+def test_too_little_memory_to_verify_names_no_flag():
+    sp.Stones((4, 8, 12)).solve(save="table.spt")
+    with pytest.raises(sp.TooLargeError, match=r"allow more$"):
+        sp.open("table.spt", memory="1M").verify()
 
 
 def test_an_export_does_not_replace_its_table(small):

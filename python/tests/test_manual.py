@@ -34,6 +34,6 @@ def test_the_example():
     script = ROOT / "python" / "examples" / "first_move.py"
     out = subprocess.check_output([sys.executable, script, "chart.png"], encoding="utf-8")
     assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
-    assert "of 45 variants" in out
+    assert "of 90 variants" in out
     at_random, greedy = map(float, re.findall(r"ends (\S+) ±", out))
     assert at_random > greedy > 0

@@ -141,6 +141,10 @@ def test_puzzles(game, solution):
         ({"piles": (2, 3), "games": 50}, "stones --piles 2,3 --games 50"),
         ({"piles": (range(2, 5), range(2, 5))}, "stones --piles 2..4,2..4"),
         ({"piles": [(2, 3), [4, 2]], "error": 0.5}, "stones --piles 2,3 --piles 4,2 --error 0.5"),
+        (
+            {"piles": (range(2, 5, 2), range(2, 5, 2), 3)},
+            "stones --piles 2,2,3 --piles 2,4,3 --piles 4,4,3",
+        ),
         ({"pits": iter([1, 2]), "empty_capture": "no"}, "kalah --pits 1,2 --empty-capture no"),
     ],
 )
