@@ -8,6 +8,7 @@ mod game;
 mod pools;
 mod records;
 mod searcher;
+mod simulation;
 mod sweep;
 mod trial;
 mod values;
@@ -31,7 +32,9 @@ mod _native {
     #[pymodule_export]
     use crate::searcher::Searcher;
     #[pymodule_export]
-    use crate::sweep::{Games, sweep};
+    use crate::simulation::Games;
+    #[pymodule_export]
+    use crate::sweep::sweep;
     #[pymodule_export]
     use crate::trial::Trial;
     #[pymodule_export]

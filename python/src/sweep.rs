@@ -1,32 +1,13 @@
-//! Sweeps, and the games that they and simulations play.
+//! Sweeps.
 
 use pyo3::prelude::*;
-use stonepurse::app::{Registry, SimulationSettings, Sweep};
+use stonepurse::app::{Registry, Sweep};
 
 use crate::errors::Result;
 use crate::game::{Options, borrowed};
 use crate::records::{Json, json};
+use crate::simulation::Games;
 use crate::work::{Listener, Settings};
-
-#[pyclass(frozen, from_py_object, module = "stonepurse._native")]
-#[derive(Clone, Copy)]
-pub struct Games(pub SimulationSettings);
-
-#[pymethods]
-impl Games {
-    /// What is `None` has the library's default.
-    #[new]
-    fn new(games: Option<u64>, error: Option<(f64, f64)>, seed: Option<u64>) -> Self {
-        let mut settings = SimulationSettings::default();
-        settings.games = games.unwrap_or(settings.games);
-        settings.seed = seed.unwrap_or(settings.seed);
-        if let Some((red, green)) = error {
-            settings.red_errs = red;
-            settings.green_errs = green;
-        }
-        Self(settings)
-    }
-}
 
 /// The rows, and their chart.
 #[pyfunction]

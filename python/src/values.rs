@@ -14,7 +14,7 @@ use crate::arrays::{Column, Matrix, Parts, Vector, cells, column, matrix};
 use crate::errors::{Result, about_a_move, warn};
 use crate::filter::Filter;
 use crate::records::{Json, json, report_json};
-use crate::sweep::Games;
+use crate::simulation::Games;
 use crate::work::{Listener, Settings};
 
 pub enum Source {
