@@ -9,7 +9,7 @@ from pathlib import Path
 import stonepurse as sp
 
 ROWS = 1_000_000
-PROBES = 100_000
+PROBES = 40_000
 RUNS = 5
 
 
