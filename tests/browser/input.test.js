@@ -3,17 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, assertInWindow, click, count, open, picture, played, position, press, settled, slow, tap, text, texts } from "./support.js";
+import { PHONE, assertInWindow, click, count, holding, open, picture, played, position, press, settled, tap, text, texts } from "./support.js";
 
 const SMALL = "game=stones&piles=3,4,5";
 const LIFTING = "game=purses&position=4/3,0,1/4/r";
 
 test("clicks during a request wait for their turn", async () => {
   const page = await open("game=purses&purses=12&coins=8");
-  await slow(page, "match", 150);
-  for (const purse of [1, 2, 3, 3, 12, 12, 10, 1]) await page.click(`#place-${purse}`);
-  assert.match(await text(page, "#prompt"), /\d clicks? waiting/);
-  await settled(page);
+  await holding(page, "match", async () => {
+    for (const purse of [1, 2, 3, 3, 12, 12, 10, 1]) await page.click(`#place-${purse}`);
+    assert.match(await text(page, "#prompt"), /7 clicks waiting/);
+  });
   assert.equal(await position(page), "0/2,1,2,0,0,0,0,0,0,1,0,2/0/-");
 });
 
@@ -26,9 +26,9 @@ test("keys that are typed ahead make the user's next moves, and not the engine's
 
 test("a move from a list that is out of date is not played", async () => {
   const page = await open(SMALL);
-  await slow(page, "match", 400);
-  await page.click('#moves [value="0+2+2"]');
-  await click(page, '#moves [value="1+1+1"]');
+  await holding(page, "match", async () => {
+    for (const move of ["0+2+2", "1+1+1"]) await page.click(`#moves [value="${move}"]`);
+  });
   assert.match(await text(page, "#error"), /has changed, so 1\+1\+1 was not played/);
   assert.equal((await played(page)).length, 1);
 });
@@ -150,8 +150,9 @@ test("a spare Enter plays nothing, and Enter plays what the board shows", async 
 
 test("carries can be typed ahead too", async () => {
   const page = await open("game=purses&purses=5&position=0/1,1,8,1,1/0/g");
-  await slow(page, "match", 300);
-  await press(page, "2", "Enter", "Enter", "4", "Enter", "Enter");
+  await holding(page, "match", async () => {
+    for (const key of ["2", "Enter", "Enter", "4", "Enter", "Enter"]) await page.keyboard.press(key);
+  });
   assert.deepEqual(await played(page), ["1. Green c2l", "2. Red c4l"]);
 });
 

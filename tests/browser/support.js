@@ -96,8 +96,15 @@ export const hurry = (page) =>
     globalThis.setTimeout = (work) => wait(work);
   });
 
-/** Holds each request of a route up. */
-export const slow = (page, route, ms) => page.route(`**/api/${route}?*`, (request) => setTimeout(() => request.continue().catch(() => {}), ms));
+/** Holds the requests of a route up until `work` is done, and then waits for the page. */
+export async function holding(page, route, work) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**/api/${route}?*`, (request) => released.then(() => request.continue()).catch(() => {}));
+  await work();
+  release();
+  await settled(page);
+}
 
 export async function assertInWindow(page, selector) {
   const { x, y, width, height } = await page.locator(selector).boundingBox();
