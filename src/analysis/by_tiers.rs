@@ -76,9 +76,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         let plan = self.values.plan();
         let mut tiers = Tiers::default();
         for (number, position) in positions.iter().enumerate() {
-            if let Some(tier) = plan.tier_of(position) {
-                let rank = plan.space().rank(position).map_or(0, |place| place.rank);
-                tiers.add(Place { tier, rank }, number);
+            if let Some(place) = plan.place_of(position) {
+                tiers.add(place, number);
             }
         }
         tiers.in_order(plan)
