@@ -11,7 +11,7 @@ use super::schedule::Scheduler;
 use super::solved_again::SolvedAgain;
 use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
 use crate::error::{Error, Result};
-use crate::model::{Place, Space, Value};
+use crate::model::{Space, Value};
 use crate::runtime::crew::Crew;
 use crate::runtime::threads::{self, Sharing};
 use crate::runtime::{Control, Event};
@@ -152,7 +152,7 @@ impl<G: Solvable> Solved<G> {
     }
 
     pub(super) fn is_at_hand(&self, tier: usize) -> bool {
-        self.again.as_ref().is_none_or(|again| again.get(Place { tier, rank: 0 }).is_some())
+        self.again.as_ref().is_none_or(|again| again.has(tier))
     }
 
     /// What is still to come at each position whose tier has been solved again and is here. It is

@@ -57,6 +57,13 @@ impl SolvedAgain {
         *self.free_lanes.lock() > 0
     }
 
+    pub(super) fn has(&self, tier: usize) -> bool {
+        match self.all.get(tier) {
+            Some(values) => values.get().is_some(),
+            None => matches!(*self.last.read(), Some((last, _)) if last == tier),
+        }
+    }
+
     /// What is still to come at a place, if its tier is here.
     #[inline(always)]
     pub(super) fn get(&self, place: Place) -> Option<Value> {
