@@ -122,7 +122,7 @@ pub enum Work {
     Spillable { memory: u64, disk: u64 },
     /// It is refused at the first need that does not fit, and may have had more.
     Analysis,
-    /// An analysis, of a table that has checksums too.
+    /// The `verify` command, which can check less.
     Verify,
 }
 
@@ -163,6 +163,7 @@ impl Error {
     }
 
     /// If this is about memory, it then names the cure for that work.
+    #[cfg(feature = "cli")]
     pub(crate) fn during(mut self, doing: Work) -> Self {
         if let Self::TooLarge { work, .. } = &mut self {
             *work = doing;

@@ -86,7 +86,6 @@ def _keyword(found: re.Match[str]) -> str:
 
 def in_pythons_words(message: str) -> str:
     """Return a message of the library with keywords in place of flags."""
-    message = message.replace(", or check only the checksums with --quick", "")
     return _QUOTED_OR_FLAG.sub(_keyword, message)
 
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::rules::Games;
 use super::terminal::Terminal;
 use crate::app::Heading;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::store::table::TableInfo;
 use crate::text::{bytes, count};
 
@@ -89,7 +89,7 @@ impl Verify {
             Some(Err(Error::WrongValue(cause))) => {
                 return Err(Error::BadTable { path: self.file.clone(), cause });
             }
-            checked => checked.transpose()?,
+            checked => checked.transpose().map_err(|error| error.during(Work::Verify))?,
         };
         let file = &self.file.display().to_string();
         terminal.show(&Verified { file, ok: true, values_checked }, || {
