@@ -127,9 +127,7 @@ impl<'a, G: Game> Prover<'a, G> {
         }
         let untried = &mut self.nodes[at..frame.examined];
         let best = foremost(untried);
-        // The first move tried most often settles the question, so all threads help with it. But they
-        // cannot help each other among open positions, whose answers each keeps to itself.
-        let may_defer = has_company && (frame.has_searched || frame.open.is_some());
+        let may_defer = has_company && frame.together == 0;
         let node = &mut untried[best];
         if may_defer
             && node.priority != DEFERRED
@@ -142,7 +140,7 @@ impl<'a, G: Game> Prover<'a, G> {
             untried.swap(0, best);
         }
         frame.next += 1;
-        frame.has_searched = true;
+        frame.together = frame.together.saturating_sub(1);
         let depth = frame.depth - u32::from(frame.depth != TO_THE_END);
         let is_large = frame.visited_before + LARGE <= self.visited;
         let entry = self.entry_of(at);
@@ -213,7 +211,8 @@ impl<'a, G: Game> Prover<'a, G> {
             depth,
             answer: Answer::proof(-i32::MAX),
             best: 0,
-            has_searched: false,
+            // Threads cannot help each other among open positions, whose answers each keeps to itself.
+            together: if open.is_some() { 0 } else { node.hopeful_moves() },
             open,
             visited_before,
         }

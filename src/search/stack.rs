@@ -33,6 +33,17 @@ impl<P> Node<P> {
         self.standing >= self.need
     }
 
+    /// How many moves are searched before it is likely that none is good enough. Until then a thread
+    /// that took another move would mostly waste its work.
+    #[inline]
+    pub(super) fn hopeful_moves(&self) -> u8 {
+        match self.standing.saturating_sub(self.need) {
+            1.. => 2,
+            -1..=0 => 1,
+            _ => 0,
+        }
+    }
+
     /// The bound that endless play from here gives.
     pub(super) fn endless_bound(&self) -> i32 {
         if self.is_content() { self.need } else { self.need - 1 }
@@ -79,8 +90,8 @@ pub(super) struct Frame {
     pub answer: Answer,
     /// That move's number.
     pub best: u32,
-    /// Whether it has tried a successor that examining did not settle.
-    pub has_searched: bool,
+    /// How many more successors all threads search together, before they take different ones.
+    pub together: u8,
     /// Its place among the open positions, if it can lie on a cycle.
     pub open: Option<u32>,
     pub visited_before: u64,
