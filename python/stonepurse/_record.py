@@ -9,12 +9,20 @@ T = TypeVar("T")
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def record(cls: type[T]) -> type[T]:
     """Make a class of fields immutable. A field with a default is a key that may be left out."""
+    return dataclasses.dataclass(frozen=True, kw_only=True)(cls)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def slotted_record(cls: type[T]) -> type[T]:
+    """Do the same for a record that comes in numbers, and is no base of another."""
     return dataclasses.dataclass(frozen=True, kw_only=True, slots=True)(cls)
 
 
 @record
 class Record:
     """A result, with the keys of the command line's JSON as attributes."""
+
+    __slots__ = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Return it as the command line's ``--json`` has it."""

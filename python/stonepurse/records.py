@@ -3,7 +3,7 @@
 from typing import Any, Literal, TypeAlias
 
 from ._position import Position, Score, Side
-from ._record import Record, record
+from ._record import Record, record, slotted_record
 
 Outcome: TypeAlias = Literal["win", "draw", "loss"]
 
@@ -16,7 +16,7 @@ class Heading(Record):
     rules: dict[str, Any]
 
 
-@record
+@slotted_record
 class Move(Record):
     """A legal move, with what it is worth to the side that makes it."""
 
