@@ -122,8 +122,10 @@ pub enum Work {
     Spillable { memory: u64, disk: u64 },
     /// It is refused at the first need that does not fit, and may have had more.
     Analysis,
-    /// The `verify` command, which can check less.
+    /// An analysis that has no smaller form.
     Verify,
+    /// The `verify` command, which has one.
+    VerifyCommand,
 }
 
 /// What limits the memory. It completes "2 GiB is …".
@@ -163,7 +165,6 @@ impl Error {
     }
 
     /// If this is about memory, it then names the cure for that work.
-    #[cfg(feature = "cli")]
     pub(crate) fn during(mut self, doing: Work) -> Self {
         if let Self::TooLarge { work, .. } = &mut self {
             *work = doing;
@@ -204,7 +205,7 @@ fn shortage(positions: f64, needed: f64, allowed: Option<u64>, limit: Limit, wor
     let about = match work {
         _ if allowed.as_ref() == Some(&needed) => "just over",
         Work::Solve | Work::Spillable { .. } => "about",
-        Work::Analysis | Work::Verify => "at least",
+        Work::Analysis | Work::Verify | Work::VerifyCommand => "at least",
     };
     let allowance = match allowed {
         Some(allowed) => format!("and {allowed} is {limit}"),
@@ -219,7 +220,8 @@ fn shortage(positions: f64, needed: f64, allowed: Option<u64>, limit: Limit, wor
             bytes(disk as f64)
         ),
         Work::Analysis => "allow more, or ask for less",
-        Work::Verify => "allow more, or check only the checksums with --quick",
+        Work::Verify => "allow more",
+        Work::VerifyCommand => "allow more, or check only the checksums with --quick",
     };
     format!("{} positions need {about} {needed} of memory, {allowance}; {cure}", amount(positions))
 }

@@ -89,7 +89,7 @@ impl Verify {
             Some(Err(Error::WrongValue(cause))) => {
                 return Err(Error::BadTable { path: self.file.clone(), cause });
             }
-            checked => checked.transpose().map_err(|error| error.during(Work::Verify))?,
+            checked => checked.transpose().map_err(|error| error.during(Work::VerifyCommand))?,
         };
         let file = &self.file.display().to_string();
         terminal.show(&Verified { file, ok: true, values_checked }, || {

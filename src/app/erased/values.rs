@@ -19,7 +19,7 @@ use crate::app::any_arrays::ValueArrays;
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
 use crate::app::record::{AnyReport, Puzzle, Record, SimulationRecord};
 use crate::app::sealed::Sealed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::games::purses::StartRule;
 use crate::model::{Value, Values};
 use crate::runtime::Control;
@@ -175,7 +175,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn verify(&self, control: &Control) -> Result<u64> {
-        verify_all(&self.values, &self.spare(control))
+        verify_all(&self.values, &self.spare(control)).map_err(|error| error.during(Work::Verify))
     }
 
     fn check_sample(&self, count: u64, control: &Control) -> Result<u64> {
