@@ -16,6 +16,9 @@ mod work;
 
 use pyo3::prelude::*;
 
+#[cfg(panic = "abort")]
+compile_error!("a panic would end the interpreter; build with --profile python");
+
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
