@@ -17,7 +17,7 @@ use crate::runtime::cluster::Cluster;
 use crate::runtime::{Control, Event, threads};
 use crate::solve::{Solvable, SolveSettings, solve_with};
 
-/// [`solve`] for one game, with a variant's flags. A registry would compile every analysis too.
+/// [`solve`] for one game, and a variant's flags. A registry would compile every analysis too.
 type Case = (fn(&str, &SolveSettings, u64, &Control) -> Result<()>, &'static str);
 
 /// Each has tiers of several parts. The first has several bands, and the second wide cells.

@@ -1,7 +1,8 @@
 //! How threads share one tree, after ABDADA (Weill 1996).
 //!
 //! Every thread walks the same tree. Where a position proves large, a thread marks the move that it
-//! takes next as busy, and the others put that off until its siblings are done.
+//! takes next as busy, and the others put that off until its siblings are done. They stay together for
+//! the first moves of a side that is ahead, since one of those is likely to make the others needless.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
