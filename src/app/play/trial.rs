@@ -15,7 +15,6 @@ use crate::analysis::tally::Outcomes;
 use crate::app::any_game::AnyGame;
 use crate::app::any_values::AnyValues;
 use crate::error::{Error, Result};
-use crate::model::notation::tidy;
 use crate::model::{Side, Value};
 use crate::runtime::Control;
 use crate::text::quoted;
@@ -142,8 +141,7 @@ impl Trial {
             Error::IllegalMove(format!("the agent has played {} in {from}: {why}", quoted(step)))
         })?;
         let moves = self.values.moves(&from)?;
-        self.play.check_open()?;
-        self.play.make(&tidy(step), &to)?;
+        self.play.play(step)?;
         if let Some(made) = moves.iter().find(|legal| legal.to == to).filter(|_| moves.len() > 1) {
             let best = moves.iter().map(|legal| legal.value).fold(made.value, Value::max);
             let verdict = Verdict::of(best, made.value);
