@@ -8,41 +8,25 @@ use std::thread;
 
 use itertools::{Itertools, iproduct};
 
-use crate::analysis::verify::check_sample;
+use super::{AnyGame, Registry};
 use crate::error::{Error, Result};
-use crate::games::kalah::Kalah;
-use crate::games::purses::Purses;
-use crate::games::stones::Stones;
+use crate::model::options::split_flags;
 use crate::runtime::cluster::Cluster;
 use crate::runtime::{Control, Event, threads};
-use crate::solve::{Solvable, SolveSettings, solve_with};
-
-/// [`solve`] for one game, and a variant's flags. A registry would compile every analysis too.
-type Case = (fn(&str, &SolveSettings, u64, &Control) -> Result<()>, &'static str);
+use crate::solve::SolveSettings;
 
 /// Each has tiers of several parts. The first has several bands, and the second wide cells.
-const CASES: [Case; 6] = [
-    (solve::<Stones>, "--piles 3,4,5,13 --stones 10"),
-    (solve::<Stones>, "--piles 2,4 --stones 64 --capture immediate"),
-    (solve::<Purses>, "--purses 8 --coins 14"),
-    (solve::<Purses>, "--purses 7 --coins 12 --passing never --undo single --first-move carry"),
-    (solve::<Kalah>, "--pits 4 --seeds 2"),
-    (solve::<Kalah>, "--pits 3 --seeds 3 --empty-capture no"),
+const VARIANTS: [(&str, &str); 6] = [
+    ("stones", "--piles 3,4,5,13 --stones 10"),
+    ("stones", "--piles 2,4 --stones 64 --capture immediate"),
+    ("purses", "--purses 8 --coins 14"),
+    ("purses", "--purses 7 --coins 12 --passing never --undo single --first-move carry"),
+    ("kalah", "--pits 4 --seeds 2"),
+    ("kalah", "--pits 3 --seeds 3 --empty-capture no"),
 ];
 
-/// Solves within so much memory. In a cluster it checks the leader's look-ups.
-fn solve<G: Solvable>(
-    flags: &str,
-    settings: &SolveSettings,
-    memory: u64,
-    control: &Control,
-) -> Result<()> {
-    let solution = solve_with(&G::from_flags(flags)?, settings, &control.share(memory))?;
-    let Some(cluster) = &settings.cluster else { return Ok(()) };
-    if cluster.is_leader() {
-        assert!(check_sample(&solution, 300, &control.silent())? >= 300);
-    }
-    cluster.meet(control)
+fn game((name, flags): (&str, &str)) -> Arc<dyn AnyGame> {
+    Registry::standard().kind(name).unwrap().game(&split_flags(flags)).unwrap()
 }
 
 /// What the leader returns. A rank that fails ends the job.
@@ -66,9 +50,9 @@ fn job<T: Send>(
     telling.unwrap()
 }
 
-/// Saves a table in the least memory that is allowed.
+/// Saves a table in the least memory that is allowed, and checks the leader's look-ups.
 fn save(
-    (solve, flags): Case,
+    game: &dyn AnyGame,
     folder: &Path,
     ranks: usize,
     spills: bool,
@@ -83,32 +67,36 @@ fn save(
             cluster: Some(cluster.clone()),
             ..Default::default()
         };
-        let Err(Error::TooLarge { needed, .. }) = solve(flags, settings, 0, control) else {
+        let Err(Error::TooLarge { needed, .. }) = game.solve_with(settings, &control.share(0))
+        else {
             panic!("it takes some memory");
         };
-        solve(flags, settings, needed as u64, control)
+        let solution = game.solve_with(settings, &control.share(needed as u64))?;
+        if cluster.is_leader() {
+            assert!(solution.check_sample(300, &control.silent())? >= 300);
+        }
+        cluster.meet(control)
     })?;
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1, "only the table stays");
     Ok(fs::read(path).unwrap())
 }
 
-fn plain_table((solve, flags): Case) -> Vec<u8> {
+fn plain_table(game: &dyn AnyGame) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
-    let settings = &SolveSettings { save: Some(path.clone()), ..Default::default() };
-    let control = &Control::new();
-    solve(flags, settings, control.budget(), control).unwrap();
+    game.save(None, &path, &Control::new()).unwrap();
     fs::read(path).unwrap()
 }
 
 #[test]
 fn a_table_depends_neither_on_the_ranks_nor_on_a_spill() {
-    for case @ (_, flags) in CASES {
-        let right = plain_table(case);
+    for variant in VARIANTS {
+        let game = &*game(variant);
+        let right = plain_table(game);
         for (ranks, spills) in iproduct!([1, 2, 3, 5], [false, true]) {
             let folder = tempfile::tempdir().unwrap();
-            let table = save(case, folder.path(), ranks, spills, &Control::new()).unwrap();
-            assert!(table == right, "{flags} on {ranks} ranks, spilling: {spills}");
+            let table = save(game, folder.path(), ranks, spills, &Control::new()).unwrap();
+            assert!(table == right, "{variant:?} on {ranks} ranks, spilling: {spills}");
         }
     }
 }
@@ -116,7 +104,8 @@ fn a_table_depends_neither_on_the_ranks_nor_on_a_spill() {
 #[test]
 fn a_job_goes_on_with_any_number_of_ranks() {
     let mut rng = fastrand::Rng::with_seed(16);
-    for (case @ (_, flags), spills) in iproduct!(CASES, [false, true]) {
+    for (variant, spills) in iproduct!(VARIANTS, [false, true]) {
+        let game = &*game(variant);
         let folder = tempfile::tempdir().unwrap();
         let resumed = Arc::new(AtomicUsize::new(0));
         let table = (1..).find_map(|attempt| {
@@ -130,12 +119,12 @@ fn a_job_goes_on_with_any_number_of_ranks() {
                 }
                 _ => {}
             });
-            let saved = save(case, folder.path(), ranks, spills, &control);
+            let saved = save(game, folder.path(), ranks, spills, &control);
             saved.inspect_err(|error| assert!(matches!(error, Error::Cancelled), "{error}")).ok()
         });
         assert!(
-            table == Some(plain_table(case)) && resumed.load(Relaxed) > 0,
-            "{flags}, spilling: {spills}"
+            table == Some(plain_table(game)) && resumed.load(Relaxed) > 0,
+            "{variant:?}, spilling: {spills}"
         );
     }
 }
@@ -145,8 +134,7 @@ fn ranks_with_different_work_are_refused() {
     let control = &Control::new();
     let other_rules = job(2, control, |cluster| {
         let settings = SolveSettings { cluster: Some(cluster.clone()), ..Default::default() };
-        let (solve, flags) = CASES[cluster.rank];
-        solve(flags, &settings, control.budget(), control)
+        game(VARIANTS[cluster.rank]).solve_with(&settings, control).map(drop)
     });
     assert!(other_rules.unwrap_err().to_string().contains("does other work"));
 }
@@ -154,20 +142,20 @@ fn ranks_with_different_work_are_refused() {
 #[cfg(feature = "cli")]
 #[test]
 fn a_sweep_has_the_same_rows_on_any_number_of_ranks() {
-    use super::{Registry, SimulationSettings, Sweep};
-    use crate::model::options::split_flags;
+    use super::{SimulationSettings, Sweep};
 
-    let registry = Registry::default().with::<Purses>();
-    let purses = registry.kind("purses").unwrap();
+    let registry = Registry::standard();
     let sweep = || {
         let options = split_flags("--purses 1..5 --coins 2..10 --passing free,never");
-        Sweep::new(purses, &options)?.simulating(SimulationSettings::new(50, 0.1))
+        Sweep::new(registry.kind("purses")?, &options)?.simulating(SimulationSettings::new(50, 0.1))
     };
     let csv = |sweep: Sweep, control| sweep.csv(&sweep.run(control)?, super::Timing::Timeless);
     let control = &Control::new();
     let right = csv(sweep().unwrap(), control).unwrap();
-    let largest = purses.game(&split_flags("--purses 5 --coins 10")).unwrap();
-    let largest = largest.estimate(super::Scope::Whole, control).unwrap().bytes;
+    let largest = game(("purses", "--purses 5 --coins 10"))
+        .estimate(super::Scope::Whole, control)
+        .unwrap()
+        .bytes;
     for ranks in [1, 2, 5] {
         let rows = job(ranks, control, |cluster| match cluster.is_leader() {
             true => csv(sweep()?.leading(Some(cluster.clone())), control),

@@ -121,18 +121,13 @@ mod tests {
     /// Other starters give values on both sides of 0.
     #[test]
     fn it_is_the_value_of_plain_minimax() {
-        let starters = ["weaker", "stronger", "red", "green"];
+        let sizes =
+            "--purses 1..4 --coins 2..8 --starter weaker,stronger,red,green --passing free,never";
         let mut values = Vec::new();
-        for (purses, coins, starter, passing) in
-            itertools::iproduct!(1..=4, [2, 4, 6, 8], starters, ["free", "never"])
-        {
-            let flags = format!(
-                "--purses {purses} --coins {coins} --starter {starter} --passing {passing}"
-            );
-            let game = Purses::from_flags(&flags).unwrap();
+        for game in variants::<Purses>(&[sizes]).unwrap() {
             let solution = crate::solve(&game, &Control::new()).unwrap();
             let right = minimax(&solution, &game.start());
-            assert_eq!(value(&game, &Control::new()).unwrap(), right, "{flags}");
+            assert_eq!(value(&game, &Control::new()).unwrap(), right, "{}", game.flags());
             values.push(right);
         }
         assert!(values.iter().any(|&value| value != Value::ZERO));
