@@ -63,7 +63,9 @@ impl Trial {
                 return Ok(largest);
             };
             largest = Some(slowest);
-            if slowest.pace * work >= ENOUGH.as_secs_f64() || limit >= plan.highest_limit() {
+            // The smallest endgame is too unlike the rest to stop at, however slow the machine.
+            let is_enough = limit > 0 && slowest.pace * work >= ENOUGH.as_secs_f64();
+            if is_enough || limit >= plan.highest_limit() {
                 return Ok(largest);
             }
             limit = next_limit(plan, limit, GROWTH * work);

@@ -279,8 +279,7 @@ fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
     }
 }
 
-/// Quixo has 43 million values. A tier that was all on cycles would add twice as many bytes. A slow
-/// machine gets only through the first trial, which has the most cycles.
+/// Quixo has 43 million values. A tier that was all on cycles would add twice as many bytes.
 #[test]
 fn an_estimate_learns_from_its_trial_what_cycles_take() {
     let folder = tempfile::tempdir().unwrap();
@@ -289,6 +288,6 @@ fn an_estimate_learns_from_its_trial_what_cycles_take() {
         let record = run_within(example("quixo"), folder.path(), estimate, mebibytes).record();
         (record["fits"] == true, record["memory_bytes"].as_u64().unwrap() / 1_000_000)
     };
-    assert!(matches!(estimate(200), (true, 43..110)));
+    assert!(matches!(estimate(200), (true, 43..100)));
     assert!(matches!(estimate(100), (false, 130..)));
 }
