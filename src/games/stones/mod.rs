@@ -12,8 +12,6 @@ mod report;
 mod rules;
 mod space;
 
-use std::hash::{Hash, Hasher};
-
 pub use report::{ByReserve, Handicap, Longest, StoneReport};
 pub use rules::{Capture, Endless, LastLay, Rules, ShortHand};
 use rules::{MAX_PILES, MAX_STONES};
@@ -36,21 +34,13 @@ pub struct Stones {
 }
 
 /// The piles, the reserves and the turn, written like `2:0,0:3,1:1/27:26/r`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// Red's and Green's stones in each pile. Piles from `len` on are empty.
     pub(crate) piles: [[u8; 2]; MAX_PILES],
     pub(crate) reserves: BySide<u16>,
     pub(crate) len: u8,
     pub(crate) turn: Side,
-}
-
-/// The piles go in as one word, where a derived hash would take them one by one.
-impl Hash for Position {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.word(), self.reserves, self.turn).hash(state);
-    }
 }
 
 const LOW_BYTES: u128 = u128::MAX / 0x101;
