@@ -155,20 +155,13 @@ impl<'a, G: Game> Prober<'a, G> {
     }
 
     pub(crate) fn probe(&mut self, position: &G::Position) -> Result<Probe<G>> {
-        Ok(self.numbered_probe(position)?.0)
+        Ok(self.verdict(position)?.probe(self.values.game(), position))
     }
 
     pub(crate) fn verdict(&mut self, position: &G::Position) -> Result<Verdict> {
-        let (Probe { value, plies, moves, foremost }, numbers) = self.numbered_probe(position)?;
-        let moves = numbers.into_iter().zip(moves.iter().map(|choice| choice.value)).collect();
-        Ok(Verdict { value, plies, foremost: foremost as u32, moves })
-    }
-
-    /// With each move's number in the order of the rules.
-    fn numbered_probe(&mut self, position: &G::Position) -> Result<(Probe<G>, Vec<u32>)> {
         let Evaluation { value, choices } = self.evaluate(position)?;
         let haste = gain(self.values.game(), position, value).halves().signum();
-        let mut timed = Vec::with_capacity(choices.len());
+        let mut timed = Vec::new();
         for (number, choice) in (0..).zip(choices) {
             let plies = if haste != 0 && choice.value == value {
                 Some(self.distances.plies_by(position, &choice.to, value)?)
@@ -184,9 +177,12 @@ impl<'a, G: Game> Prober<'a, G> {
         let plies = timed.first().and_then(|&(.., plies)| plies);
         let foremost =
             timed.partition_point(|(_, choice, own)| choice.value == value && *own == plies);
-        let (numbers, moves) =
-            timed.into_iter().map(|(number, choice, _)| (number, choice)).unzip();
-        Ok((Probe { value, plies, moves, foremost }, numbers))
+        Ok(Verdict {
+            value,
+            plies,
+            foremost: foremost as u32,
+            moves: timed.iter().map(|(number, choice, _)| (*number, choice.value)).collect(),
+        })
     }
 
     /// The distance of a position, if it has one.
