@@ -156,7 +156,7 @@ impl Sweep {
         }
         let unnamed = || Axis { name: "", texts: vec![self.name.into()] };
         let across = varying.pop().or_else(|| fixed.into_iter().next()).unwrap_or_else(unnamed);
-        let title = format!("The value of the start for Red, in {}", self.name);
+        let title = format!("The value for Red at the start of {}", self.name);
         let values = across
             .texts
             .into_iter()
