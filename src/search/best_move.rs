@@ -1,6 +1,5 @@
 //! Finds a move that keeps a known value, and does not go round in a circle.
 
-use super::Bounds;
 use super::root::{RootSearch, Window};
 use crate::analysis::distance::{Distances, gain};
 use crate::error::{Error, Result};
@@ -29,8 +28,7 @@ pub(super) fn best_move<G: Game>(
     let moves = game.moves(position);
     let mut order = Vec::new();
     for (number, (_, next)) in moves.iter().enumerate() {
-        let bounds =
-            Bounds::of(&search.window(next)?).seen_by(game.to_move(position), game.to_move(next));
+        let bounds = search.bounds_of_move(position, next)?;
         let is_proved = window.proved_move == Some(number) || bounds.lower >= value;
         order.push((needs_distance(next), !is_proved, number));
     }

@@ -6,6 +6,7 @@ mod busy;
 mod checkpoint;
 mod endgames;
 mod growth;
+mod guess;
 mod null_window;
 mod open;
 mod prover;
@@ -23,6 +24,7 @@ pub use self::bounds::Bounds;
 use self::checkpoint::Checkpoint;
 use self::endgames::Endgames;
 use self::growth::Transpositions;
+use self::guess::guess;
 use self::root::{RootSearch, Window};
 pub(crate) use self::searched::Searched;
 use self::transpositions::Keys;
@@ -225,11 +227,15 @@ impl<'a, G: Game> Searcher<'a, G> {
             Err(error) => return Err(error),
         };
 
-        let step = |number: usize| moves.get(number).map(|(step, _)| step.clone());
+        let to_play = match best {
+            Some(_) => best,
+            None => guess(&search, position, &moves, &window)?,
+        };
+        let step = |number: usize| moves[number].0.clone();
         let mut found = Search {
             bounds: Bounds::of(&window),
-            best: best.and_then(step),
-            guess: step(best.unwrap_or(window.guessed_move)),
+            best: best.map(step),
+            guess: to_play.map(step),
             moves: Vec::new(),
             nodes: search.spent(),
             elapsed: search.began.elapsed(),

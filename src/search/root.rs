@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
+use super::Bounds;
 use super::busy::Busy;
 use super::endgames::Endgames;
 use super::growth::Transpositions;
@@ -39,8 +40,8 @@ pub(super) struct Window {
     depth: u32,
     /// For each bound, the most that its next test tries to gain.
     strides: [i32; 2],
-    /// The number of the move that looks best, and of one that is proved to earn `lower`.
-    pub guessed_move: usize,
+    /// The number of a move that looks like earning `guess`, and of one that is proved to earn `lower`.
+    guessed_move: Option<usize>,
     pub proved_move: Option<usize>,
 }
 
@@ -49,11 +50,15 @@ impl Window {
         self.lower == self.upper
     }
 
+    /// The number of a move that looks like earning more than is proved.
+    pub(super) fn promising_move(&self) -> Option<usize> {
+        self.guessed_move.filter(|_| self.guess > self.lower)
+    }
+
     fn learn(&mut self, need: i32, Verdict { answer, step }: Verdict) {
         if answer.bound >= need {
             self.lower = answer.bound;
             self.proved_move = Some(step);
-            self.guessed_move = step;
         } else {
             self.upper = answer.bound;
         }
@@ -123,9 +128,14 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             guess,
             depth: 0,
             strides: [i32::MAX; 2],
-            guessed_move: 0,
+            guessed_move: None,
             proved_move: None,
         })
+    }
+
+    /// The same of a move, for the side that makes it.
+    pub(super) fn bounds_of_move(&self, from: &G::Position, to: &G::Position) -> Result<Bounds> {
+        Ok(Bounds::of(&self.window(to)?).seen_by(self.game.to_move(from), self.game.to_move(to)))
     }
 
     /// For work beside the endgame table.
@@ -237,8 +247,11 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
 
     /// Spends about so many nodes, and says whether the window is then exact.
     fn round(&mut self, position: &G::Position, window: &mut Window, nodes: u64) -> Result<bool> {
-        self.deepen(position, window, self.spent() + nodes / SIDE_SHARE)?;
         let (least, most) = self.game.bounds(position);
+        if self.is_at_root && window.lower > least.halves() {
+            self.find_proved_move(position, window, self.spent() + nodes / SIDE_SHARE)?;
+        }
+        self.deepen(position, window, self.spent() + nodes / SIDE_SHARE)?;
         let untouched = [window.lower == least.halves(), window.upper == most.halves()];
         for bound in [Bound::Lower, Bound::Upper] {
             let is_urgent = untouched[bound as usize] && nodes >= LONG_ROUND;
@@ -250,6 +263,23 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             self.endgames.grow(self.game, position, self.spent(), &self.control)?;
         }
         Ok(window.is_exact())
+    }
+
+    /// Proves a lower bound of an earlier search again, since the table keeps no moves.
+    fn find_proved_move(
+        &self,
+        position: &G::Position,
+        window: &mut Window,
+        limit: u64,
+    ) -> Result<()> {
+        let need = window.lower;
+        if window.proved_move.is_none()
+            && !window.is_exact()
+            && let Some(verdict) = self.test_in(window, position, Question::exact(need), limit)?
+        {
+            window.learn(need, verdict);
+        }
+        Ok(())
     }
 
     /// Iterative deepening: the value of the game cut off ever later, by MTD(f).
@@ -271,7 +301,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             }
             window.guess = guessed.guess.clamp(window.lower, window.upper);
             window.depth = guessed.depth;
-            window.guessed_move = guessed.guessed_move;
+            window.guessed_move = guessed.proved_move;
         }
         Ok(())
     }
@@ -304,12 +334,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                 return Ok(());
             };
             window.strides[bound as usize] = 2 * stride;
-            let guessed_move = window.guessed_move;
             window.learn(need, verdict);
-            // A move that merely earns a low bound is no better than the guess.
-            if window.lower < window.guess {
-                window.guessed_move = guessed_move;
-            }
         }
     }
 

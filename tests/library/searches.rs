@@ -1,6 +1,9 @@
 //! Search against published values, and what it tells before it has finished.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::Value as Json;
 use stonepurse::app::{EndgameTable, Registry, SearchSettings};
@@ -79,4 +82,35 @@ fn a_search_tells_when_a_solve_is_quicker() {
     assert_eq!(record.unwrap().stopped, Some(Stop::Interrupt));
     let heard = heard.lock().unwrap();
     assert!(matches!(*heard, Some(Event::SolveIsQuicker { seconds: ..5.0, .. })));
+}
+
+/// A control that cancels at a search's report of this number.
+fn stopping_at(report: u64) -> Control {
+    let control = Control::new().memory(1 << 30);
+    let stopper = control.clone();
+    let reports = AtomicU64::new(0);
+    control.on_event(move |event| {
+        if matches!(event, Event::Search { .. }) && reports.fetch_add(1, Relaxed) == report {
+            stopper.cancel();
+        }
+    })
+}
+
+#[test]
+fn a_bound_from_an_earlier_search_comes_with_a_move_that_earns_it() {
+    let game = Kalah::from_flags("--pits 5 --seeds 3").unwrap();
+    let start = game.start();
+    let all = Searcher::new(&game).all_moves().search(&start, &Control::new()).unwrap();
+    let worth = |guess| all.moves.iter().find(|(step, ..)| Some(*step) == guess).unwrap().2.lower;
+    let first_move = worth(Some(game.moves(&start)[0].0));
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let mut telling = 0;
+    for report in (0..9).map(|power| 1 << power) {
+        let mut searcher = Searcher::new(&game);
+        one_thread.install(|| searcher.search(&start, &stopping_at(report))).unwrap();
+        let found = searcher.time(Duration::ZERO).search(&start, &Control::new()).unwrap();
+        assert!(worth(found.guess) >= found.bounds.lower, "after report {report}");
+        telling += u32::from(found.bounds.lower > first_move && found.best.is_none());
+    }
+    assert!(telling > 0);
 }
