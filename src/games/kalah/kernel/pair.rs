@@ -101,3 +101,69 @@ impl<T: Cell> Pair<'_, T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+    use crate::games::kalah::Kalah;
+    use crate::model::Variant;
+    use crate::runtime::Kernel;
+    use crate::solve::Plan;
+    use crate::solve::vectors::with_simd;
+
+    fn scalar_settle<T: Cell>(Pair { sowings, sums, columns, x, y_transposed }: Pair<T>) {
+        // The ranks that a side can move to, across from another. Each is given as its sum and rank.
+        let targets = |(sum, rank): (usize, usize), (other_sum, other_rank)| {
+            let is_empty = move |pit| sowings.sides.count_at(other_sum, other_rank, pit) == 0;
+            let moves = sowings.by_sum[sum].batches.iter().flat_map(|batch| &batch.moves);
+            moves
+                .filter(move |inner| inner.step.from as usize == rank)
+                .filter(move |inner| inner.unless_seeds_in.map(usize::from).is_none_or(is_empty))
+                .map(|inner| inner.step.to as usize)
+        };
+        for (row, column) in iproduct!(0..x.len() / columns, 0..columns) {
+            let at = row * columns + column;
+            for to in targets((sums.mover, row), (sums.opponent, column)) {
+                x[at] = x[at].max(-y_transposed[to * columns + column]);
+            }
+            for to in targets((sums.opponent, column), (sums.mover, row)) {
+                y_transposed[at] = y_transposed[at].max(-x[row * columns + to]);
+            }
+        }
+    }
+
+    fn settles_as_its_scalar_twin_does<T: Cell + PartialEq>() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let game = Kalah::from_flags("--pits 5 --empty-capture no").unwrap();
+        let plan = Plan::new(&game, Some(12)).unwrap();
+        let sowings = &Sowings::new(plan.space());
+        let sides = |sum| plan.space().halves.count(sowings.sides.width, sum);
+        let limit = T::LIMIT.widened();
+        for (kernel, mover, opponent) in iproduct!(Kernel::available(), [1, 4, 6], [1, 3, 6]) {
+            let sums = ByRole { mover, opponent };
+            let columns = sides(opponent);
+            let mut cell = || T::of(random.i32(-limit..limit));
+            let mut matrices =
+                [(); 2].map(|()| (0..sides(mover) * columns).map(|_| cell()).collect_vec());
+            let mut twins = matrices.clone();
+            let [pair, twin] = [&mut matrices, &mut twins].map(|[x, y_transposed]| Pair {
+                sowings,
+                sums,
+                columns,
+                x,
+                y_transposed,
+            });
+            with_simd!(kernel.level().unwrap(), simd => pair.settle(simd));
+            scalar_settle(twin);
+            assert!(matrices == twins, "{kernel}, sums {mover} and {opponent}");
+        }
+    }
+
+    #[test]
+    fn batches_settle_as_single_cells_do() {
+        settles_as_its_scalar_twin_does::<i8>();
+        settles_as_its_scalar_twin_does::<i16>();
+    }
+}

@@ -163,3 +163,51 @@ impl<T: Cell> Handover<'_, T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::runtime::Kernel;
+    use crate::solve::vectors::with_simd;
+
+    fn scalar_raise<T: Cell>(handover: &Handover<T>, steps: &[Step], rows: &mut [Row<T>]) {
+        for (&Step { from, to }, column) in steps.iter().cartesian_product(0..WIDTH) {
+            let after = handover.rows[column][to as usize].widened();
+            let value = handover.gains[column].widened() - after;
+            let best = &mut rows[from as usize][column];
+            *best = T::of(best.widened().max(value.min(handover.ceilings[column].widened())));
+        }
+    }
+
+    fn raises_as_its_scalar_twin_does<T: Cell + PartialEq>() {
+        const RANKS: u32 = 3 * HALF as u32;
+        let mut random = fastrand::Rng::with_seed(1);
+        let half = T::LIMIT.widened() / 2;
+        for kernel in Kernel::available() {
+            let mut cell = || T::of(random.i32(-2 * half..=2 * half).clamp(-half, half));
+            let lower: [[T; RANKS as usize]; WIDTH] = from_fn(|_| from_fn(|_| cell()));
+            let mut rows: [Row<T>; RANKS as usize] = from_fn(|_| from_fn(|_| cell()));
+            let handover = Handover {
+                rows: lower.each_ref().map(|row| &row[..]),
+                gains: from_fn(|_| T::of(random.i32(1..=half))),
+                ceilings: from_fn(|_| if random.bool() { T::LIMIT } else { -T::LIMIT }),
+            };
+            let step = |_| Step { to: random.u32(..RANKS), from: random.u32(..RANKS) };
+            let steps = (0..RANKS).map(step).sorted().collect_vec();
+            let mut twin = rows;
+            with_simd!(kernel.level().unwrap(), simd => handover.raise(simd, &steps, &mut rows));
+            scalar_raise(&handover, &steps, &mut twin);
+            assert!(rows == twin, "{kernel}");
+        }
+    }
+
+    #[test]
+    fn a_handover_raises_as_single_cells_do() {
+        raises_as_its_scalar_twin_does::<i8>();
+        raises_as_its_scalar_twin_does::<i16>();
+    }
+}

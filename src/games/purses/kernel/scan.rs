@@ -363,3 +363,44 @@ fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         at
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::{Itertools, iproduct};
+
+    use super::*;
+    use crate::runtime::Kernel;
+    use crate::solve::vectors::with_simd;
+
+    fn rows_are_as_their_scalar_twins<T: Cell + PartialEq>() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let largest = T::LIMIT.widened() - 1;
+        for (kernel, vectors, gain) in iproduct!(Kernel::available(), 1..4, [0, 1, largest / 2]) {
+            let edges = [gain - largest, -1, 0, 1, largest - gain];
+            let mut cell = || match random.bool() {
+                true => random.choice(edges).unwrap(),
+                false => random.i32(edges[0]..=edges[4]),
+            };
+            let [own, after] = [(); _].map(|()| (0..vectors * LANES).map(|_| cell()).collect_vec());
+            let pairs = || own.iter().zip(&after);
+            let raised = pairs().map(|(&own, after)| T::of(own.max(gain - after))).collect_vec();
+            let beaten = pairs().positions(|(&own, after)| -after > own).map(|at| at as u32);
+
+            let [mut best, after] =
+                [&own, &after].map(|row| row.iter().copied().map(T::of).collect_vec());
+            let mut places = Vec::new();
+            with_simd!(kernel.level().unwrap(), simd => {
+                Scanner::beaten(simd, &after, &best, &mut places);
+                Scanner::raise(simd, &mut best, gain, &after);
+            });
+            assert_eq!(places, beaten.collect_vec(), "{kernel}");
+            assert!(best == raised, "{kernel}");
+        }
+    }
+
+    #[test]
+    fn vectors_raise_and_compare_as_single_cells_do() {
+        rows_are_as_their_scalar_twins::<i8>();
+        rows_are_as_their_scalar_twins::<i16>();
+    }
+}
