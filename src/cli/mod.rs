@@ -61,7 +61,7 @@ enum Command {
     #[command(after_help = examples(&["probe stones 2:0,0:3,1:1/27:26/r", "probe purses 1/4,0,5/2/g", "probe --table standard.spt --positions list.txt"]))]
     Probe(probe::Arguments),
     /// Prove the value of positions by alpha-beta, without solving the variant
-    #[command(after_help = examples(&["search kalah --seeds 4", "search stones --piles 5,10,15,20,25 --time 10", "search kalah --moves --table endgames.spt"]))]
+    #[command(after_help = examples(&["search kalah --seeds 4", "search kalah --seeds 6 --time 60 --checkpoint six.proofs", "search kalah --moves --table endgames.spt"]))]
     Search(search::Arguments),
     /// Measure the first-move advantage, and more, in one variant
     #[command(after_help = examples(&["report stones --piles 3,6,9", "report purses --purses 5 --coins 20 --plot rule.svg"]))]
