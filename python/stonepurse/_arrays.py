@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from . import _native
 from ._batch import Batch
 from ._errors import Error, MoveError, PositionError, RequestError
-from ._tabular import Tabular
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+    from ._tabular import Tabular
 
 Positions: TypeAlias = "Iterable[str] | ArrayLike | Tabular"
 
@@ -49,7 +50,7 @@ def _from_columns(given: Any, names: list[str]) -> Any:
 
     if isinstance(given, Batch):
         return given.parts
-    table = given.to_arrow() if isinstance(given, Tabular) else given
+    table = _with_columns_at_hand(given)
     columns = list(getattr(table, "column_names", getattr(table, "columns", ())))
     if not any(isinstance(column, str) for column in columns):
         return given
@@ -60,6 +61,15 @@ def _from_columns(given: Any, names: list[str]) -> Any:
             return table[name]
     missing = ", ".join(name for name in names if name not in columns)
     raise RequestError(f"the table has no column position, and of the parts it lacks {missing}")
+
+
+def _with_columns_at_hand(given: Any) -> Any:
+    """Read a stream that is no array, such as `Rows` or a query of DuckDB."""
+    if hasattr(given, "__array__") or not hasattr(given, "__arrow_c_stream__"):
+        return given
+    import pyarrow as pa
+
+    return pa.table(given)
 
 
 def actions_of(actions: ArrayLike, rows: int) -> NDArray[np.int32]:

@@ -90,7 +90,8 @@ def test_tables_are_read_by_the_names_of_their_columns(game, solution):
     ):
         assert solution.values(given).tolist() == batch.values.tolist()
     table = solution.table(sample=50)
-    for given in table, table.to_pandas(), pl.DataFrame(table), table["position"]:
+    query = duckdb.from_arrow(table).project("position")
+    for given in table, table.to_pandas(), pl.DataFrame(table), query, table["position"]:
         assert solution.values(given).tolist() == table["value"].to_pylist()
 
 
