@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Collection, Iterable
 from numbers import Real
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from . import _native
 from ._errors import MoveError, RequestError
@@ -30,6 +30,22 @@ def whole(name: str, number: SupportsIndex, least: int = 0, most: int = 2**64 - 
 def limit(name: str, number: SupportsIndex | None) -> int | None:
     """Return a count of stones, coins, seeds or plies, if there is one."""
     return None if number is None else whole(name, number, most=2**32 - 1)
+
+
+def switch(name: str, given: object) -> bool:
+    """Return an argument that must equal True or False."""
+    if given not in (True, False):
+        raise TypeError(f"{name}= takes True or False, not {given!r}")
+    return bool(given)
+
+
+def seconds(name: str, given: object) -> float | None:
+    """Return a time, if there is one."""
+    if given is None:
+        return None
+    if not isinstance(given, Real):
+        raise TypeError(f"{name}= takes a number of seconds, not {given!r}")
+    return float(given)
 
 
 def size(name: str, given: Size | None) -> int | None:
@@ -76,6 +92,25 @@ def check_keywords(kind: str, given: Iterable[str], known: Collection[str]) -> N
     if unknown := [keyword for keyword in given if keyword not in known]:
         listed = ", ".join(f"{keyword}=" for keyword in known)
         raise TypeError(f"there is no {kind} {unknown[0]}=; there are {listed}")
+
+
+def position_text(position: object) -> str:
+    """Return an argument that must be a position."""
+    if not isinstance(position, str):
+        raise TypeError(
+            f"a position is its text, not {position!r}; game.positions(parts) gives those of rows"
+        )
+    return position
+
+
+def record_text(moves: object) -> str:
+    """Return a game that is given as its record, or as a list of moves."""
+    if isinstance(moves, str):
+        return moves
+    steps: list[Any] = list(moves) if isinstance(moves, Iterable) else [moves]
+    if wrong := [step for step in steps if not isinstance(step, str)]:
+        raise TypeError(f"moves= takes the text of each move, not {wrong[0]!r}")
+    return " ".join(steps)
 
 
 def move_text(move: str | SupportsIndex, actions: list[str]) -> str:

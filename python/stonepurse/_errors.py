@@ -60,6 +60,7 @@ class TableError(Error):
 _QUOTED_OR_FLAG = re.compile(
     r"""
     "(?:[^"\\]|\\.)*"
+    | with\ commas,\ like\ (?P<list>[\d,]+)
     | (?<![^\s(]) (?P<solve>solve\ (?=--save))? --(?P<flag>[a-z]+(?:-[a-z]+)*)
       (?:\ (?: (?P<numbers>\d+(?:(?:,|\.\.)\d+)*) | (?P<word>[A-Za-z]+) ))?
     """,
@@ -67,14 +68,20 @@ _QUOTED_OR_FLAG = re.compile(
 )
 
 
+def _literal(numbers: str) -> str:
+    return f"({numbers.replace(',', ', ')})" if "," in numbers else numbers
+
+
 def _keyword(found: re.Match[str]) -> str:
+    if found["list"]:
+        return f"in a tuple, like {_literal(found['list'])}"
     if not found["flag"]:
         return found[0]
     numbers, word = found["numbers"], found["word"]
     keyword = found["flag"].replace("-", "_") + "="
     rest = ""
     if numbers:
-        keyword += f"({numbers.replace(',', ', ')})" if "," in numbers else numbers
+        keyword += _literal(numbers)
     elif word in _native.option_words():
         keyword += f'"{word}"'
     elif word and word.isupper():

@@ -38,10 +38,10 @@ def native_filter(**given: Unpack[Filter]) -> _native.Filter:
         stage_one=_arguments.one_of("stage", given.get("stage", "two"), "one", "two") == "one",
         layer=None if layer is None else str(layer),
         outcome=None if outcome is None else _arguments.one_of("outcome", outcome, *outcomes),
-        reachable=given.get("reachable", False),
+        reachable=_arguments.switch("reachable", given.get("reachable", False)),
         sample=None if sample is None else _arguments.whole("sample", sample),
         seed=_arguments.whole("seed", given.get("seed", 0)),
         within=_arguments.limit("within", given.get("within")),
         columns=None if columns is None else list(columns),
-        moves=given.get("moves", False),
+        moves=_arguments.switch("moves", given.get("moves", False)),
     )

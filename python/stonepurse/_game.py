@@ -70,16 +70,16 @@ class Game(ABC):
 
     def position(self, text: str) -> Position:
         """Read a position, or moves from the start with spaces between them."""
-        return self._position(self._native.position(text))
+        return self._position(self._native.position(_arguments.position_text(text)))
 
     def moves(self, position: str) -> list[str]:
         """Return the legal moves, in the order of the rules. A finished position has none."""
-        return self._native.moves(position)
+        return self._native.moves(_arguments.position_text(position))
 
     def play(self, position: str, move: str | SupportsIndex) -> Position:
         """Return the position after a move, which is its text or its index in `actions`."""
         step = _arguments.move_text(move, self._actions)
-        return self._position(self._native.play(position, step))
+        return self._position(self._native.play(_arguments.position_text(position), step))
 
     def parts(self, positions: Positions) -> NDArray[np.int32]:
         """Return a row of parts for each position."""
@@ -184,13 +184,7 @@ class Game(ABC):
         return position
 
     def _or_start(self, position: str | None) -> str:
-        if isinstance(position, str):
-            return position
-        if position is None:
-            return self._native.start()
-        raise TypeError(
-            f"a position is its text, not {position!r}; game.positions(parts) gives those of rows"
-        )
+        return self._native.start() if position is None else _arguments.position_text(position)
 
     def _decode(self, json: bytes, kind: type[T]) -> T:
         return msgspec.json.decode(json, type=kind, dec_hook=self._read_position)

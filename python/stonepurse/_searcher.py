@@ -48,8 +48,8 @@ class Searcher:
         self.game = game
         self._native = _native.Searcher(
             game._native,
-            time=time,
-            moves=moves,
+            time=_arguments.seconds("time", time),
+            moves=_arguments.switch("moves", moves),
             hash=_arguments.size("hash", hash),
             table=table,
             checkpoint=checkpoint,

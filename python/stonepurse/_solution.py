@@ -119,6 +119,7 @@ class Solution:
         """
         count = _arguments.whole("count", count)
         seed = _arguments.whole("seed", seed)
+        reachable = _arguments.switch("reachable", reachable)
         with listening(progress) as listener:
             parts, labels = self._native.sample(count, seed, reachable, listener)
         return Batch(self.game, parts, *labels)
@@ -194,7 +195,7 @@ class Solution:
 
         A record may have move numbers and ``#`` comments. The first word may be a position.
         """
-        text = moves if isinstance(moves, str) else " ".join(moves)
+        text = _arguments.record_text(moves)
         with listening(progress) as listener:
             annotations = self._native.annotate(text, listener)
         return Rows(Annotation, self.game._decode(annotations, list[Annotation]))
