@@ -21,6 +21,7 @@ mod teaching;
 mod typing;
 
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use assert_cmd::Command;
 use itertools::Itertools;
@@ -33,6 +34,14 @@ struct Run {
     code: i32,
     out: String,
     err: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap(), out, err }
+    }
 }
 
 fn run_in(folder: impl AsRef<Path>, arguments: &str, input: impl Into<Vec<u8>>) -> Run {
@@ -52,18 +61,16 @@ fn run_program(
         .write_stdin(input)
         .output()
         .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(!err.contains("panicked"), "{arguments}: {err}");
-    Run { code: output.status.code().unwrap(), out, err }
+    let run = Run::from(output);
+    assert!(!run.err.contains("panicked"), "{arguments}: {}", run.err);
+    run
 }
 
 /// A line of `sh`, in which `stonepurse` is the binary. A process that is killed gives 128 or more.
 #[cfg(target_os = "linux")]
 fn run_script(folder: impl AsRef<Path>, script: &str) -> Run {
     let script = script.replace("stonepurse", &format!("'{BINARY}'")) + "; exit $?";
-    let output = Command::new("sh").current_dir(folder).args(["-c", &script]).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code().unwrap(), out, err }
+    Command::new("sh").current_dir(folder).args(["-c", &script]).output().unwrap().into()
 }
 
 /// The program of an example. `cargo test` has built it, unless only some tests were chosen.

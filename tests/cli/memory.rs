@@ -1,9 +1,9 @@
 //! `--memory`, against the peak that the system measures.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use parquet::data_type::ByteArrayType;
@@ -16,11 +16,7 @@ use crate::{BINARY, Run, example, run_in, run_script};
 /// What a process takes beside its work: its code, its stacks and its buffers.
 const OVERHEAD_MIB: u64 = 16;
 
-fn peak_kibibytes(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    line.split_whitespace().next()?.parse().ok()
-}
+static PEAK: LazyLock<PathBuf> = LazyLock::new(|| example("peak"));
 
 /// Runs a command under a cap, and fails as soon as its resident memory passes that.
 #[track_caller]
@@ -36,27 +32,29 @@ fn run_and_watch(
     arguments: &str,
     mebibytes: u64,
 ) -> (Run, u64) {
-    let [out, err] = ["out", "err"].map(|name| folder.join(name));
-    let mut child = Command::new(program.as_ref())
-        .current_dir(folder)
+    let limit = (mebibytes + OVERHEAD_MIB) << 10;
+    let report = folder.join("peak");
+    let output = Command::new(&*PEAK)
+        .arg(&report)
+        .arg(limit.to_string())
+        .arg(program.as_ref())
         .args(arguments.split_whitespace())
         .args(["--memory", &format!("{mebibytes}M")])
+        .current_dir(folder)
         .env("RAYON_NUM_THREADS", "2")
-        .stdout(File::create(&out).unwrap())
-        .stderr(File::create(&err).unwrap())
-        .spawn()
+        .output()
         .unwrap();
-    let mut peak = 0;
-    while child.try_wait().unwrap().is_none() {
-        peak = peak_kibibytes(child.id()).unwrap_or(peak);
-        if peak > (mebibytes + OVERHEAD_MIB) << 10 {
-            child.kill().unwrap();
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    assert!((1..=(mebibytes + OVERHEAD_MIB) << 10).contains(&peak), "{arguments}: {peak} KiB");
-    let [out, err] = [out, err].map(|path| fs::read_to_string(path).unwrap());
-    (Run { code: child.wait().unwrap().code().unwrap(), out, err }, peak)
+    let peak = fs::read_to_string(report).unwrap().parse().unwrap();
+    assert!((1..=limit).contains(&peak), "{arguments}: {peak} KiB");
+    (output.into(), peak)
+}
+
+/// The measure itself: a brief command has a peak, and the memory of the tests is no part of it.
+#[test]
+fn a_peak_is_that_of_the_command_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let _held = std::hint::black_box(vec![1_u8; (2 * OVERHEAD_MIB as usize) << 20]);
+    assert_eq!(run_within("true", folder.path(), "", 0).code, 0);
 }
 
 #[test]
