@@ -22,6 +22,7 @@ mod typing;
 
 use std::path::{Path, PathBuf};
 use std::process::Output;
+use std::time::{Duration, Instant};
 
 use assert_cmd::Command;
 use itertools::Itertools;
@@ -85,6 +86,15 @@ fn example(name: &str) -> PathBuf {
 
 fn run(arguments: &str) -> Run {
     run_in(".", arguments, "")
+}
+
+#[track_caller]
+fn wait_until(is_so: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_so() {
+        assert!(began.elapsed() < Duration::from_secs(60), "it did not come about");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 impl Run {

@@ -3,11 +3,11 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
-use crate::{BINARY, run};
+use crate::{BINARY, run, wait_until};
 
 struct Server {
     child: Child,
@@ -64,15 +64,6 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.child.kill().and_then(|()| self.child.wait()).unwrap();
-    }
-}
-
-#[track_caller]
-fn wait_until(is_so: impl Fn() -> bool) {
-    let began = Instant::now();
-    while !is_so() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it did not come about");
-        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -31,10 +31,13 @@ fn spawn_with(disposition: libc::sighandler_t, folder: impl AsRef<Path>, argumen
 }
 
 /// Where the system does not tell what a process does, this just waits a while.
+#[track_caller]
 fn wait_until(condition: impl Fn() -> bool) {
-    (0..1000)
-        .take_while(|_| !condition())
-        .for_each(|_| std::thread::sleep(Duration::from_millis(5)));
+    if cfg!(target_os = "linux") {
+        crate::wait_until(condition);
+    } else {
+        std::thread::sleep(Duration::from_secs(5));
+    }
 }
 
 /// Whether the process has its handler, which the thread that listens for it shows.
@@ -180,20 +183,17 @@ fn after_a_full_disk_and_a_kill_the_same_command_gives_the_same_bytes() {
     run_in(&folder, &format!("{SAVE} whole.spt"), "").record();
     fs::write(folder.path().join("t.spt"), "older").unwrap();
 
-    let script = format!("trap '' XFSZ; ulimit -f 400; exec '{BINARY}' {SAVE} t.spt");
-    let full = Command::new("sh").current_dir(&folder).args(["-c", &script]).output().unwrap();
-    assert!(
-        full.status.code() == Some(1) && String::from_utf8_lossy(&full.stderr).contains("t.spt")
-    );
+    let save_after = |limit: &str| {
+        let script = format!("{limit}; exec '{BINARY}' {SAVE} t.spt");
+        let ended = Command::new("sh").current_dir(&folder).args(["-c", &script]).output().unwrap();
+        (ended.status, String::from_utf8(ended.stderr).unwrap())
+    };
+    let (full, told) = save_after("trap '' XFSZ; ulimit -f 400");
+    assert!(full.code() == Some(1) && told.contains("t.spt"), "{told}");
 
-    let mut child = spawn(&folder, &format!("{SAVE} t.spt"));
-    assert!(
-        BufReader::new(child.stderr.take().unwrap())
-            .lines()
-            .any(|line| line.unwrap().contains("Going on"))
-    );
-    child.kill().unwrap();
-    child.wait().unwrap();
+    // Without the trap, the limit kills the process in the middle of a write.
+    let (killed, told) = save_after("ulimit -c 0; ulimit -f 600");
+    assert!(killed.signal() == Some(libc::SIGXFSZ) && told.contains("Going on"), "{told}");
     assert_eq!(fs::read(folder.path().join("t.spt")).unwrap(), b"older");
 
     assert!(run_in(&folder, &format!("{SAVE} t.spt"), "").err.contains("Going on"));
@@ -217,9 +217,9 @@ fn a_search_saves_its_checkpoint_however_long_winding_up_takes() {
     let folder = tempfile::tempdir().unwrap();
     let positions = "3,3,3/0/3,3,3/0/r\n".repeat(5000);
     fs::write(folder.path().join("list"), positions).unwrap();
-    let child = spawn(&folder, "search kalah --json --positions list --checkpoint proofs");
-    // Nobody reads the answers, so the search is soon held up.
-    wait_until(|| listens(&child));
+    let mut child = spawn(&folder, "search kalah --json --positions list --checkpoint proofs");
+    // The first answer shows that the search has begun. Nobody reads on, so it is soon held up.
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     std::thread::sleep(Duration::from_millis(500));
     send("INT", &child);
     std::thread::sleep(Duration::from_millis(2500));
