@@ -12,6 +12,8 @@ use crate::runtime::Control;
 /// Trials grow until one takes the first of these times, and are given up after the second.
 const ENOUGH: Duration = Duration::from_millis(250);
 const TOO_LONG: Duration = Duration::from_secs(4);
+/// A trial that is to show the memory of cycles also grows until it has so many positions.
+const SAMPLE: u64 = 1 << 20;
 /// How much more work a trial may have than the one before it.
 const GROWTH: f64 = 3.0;
 /// A tier that outgrows the processor's caches takes up to twice as long. With so many bytes it is half way.
@@ -54,6 +56,7 @@ impl Trial {
         loop {
             let endgame = Plan::new(plan.game(), Some(limit))?;
             let work = work(&endgame)?;
+            let positions = endgame.positions();
             let mut trials = vec![Self::run(endgame, work, &alone, control)?];
             if let Some(cluster) = &settings.cluster {
                 trials.extend(cluster.gather_notes(&trials[0], control)?);
@@ -64,8 +67,9 @@ impl Trial {
             };
             largest = Some(slowest);
             // The smallest endgame is too unlike the rest to stop at, however slow the machine.
-            let is_enough = limit > 0 && slowest.pace * work >= ENOUGH.as_secs_f64();
-            if is_enough || limit >= plan.highest_limit() {
+            let shows_pace = limit > 0 && slowest.pace * work >= ENOUGH.as_secs_f64();
+            let shows_memory = slowest.workspace_taken.is_none() || positions >= SAMPLE;
+            if (shows_pace && shows_memory) || limit >= plan.highest_limit() {
                 return Ok(largest);
             }
             limit = next_limit(plan, limit, GROWTH * work);
