@@ -13,21 +13,30 @@ fn spawn(folder: impl AsRef<Path>, arguments: &str) -> Child {
     spawn_with(libc::SIG_DFL, folder, arguments)
 }
 
-/// The tests may themselves run as a background job, which ignores Ctrl-C.
-#[expect(unsafe_code)]
 fn spawn_with(disposition: libc::sighandler_t, folder: impl AsRef<Path>, arguments: &str) -> Child {
-    let mut command = Command::new(BINARY);
+    let mut command = command_with(disposition, BINARY);
     command.current_dir(folder).args(arguments.split(' '));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    // SAFETY: `signal` may be called between a fork and an exec.
+    command.spawn().unwrap()
+}
+
+/// The tests may inherit signals as ignored, as a background job does Ctrl-C. On Linux the process
+/// also ends with its test, so that a failed one leaves no search running.
+#[expect(unsafe_code)]
+fn command_with(disposition: libc::sighandler_t, program: &str) -> Command {
+    let mut command = Command::new(program);
+    // SAFETY: these system calls take no lock, and so may be made between a fork and an exec.
     unsafe {
         command.pre_exec(move || {
-            libc::signal(libc::SIGINT, disposition);
-            libc::signal(libc::SIGHUP, disposition);
+            for signal in [libc::SIGINT, libc::SIGHUP, libc::SIGXFSZ] {
+                libc::signal(signal, disposition);
+            }
+            #[cfg(target_os = "linux")]
+            rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
             Ok(())
         })
     };
-    command.spawn().unwrap()
+    command
 }
 
 /// Where the system does not tell what a process does, this just waits a while.
@@ -129,7 +138,7 @@ fn work_winds_up_at_sigterm_and_sighup_and_then_ends_by_them() {
 #[test]
 fn an_ignored_signal_stays_ignored() {
     let child = spawn_with(libc::SIG_IGN, ".", "search kalah --seeds 6 --time 2s --json");
-    wait_until(|| is_at_work(&child));
+    wait_until(|| listens(&child));
     send("INT", &child);
     send("HUP", &child);
     let output = child.wait_with_output().unwrap();
@@ -185,7 +194,8 @@ fn after_a_full_disk_and_a_kill_the_same_command_gives_the_same_bytes() {
 
     let save_after = |limit: &str| {
         let script = format!("{limit}; exec '{BINARY}' {SAVE} t.spt");
-        let ended = Command::new("sh").current_dir(&folder).args(["-c", &script]).output().unwrap();
+        let mut shell = command_with(libc::SIG_DFL, "sh");
+        let ended = shell.current_dir(&folder).args(["-c", &script]).output().unwrap();
         (ended.status, String::from_utf8(ended.stderr).unwrap())
     };
     let (full, told) = save_after("trap '' XFSZ; ulimit -f 400");
