@@ -10,7 +10,8 @@ const SEARCH: &str = "search kalah --pits 5 --no-table --json --checkpoint proof
 fn a_checkpoint_outlasts_a_stop() {
     let folder = tempfile::tempdir().unwrap();
     let search = |more: &str| run_in(&folder, &format!("{SEARCH} --seeds 7 {more}"), "").record();
-    let stopped = search("--time 1");
+    // A second thread might prove a tighter bound as the first one stops.
+    let stopped = search("--time 1 --threads 1");
     let again = search("--time 0");
     assert!(stopped["lower"].as_f64() > Some(-70.0), "{stopped}");
     assert!(stopped["stopped"] == "time" && again["nodes"] == 0);
