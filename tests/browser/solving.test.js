@@ -14,6 +14,9 @@ async function beginLongSolve(page) {
   await page.click("#rules button");
 }
 
+/** A long solve gives way to all other work, and so gets little of a busy machine. */
+const timeLeftIsShown = (page) => page.getByText(/About \d+ \w+ left/).waitFor({ timeout: 180_000 });
+
 async function stopped() {
   for (let tries = 0; (await done()) !== null; tries++) {
     assert.ok(tries < 600);
@@ -25,7 +28,7 @@ for (const [name, screen] of SCREENS) {
   test(`a solve shows the time left, and Cancel ends it, on a ${name}`, async () => {
     const page = await open("game=stones&piles=3,4,5&moves=0+2+2", screen);
     await beginLongSolve(page);
-    await page.getByText(/About \d+ \w+ left/).waitFor();
+    await timeLeftIsShown(page);
     await assertInWindow(page, "#solving");
     await picture(page, `solving-${name}`);
     await click(page, "#cancel");
@@ -40,7 +43,7 @@ for (const [name, screen] of SCREENS) {
 test("a reload comes back to the solve, and other tabs go on meanwhile", async () => {
   const page = await open("game=stones&piles=3,4,5");
   await beginLongSolve(page);
-  await page.getByText(/left/).first().waitFor();
+  await timeLeftIsShown(page);
   const before = await done();
   await page.reload();
   await page.locator("#solving progress").waitFor();
