@@ -46,6 +46,7 @@ fn run_and_watch(
         .unwrap();
     let peak = fs::read_to_string(report).unwrap().parse().unwrap();
     assert!((1..=limit).contains(&peak), "{arguments}: {peak} KiB");
+    assert!(output.status.code() < Some(128), "{arguments}: a signal has ended it: {output:?}");
     (output.into(), peak)
 }
 
@@ -253,7 +254,9 @@ fn a_spill_solves_what_is_refused_without_it() {
 /// The peak of a solve, which must be within a quarter of its estimate.
 fn peak_near_estimate(solve: &str, mebibytes: u64) -> f64 {
     let folder = tempfile::tempdir().unwrap();
-    let peak = run_and_watch(BINARY, folder.path(), solve, mebibytes).1 as f64 * 1024.0;
+    let (solved, kibibytes) = run_and_watch(BINARY, folder.path(), solve, mebibytes);
+    solved.failed(0, "");
+    let peak = kibibytes as f64 * 1024.0;
     let forecast =
         run_within(BINARY, folder.path(), &format!("{solve} --estimate --json"), mebibytes);
     let estimate = forecast.record()["memory_bytes"].as_f64().unwrap();
