@@ -164,9 +164,15 @@ impl Cycles {
         };
         let mut next = 0;
         while let Some(skipped) = changed.first_in(&self.targets[next..]) {
-            let node = self.owners[next + skipped] as usize;
-            self.update(node, entries, &mut changes);
-            next = self.nodes[node].edges_end as usize;
+            let edge = next + skipped;
+            let node = self.owners[edge] as usize;
+            let own = Entry(entries[self.nodes[node].number as usize].load(Relaxed));
+            if own.may_change_by(value(self.targets[edge], self.terms[edge], entries)) {
+                self.update(node, entries, &mut changes);
+                next = self.nodes[node].edges_end as usize;
+            } else {
+                next = edge + 1;
+            }
         }
         changes
     }
@@ -177,9 +183,8 @@ impl Cycles {
         let first = node.checked_sub(1).map_or(0, |earlier| self.nodes[earlier].edges_end);
         let edges = first as usize..edges_end as usize;
         let mut tally = Entry(settled).tally();
-        for (&to, terms) in self.targets[edges.clone()].iter().zip(&self.terms[edges]) {
-            let after = Entry(entries[to as usize].load(Relaxed)).under(terms.ban);
-            tally = tally.with(terms.value(after), terms.carry);
+        for (&to, &terms) in self.targets[edges.clone()].iter().zip(&self.terms[edges]) {
+            tally = tally.with(value(to, terms, entries), terms.carry);
         }
         let entry = tally.entry();
         if entry.0 != entries[number as usize].load(Relaxed) {
@@ -187,4 +192,10 @@ impl Cycles {
             changes.push(Change { number, entry });
         }
     }
+}
+
+/// What an edge is worth now.
+#[inline(always)]
+fn value(to: u32, terms: Terms, entries: &[AtomicU32]) -> i16 {
+    terms.value(Entry(entries[to as usize].load(Relaxed)).under(terms.ban))
 }

@@ -77,6 +77,13 @@ impl Entry {
         self.0 as u8
     }
 
+    /// Whether it may change now that one of its moves has this value. That only moves away from 0: so
+    /// a gain has risen, and a loss has fallen from no more than 0.
+    #[inline(always)]
+    pub(super) fn may_change_by(self, value: i16) -> bool {
+        select_unpredictable(value < 0, self.second() <= 0, value > self.second().max(0))
+    }
+
     /// The value when the carry of this code is banned.
     #[inline(always)]
     pub(super) fn under(self, ban: u8) -> i16 {
