@@ -10,6 +10,7 @@ mod dense;
 mod files;
 mod forecast;
 pub(crate) mod graph;
+pub(crate) mod jagged;
 mod layout;
 mod plan;
 pub(crate) mod reach;

@@ -1,6 +1,8 @@
 //! The moves from the left half, as changes that are the same for a whole matrix row.
 
-use super::tiles::{Block, Row};
+use std::num::NonZeroU8;
+
+use super::routes::Route;
 use crate::games::purses::space::PurseSpace;
 use crate::games::purses::{DIRECTIONS, MAX_PURSES, Purses};
 use crate::games::ranking::halves::{Half, Halves, MAX_WIDTH, Unranking};
@@ -8,8 +10,8 @@ use crate::games::ranking::shift::{Shift, Shifts};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Carry {
-    pub from: usize,
-    pub to: usize,
+    pub from: NonZeroU8,
+    pub to: NonZeroU8,
 }
 
 /// A move in the terms of the rules.
@@ -23,14 +25,8 @@ struct Change {
 pub(super) struct Lift {
     /// What it adds to the left half's first count, first two, and so on.
     prefix_sums: [i16; MAX_WIDTH],
-    /// The coins that it adds to the right half, and to the tier.
-    right: usize,
-    total: isize,
-    pub shift: usize,
-    /// What it adds to Red's purse, less what it adds to Green's.
-    pub gain: i32,
-    /// For a carry that may not be undone, if its target is empty.
-    carry: Option<Carry>,
+    /// Its route from a half without coins, but for the row that it leads to.
+    route: Route,
 }
 
 /// The moves with some number of coins from one purse.
@@ -44,7 +40,7 @@ pub(super) struct Lifts {
     /// By the purse's place in the left half, and its coins.
     pub by_purse: Vec<Vec<Choices>>,
     pub placements: Vec<Lift>,
-    pub shifts: Vec<Shift>,
+    shifts: Vec<Shift>,
     pub lefts: Unranking,
     pub rights: Unranking,
 }
@@ -58,7 +54,7 @@ impl Lifts {
         let placements = (1..=game.len()).map(placement).map(&mut lift).collect();
         let mut choices = |from, coins| {
             let lifts = changes(game, from, coins).into_iter().map(&mut lift);
-            let (inner, banking) = lifts.partition(|lift| lift.total == 0);
+            let (inner, banking) = lifts.partition(|lift| lift.route.total == 0);
             Choices { banking, inner }
         };
         let by_purse = (1..=halves.left)
@@ -67,6 +63,11 @@ impl Lifts {
         let lefts = Unranking::new(halves.left, halves.limit);
         let rights = Unranking::new(halves.right, halves.limit);
         Self { by_purse, placements, shifts: shifts.build(halves, &rights), lefts, rights }
+    }
+
+    #[inline(always)]
+    pub(super) fn shift(&self, route: Route) -> &Shift {
+        &self.shifts[usize::from(route.shift)]
     }
 }
 
@@ -83,8 +84,10 @@ fn changes(game: &Purses, from: usize, coins: u16) -> Vec<Change> {
     for direction in DIRECTIONS {
         let to = game.landing(from, direction, coins);
         if to != from {
-            let mut carried =
-                Change { carry: game.rules.bans(coins).then_some(Carry { from, to }), ..lifted };
+            let mut carried = lifted;
+            if let [Some(from), Some(to)] = [from, to].map(|purse| NonZeroU8::new(purse as u8)) {
+                carried.carry = game.rules.bans(coins).then_some(Carry { from, to });
+            }
             carried.added[to] += coins as i16;
             add(carried);
         }
@@ -123,33 +126,31 @@ impl Lift {
         let to_left = std::array::from_fn(|at| if at < halves.left { added[at + 1] } else { 0 });
         let to_right: Half =
             std::array::from_fn(|at| if at < halves.right { added[len - at] as u16 } else { 0 });
-        Self {
-            prefix_sums: prefix_sums(to_left),
-            right: to_right.iter().map(|&coins| usize::from(coins)).sum(),
-            total: added[1..=len].iter().map(|&coins| isize::from(coins)).sum(),
-            shift: shifts.number(to_right, halves.right),
-            gain: i32::from(added[0] - added[len + 1]),
+        let shift = shifts.number(to_right, halves.right);
+        let route = Route {
+            row: 0,
+            outer: 0,
+            right: to_right.iter().sum(),
+            total: added[1..=len].iter().sum(),
+            shift: shift.try_into().expect("a purse has at most four for each count"),
+            gain: added[0] - added[len + 1],
             carry,
-        }
+        };
+        Self { prefix_sums: prefix_sums(to_left), route }
     }
 
-    /// Its carry, if that can be banned and can leave a ban: unless its target is known to have coins.
+    /// Where it takes a left half.
     #[inline(always)]
-    pub(super) fn bannable(&self, halves: &Halves, left: &Left) -> Option<Carry> {
-        self.carry.filter(|carry| carry.to > halves.left || left.coins[carry.to - 1] == 0)
-    }
-
-    /// The row that this move takes a row of `block` to.
-    #[inline(always)]
-    pub(super) fn target(&self, halves: &Halves, block: Block, left: &Left) -> Row {
+    pub(super) fn route(&self, halves: &Halves, left: &Left) -> Route {
         let width = halves.right;
         let sum =
             |count: usize| (left.prefix_sums[count - 1] + self.prefix_sums[count - 1]) as usize;
-        let block = Block {
-            total: block.total.wrapping_add_signed(self.total),
-            outer: if width == 0 { 0 } else { sum(width) },
-            right: block.right + self.right,
-        };
-        Row { block, number: (1..width).map(|count| halves.below(count, sum(count))).sum() }
+        let may_be_empty = |purse: usize| purse > width || left.coins[purse - 1] == 0;
+        Route {
+            row: (1..width).map(|count| halves.below(count, sum(count)) as u32).sum(),
+            outer: if width == 0 { 0 } else { sum(width) as u16 },
+            carry: self.route.carry.filter(|carry| may_be_empty(carry.to.get().into())),
+            ..self.route
+        }
     }
 }

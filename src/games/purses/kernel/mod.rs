@@ -7,6 +7,7 @@ mod cycles;
 mod entry;
 mod lifts;
 mod numbering;
+mod routes;
 mod scan;
 mod tier;
 mod tiles;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use itertools::iproduct;
 
-use self::lifts::Lifts;
+use self::routes::Routes;
 use self::tier::{StageTwo, TierPass};
 use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
@@ -66,11 +67,12 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     let positions = plan.positions() as f64;
     let coins = plan.space().halves.limit;
     let top = plan.space().listed(coins) as f64;
+    let fixed = Routes::bytes(&plan.space().halves);
     if purpose == Purpose::Hold {
         let layouts: f64 = plan.tiers().map(|tier| plan.space().listed(tier) as f64).sum();
         let stored =
             layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64;
-        return Ok(Footprint { stored, ..Footprint::default() });
+        return Ok(Footprint { stored, fixed, ..Footprint::default() });
     }
     let [stored, largest] = [positions, top].map(|layouts| 2.0 * layouts * cell_size(coins));
     // Fitted to runs too. The fewer the edges, the smaller the share that tightening leaves.
@@ -81,6 +83,7 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     }
     let readers = coins as f64 / (plan.game().len() + 1) as f64;
     Ok(Footprint {
+        fixed,
         workspace,
         idle: workspace,
         readers,
@@ -107,17 +110,17 @@ fn build(plan: &Plan<Purses>, control: &Control) -> Result<BoxedSolver<Purses>> 
 struct PurseSolver<T> {
     space: Arc<PurseSpace>,
     level: Level,
-    lifts: Lifts,
+    routes: Routes,
     cell: PhantomData<T>,
 }
 
 impl<T: Cell> PurseSolver<T> {
     fn new(space: Arc<PurseSpace>, level: Level) -> Self {
-        Self { lifts: Lifts::new(&space), space, level, cell: PhantomData }
+        Self { routes: Routes::new(&space), space, level, cell: PhantomData }
     }
 
     fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> TierPass<'a> {
-        TierPass::new(&self.space, &self.lifts, self.level, coins, job.crew)
+        TierPass::new(&self.space, &self.routes, self.level, coins, job.crew)
     }
 
     fn stage_two(&self, coins: usize, job: &Job) -> Result<SolvedTier> {

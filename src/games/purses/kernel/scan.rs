@@ -15,8 +15,9 @@ use fearless_simd::prelude::*;
 use itertools::izip;
 
 use super::entry::Terms;
-use super::lifts::{Carry, Choices, Left, Lift, Lifts};
-use super::tiles::{Block, Row, Strided, Tile};
+use super::lifts::{Left, Lifts};
+use super::routes::{Moves, Route, Routes};
+use super::tiles::{Block, Row, Strided, Task, Tile};
 use crate::games::purses::flags::carry_code;
 use crate::games::ranking::halves::Halves;
 use crate::model::{BySide, Side};
@@ -39,82 +40,66 @@ struct View {
     block: Block,
     rows: Range<usize>,
     columns: Range<usize>,
-    /// The purses that the side moves from. The middle one is Red's.
-    purses: usize,
 }
 
-/// Which moves a pass tries.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Moves {
-    Banking,
-    Inner,
-    /// The inner moves that no ban can forbid.
-    NeverBanned,
+impl View {
+    #[inline(always)]
+    fn of(tile: &Tile, side: Side) -> Self {
+        let rows = tile.rows.clone();
+        let columns = 0..tile.columns;
+        match side {
+            Side::Red => Self { side, block: tile.block, rows, columns },
+            Side::Green => Self { side, block: tile.block.mirror(), rows: columns, columns: rows },
+        }
+    }
+
+    /// The cells of a row, in whole vectors.
+    #[inline(always)]
+    fn stride(&self) -> usize {
+        self.columns.len().next_multiple_of(LANES)
+    }
+
+    #[inline(always)]
+    fn row(&self, number: usize) -> Row {
+        Row { block: self.block, number }
+    }
+
+    /// What a move banks for the side that makes it, less what it banks for the other.
+    #[inline(always)]
+    fn gain(&self, route: Route) -> i32 {
+        if self.side == Side::Red { route.gain } else { -route.gain }.into()
+    }
 }
 
-/// What such a pass keeps from one tile to the next.
-#[derive(Default)]
-pub(super) struct Scratch<T> {
-    /// By the rows of each side's view, in whole vectors.
-    best: BySide<Vec<T>>,
-    transposed: Vec<T>,
-}
+/// The cells that moves lead to, by their coins and with each side to move. Moves to other tiers
+/// are left out.
+pub(super) type Tiers<'a, T> = [Option<BySide<&'a [T]>>];
 
 pub(super) struct Scanner<'a, S, T> {
     simd: S,
     halves: &'a Halves,
-    lifts: &'a Lifts,
+    routes: &'a Routes,
     gathered: Vec<T>,
-    useful: Vec<u32>,
 }
 
 impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
     #[inline(always)]
-    pub(super) fn new(simd: S, halves: &'a Halves, lifts: &'a Lifts) -> Self {
-        Self { simd, halves, lifts, gathered: Vec::new(), useful: Vec::new() }
+    pub(super) fn new(simd: S, halves: &'a Halves, routes: &'a Routes) -> Self {
+        Self { simd, halves, routes, gathered: Vec::new() }
     }
 
     #[inline(always)]
     fn view(&mut self, tile: &Tile, side: Side) -> View {
-        let rows = tile.rows.clone();
-        let columns = 0..tile.columns;
-        let view = match side {
-            Side::Red => View { side, block: tile.block, rows, columns, purses: self.halves.left },
-            Side::Green => View {
-                side,
-                block: tile.block.mirror(),
-                rows: columns,
-                columns: rows,
-                purses: self.halves.right,
-            },
-        };
-        self.gathered.resize(view.columns.len().next_multiple_of(LANES) + HALF, T::of(0));
+        let view = View::of(tile, side);
+        self.gathered.resize(view.stride() + HALF, T::of(0));
         view
-    }
-
-    #[inline(always)]
-    fn left(&self, block: Block, row: usize) -> Left {
-        Left::new(
-            self.lifts.lefts.get(block.total - block.right, block.first_rank(self.halves) + row),
-        )
-    }
-
-    /// The moves from each purse of a left half that the side of `view` moves from.
-    #[inline(always)]
-    fn choices<'l>(
-        &self,
-        view: &View,
-        left: &'l Left,
-    ) -> impl Iterator<Item = &'a Choices> + use<'a, 'l, S, T> {
-        let purses = self.lifts.by_purse[..view.purses].iter();
-        purses.zip(&left.coins).map(|(choices, &coins)| &choices[usize::from(coins)])
     }
 
     /// The cells of `tier` that a row's columns move to, padded to whole vectors.
     #[inline(always)]
-    fn after<'b>(&'b mut self, view: &View, lift: &Lift, target: Row, tier: &'b [T]) -> &'b [T] {
-        let row = &tier[target.cells(self.halves).first..];
-        self.lifts.shifts[lift.shift].gather(row, view.columns.clone(), &mut self.gathered)
+    fn after<'b>(&'b mut self, view: &View, route: Route, tier: &'b [T]) -> &'b [T] {
+        let row = &tier[route.target(view.block).cells(self.halves).first..];
+        self.routes.lifts.shift(route).gather(row, view.columns.clone(), &mut self.gathered)
     }
 
     /// Raises `best` to `gain` less the opponent's value after the move.
@@ -126,62 +111,90 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// Raises each layout to the best of some moves. `tiers` has the cells that they lead to, by their
-    /// coins and with each side to move, and moves to other tiers are left out.
+    /// Raises each layout of a task to the best of some moves.
     #[inline(always)]
-    pub(super) fn raise_by(
-        &mut self,
-        moves: Moves,
-        tile: &Tile,
-        tiers: &[Option<BySide<&[T]>>],
-        out: &mut [T],
-        scratch: &mut Scratch<T>,
-    ) {
-        let Scratch { best, transposed } = scratch;
-        let simd = self.simd;
-        let mut strides = BySide::both(0);
-        for side in Side::BOTH {
-            let view = self.view(tile, side);
-            let sign = if side == Side::Red { 1 } else { -1 };
-            let stride = view.columns.len().next_multiple_of(LANES);
-            strides[side] = stride;
-            let best = &mut best[side];
-            best.clear();
-            best.resize(view.rows.len() * stride, -T::LIMIT);
-            for (row, best) in view.rows.clone().zip(best.chunks_exact_mut(stride)) {
-                let left = self.left(view.block, row);
-                for choices in self.choices(&view, &left) {
-                    for lift in
-                        if moves == Moves::Banking { &choices.banking } else { &choices.inner }
-                    {
-                        if moves == Moves::NeverBanned
-                            && lift.bannable(self.halves, &left).is_some()
-                        {
-                            continue;
-                        }
-                        let target = lift.target(self.halves, view.block, &left);
-                        let Some(tier) = &tiers[target.block.total] else { continue };
-                        let after = self.after(&view, lift, target, tier[!side]);
-                        Self::raise(simd, best, sign * lift.gain, after);
-                    }
+    pub(super) fn raise_by(&mut self, moves: Moves, task: &Task, tiers: &Tiers<T>, out: &mut [T]) {
+        let mut best = BySide::<Vec<T>>::default();
+        let mut transposed = Vec::new();
+        for (tile, out) in task.with_cells(out) {
+            if let [cell] = out {
+                self.raise_cell(moves, tile, tiers, cell);
+                continue;
+            }
+            let mut strides = BySide::both(0);
+            for side in Side::BOTH {
+                let view = self.view(tile, side);
+                strides[side] = view.stride();
+                self.best_of(moves, &view, tiers, &mut best[side]);
+            }
+            transposed.resize(out.len(), T::of(0));
+            transpose(
+                self.simd,
+                strided(&best.green[..], tile.columns, strides.green),
+                strided(&mut transposed[..], tile.rows.len(), tile.columns),
+            );
+            let reds = best.red.chunks_exact(strides.red);
+            let greens = transposed.chunks_exact(tile.columns);
+            for (out, red, green) in izip!(out.chunks_exact_mut(tile.columns), reds, greens) {
+                for (out, &red, &green) in izip!(out, red, green) {
+                    *out = (*out).max(red).max(green);
                 }
             }
         }
-        let rows = tile.rows.len();
-        transposed.resize(out.len(), T::of(0));
-        transpose(
-            simd,
-            strided(&best.green[..], tile.columns, strides.green),
-            strided(&mut transposed[..], rows, tile.columns),
-        );
-        let greens = transposed.chunks_exact(tile.columns);
-        for (out, red, green) in
-            izip!(out.chunks_exact_mut(tile.columns), best.red.chunks_exact(strides.red), greens)
-        {
-            for (out, &red, &green) in izip!(out, red, green) {
-                *out = (*out).max(red).max(green);
-            }
+    }
+
+    /// Gives `best` the best of some moves for each row of a view, in whole vectors.
+    #[inline(always)]
+    fn best_of(&mut self, moves: Moves, view: &View, tiers: &Tiers<T>, best: &mut Vec<T>) {
+        let Self { simd, halves, routes, .. } = *self;
+        best.clear();
+        best.resize(view.rows.len() * view.stride(), -T::LIMIT);
+        for (number, best) in view.rows.clone().zip(best.chunks_exact_mut(view.stride())) {
+            routes.for_each(
+                halves,
+                moves,
+                view.side,
+                view.row(number),
+                #[inline(always)]
+                |route| {
+                    if let Some(tier) = &tiers[route.target(view.block).block.total] {
+                        Self::raise(
+                            simd,
+                            best,
+                            view.gain(route),
+                            self.after(view, route, tier[!view.side]),
+                        );
+                    }
+                },
+            );
         }
+    }
+
+    /// Raises a tile of one cell, as all are with up to three purses.
+    #[inline(always)]
+    fn raise_cell(&self, moves: Moves, tile: &Tile, tiers: &Tiers<T>, cell: &mut T) {
+        let Self { halves, routes, .. } = *self;
+        let mut best = cell.widened();
+        for side in Side::BOTH {
+            let view = View::of(tile, side);
+            routes.for_each(
+                halves,
+                moves,
+                side,
+                view.row(view.rows.start),
+                #[inline(always)]
+                |route| {
+                    let target = route.target(view.block);
+                    if let Some(tier) = &tiers[target.block.total] {
+                        let after = target
+                            .cells(halves)
+                            .at(routes.lifts.shift(route).of(view.columns.start));
+                        best = best.max(view.gain(route) - tier[!side][after].widened());
+                    }
+                },
+            );
+        }
+        *cell = T::of(best);
     }
 
     /// Finds the passes that can matter. A pass is worth at most 0.
@@ -192,7 +205,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
             for column in (0..tile.columns).step_by(LANES) {
                 let first = tile.start + row * tile.columns + column;
                 let hoped = zero - T::load(self.simd, &ways_out.green[first..]).max(zero);
-                let inside = u64::MAX >> (u64::BITS as usize - LANES.min(tile.columns - column));
+                let inside = lanes(tile.columns - column);
                 let useful =
                     hoped.simd_gt(T::load(self.simd, &ways_out.red[first..])).to_bitmask() & inside;
                 found.extend(ones(useful).map(|at| Move {
@@ -214,76 +227,72 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         ways_out: BySide<&[T]>,
         found: &mut Vec<Move>,
     ) {
-        let Self { simd, halves, lifts, .. } = *self;
-        let mut useful = std::mem::take(&mut self.useful);
+        let Self { simd, halves, routes, .. } = *self;
         for side in Side::BOTH {
             let view = self.view(tile, side);
-            let columns = view.columns.len();
-            for number in view.rows.clone() {
-                let left = self.left(view.block, number);
-                let first = Row { block: view.block, number }.cells(halves).at(view.columns.start);
-                let own = &ways_out[side][first..];
-                let row = Row { block: view.block, number };
+            for row in view.rows.clone().map(|number| view.row(number)) {
+                let own =
+                    &ways_out[side][row.cells(halves).at(view.columns.start)..][..view.stride()];
                 let from = match side {
                     Side::Red => row.cells(halves),
                     Side::Green => row.mirror_cells(halves),
                 };
-                for choices in self.choices(&view, &left) {
-                    for lift in &choices.inner {
-                        let target = lift.target(halves, view.block, &left);
-                        let after = self.after(&view, lift, target, ways_out[!side]);
-                        useful.clear();
-                        Self::beaten(simd, after, own, &mut useful);
-                        let len = useful.partition_point(|&at| (at as usize) < columns);
-                        if len > 0 {
-                            Edges::new(halves, &view, &left, lift, from, target).push(
-                                lifts,
-                                &useful[..len],
-                                after,
-                                found,
-                            );
+                routes.for_each(
+                    halves,
+                    Moves::Inner,
+                    side,
+                    row,
+                    #[inline(always)]
+                    |route| {
+                        let after =
+                            self.after(&view, route, ways_out[!side]).as_chunks::<LANES>().0;
+                        let firsts = view.columns.clone().step_by(LANES);
+                        for (first, after, own) in izip!(firsts, after, own.as_chunks().0) {
+                            let useful =
+                                Self::beaten(simd, after, own) & lanes(view.columns.end - first);
+                            if useful != 0 {
+                                Edges::new(halves, &view, from, route).push(
+                                    &routes.lifts,
+                                    first,
+                                    useful,
+                                    after,
+                                    found,
+                                );
+                            }
                         }
-                    }
+                    },
+                );
+            }
+        }
+    }
+
+    /// A bit for each lane in which the negation of `after` is above `own`.
+    #[inline(always)]
+    fn beaten(simd: S, after: &[T; LANES], own: &[T; LANES]) -> u64 {
+        (T::splat(simd, 0) - T::load(simd, after)).simd_gt(T::load(simd, own)).to_bitmask()
+    }
+
+    /// The value of the best placement in each layout of a task, given the tier with one coin more.
+    #[inline(always)]
+    pub(super) fn placements(&mut self, task: &Task, fuller: &[T], out: &mut [T]) {
+        let Self { simd, halves, routes: Routes { lifts, .. }, .. } = *self;
+        let mut best = Vec::new();
+        for (tile, out) in task.with_cells(out) {
+            let view = self.view(tile, Side::Red);
+            for (row, out) in view.rows.clone().zip(out.chunks_exact_mut(tile.columns)) {
+                best.clear();
+                best.resize(view.stride(), -T::LIMIT);
+                let left = Left::new(lifts.rights.get(view.block.outer, row));
+                for lift in &lifts.placements {
+                    Self::raise(
+                        simd,
+                        &mut best,
+                        0,
+                        self.after(&view, lift.route(halves, &left), fuller),
+                    );
                 }
+                out.copy_from_slice(&best[..tile.columns]);
             }
-        }
-        self.useful = useful;
-    }
-
-    /// Lists the places where the negation of `after`, which has whole vectors, is above `own`.
-    #[inline(always)]
-    fn beaten(simd: S, after: &[T], own: &[T], places: &mut Vec<u32>) {
-        let zero = T::splat(simd, 0);
-        let own = own[..after.len()].as_chunks::<LANES>().0;
-        for (first, after, own) in izip!((0..).step_by(LANES), after.as_chunks::<LANES>().0, own) {
-            let mut bits = (zero - T::load(simd, after)).simd_gt(T::load(simd, own)).to_bitmask();
-            while bits != 0 {
-                places.push(first + bits.trailing_zeros());
-                bits &= bits - 1;
-            }
-        }
-    }
-
-    /// The value of each layout's best placement, given the tier with one coin more.
-    #[inline(always)]
-    pub(super) fn placements(
-        &mut self,
-        tile: &Tile,
-        fuller: &[T],
-        out: &mut [T],
-        best: &mut Vec<T>,
-    ) {
-        let Self { simd, lifts, .. } = *self;
-        let view = self.view(tile, Side::Red);
-        for (row, out) in view.rows.clone().zip(out.chunks_exact_mut(tile.columns)) {
-            best.clear();
-            best.resize(tile.columns.next_multiple_of(LANES), -T::LIMIT);
-            let left = self.left(view.block, row);
-            for lift in &lifts.placements {
-                let target = lift.target(self.halves, view.block, &left);
-                Self::raise(simd, best, 0, self.after(&view, lift, target, fuller));
-            }
-            out.copy_from_slice(&best[..tile.columns]);
         }
     }
 }
@@ -291,7 +300,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
 /// What the edges of one move from one row have in common.
 struct Edges<'a> {
     view: &'a View,
-    shift: usize,
+    route: Route,
     /// The layouts of the row's columns, and those that the columns of the target row give the
     /// opponent.
     from: Strided,
@@ -304,54 +313,58 @@ struct Edges<'a> {
 
 impl<'a> Edges<'a> {
     #[inline(always)]
-    fn new(
-        halves: &Halves,
-        view: &'a View,
-        left: &Left,
-        lift: &Lift,
-        from: Strided,
-        target: Row,
-    ) -> Self {
+    fn new(halves: &Halves, view: &'a View, from: Strided, route: Route) -> Self {
+        let target = route.target(view.block);
         let to = match view.side {
             Side::Red => target.mirror_cells(halves),
             Side::Green => target.cells(halves),
         };
-        let mut edges = Self {
-            view,
-            shift: lift.shift,
-            from,
-            to,
-            terms: Terms::default(),
-            unless_coins_at: None,
-        };
-        if let Some(Carry { from, to }) = lift.bannable(halves, left) {
-            let mirrored = |purse| halves.left + halves.right + 1 - purse;
-            // Each code is in the view of the side that would make that carry.
-            let own = |purse| if view.side == Side::Red { purse } else { mirrored(purse) };
-            edges.terms.carry = carry_code(own(from), own(to));
-            edges.terms.ban = carry_code(mirrored(own(to)), mirrored(own(from)));
-            edges.unless_coins_at = (to > halves.left).then(|| mirrored(to) - 1);
+        let mut edges =
+            Self { view, route, from, to, terms: Terms::default(), unless_coins_at: None };
+        let Some(carry) = route.carry else { return edges };
+        let [from, to] = [carry.from, carry.to].map(|purse| usize::from(purse.get()));
+        if to == halves.left && view.block.middle() > 0 {
+            return edges;
         }
+        let mirrored = |purse| halves.left + halves.right + 1 - purse;
+        // Each code is in the view of the side that would make that carry.
+        let own = |purse| if view.side == Side::Red { purse } else { mirrored(purse) };
+        edges.terms.carry = carry_code(own(from), own(to));
+        edges.terms.ban = carry_code(mirrored(own(to)), mirrored(own(from)));
+        edges.unless_coins_at = (to > halves.left).then(|| mirrored(to) - 1);
         edges
     }
 
-    /// Adds a move for each of some places among the view's columns.
+    /// Adds a move for some lanes of the vector that begins at column `first`.
     #[inline(always)]
-    fn push<T: Cell>(&self, lifts: &Lifts, places: &[u32], after: &[T], found: &mut Vec<Move>) {
-        let shift = &lifts.shifts[self.shift];
+    fn push<T: Cell>(
+        &self,
+        lifts: &Lifts,
+        first: usize,
+        lanes: u64,
+        after: &[T; LANES],
+        found: &mut Vec<Move>,
+    ) {
+        let shift = lifts.shift(self.route);
         let right_sum = self.view.block.right;
-        for &at in places {
-            let column = self.view.columns.start + at as usize;
+        for lane in ones(lanes) {
+            let column = first + lane;
             let is_empty = |place| lifts.rights.count_at(right_sum, column, place) == 0;
             let bans = self.unless_coins_at.is_none_or(is_empty);
             found.push(Move {
                 from: self.from.at(column) as u32,
                 to: self.to.at(shift.of(column)) as u32,
-                way_out: after[at as usize].into(),
+                way_out: after[lane].into(),
                 terms: std::hint::select_unpredictable(bans, self.terms, Terms::default()),
             });
         }
     }
+}
+
+/// A bit for each of the first lanes of a vector. There is at least one.
+#[inline(always)]
+fn lanes(len: usize) -> u64 {
+    u64::MAX >> (u64::BITS as usize - LANES.min(len))
 }
 
 /// The places of a word's ones. Their number is known beforehand, which spares a list its checks.
@@ -384,13 +397,15 @@ mod tests {
             let [own, after] = [(); _].map(|()| (0..vectors * LANES).map(|_| cell()).collect_vec());
             let pairs = || own.iter().zip(&after);
             let raised = pairs().map(|(&own, after)| T::of(own.max(gain - after))).collect_vec();
-            let beaten = pairs().positions(|(&own, after)| -after > own).map(|at| at as u32);
+            let beaten = pairs().positions(|(&own, after)| -after > own);
 
             let [mut best, after] =
                 [&own, &after].map(|row| row.iter().copied().map(T::of).collect_vec());
             let mut places = Vec::new();
             with_simd!(kernel.level().unwrap(), simd => {
-                Scanner::beaten(simd, &after, &best, &mut places);
+                for (first, after, own) in izip!((0..).step_by(LANES), after.as_chunks().0, best.as_chunks().0) {
+                    places.extend(ones(Scanner::beaten(simd, after, own)).map(|lane| first + lane));
+                }
                 Scanner::raise(simd, &mut best, gain, &after);
             });
             assert_eq!(places, beaten.collect_vec(), "{kernel}");

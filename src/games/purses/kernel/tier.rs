@@ -11,9 +11,9 @@ use itertools::Itertools;
 
 use super::cycles::{Change, Changed, Cycles};
 use super::entry::Entry;
-use super::lifts::Lifts;
 use super::numbering::{Marks, Numbering};
-use super::scan::{Move, Moves, Scanner};
+use super::routes::{Moves, Routes};
+use super::scan::{Move, Scanner};
 use super::tiles::{self, Task, Tile};
 use crate::error::Result;
 use crate::games::purses::flags::CostlyBan;
@@ -41,7 +41,7 @@ pub(super) struct StageTwo<T> {
 /// Makes the cells of the tier with some number of coins.
 pub(super) struct TierPass<'a> {
     space: &'a PurseSpace,
-    lifts: &'a Lifts,
+    routes: &'a Routes,
     level: Level,
     coins: usize,
     tasks: Vec<Task>,
@@ -51,12 +51,12 @@ pub(super) struct TierPass<'a> {
 impl<'a> TierPass<'a> {
     pub(super) fn new(
         space: &'a PurseSpace,
-        lifts: &'a Lifts,
+        routes: &'a Routes,
         level: Level,
         coins: usize,
         crew: &'a Crew<'a>,
     ) -> Self {
-        Self { space, lifts, level, coins, tasks: tiles::tasks(&space.halves, coins), crew }
+        Self { space, routes, level, coins, tasks: tiles::tasks(&space.halves, coins), crew }
     }
 
     /// Cells for the tier. A vector may be read from its last cell on.
@@ -69,31 +69,27 @@ impl<'a> TierPass<'a> {
         cut(cells, self.tasks.iter().map(|task| task.len))
     }
 
-    /// Calls `fill` with each tile of some tasks, its cells, and scratch space that its task keeps.
-    fn fill<'c, T: Cell, W: Default>(
+    /// Calls `fill` with each of some tasks, and its cells.
+    fn fill<'c, T: Cell>(
         &self,
         tasks: impl Iterator<Item = (usize, &'c mut [T])>,
-        fill: impl Fn(&Tile, &mut [T], &mut W) + Sync,
+        fill: impl Fn(&Task, &mut [T]) + Sync,
     ) -> Result<()> {
-        self.crew.for_each(tasks, |(task, cells)| {
-            let tiles = &self.tasks[task].tiles;
-            let mut scratch = W::default();
-            for (tile, cells) in tiles.iter().zip(cut(cells, tiles.iter().map(Tile::len))) {
-                fill(tile, cells, &mut scratch);
-            }
-        })
+        self.crew.for_each(tasks, |(task, cells)| fill(&self.tasks[task], cells))
     }
 
     #[inline(always)]
     fn scanner<S: Simd, T: Cell>(&self, simd: S) -> Scanner<'a, S, T> {
-        Scanner::new(simd, &self.space.halves, self.lifts)
+        Scanner::new(simd, &self.space.halves, self.routes)
     }
 
     /// Gives Green the values of the mirror images.
     fn mirror<T: Cell>(&self, red: &[T], green: &mut [T]) -> Result<()> {
-        self.fill(self.cut(green).into_iter().enumerate(), |tile, cells, (): &mut ()| {
-            let images = Rows { cells: red, len: tile.columns, start: |column| tile.mirror(0, column) };
-            with_simd!(self.level, simd => transpose(simd, images, strided(cells, tile.rows.len(), tile.columns)));
+        self.fill(self.cut(green).into_iter().enumerate(), |task, cells| {
+            with_simd!(self.level, simd => for (tile, cells) in task.with_cells(cells) {
+                let images = Rows { cells: red, len: tile.columns, start: |column| tile.mirror(0, column) };
+                transpose(simd, images, strided(cells, tile.rows.len(), tile.columns));
+            });
         })
     }
 
@@ -107,11 +103,11 @@ impl<'a> TierPass<'a> {
         if self.coins == 0 {
             return Ok(());
         }
-        self.fill(self.crew.own(self.cut(ways_out)), |tile, cells, scratch| {
+        self.fill(self.crew.own(self.cut(ways_out)), |task, cells| {
             if is_first {
                 cells.fill(-T::LIMIT);
             }
-            with_simd!(self.level, simd => self.scanner(simd).raise_by(Moves::Banking, tile, lower, cells, scratch));
+            with_simd!(self.level, simd => self.scanner(simd).raise_by(Moves::Banking, task, lower, cells));
         })
     }
 
@@ -191,14 +187,14 @@ impl<'a> TierPass<'a> {
         let may_pass = self.space.game.rules.passing == Passing::Free;
         let mut tiers = vec![None; self.coins];
         tiers.push(Some(after));
-        self.fill(self.crew.own(self.cut(cells)), |tile, cells, scratch| {
+        self.fill(self.crew.own(self.cut(cells)), |task, cells| {
             if let Some(floor) = floor {
-                cells.copy_from_slice(&floor[tile.start..][..tile.len()]);
+                cells.copy_from_slice(&floor[task.layouts()]);
             }
             with_simd!(self.level, simd => {
-                self.scanner(simd).raise_by(moves, tile, &tiers, cells, scratch);
+                self.scanner(simd).raise_by(moves, task, &tiers, cells);
                 if may_pass {
-                    for (cell, &after) in cells.iter_mut().zip(&after.green[tile.start..]) {
+                    for (cell, &after) in cells.iter_mut().zip(&after.green[task.layouts()]) {
                         *cell = (*cell).max(-after.max(T::of(0)));
                     }
                 }
@@ -266,12 +262,13 @@ impl<'a> TierPass<'a> {
             (0..half.width).map(carry).fold(BySide::both(0), larger_carries)
         };
         let mut placed = self.cells()?;
-        self.fill(self.cut(&mut placed).into_iter().enumerate(), |tile, cells, (): &mut ()| {
+        let fill = |(tile, cells): (&Tile, &mut [T])| {
             let right_sum = tile.block.right;
             let first = tile.block.first_rank(halves);
-            let left =
-                |row| carries(&self.lifts.lefts, Side::Red, self.coins - right_sum, first + row);
-            let right = |column| carries(&self.lifts.rights, Side::Green, right_sum, column);
+            let left = |row| {
+                carries(&self.routes.lifts.lefts, Side::Red, self.coins - right_sum, first + row)
+            };
+            let right = |column| carries(&self.routes.lifts.rights, Side::Green, right_sum, column);
             let lefts: Vec<_> = tile.rows.clone().map(left).collect();
             let rights: Vec<_> = (0..tile.columns).map(right).collect();
             tile.for_each_cell(|at, row, column| {
@@ -281,6 +278,9 @@ impl<'a> TierPass<'a> {
                 let value = std::hint::select_unpredictable(beginner == Side::Red, red, green);
                 cells[at] = T::of(value.into());
             });
+        };
+        self.fill(self.cut(&mut placed).into_iter().enumerate(), |task, cells| {
+            task.with_cells(cells).for_each(fill)
         })?;
         Ok(placed)
     }
@@ -288,8 +288,8 @@ impl<'a> TierPass<'a> {
     /// Solves a tier of stage one, given that with one coin more.
     pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
         let mut values = self.cells()?;
-        self.fill(self.crew.own(self.cut(&mut values)), |tile, cells, best| {
-            with_simd!(self.level, simd => self.scanner(simd).placements(tile, fuller, cells, best));
+        self.fill(self.crew.own(self.cut(&mut values)), |task, cells| {
+            with_simd!(self.level, simd => self.scanner(simd).placements(task, fuller, cells));
         })?;
         self.crew.exchange(self.cut(&mut values))?;
         Ok(values)

@@ -39,6 +39,12 @@ impl Block {
         Self { total: self.total, outer: self.right, right: self.outer }
     }
 
+    /// The coins in the middle purse, or 0 without one.
+    #[inline(always)]
+    pub(super) fn middle(self) -> usize {
+        self.total - self.outer - self.right
+    }
+
     /// The rank, as a left half with its middle purse, of the block's first row.
     #[inline(always)]
     pub(super) fn first_rank(self, halves: &Halves) -> usize {
@@ -135,6 +141,17 @@ pub(super) struct Task {
 }
 
 impl Task {
+    /// Each tile, with its part of the task's cells.
+    #[inline(always)]
+    pub(super) fn with_cells<'a, T>(
+        &self,
+        mut cells: &'a mut [T],
+    ) -> impl Iterator<Item = (&Tile, &'a mut [T])> {
+        self.tiles.iter().map(move |tile| {
+            (tile, cells.split_off_mut(..tile.len()).expect("each tile has cells"))
+        })
+    }
+
     pub(super) fn layouts(&self) -> Range<usize> {
         self.tiles[0].start..self.tiles[0].start + self.len
     }

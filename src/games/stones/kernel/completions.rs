@@ -16,10 +16,10 @@ use indexmap::IndexSet;
 use itertools::iproduct;
 
 use super::chunk::span_covering;
-use super::jagged::Jagged;
 use super::reading::{ByHand, Reading, ReadingLists};
 use super::tile::Shape;
 use crate::games::stones::Stones;
+use crate::solve::jagged::Jagged;
 use crate::solve::vectors::Cell;
 
 /// The stones of an outer part.

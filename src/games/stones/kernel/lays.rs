@@ -1,7 +1,6 @@
 //! Lists the lays of every node of a part.
 
 use super::completions::{Outer, Readings};
-use super::jagged::Jagged;
 use super::nodes::Nodes;
 use super::order::{Level, Part};
 use super::reading::{ByHand, ReadingLists};
@@ -10,6 +9,7 @@ use super::tile::{Shape, tile_of};
 use crate::games::stones::Stones;
 use crate::games::stones::piles::{self, Counts, Piles};
 use crate::model::Side;
+use crate::solve::jagged::Jagged;
 
 /// The lists of a part. They serve both sides, and count nodes and cells from its first.
 pub(super) struct Lists {

@@ -9,7 +9,6 @@ mod chunk;
 mod completions;
 mod digest;
 mod graph;
-mod jagged;
 mod lays;
 mod level;
 mod nodes;

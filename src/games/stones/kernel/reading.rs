@@ -3,7 +3,7 @@
 //! A list knows how far it reads, so that one check of the bounds covers all of its lays.
 
 use super::chunk::{Cells, cells_in};
-use super::jagged::Jagged;
+use crate::solve::jagged::Jagged;
 use crate::solve::vectors::LANES;
 
 /// Where a lay begins to read some cells, and where its mask begins among those of a reserve.

@@ -140,10 +140,10 @@ mod tests {
     use itertools::iproduct;
 
     use super::super::chunk::{span_covering, with_chunks};
-    use super::super::jagged::Jagged;
     use super::super::reading::{ByHand, Reading, ReadingLists};
     use super::*;
     use crate::runtime::Kernel;
+    use crate::solve::jagged::Jagged;
     use crate::solve::vectors::with_simd;
 
     /// [`Sweeper::update`], a cell at a time.
