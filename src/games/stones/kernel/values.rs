@@ -11,7 +11,7 @@ use crate::games::stones::space::StoneSpace;
 use crate::model::Space;
 use crate::runtime::buffer::{Buffer, prefetch_all};
 use crate::runtime::crew::Crew;
-use crate::solve::vectors::{Cell, cut};
+use crate::solve::vectors::{Cell, HALF, cut};
 
 /// About the ranks that a thread takes at a time. It is more than one pile has states.
 const PART: usize = 1 << 17;
@@ -36,7 +36,11 @@ pub(super) fn by_rank<T: Cell>(
             firsts.into_iter().zip(cut(values, lens)).map(|(first, values)| (half, first, values)),
         );
     }
-    crew.for_each(parts, |(half, first, values)| write(setting, tiles, half, first, values))?;
+    crew.for_each(parts, |(half, first, values)| {
+        copy_cells(setting, tiles, half, first, values);
+        let standing = half.standing.widened();
+        values.iter_mut().for_each(|cell| *cell = T::of(cell.widened() - standing));
+    })?;
     Ok(values)
 }
 
@@ -50,7 +54,8 @@ fn start_before(space: &StoneSpace, living: Counts, rank: usize) -> (Content, us
     )
 }
 
-fn write<T: Cell>(
+/// The cells of the ranks from that of `first` on.
+fn copy_cells<T: Cell>(
     setting: &Setting<T>,
     tiles: &[T],
     half: &Half<T>,
@@ -60,9 +65,8 @@ fn write<T: Cell>(
     let Graph { shape, nodes, .. } = setting.graph;
     let tile = |rank: u64| {
         &tiles[tile_of(nodes.by_rank[rank as usize] as usize, half.side) * shape.stride..]
-            [..shape.len]
+            [..shape.stride]
     };
-    let to_come = |cell: T| T::of(cell.widened() - half.standing.widened());
     let (&last_norm, earlier) = setting.space.norms().split_last().expect("there are piles");
     let last_norm = last_norm as usize;
     // The last pile changes fastest, so the others are ranked only once for all its states.
@@ -73,22 +77,29 @@ fn write<T: Cell>(
         let (outer, inner) = shape.split(&piles);
         let rank = nodes.ranking.rank(&outer);
         if shape.pile == earlier.len() && rank as usize + 1 < nodes.by_rank.len() {
-            prefetch_all(tile(rank + 1));
+            prefetch_all(&tile(rank + 1)[..shape.len]);
         }
         for red in 0..last_norm.min(left.red + 1) {
             let len = (last_norm - red).min(left.green + 1);
-            let run = values.split_off_mut(..len).expect("a part ends with its last pile");
             let state = Counts { red, green: 0 };
             if shape.pile == earlier.len() {
-                for (value, &cell) in run.iter_mut().zip(&tile(rank)[shape.in_tile(state)..]) {
-                    *value = to_come(cell);
-                }
+                copy_run(&tile(rank)[shape.in_tile(state)..], values, len);
             } else {
                 let skipped = nodes.ranking.skip(shape.outer.len() - 1, piles::held(&outer), state);
-                for (rank, value) in (rank + skipped..).zip(run) {
-                    *value = to_come(tile(rank)[shape.in_tile(inner)]);
+                for (rank, value) in (rank + skipped..).zip(&mut values[..len]) {
+                    *value = tile(rank)[shape.in_tile(inner)];
                 }
             }
+            values = &mut values[len..];
         }
+    }
+}
+
+/// Copies the first `len` cells, and perhaps some more: half a vector is quicker than a part of one.
+#[inline(always)]
+fn copy_run<T: Cell>(from: &[T], to: &mut [T], len: usize) {
+    match (from.first_chunk::<HALF>(), to.first_chunk_mut()) {
+        (Some(from), Some(to)) if len <= HALF => *to = *from,
+        _ => to[..len].copy_from_slice(&from[..len]),
     }
 }
