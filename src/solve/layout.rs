@@ -13,8 +13,30 @@ pub trait TableLayout<P>: Contents + Send {
     /// What is still to come at a position of a tier that the table covers.
     fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value>;
 
+    /// The cell that has that, if it takes only one.
+    fn cell(&self, _position: &P, _tier: usize) -> Option<TableCell> {
+        None
+    }
+
     /// The values or the flags of such a tier, as its solver made them.
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells>;
+}
+
+/// Where a table has what is still to come at a position.
+#[derive(Clone, Copy)]
+pub struct TableCell {
+    pub(crate) section: usize,
+    pub(crate) offset: u64,
+    /// What it counts.
+    pub(crate) unit: Value,
+}
+
+impl TableCell {
+    #[inline]
+    pub(crate) fn read(self, table: &TableFile) -> Result<Value> {
+        let cell = table.cell(self.section, self.offset)?;
+        Ok(Value::from_halves(self.unit.halves() * i32::from(cell)))
+    }
 }
 
 /// A section for each tier, with its values by rank.
@@ -46,9 +68,17 @@ impl<G: Solvable> Contents for OneToOne<G> {
 impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
     #[inline]
     fn to_come(&self, position: &G::Position, tier: usize, table: &TableFile) -> Result<Value> {
-        let place = self.space.rank(position).filter(|place| place.rank < self.sections[tier]);
-        let place = place.ok_or_else(|| Error::Outside(position.to_string()))?;
-        Ok(Value::from_halves(self.unit.halves() * i32::from(table.cell(tier, place.rank)?)))
+        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
+    }
+
+    #[inline]
+    fn cell(&self, position: &G::Position, tier: usize) -> Option<TableCell> {
+        let offset = self.space.rank(position)?.rank;
+        (offset < self.sections[tier]).then_some(TableCell {
+            section: tier,
+            offset,
+            unit: self.unit,
+        })
     }
 
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {

@@ -12,6 +12,7 @@ mod forecast;
 pub(crate) mod graph;
 pub(crate) mod jagged;
 mod layout;
+mod look_ups;
 mod plan;
 pub(crate) mod reach;
 mod reference;
@@ -34,7 +35,7 @@ pub(crate) use check::check_tiers;
 pub(crate) use files::describe;
 pub use forecast::Forecast;
 pub(crate) use forecast::forecast;
-pub(crate) use layout::{OneToOne, TableLayout};
+pub(crate) use layout::{OneToOne, TableCell, TableLayout};
 pub(crate) use plan::{Plan, Purpose};
 pub use reference::Reference;
 #[cfg(feature = "cli")]

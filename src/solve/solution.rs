@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::files::suggest_spill;
+use super::look_ups::find_then_read;
 use super::solved::Solved;
 use super::{Indexed, Plan, Slices, Solvable, SolveSettings, dense};
 use crate::error::Result;
@@ -242,15 +243,17 @@ impl<G: Solvable> Indexed for Solution<G> {
     }
 
     fn values(&self, positions: &[G::Position], control: &Control) -> Result<Vec<Value>> {
-        let known = if self.is_view() { Vec::new() } else { self.solved.solved_again(positions) };
-        let mut values = Vec::with_capacity(positions.len());
-        for (at, position) in positions.iter().enumerate() {
-            values.push(match known.get(at) {
-                Some(&Some(to_come)) => self.game().standing(position) + to_come,
-                _ => control.check().and_then(|()| self.value(position))?,
-            });
-        }
-        Ok(values)
+        let again = self.solved.again.as_ref().filter(|_| !self.is_view());
+        let find = |position: &_| {
+            let again = again?;
+            self.plan.place_of(position).inspect(|&place| again.prefetch(place))
+        };
+        find_then_read(positions, control, find, |position, place| {
+            match again.zip(place).and_then(|(again, place)| again.get(place)) {
+                Some(to_come) => Ok(self.game().standing(position) + to_come),
+                None => control.check().and_then(|()| self.value(position)),
+            }
+        })
     }
 
     fn slices(&self) -> Option<&dyn Slices> {

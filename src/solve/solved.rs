@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use itertools::Itertools;
-
 use super::allotment::{Allotment, Spread};
 use super::files::{self, Files};
 use super::schedule::Scheduler;
@@ -27,7 +25,7 @@ pub(super) struct Solved<G: Solvable> {
     _lender: Option<Lender>,
     pub store: Arc<TierStore>,
     /// For a solver that keeps no values.
-    again: Option<SolvedAgain>,
+    pub again: Option<SolvedAgain>,
     pub bytes: u64,
     /// Whether all values stay in memory, once they are there.
     pub is_in_memory: bool,
@@ -153,15 +151,6 @@ impl<G: Solvable> Solved<G> {
 
     pub(super) fn is_at_hand(&self, tier: usize) -> bool {
         self.again.as_ref().is_none_or(|again| again.has(tier))
-    }
-
-    /// What is still to come at each position whose tier has been solved again and is here. It is
-    /// empty for a solver that keeps its values.
-    pub(super) fn solved_again(&self, positions: &[G::Position]) -> Vec<Option<Value>> {
-        let Some(again) = &self.again else { return Vec::new() };
-        let places = positions.iter().map(|position| self.plan.place_of(position)).collect_vec();
-        // The places lie far apart, and a loop that only reads waits for many of them at once.
-        places.into_iter().map(|place| again.get(place?)).collect()
     }
 
     /// The threads of the pool may all be waiting for this tier, so a large one gets new ones,

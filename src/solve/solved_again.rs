@@ -73,6 +73,14 @@ impl SolvedAgain {
         }
     }
 
+    /// Asks the processor for the cell of a place, if its tier stays and is here.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, place: Place) {
+        if let Some(values) = self.all.get(place.tier).and_then(OnceLock::get) {
+            values.prefetch(place.rank as usize);
+        }
+    }
+
     fn get_from_last(&self, Place { tier, rank }: Place) -> Option<Value> {
         match &*self.last.read() {
             Some((last, values)) if *last == tier => Some(value(values, rank)),

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::look_ups::find_then_read;
 use super::vectors::cell_size;
 use super::{Indexed, Plan, Slices, Solvable, TableLayout};
 use crate::error::{Error, Result};
@@ -91,6 +92,10 @@ impl<G: Solvable> Table<G> {
         Ok(Self { plan, ..self })
     }
 
+    fn is_view(&self) -> bool {
+        !Arc::ptr_eq(&self.plan, &self.saved)
+    }
+
     /// What the header says.
     pub fn info(&self) -> &TableInfo {
         &self.file.info
@@ -149,8 +154,26 @@ impl<G: Solvable> Indexed for Table<G> {
         self.file.cache_bytes()
     }
 
+    fn is_in_memory(&self) -> bool {
+        self.file.keeps_all()
+    }
+
+    fn values(&self, positions: &[G::Position], control: &Control) -> Result<Vec<Value>> {
+        let is_stored = |&tier: &usize| !self.is_view() && !self.plan.space().is_derived(tier);
+        let find = |position: &_| {
+            let cell =
+                self.layout.cell(position, self.plan.tier_of(position).filter(is_stored)?)?;
+            self.file.prefetch(cell.section, cell.offset);
+            Some(cell)
+        };
+        find_then_read(positions, control, find, |position, cell| match cell {
+            Some(cell) => Ok(self.game().standing(position) + cell.read(&self.file)?),
+            None => self.value(position),
+        })
+    }
+
     fn slices(&self) -> Option<&dyn Slices> {
-        Arc::ptr_eq(&self.plan, &self.saved).then_some(self)
+        (!self.is_view()).then_some(self)
     }
 }
 

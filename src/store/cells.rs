@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::runtime::buffer::Buffer;
+use crate::runtime::buffer::{Buffer, prefetch};
 
 /// An array of integers, a byte each where they allow it.
 pub enum Cells {
@@ -90,6 +90,14 @@ impl Cells {
         match self {
             Self::Narrow(cells) => cells[at].into(),
             Self::Wide(cells) => cells[at],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, at: usize) {
+        match self {
+            Self::Narrow(cells) => prefetch(&cells[at]),
+            Self::Wide(cells) => prefetch(&cells[at]),
         }
     }
 

@@ -62,9 +62,12 @@ fn has_right_arrays<G: Solvable>(flags: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
     solution.save(&path, control).unwrap();
-    let read = any.open(&path, control).unwrap().arrays().label(&rows, control).unwrap();
-    assert_eq!(read.values, values, "{flags}");
-    assert_eq!(bits(&read.move_values), bits(&move_values), "{flags}");
+    // A table is read tier by tier if its cache cannot keep all of it.
+    for opening in [control.clone(), control.clone().memory(7 * solution.positions())] {
+        let read = any.open(&path, &opening).unwrap().arrays().label(&rows, control).unwrap();
+        assert_eq!(read.values, values, "{flags}");
+        assert_eq!(bits(&read.move_values), bits(&move_values), "{flags}");
+    }
     let legal = any.arrays().legal(&rows, control).unwrap();
     assert_eq!(solution.arrays().values(&rows, control).unwrap(), values, "{flags}");
     assert!(legal.iter().zip(&move_values).all(|(&legal, value)| legal != value.is_nan()));
@@ -111,5 +114,28 @@ fn purses_have_right_arrays() {
 fn kalah_has_right_arrays() {
     for flags in ["--pits 3 --seeds 1", "--pits 2 --seeds 3 --empty-capture no"] {
         has_right_arrays::<Kalah>(flags);
+    }
+}
+
+#[test]
+fn the_first_row_that_is_outside_or_impossible_is_named() {
+    let control = &control();
+    let game = Registry::standard().kind("stones").unwrap().game(&[("piles", "2,3")]).unwrap();
+    let solution = game.solve(Scope::UpTo(3), control).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    solution.save(&path, control).unwrap();
+    let [whole, by_tiers] =
+        [1 << 20, 64].map(|bytes| game.open(&path, &control.clone().memory(bytes)).unwrap());
+
+    let [covered, outside, impossible] = [3, 4, 6].map(|reserve| [0, 0, 0, 0, reserve, 3, 0, 0]);
+    for arrays in [solution.arrays(), whole.arrays(), by_tiers.arrays()] {
+        for (rows, cause) in
+            [([outside, impossible], "is outside"), ([impossible, outside], "only 5")]
+        {
+            let rows = [&covered, rows.as_flattened()].concat();
+            let error = arrays.values(&rows, control).unwrap_err().to_string();
+            assert!(error.contains("row 1: ") && error.contains(cause), "{error}");
+        }
     }
 }

@@ -14,7 +14,7 @@ use super::zeros;
 use crate::analysis::choices::check_value;
 use crate::analysis::walk::{Member, Tiers};
 use crate::error::Result;
-use crate::model::Value;
+use crate::model::{Place, Value};
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 
@@ -103,13 +103,12 @@ impl<G: Solvable> Labeller<'_, G> {
         });
         let done = AtomicU64::new(0);
         threads::try_map(parts, |(first, values, move_values)| {
-            let mut positions = Vec::with_capacity(values.len());
-            for row in first..first + values.len() {
-                let position = self.parts.position(row)?;
-                self.covered(row, &position, self.values.plan().tier_of(&position))?;
-                positions.push(position);
-            }
-            self.label(&positions, values, move_values)?;
+            let rows = first..first + values.len();
+            self.parts
+                .positions(rows.clone())
+                .and_then(|positions| self.label(&positions, values, move_values))
+                // If a row is at fault, the error names the first.
+                .or_else(|error| self.places(rows).and(Err(error)))?;
             let rows = values.len() as u64;
             self.progress(done.fetch_add(rows, Relaxed) + rows)
         })
@@ -140,27 +139,24 @@ impl<G: Solvable> Labeller<'_, G> {
         self.control.progress("labelling", done, self.parts.rows() as u64)
     }
 
-    /// What is found of a row's position, which is nothing unless that is covered.
-    #[inline]
-    fn covered<T>(&self, row: usize, position: &G::Position, found: Option<T>) -> Result<T> {
-        found.ok_or_else(|| self.values.plan().outside(position).in_row(row))
+    /// Fails at the first row that is impossible or not covered.
+    fn places(&self, rows: Range<usize>) -> Result<Vec<Place>> {
+        let plan = self.values.plan();
+        let mut places = Vec::with_capacity(rows.len());
+        for row in rows {
+            let position = self.parts.position(row)?;
+            places
+                .push(plan.place_of(&position).ok_or_else(|| plan.outside(&position).in_row(row))?);
+        }
+        Ok(places)
     }
 
-    /// Fails at the first row that is impossible or not covered.
     fn by_tiers(&self) -> Result<Tiers> {
-        let plan = self.values.plan();
-        let places = |rows: Range<u64>| {
-            let mut places = Vec::with_capacity(threads::PART as usize);
-            for row in rows.map(|row| row as usize) {
-                let position = self.parts.position(row)?;
-                places.push(self.covered(row, &position, plan.place_of(&position))?);
-            }
-            Ok(places)
-        };
-        let parts = threads::parts(self.parts.rows() as u64).collect_vec();
+        let rows = |part: Range<u64>| part.start as usize..part.end as usize;
+        let parts = threads::parts(self.parts.rows() as u64).map(rows).collect_vec();
         let mut tiers = Tiers::default();
         let mut rows = 0..;
-        threads::stream(parts.len(), &|part| places(parts[part].clone()), &mut |places| {
+        threads::stream(parts.len(), &|part| self.places(parts[part].clone()), &mut |places| {
             places.into_iter().zip(&mut rows).for_each(|(place, row)| tiers.add(place, row));
             self.control.check()
         })?;
@@ -173,8 +169,7 @@ impl<G: Solvable> Labeller<'_, G> {
         for member in members {
             cells.extend_from_slice(self.parts.cells(member.number));
         }
-        let parts = self.parts.with_cells(&cells);
-        let positions: Vec<_> = (0..members.len()).map(|row| parts.position(row)).try_collect()?;
+        let positions = self.parts.with_cells(&cells).positions(0..members.len())?;
         let mut labels = self.blank(members.len())?;
         self.label(&positions, &mut labels.values, &mut labels.move_values)?;
         Ok(labels)

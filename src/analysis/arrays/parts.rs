@@ -1,5 +1,7 @@
 //! Positions as rows of numbers: the game's parts, and then the turn and the flag.
 
+use std::ops::Range;
+
 use crate::error::{Error, Result};
 use crate::model::{Side, Variant};
 
@@ -51,6 +53,14 @@ impl<'a, G: Variant> Parts<'a, G> {
         let cells = self.cells(row);
         self.assemble(cells)
             .map_err(|why| Error::ImpossiblePosition(format!("{cells:?}: {why}")).in_row(row))
+    }
+
+    pub(super) fn positions(&self, rows: Range<usize>) -> Result<Vec<G::Position>> {
+        let mut positions = Vec::with_capacity(rows.len());
+        for row in rows {
+            positions.push(self.position(row)?);
+        }
+        Ok(positions)
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use super::piles::{Counts, Ranking, Run};
 use super::space::{RedToMove, StoneSpace};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
-use crate::solve::TableLayout;
+use crate::solve::{TableCell, TableLayout};
 use crate::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
 use crate::store::{Cells, Checkpoint, Coding, Slice, SliceReader};
 
@@ -135,12 +135,16 @@ fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
 
 impl TableLayout<Position> for StoneLayout {
     #[inline]
-    fn to_come(&self, position: &Position, _tier: usize, table: &TableFile) -> Result<Value> {
-        let outside = || Error::Outside(position.to_string());
-        let RedToMove { piles, living } = self.space.red_to_move(position).ok_or_else(outside)?;
+    fn to_come(&self, position: &Position, tier: usize, table: &TableFile) -> Result<Value> {
+        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
+    }
+
+    #[inline]
+    fn cell(&self, position: &Position, _tier: usize) -> Option<TableCell> {
+        let RedToMove { piles, living } = self.space.red_to_move(position)?;
         let reserve = position.reserve(!position.turn);
         let offset = self.ranking(living.red).rank(&piles) + u64::from(reserve);
-        Ok(Value::from_halves(table.cell(living.red, offset)?.into()))
+        Some(TableCell { section: living.red, offset, unit: Value::from_halves(1) })
     }
 
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {

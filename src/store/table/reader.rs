@@ -97,7 +97,7 @@ impl TableFile {
     /// Gives most of the cache to the first sections for good, and says how many cells those have.
     pub(crate) fn keep_first_sections(&mut self, cell_bytes: u64) -> u64 {
         let all = || self.sections.iter().map(|section| section.len);
-        if self.cache.kept.len() == self.directory.len() {
+        if self.keeps_all() {
             return all().sum();
         }
         let bytes = self.cache.bytes;
@@ -114,6 +114,11 @@ impl TableFile {
             bytes - cells * cell_bytes,
         );
         cells
+    }
+
+    /// Whether every block stays, once it is read.
+    pub(crate) fn keeps_all(&self) -> bool {
+        self.cache.kept.len() == self.directory.len()
     }
 
     /// The most that the cache will hold.
@@ -171,16 +176,29 @@ impl TableFile {
             .map_or_else(read, |recent| recent.get_or_insert_with(&number, read))
     }
 
+    /// The block of a cell, if it stays and is here.
+    #[inline]
+    fn kept(&self, section: usize, offset: u64) -> Option<&Arc<Cells>> {
+        debug_assert!(offset < self.sections[section].len);
+        let number = self.sections[section].first_block + offset / CELLS as u64;
+        self.cache.kept.get(number as usize)?.get()
+    }
+
     #[inline]
     pub(crate) fn cell(&self, section: usize, offset: u64) -> Result<i16> {
-        debug_assert!(offset < self.sections[section].len);
-        let block = offset / CELLS as u64;
         let at = offset as usize % CELLS;
-        let kept = self.cache.kept.get((self.sections[section].first_block + block) as usize);
-        if let Some(cells) = kept.and_then(OnceLock::get) {
-            return Ok(cells.get(at));
+        match self.kept(section, offset) {
+            Some(cells) => Ok(cells.get(at)),
+            None => Ok(self.block(section, offset / CELLS as u64)?.get(at)),
         }
-        Ok(self.block(section, block)?.get(at))
+    }
+
+    /// Asks the processor for a cell that is kept.
+    #[inline]
+    pub(crate) fn prefetch(&self, section: usize, offset: u64) {
+        if let Some(cells) = self.kept(section, offset) {
+            cells.prefetch(offset as usize % CELLS);
+        }
     }
 
     /// For reading many cells of a section that lie near each other.
