@@ -110,7 +110,7 @@ pub trait Indexed: Values<Game: Solvable> {
     #[doc(hidden)]
     fn bytes(&self) -> u64;
 
-    /// Whether a look-up in a tier that they cover solves nothing.
+    /// Whether a look-up in a tier that they cover solves nothing, or once only a small tier.
     #[doc(hidden)]
     fn is_at_hand(&self, _tier: usize) -> bool {
         true

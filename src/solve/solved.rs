@@ -150,7 +150,8 @@ impl<G: Solvable> Solved<G> {
     }
 
     pub(super) fn is_at_hand(&self, tier: usize) -> bool {
-        self.again.as_ref().is_none_or(|again| again.has(tier))
+        let is_soon_solved = || self.is_in_memory && self.plan.space().size(tier) < SHARED;
+        self.again.as_ref().is_none_or(|again| again.has(tier)) || is_soon_solved()
     }
 
     /// The threads of the pool may all be waiting for this tier, so a large one gets new ones,

@@ -18,17 +18,21 @@ fn the_standard_game_has_the_known_and_the_published_outcomes() {
 }
 
 #[test]
-fn a_probe_at_once_neither_solves_a_tier_nor_finds_a_long_distance() {
+fn a_probe_at_once_neither_solves_a_large_tier_nor_finds_a_long_distance() {
     let options = [("piles", "12,16,20"), ("stones", "14"), ("must", "2"), ("extra", "2")];
     let game = Registry::standard().kind("stones").unwrap().game(&options).unwrap();
     let solution = game.solve(Scope::Whole, &control()).unwrap();
-    for (position, is_short) in [("9:0,0:0,0:0/5:13/r", false), ("11:0,0:1,0:0/1:0/r", true)] {
-        assert!(solution.probe_at_once(position).unwrap().is_none());
-        let record = solution.probe(position, &control()).unwrap();
-        assert_eq!(solution.value_at_once(position).unwrap(), Some(record.value));
-        let plies = solution.probe_at_once(position).unwrap().map(|record| record.plies);
-        assert_eq!(plies, is_short.then_some(record.plies));
-    }
+
+    let large_and_long = "9:0,0:0,0:0/5:13/r";
+    assert_eq!(solution.value_at_once(large_and_long).unwrap(), None);
+    let record = solution.probe(large_and_long, &control()).unwrap();
+    assert_eq!(solution.value_at_once(large_and_long).unwrap(), Some(record.value));
+    assert!(solution.probe_at_once(large_and_long).unwrap().is_none());
+
+    let small_and_short = "11:0,0:1,0:0/1:0/r";
+    let at_once = solution.probe_at_once(small_and_short).unwrap().unwrap();
+    let record = solution.probe(small_and_short, &control()).unwrap();
+    assert_eq!((at_once.value, at_once.plies), (record.value, record.plies));
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
         self.game.parse(position)
     }
 
-    /// The position, if it is covered and its look-up solves nothing.
+    /// The position, if it is covered and its look-up is quick.
     fn at_hand(&self, position: &str) -> Result<Option<G::Position>> {
         let position = self.parse(position)?;
         let tier = self.values.plan().tier_of(&position);
