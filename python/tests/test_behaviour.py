@@ -170,6 +170,16 @@ def test_the_command_winds_up_at_ctrl_c():
     assert '"stopped":"interrupt"' in out
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+def test_a_probe_that_solves_a_tier_again_starts_no_threads():
+    code = (
+        "import os, stonepurse as sp; solution = sp.Stones().solve(threads=1);"
+        "threads = os.listdir('/proc/self/task'); solution.probe('1:0,0:0,0:0/28:30/g');"
+        "assert os.listdir('/proc/self/task') == threads"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
 def test_the_command_loads_neither_numpy_nor_pyarrow():
     code = (
         "import sys, stonepurse.__main__; sys.exit(bool({'numpy', 'pyarrow'} & set(sys.modules)))"

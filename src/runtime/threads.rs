@@ -94,12 +94,14 @@ fn share(sharing: Sharing, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
             }
         }
     };
-    let threads = len.min(rayon::current_num_threads());
+    // Outside a pool, asking for its threads would start the global one.
+    let threads =
+        |most: usize| if most > 1 { most.min(rayon::current_num_threads()) } else { most };
     match sharing {
-        Sharing::AtMost(width) => on_threads(threads.min(width), &|_| take_part()),
+        Sharing::AtMost(width) => on_threads(threads(len.min(width)), &|_| take_part()),
         Sharing::Urgent => {
             let helping = RwLock::new(());
-            on_threads(threads, &|thread| {
+            on_threads(threads(len), &|thread| {
                 if thread == 0 {
                     take_part();
                     drop(helping.write());
