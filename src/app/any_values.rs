@@ -37,7 +37,7 @@ pub trait AnyValues: Sealed {
     #[doc(hidden)]
     fn value_or_cause(&self, position: &str) -> Result<Value>;
 
-    /// The same, if it is there at once.
+    /// The same on the calling thread alone, if it is so quick that nobody would cancel it.
     #[doc(hidden)]
     fn value_at_once(&self, position: &str) -> Result<Option<Value>>;
 
@@ -47,7 +47,7 @@ pub trait AnyValues: Sealed {
     /// As [`probe_with`](crate::probe_with).
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
 
-    /// The same on the calling thread alone, if the answer is there at once.
+    /// The same on the calling thread alone, if it is so quick that nobody would cancel it.
     #[doc(hidden)]
     fn probe_at_once(&self, position: &str) -> Result<Option<Record>>;
 

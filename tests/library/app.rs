@@ -21,18 +21,21 @@ fn the_standard_game_has_the_known_and_the_published_outcomes() {
 fn a_probe_at_once_neither_solves_a_large_tier_nor_finds_a_long_distance() {
     let options = [("piles", "12,16,20"), ("stones", "14"), ("must", "2"), ("extra", "2")];
     let game = Registry::standard().kind("stones").unwrap().game(&options).unwrap();
-    let solution = game.solve(Scope::Whole, &control()).unwrap();
-
-    let large_and_long = "9:0,0:0,0:0/5:13/r";
-    assert_eq!(solution.value_at_once(large_and_long).unwrap(), None);
-    let record = solution.probe(large_and_long, &control()).unwrap();
-    assert_eq!(solution.value_at_once(large_and_long).unwrap(), Some(record.value));
-    assert!(solution.probe_at_once(large_and_long).unwrap().is_none());
-
-    let small_and_short = "11:0,0:1,0:0/1:0/r";
-    let at_once = solution.probe_at_once(small_and_short).unwrap().unwrap();
-    let record = solution.probe(small_and_short, &control()).unwrap();
-    assert_eq!((at_once.value, at_once.plies), (record.value, record.plies));
+    // In the least memory, the values of a tier do not stay.
+    let [ample, least] = [1 << 30, 32 << 20];
+    for (position, memory, is_at_hand, is_short) in [
+        ("9:0,0:0,0:0/5:13/r", ample, false, false),
+        ("2:9,1:0,1:0/10:4/r", ample, false, true),
+        ("11:0,0:1,0:0/1:0/r", ample, true, true),
+        ("1:0,0:1,1:0/3:3/r", least, false, true),
+    ] {
+        let solution = game.solve(Scope::Whole, &control().memory(memory)).unwrap();
+        assert_eq!(solution.probe_at_once(position).unwrap().is_some(), is_at_hand, "{position}");
+        let record = solution.probe(position, &control()).unwrap();
+        assert_eq!(solution.value_at_once(position).unwrap(), Some(record.value));
+        let plies = solution.probe_at_once(position).unwrap().map(|record| record.plies);
+        assert_eq!(plies, is_short.then_some(record.plies), "{position}");
+    }
 }
 
 #[test]
