@@ -1,5 +1,6 @@
 //! How tiers lie in a table.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::{Plan, Solvable};
@@ -9,13 +10,14 @@ use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
 use crate::store::{Cells, Checkpoint, Slice};
 
 /// Turns a solver's tiers into the sections of a table, and finds positions in those.
-pub trait TableLayout<P>: Contents + Send {
-    /// What is still to come at a position of a tier that the table covers.
-    fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value>;
+pub trait TableLayout<P: Display>: Contents + Send {
+    /// The cell of a position in a tier that the table covers. `None` if it has none, or several.
+    fn cell(&self, position: &P, tier: usize) -> Option<TableCell>;
 
-    /// The cell that has that, if it takes only one.
-    fn cell(&self, _position: &P, _tier: usize) -> Option<TableCell> {
-        None
+    /// What is still to come there. A layout with several cells a position has its own way.
+    #[inline]
+    fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value> {
+        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
     }
 
     /// The values or the flags of such a tier, as its solver made them.
@@ -66,11 +68,6 @@ impl<G: Solvable> Contents for OneToOne<G> {
 }
 
 impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
-    #[inline]
-    fn to_come(&self, position: &G::Position, tier: usize, table: &TableFile) -> Result<Value> {
-        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
-    }
-
     #[inline]
     fn cell(&self, position: &G::Position, tier: usize) -> Option<TableCell> {
         let offset = self.space.rank(position)?.rank;

@@ -118,16 +118,11 @@ pub trait Indexed: Values<Game: Solvable> {
 
     /// Whether every tier stays in memory, so that the order of look-ups matters little.
     #[doc(hidden)]
-    fn is_in_memory(&self) -> bool {
-        false
-    }
+    fn is_in_memory(&self) -> bool;
 
-    /// The values of many positions that they cover.
+    /// The values of many positions. It fails if one is not covered.
     #[doc(hidden)]
-    fn values(&self, positions: &[PositionOf<Self>], control: &Control) -> Result<Vec<Value>> {
-        control.check()?;
-        positions.iter().map(|position| self.value(position)).collect()
-    }
+    fn values(&self, positions: &[PositionOf<Self>], control: &Control) -> Result<Vec<Value>>;
 
     /// Their tiers, unless they are a view of another variant's.
     #[doc(hidden)]

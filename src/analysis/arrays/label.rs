@@ -175,7 +175,7 @@ impl<G: Solvable> Labeller<'_, G> {
         Ok(labels)
     }
 
-    /// Fills in a row for each of some positions that are covered.
+    /// Fills in a row for each of some positions. It fails if one is not covered.
     fn label(
         &self,
         positions: &[G::Position],

@@ -13,7 +13,7 @@ use super::space::{PurseSpace, Tier};
 use crate::error::Result;
 use crate::model::{Game, Space, Value};
 use crate::runtime::buffer::Buffer;
-use crate::solve::TableLayout;
+use crate::solve::{TableCell, TableLayout};
 
 use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
 use crate::store::{Cells, Checkpoint, Slice, SliceReader};
@@ -120,6 +120,10 @@ impl<'a> SavedBans<'a> {
 }
 
 impl TableLayout<Position> for PurseLayout {
+    fn cell(&self, _position: &Position, _tier: usize) -> Option<TableCell> {
+        None
+    }
+
     fn to_come(&self, position: &Position, tier: usize, table: &TableFile) -> Result<Value> {
         let space = &self.0;
         let position = space.game.canonical(position);

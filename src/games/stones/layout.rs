@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use super::Position;
 use super::piles::{Counts, Ranking, Run};
 use super::space::{RedToMove, StoneSpace};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Space, Value};
 use crate::solve::{TableCell, TableLayout};
 use crate::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
@@ -134,11 +134,6 @@ fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
 }
 
 impl TableLayout<Position> for StoneLayout {
-    #[inline]
-    fn to_come(&self, position: &Position, tier: usize, table: &TableFile) -> Result<Value> {
-        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
-    }
-
     #[inline]
     fn cell(&self, position: &Position, _tier: usize) -> Option<TableCell> {
         let RedToMove { piles, living } = self.space.red_to_move(position)?;

@@ -85,6 +85,7 @@ fn changes(game: &Purses, from: usize, coins: u16) -> Vec<Change> {
         let to = game.landing(from, direction, coins);
         if to != from {
             let mut carried = lifted;
+            // Red's purse has the number 0, and no ban concerns a carry that banks its coins.
             if let [Some(from), Some(to)] = [from, to].map(|purse| NonZeroU8::new(purse as u8)) {
                 carried.carry = game.rules.bans(coins).then_some(Carry { from, to });
             }
