@@ -24,6 +24,7 @@ def parts_of(game: _native.Game, positions: Positions) -> NDArray[np.int32]:
 
     names = game.part_names()
     given = _from_columns(positions, names)
+    _check_unmasked(given)
     items = np.asarray(given) if hasattr(given, "__array__") else given
     if isinstance(items, str | bytes) or not np.iterable(items):
         raise TypeError(f"give a list of positions or an array of parts, not {given!r}")
@@ -49,6 +50,8 @@ def _from_columns(given: Any, names: list[str]) -> Any:
     import numpy as np
 
     if isinstance(given, Batch):
+        if given.game.part_names != names:
+            raise RequestError(f"the batch is of {given.game!r}, whose positions have other parts")
         return given.parts
     table = _with_columns_at_hand(given)
     columns = list(getattr(table, "column_names", getattr(table, "columns", ())))
@@ -76,10 +79,19 @@ def actions_of(actions: ArrayLike, rows: int) -> NDArray[np.int32]:
     """Return a copy of the index of an action for each of so many rows."""
     import numpy as np
 
+    _check_unmasked(actions)
     array = np.asarray(actions)
     if array.shape != (rows,):
         raise RequestError(f"the actions have the shape {array.shape}; it must be ({rows},)")
     return _narrowed("actions", array, MoveError)
+
+
+def _check_unmasked(given: object) -> None:
+    import numpy as np
+
+    if isinstance(given, np.ma.MaskedArray) and given.ndim > 0 and given.mask.any():
+        row = np.argwhere(given.mask)[0, 0]
+        raise RequestError(f"row {row}: it is masked; fill it in, or leave it out")
 
 
 def _check_lengths(rows: Iterable[object], width: int) -> None:
