@@ -114,7 +114,7 @@ class Solution:
             count: The rows, which are in no order.
             seed: It gives the same rows on any number of threads, from a solve or from a file.
             reachable: Draw only what play can reach from the start, in some colour and with some
-                split. The first such call traces the whole variant.
+                split. The first such call traces the whole variant, even for an endgame.
             progress: True, or a function that takes a `Progress`.
         """
         count = _arguments.whole("count", count)
