@@ -2,6 +2,9 @@
 
 #![cfg(target_os = "linux")]
 
+#[path = "outside/faults.rs"]
+mod faults;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
@@ -175,4 +178,16 @@ fn a_sweep_is_handed_out() {
     assert_eq!(record(start(BINARY, &folder, 3, sweep))["rows"], 16);
     let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
     assert_eq!(rows.matches(",solved,").count(), 16);
+}
+
+#[test]
+fn a_rank_finds_files_that_its_system_remembers_as_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = format!(
+        "LD_PRELOAD={} FAULTS=stale-names {BINARY} solve {} --save table",
+        faults::FAULTS.display(),
+        VARIANTS[0]
+    );
+    record(start("env", &folder, 2, &solve));
+    assert!(table(&folder) == alone(BINARY, VARIANTS[0]).1);
 }

@@ -23,6 +23,14 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A file that is gone already counts as removed.
+pub(crate) fn remove_file(path: &Path) -> Result<()> {
+    match std::fs::remove_file(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(Error::at(path)),
+    }
+}
+
 /// Waits until a file is on the disk, where the file system offers that.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     match file.sync_all() {

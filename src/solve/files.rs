@@ -1,7 +1,7 @@
 //! The files of a solve: its checkpoint, and the table that is laid out from that.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::{Plan, Solvable, SolveSettings};
@@ -85,7 +85,7 @@ impl Files {
         let identity = Identity {
             table_header: &description.header(),
             solver: plan.solver().form,
-            code: if plan.is_dense() { program_checksum() } else { ranking_checksum(plan) },
+            code: if plan.is_dense() { program_checksum()? } else { ranking_checksum(plan) },
         };
         if let Some(cluster) = cluster {
             cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
@@ -122,20 +122,22 @@ impl Files {
             (None, None) => return Ok(Self::default()),
         };
         let named = table.as_ref().filter(|_| settings.spill.is_none()).unwrap_or(&path);
-        afford_disk(named, checkpoint_bytes + beside - Checkpoint::bytes_at(&path) as f64)?;
+        afford_disk(named, checkpoint_bytes + beside - Checkpoint::bytes_at(&path)? as f64)?;
         let checkpoint = Checkpoint::open(path, &identity, packing, cluster, control)?;
         Ok(Self { checkpoint: Some(checkpoint), table })
     }
 }
 
+/// It asks nothing about the folder first, since NFS would remember that there was none, even once
+/// another rank has made it.
 fn make_folder(folder: &Path) -> Result<()> {
-    if folder.as_os_str().is_empty() || folder.exists() && !folder.is_dir() {
-        return Err(Error::Request(format!(
-            "cannot spill to \"{}\"; name a folder",
-            folder.display()
-        )));
+    let no_folder =
+        || Error::Request(format!("cannot spill to \"{}\"; name a folder", folder.display()));
+    match fs::create_dir_all(folder) {
+        Ok(()) if folder.as_os_str().is_empty() => Err(no_folder()),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(no_folder()),
+        made => made.map_err(Error::at(folder)),
     }
-    fs::create_dir_all(folder).map_err(Error::at(folder))
 }
 
 /// Lays out the table of a solved plan. All ranks call it, and the leader writes.
@@ -173,8 +175,8 @@ fn packing(positions: u64, path: &Path) -> Packing {
 }
 
 /// The rules of a game from outside have no version, so its checkpoint serves only the program
-/// that wrote it, or none if that cannot be read.
-fn program_checksum() -> u32 {
+/// that wrote it, or none if that program is gone or may not be read.
+fn program_checksum() -> Result<u32> {
     let checksum = || {
         let mut program = BufReader::new(File::open(std::env::current_exe()?)?);
         let mut crc = crc32fast::Hasher::new();
@@ -185,7 +187,10 @@ fn program_checksum() -> u32 {
         }
         Ok(crc.finalize())
     };
-    checksum().unwrap_or_else(|_: io::Error| fastrand::u32(..))
+    checksum().or_else(|error: io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::PermissionDenied => Ok(fastrand::u32(..)),
+        _ => Err(Error::at("this program's file")(error)),
+    })
 }
 
 /// Over the sizes of some tiers and a few positions of each, so that it changes with the space.

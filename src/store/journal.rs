@@ -2,35 +2,60 @@
 //!
 //! ```text
 //! file    header | frame | frame | …
-//! frame   kind 1 | length 4 | CRC 4 | contents
+//! frame   kind 1 | length 4 | label 17 | CRC 4 | contents
+//! label   tier 8 | slice 1 | block 8
 //! ```
+//!
+//! Where locks hold on one machine only, two runs can write over each other's frames. So a frame
+//! says what it holds, and its CRC also covers the file's header and the frame's offset. A reader
+//! thus never takes one block for another.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use parking_lot::Mutex;
 use positioned_io::WriteAt;
 
-use super::{block, number, read_at};
+use super::{SliceId, block, number, read_at};
 use crate::error::{Error, Result};
 use crate::runtime::lock::open_locked;
 use crate::runtime::{Control, Event, disk};
 
-const FRAME_HEAD: usize = 9;
+/// Where the fields of a frame lie, after its kind.
+const LENGTH: Range<usize> = 1..5;
+const LABEL: Range<usize> = 5..22;
+const CRC: Range<usize> = 22..26;
+pub(super) const FRAME_HEAD: usize = CRC.end;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::FromRepr)]
 #[repr(u8)]
 pub(super) enum Kind {
     Block = 1,
-    /// It makes the frames before it count.
+    /// Lists the blocks of a tier, which count from then on.
     Record = 2,
     /// A block that is not compressed.
     RawBlock = 3,
 }
 
+/// Which block a frame holds. A record has the default label.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Label([u8; LABEL.end - LABEL.start]);
+
+impl Label {
+    pub(super) fn of(SliceId { tier, slice }: SliceId, block: u64) -> Self {
+        let mut label = Self::default();
+        label.0[..8].copy_from_slice(&(tier as u64).to_le_bytes());
+        label.0[8] = slice.index() as u8;
+        label.0[9..].copy_from_slice(&block.to_le_bytes());
+        label
+    }
+}
+
 pub(super) struct Frame {
     pub kind: Kind,
+    pub label: Label,
     pub contents: Vec<u8>,
 }
 
@@ -43,91 +68,104 @@ struct End {
 pub(super) struct Journal {
     pub path: PathBuf,
     file: File,
+    header_crc: u32,
     /// Its lock keeps frames apart.
     end: Mutex<End>,
 }
 
-/// It starts from the offset, so that a frame counts only in its own place.
-fn frame_crc(offset: u64, kind: Kind, contents: &[u8]) -> u32 {
-    let mut crc = crc32fast::Hasher::new_with_initial(offset as u32);
-    crc.update(&[kind as u8]);
-    crc.update(contents);
-    crc.finalize()
-}
-
 impl Journal {
-    fn new(path: PathBuf, file: File) -> Result<Self> {
+    fn new(path: PathBuf, file: File, header: &[u8]) -> Result<Self> {
         let offset = file.metadata().map_err(Error::at(&path))?.len();
         let writer = file.try_clone().map_err(Error::at(&path))?;
-        Ok(Self { path, file, end: Mutex::new(End { writer, offset }) })
+        let header_crc = crc32fast::hash(header);
+        Ok(Self { path, file, header_crc, end: Mutex::new(End { writer, offset }) })
     }
 
     /// For reading a file that another rank has locked.
-    pub(super) fn open(path: PathBuf) -> Result<Self> {
+    pub(super) fn open(path: PathBuf, header: &[u8]) -> Result<Self> {
         let file = File::open(&path).map_err(Error::at(&path))?;
-        Self::new(path, file)
+        Self::new(path, file, header)
     }
 
-    /// Locks the file, and returns its records up to the first damage. What follows the last of
-    /// them is cut off. With another header, the file is begun again.
+    /// Locks the file, and calls `visit` with each frame and its offset, up to the first damage. What
+    /// follows the last whole record is cut off. With another header, the file is begun again.
+    ///
+    /// A read that fails is no damage: it is an error, and the file stays as it is.
     pub(super) fn take_up(
         path: PathBuf,
         header: &[u8],
         control: &Control,
-    ) -> Result<(Self, Vec<Vec<u8>>)> {
+        visit: &mut dyn FnMut(u64, Frame),
+    ) -> Result<Self> {
         let failed = Error::at(path.clone());
-        let mut file = open_locked(&path, control)?;
-        if !read_at(&file, 0, header.len()).is_ok_and(|found| found == header) {
-            if file.metadata().map_err(&failed)?.len() > 0 {
+        let file = open_locked(&path, control)?;
+        let mut journal = Self::new(path, file, header)?;
+        if journal.read(0, header.len())?.as_deref() != Some(header) {
+            if journal.end.get_mut().offset > 0 {
                 control.tell(Event::Restarted);
             }
-            file.set_len(0).map_err(&failed)?;
-            file.write_all_at(0, header).map_err(&failed)?;
+            journal.file.set_len(0).map_err(&failed)?;
+            journal.file.write_all_at(0, header).map_err(&failed)?;
         }
-        let mut journal = Self::new(path, file)?;
-        let mut records = Vec::new();
         let mut offset = header.len() as u64;
         let mut end = offset;
-        while let Some(Frame { kind, contents }) = journal.frame(offset) {
+        while let Some(frame) = journal.frame(offset)? {
             control.check()?;
-            offset += (FRAME_HEAD + contents.len()) as u64;
-            if kind == Kind::Record {
-                records.push(contents);
-                end = offset;
+            let next = offset + (FRAME_HEAD + frame.contents.len()) as u64;
+            if frame.kind == Kind::Record {
+                end = next;
             }
+            visit(offset, frame);
+            offset = next;
         }
         journal.file.set_len(end).map_err(failed)?;
         journal.end.get_mut().offset = end;
-        Ok((journal, records))
+        Ok(journal)
+    }
+
+    /// `head` is what a frame has before its CRC.
+    fn crc(&self, offset: u64, head: &[u8], contents: &[u8]) -> [u8; 4] {
+        let mut crc = crc32fast::Hasher::new_with_initial(self.header_crc);
+        [&offset.to_le_bytes(), head, contents].into_iter().for_each(|bytes| crc.update(bytes));
+        crc.finalize().to_le_bytes()
     }
 
     /// Returns where the frame begins.
-    pub(super) fn append(&self, kind: Kind, contents: &[u8]) -> Result<u64> {
+    pub(super) fn append(&self, kind: Kind, label: Label, contents: &[u8]) -> Result<u64> {
+        let head = [&[kind as u8], &(contents.len() as u32).to_le_bytes()[..], &label.0].concat();
         let mut end = self.end.lock();
         let offset = end.offset;
-        let len = (contents.len() as u32).to_le_bytes();
-        let crc = frame_crc(offset, kind, contents).to_le_bytes();
-        let frame = [&[kind as u8], &len[..], &crc, contents].concat();
+        let frame = [&head[..], &self.crc(offset, &head, contents), contents].concat();
         end.writer.write_all_at(offset, &frame).map_err(Error::at(&self.path))?;
         end.offset += frame.len() as u64;
         Ok(offset)
     }
 
-    /// The frame at `offset`, if it is whole.
-    pub(super) fn frame(&self, offset: u64) -> Option<Frame> {
-        let head = read_at(&self.file, offset, FRAME_HEAD).ok()?;
-        let kind = Kind::from_repr(head[0])?;
-        let len = number(&head[1..5]);
+    /// `None` if the file ends before these bytes do.
+    fn read(&self, offset: u64, len: usize) -> Result<Option<Vec<u8>>> {
+        match read_at(&self.file, offset, len) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(None),
+            read => read.map(Some).map_err(Error::at(&self.path)),
+        }
+    }
+
+    /// The frame at `offset`, or `None` if it is short or does not match its CRC.
+    pub(super) fn frame(&self, offset: u64) -> Result<Option<Frame>> {
+        let Some(head) = self.read(offset, FRAME_HEAD)? else { return Ok(None) };
+        let Some(kind) = Kind::from_repr(head[0]) else { return Ok(None) };
+        let len = number(&head[LENGTH]);
         let most = match kind {
             Kind::Block | Kind::RawBlock => block::MAX_BYTES as u64,
             Kind::Record => self.end.lock().offset.saturating_sub(offset),
         };
         if len > most {
-            return None;
+            return Ok(None);
         }
-        let contents = read_at(&self.file, offset + FRAME_HEAD as u64, len as usize).ok()?;
-        let is_whole = u64::from(frame_crc(offset, kind, &contents)) == number(&head[5..]);
-        is_whole.then_some(Frame { kind, contents })
+        let label = Label(head[LABEL].try_into().expect("a label has this length"));
+        let contents = self.read(offset + FRAME_HEAD as u64, len as usize)?;
+        let is_whole =
+            |contents: &Vec<_>| self.crc(offset, &head[..CRC.start], contents) == head[CRC];
+        Ok(contents.filter(is_whole).map(|contents| Frame { kind, label, contents }))
     }
 
     pub(super) fn read_ahead(&self, bytes: Range<u64>) {

@@ -1,4 +1,4 @@
-//! Outputs that are no plain new file, and file systems that lack something.
+//! Outputs that are no plain new file.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -67,44 +67,4 @@ fn a_link_stays_a_link_even_if_it_dangles() {
     }
     save("lost.spt").failed(2, "folder does not exist");
     save("loop.spt").failed(2, "circle");
-}
-
-/// It takes the place of calls in the C library, and logs those that make a file last.
-const POOR_FILE_SYSTEM: &str = r#"
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-int flock(int file, int kind) { errno = ENOSYS; return -1; }
-int fchmod(int file, mode_t mode) { errno = EPERM; return -1; }
-int fsync(int file) {
-    struct stat found;
-    fstat(file, &found);
-    fprintf(stderr, "[sync %s]", S_ISDIR(found.st_mode) ? "folder" : "file");
-    return 0;
-}
-int unlink(const char *path) {
-    if (strstr(path, ".partial")) fprintf(stderr, "[remove checkpoint]");
-    return unlinkat(AT_FDCWD, path, 0);
-}
-"#;
-
-#[cfg(target_env = "gnu")]
-#[test]
-fn no_locks_and_no_permissions_get_a_warning_and_the_folder_is_synced_first() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("poor.c"), POOR_FILE_SYSTEM).unwrap();
-    assert_eq!(run_script(&folder, "cc -shared -fPIC poor.c -o poor.so").code, 0);
-    for (command, name) in [WRITERS[0], WRITERS[2]] {
-        fs::write(folder.path().join(name), "older").unwrap();
-        let ran = run_script(
-            &folder,
-            &format!("export LD_PRELOAD=./poor.so; stonepurse {command} {name} {SMALL} --quiet"),
-        );
-        ran.failed(0, "[sync file][sync folder][remove checkpoint]");
-        assert_eq!(ran.err.matches("warning: this file system").count(), 2, "{}", ran.err);
-        assert!(fs::read(folder.path().join(name)).unwrap() != b"older");
-    }
 }

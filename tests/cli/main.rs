@@ -3,6 +3,8 @@
 mod commands;
 mod docs;
 mod errors;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod faults;
 #[cfg(target_os = "linux")]
 mod files;
 mod large;

@@ -10,6 +10,7 @@ use super::row::Row;
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::runtime::disk::remove_file;
 use crate::runtime::lock::open_locked;
 
 pub(super) struct Checkpoint {
@@ -50,6 +51,6 @@ impl Checkpoint {
     }
 
     pub(super) fn remove(self) -> Result<()> {
-        std::fs::remove_file(&self.path).map_err(Error::at(&self.path))
+        remove_file(&self.path)
     }
 }
