@@ -91,7 +91,7 @@ pub enum Error {
     #[error("{0}")]
     WrongValue(String),
     /// Reading or writing a file failed.
-    #[error("{}: {source}", path.display())]
+    #[error("{}: {source}{}", path.display(), cure_of(source))]
     #[non_exhaustive]
     Io {
         /// The file.
@@ -196,6 +196,16 @@ impl Error {
     /// A `map_err` adapter that adds the file's name.
     pub(crate) fn at(path: impl AsRef<Path>) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.as_ref().to_owned(), source }
+    }
+}
+
+fn cure_of(failure: &io::Error) -> &'static str {
+    match failure.kind() {
+        io::ErrorKind::FileTooLarge => "; raise the limit (ulimit -f), or choose another disk",
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            "; make room, or choose another disk"
+        }
+        _ => "",
     }
 }
 

@@ -30,10 +30,10 @@ fn wind_up(control: &Control, mut has_come_again: impl FnMut() -> bool) {
 mod system {
     use std::ffi::c_int;
     use std::io;
-    use std::sync::OnceLock;
+    use std::sync::{Arc, OnceLock};
 
     use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     use signal_hook::iterator::Signals;
 
     use super::{Control, INTERRUPTED, wind_up};
@@ -44,6 +44,8 @@ mod system {
     pub(in crate::cli) fn listen(control: Control) -> io::Result<()> {
         let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
         let mut signals = Signals::new(heeded)?;
+        // With any handler, a write past `ulimit -f` fails as on a full disk, and does not kill.
+        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
         let keyboard = tcgetattr(io::stdin());
         let wait = move || {
             let Some(signal) = signals.forever().next() else { return };

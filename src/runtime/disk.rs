@@ -33,12 +33,23 @@ pub(crate) fn remove_file(path: &Path) -> Result<()> {
 
 /// Waits until a file is on the disk, where the file system offers that.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
-    match file.sync_all() {
-        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
-            Ok(())
-        }
-        synced => synced,
+    let synced = file.sync_all();
+    // macOS asks the drive to flush too, which a network share refuses. It still takes `fsync`.
+    #[cfg(target_vendor = "apple")]
+    let synced = match synced {
+        Err(error) if is_not_offered(&error) => rustix::fs::fsync(file).map_err(io::Error::from),
+        other => other,
+    };
+    synced.or_else(|error| if is_not_offered(&error) { Ok(()) } else { Err(error) })
+}
+
+fn is_not_offered(error: &io::Error) -> bool {
+    // On macOS the standard library has no kind for these.
+    #[cfg(unix)]
+    if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY)) {
+        return true;
     }
+    matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
 }
 
 /// The same for the names in a folder. Windows cannot open one, nor can a user who may only write to it.
@@ -65,7 +76,47 @@ pub(super) fn start_writing_out(_file: &File) {
 pub(crate) fn start_reading(_file: &File, _bytes: Range<u64>) {
     #[cfg(target_os = "linux")]
     {
-        let len = std::num::NonZero::new(_bytes.end - _bytes.start);
-        let _ = rustix::fs::fadvise(_file, _bytes.start, len, rustix::fs::Advice::WillNeed);
+        /// One call reads no more than the device's window, which may be this small.
+        const STEP: u64 = 128 << 10;
+        for start in _bytes.clone().step_by(STEP as usize) {
+            let len = std::num::NonZero::new(STEP.min(_bytes.end - start));
+            let _ = rustix::fs::fadvise(_file, start, len, rustix::fs::Advice::WillNeed);
+        }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    /// The bytes that this thread has asked a disk for, while it does some work.
+    fn fetched_by(work: impl FnOnce()) -> u64 {
+        let fetched = || {
+            let counts = std::fs::read_to_string("/proc/thread-self/io").unwrap_or_default();
+            let count = counts.lines().find_map(|line| line.strip_prefix("read_bytes: "));
+            count.map_or(0, |count| count.parse::<u64>().unwrap())
+        };
+        let before = fetched();
+        work();
+        fetched() - before
+    }
+
+    #[test]
+    fn advice_brings_in_as_much_as_reading_does() {
+        const BYTES: u64 = 40 << 20;
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(&vec![1; BYTES as usize]).unwrap();
+        sync(&file).unwrap();
+        let forget = || rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed).unwrap();
+        forget();
+        // A folder in memory has no disk to ask.
+        let read = fetched_by(|| {
+            positioned_io::ReadAt::read_exact_at(&file, 0, &mut vec![0; BYTES as usize]).unwrap();
+        });
+        forget();
+        let advised = fetched_by(|| start_reading(&file, 0..BYTES));
+        assert!(advised >= read / 4 * 3, "{advised} of {read}");
     }
 }

@@ -68,7 +68,9 @@ impl Replacement {
         self.file.flush().map_err(&failed)?;
         sync(self.file.get_ref()).map_err(&failed)?;
         // The file stays open, since its lock keeps other runs from clearing it away.
-        self.temporary.persist(&self.target).map_err(|error| failed(error.error))?;
+        // On Windows only `fs::rename` replaces a file that is open, as a table may be.
+        fs::rename(&self.temporary, &self.target).map_err(&failed)?;
+        self.temporary.disable_cleanup(true);
         sync_folder(folder_of(&self.target)).map_err(&failed)
     }
 

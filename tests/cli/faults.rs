@@ -67,3 +67,11 @@ fn two_runs_that_both_get_the_lock_write_no_wrong_table() {
         assert!(fs::read(folder.path().join("t.spt")).unwrap() == right);
     }
 }
+
+/// It refuses as an SMB share does on macOS, with a number that the standard library does not know.
+#[test]
+fn a_file_system_that_cannot_sync_takes_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    run_with("no-sync", &folder, &format!("stonepurse {SAVE}")).record();
+    assert!(fs::read(folder.path().join("t.spt")).unwrap() == table_of(SAVE));
+}

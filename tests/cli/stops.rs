@@ -186,7 +186,7 @@ fn a_wait_for_input_ends_at_ctrl_c() {
 }
 
 #[test]
-fn after_a_full_disk_and_a_kill_the_same_command_gives_the_same_bytes() {
+fn after_a_full_disk_the_same_command_gives_the_same_bytes() {
     const SAVE: &str = "solve stones --piles 5,10,12 --json --save";
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, &format!("{SAVE} whole.spt"), "").record();
@@ -198,12 +198,10 @@ fn after_a_full_disk_and_a_kill_the_same_command_gives_the_same_bytes() {
         let ended = shell.current_dir(&folder).args(["-c", &script]).output().unwrap();
         (ended.status, String::from_utf8(ended.stderr).unwrap())
     };
-    let (full, told) = save_after("trap '' XFSZ; ulimit -f 400");
+    let (full, told) = save_after("ulimit -f 400");
     assert!(full.code() == Some(1) && told.contains("t.spt"), "{told}");
-
-    // Without the trap, the limit kills the process in the middle of a write.
-    let (killed, told) = save_after("ulimit -c 0; ulimit -f 600");
-    assert!(killed.signal() == Some(libc::SIGXFSZ) && told.contains("Going on"), "{told}");
+    let (full, told) = save_after("ulimit -f 600");
+    assert!(full.code() == Some(1) && told.contains("Going on"), "{told}");
     assert_eq!(fs::read(folder.path().join("t.spt")).unwrap(), b"older");
 
     assert!(run_in(&folder, &format!("{SAVE} t.spt"), "").err.contains("Going on"));
@@ -212,6 +210,17 @@ fn after_a_full_disk_and_a_kill_the_same_command_gives_the_same_bytes() {
             == fs::read(folder.path().join("whole.spt")).unwrap()
     );
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn an_export_past_the_limit_on_files_fails_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let script =
+        format!("ulimit -c 0; ulimit -f 20; exec '{BINARY}' export purses --coins 30 -o t.csv");
+    let mut shell = command_with(libc::SIG_DFL, "sh");
+    let ended = shell.current_dir(&folder).args(["-c", &script]).output().unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    crate::Run::from(ended).failed(1, "ulimit -f");
 }
 
 #[test]

@@ -73,7 +73,7 @@ int fsync(int file) {
     struct stat found;
     fstat(file, &found);
     if (fault("log")) fprintf(stderr, "[sync %s]", S_ISDIR(found.st_mode) ? "folder" : "file");
-    return REAL(fsync)(file);
+    return fault("no-sync") ? fail(ENOTTY) : REAL(fsync)(file);
 }
 
 int unlink(const char *path) {
