@@ -90,6 +90,21 @@ def test_a_searcher_serves_one_call_at_a_time():
         searcher.search(progress=lambda _: searcher.save())
 
 
+def test_relative_paths_stay_where_they_were(monkeypatch):
+    home = Path.cwd()
+    Path("other").mkdir()
+    sp.Kalah(4, 2).search(checkpoint="other/proofs")
+    others = Path("other/proofs").read_bytes()
+    spilled = sp.Kalah(3, 2).solve(spill="tiers")
+    with sp.Searcher(sp.Kalah(3, 3), checkpoint="proofs") as searcher:
+        searcher.search()
+        monkeypatch.chdir("other")
+    del spilled
+    assert Path("proofs").read_bytes() == others
+    assert not list((home / "tiers").iterdir())
+    assert sp.Kalah(3, 3).search(checkpoint=home / "proofs").nodes < 10
+
+
 def sampled_values(game):
     return game.solve().sample(20_000).values
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
@@ -17,6 +17,14 @@ pub(crate) fn afford_disk(path: &Path, needed: f64) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// The same path, for work during which the process may change its folder. An empty one stays so.
+pub(crate) fn anchored(path: &Path) -> Result<PathBuf> {
+    if path.as_os_str().is_empty() {
+        return Ok(path.into());
+    }
+    std::path::absolute(path).map_err(Error::at(path))
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {

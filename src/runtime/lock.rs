@@ -2,7 +2,7 @@
 
 use std::fs::{File, TryLockError};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use same_file::Handle;
@@ -27,7 +27,10 @@ pub(crate) fn open_locked(path: &Path, control: &Control) -> Result<File> {
         .map_err(&failed)?;
     let is_ours = match file.try_lock() {
         // A run that has just finished may have removed the file that we opened.
-        Ok(()) => is_at(&file, path).unwrap_or(false),
+        Ok(()) => match is_at(&file, path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+            found => found.map_err(&failed)?,
+        },
         Err(TryLockError::WouldBlock) => false,
         Err(TryLockError::Error(_)) => {
             control.warn("this file system has no locks, so run only one job on a file at a time");
@@ -36,6 +39,40 @@ pub(crate) fn open_locked(path: &Path, control: &Control) -> Result<File> {
     };
     let cure = "another run is writing this file; wait for it, or choose another path";
     if is_ours { Ok(file) } else { Err(failed(io::Error::new(io::ErrorKind::ResourceBusy, cure))) }
+}
+
+/// The sole right to read and replace a file. The lock is on a file beside it, since the file's
+/// own lock would go with each replacement.
+pub(crate) struct Claim {
+    beside: PathBuf,
+    _lock: File,
+}
+
+impl Claim {
+    /// Fails if another run has it.
+    pub(crate) fn take(path: &Path, control: &Control) -> Result<Self> {
+        let beside = path.with_added_extension("sp-lock");
+        Ok(Self { _lock: open_locked(&beside, control)?, beside })
+    }
+
+    /// Waits while another run has it. Cancelled work waits too, since it may have to save.
+    pub(crate) fn wait_for(path: &Path, control: &Control) -> Result<Self> {
+        loop {
+            match Self::take(path, control) {
+                Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::ResourceBusy => {
+                    std::thread::sleep(Duration::from_millis(20));
+                }
+                taken => return taken,
+            }
+        }
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // A file that stays has no lock, and the next claim takes it over.
+        let _ = std::fs::remove_file(&self.beside);
+    }
 }
 
 fn is_at(file: &File, path: &Path) -> io::Result<bool> {

@@ -7,9 +7,12 @@
 //! The header and each list of proofs are in bincode, after their length in four bytes. Numbers of four
 //! bytes are little-endian. The file is replaced whole. It has the proofs that took the most work, of
 //! the table and of the file before it, so a run with a smaller table loses nothing.
+//!
+//! A new checkpoint is written at once, without proofs, so that a search of another variant is refused
+//! before its work. Searches of one variant may share a file, and take turns to replace it.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -20,6 +23,8 @@ use serde::{Deserialize, Serialize};
 use super::transpositions::{Entry, MOST_WORK, TranspositionTable};
 use crate::error::{Error, Result};
 use crate::model::{Game, Variant};
+use crate::runtime::disk::anchored;
+use crate::runtime::lock::Claim;
 use crate::runtime::replace::{Replacement, check_output};
 use crate::runtime::{Control, binary};
 use crate::store::bad_table;
@@ -94,7 +99,19 @@ impl Summed<BufReader<File>> {
     fn take_record<T: DeserializeOwned>(&mut self) -> io::Result<T> {
         let len = self.take_number()?;
         let bytes = if len <= MOST_BYTES { self.take(len as usize)? } else { Vec::new() };
-        binary::decode(&bytes).map(|(record, _)| record).ok_or(io::ErrorKind::InvalidData.into())
+        binary::decode(&bytes).map(|(record, _)| record).ok_or(ErrorKind::InvalidData.into())
+    }
+
+    /// Reads to the end, and says whether the checksum is right.
+    fn take_proofs(&mut self, visit: &mut dyn FnMut(Proof)) -> io::Result<bool> {
+        loop {
+            let proofs: Vec<Proof> = self.take_record()?;
+            if proofs.is_empty() {
+                let sum = self.sum.clone().finalize();
+                return Ok(sum == self.take_number()? && self.inner.fill_buf()?.is_empty());
+            }
+            proofs.into_iter().for_each(&mut *visit);
+        }
     }
 }
 
@@ -116,7 +133,7 @@ impl Header {
 impl Checkpoint {
     /// Fails at once if the file is there and of no use, or if it could not be written.
     pub(super) fn open<G: Variant>(game: &G, path: &Path, control: &Control) -> Result<Self> {
-        check_output(path, control)?;
+        let path = check_output(&anchored(path)?, control)?;
         let options = game.options().into_iter().map(|(name, text)| format!(" --{name} {text}"));
         let mut header = Header {
             version: VERSION,
@@ -124,12 +141,17 @@ impl Checkpoint {
             keys: sample_keys(game),
             key_bits: 0,
         };
+        let _claim = Claim::wait_for(&path, control)?;
         let mut proofs = 0;
-        if let Some(found) = read(path, &mut |_| proofs += 1)? {
-            header.check(&found, path)?;
-            header.key_bits = found.key_bits;
+        match read(&path, &mut |_| proofs += 1)? {
+            Some(found) => {
+                let found = found.whole(&path)?;
+                header.check(&found, &path)?;
+                header.key_bits = found.key_bits;
+            }
+            None => Writer::new(Replacement::new(&path, control)?, &header).commit(&path)?,
         }
-        Ok(Self { path: path.into(), header, proofs, due: Mutex::new(Instant::now() + LEAST_GAP) })
+        Ok(Self { path, header, proofs, due: Mutex::new(Instant::now() + LEAST_GAP) })
     }
 
     /// The bits of the keys that it had when it was opened.
@@ -139,7 +161,8 @@ impl Checkpoint {
 
     /// What it has visited must be dropped if it fails.
     fn for_each_saved(&self, visit: &mut dyn FnMut(Proof)) -> Result<()> {
-        read(&self.path, visit)?.map_or(Ok(()), |found| self.header.check(&found, &self.path))
+        let Some(found) = read(&self.path, visit)? else { return Ok(()) };
+        self.header.check(&found.whole(&self.path)?, &self.path)
     }
 
     pub(super) fn load(&self, table: &TranspositionTable) -> Result<()> {
@@ -161,8 +184,17 @@ impl Checkpoint {
         saved
     }
 
+    /// It fails, and leaves the file, if that cannot be read or has become another's.
     fn replace(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
-        let has_old = self.for_each_saved(&mut |_| {}).is_ok();
+        let _claim = Claim::wait_for(&self.path, control)?;
+        // Its own file is written anew if it has been damaged meanwhile.
+        let saved_bits = match read(&self.path, &mut |_| {})? {
+            Some(Found { header, is_whole }) => {
+                self.header.check(&header, &self.path)?;
+                is_whole.then_some(header.key_bits)
+            }
+            None => None,
+        };
         let for_each = |visit: &mut dyn FnMut(Proof)| {
             table.for_each(&mut |key, entry| visit((key, entry)));
             let mut if_lacking = |proof: Proof| {
@@ -170,21 +202,22 @@ impl Checkpoint {
                     visit(proof);
                 }
             };
-            if has_old { self.for_each_saved(&mut if_lacking) } else { Ok(()) }
+            if saved_bits.is_some() { self.for_each_saved(&mut if_lacking) } else { Ok(()) }
         };
         let mut by_work = [0; MOST_WORK as usize + 1];
         for_each(&mut |(_, entry)| by_work[usize::from(entry.work.min(MOST_WORK))] += 1)?;
         let fits = |&work: &u16| by_work[usize::from(work)..].iter().sum::<u64>() <= MOST_PROOFS;
         let least_work = (0..MOST_WORK).find(fits).unwrap_or(MOST_WORK);
 
-        let header = Header { key_bits: table.keys.bits, ..self.header.clone() };
+        let key_bits = table.keys.bits.max(saved_bits.unwrap_or(0));
+        let header = Header { key_bits, ..self.header.clone() };
         let mut writer = Writer::new(Replacement::new(&self.path, control)?, &header);
         for_each(&mut |proof| {
             if proof.1.work >= least_work {
                 writer.add(proof);
             }
         })?;
-        writer.finish().map_err(Error::at(&self.path))?.commit()
+        writer.commit(&self.path)
     }
 }
 
@@ -216,6 +249,10 @@ impl Writer {
         self.proofs.clear();
     }
 
+    fn commit(self, path: &Path) -> Result<()> {
+        self.finish().map_err(Error::at(path))?.commit()
+    }
+
     fn finish(mut self) -> io::Result<Replacement> {
         self.flush();
         self.written?;
@@ -245,42 +282,46 @@ fn of_another_version(path: &Path) -> Error {
     )
 }
 
+fn damaged(path: &Path) -> Error {
+    bad_table(path, "the checkpoint is damaged; remove it, or name another file")
+}
+
+/// A file whose header could be read.
+struct Found {
+    header: Header,
+    is_whole: bool,
+}
+
+impl Found {
+    fn whole(self, path: &Path) -> Result<Header> {
+        if self.is_whole { Ok(self.header) } else { Err(damaged(path)) }
+    }
+}
+
+/// `None` if the file is short or misshapen. A read that fails is no damage.
+fn undamaged<T>(read: io::Result<T>, path: &Path) -> Result<Option<T>> {
+    match read {
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::UnexpectedEof) => {
+            Ok(None)
+        }
+        read => read.map(Some).map_err(Error::at(path)),
+    }
+}
+
 /// `None` if there is no file. Its proofs are visited before its checksum is known.
-fn read(path: &Path, visit: &mut dyn FnMut(Proof)) -> Result<Option<Header>> {
+fn read(path: &Path, visit: &mut dyn FnMut(Proof)) -> Result<Option<Found>> {
     let file = match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         opened => opened.map_err(Error::at(path))?,
     };
     let mut input = Summed { inner: BufReader::new(file), sum: Default::default() };
-    if input.take(MAGIC.len()).ok().as_deref() != Some(MAGIC) {
+    if undamaged(input.take(MAGIC.len()), path)?.as_deref() != Some(MAGIC) {
         return Err(bad_table(path, "this is not a checkpoint of a search; name another file"));
     }
-    let mut read_rest = || -> io::Result<Header> {
-        let header: Header = input.take_record()?;
-        if header.version != VERSION {
-            return Ok(header);
-        }
-        loop {
-            let proofs: Vec<Proof> = input.take_record()?;
-            if proofs.is_empty() {
-                let is_whole =
-                    input.sum.clone().finalize() == input.take_number()? && input.take(1).is_err();
-                return if is_whole { Ok(header) } else { Err(io::ErrorKind::InvalidData.into()) };
-            }
-            proofs.into_iter().for_each(&mut *visit);
-        }
-    };
-    match read_rest() {
-        Ok(header) if header.version != VERSION => Err(of_another_version(path)),
-        Ok(header) => Ok(Some(header)),
-        Err(error)
-            if matches!(
-                error.kind(),
-                io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof
-            ) =>
-        {
-            Err(bad_table(path, "the checkpoint is damaged; remove it, or name another file"))
-        }
-        Err(error) => Err(Error::at(path)(error)),
+    let header: Header = undamaged(input.take_record(), path)?.ok_or_else(|| damaged(path))?;
+    if header.version != VERSION {
+        return Err(of_another_version(path));
     }
+    let is_whole = undamaged(input.take_proofs(visit), path)? == Some(true);
+    Ok(Some(Found { header, is_whole }))
 }

@@ -269,7 +269,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// Writes the [`checkpoint`](Self::checkpoint), if there is one and anything has been searched.
     ///
     /// # Errors
-    /// [`Error::Io`]. The old file then stays.
+    /// As [`checkpoint`](Self::checkpoint). The old file then stays.
     pub fn save(&self, control: &Control) -> Result<()> {
         self.transpositions.save(control)
     }

@@ -10,7 +10,7 @@ use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::cluster::Cluster;
-use crate::runtime::disk::afford_disk;
+use crate::runtime::disk::{afford_disk, anchored};
 use crate::runtime::replace::check_output;
 use crate::runtime::target::target_of;
 use crate::store::table::{Description, write_table};
@@ -90,19 +90,19 @@ impl Files {
         if let Some(cluster) = cluster {
             cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
         }
-        settings.spill.as_deref().map(make_folder).transpose()?;
+        let [save, spill] =
+            [&settings.save, &settings.spill].map(|path| path.as_deref().map(anchored));
+        let (save, spill) = (save.transpose()?, spill.transpose()?);
+        spill.as_deref().map(make_folder).transpose()?;
         // Trying the table clears what lies beside it, so only the rank that writes it may do so.
         let is_leader = cluster.is_none_or(Cluster::is_leader);
         let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
-        let table = settings.save.as_deref().map(target).transpose()?;
+        let table = save.as_deref().map(target).transpose()?;
         let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings)?;
         let tag = description.tag();
         let beside_table =
             table.as_ref().map(|table| table.with_added_extension(format!("{tag}.partial")));
-        let (path, packing, beside) = match (
-            &settings.spill,
-            table.as_ref().zip(beside_table.clone()),
-        ) {
+        let (path, packing, beside) = match (&spill, table.as_ref().zip(beside_table.clone())) {
             (Some(folder), _) => {
                 table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
                 // One that has the values too serves a table, and the other does not.

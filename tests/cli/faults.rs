@@ -75,3 +75,21 @@ fn a_file_system_that_cannot_sync_takes_a_table() {
     run_with("no-sync", &folder, &format!("stonepurse {SAVE}")).record();
     assert!(fs::read(folder.path().join("t.spt")).unwrap() == table_of(SAVE));
 }
+
+#[test]
+fn a_failed_read_drops_no_proofs() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = "search kalah --pits 4 --no-table --json --checkpoint t.proofs";
+    run_in(&folder, search, "").record();
+    let size = || fs::metadata(folder.path().join("t.proofs")).unwrap().len();
+    let whole = size();
+    // Each read fails in turn, until there is none left to fail.
+    let search = format!("stonepurse {search} --hash 1K --time 0");
+    let is_done = |read: &u32| {
+        let ran = run_with(&format!("failed-read={read}"), &folder, &search);
+        assert!(size() >= whole, "read {read}");
+        assert!(ran.code == 0 || ran.err.contains("Input/output error"), "{}", ran.err);
+        ran.code == 0
+    };
+    assert!((1..).find(is_done) > Some(4));
+}

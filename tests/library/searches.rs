@@ -9,6 +9,8 @@ use serde_json::Value as Json;
 use stonepurse::app::{EndgameTable, Registry, SearchSettings};
 use stonepurse::*;
 
+use crate::support::control;
+
 /// Returns how many rows it has checked.
 fn check_published(seeds: impl Fn(u32) -> bool) -> usize {
     let mut checked = 0;
@@ -113,4 +115,23 @@ fn a_bound_from_an_earlier_search_comes_with_a_move_that_earns_it() {
         telling += u32::from(found.bounds.lower > first_move && found.best.is_none());
     }
     assert!(telling > 0);
+}
+
+#[test]
+fn a_new_checkpoint_belongs_to_the_first_variant_that_opens_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proofs");
+    let [first, second] = ["--pits 3", "--pits 4"].map(|flags| Kalah::from_flags(flags).unwrap());
+    let open = |game| Searcher::new(game).checkpoint(&path, &control());
+    let mut searcher = open(&first).unwrap();
+    assert!(matches!(open(&second), Err(Error::Request(why)) if why.contains("--pits 3")));
+
+    // Nor is a file replaced that has come to belong to another.
+    searcher.search(&first.start(), &control()).unwrap();
+    std::fs::remove_file(&path).unwrap();
+    open(&second).unwrap();
+    let others = std::fs::read(&path).unwrap();
+    assert!(matches!(searcher.save(&control()), Err(Error::Request(_))));
+    assert!(std::fs::read(&path).unwrap() == others);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }

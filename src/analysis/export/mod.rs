@@ -29,6 +29,7 @@ use self::selection::Selection;
 pub(crate) use self::target::Target;
 use super::record::Heading;
 use crate::error::Result;
+use crate::runtime::disk::anchored;
 use crate::runtime::replace::check_output;
 use crate::runtime::{Control, threads};
 use crate::solve::graph::Actions;
@@ -50,7 +51,7 @@ pub fn export<V: Indexed>(
     path: impl AsRef<Path>,
     control: &Control,
 ) -> Result<u64> {
-    export_rows(values, filter, Target::File(path.as_ref()), control)
+    export_rows(values, filter, Target::File(&anchored(path.as_ref())?), control)
 }
 
 /// Refuses all that can be known to fail without the values.

@@ -9,7 +9,7 @@ use super::Erased;
 use crate::analysis::arrays::Population;
 use crate::analysis::batch::{Answer, Detail, best_line, probe_each};
 use crate::analysis::choices::{Choice, Evaluation};
-use crate::analysis::export::{Filter, Target, export_rows};
+use crate::analysis::export::{Filter, export};
 use crate::analysis::probe::probe_with;
 use crate::analysis::puzzles::puzzles;
 use crate::analysis::record::{Heading, MoveRecord};
@@ -183,7 +183,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64> {
-        export_rows(&self.values, filter, Target::File(path), &self.spare(control))
+        export(&self.values, filter, path, &self.spare(control))
             .map_err(|error| self.explain(error))
     }
 

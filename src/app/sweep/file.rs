@@ -10,6 +10,7 @@ use crate::analysis::export::Format;
 use crate::analysis::record::{Heading, json_line};
 use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::runtime::disk::anchored;
 use crate::runtime::replace::{Replacement, check_output};
 
 /// A sweep on its way to a `.csv` or `.jsonl` file. Until that is written, the rows that are done
@@ -36,7 +37,8 @@ impl<'a> SweepFile<'a> {
                 output.display()
             )));
         };
-        let beside = check_output(output, control)?.with_added_extension("partial");
+        let output = anchored(output)?;
+        let beside = check_output(&output, control)?.with_added_extension("partial");
         let (checkpoint, earlier) = Checkpoint::open(beside, control)?;
         let key = |heading: &Heading| (heading.game.clone(), heading.rules.texts(sweep.options));
         let is_alike = |row: &Row| row.simulation.map(|played| played.settings) == sweep.simulation;
@@ -46,7 +48,7 @@ impl<'a> SweepFile<'a> {
         let rows = sweep.variants().map(|variant| earlier.remove(&key(variant))).collect();
         Ok(Self {
             sweep,
-            output: output.into(),
+            output,
             format,
             checkpoint,
             is_shared: !(earlier.is_empty() && others.is_empty()),
