@@ -38,15 +38,16 @@ impl Source {
 }
 
 /// Fails before the work if `output`, which `flag` names, cannot be written or is the table.
+/// It gives the file that would be replaced.
 pub(super) fn check_output_apart(
     flag: &str,
     output: &Path,
     table: Option<&Path>,
     control: &Control,
-) -> Result<()> {
-    check_output(output, control)?;
+) -> Result<PathBuf> {
+    let target = check_output(output, control)?;
     if table.is_some_and(|table| same_file::is_same_file(table, output).unwrap_or(false)) {
         return Err(Error::Request(format!("{flag} would replace the table; choose another name")));
     }
-    Ok(())
+    Ok(target)
 }

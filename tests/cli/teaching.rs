@@ -97,8 +97,20 @@ fn a_game_that_is_played_can_be_annotated() {
     assert!(other.err.contains("is a game of \"stones --piles 3,4\""), "{}", other.err);
 
     run_in(&folder, "play --table t.spt --record t.spt", "").failed(2, "would replace the table");
-    run_in(&folder, "play purses --side both --record game.txt", "p1\np2\n");
-    assert_eq!(fs::read_to_string(folder.path().join("game.txt")).unwrap().lines().count(), 3);
+}
+
+#[test]
+fn a_record_replaces_no_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.txt");
+    fs::write(&path, "").unwrap();
+    let play = "play purses --side both --record game.txt";
+    run_in(&folder, play, "p1\np2\n").failed(0, "");
+    let game = fs::read_to_string(&path).unwrap();
+    assert_eq!(game.lines().count(), 3);
+    run_in(&folder, play, "quit\n").failed(2, "name a new one");
+    assert_eq!(fs::read_to_string(&path).unwrap(), game);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]

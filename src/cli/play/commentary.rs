@@ -1,21 +1,20 @@
 //! What `play` prints. With `--json`, standard output has only the moves and the end.
 
 use std::fmt::Display;
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::record::RecordFile;
 use crate::app::{AnyGame, Ending, Match, Ply, Review, Transcript};
 use crate::cli::progress::tell;
 use crate::cli::terminal::Terminal;
 use crate::error::Result;
-use crate::runtime::replace::Replacement;
 
 pub(super) struct Commentary<'a> {
     pub game: &'a Arc<dyn AnyGame>,
     pub terminal: &'a Terminal,
-    pub record: Option<&'a Path>,
+    pub record: Option<RecordFile>,
 }
 
 #[derive(Serialize)]
@@ -62,12 +61,12 @@ impl Commentary<'_> {
         })
     }
 
-    /// Writes the record, if there is to be one. It is whole at any time, however the game is left.
+    /// Writes the record, if there is to be one.
     pub(super) fn record(&self, play: &Match) -> Result<()> {
-        let Some(path) = self.record else { return Ok(()) };
+        let Some(file) = &self.record else { return Ok(()) };
         let mut text = Transcript::of(self.game.clone(), play).to_string();
         text.extend(play.ending().map(|ending| format!("# Play is over: {ending}\n")));
-        Replacement::new(path, &self.terminal.control)?.fill(text)
+        file.write(&text, &self.terminal.control)
     }
 
     /// Tells a program that only so many plies stand.

@@ -3,6 +3,7 @@
 mod commentary;
 mod dialogue;
 mod keyboard;
+mod record;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,10 +14,10 @@ use strum::{EnumMessage, VariantArray};
 use self::commentary::Commentary;
 use self::dialogue::{Dialogue, HELP};
 use self::keyboard::Keyboard;
+use self::record::RecordFile;
 use super::parsers::{duration, one_of};
 use super::reading::Reading;
 use super::rules::Games;
-use super::source::check_output_apart;
 use super::terminal::Terminal;
 use crate::app::{Level, Opponent, OpponentSettings, Review};
 use crate::error::{Error, Result};
@@ -52,7 +53,7 @@ pub(super) struct Arguments {
     /// Read the values from a saved table
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
-    /// Keep the moves in a file, for annotate
+    /// Keep the moves in a new file, for annotate
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 }
@@ -73,9 +74,8 @@ impl Arguments {
                 ));
             }
         };
-        if let Some(record) = &self.record {
-            check_output_apart("--record", record, self.table.as_deref(), &terminal.control)?;
-        }
+        let record_file = |path| RecordFile::new(path, self.table.as_deref(), &terminal.control);
+        let record = self.record.as_deref().map(record_file).transpose()?;
         let player = match self.side {
             Sides::Red => Some(Side::Red),
             Sides::Green => Some(Side::Green),
@@ -90,7 +90,7 @@ impl Arguments {
             table: self.table.clone(),
         };
         let mut opponent = Opponent::new(game.clone(), &from, &settings, &terminal.control)?;
-        let commentary = Commentary { game: &game, terminal, record: self.record.as_deref() };
+        let commentary = Commentary { game: &game, terminal, record };
         if opponent.values().is_none() {
             commentary.say(
                 "This variant is too large to solve now, so the engine searches, and may err.\n",

@@ -1,0 +1,36 @@
+//! `--record`: the file that keeps one game.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::cli::source::check_output_apart;
+use crate::error::{Error, Result};
+use crate::runtime::Control;
+use crate::runtime::lock::Claim;
+use crate::runtime::replace::Replacement;
+
+pub(super) struct RecordFile {
+    path: PathBuf,
+    _claim: Claim,
+}
+
+impl RecordFile {
+    /// Fails if the file holds anything, or if another game is being recorded there.
+    pub(super) fn new(path: &Path, table: Option<&Path>, control: &Control) -> Result<Self> {
+        let target = check_output_apart("--record", path, table, control)?;
+        let _claim = Claim::take(&target, control)?;
+        match target.metadata() {
+            Ok(found) if found.len() > 0 => Err(Error::Request(format!(
+                "{}: --record would replace what this file holds; name a new one, or remove it",
+                path.display()
+            ))),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::at(path)(error)),
+            _ => Ok(Self { path: path.into(), _claim }),
+        }
+    }
+
+    /// The file is whole at any time, however the game is left.
+    pub(super) fn write(&self, game: &str, control: &Control) -> Result<()> {
+        Replacement::new(&self.path, control)?.fill(game)
+    }
+}
