@@ -191,3 +191,21 @@ fn a_rank_finds_files_that_its_system_remembers_as_missing() {
     record(start("env", &folder, 2, &solve));
     assert!(table(&folder) == alone(BINARY, VARIANTS[0]).1);
 }
+
+#[test]
+fn tasks_that_mpi_has_not_joined_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let solve = format!("solve {} --save table", VARIANTS[0]);
+    let mut task = Command::new(BINARY);
+    task.args(solve.split(' ')).arg("--cluster").current_dir(&folder);
+    task.envs([("OMPI_MCA_btl", "self"), ("OMPI_MCA_ess_singleton_isolated", "1")]);
+    let output = task.env("SLURM_STEP_NUM_TASKS", "16").output().unwrap();
+    assert!(
+        output.status.code() == Some(2) && errors(&output).contains("--mpi=pmix"),
+        "{output:?}"
+    );
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+    // One rank may be asked for within a larger allotment.
+    record(start("env", &folder, 1, &format!("SLURM_NTASKS=16 {BINARY} {solve}")));
+}

@@ -41,6 +41,14 @@ pub(crate) struct Membership {
     courier: JoinHandle<()>,
 }
 
+/// How many ranks the launcher says that it has started. `mpirun` comes first, since it may start
+/// fewer than Slurm has allotted.
+fn launched_ranks() -> Option<usize> {
+    const TELLING: [&str; 4] =
+        ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"];
+    TELLING.into_iter().find_map(|name| std::env::var(name).ok()?.parse().ok())
+}
+
 impl Membership {
     /// `control` is cancelled when another rank tells this one of its failure.
     pub(crate) fn join(control: Control) -> Result<Self> {
@@ -65,7 +73,18 @@ impl Membership {
             .map_err(|_| Error::Request("MPI is in use already in this process".into()))?;
         // A letter that comes too late for the courier has no reader either.
         let post = Arc::new(move |to, topic, letter| _ = outbox.send((to, topic, letter)));
-        Ok(Self { cluster: Cluster::new(rank, ranks, inbox, post), exit, courier })
+        let membership = Self { cluster: Cluster::new(rank, ranks, inbox, post), exit, courier };
+        match launched_ranks() {
+            // Each process would do all the work alone, and into the same files.
+            Some(launched @ 2..) if ranks == 1 => {
+                membership.leave(Exit::Finished);
+                Err(Error::Request(format!(
+                    "the job has {launched} tasks, but MPI has left this one alone; start it with \
+                     srun --mpi=pmix, or with the mpirun of the MPI that it was built with"
+                )))
+            }
+            _ => Ok(membership),
+        }
     }
 
     pub(crate) fn leave(self, exit: Exit) {
