@@ -12,7 +12,8 @@ struct Version {
     file_system: &'static str,
     /// What names its hierarchy in `/proc/self/cgroup`, and among the options of its mount.
     controller: &'static str,
-    limit: &'static str,
+    /// The least of these holds. Past `memory.high` a process is slowed to a crawl.
+    limits: &'static [&'static str],
     usage: &'static str,
     /// The fields of `memory.stat` that count cached files, which give way.
     cache: [&'static str; 2],
@@ -22,14 +23,14 @@ const VERSIONS: [Version; 2] = [
     Version {
         file_system: "cgroup",
         controller: "memory",
-        limit: "memory.limit_in_bytes",
+        limits: &["memory.limit_in_bytes"],
         usage: "memory.usage_in_bytes",
         cache: ["total_active_file", "total_inactive_file"],
     },
     Version {
         file_system: "cgroup2",
         controller: "",
-        limit: "memory.max",
+        limits: &["memory.max", "memory.high"],
         usage: "memory.current",
         cache: ["active_file", "inactive_file"],
     },
@@ -70,7 +71,7 @@ impl Version {
     fn remainder(&self, group: &Path) -> Option<u64> {
         let read = |file| fs::read_to_string(group.join(file)).unwrap_or_default();
         let number = |file| read(file).trim().parse::<u64>().ok();
-        let limit = number(self.limit)?;
+        let limit = self.limits.iter().copied().filter_map(number).min()?;
         let statistics = read("memory.stat");
         let cache = self.cache.iter().filter_map(|name| field(&statistics, name)).sum();
         Some(limit.saturating_sub(number(self.usage).unwrap_or(0).saturating_sub(cache)))
@@ -110,6 +111,14 @@ mod tests {
         ];
         assert_eq!(with_files("0::/job/step", V2, &files), Some(650));
         assert_eq!(with_files("0::/", V2, &files), None);
+    }
+
+    #[test]
+    fn the_lower_of_max_and_high_holds() {
+        for (max, high, left) in [("max", "800", 800), ("900", "800", 800), ("700", "max", 700)] {
+            let files = [("cg/job/memory.max", max), ("cg/job/memory.high", high)];
+            assert_eq!(with_files("0::/job", V2, &files), Some(left));
+        }
     }
 
     #[test]
