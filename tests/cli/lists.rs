@@ -72,7 +72,25 @@ fn a_bad_line_is_named_and_the_others_are_answered() {
     }
     probe(format!("Title\nSubtitle\n{A}\n")).failed(2, "line 2");
     probe("# nothing\n").failed(2, "no position");
-    probe(&b"PK\x03\x04\0\0\0\0"[..]).failed(2, "not text");
+}
+
+#[test]
+fn a_file_that_is_no_list_gets_one_message_with_the_cause() {
+    let rows = format!("1,\"{A}\"\n").repeat(30);
+    for (file, cause) in [
+        (format!("n,board\n{rows}").as_bytes(), "give that heading to column 2"),
+        (rows.as_bytes(), "give that heading to column 2"),
+        (format!("Study;\n\nboard;n\n{A};1\n").as_bytes(), "give that heading to column 1"),
+        (b"red,green,value\n1,2,3\n", r#"no column named "position"; add one"#),
+        (b"\x1f\x8b\x08\0\0\0\0\0\0\x03+\xc8/\xce,\xc9\xcc\xcf\xe3\x02\0", "gzip"),
+        (b"PK\x03\x04\x14\0\x06\0\x08\0\0\0!\0", "workbook"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0\0", "workbook"),
+        (b"\x7fELF\0\0\0\0", "not text"),
+    ] {
+        let refused = probe(file);
+        refused.failed(2, cause);
+        assert_eq!(refused.err.lines().count(), 1, "{}", refused.err);
+    }
 }
 
 /// A run that is kept open, and asked one line at a time.

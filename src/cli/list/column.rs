@@ -28,8 +28,7 @@ impl Header {
             return Some(Self::Alone);
         }
         DELIMITERS.into_iter().find_map(|delimiter| {
-            let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-            let mut column = Column { reader, delimiter: delimiter.into(), number: 0, width: 0 };
+            let mut column = Column::new(delimiter);
             let cells = column.cells(line).filter(|cells| cells.len() > 1)?;
             column.width = cells.len();
             column.number = cells.iter().position(|cell| is_heading(cell))?;
@@ -47,7 +46,17 @@ pub(super) struct Column {
     width: usize,
 }
 
+/// A line's cells by each delimiter that cuts it into several.
+pub(super) fn as_rows(line: &str) -> [Option<Vec<String>>; DELIMITERS.len()] {
+    DELIMITERS.map(|delimiter| Column::new(delimiter).cells(line).filter(|cells| cells.len() > 1))
+}
+
 impl Column {
+    fn new(delimiter: u8) -> Self {
+        let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+        Self { reader, delimiter: delimiter.into(), number: 0, width: 0 }
+    }
+
     pub(super) fn is_first(&self) -> bool {
         self.number == 0
     }

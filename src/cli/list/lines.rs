@@ -11,6 +11,17 @@ use crate::runtime::Control;
 /// The bytes of the longest line.
 const LONGEST: usize = 1 << 17;
 
+/// How the files begin that people give in place of text.
+const NOT_TEXT: [(&[u8], &str); 4] = [
+    (b"\x1f\x8b", "it is packed with gzip; unpack it, or pipe it in through zcat"),
+    (b"PK\x03\x04", "it is a workbook or a zip archive; save the sheet as CSV, or unpack it"),
+    (b"\xd0\xcf\x11\xe0", "it is a workbook; save the sheet as CSV"),
+    (
+        b"PAR1\x15",
+        "Parquet is read only as a list of positions, from a file and not through a pipe",
+    ),
+];
+
 #[derive(Default)]
 pub(crate) struct Line {
     pub number: u64,
@@ -133,6 +144,11 @@ impl Lines {
         }
         let bytes = std::mem::take(&mut self.undecoded);
         self.start = 0;
+        let is_at_start = is_first && self.unfinished.number == 1;
+        let foreign = NOT_TEXT.iter().find(|(magic, _)| is_at_start && bytes.starts_with(magic));
+        if let Some(&(_, cause)) = foreign {
+            return Err(io::Error::other(cause));
+        }
         if is_first && bytes.iter().all(|byte| (1..0x80).contains(byte)) {
             self.text = String::from_utf8(bytes).expect("it is ASCII");
             return Ok(());
@@ -142,11 +158,8 @@ impl Lines {
         self.text = String::with_capacity(room);
         // With that much room it takes all bytes.
         let _ = decoder.decode_to_string(&bytes, &mut self.text, self.has_ended);
-        if is_first && self.unfinished.number == 1 && self.text.contains('\0') {
-            return Err(io::Error::other(
-                "this is not text; save it as CSV or as plain text (Parquet is read from a file, and \
-                 not through a pipe)",
-            ));
+        if is_at_start && self.text.contains('\0') {
+            return Err(io::Error::other("this is not text; save it as CSV or as plain text"));
         }
         Ok(())
     }

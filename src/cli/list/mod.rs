@@ -44,7 +44,9 @@ impl<'a> List<'a> {
         control: &Control,
     ) -> io::Result<Self> {
         Ok(match Input::open(path)? {
-            Input::File(file) if is_parquet(&file) => Self::Parquet(ParquetList::new(file)?.into()),
+            Input::File(file) if is_parquet(&file)? => {
+                Self::Parquet(ParquetList::new(file)?.into())
+            }
             input => Self::Text(TextList::new(input, reader, is_dialogue, control).into()),
         })
     }

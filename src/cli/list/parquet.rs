@@ -17,9 +17,12 @@ use super::column::HEADING;
 
 const ROWS_AT_A_TIME: usize = 1 << 10;
 
-pub(super) fn is_parquet(file: &File) -> bool {
+pub(super) fn is_parquet(file: &File) -> io::Result<bool> {
     let mut magic = [0; 4];
-    file.read_exact_at(0, &mut magic).is_ok() && magic == *b"PAR1"
+    match file.read_exact_at(0, &mut magic) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
+        read => read.map(|()| magic == *b"PAR1"),
+    }
 }
 
 pub(crate) struct ParquetList {
@@ -32,10 +35,7 @@ pub(crate) struct ParquetList {
 }
 
 fn unreadable(error: ParquetError) -> io::Error {
-    io::Error::other(format!(
-        "it is damaged, or packed in a way that is not read here \
-         ({error}); save it again with zstd or Snappy, or as CSV"
-    ))
+    io::Error::other(format!("it cannot be read as Parquet ({error}); save it again, or as CSV"))
 }
 
 impl ParquetList {

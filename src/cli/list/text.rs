@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Row;
-use super::column::{Column, Header, plain};
+use super::column::{Column, HEADING, Header, as_rows, plain};
 use super::input::{Input, Patience};
 use super::lines::{Line, Lines};
 use crate::cli::reading::Reader;
@@ -59,6 +59,7 @@ impl<'a> TextList<'a> {
     /// Takes a header and the titles above it, if they come next.
     fn skips_header(&mut self) -> io::Result<bool> {
         let Some(mut titles) = self.titles else { return Ok(false) };
+        let mut unread = Vec::new();
         for skipped in 0..if self.is_dialogue { 1 } else { HEADER_WITHIN } {
             let Some(line) = self.lines.peek(skipped, Patience::Moment)? else { break };
             let line = line.text.clone();
@@ -76,15 +77,42 @@ impl<'a> TextList<'a> {
             match plain(&line) {
                 "" if skipped == 0 && !self.is_dialogue => return Ok(false),
                 "" => {}
-                text if titles == 0 || self.reader.read(text).is_ok() => {
+                text if self.is_dialogue || self.reader.read(text).is_ok() => {
                     self.titles = None;
                     return Ok(false);
                 }
-                _ => titles -= 1,
+                _ if titles == 0 => {
+                    self.titles = None;
+                    break;
+                }
+                _ => {
+                    titles -= 1;
+                    unread.push(line);
+                }
             }
+        }
+        if let Some(cure) = self.cure_for_table(&unread) {
+            return Err(io::Error::other(format!("it has no column named {HEADING:?}; {cure}")));
         }
         self.titles = self.titles.and_then(|titles| titles.checked_sub(1));
         Ok(false)
+    }
+
+    /// What to do, if these first lines, of which none is a position, are rows of a table.
+    fn cure_for_table(&self, lines: &[String]) -> Option<String> {
+        let is_position = |cell: &String| cell.contains('/') && self.reader.read(cell).is_ok();
+        let mut rows = lines.iter().flat_map(|line| as_rows(line)).flatten();
+        if let Some(number) = rows.find_map(|cells| cells.iter().position(is_position)) {
+            return Some(format!("give that heading to column {}", number + 1));
+        }
+        let widths = |line: &str| as_rows(line).map(|cells| cells.map(|cells| cells.len()));
+        let is_under_header = |[header, row]: &[String; 2]| {
+            let mut widths = widths(header).into_iter().zip(widths(row));
+            self.reader.is_title(header)
+                && !row.contains('/')
+                && widths.any(|(above, below)| above.is_some() && above == below)
+        };
+        lines.array_windows().any(is_under_header).then(|| "add one".into())
     }
 
     /// The header that begins with a line, which lies so far ahead, and how many more lines it takes.
