@@ -1,5 +1,6 @@
 """Tables as Arrow."""
 
+import re
 from pathlib import Path
 
 import duckdb
@@ -102,3 +103,27 @@ def test_rows_have_their_types_even_where_all_are_empty(small):
     ]
     assert table.schema.field("value").type == pa.float64()
     assert small.best_line()[:0].to_arrow().schema == small.best_line().to_arrow().schema
+
+
+@pytest.mark.parametrize("compression", ["none", "snappy", "gzip", "brotli", "lz4", "zstd"])
+def test_a_list_in_parquet_may_have_any_compression(small, compression):
+    table = small.table(sample=20)
+    pq.write_table(table, "list.parquet", compression=compression)
+    answers = records("probe", *flags(small.game), "--positions", "list.parquet")
+    assert [answer["value"] for answer in answers] == table["value"].to_pylist()
+
+
+def test_the_oldest_polars_reads_an_export(small):
+    assert pl.__version__.startswith("1.38.")
+    small.export("rows.parquet", moves=True)
+    assert pl.read_parquet("rows.parquet").equals(pl.DataFrame(small.table(moves=True)))
+
+
+def test_polars_reads_the_moves_of_a_csv_as_the_manual_says(small):
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+    [call] = re.findall(r"`(pl\.read_csv\(.*?\))`", manual)
+    small.export("rows.csv", moves=True)
+    moves = pl.selectors.starts_with("move_")
+    right = pl.DataFrame(small.table(moves=True)).select(moves)
+    assert eval(call).select(moves).equals(right)
+    assert pl.String in pl.read_csv("rows.csv").select(moves).dtypes

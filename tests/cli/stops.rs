@@ -245,3 +245,19 @@ fn a_search_saves_its_checkpoint_however_long_winding_up_takes() {
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert!(folder.path().join("proofs").exists());
 }
+
+/// The line editor is used only on a terminal, which `script` provides.
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_stops_an_engine_that_thinks() {
+    let play = format!("exec '{BINARY}' play kalah --seeds 9 --side green --time 1h --memory 200M");
+    let mut terminal = command_with(libc::SIG_DFL, "script");
+    terminal.args(["--quiet", "--return", "--command", &play, "/dev/null"]);
+    let mut child = terminal.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut screen = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(screen.any(|line| line.unwrap().contains("You are Green")));
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), b"\x03").unwrap();
+    let child = std::cell::RefCell::new(child);
+    wait_until(|| child.borrow_mut().try_wait().unwrap().is_some());
+    assert_eq!(child.borrow_mut().wait().unwrap().code(), Some(130));
+}
