@@ -193,8 +193,6 @@ class SweepRow(Heading):
 
     Attributes:
         moves: The number of legal openings.
-        line_length: It depends on how moves are spelt, so do not compare variants by it.
-        safe_share: Nor by this.
     """
 
     status: Literal["solved", "too_large"]
@@ -202,8 +200,6 @@ class SweepRow(Heading):
     outcome: Outcome | None
     best: list[str]
     moves: int | None
-    line_length: int | None
-    safe_share: float | None
     positions: float | None
     seconds: float | None
     games: int | None = None

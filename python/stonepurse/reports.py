@@ -35,14 +35,6 @@ class Branching(Record):
 
 
 @record
-class GameTree(Record):
-    """An estimate of the number of games, which errs on the low side."""
-
-    log10: float
-    log10_error: float
-
-
-@record
 class Pie(Record):
     """The start, if Green may change sides after the first move."""
 
@@ -136,7 +128,6 @@ class Report(Heading):
     branching: Branching
     mutual_zugzwangs: int
     zugzwang_examples: list[Position]
-    game_tree: GameTree
     text: str = dataclasses.field(repr=False)
     svg: str = dataclasses.field(repr=False)
 
@@ -152,7 +143,6 @@ class KalahReport(Report):
     """The report on Kalah."""
 
     openings: list[Move]
-    line_length: int
 
 
 @record
@@ -165,7 +155,6 @@ class StoneReport(Report):
     endless: int | None
     endless_share: float | None
     longest: Longest | None
-    line_length: int
     by_reserve: list[ByReserve]
     handicaps: list[Handicap] | None = None
     pie: Pie

@@ -8,7 +8,6 @@ use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::pass::{Analysed, Goal, MoveCounts, Needs, Pass, after_setup};
-use super::simulation::{SimulationSettings, Sums};
 use super::tally::{Comparisons, Outcomes};
 use crate::error::Result;
 use crate::model::{Place, Space, Value};
@@ -18,8 +17,6 @@ use crate::solve::{Indexed, Plan, Solvable};
 use crate::text::{count, ratio, wrapped};
 
 const ZUGZWANG_EXAMPLES: usize = 5;
-/// The games at random from which the size of the game tree is estimated.
-const TREE_GAMES: u64 = 1000;
 
 /// The counts that every report has. They are over the positions that an export lists.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,8 +34,6 @@ pub struct Census {
     pub mutual_zugzwangs: Option<u64>,
     /// The first few of them.
     pub zugzwang_examples: Vec<String>,
-    /// How many games there are.
-    pub game_tree: GameTree,
 }
 
 /// In a struct that is flattened, serde takes no numbers as keys.
@@ -58,49 +53,27 @@ pub struct Branching {
     pub max: u32,
 }
 
-/// An estimate of the number of games: the product of the numbers of legal moves along a game at
-/// random, as a geometric mean. Long games are many but seldom drawn, so it errs on the low side.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GameTree {
-    /// Its decimal logarithm.
-    pub log10: f64,
-    /// The standard error of that.
-    pub log10_error: f64,
-}
-
 impl Census {
-    pub(crate) fn new<G: Solvable>(
-        values: &dyn Indexed<Game = G>,
-        counts: &Counts,
-        control: &Control,
-    ) -> Result<Self> {
-        let at_random = SimulationSettings::new(TREE_GAMES, 1.0);
-        let log_moves = Sums::over(values, &at_random, control)?.log_moves;
+    pub(crate) fn new<G: Solvable>(plan: &Plan<G>, counts: &Counts) -> Self {
         let MoveCounts { positions, moves, most } = counts.moves;
         let plies = (0..).zip(counts.plies.iter().copied()).skip(1).filter(|&(_, count)| count > 0);
-        let text = |&place: &Place| values.plan().position_at(place).to_string();
-        Ok(Self {
+        let text = |&place: &Place| plan.position_at(place).to_string();
+        Self {
             outcomes: counts.outcomes,
             plies: (!counts.plies.is_empty()).then(|| plies.collect()),
             branching: Branching { mean: ratio(moves as f64, positions), max: most },
             mutual_zugzwangs: (counts.first_move.total() > 0).then_some(counts.zugzwangs),
             zugzwang_examples: counts.first_zugzwangs.iter().map(text).collect(),
-            game_tree: GameTree {
-                log10: log_moves.get(),
-                log10_error: log_moves.error().expect("there are many games"),
-            },
-        })
+        }
     }
 }
 
 /// In sentences.
 impl fmt::Display for Census {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { outcomes, branching: Branching { mean, max }, game_tree, .. } = self;
+        let Self { outcomes, branching: Branching { mean, max }, .. } = self;
         writeln!(f, "Of {} positions, the side to move\n  {outcomes}.", count(outcomes.total()))?;
         writeln!(f, "A turn has {mean:.1} moves on average, and at most {max}.")?;
-        writeln!(f, "Games at random put the game tree at 10^{:.0} or more.", game_tree.log10)?;
         match self.mutual_zugzwangs {
             None => {}
             Some(0) => writeln!(f, "There is no board that whoever moves loses.")?,

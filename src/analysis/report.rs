@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Answer, Detail, probe_each};
+use super::batch::{Detail, probe_each};
 use super::census::{Census, Counts};
 use super::chart::{Bars, Chart};
 use super::probe::Probe;
@@ -66,24 +66,19 @@ pub(crate) fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<
     }
 }
 
-/// The start, and the plies of the best line from there.
-pub(crate) fn start_and_line<G: Solvable>(
+/// The start's value and its moves, best first.
+pub(crate) fn start_and_openings<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     control: &Control,
-) -> Result<(Probe<G>, usize)> {
+) -> Result<(Value, Vec<MoveRecord>)> {
     let mut found = None;
-    probe_each(
-        values,
-        &[values.game().start()],
-        Detail::Line,
-        &control.silent(),
-        &mut |_, answer| {
-            found = Some(answer?);
-            Ok(())
-        },
-    )?;
-    let Answer { probe, line } = found.expect("the start is answered");
-    Ok((probe, line.map_or(0, |line| line.len())))
+    let start = [values.game().start()];
+    probe_each(values, &start, Detail::Moves, &control.silent(), &mut |_, answer| {
+        found = Some(answer?.probe);
+        Ok(())
+    })?;
+    let Probe { value, moves, .. } = found.expect("the start is answered");
+    Ok((value, moves.iter().map(MoveRecord::of).collect()))
 }
 
 /// The report on a game that has none of its own.
@@ -100,23 +95,13 @@ pub struct Summary {
     /// Over all positions.
     #[serde(flatten)]
     pub census: Census,
-    /// The plies of the best line, which depend on how the moves are spelt.
-    pub line_length: usize,
 }
 
 impl<G: Solvable> Report<G> for Summary {
     fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self> {
-        let game = values.game();
-        whole_plan(values)?;
-        let census = Census::new(values, &Counts::over(values, None, control)?, control)?;
-        let (start, line_length) = start_and_line(values, control)?;
-        Ok(Self {
-            heading: Heading::of(game),
-            value: start.value,
-            openings: start.moves.iter().map(MoveRecord::of).collect(),
-            census,
-            line_length,
-        })
+        let census = Census::new(whole_plan(values)?, &Counts::over(values, None, control)?);
+        let (value, openings) = start_and_openings(values, control)?;
+        Ok(Self { heading: Heading::of(values.game()), value, openings, census })
     }
 
     fn text(&self, game: &G) -> String {

@@ -37,8 +37,6 @@ pub(super) struct Course {
     pub turns: u64,
     /// and for each of these, the share of its moves that would worsen the outcome.
     pub risk: f64,
-    /// The decimal logarithm of the product of the numbers of moves.
-    pub log_moves: f64,
 }
 
 impl Course {
@@ -46,12 +44,7 @@ impl Course {
     fn of<G: Solvable>(evaluation: &Evaluation<G>) -> Self {
         let moves = evaluation.choices.len().max(1);
         let unsafe_moves = evaluation.choices.len() - evaluation.safe_moves();
-        Self {
-            plies: 1,
-            turns: u64::from(moves > 1),
-            risk: unsafe_moves as f64 / moves as f64,
-            log_moves: (moves as f64).log10(),
-        }
+        Self { plies: 1, turns: u64::from(moves > 1), risk: unsafe_moves as f64 / moves as f64 }
     }
 }
 

@@ -91,17 +91,16 @@ pub struct Simulation {
 
 /// Over the games so far.
 #[derive(Default)]
-pub(super) struct Sums {
+struct Sums {
     /// For Red.
     outcomes: Outcomes,
     value: Mean,
     plies: Mean,
     risk: Mean,
-    pub log_moves: Mean,
 }
 
 impl Sums {
-    pub(super) fn over<G: Solvable>(
+    fn over<G: Solvable>(
         values: &dyn Indexed<Game = G>,
         settings: &SimulationSettings,
         control: &Control,
@@ -126,12 +125,11 @@ impl Sums {
 
     fn add<G: Solvable>(&mut self, playout: &Playout<G>) {
         let value = playout.result.expect("the game is over");
-        let Course { plies, turns, risk, log_moves } = playout.course;
+        let Course { plies, turns, risk } = playout.course;
         self.outcomes += Outcomes::of(value);
         self.value.add(value.to_f64());
         self.plies.add(plies as f64);
         self.risk.add(risk / turns.max(1) as f64);
-        self.log_moves.add(log_moves);
     }
 }
 
@@ -140,7 +138,7 @@ pub(crate) fn simulate<G: Solvable>(
     settings: &SimulationSettings,
     control: &Control,
 ) -> Result<Simulation> {
-    let Sums { outcomes, value, plies, risk, .. } = Sums::over(values, settings, control)?;
+    let Sums { outcomes, value, plies, risk } = Sums::over(values, settings, control)?;
     Ok(Simulation {
         settings: *settings,
         red: outcomes.win,

@@ -40,7 +40,7 @@ pub(crate) use sweep::Timing;
 pub use sweep::{Row, Status, Sweep, SweepFile};
 
 pub use crate::analysis::batch::Detail;
-pub use crate::analysis::census::{Branching, Census, GameTree};
+pub use crate::analysis::census::{Branching, Census};
 pub use crate::analysis::chart::Chart;
 pub use crate::analysis::pie::Pie;
 pub use crate::analysis::record::{Heading, MoveRecord};

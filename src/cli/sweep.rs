@@ -73,8 +73,7 @@ impl Arguments {
 
 /// A table with the game's size, the other options that vary, and what was found.
 fn describe(sweep: &Sweep, rows: &[Row]) -> String {
-    const FOUND: [&str; 7] =
-        ["value", "outcome", "keeping", "best", "safe", "positions", "seconds"];
+    const FOUND: [&str; 6] = ["value", "outcome", "keeping", "best", "positions", "seconds"];
     const SIMULATED: [&str; 5] = ["Red", "drawn", "Green", "mean value", "mean plies"];
     let simulated =
         if rows.iter().any(|row| row.simulation.is_some()) { SIMULATED.len() } else { 0 };
@@ -88,18 +87,17 @@ fn describe(sweep: &Sweep, rows: &[Row]) -> String {
     let options = shown.clone().map(|axis| axis.name);
     let header = options.chain(FOUND).chain(SIMULATED.into_iter().take(simulated)).collect_vec();
     let mut text = table(&header, rows.iter().enumerate().map(line).collect());
-    text += "\n\"safe\" follows one best line, so it depends on how moves are spelt, as on the order of piles.\n";
     if let Some(Simulation { settings, .. }) = rows.iter().find_map(|row| row.simulation) {
         let [red, green] = [settings.red_errs, settings.green_errs];
         let games = counted(settings.games, "game");
         text += &format!(
-            "Each row has {games}, in which Red errs with chance {red} a move, and Green with {green}.\n"
+            "\nEach row has {games}, in which Red errs with chance {red} a move, and Green with {green}.\n"
         );
     }
     text
 }
 
-fn cells(row: &Row) -> [String; 7] {
+fn cells(row: &Row) -> [String; 6] {
     const MOST_BEST: usize = 4;
     let more = if row.best.len() > MOST_BEST { " …" } else { "" };
     [
@@ -107,7 +105,6 @@ fn cells(row: &Row) -> [String; 7] {
         row.outcome.map_or("too large".into(), |outcome| outcome.to_string()),
         row.moves.map(|moves| format!("{} of {moves}", row.best.len())).unwrap_or_default(),
         row.best.iter().take(MOST_BEST).join(" ") + more,
-        row.safe_share.map(|share| format!("{:.0}%", 100.0 * share)).unwrap_or_default(),
         row.positions.map(amount).unwrap_or_default(),
         row.seconds.map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
     ]

@@ -103,8 +103,8 @@ fn a_simulation_follows_the_released_columns_and_is_that_of_simulate() {
     assert!(folder.path().join("rows.csv.partial").exists());
 
     let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
-    let released = "purses,coins,starter,tie,undo,passing,status,value,outcome,best,moves,line_length,\
-                    safe_share,positions,seconds,first_move,games,";
+    let released = "purses,coins,starter,tie,undo,passing,status,value,outcome,best,moves,\
+                    positions,seconds,first_move,games,";
     assert!(rows.starts_with(released), "{rows}");
     let (header, row) = rows.lines().map(|line| line.split(',')).next_tuple().unwrap();
     let alone = run(&format!("simulate purses --purses 2 --coins 8 {games} --json"));

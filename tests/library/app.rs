@@ -14,7 +14,6 @@ fn the_standard_game_has_the_known_and_the_published_outcomes() {
         serde_json::from_str(include_str!("../../results/stones-standard.jsonl")).unwrap();
     assert_eq!(summary.census.outcomes, published.census.outcomes);
     assert_eq!(summary.openings, published.openings);
-    assert_eq!(summary.line_length, published.line_length);
 }
 
 #[test]

@@ -146,29 +146,12 @@ fn a_handicap_counts_only_what_is_captured_from_then_on() {
 }
 
 #[test]
-fn the_game_tree_is_near_the_true_count_and_not_above_it() {
-    fn games(game: &Kalah, from: &kalah::Position) -> u64 {
-        game.moves(from).iter().map(|(_, to)| games(game, to)).sum::<u64>().max(1)
-    }
-    let game = Kalah::from_flags("--pits 3 --seeds 2").unwrap();
-    let estimate = Summary::new(&game, &control()).unwrap().census.game_tree.log10;
-    let right = (games(&game, &game.start()) as f64).log10();
-    assert!((0.6 * right..right).contains(&estimate), "{estimate} for {right}");
-}
-
-#[test]
 fn no_count_depends_on_the_order_of_the_piles() {
     let counts = [2, 3, 5].into_iter().permutations(3).map(|piles| {
         let game = Stones::from_flags(&format!("--piles {}", piles.iter().join(","))).unwrap();
         let mut report = json!(StoneReport::new(&game, &control()).unwrap());
-        let spelt = [
-            "/rules",
-            "/openings",
-            "/zugzwang_examples",
-            "/longest/position",
-            "/pie/openings",
-            "/line_length",
-        ];
+        let spelt =
+            ["/rules", "/openings", "/zugzwang_examples", "/longest/position", "/pie/openings"];
         spelt.into_iter().for_each(|key| _ = report.pointer_mut(key).unwrap().take());
         report
     });

@@ -4,14 +4,13 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::record::{Heading, MoveRecord, seconds};
+use crate::analysis::record::{Heading, seconds};
 use crate::analysis::simulation::Simulation;
 use crate::app::any_game::AnyGame;
 use crate::app::any_values::AnyValues;
 use crate::error::Result;
 use crate::model::{Outcome, Value};
 use crate::runtime::Control;
-use crate::text::ratio;
 
 /// Whether a variant was solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -42,11 +41,6 @@ pub struct Row {
     pub best: Vec<String>,
     /// The legal openings.
     pub moves: Option<usize>,
-    /// The plies of the best line. Among equal moves that follows their text, so it depends on how
-    /// they are spelt, as on the order of the piles. To compare variants, use a simulation.
-    pub line_length: Option<usize>,
-    /// The share of legal moves along that line that keep the outcome. It depends on the same.
-    pub safe_share: Option<f64>,
     /// Its size, which can pass any integer. Past a limit of the rules it is not known.
     #[serde(serialize_with = "as_count")]
     pub positions: Option<f64>,
@@ -71,17 +65,8 @@ fn as_count<S: serde::Serializer>(
 
 impl Row {
     /// The columns of a CSV after the rule options. The last differs from run to run.
-    pub(super) const COLUMNS: [&str; 9] = [
-        "status",
-        "value",
-        "outcome",
-        "best",
-        "moves",
-        "line_length",
-        "safe_share",
-        "positions",
-        "seconds",
-    ];
+    pub(super) const COLUMNS: [&str; 7] =
+        ["status", "value", "outcome", "best", "moves", "positions", "seconds"];
 
     /// Those of a simulation, which are its keys.
     pub(super) const SIMULATED: [&str; 13] = [
@@ -108,8 +93,6 @@ impl Row {
             outcome: None,
             best: Vec::new(),
             moves: None,
-            line_length: None,
-            safe_share: None,
             positions,
             seconds: None,
             simulation: None,
@@ -124,16 +107,6 @@ impl Row {
         control: &Control,
     ) -> Result<Self> {
         let start = solution.probe(&game.start(), control)?;
-        let line = solution.best_line(&start.position, control)?;
-        let mut safe = 0;
-        let mut legal = 0;
-        let mut position = &start.position;
-        for MoveRecord { to, outcome, .. } in &line {
-            let moves = solution.moves(position)?;
-            safe += moves.iter().filter(|other| other.outcome == *outcome).count();
-            legal += moves.len();
-            position = to;
-        }
         Ok(Self {
             heading: start.heading,
             status: Status::Solved,
@@ -141,8 +114,6 @@ impl Row {
             outcome: Some(start.outcome),
             best: start.best,
             moves: Some(start.moves.len()),
-            line_length: Some(line.len()),
-            safe_share: Some(ratio(safe as f64, legal as u64)),
             positions: Some(solution.positions() as f64),
             seconds: Some(seconds(began.elapsed())),
             simulation: None,
@@ -160,8 +131,6 @@ impl Row {
             self.outcome.map(|outcome| outcome.to_string()).unwrap_or_default(),
             self.best.join(" "),
             number(self.moves),
-            number(self.line_length),
-            number(self.safe_share),
             number(self.positions.map(count)),
             number(self.seconds),
         ]

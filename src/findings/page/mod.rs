@@ -24,8 +24,7 @@ const METHOD: &str = "\
 `stonepurse findings results` makes this page and every file beside it, and `--only` makes one part. Values \
 are exact, from [solving every position](../docs/architecture.md#why-values-are-right-on-cycles). Figures on \
 players who err are from [`simulate`](../docs/commands.md#simulate), and ± is one standard error. Variants \
-that differ only in the order of their piles count once. The CSV files keep the columns `line_length` and \
-`safe_share`, which depend on that order, so nothing here uses them.";
+that differ only in the order of their piles count once.";
 
 pub(super) fn write(data: &Data) -> Result<String> {
     let sections = [

@@ -54,14 +54,13 @@ pub(super) fn value(data: &Data) -> Result<Section> {
                 .into(),
             format!(
                 "The game has {positions} positions up to an exchange of colours, and play can reach \
-                 {reached}. A turn has {branching:.1} moves on average, and games at random put the game \
-                 tree at 10^{tree:.0} or more. Having the move is an advantage in {better} of the unfinished \
+                 {reached}. A turn has {branching:.1} moves on average. \
+                 Having the move is an advantage in {better} of the unfinished \
                  positions and a burden in {worse}, and on {zugzwangs} boards whoever moves loses. Best play \
                  never ends in {endless} of the positions ([data](stones-standard.jsonl)).",
                 positions = count(census.outcomes.total()),
                 reached = count(reachable.total()),
                 branching = census.branching.mean,
-                tree = census.game_tree.log10,
                 better = percent(first_move.better, first_move.total()),
                 worse = percent(first_move.worse, first_move.total()),
                 zugzwangs = count(census.mutual_zugzwangs.unwrap_or_default()),

@@ -49,7 +49,7 @@ struct Own {
 impl Own {
     fn of(values: &dyn Indexed<Game = Purses>, control: &Control) -> Result<Self> {
         let counts = Counts::with_reachable(values, control)?;
-        let census = Census::new(values, &counts, control)?;
+        let census = Census::new(values.plan(), &counts);
         Ok(Self { census, reachable: counts.reachable, pie: Pie::of(values)? })
     }
 }

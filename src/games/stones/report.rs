@@ -9,7 +9,7 @@ use crate::analysis::chart::{Bars, Chart};
 use crate::analysis::pie::Pie;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::report::{
-    Report, of_solution, openings_bars, openings_table, start_and_line, whole_plan,
+    Report, of_solution, openings_bars, openings_table, start_and_openings, whole_plan,
 };
 use crate::analysis::tally::{Comparisons, Outcomes};
 use crate::analysis::wording::headline;
@@ -43,8 +43,6 @@ pub struct StoneReport {
     pub endless_share: Option<f64>,
     /// The slowest gain, if there is any.
     pub longest: Option<Longest>,
-    /// The plies of the best line, which depend on the order of the piles.
-    pub line_length: usize,
     /// The start, with each size of reserve.
     pub by_reserve: Vec<ByReserve>,
     /// The same with each pair of reserves. Where endless play is a draw, the values do not tell.
@@ -110,7 +108,7 @@ impl Report<Stones> for StoneReport {
         let longest = counts
             .longest
             .map(|(plies, place)| Longest { plies, position: plan.position_at(place).to_string() });
-        let (start, line_length) = start_and_line(values, control)?;
+        let (value, openings) = start_and_openings(values, control)?;
         let endless = game.values_tell_the_end().then_some(match game.rules.endless {
             Endless::Score => counts.whole_values,
             Endless::Draw => counts.outcomes.draw,
@@ -122,15 +120,14 @@ impl Report<Stones> for StoneReport {
         };
         Ok(Self {
             heading: Heading::of(game),
-            value: start.value,
-            openings: start.moves.iter().map(MoveRecord::of).collect(),
-            census: Census::new(values, &counts, control)?,
+            value,
+            openings,
+            census: Census::new(plan, &counts),
             reachable: counts.reachable,
             first_move: counts.first_move,
             endless,
             endless_share: endless.map(|endless| ratio(endless as f64, counts.outcomes.total())),
             longest,
-            line_length,
             by_reserve: (1..=game.stones).map(by_reserve).collect::<Result<_>>()?,
             handicaps: (game.rules.endless == Endless::Score)
                 .then(|| handicaps(values))
