@@ -113,8 +113,9 @@ class Solution:
         Args:
             count: The rows, which are in no order.
             seed: It gives the same rows on any number of threads, from a solve or from a file.
-            reachable: Draw only what play can reach from the start, in some colour and with some
-                split. The first such call traces the whole variant, even for an endgame.
+            reachable: Draw among the positions that play reaches from the start, each with its own
+                colours and its own split. The first such call traces the whole variant, even for
+                an endgame.
             progress: True, or a function that takes a `Progress`.
         """
         count = _arguments.whole("count", count)
@@ -226,7 +227,7 @@ class Solution:
             outcome: Only "win", "draw" or "loss".
             sample: Only so many rows, at random.
             seed: It chooses those.
-            reachable: Only what play can reach, in either colour and with any bank.
+            reachable: The positions that play reaches without a flag, with their own turn and banks.
             stage: With "one", the purse game's placements in place of stage two.
             within: An opening book: all that play reaches in so many plies, with any turn and flag.
             columns: Only these, in this order. "plies" is one too.

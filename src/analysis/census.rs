@@ -12,7 +12,7 @@ use super::tally::{Comparisons, Outcomes};
 use crate::error::Result;
 use crate::model::{Place, Space, Value};
 use crate::runtime::{Control, threads};
-use crate::solve::reach::Marks;
+use crate::solve::reach::{Marks, Ranks};
 use crate::solve::{Indexed, Plan, Solvable};
 use crate::text::{count, ratio, wrapped};
 
@@ -98,7 +98,7 @@ impl fmt::Display for Census {
 #[derive(Clone, Default)]
 pub(crate) struct Counts {
     pub outcomes: Outcomes,
-    /// Over the positions that are marked as reachable.
+    /// Over the unfinished positions that play reaches, with each twin on its own.
     pub reachable: Outcomes,
     /// Having the move against not having it, where the game is not over.
     pub first_move: Comparisons,
@@ -120,8 +120,12 @@ fn counted_tiers<G: Solvable>(plan: &Plan<G>) -> Vec<usize> {
 impl Counts {
     /// Refuses the work of [`with_reachable`](Self::with_reachable), if that is too large.
     pub(crate) fn afford<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<()> {
-        Needs::of(plan, &counted_tiers(plan), Goal::Values)?
-            .afford(&control.beside(Marks::memory(plan) as u64))
+        control.afford(plan.positions(), Marks::tracing_memory(plan, Ranks::Listed))?;
+        Needs::of(plan, &counted_tiers(plan), Goal::Values)?.afford(&control.beside(Marks::memory(
+            plan,
+            Ranks::Listed,
+        )
+            as u64))
     }
 
     /// Over a whole variant, after finding what play can reach.
@@ -130,7 +134,7 @@ impl Counts {
         control: &Control,
     ) -> Result<Self> {
         Self::afford(values.plan(), control)?;
-        let reachable = Marks::reachable(values.game(), control)?;
+        let reachable = Marks::traced(values.game(), Ranks::Listed, control)?;
         Self::over(values, Some(&reachable), &control.beside(reachable.bytes()))
     }
 
@@ -142,6 +146,8 @@ impl Counts {
         let tiers = counted_tiers(values.plan());
         let pass = Pass::new(values, &tiers, Goal::Values, None, control)?;
         let counts = pass.run("counting", &tiers, &|analysed| {
+            let reachable =
+                reachable.map(|marks| Reached::new(values.plan(), marks, analysed.tier));
             let counter = Counter { values, analysed: &analysed, reachable };
             let mut counts = Self { moves: analysed.analysis.moves, ..Self::default() };
             // A large tier has too many parts to hold all their counts.
@@ -208,7 +214,33 @@ impl Counts {
 struct Counter<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     analysed: &'a Analysed<'a>,
-    reachable: Option<&'a Marks>,
+    reachable: Option<Reached<'a>>,
+}
+
+/// What play reaches of one tier.
+struct Reached<'a> {
+    marks: &'a Marks,
+    /// For each twin of a rank, how much more its side to move has than that of the listed position.
+    leads: Vec<Value>,
+}
+
+impl<'a> Reached<'a> {
+    fn new<G: Solvable>(plan: &Plan<G>, marks: &'a Marks, tier: usize) -> Self {
+        let game = plan.game();
+        let twins = marks.twins(tier);
+        let listed = &plan.position_at(Place { tier, rank: 0 });
+        let lead = |number| {
+            game.standing(&twins.twin(number).position(game, listed)) - game.standing(listed)
+        };
+        Self { marks, leads: (0..twins.per_rank()).map(lead).collect() }
+    }
+
+    /// Over the twins of the listed position at a place, which has this value.
+    #[inline]
+    fn outcomes(&self, Place { tier, rank }: Place, value: Value) -> Outcomes {
+        let reached = self.marks.of_rank(tier, rank);
+        reached.fold(Outcomes::default(), |sum, twin| sum + Outcomes::of(value + self.leads[twin]))
+    }
 }
 
 impl<G: Solvable> Counter<'_, G> {
@@ -225,7 +257,14 @@ impl<G: Solvable> Counter<'_, G> {
             let standing = game.standing(position);
             let value = standing + analysis.to_come(rank);
             let can_cycle = game.can_cycle(position);
-            self.add(&mut counts, place, value, can_cycle);
+            let is_over = game.result(position).is_some();
+            let add = |counts: &mut Counts, place, value| {
+                self.add(counts, place, value, can_cycle);
+                if let Some(reached) = self.reachable.as_ref().filter(|_| !is_over) {
+                    counts.reachable += reached.outcomes(place, value);
+                }
+            };
+            add(&mut counts, place, value);
 
             let Some(turned) = game.with_other_turn(position) else { continue };
             let at_hand =
@@ -234,13 +273,11 @@ impl<G: Solvable> Counter<'_, G> {
                 Some(Place { rank, .. }) => analysis.to_come(rank) - standing,
                 None => self.values.value(&turned)?,
             };
-            let twin = at_hand.filter(|_| has_second_half);
-            if let Some(twin) = twin {
-                self.add(&mut counts, twin, turned, can_cycle);
-            }
-            if game.result(position).is_none() {
+            let other = at_hand.filter(|_| has_second_half);
+            other.into_iter().for_each(|other| add(&mut counts, other, turned));
+            if !is_over {
                 counts.add_turn(value, turned, place);
-                twin.into_iter().for_each(|twin| counts.add_turn(turned, value, twin));
+                other.into_iter().for_each(|other| counts.add_turn(turned, value, other));
             }
         }
         Ok(counts)
@@ -250,9 +287,6 @@ impl<G: Solvable> Counter<'_, G> {
     fn add(&self, counts: &mut Counts, place: Place, value: Value, can_cycle: bool) {
         counts.outcomes += Outcomes::of(value);
         counts.whole_values += u64::from(value.halves() % 2 == 0);
-        if self.reachable.is_some_and(|marks| marks.contains(place)) {
-            counts.reachable += Outcomes::of(value);
-        }
         if can_cycle {
             let plies = self.analysed.analysis.distances.get(place.rank);
             counts.add_distance(plies.unwrap_or(0), place);

@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     /// Only one outcome, for the side to move
     #[arg(long, value_parser = one_of(&[Outcome::Win, Outcome::Draw, Outcome::Loss], lower_case))]
     outcome: Option<Outcome>,
-    /// Only what play can reach, in either colour
+    /// The positions that play reaches without a flag, each with its own turn and banks
     #[arg(long)]
     reachable: bool,
     /// Only N of the rows that pass the other filters

@@ -47,7 +47,7 @@ pub use table::Table;
 
 use std::sync::Arc;
 
-use self::reach::Marks;
+use self::reach::Tracing;
 use crate::error::Result;
 use crate::model::{PositionOf, Space, Value, Values, Variant};
 use crate::runtime::Control;
@@ -87,18 +87,9 @@ pub trait Solvable: Variant {
         Box::new(OneToOne::new(plan, Value::from_halves(1)))
     }
 
-    /// About the least memory that [`trace`](Self::trace) takes beside the marks.
+    /// Without it, what play reaches is listed position by position.
     #[doc(hidden)]
-    fn trace_bytes(_plan: &Plan<Self>) -> f64 {
-        0.0
-    }
-
-    /// Marks all that play reaches from the start, which is marked. It may leave out the ranks that
-    /// have a flag or set the board up.
-    #[doc(hidden)]
-    fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
-        reach::trace_plainly(plan, marks, control)
-    }
+    const TRACING: Option<Tracing<Self>> = None;
 }
 
 /// Values that cover whole tiers, which can therefore be listed. This trait is sealed.

@@ -341,16 +341,10 @@ fn filters_choose_the_right_rows() {
     let those = |keep: &dyn Fn(&serde_json::Value) -> bool| {
         all.iter().filter(|row| keep(row)).cloned().collect::<Vec<_>>()
     };
-    let either_colour: std::collections::HashSet<_> = game
-        .all_positions()
-        .iter()
-        .filter(|at| reached.get(at).unwrap().is_some())
-        .map(|at| game.canonical(at))
-        .collect();
-    assert_eq!(
-        exported(&solution, |filter| filter.reachable = true),
-        those(&|row| either_colour.contains(&position(row)))
-    );
+    let rows = exported(&solution, |filter| filter.reachable = true);
+    let is_reached = |at: &&_| reached.get(at).unwrap().is_some();
+    assert_eq!(rows.len(), game.all_positions().iter().filter(is_reached).count());
+    assert!(rows.iter().all(|row| is_reached(&&position(row))));
     assert_eq!(
         exported(&solution, |filter| filter.outcome = Some(Outcome::Loss)),
         those(&|row| row["outcome"] == "loss")

@@ -33,9 +33,12 @@ fn a_stone_report_agrees_with_probe_and_export() {
     let (folder, report) =
         (tempfile::tempdir().unwrap(), run("report stones --piles 2,3,4 --json").record());
     for (key, flag) in [("outcomes", ""), ("reachable", "--reachable")] {
-        let export =
-            format!("export stones --piles 2,3,4 --outcome win {flag} --output rows.csv --json");
-        assert_eq!(run_in(&folder, &export, "").record()["rows"], report[key]["win"]);
+        let export = "export stones --piles 2,3,4 --outcome win --columns best,value -o rows.csv";
+        run_in(&folder, &format!("{export} {flag}"), "").failed(0, "");
+        let rows = std::fs::read_to_string(folder.path().join("rows.csv")).unwrap();
+        // A finished position has no best move, and `reachable` leaves it out.
+        let counted = rows.lines().skip(1).filter(|row| flag.is_empty() || !row.starts_with(','));
+        assert_eq!(counted.count(), report[key]["win"]);
     }
     let longest = run(&format!(
         "probe stones --piles 2,3,4 --json {}",

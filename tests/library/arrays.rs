@@ -6,6 +6,7 @@ use stonepurse::app::{Registry, Scope};
 use stonepurse::binding::{Among, Labels};
 use stonepurse::{Kalah, Purses, Reference, Solvable, Space, Stones, Value, Values};
 
+use crate::reach::reached;
 use crate::support::control;
 
 fn points(value: Value) -> f32 {
@@ -14,17 +15,6 @@ fn points(value: Value) -> f32 {
 
 fn bits(points: &[f32]) -> Vec<u32> {
     points.iter().copied().map(f32::to_bits).collect()
-}
-
-/// All that play reaches from the start, by the plain rules.
-fn reached<G: Solvable>(game: &G) -> HashSet<G::Position> {
-    let mut seen = HashSet::from([game.start()]);
-    let mut waiting = vec![game.start()];
-    while let Some(position) = waiting.pop() {
-        let successors = game.moves(&position).into_iter().map(|(_, next)| next);
-        waiting.extend(successors.filter(|next| seen.insert(next.clone())));
-    }
-    seen
 }
 
 fn has_right_arrays<G: Solvable>(flags: &str) {
@@ -47,10 +37,11 @@ fn has_right_arrays<G: Solvable>(flags: &str) {
         positions.map(|position| space.rank(position).unwrap()).collect::<HashSet<_>>()
     };
 
-    let reachable = places(&mut reached(&game).iter());
+    let reachable = reached(&game);
     let (_, drawn) = draw(reachable.len() + 20, Among::Reachable);
-    assert_eq!(places(&mut drawn[..reachable.len()].iter()), reachable, "{flags}");
-    assert!(places(&mut drawn.iter()) == reachable, "{flags}");
+    for drawn in [&drawn[..reachable.len()], &drawn] {
+        assert!(drawn.iter().cloned().collect::<HashSet<_>>() == reachable, "{flags}");
+    }
 
     let all = (0..space.tiers()).map(|tier| space.size(tier) as usize).sum();
     let (rows, positions) = draw(all, Among::All);

@@ -1,5 +1,6 @@
 //! Exports, row by row against the reference engine.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 
 use fastrand::Rng;
@@ -12,6 +13,7 @@ use stonepurse::*;
 
 use crate::heap::Heap;
 use crate::passes::least_memory;
+use crate::reach::{has_no_flag, reached};
 use crate::support::{Tested, control, on_threads};
 
 type Row = IndexMap<String, Json>;
@@ -195,21 +197,32 @@ fn a_book_has_all_that_is_near_the_start() {
 #[test]
 fn reachable_rows_are_those_that_play_reaches() {
     fn check<G: Tested>(game: G) {
-        let reached = Reference::solve(&game, [game.start()], &control()).unwrap();
         let solution = solve(&game, &control()).unwrap();
-        let book = rows(&solution, &filter(|filter| filter.within = Some(u32::MAX)));
         let position = |row: &Row| position(&game, row);
-        assert!(book.iter().all(|row| reached.get(&position(row)).unwrap().is_some()));
-        let same: std::collections::HashSet<_> =
-            book.iter().map(|row| game.canonical(&position(row))).collect();
-        let mut right = rows(&solution, &Filter::default());
-        right.retain(|row| same.contains(&game.canonical(&position(row))));
-        assert_eq!(
-            rows(&solution, &filter(|filter| filter.reachable = true)),
-            right,
-            "{}",
-            game.flags()
-        );
+        let sorted = |change: &dyn Fn(&mut Filter)| {
+            let mut chosen = filter(|filter| filter.moves = true);
+            change(&mut chosen);
+            let mut rows = rows(&solution, &chosen);
+            rows.sort_by_cached_key(|row| row["position"].to_string());
+            rows
+        };
+        let mut right = sorted(&|filter| filter.within = Some(u32::MAX));
+        assert!(right.iter().map(position).collect::<HashSet<_>>() == reached(&game));
+        right.retain(|row| has_no_flag(&game, &position(row)));
+        assert!(sorted(&|filter| filter.reachable = true) == right, "{}", game.flags());
+
+        let wins = right.iter().filter(|row| row["outcome"] == "win").cloned().collect_vec();
+        let sampled = |outcome, sample| {
+            sorted(&|filter| {
+                (filter.reachable, filter.outcome, filter.sample) = (true, outcome, sample)
+            })
+        };
+        assert!(sampled(Some(Outcome::Win), None) == wins, "{}", game.flags());
+        for (outcome, among) in [(None, &right), (Some(Outcome::Win), &wins)] {
+            let sample = sampled(outcome, Some(20));
+            assert!(sample.iter().dedup().count() == among.len().min(20), "{}", game.flags());
+            assert!(sample.iter().all(|row| among.contains(row)), "{}", game.flags());
+        }
         for limit in [2, 5] {
             let endgame = solve_up_to(&game, limit, &control()).unwrap();
             let covered = right.iter().filter(|row| game.needs(&position(row)) <= Some(limit));
@@ -220,8 +233,11 @@ fn reachable_rows_are_those_that_play_reaches() {
         }
     }
     variants::<Stones>(10, &["--piles 2,3 --stones 9 --must 2"]).for_each(check);
-    variants::<Purses>(6, &[]).for_each(check);
-    variants::<Kalah>(3, &[]).for_each(check);
+    // With 70 coins, the splits of a bank fill more than a word.
+    let purses =
+        ["--purses 2 --coins 70", "--coins 8 --first-move carry", "--coins 8 --passing never"];
+    variants::<Purses>(6, &purses).for_each(check);
+    variants::<Kalah>(3, &["--pits 3"]).for_each(check);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod outside;
 mod passes;
 mod perft;
 mod puzzles;
+mod reach;
 mod readings;
 mod reports;
 mod searches;

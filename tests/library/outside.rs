@@ -1,5 +1,6 @@
 //! A game from outside the crate, with a sound space and with broken ones.
 
+use itertools::Itertools;
 use stonepurse::*;
 
 use crate::heap::Heap;
@@ -139,4 +140,23 @@ fn its_text_survives_an_export() {
             .map(|line| pair(serde_json::from_str(line).unwrap()))
             .eq(expected)
     );
+}
+
+#[test]
+fn its_reachable_rows_are_the_positions_that_play_reaches() {
+    let game = heap("");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rows.csv");
+    let mut filter = Filter::default();
+    filter.reachable = true;
+    let reached = crate::reach::reached(&game);
+    for solution in
+        [solve(&game, &control()), solve_up_to(&game, 2, &control())].map(Result::unwrap)
+    {
+        export(&solution, &filter, &path, &control()).unwrap();
+        let mut rows = csv::Reader::from_path(&path).unwrap();
+        let rows = rows.records().map(|row| row.unwrap()[0].to_owned());
+        let covered = reached.iter().filter(|at| solution.get(at).unwrap().is_some());
+        assert!(rows.sorted().eq(covered.map(ToString::to_string).sorted()));
+    }
 }

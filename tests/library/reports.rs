@@ -1,7 +1,5 @@
 //! The counts of a report, held against plain ones from the reference engine.
 
-use std::collections::HashSet;
-
 use fastrand::Rng;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
@@ -11,6 +9,7 @@ use stonepurse::stones::StoneReport;
 use stonepurse::*;
 
 use crate::passes::least_memory;
+use crate::reach::{has_no_flag, reached};
 use crate::readings::read_so;
 use crate::support::{Tested, control, on_threads};
 
@@ -41,14 +40,8 @@ fn counted_plainly<G: Tested>(solution: &Solution<G>) -> Json {
     let reference = Reference::solve(game, roots, &control()).unwrap();
     let value = |at: &G::Position| reference.value(at).unwrap();
 
-    let mut reached = HashSet::from([game.start()]);
-    let mut open = vec![game.start()];
-    while let Some(at) = open.pop() {
-        open.extend(
-            game.moves(&at).into_iter().map(|(_, to)| to).filter(|to| reached.insert(to.clone())),
-        );
-    }
-    let reached: HashSet<_> = reached.iter().map(|at| game.canonical(at)).collect();
+    let is_counted = |at: &&G::Position| has_no_flag(game, at) && game.result(at).is_none();
+    let reached = reached(game);
 
     let unfinished = || all.iter().filter(|at| game.result(at).is_none());
     let [better, equal, worse] = signs(unfinished().map(|at| value(at) + value(&turned(at))));
@@ -63,7 +56,7 @@ fn counted_plainly<G: Tested>(solution: &Solution<G>) -> Json {
     let pie = openings.iter().min_set_by_key(|choice| choice.value.halves().abs());
     json!({
         "outcomes": outcomes(all.iter().map(value)),
-        "reachable": outcomes(all.iter().filter(|at| reached.contains(&game.canonical(at))).map(value)),
+        "reachable": outcomes(reached.iter().filter(is_counted).map(value)),
         "first_move": {"better": better, "equal": equal, "worse": worse},
         "longest": longest.map(|(plies, at)| json!({"plies": plies, "position": at.to_string()})),
         "plies": plies.iter().counts_by(|(plies, _)| plies.to_string()),
@@ -111,6 +104,14 @@ fn stones_have_the_plain_counts() {
 #[test]
 fn purses_have_the_plain_counts() {
     assert!(check::<Purses, PurseReport>("--first-move carry", "reachable plies pie") > 0);
+}
+
+#[test]
+fn the_default_purse_game_counts_what_play_reaches() {
+    let game = Purses::from_flags("").unwrap();
+    let report = PurseReport::new(&game, &control()).unwrap();
+    assert_eq!(json!(report.reachable), json!({"win": 1686, "draw": 580, "loss": 856}));
+    assert!(report.text(&game).contains("3,122 unfinished positions without a flag"));
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The positions from which a sample is drawn: one for each rank, with flags and setting up.
+//! The positions from which a sample is drawn, with flags and setting up: one for each rank, or
+//! each that play reaches.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -75,9 +76,14 @@ impl Population {
 
         let parts = self.parts(&mut numbers, &seats);
         let unrank = |part: usize| {
-            let Part { tier, ranks, seats } = parts[part];
-            let mut cells = Vec::with_capacity(ranks.len() * width);
-            for (position, seat) in plan.positions_of(tier, ranks).into_iter().zip(seats) {
+            let Part { tier, numbers, seats } = parts[part];
+            let mut cells = Vec::with_capacity(numbers.len() * width);
+            if let Some(reachable) = &self.reachable {
+                let positions = reachable.twins(tier).positions(plan, tier, numbers);
+                positions.iter().for_each(|(_, position)| push_row(game, position, &mut cells));
+                return Ok((seats, cells));
+            }
+            for (position, seat) in plan.positions_of(tier, numbers).into_iter().zip(seats) {
                 let other = seat.has_other_colours.then(|| game.with_other_colours(&position));
                 push_row(game, &other.flatten().unwrap_or(position), &mut cells);
             }
@@ -95,20 +101,20 @@ impl Population {
         Ok(cells)
     }
 
-    /// Turns the rising numbers of some members into their ranks, and cuts those up for the threads.
-    fn parts<'a>(&self, mut numbers: &'a mut [u64], mut seats: &'a [Seat]) -> Vec<Part<'a>> {
+    /// Turns the rising indices of some members into their numbers in their tiers, and cuts those up for the threads.
+    fn parts<'a>(&self, mut indices: &'a mut [u64], mut seats: &'a [Seat]) -> Vec<Part<'a>> {
         let mut parts = Vec::new();
         let mut first = 0;
         for &(tier, members) in &self.tiers {
-            let len = numbers.partition_point(|&number| number < first + members);
-            let ranks = numbers.split_off_mut(..len).expect("it is a part of them");
-            ranks.iter_mut().for_each(|number| *number -= first);
+            let len = indices.partition_point(|&index| index < first + members);
+            let own = indices.split_off_mut(..len).expect("it is a part of them");
+            own.iter_mut().for_each(|index| *index -= first);
             if let Some(reachable) = self.reachable.as_ref().filter(|_| len > 0) {
-                reachable.select(tier, ranks);
+                reachable.select(tier, own);
             }
-            for ranks in ranks.chunks(threads::PART as usize) {
-                let seats = seats.split_off(..ranks.len()).expect("each has its seat");
-                parts.push(Part { tier, ranks, seats });
+            for numbers in own.chunks(threads::PART as usize) {
+                let seats = seats.split_off(..numbers.len()).expect("each has its seat");
+                parts.push(Part { tier, numbers, seats });
             }
             first += members;
         }
@@ -118,6 +124,7 @@ impl Population {
 
 struct Part<'a> {
     tier: usize,
-    ranks: &'a [u64],
+    /// Ranks, or among what play reaches, the numbers of twins.
+    numbers: &'a [u64],
     seats: &'a [Seat],
 }

@@ -49,7 +49,8 @@ pub(super) fn book_rows<G: Solvable>(
 ) -> Result<Vec<G::Position>> {
     let plan = values.plan();
     let mut positions = book(plan.game(), plies, control)?;
-    if let Some(outside) = positions.iter().find(|position| plan.tier_of(position).is_none()) {
+    let may_be_cut = filter.reachable && plies == u32::MAX;
+    if let Some(outside) = positions.iter().find(|at| !may_be_cut && plan.tier_of(at).is_none()) {
         return Err(Error::Outside(outside.to_string()));
     }
     let is_let_through = |tier| extents.binary_search_by_key(&tier, |extent| extent.tier).is_ok();

@@ -39,7 +39,8 @@ impl Column {
     /// Those that a filter names, without the moves.
     pub(super) fn chosen<G: Variant>(game: &G, filter: &Filter) -> Result<Vec<Self>> {
         let column = |name: &str, field| Self { name: name.into(), field };
-        let parts = if filter.within.is_some() { row_names(game) } else { game.part_names() };
+        let has_turn = filter.within.is_some() || filter.traces();
+        let parts = if has_turn { row_names(game) } else { game.part_names() };
         let mut all = vec![
             column("position", Field::Position),
             column("value", Field::Value),
@@ -66,7 +67,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
     let cure = || {
         let usual = all.iter().map(|column| &column.name).join(", ");
         format!(
-            "choose among {usual} (--moves adds those of the moves, and --within turn and flag)"
+            "choose among {usual} (--moves adds those of the moves, and --within or --reachable turn and flag)"
         )
     };
     let mut chosen: Vec<Column> = Vec::new();

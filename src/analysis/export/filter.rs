@@ -18,7 +18,8 @@ pub struct Filter {
     pub layer: Option<String>,
     /// One outcome, for the side to move.
     pub outcome: Option<Outcome>,
-    /// Only what play can reach, in either colour, however the banked coins are split.
+    /// The positions that play reaches without a flag, each as it occurs: with either side to move,
+    /// and with its own banks. The columns `turn` and `flag` then follow the parts.
     pub reachable: bool,
     /// So many of the rows that pass the other filters, chosen by `seed`.
     pub sample: Option<u64>,
@@ -34,6 +35,12 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// The same rows. In a game that cannot be traced, those that play reaches are an endless book.
+    pub(super) fn for_game<G: Solvable>(&self) -> Self {
+        let is_book = self.traces() && G::TRACING.is_none();
+        Self { within: if is_book { Some(u32::MAX) } else { self.within }, ..self.clone() }
+    }
+
     /// Whether it has to look at each position, so that its rows cannot be counted beforehand.
     pub(super) fn sifts(&self) -> bool {
         self.outcome.is_some() || self.traces()

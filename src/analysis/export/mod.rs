@@ -62,7 +62,7 @@ pub(crate) fn check_export<G: Solvable>(
     control: &Control,
 ) -> Result<()> {
     let actions = Actions::listed(plan.game())?;
-    ExportPlan::new(plan, filter, &Target::File(path), actions.as_ref(), control)?;
+    ExportPlan::new(plan, &filter.for_game::<G>(), &Target::File(path), actions.as_ref(), control)?;
     filter.within.map_or(Ok(()), |plies| book(plan.game(), plies, control).map(drop))
 }
 
@@ -76,6 +76,7 @@ pub(crate) fn export_rows<G: Solvable>(
         check_output(path, control)?;
     }
     let plan = values.plan();
+    let filter = &filter.for_game::<G>();
     let mut actions = Actions::listed(plan.game())?;
     let mut export = ExportPlan::new(plan, filter, &target, actions.as_ref(), control)?;
     if actions.is_none() && (filter.moves || export.method == Method::Pass) {
@@ -103,10 +104,11 @@ pub(crate) fn export_rows<G: Solvable>(
     }
     let mut rows = ProbedRows::new(values, &export.columns, moves, &mut output, &spare);
     for tier in &selection.tiers {
-        let ranks = selection.ranks(tier, control)?;
-        for part in threads::parts(ranks.len()) {
-            let positions = plan.positions_of(tier.extent.tier, &ranks.get(part));
-            positions.into_iter().try_for_each(|position| rows.push(position))?;
+        for numbers in selection.stretches(tier, control) {
+            for numbers in numbers?.chunks(threads::PART as usize) {
+                let positions = selection.positions(tier.extent.tier, numbers);
+                positions.into_iter().try_for_each(|(_, position)| rows.push(position))?;
+            }
         }
     }
     rows.flush()?;

@@ -7,12 +7,13 @@ use itertools::Itertools;
 use super::Filter;
 use super::block::{Block, Verdict};
 use super::output::Output;
-use super::selection::{Ranks, Selected, Selection};
+use super::selection::{Numbers, Selected, Selection};
 use crate::analysis::pass::{Analysis, Goal, Needs, Pass};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
 use crate::solve::graph::{Actions, Graph, Listing};
+use crate::solve::reach::Twins;
 use crate::solve::{Indexed, Plan, Solvable};
 
 /// Small tiers are taken together, until they hold about so many bytes. The file depends on it,
@@ -23,8 +24,10 @@ const BUNDLE_BYTES: f64 = (2 << 20) as f64;
 fn held<G: Solvable>(plan: &Plan<G>, tier: usize, needs: &Needs, filter: &Filter) -> f64 {
     let graph = if filter.moves { needs.graph(plan, tier) } else { 0.0 };
     let is_thinned = filter.sifts() || filter.sample.is_some();
-    let ranks = if is_thinned { plan.space().listed(tier) as usize * size_of::<u64>() } else { 0 };
-    needs.analysis(plan, tier) + graph + (ranks + size_of::<Ready>()) as f64
+    let per_rank = if filter.traces() { Twins::of(plan, tier).per_rank() } else { 1 };
+    let rows = (per_rank * plan.space().listed(tier)).min(filter.sample.unwrap_or(u64::MAX));
+    let numbers = if is_thinned { rows as usize * size_of::<u64>() } else { 0 };
+    needs.analysis(plan, tier) + graph + (numbers + size_of::<Ready>()) as f64
 }
 
 /// About the bytes that the rows of these tiers need, beside their batches.
@@ -59,9 +62,9 @@ struct Ready<'a> {
     analysis: Analysis,
     /// For the values of the moves.
     graph: Option<Box<dyn Graph + 'a>>,
-    /// The numbers of its rows in the bundle, and their ranks.
+    /// The places of its rows in the bundle, and their numbers in the tier.
     rows: Range<u64>,
-    ranks: Ranks,
+    numbers: Numbers,
 }
 
 /// `control` has the memory for the pass.
@@ -74,8 +77,8 @@ pub(super) fn write<G: Solvable>(
     control: &Control,
 ) -> Result<()> {
     let plan = values.plan();
-    let numbers = |tiers: &[Selected]| tiers.iter().map(|tier| tier.extent.tier).collect_vec();
-    let tiers = numbers(&selection.tiers);
+    let tiers_of = |tiers: &[Selected]| tiers.iter().map(|tier| tier.extent.tier).collect_vec();
+    let tiers = tiers_of(&selection.tiers);
     let needs = Needs::of(plan, &tiers, Goal::BestMoves)?;
     let pass = Pass::new(values, &tiers, Goal::BestMoves, Some(actions), control)?;
     let moves = if filter.moves { actions.len() } else { 0 };
@@ -88,21 +91,21 @@ pub(super) fn write<G: Solvable>(
         };
         let len = left.iter().position(is_last).map_or(left.len(), |last| last + 1);
         let bundle = left.split_off(..len).expect("a bundle is a part of the tiers");
-        let analysed = pass.map(&numbers(bundle), &|tier| {
+        let analysed = pass.map(&tiers_of(bundle), &|tier| {
             Ok((tier.analysis, filter.moves.then_some(tier.graph)))
         })?;
         let mut ready = Vec::new();
         let mut rows = 0;
         for (selected, (analysis, graph)) in bundle.iter().zip(analysed) {
-            let ranks = selection.ranks(selected, control)?;
+            let numbers = selection.numbers(selected, control)?;
             let first = rows;
-            rows += ranks.len();
+            rows += numbers.len();
             ready.push(Ready {
                 tier: selected.extent.tier,
                 analysis,
                 graph,
                 rows: first..rows,
-                ranks,
+                numbers,
             });
         }
         output.write(rows, actions, &|rows, take| {
@@ -113,7 +116,7 @@ pub(super) fn write<G: Solvable>(
                     ..rows.end.min(tier.rows.end) - tier.rows.start;
                 for first in own.clone().step_by(block.capacity()) {
                     tier.fill(
-                        plan,
+                        selection,
                         first..own.end.min(first + block.capacity() as u64),
                         &mut block,
                     )?;
@@ -128,26 +131,44 @@ pub(super) fn write<G: Solvable>(
 
 impl Ready<'_> {
     /// Makes a block of some of its rows, counted from its first.
-    fn fill<G: Solvable>(&self, plan: &Plan<G>, rows: Range<u64>, block: &mut Block) -> Result<()> {
+    fn fill<G: Solvable>(
+        &self,
+        selection: &Selection<G>,
+        rows: Range<u64>,
+        block: &mut Block,
+    ) -> Result<()> {
+        let plan = selection.plan();
         let game = plan.game();
         let analysis = &self.analysis;
-        let ranks = self.ranks.get(rows);
+        let numbers = self.numbers.get(rows);
         block.clear();
-        if let Some(graph) = &self.graph {
-            graph.list(&ranks, Listing::All, &mut |node| {
-                let values = block.push_moves();
-                if let Some(moves) = node.moves {
-                    moves.for_each(&mut |action, to_come| values[action as usize] = Some(to_come));
-                }
-            })?;
-        }
-        plan.try_for_each_at(self.tier, &ranks, |rank, position| {
+        let mut push = |rank, position: &_| {
             let plies = analysis.distances.get(rank).filter(|_| game.can_cycle(position));
-            block.push(
-                game,
-                position,
-                Verdict { to_come: analysis.to_come(rank), best: analysis.best(rank), plies },
-            )
-        })
+            let verdict =
+                Verdict { to_come: analysis.to_come(rank), best: analysis.best(rank), plies };
+            block.push(game, position, verdict)
+        };
+        let ranks = if selection.has_twins() {
+            let positions = selection.positions(self.tier, &numbers);
+            positions.iter().try_for_each(|(rank, position)| push(*rank, position))?;
+            positions.into_iter().map(|(rank, _)| rank).collect()
+        } else {
+            plan.try_for_each_at(self.tier, &numbers, push)?;
+            numbers
+        };
+        self.graph.as_ref().map_or(Ok(()), |graph| push_moves(&**graph, &ranks, block))
     }
+}
+
+/// Adds the moves of rows that have these ranks. Twins have the same.
+fn push_moves(graph: &dyn Graph, ranks: &[u64], block: &mut Block) -> Result<()> {
+    let mut rows_by_rank = ranks.chunk_by(|a, b| a == b).map(<[_]>::len);
+    graph.list(&ranks.iter().copied().dedup().collect_vec(), Listing::All, &mut |node| {
+        for _ in 0..rows_by_rank.next().expect("each rank has a row") {
+            let values = block.push_moves();
+            if let Some(moves) = &node.moves {
+                moves.for_each(&mut |action, to_come| values[action as usize] = Some(to_come));
+            }
+        }
+    })
 }

@@ -13,7 +13,7 @@ use crate::analysis::walk::{Extent, SAMPLED_BYTES};
 use crate::error::Result;
 use crate::runtime::{Control, Event};
 use crate::solve::graph::Actions;
-use crate::solve::reach::Marks;
+use crate::solve::reach::{Marks, Ranks, Twins};
 use crate::solve::{Plan, Solvable};
 
 /// A probe costs about as much as a pass does for so many positions.
@@ -53,8 +53,8 @@ impl Memory {
         let mut tracing = 0.0;
         if filter.traces() {
             let whole = Plan::new(plan.game(), None)?;
-            held += Marks::memory(&whole);
-            tracing = Marks::memory(&whole) + G::trace_bytes(&whole);
+            held += Marks::memory(&whole, Ranks::Listed);
+            tracing = Marks::tracing_memory(&whole, Ranks::Listed);
         }
         let (rows_at_hand, runs, pass) = match method {
             Method::Pass => {
@@ -81,6 +81,7 @@ impl Memory {
 
 pub(super) struct ExportPlan {
     pub columns: Vec<Column>,
+    /// Each counts ranks or, if the filter traces, the twins of those.
     pub extents: Vec<Extent>,
     pub method: Method,
     costs: Costs,
@@ -102,11 +103,17 @@ impl ExportPlan {
         let mut columns = Column::chosen(game, filter)?;
         columns.extend(actions.filter(|_| filter.moves).into_iter().flat_map(Column::of_moves));
         let costs = target.costs(&columns, &game.start().to_string())?;
-        let extents = filter.tiers(plan)?;
+        let mut extents = filter.tiers(plan)?;
+        if filter.traces() {
+            extents.iter_mut().for_each(|tier| tier.len *= Twins::of(plan, tier.tier).per_rank());
+        }
         let positions: u64 = extents.iter().map(|extent| extent.len).sum();
         let most_rows = filter.sample.unwrap_or(positions).min(positions);
         let is_sparse = filter.within.is_some() || most_rows < positions / PASSED_PER_PROBE;
-        let method = if is_sparse || filter.stage_one { Method::Probes } else { Method::Pass };
+        // A pass finds the best move of a rank, which may be spelt otherwise in a twin.
+        let is_respelt = filter.traces() && G::TRACING.is_some_and(|game| !game.twins_share_moves);
+        let method =
+            if is_sparse || is_respelt || filter.stage_one { Method::Probes } else { Method::Pass };
 
         let memory = Memory::of(plan, filter, &extents, method, most_rows, columns.len(), costs)?;
         let needed = memory.held + memory.pass + memory.batch;

@@ -1,40 +1,42 @@
-//! The ranks that pass a filter.
+//! The positions that pass a filter. Each has a number in its tier: its rank or, among those that
+//! play reaches, its number as a twin.
 
 use std::ops::Range;
-
-use itertools::Itertools;
 
 use super::Filter;
 use crate::analysis::walk::{Extent, among, for_each_tier, sample};
 use crate::error::Result;
 use crate::model::Outcome;
 use crate::runtime::{Control, threads};
-use crate::solve::reach::{self, Reachable};
-use crate::solve::{Indexed, Solvable};
+use crate::solve::reach::{Ranks, Reachable};
+use crate::solve::{Indexed, Plan, Solvable};
 
-/// Some ranks of a tier, in order.
-pub(super) enum Ranks {
+/// So many numbers are sifted at a time.
+const STRETCH: u64 = 16 * threads::PART;
+
+/// Some numbers of a tier, in order.
+pub(super) enum Numbers {
     Below(u64),
     These(Vec<u64>),
 }
 
-impl Ranks {
+impl Numbers {
     pub(super) fn len(&self) -> u64 {
         match self {
             Self::Below(end) => *end,
-            Self::These(ranks) => ranks.len() as u64,
+            Self::These(numbers) => numbers.len() as u64,
         }
     }
 
     pub(super) fn get(&self, places: Range<u64>) -> Vec<u64> {
         match self {
             Self::Below(_) => places.collect(),
-            Self::These(ranks) => ranks[places.start as usize..places.end as usize].to_vec(),
+            Self::These(numbers) => numbers[places.start as usize..places.end as usize].to_vec(),
         }
     }
 }
 
-/// The numbers of the rows that a filter's sample takes of `passing`, unless it takes all.
+/// The indices of the rows that a filter's sample takes of `passing`, unless it takes all.
 pub(super) fn sampled(filter: &Filter, passing: u64) -> Option<Vec<u64>> {
     let rows = filter.sample.filter(|&rows| rows < passing)?;
     Some(sample(rows, passing, &mut fastrand::Rng::with_seed(filter.seed)))
@@ -43,8 +45,14 @@ pub(super) fn sampled(filter: &Filter, passing: u64) -> Option<Vec<u64>> {
 /// A tier that has rows.
 pub(super) struct Selected {
     pub extent: Extent,
-    /// Of all rows that pass the sieve, the numbers of its own.
-    numbers: Range<u64>,
+    /// Of all rows that pass the sieve, the indices of its own.
+    indices: Range<u64>,
+}
+
+impl Selected {
+    fn passing(&self) -> u64 {
+        self.indices.end - self.indices.start
+    }
 }
 
 pub(super) struct Selection<'a, G: Solvable> {
@@ -63,7 +71,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         extents: &[Extent],
         control: &Control,
     ) -> Result<Self> {
-        let trace = || Reachable::within(values.plan(), reach::Ranks::Listed, control);
+        let trace = || Reachable::within(values.plan(), Ranks::Listed, control);
         let reachable = filter.traces().then(trace).transpose()?;
         let mut selection = Self {
             values,
@@ -78,78 +86,107 @@ impl<'a, G: Solvable> Selection<'a, G> {
         let mut passing = 0;
         for_each_tier("counting", extents, counting, |extent| {
             let first = passing;
-            if filter.sifts() {
-                selection.sift(extent, control, &mut |ranks| passing += ranks.len() as u64)?;
-            } else {
-                passing += extent.len;
-            }
-            tiers.push(Selected { extent, numbers: first..passing });
+            passing += selection.count(extent, control)?;
+            tiers.push(Selected { extent, indices: first..passing });
             Ok(())
         })?;
         selection.sample = sampled(filter, passing);
         selection.rows = selection.sample.as_ref().map_or(passing, |sample| sample.len() as u64);
-        tiers.retain(|tier| {
-            selection.chosen(tier).map_or(!tier.numbers.is_empty(), |chosen| !chosen.is_empty())
-        });
+        tiers.retain(|tier| selection.rows_of(tier) > 0);
         Ok(Self { tiers, ..selection })
     }
 
-    /// The numbers of a tier's rows that the sample takes, if there is one.
-    fn chosen(&self, tier: &Selected) -> Option<&[u64]> {
-        Some(among(self.sample.as_ref()?, tier.numbers.clone()))
+    pub(super) fn plan(&self) -> &Plan<G> {
+        self.values.plan()
     }
 
-    pub(super) fn ranks(&self, tier: &Selected, control: &Control) -> Result<Ranks> {
-        let chosen = self.chosen(tier);
-        let mut first = tier.numbers.start;
-        if tier.numbers.end - first == tier.extent.len {
-            let ranks =
-                |chosen: &[u64]| Ranks::These(chosen.iter().map(|number| number - first).collect());
-            return Ok(chosen.map_or(Ranks::Below(tier.extent.len), ranks));
+    /// Whether a rank can have several rows.
+    pub(super) fn has_twins(&self) -> bool {
+        self.reachable.is_some()
+    }
+
+    /// The positions that have some rising numbers, each with its rank.
+    pub(super) fn positions(&self, tier: usize, numbers: &[u64]) -> Vec<(u64, G::Position)> {
+        match &self.reachable {
+            Some(reachable) => reachable.twins(tier).positions(self.plan(), tier, numbers),
+            None => numbers.iter().copied().zip(self.plan().positions_of(tier, numbers)).collect(),
         }
-        let mut ranks =
-            Vec::with_capacity(chosen.map_or((tier.numbers.end - first) as usize, <[_]>::len));
-        self.sift(tier.extent, control, &mut |passing| {
-            let numbers = first..first + passing.len() as u64;
-            match chosen {
-                None => ranks.extend(passing),
-                Some(chosen) => {
-                    let taken = among(chosen, numbers.clone()).iter();
-                    ranks.extend(taken.map(|number| passing[(number - first) as usize]));
-                }
-            }
-            first = numbers.end;
-        })?;
-        Ok(Ranks::These(ranks))
     }
 
-    /// Calls `take` with the ranks that have the outcome and can be reached, some at a time.
-    fn sift(
-        &self,
-        extent: Extent,
-        control: &Control,
-        take: &mut (dyn FnMut(Vec<u64>) + Send),
-    ) -> Result<()> {
-        let parts = threads::parts(extent.len).collect_vec();
-        let passing = |part: usize| {
-            control.check()?;
-            self.passing(extent.tier, parts[part].clone())
+    /// The indices of a tier's rows that the sample takes, if there is one.
+    fn chosen(&self, tier: &Selected) -> Option<&[u64]> {
+        Some(among(self.sample.as_ref()?, tier.indices.clone()))
+    }
+
+    fn rows_of(&self, tier: &Selected) -> u64 {
+        self.chosen(tier).map_or(tier.passing(), |chosen| chosen.len() as u64)
+    }
+
+    /// The numbers of all rows of a tier.
+    pub(super) fn numbers(&self, tier: &Selected, control: &Control) -> Result<Numbers> {
+        let rows = self.rows_of(tier);
+        if rows == tier.extent.len {
+            return Ok(Numbers::Below(rows));
+        }
+        let mut numbers = Vec::with_capacity(rows as usize);
+        for stretch in self.stretches(tier, control) {
+            numbers.extend(stretch?);
+        }
+        Ok(Numbers::These(numbers))
+    }
+
+    /// The same, some at a time.
+    pub(super) fn stretches<'b>(
+        &'b self,
+        tier: &'b Selected,
+        control: &'b Control,
+    ) -> Box<dyn Iterator<Item = Result<Vec<u64>>> + 'b> {
+        let mut first = tier.indices.start;
+        let Some(chosen) = self.chosen(tier) else {
+            return Box::new(self.sifted(tier.extent, control));
         };
-        threads::stream(parts.len(), &passing, &mut |ranks| {
-            take(ranks);
-            Ok(())
+        if self.outcome.is_none() {
+            let mut numbers: Vec<_> = chosen.iter().map(|index| index - first).collect();
+            self.reachable.iter().for_each(|all| all.select(tier.extent.tier, &mut numbers));
+            return Box::new([Ok(numbers)].into_iter());
+        }
+        Box::new(self.sifted(tier.extent, control).map(move |passing| {
+            let passing = passing?;
+            let indices = first..first + passing.len() as u64;
+            first = indices.end;
+            let taken = among(chosen, indices.clone()).iter();
+            Ok(taken.map(|index| passing[(index - indices.start) as usize]).collect())
+        }))
+    }
+
+    /// How many positions of a tier pass the sieve.
+    fn count(&self, extent: Extent, control: &Control) -> Result<u64> {
+        match (self.outcome, &self.reachable) {
+            (None, None) => Ok(extent.len),
+            (None, Some(reachable)) => Ok(reachable.count(extent.tier)),
+            _ => self.sifted(extent, control).map(|passing| Ok(passing?.len() as u64)).sum(),
+        }
+    }
+
+    /// The numbers of the positions that have the outcome and are reached, a stretch at a time.
+    fn sifted(&self, extent: Extent, control: &Control) -> impl Iterator<Item = Result<Vec<u64>>> {
+        threads::parts_of(extent.len, STRETCH).map(move |Range { start, end }| {
+            control.check()?;
+            let passing =
+                |part: Range<u64>| self.passing(extent.tier, start + part.start..start + part.end);
+            Ok(threads::try_map(threads::parts(end - start), passing)?.concat())
         })
     }
 
-    fn passing(&self, tier: usize, ranks: Range<u64>) -> Result<Vec<u64>> {
-        let ranks = match &self.reachable {
-            Some(reachable) => reachable.among(tier, ranks),
-            None => ranks.collect(),
+    fn passing(&self, tier: usize, numbers: Range<u64>) -> Result<Vec<u64>> {
+        let numbers = match &self.reachable {
+            Some(reachable) => reachable.among(tier, numbers),
+            None => numbers.collect(),
         };
-        let Some(wanted) = self.outcome else { return Ok(ranks) };
+        let Some(wanted) = self.outcome else { return Ok(numbers) };
         let mut passing = Vec::new();
-        for (&rank, position) in ranks.iter().zip(self.values.plan().positions_of(tier, &ranks)) {
-            passing.extend((self.values.value(&position)?.outcome() == wanted).then_some(rank));
+        for (&number, (_, position)) in numbers.iter().zip(self.positions(tier, &numbers)) {
+            passing.extend((self.values.value(&position)?.outcome() == wanted).then_some(number));
         }
         Ok(passing)
     }

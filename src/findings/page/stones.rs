@@ -53,8 +53,8 @@ pub(super) fn value(data: &Data) -> Result<Section> {
             "![The value of each opening, and of the start with each reserve](stones-standard.svg)"
                 .into(),
             format!(
-                "The game has {positions} positions up to an exchange of colours, and play can reach \
-                 {reached}. A turn has {branching:.1} moves on average. \
+                "The game has {positions} positions with Red to move, and as many with Green. Play reaches \
+                 {reached} unfinished ones of them all. A turn has {branching:.1} moves on average. \
                  Having the move is an advantage in {better} of the unfinished \
                  positions and a burden in {worse}, and on {zugzwangs} boards whoever moves loses. Best play \
                  never ends in {endless} of the positions ([data](stones-standard.jsonl)).",
@@ -100,7 +100,7 @@ pub(super) fn play(data: &Data) -> Result<Section> {
                 ["rule of thumb", "keeps the value", "a move at random"],
                 advice.iter().map(|test| [test.statement.clone(), share(test.right), chance(test)]),
             ),
-            "A rule's cases are the reachable positions in which it rules some move out and some move loses \
+            "A rule's cases are the reachable positions, up to an exchange of colours, in which it rules some move out and some move loses \
              value. Where it allows several moves, one is taken at random. All those positions count alike, \
              and the close ones that good players meet may be harder."
                 .into(),

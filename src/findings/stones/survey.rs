@@ -1,4 +1,5 @@
 //! One walk over the positions that play can reach and that have a choice, the fewest stones first.
+//! A position and the same with the colours exchanged count once.
 
 use itertools::Itertools;
 
@@ -10,7 +11,7 @@ use crate::findings::evidence::{Tally, Test, probe_command};
 use crate::games::stones::{Move, Position, Stones};
 use crate::model::{Game, Value, Values, Variant};
 use crate::runtime::{Control, threads};
-use crate::solve::reach::Marks;
+use crate::solve::reach::{Marks, Ranks};
 use crate::solve::{Indexed, Solution};
 
 /// How much the choice of a move matters.
@@ -158,11 +159,13 @@ impl Survey {
 
     fn by(solution: &Solution<Stones>, add: &Add, control: &Control) -> Result<Self> {
         let plan = solution.plan();
-        let reachable = Marks::reachable(solution.game(), &control.beside(solution.bytes()))?;
-        let survey_part = |tier, ranks| {
+        let reachable =
+            Marks::traced(solution.game(), Ranks::Listed, &control.beside(solution.bytes()))?;
+        let survey_part = |tier, ranks: std::ops::Range<u64>| {
             control.check()?;
             let mut survey = Self::default();
-            for position in &plan.positions_of(tier, &reachable.among(tier, ranks)) {
+            let is_reached = |&rank: &u64| reachable.of_rank(tier, rank).next().is_some();
+            for position in &plan.positions_of(tier, &ranks.filter(is_reached).collect_vec()) {
                 let evaluation = Evaluation::of(solution, position)?;
                 if evaluation.choices.len() > 1 {
                     add(&mut survey, position, &evaluation);

@@ -22,6 +22,7 @@ use self::sowing::{EACH_PIT, Sowing, occupied};
 use self::space::KalahSpace;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
+use crate::solve::reach::{Tracing, trace_plainly};
 use crate::solve::{OneToOne, Plan, Solvable, SolverKind, TableLayout};
 
 /// Kalah under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
@@ -222,6 +223,16 @@ impl Game for Kalah {
 impl Solvable for Kalah {
     type Space = KalahSpace;
     const SOLVER: SolverKind<Self> = kernel::KIND;
+    const TRACING: Option<Tracing<Self>> = Some(Tracing {
+        banked: |position| position.stores.map(u32::from),
+        with_banked: |position, banked| Position {
+            stores: banked.map(|seeds| seeds as u8),
+            ..position
+        },
+        twins_share_moves: true,
+        trace: trace_plainly,
+        bytes: |_| 0.0,
+    });
 
     fn space(&self) -> Result<KalahSpace> {
         self.space_up_to(self.seeds())

@@ -27,8 +27,7 @@ use self::space::PurseSpace;
 pub(crate) use self::space::Tier;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
-use crate::runtime::Control;
-use crate::solve::reach::Marks;
+use crate::solve::reach::Tracing;
 use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 
 /// The purse game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
@@ -380,6 +379,7 @@ impl Game for Purses {
 impl Solvable for Purses {
     type Space = PurseSpace;
     const SOLVER: SolverKind<Self> = kernel::KIND;
+    const TRACING: Option<Tracing<Self>> = Some(graph::TRACING);
 
     fn space(&self) -> Result<PurseSpace> {
         PurseSpace::new(self, None)
@@ -395,13 +395,5 @@ impl Solvable for Purses {
 
     fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
         Box::new(PurseLayout(plan.space().clone()))
-    }
-
-    fn trace_bytes(plan: &Plan<Self>) -> f64 {
-        graph::trace_bytes(plan)
-    }
-
-    fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
-        graph::trace(plan, marks, control)
     }
 }

@@ -33,7 +33,8 @@ pub struct PurseReport {
     /// Over the layouts of stage two, with Red to move and the banked coins split evenly.
     #[serde(flatten)]
     pub census: Census,
-    /// The outcomes of those that play can reach without a flag, in either colour and with any bank.
+    /// The outcomes of the unfinished positions of stage two that play reaches without a flag. Each
+    /// counts as it occurs, with its own turn and its own banks.
     pub reachable: Outcomes,
     /// If Green may change sides after the first placement.
     pub pie: Pie,
@@ -102,7 +103,8 @@ impl Report<Purses> for PurseReport {
         let mut text = format!(
             "{headline}\n{pie}\n\n{figures}\n\
              In stage two, with the banked coins split evenly:\n{census}\
-             Of the {reached} positions that play can reach, the side to move\n  {reachable}.\n",
+             Of the {reached} unfinished positions without a flag that play reaches in stage two, each with\n\
+             its own turn and its own banks, the side to move\n  {reachable}.\n",
             headline = headline(game, figures.value),
             figures = figures.text(),
             reached = count(reachable.total()),

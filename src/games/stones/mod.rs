@@ -20,8 +20,7 @@ use self::layout::StoneLayout;
 use self::space::StoneSpace;
 use crate::error::Result;
 use crate::model::{BySide, Game, Side, Value};
-use crate::runtime::Control;
-use crate::solve::reach::Marks;
+use crate::solve::reach::Tracing;
 use crate::solve::{Plan, Solvable, SolverKind, TableLayout};
 
 /// The stone game under one set of [`Rules`]. Make it with [`Variant`](crate::Variant).
@@ -428,6 +427,7 @@ impl Game for Stones {
 impl Solvable for Stones {
     type Space = StoneSpace;
     const SOLVER: SolverKind<Self> = kernel::KIND;
+    const TRACING: Option<Tracing<Self>> = Some(moves::TRACING);
 
     fn space(&self) -> Result<StoneSpace> {
         self.space_up_to(u32::MAX)
@@ -443,13 +443,5 @@ impl Solvable for Stones {
 
     fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
         Box::new(StoneLayout::new(plan.space().clone()))
-    }
-
-    fn trace_bytes(plan: &Plan<Self>) -> f64 {
-        moves::trace_bytes(plan)
-    }
-
-    fn trace(plan: &Plan<Self>, marks: &Marks, control: &Control) -> Result<()> {
-        moves::trace(plan, marks, control)
     }
 }

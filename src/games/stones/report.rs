@@ -33,7 +33,7 @@ pub struct StoneReport {
     /// Over all positions.
     #[serde(flatten)]
     pub census: Census,
-    /// The outcomes of those that play can reach, in either colour.
+    /// The outcomes of the unfinished positions that play reaches, with either side to move.
     pub reachable: Outcomes,
     /// Having the move against not having it, where the game is not over.
     pub first_move: Comparisons,
@@ -140,7 +140,7 @@ impl Report<Stones> for StoneReport {
         let Self { census, reachable, first_move, pie, .. } = self;
         let mut text = format!(
             "{headline}\n{pie}\n\n{openings}\n{census}\
-             Of the {reached} positions that play can reach, the side to move\n  {reachable}.\n\
+             Of the {reached} unfinished positions that play reaches, with Red or Green to move, the side to move\n  {reachable}.\n\
              Against not having the move, having it is\n  {first_move}.\n",
             headline = headline(game, self.value),
             openings = openings_table(&self.openings),

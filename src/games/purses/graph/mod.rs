@@ -6,7 +6,7 @@ mod trace;
 
 use self::lifts::Lifts;
 use self::moves::PurseMoves;
-pub(super) use self::trace::{trace, trace_bytes};
+pub(super) use self::trace::TRACING;
 use super::flags::CostlyBan;
 use super::{Move, Passing, Purses};
 use crate::error::Result;

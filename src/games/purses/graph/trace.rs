@@ -1,107 +1,183 @@
-//! What play can reach in stage two.
+//! What play reaches in stage two without a flag.
 //!
-//! Every layout can be placed, so stage one needs no tracing. And a flag only takes moves away, so a
-//! position with one is left unmarked once its layout is marked without it.
+//! Every layout can be placed, so stage one needs no tracing. A move that leaves a flag stays in its
+//! tier, so positions with a flag have marks only while that tier is at hand. And a flag only takes
+//! moves away, so such a position is passed over once it is marked without its flag.
 
-use super::lifts::{Lifts, NO_CARRY, slots};
+use std::sync::atomic::AtomicU64;
+
+use itertools::Itertools;
+
+use super::lifts::{Lift, Lifts, NO_CARRY, slots};
 use crate::error::Result;
 use crate::games::purses::flags::banned_carry;
 use crate::games::purses::space::{PurseSpace, Tier};
 use crate::games::purses::{Passing, Phase, Position, Purses};
 use crate::games::ranking::keys::{Key, KeyRanking};
-use crate::model::{Game, Place, Space};
+use crate::model::{BySide, Game, Side, Space};
+use crate::runtime::buffer::Buffer;
 use crate::runtime::{Control, threads};
 use crate::solve::Plan;
-use crate::solve::reach::{Expand, Marks};
+use crate::solve::reach::{Bits, Expand, Marks, Tracing, Twin, TwinSet, Twins};
 
-pub(in crate::games::purses) fn trace_bytes(plan: &Plan<Purses>) -> f64 {
-    Lifts::memory(plan.space(), plan.space().halves.limit)
-}
+pub(in crate::games::purses) const TRACING: Tracing<Purses> = Tracing {
+    banked: |position| BySide::from_fn(|side| position.banked(side).into()),
+    with_banked: |mut position, banked| {
+        for side in Side::BOTH {
+            position.row[position.home(side)] = banked[side] as u16;
+        }
+        position
+    },
+    twins_share_moves: false,
+    trace,
+    bytes,
+};
 
-pub(in crate::games::purses) fn trace(
-    plan: &Plan<Purses>,
-    marks: &Marks,
-    control: &Control,
-) -> Result<()> {
+/// The words for the positions of a tier that have a flag.
+fn flagged_words(plan: &Plan<Purses>, tier: usize) -> usize {
     let space = plan.space();
-    let ranking = KeyRanking::new(&space.halves, space.halves.limit);
-    let lifts = Lifts::new(space, &ranking, space.halves.limit, None)?;
-    let tracer = &Tracer { space, ranking, lifts, marks };
-
-    let placed = space.number(Tier::Placed);
-    threads::try_map(threads::parts(space.size(placed)), |ranks| {
-        plan.positions_at(placed, ranks).iter().for_each(|position| tracer.open(position));
-        control.check()
-    })?;
-    let expander = |tier| -> Result<Expand> {
-        Ok(Box::new(move |ranks| {
-            if !space.is_setup(tier) {
-                plan.positions_of(tier, ranks).iter().for_each(|from| tracer.expand(tier, from));
-            }
-        }))
-    };
-    marks.spread(plan, usize::MAX, &expander, control)
+    Bits::words_for((space.size(tier) - space.listed(tier)) * Twins::of(plan, tier).per_rank())
 }
+
+fn bytes(plan: &Plan<Purses>) -> f64 {
+    let flagged = plan.tiers().map(|tier| flagged_words(plan, tier)).max().unwrap_or(0);
+    Lifts::memory(plan.space(), plan.space().halves.limit) + (flagged * size_of::<u64>()) as f64
+}
+
+fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
+    let space = &**plan.space();
+    let ranking = &KeyRanking::new(&space.halves, space.halves.limit);
+    let lifts = &Lifts::new(space, ranking, space.halves.limit, None)?;
+    let placed = space.number(Tier::Placed);
+    let expander = |tier| -> Result<Option<Expand>> {
+        if tier == 0 || space.is_setup(tier) {
+            return Ok(None);
+        }
+        let flagged = Buffer::zeroed(flagged_words(plan, tier))?;
+        let tracer = Tracer { space, ranking, lifts, marks, tier, flagged };
+        if tier == space.home(placed) {
+            threads::try_map(threads::parts(space.size(placed)), |ranks| {
+                plan.positions_at(placed, ranks).iter().for_each(|position| tracer.open(position));
+                control.check()
+            })?;
+        }
+        Ok(Some(Box::new(move |sets| {
+            let ranks = sets.iter().map(|set| set.first.rank).dedup().collect_vec();
+            let by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
+            for (sets, position) in by_rank.zip(plan.positions_of(tier, &ranks)) {
+                sets.iter().for_each(|&set| tracer.follow(position, set));
+            }
+        })))
+    };
+    marks.spread(plan, 1, &expander, control)
+}
+
+/// Positions with a flag whose moves are still to be followed. Each is a board as its mover sees it,
+/// and the twins that have it.
+type Waiting = Vec<(Position, TwinSet)>;
 
 struct Tracer<'a> {
     space: &'a PurseSpace,
-    ranking: KeyRanking,
-    lifts: Lifts,
+    ranking: &'a KeyRanking,
+    lifts: &'a Lifts,
     marks: &'a Marks,
+    tier: usize,
+    /// The marks of the tier's ranks that have a flag, from the first of those.
+    flagged: Buffer<AtomicU64>,
 }
 
 impl Tracer<'_> {
-    fn mark(&self, position: &Position) {
-        self.marks.mark(self.space.rank(position).expect("play reaches it"));
+    /// Follows the moves of a position in which the last coin has just been placed.
+    fn open(&self, placed: &Position) {
+        let game = &self.space.game;
+        let alone = |position: &Position| {
+            let place = self.space.rank(&Position { phase: Phase::Moving, ..*position });
+            let place = place.expect("every layout has a rank");
+            (place.tier, TwinSet { first: Twin::of(game, position, place.rank), mask: 1 })
+        };
+        if !game.must_carry(placed) {
+            return self.follow(game.canonical(placed), alone(placed).1);
+        }
+        game.for_each_move(placed, |_, next| match alone(&next) {
+            (tier, set) if next.phase == Phase::Moving => self.marks.mark(tier, set),
+            (_, set) => self.follow(game.canonical(&next), set),
+        });
     }
 
-    /// Marks where stage two begins, after the last coin is placed.
-    fn open(&self, position: &Position) {
-        let game = &self.space.game;
-        if game.must_carry(position) {
-            game.for_each_move(position, |_, next| self.mark(&next));
-        } else {
-            self.mark(&game.canonical(position));
+    /// Marks all that follows some twins, up to the next positions without a flag. `board` is theirs,
+    /// as their mover sees it.
+    fn follow(&self, board: Position, set: TwinSet) {
+        let mut waiting = Waiting::new();
+        self.expand(&board, set, &mut waiting);
+        while let Some((board, set)) = waiting.pop() {
+            self.expand(&board, set, &mut waiting);
         }
     }
 
-    /// The place of a layout without a flag.
+    /// The twins after a move that gives Red so many coins, and leads to the layout with this key.
     #[inline]
-    fn place(&self, tier: usize, key: Key) -> Place {
-        Place { tier, rank: (self.ranking.places()(key) - self.ranking.tier(tier).start) as u64 }
+    fn after(&self, set: TwinSet, tier: usize, key: Key, for_red: u64) -> TwinSet {
+        let rank = (self.ranking.places()(key) - self.ranking.tier(tier).start) as u64;
+        let first = Twin { rank, turn: !set.first.turn, red_bank: set.first.red_bank + for_red };
+        TwinSet { first, ..set }
     }
 
-    fn expand(&self, tier: usize, position: &Position) {
+    fn expand(&self, board: &Position, set: TwinSet, waiting: &mut Waiting) {
         let game = &self.space.game;
-        if position.phase == Phase::Over || tier == 0 {
-            return;
-        }
-        let sum = self.lifts.sum(position.commons());
-        let banned = banned_carry(position.phase);
-        let can_pass = game.rules.passing == Passing::Free && position.phase != Phase::Passed;
-        let mut needs_flags = can_pass && !self.marks.contains(self.place(tier, sum.mirrored));
+        let sum = self.lifts.sum(board.commons());
+        let banned = banned_carry(board.phase);
+        let mut leaves_new_ban = false;
         for slot in slots(sum.banking | sum.staying) {
-            let lift = self.lifts.of(position, slot);
-            let place = self.place(tier - usize::from(lift.banked), sum.mirrored + lift.added);
-            if self.marks.contains(place) || Some(lift.carry) == banned {
+            let lift = self.lifts.of(board, slot);
+            let tier = self.tier - usize::from(lift.banked);
+            let next =
+                self.after(set, tier, sum.mirrored + lift.added, for_red(lift, set.first.turn));
+            if Some(lift.carry) == banned {
                 continue;
-            } else if lift.ban_after(position) == NO_CARRY {
-                self.marks.mark(place);
+            } else if lift.ban_after(board) == NO_CARRY {
+                self.marks.mark(tier, next);
             } else {
-                needs_flags = true;
+                leaves_new_ban |= self.marks.unmarked(tier, next).mask != 0;
             }
         }
-        if needs_flags {
-            game.for_each_move(position, |_, next| self.mark_if_needed(&next));
+        if leaves_new_ban {
+            game.for_each_move(board, |_, next| {
+                if matches!(next.phase, Phase::Banned { .. }) {
+                    self.wait(&next, set, waiting);
+                }
+            });
+        }
+        let is_new = || {
+            self.marks.unmarked(self.tier, self.after(set, self.tier, sum.mirrored, 0)).mask != 0
+        };
+        if game.rules.passing == Passing::Free && board.phase != Phase::Passed && is_new() {
+            self.wait(
+                &Position { turn: Side::Green, phase: Phase::Passed, ..*board },
+                set,
+                waiting,
+            );
         }
     }
 
-    fn mark_if_needed(&self, position: &Position) {
-        let without_flag = || self.space.rank(&Position { phase: Phase::Moving, ..*position });
-        if matches!(position.phase, Phase::Passed | Phase::Banned { .. })
-            && without_flag().is_some_and(|place| !self.marks.contains(place))
-        {
-            self.mark(position);
+    /// Adds what is new after a move of some twins that leaves a flag, and leads their board to `next`.
+    fn wait(&self, next: &Position, before: TwinSet, waiting: &mut Waiting) {
+        let board = self.space.game.canonical(next);
+        let first =
+            Twin { rank: self.space.layout(&board), turn: !before.first.turn, ..before.first };
+        let TwinSet { mask, .. } = self.marks.unmarked(self.tier, TwinSet { first, ..before });
+        let rank =
+            self.space.rank(&board).expect("play reaches it").rank - self.space.listed(self.tier);
+        let mask = Bits(&self.flagged)
+            .add(self.marks.twins(self.tier).number(Twin { rank, ..first }), mask);
+        if mask != 0 {
+            waiting.push((board, TwinSet { first, mask }));
         }
     }
+}
+
+/// The coins that a lift of `mover`'s brings into Red's purse.
+#[inline]
+fn for_red(lift: &Lift, mover: Side) -> u64 {
+    let red_gain = if mover == Side::Red { lift.gain } else { -lift.gain };
+    ((lift.banked as i16 + red_gain) / 2) as u64
 }

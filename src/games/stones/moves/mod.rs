@@ -15,4 +15,4 @@ mod lays;
 mod trace;
 
 pub(super) use graph::KIND;
-pub(super) use trace::{trace, trace_bytes};
+pub(super) use trace::TRACING;

@@ -1,40 +1,48 @@
 //! What play can reach in the stone game.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::lays::{LayList, Lays, Sizes};
 use crate::error::Result;
 use crate::games::stones::Stones;
 use crate::games::stones::piles::Counts;
-use crate::model::Place;
+use crate::model::{BySide, Place, Side};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
 use crate::solve::Plan;
-use crate::solve::reach::{Expand, Marks};
+use crate::solve::reach::{Expand, Marks, Tracing, Twin, TwinSet};
+
+/// Nothing is banked, so a rank has two twins: one for each side to move.
+pub(in crate::games::stones) const TRACING: Tracing<Stones> = Tracing {
+    banked: |_| BySide::both(0),
+    with_banked: |position, _| position,
+    twins_share_moves: true,
+    trace,
+    bytes: trace_bytes,
+};
 
 /// What a tier takes while it is at hand.
 fn tier_bytes(sizes: &Sizes) -> f64 {
     2.0 * (sizes.window + 2.0 * sizes.contents * size_of::<u32>() as f64)
 }
 
-pub(in crate::games::stones) fn trace_bytes(plan: &Plan<Stones>) -> f64 {
+fn trace_bytes(plan: &Plan<Stones>) -> f64 {
     let sizes = Sizes::of(plan.space());
     sizes.bytes() + tier_bytes(&sizes)
 }
 
-pub(in crate::games::stones) fn trace(
-    plan: &Plan<Stones>,
-    marks: &Marks,
-    control: &Control,
-) -> Result<()> {
+fn trace(plan: &Plan<Stones>, marks: &Marks, control: &Control) -> Result<()> {
     let control = control.beside(trace_bytes(plan) as u64);
     let lays = Lays::new(plan.space(), None, control.budget() / 4 * 3, &control)?;
     let further =
         (control.budget() - lays.list_bytes()) as f64 / tier_bytes(&Sizes::of(plan.space()));
-    let expander = |tier| -> Result<Expand> {
+    let expander = |tier| -> Result<Option<Expand>> {
+        if !marks.reach(tier) {
+            return Ok(None);
+        }
         let half = |living| Half::new(&lays, living);
         let halves = lays.space.halves(tier).map(half).collect::<Result<Vec<_>>>()?;
-        Ok(Box::new(move |ranks| halves.iter().for_each(|half| half.expand(ranks, marks))))
+        Ok(Some(Box::new(move |sets| halves.iter().for_each(|half| half.expand(sets, marks)))))
     };
     marks.spread(plan, 1 + further as usize, &expander, &control)
 }
@@ -48,8 +56,8 @@ struct Half<'a> {
     other: Place,
     /// By target in the other half, its rank from that half's first.
     ranks: Vec<u32>,
-    /// By target, whether it has been marked from here.
-    seen: Buffer<AtomicBool>,
+    /// By target, a bit for each side to move with which it has been marked from here.
+    seen: Buffer<AtomicU8>,
 }
 
 impl<'a> Half<'a> {
@@ -64,19 +72,25 @@ impl<'a> Half<'a> {
         Ok(Self { lays, living, other, contents: lays.within(living), ranks, seen })
     }
 
-    /// Marks the successors of those `ranks` that are in this half.
-    fn expand(&self, ranks: &[u64], marks: &Marks) {
+    /// Marks the successors of those positions that are in this half.
+    fn expand(&self, sets: &[TwinSet], marks: &Marks) {
         let Self { lays, living, .. } = *self;
         let own = lays.space.half(living);
         let mut spare = LayList::default();
-        for rank in ranks.iter().filter(|rank| own.contains(rank)) {
-            let content = self.contents[(rank - own.start) as usize];
+        let by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
+        for sets in by_rank.filter(|sets| own.contains(&sets[0].first.rank)) {
+            let repliers = sets.iter().fold(0, |sides, set| sides | 1 << (!set.first.turn).index());
+            let content = self.contents[(sets[0].first.rank - own.start) as usize];
             let reserves = living - lays.entries[content as usize].held.map(usize::from);
             for &target in lays.moves(content, reserves, &mut spare).targets {
                 let seen = &self.seen[target as usize];
-                if !seen.load(Relaxed) {
-                    seen.store(true, Relaxed);
-                    marks.mark(self.place(target));
+                let known = seen.load(Relaxed);
+                if repliers & !known != 0 {
+                    // A bit that another thread's store loses only costs a second mark.
+                    seen.store(known | repliers, Relaxed);
+                    let Place { tier, rank } = self.place(target);
+                    let first = Twin { rank, turn: Side::Red, red_bank: 0 };
+                    marks.mark(tier, TwinSet { first, mask: repliers.into() });
                 }
             }
         }

@@ -1,0 +1,211 @@
+//! A mark for each position that play reaches, and how the marks spread from the start.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use itertools::{Itertools, izip};
+
+use super::bits::{Bits, WORD, lowest};
+use super::twins::{Twin, TwinSet, Twins};
+use crate::error::{Error, Result};
+use crate::model::Space;
+use crate::runtime::Control;
+use crate::runtime::buffer::Buffer;
+use crate::runtime::threads::{self, PART};
+use crate::solve::{Plan, Solvable};
+
+/// The words that a thread takes at a time.
+const PART_WORDS: usize = (2 * PART / WORD) as usize;
+/// The parts that are listed at a time.
+const LISTED_PARTS: usize = 1 << 12;
+
+/// A bit for each position of a whole variant, by the numbers of its [`Twins`].
+pub struct Marks {
+    /// Each tier's first word, and last the number of all.
+    starts: Vec<usize>,
+    twins: Vec<Twins>,
+    words: Buffer<AtomicU64>,
+}
+
+/// The ranks that get marks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ranks {
+    /// Those that have no flag, and do not set the board up.
+    Listed,
+    All,
+}
+
+impl Ranks {
+    fn in_tier(self, space: &impl Space, tier: usize) -> u64 {
+        match self {
+            Self::Listed if space.is_setup(tier) => 0,
+            Self::Listed => space.listed(tier),
+            Self::All => space.size(tier),
+        }
+    }
+}
+
+/// Marks the successors of some positions of one tier. They come in order, and the members of a set
+/// have the same side to move.
+pub(crate) type Expand<'a> = Box<dyn Fn(&[TwinSet]) + Sync + 'a>;
+
+impl Marks {
+    /// About the bytes of the marks of a whole variant, while they spread.
+    pub(crate) fn memory<G: Solvable>(plan: &Plan<G>, ranks: Ranks) -> f64 {
+        let bytes = |tier| {
+            let per_rank = Twins::of(plan, tier).per_rank() as f64;
+            ranks.in_tier(&**plan.space(), tier) as f64 * per_rank / 8.0 + 32.0
+        };
+        let all: f64 = plan.tiers().map(bytes).sum();
+        let largest = plan.tiers().map(bytes).fold(0.0, f64::max);
+        all + all.min(rayon::current_num_threads() as f64 * largest)
+    }
+
+    /// The same, with what the game takes to trace them.
+    pub(crate) fn tracing_memory<G: Solvable>(plan: &Plan<G>, ranks: Ranks) -> f64 {
+        Self::memory(plan, ranks) + G::TRACING.map_or(0.0, |tracing| (tracing.bytes)(plan))
+    }
+
+    pub(crate) fn traced<G: Solvable>(game: &G, ranks: Ranks, control: &Control) -> Result<Self> {
+        let Some(tracing) = G::TRACING else {
+            return Err(Error::Request(format!("{} does not number what play reaches", G::NAME)));
+        };
+        let plan = Plan::new(game, None)?;
+        let space = &**plan.space();
+        control.afford(plan.positions(), Self::tracing_memory(&plan, ranks))?;
+        let twins = plan.tiers().map(|tier| Twins::of(&plan, tier)).collect_vec();
+        let mut starts = vec![0];
+        for (tier, twins) in twins.iter().enumerate() {
+            starts.push(
+                starts[tier] + Bits::words_for(ranks.in_tier(space, tier) * twins.per_rank()),
+            );
+        }
+        let marks = Self { words: Buffer::zeroed(starts[twins.len()])?, starts, twins };
+        let start = game.start();
+        if let Some(at) = space.rank(&start).filter(|at| at.rank < ranks.in_tier(space, at.tier)) {
+            marks.mark(at.tier, TwinSet { first: Twin::of(game, &start, at.rank), mask: 1 });
+        }
+        let is_listed = |tier| ranks.in_tier(space, tier) == Ranks::Listed.in_tier(space, tier);
+        let trace = if plan.tiers().all(is_listed) { tracing.trace } else { trace_plainly };
+        trace(&plan, &marks, &control.beside(Self::memory(&plan, ranks) as u64))?;
+        Ok(marks)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        size_of_val(&self.words[..]) as u64
+    }
+
+    #[inline]
+    pub(crate) fn bits(&self, tier: usize) -> Bits<'_> {
+        Bits(&self.words[self.starts[tier]..self.starts[tier + 1]])
+    }
+
+    #[inline]
+    pub(crate) fn twins(&self, tier: usize) -> Twins {
+        self.twins[tier]
+    }
+
+    #[inline]
+    pub(crate) fn mark(&self, tier: usize, TwinSet { first, mask }: TwinSet) {
+        self.bits(tier).add(self.twins[tier].number(first), mask);
+    }
+
+    /// The members of a set that have no mark yet.
+    #[inline]
+    pub(crate) fn unmarked(&self, tier: usize, TwinSet { first, mask }: TwinSet) -> TwinSet {
+        TwinSet { first, mask: mask & !self.bits(tier).get(self.twins[tier].number(first)) }
+    }
+
+    /// The positions of a rank that are marked, by their numbers from the rank's first.
+    #[inline]
+    pub(crate) fn of_rank(&self, tier: usize, rank: u64) -> impl Iterator<Item = usize> {
+        let per_rank = self.twins[tier].per_rank();
+        let first = rank * per_rank;
+        self.bits(tier).among(first..first + per_rank).map(move |number| (number - first) as usize)
+    }
+
+    /// Expands every marked position once, from the highest tier down. `width` tiers are at hand at
+    /// most, each with what `expander` gives for it, which may add marks there too.
+    pub(crate) fn spread<'a, G: Solvable>(
+        &self,
+        plan: &Plan<G>,
+        width: usize,
+        expander: &(dyn Fn(usize) -> Result<Option<Expand<'a>>> + Sync),
+        control: &Control,
+    ) -> Result<()> {
+        let mut done = 0;
+        for wave in plan.waves()?.iter().rev() {
+            threads::try_map_at_most(width, wave, |&tier| {
+                expander(tier)?.map_or(Ok(()), |expand| self.spread_in(tier, &expand, control))
+            })?;
+            done += wave.iter().map(|&tier| self.bits(tier).0.len() as u64).sum::<u64>();
+            control.progress("tracing", done, self.words.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a tier has any mark.
+    pub(crate) fn reach(&self, tier: usize) -> bool {
+        self.bits(tier).0.iter().any(|word| word.load(Relaxed) != 0)
+    }
+
+    fn spread_in(&self, tier: usize, expand: &Expand, control: &Control) -> Result<()> {
+        let Bits(marked) = self.bits(tier);
+        let mut expanded = Buffer::<u64>::zeroed(marked.len())?;
+        let is_behind = |marked: &[AtomicU64], expanded: &[u64]| {
+            marked.iter().zip(expanded).any(|(marked, &expanded)| marked.load(Relaxed) != expanded)
+        };
+        while is_behind(marked, &expanded) {
+            let firsts = (0..).step_by(PART_WORDS * WORD as usize);
+            let parts = izip!(firsts, marked.chunks(PART_WORDS), expanded.chunks_mut(PART_WORDS));
+            let behind = parts.filter(|(_, marked, expanded)| is_behind(marked, expanded));
+            for parts in &behind.chunks(LISTED_PARTS) {
+                threads::try_map(parts, |(first, marked, expanded)| {
+                    expand(&catch_up(self.twins[tier], first, marked, expanded));
+                    control.check()
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The positions that are marked and not expanded, which then count as expanded.
+fn catch_up(twins: Twins, first: u64, marked: &[AtomicU64], expanded: &mut [u64]) -> Vec<TwinSet> {
+    let mut sets = Vec::new();
+    for (first, marked, expanded) in izip!((first..).step_by(WORD as usize), marked, expanded) {
+        let mut fresh = marked.load(Relaxed) & !*expanded;
+        *expanded |= fresh;
+        while fresh != 0 {
+            let place = u64::from(fresh.trailing_zeros());
+            let first = twins.twin(first + place);
+            let mask = fresh >> place & lowest(WORD.min(twins.splits - first.red_bank));
+            fresh ^= mask << place;
+            sets.push(TwinSet { first, mask });
+        }
+    }
+    sets
+}
+
+/// Traces by the plain rules. Every rank must have its marks.
+pub(crate) fn trace_plainly<G: Solvable>(
+    plan: &Plan<G>,
+    marks: &Marks,
+    control: &Control,
+) -> Result<()> {
+    let game = plan.game();
+    let expand = |tier, sets: &[TwinSet]| {
+        let twins = marks.twins(tier);
+        let firsts = sets.iter().map(|set| twins.number(set.first)).collect_vec();
+        for (&TwinSet { mask, .. }, (_, first)) in
+            sets.iter().zip(twins.positions(plan, tier, &firsts))
+        {
+            game.for_each_move(&first, |_, next| {
+                let place = plan.space().rank(&next).expect("play stays in its variant");
+                marks.mark(place.tier, TwinSet { first: Twin::of(game, &next, place.rank), mask });
+            });
+        }
+    };
+    let expand = &expand;
+    let expander = |tier| Ok(Some(Box::new(move |sets: &[_]| expand(tier, sets)) as Expand));
+    marks.spread(plan, usize::MAX, &expander, control)
+}
