@@ -24,11 +24,18 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# The library plays by its own rules, and would never call a subclass's form of these.
+_RULES = (
+    "name", "rules", "start", "actions", "position", "moves", "play", "legal", "step",
+    "to_move", "result", "score", "standing", "canonical",
+)  # fmt: skip
+
 
 class Game(ABC):
     """A game under one set of rules: `Stones`, `Purses` or `Kalah`.
 
-    Games with the same rules are equal, and they can be hashed and pickled.
+    Games with the same rules are equal, and they can be hashed and pickled. A subclass may add
+    methods, but one that overrides a rule, such as `moves`, is refused with a `TypeError`.
     """
 
     name: ClassVar[str]
@@ -37,6 +44,7 @@ class Game(ABC):
     _report_type: ClassVar[type[Report]]
 
     def __init__(self, **options: object) -> None:
+        _refuse_other_rules(type(self))
         texts = [
             (_arguments.flag(keyword), _arguments.option_text(value))
             for keyword, value in options.items()
@@ -201,3 +209,15 @@ class Game(ABC):
 
     def __reduce__(self) -> tuple[partial[Game], tuple[()]]:
         return partial(type(self), **self.rules), ()
+
+
+def _refuse_other_rules(kind: type[Game]) -> None:
+    """Refuse a subclass that seems to change the rules of a built-in game."""
+    built_in = next(base for base in kind.__mro__ if Game in base.__bases__)
+    for name in _RULES:
+        if getattr(kind, name, None) is not getattr(built_in, name, None):
+            raise TypeError(
+                f"{kind.__name__} overrides {name}, but it would be solved by the rules of "
+                f"{built_in.__name__}; change those through their options, or write the game in "
+                "Rust (docs/library.md)"
+            )

@@ -171,3 +171,21 @@ def test_an_export_does_not_replace_its_table(small):
     small.save("table.csv")
     with pytest.raises(sp.RequestError, match="would replace the table"):
         sp.open("table.csv").export("./table.csv")
+
+
+@pytest.mark.parametrize("name", ["moves", "play", "start", "result"])
+def test_a_subclass_that_changes_a_rule_is_refused(name):
+    house_rule = type("HouseRule", (), {name: lambda *_: []})
+    with pytest.raises(TypeError, match=f"Mine overrides {name}"):
+        type("Mine", (house_rule, sp.Stones), {})((2, 3)).solve()
+
+
+def test_a_subclass_may_add_to_a_game():
+    class Small(sp.Stones):
+        def __init__(self):
+            super().__init__((2, 3, 4))
+
+        def openings(self):
+            return self.moves(self.start)
+
+    assert Small().solve().value() == 3.5
