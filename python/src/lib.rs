@@ -4,6 +4,7 @@
 mod arrays;
 mod errors;
 mod filter;
+mod fork;
 mod game;
 mod pools;
 mod records;
@@ -19,7 +20,8 @@ use pyo3::prelude::*;
 #[cfg(panic = "abort")]
 compile_error!("a panic would end the interpreter; build with --profile python");
 
-#[pymodule]
+// Some locks are taken only with the GIL, so that a `fork` never finds them held.
+#[pymodule(gil_used = true)]
 mod _native {
     use std::ffi::OsString;
 

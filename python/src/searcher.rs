@@ -1,9 +1,9 @@
 //! A searcher, which one call has at a time.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use pyo3::prelude::*;
 use stonepurse::app::{AnySearcher, EndgameTable, SearchSettings};
 use stonepurse::{Control, Error};
@@ -33,8 +33,8 @@ impl Searcher {
         work: impl FnOnce(&mut dyn AnySearcher, &Control) -> Result<T, Error> + Send,
     ) -> Result<T> {
         self.settings.run(py, listener, |control| {
-            let busy = || Error::Request("this searcher is busy; give each thread its own".into());
-            work(&mut **self.searcher.try_lock().ok_or_else(busy)?, &control)
+            let busy = |_| Error::Request("this searcher is busy; give each thread its own".into());
+            work(&mut **self.searcher.try_lock().map_err(busy)?, &control)
         })
     }
 }

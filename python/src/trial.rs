@@ -28,9 +28,9 @@ impl Trial {
     ) -> Result<Self> {
         let settings = TrialSettings { games, side: side.map(word).transpose()?, start, seed };
         let known = values.get();
-        let trial = known.run(py, None, |_, _| {
-            binding::Trial::new(known.game.clone(), known.values.clone(), settings)
-        })?;
+        let perfect = known.call(py)?.values;
+        let trial = known
+            .run(py, None, |_, _| binding::Trial::new(known.game.clone(), perfect, settings))?;
         Ok(Self { trial, values })
     }
 

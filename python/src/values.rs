@@ -13,6 +13,7 @@ use stonepurse::{Control, Error};
 use crate::arrays::{Column, Matrix, Parts, Vector, cells, column, matrix};
 use crate::errors::{Result, about_a_move, warn};
 use crate::filter::Filter;
+use crate::fork::{Call, ForkSafe};
 use crate::records::{Json, json, report_json};
 use crate::simulation::Games;
 use crate::work::{Listener, Settings};
@@ -25,7 +26,9 @@ pub enum Source {
 #[pyclass(frozen, module = "stonepurse._native")]
 pub struct Values {
     pub game: Arc<dyn AnyGame>,
-    pub values: Arc<dyn AnyValues>,
+    values: ForkSafe,
+    positions: u64,
+    up_to: Option<u32>,
     source: Source,
     settings: Settings,
 }
@@ -47,7 +50,18 @@ impl Values {
         source: Source,
         settings: Settings,
     ) -> Self {
-        Self { game, values: values.into(), source, settings }
+        let (positions, up_to) = (values.positions(), values.up_to());
+        Self { game, values: ForkSafe::new(values), positions, up_to, source, settings }
+    }
+
+    pub fn call(&self, py: Python) -> Result<Call> {
+        let make_again = |control| -> Result<Box<dyn AnyValues>, Error> {
+            Ok(match &self.source {
+                Source::Solve => self.game.solve(self.up_to.into(), &control)?,
+                Source::File(path) => self.game.open(path, &control)?,
+            })
+        };
+        self.values.call(py, || self.settings.run(py, None, make_again))
     }
 
     pub fn run<T: Send>(
@@ -56,7 +70,8 @@ impl Values {
         listener: Listener,
         work: impl FnOnce(&dyn AnyValues, &Control) -> Result<T, Error> + Send,
     ) -> Result<T> {
-        let values = &*self.values;
+        let call = self.call(py)?;
+        let values = &*call.values;
         self.settings.run(py, listener, |control| work(values, &control.holding(values.bytes())))
     }
 
@@ -87,15 +102,16 @@ impl Values {
     }
 
     fn positions(&self) -> u64 {
-        self.values.positions()
+        self.positions
     }
 
     fn up_to(&self) -> Option<u32> {
-        self.values.up_to()
+        self.up_to
     }
 
     fn value(&self, py: Python, position: &str) -> Result<f64> {
-        let value = match py.detach(|| self.values.value_at_once(position))? {
+        let call = self.call(py)?;
+        let value = match py.detach(|| call.values.value_at_once(position))? {
             Some(value) => value,
             None => self.run(py, None, |values, _| values.value_or_cause(position))?,
         };
@@ -104,7 +120,8 @@ impl Values {
 
     /// Handing a probe to other threads would take longer than most do.
     fn probe(&self, py: Python, position: &str) -> Result<Json> {
-        let record = match py.detach(|| self.values.probe_at_once(position))? {
+        let call = self.call(py)?;
+        let record = match py.detach(|| call.values.probe_at_once(position))? {
             Some(record) => record,
             None => self.run(py, None, |values, control| values.probe(position, control))?,
         };

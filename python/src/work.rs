@@ -1,11 +1,10 @@
 //! Long calls. The work runs on other threads, while the caller's own waits without the GIL, and now
 //! and then looks for Ctrl-C and passes news on.
 
-use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use pyo3::prelude::*;
 use stonepurse::{Control, Error, Event, Kernel};
 
@@ -53,11 +52,11 @@ impl Settings {
         let news = Arc::new(Mutex::new(News::default()));
         let control = self.control.detached().on_event({
             let news = news.clone();
-            move |event| news.lock().add(event)
+            move |event| news.lock().expect("news do not panic").add(event)
         });
         let attend = || {
             py.check_signals()?;
-            let news = std::mem::take(&mut *news.lock());
+            let news = std::mem::take(&mut *news.lock().expect("news do not panic"));
             news.tell(py, &listener)
         };
         let pool = Pool::borrow(py, self.threads)?;

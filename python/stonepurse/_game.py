@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar
 
 import msgspec
@@ -135,8 +136,9 @@ class Game(ABC):
         """
         request = _native.Request(_arguments.limit("up_to", up_to), save, spill)
         settings = _arguments.settings(threads, memory, kernel)
+        saved = None if save is None else Path(save).absolute()
         with listening(progress) as listener:
-            return Solution(self, self._native.solve(request, settings, listener))
+            return Solution(self, self._native.solve(request, settings, listener), saved)
 
     def estimate(
         self,

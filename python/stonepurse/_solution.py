@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, Unpack
 
 from . import _arguments, _native
 from ._arguments import Chances, StrPath
@@ -29,15 +29,17 @@ if TYPE_CHECKING:
 class Solution:
     """The exact values of a variant or of its endgame, from `Game.solve` or from `open`.
 
-    Any number of threads may use it. One that is open from a file can be pickled.
+    Any number of threads may use it, and it never changes, so a copy is the solution itself. One
+    that is open from a file, or was solved with ``save=``, can be pickled.
 
     Attributes:
         game: The variant.
     """
 
-    def __init__(self, game: Game, values: _native.Values) -> None:
+    def __init__(self, game: Game, values: _native.Values, saved: Path | None = None) -> None:
         self.game = game
         self._native = values
+        self._table = saved or values.path()
 
     @property
     def path(self) -> Path | None:
@@ -264,11 +266,18 @@ class Solution:
         limit = "" if self.up_to is None else f" up to {self.up_to}"
         return f"<Solution of {self.game!r}{limit}: {self.positions:,} positions>"
 
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         from ._games import reopen
 
-        if self.path is None:
+        if self._table is None:
             raise TypeError(
-                "a solution in memory cannot be pickled; use stonepurse.open on its saved table"
+                "a solution without a file cannot be pickled; solve with save=, or use "
+                "stonepurse.open on its saved table"
             )
-        return reopen, (self.path, self.game, self.up_to)
+        return reopen, (self._table, self.game, self.up_to)

@@ -1,5 +1,6 @@
 """Ctrl-C, progress, threads, processes, pickles and pictures."""
 
+import copy
 import multiprocessing
 import pickle
 import signal
@@ -117,6 +118,60 @@ def test_other_processes_work_after_this_one_has(method):
     right = sampled_values(game)
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         np.testing.assert_array_equal(pool.submit(sampled_values, game).result(60), right)
+
+
+FORKING = """
+import os, signal, threading, stonepurse as sp
+
+game = sp.Stones((4, 8, 12))
+# With so little memory, each call solves its tiers again under locks.
+solution = game.solve(save="table.spt", memory="12M", threads=4)
+right = solution.sample(2000).values.tolist()
+stop = threading.Event()
+def sample():
+    while not stop.is_set():
+        solution.sample(20_000)
+threading.Thread(target=sample).start()
+failures = 0
+for child in range(24):
+    stop.wait(0.01)
+    if (process := os.fork()) == 0:
+        signal.alarm(30)
+        own = sp.open("table.spt") if child % 2 else solution
+        os._exit(own.sample(2000).values.tolist() != right)
+    if failures := os.waitpid(process, 0)[1]:
+        break
+stop.set()
+raise SystemExit(failures != 0)
+"""
+
+
+@unix_only
+def test_a_fork_works_while_another_thread_is_in_a_call():
+    assert subprocess.run([sys.executable, "-c", FORKING], check=False).returncode == 0
+
+
+@unix_only
+def test_a_child_leaves_the_spill_of_its_parent():
+    code = (
+        "import os, stonepurse as sp; solution = sp.Kalah(3, 2).solve(spill='tiers')\n"
+        "if os.fork() == 0: del solution; os._exit(0)\n"
+        "os.wait(); assert os.listdir('tiers')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_search_takes_moves_as_a_position():
+    game = sp.Kalah(3, 2)
+    assert game.search("1 2").value == solved(game).value("1 2")
+
+
+def test_a_solution_can_be_copied_and_a_saved_one_pickled(monkeypatch):
+    solution = sp.Purses(2, 10).solve(up_to=6, save="table.spt")
+    monkeypatch.chdir("..")
+    position = "2/3,3/2/r"
+    for other in copy.copy(solution), copy.deepcopy([solution])[0], copied(solution):
+        assert other.probe(position) == solution.probe(position)
 
 
 def copied(thing):

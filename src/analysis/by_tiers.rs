@@ -5,7 +5,6 @@
 //! longer than a pass over the whole tier, the pass finds them.
 
 use itertools::Itertools;
-use parking_lot::Mutex;
 
 use super::distance::Known;
 use super::pass::{Goal, Needs, Pass, TierDistances};
@@ -14,6 +13,7 @@ use super::walk::{Member, Tiers};
 use crate::error::{Error, Result};
 use crate::model::{Game, Place, Space};
 use crate::runtime::allocator::return_freed_memory;
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -15,6 +14,7 @@ use super::progress::{Progress, tell};
 use super::signals;
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
+use crate::runtime::sync::Mutex;
 use crate::runtime::threads::no_threads;
 use crate::runtime::{Control, Event, Kernel, allocator, memory};
 use crate::text::counted;

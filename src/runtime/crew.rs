@@ -5,10 +5,10 @@
 use std::time::Instant;
 
 use bytemuck::Pod;
-use parking_lot::Mutex;
 
 use super::Control;
 use super::cluster::Cluster;
+use super::sync::Mutex;
 use super::threads::{self, Sharing};
 use crate::error::Result;
 

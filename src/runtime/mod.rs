@@ -14,6 +14,7 @@ pub(crate) mod memory;
 pub(crate) mod pace;
 mod queue;
 pub(crate) mod replace;
+pub(crate) mod sync;
 pub(crate) mod target;
 pub(crate) mod threads;
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use parking_lot::{Condvar, Mutex};
+use super::sync::{Condvar, Mutex};
 
 pub(super) struct Queue<T> {
     state: Mutex<State<T>>,
@@ -20,16 +20,15 @@ struct State<T> {
 impl<T> Default for Queue<T> {
     fn default() -> Self {
         let state = State { next: 0, waiting: VecDeque::new(), is_stopped: false };
-        Self { state: Mutex::new(state), moved: Condvar::new() }
+        Self { state: Mutex::new(state), moved: Condvar::default() }
     }
 }
 
 impl<T> Queue<T> {
     /// Waits until `number` is among the next `room`. It is `false` if the queue has stopped.
     pub(super) fn wait_for_room(&self, number: usize, room: usize) -> bool {
-        let mut state = self.state.lock();
-        self.moved.wait_while(&mut state, |state| !state.is_stopped && number >= state.next + room);
-        !state.is_stopped
+        let is_early = |state: &mut State<T>| !state.is_stopped && number >= state.next + room;
+        !self.moved.wait_while(self.state.lock(), is_early).is_stopped
     }
 
     pub(super) fn put(&self, number: usize, result: T) {

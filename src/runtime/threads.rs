@@ -8,11 +8,11 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use parking_lot::{Mutex, RwLock};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory::counts_untouched;
 use super::queue::Queue;
+use super::sync::{Mutex, RwLock};
 use crate::error::{Error, Result};
 
 /// A pool apart from the global one.

@@ -16,7 +16,6 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +25,7 @@ use crate::model::{Game, Variant};
 use crate::runtime::disk::anchored;
 use crate::runtime::lock::Claim;
 use crate::runtime::replace::{Replacement, check_output};
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, binary};
 use crate::store::bad_table;
 

@@ -9,8 +9,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
-use parking_lot::Mutex;
-
 use super::Bounds;
 use super::busy::Busy;
 use super::endgames::Endgames;
@@ -19,6 +17,7 @@ use super::null_window::{Basis, Question, Shared, Verdict};
 use super::prover::Prover;
 use crate::error::Result;
 use crate::model::{Game, Value};
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, Event, threads};
 
 /// The nodes of the first round, which one thread does alone.

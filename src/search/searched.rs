@@ -1,11 +1,10 @@
 //! Search as a source of values.
 
-use parking_lot::Mutex;
-
 use super::Searcher;
 use crate::error::Result;
 use crate::model::{Game, Value, Values};
 use crate::runtime::Control;
+use crate::runtime::sync::Mutex;
 
 /// Covers the positions that its searcher can prove in time.
 pub(crate) struct Searched<'s, 'a, G: Game> {

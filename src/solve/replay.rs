@@ -9,11 +9,11 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
 use crate::runtime::crew::StepTimes;
+use crate::runtime::sync::Mutex;
 
 /// The nanoseconds that it takes to wake a thread, for a step that is shared and again at its end.
 const WAKING: u64 = 20_000;

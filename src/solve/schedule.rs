@@ -8,7 +8,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use parking_lot::Mutex;
 use rayon::Scope;
 
 use super::agenda::Agenda;
@@ -17,6 +16,7 @@ use super::{Division, Job, TierSolver, Wanted};
 use crate::error::{Error, Result};
 use crate::runtime::cluster::{Cluster, Topic};
 use crate::runtime::crew::Crew;
+use crate::runtime::sync::Mutex;
 use crate::runtime::threads::Sharing;
 use crate::runtime::{Control, Event};
 use crate::store::{Shape, Slice, TierStore};

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::{Condvar, Mutex, RwLock};
-
 use super::{Plan, Solvable};
 use crate::error::Result;
 use crate::model::{Place, Value};
 use crate::runtime::Control;
+use crate::runtime::sync::{Condvar, Mutex, RwLock};
 use crate::store::Cells;
 
 /// All tiers that were asked for stay, if all of them would take no more than this.
@@ -40,8 +39,8 @@ impl SolvedAgain {
             all: (0..kept).map(|_| OnceLock::new()).collect(),
             solving: (0..kept).map(|_| Mutex::default()).collect(),
             last: RwLock::default(),
-            free_lanes: lanes.into(),
-            lane_freed: Condvar::new(),
+            free_lanes: Mutex::new(lanes),
+            lane_freed: Condvar::default(),
         }
     }
 
@@ -89,10 +88,7 @@ impl SolvedAgain {
     }
 
     fn in_lane(&self, solve: Solve) -> Result<Arc<Cells>> {
-        let mut free = self.free_lanes.lock();
-        self.lane_freed.wait_while(&mut free, |free| *free == 0);
-        *free -= 1;
-        drop(free);
+        *self.lane_freed.wait_while(self.free_lanes.lock(), |free| *free == 0) -= 1;
         scopeguard::defer! {
             *self.free_lanes.lock() += 1;
             self.lane_freed.notify_one();

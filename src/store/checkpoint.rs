@@ -12,7 +12,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use itertools::Itertools;
-use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +24,7 @@ use crate::error::{Error, Result};
 use crate::runtime::cluster::Cluster;
 use crate::runtime::crew::Crew;
 use crate::runtime::disk::{folder_of, remove_file};
+use crate::runtime::sync::RwLock;
 use crate::runtime::{Control, binary};
 
 /// Of the journals' layout. Its first byte is where version 1 has a 1.
@@ -168,7 +168,7 @@ impl Checkpoint {
             journals.insert(number, Arc::new(journal));
             tiers.extend(records.into_iter().map(|record| (record.tier, record)));
         }
-        let (journals, tiers) = (journals.into(), tiers.into());
+        let (journals, tiers) = (RwLock::new(journals), RwLock::new(tiers));
         let checkpoint =
             Self { path, header, packing, own, locked, journals, tiers, is_damaged: false.into() };
         if let Some(cluster) = cluster {

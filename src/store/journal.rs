@@ -15,12 +15,12 @@ use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use parking_lot::Mutex;
 use positioned_io::WriteAt;
 
 use super::{SliceId, block, number, read_at};
 use crate::error::{Error, Result};
 use crate::runtime::lock::open_locked;
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, Event, disk};
 
 /// Where the fields of a frame lie, after its kind.

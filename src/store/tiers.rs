@@ -12,7 +12,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
-use parking_lot::{Mutex, RwLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::block::{self, CELLS};
@@ -25,6 +24,7 @@ use super::{Checkpoint, remote};
 use crate::error::Result;
 use crate::runtime::Control;
 use crate::runtime::crew::Crew;
+use crate::runtime::sync::{Mutex, RwLock};
 
 /// Where the tiers of a solve go, and the memory that those elsewhere may take here.
 #[derive(Default)]
@@ -60,6 +60,8 @@ pub struct TierStore {
     is_complete: AtomicBool,
     /// It ends the wait for another rank.
     control: Control,
+    /// The process that owns the checkpoint's files. The child of a `fork` only reads them.
+    owner: u32,
 }
 
 impl TierStore {
@@ -67,10 +69,11 @@ impl TierStore {
         Self {
             shelves: (0..tiers).map(|_| Shelf::default()).collect(),
             shapes: RwLock::default(),
-            cache: Cache::new(placement.cache).into(),
+            cache: Mutex::new(Cache::new(placement.cache)),
             blocks: OnceLock::new(),
             is_complete: false.into(),
             control: control.silent(),
+            owner: std::process::id(),
             placement,
         }
     }
@@ -328,7 +331,7 @@ impl Drop for TierStore {
         let is_done = self.is_complete.load(Relaxed)
             && !self.control.is_cancelled()
             && !checkpoint.is_damaged();
-        if is_done || checkpoint.is_empty() {
+        if (is_done || checkpoint.is_empty()) && self.owner == std::process::id() {
             // Files that stay serve the next run, which tries again.
             let _ = checkpoint.remove();
         }

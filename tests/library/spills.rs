@@ -91,7 +91,7 @@ fn survives_damage<G: Solvable>(flags: &str) -> usize {
         });
         let attempt = |control| compare(&solve_with(&game, &settings, control)?, &right);
         let Err(error) = attempt(&damaging) else { return false };
-        assert!(error.to_string().contains("the same command solves again"), "{error}");
+        assert!(error.to_string().contains("solves again what is lost"), "{error}");
         attempt(&control).unwrap();
         true
     };

@@ -18,6 +18,7 @@ use super::distance::unforced;
 use crate::error::{Error, Result, Work};
 use crate::model::{Place, Space};
 use crate::runtime::allocator::return_freed_memory;
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
 use crate::solve::graph::{Actions, Edge, Footprint, Graph, GraphKind, Graphs, PlainGraph, Source};
 use crate::solve::{Indexed, Plan, Solvable};
@@ -168,7 +169,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
     ) -> Result<Vec<T>> {
         let space = self.values.plan().space();
         let total = tiers.iter().map(|&tier| space.size(tier)).sum();
-        let done = parking_lot::Mutex::new(0);
+        let done = Mutex::new(0);
         self.control.progress(task, 0, total)?;
         self.map(tiers, &|analysed| {
             let size = space.size(analysed.tier);

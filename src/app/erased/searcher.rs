@@ -77,8 +77,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     }
 
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
-        let game = &self.game.game;
-        Searched::new(game, &mut self.searcher, control).get(&game.parse_position(position)?)
+        Searched::new(&self.game.game, &mut self.searcher, control).get(&self.game.parse(position)?)
     }
 
     fn save(&self, control: &Control) -> Result<()> {
@@ -88,7 +87,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
         let Erased { game, extras, .. } = &self.game;
         let searched = Searched::new(game, &mut self.searcher, control);
-        match (extras.start_rule)(&searched, &game.parse_position(position)?) {
+        match (extras.start_rule)(&searched, &self.game.parse(position)?) {
             Err(Error::Outside(_)) => Ok(None),
             found => found,
         }

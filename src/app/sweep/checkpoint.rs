@@ -4,14 +4,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use parking_lot::Mutex;
-
 use super::row::Row;
 use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::disk::remove_file;
 use crate::runtime::lock::open_locked;
+use crate::runtime::sync::Mutex;
 
 pub(super) struct Checkpoint {
     path: PathBuf,

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use parking_lot::Mutex;
-
 use super::family::{Budgets, Family, Member, OnRow, Size};
 use super::ranges::Entry;
 use super::row::{Row, Status};
 use super::{Sweep, handout};
 use crate::app::any_game::Scope;
 use crate::error::{Error, Result};
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, Event, threads};
 
 /// The variants that are still to be solved. Those that are too large get their rows at once.

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
+use crate::runtime::sync::{Condvar, Mutex};
 
 const CHUNK: usize = 1 << 16;
 /// What is read ahead of the answers, until more is allowed.
@@ -108,7 +108,7 @@ impl Pipe {
             state.is_bulk = len >= BULK;
             self.changed.notify_all();
             let is_full = |state: &mut Arrived| state.bytes.len() >= state.allowed.max(LEAST_AHEAD);
-            self.changed.wait_while(&mut state, is_full);
+            drop(self.changed.wait_while(state, is_full));
         }
     }
 
@@ -120,7 +120,7 @@ impl Pipe {
             Patience::Moment | Patience::Endless => MOMENT,
         };
         let is_idle = |state: &mut Arrived| state.bytes.is_empty() && state.end.is_none();
-        self.changed.wait_while_for(&mut state, is_idle, longest);
+        state = self.changed.wait_at_most(longest, state, is_idle);
         if state.bytes.is_empty() {
             state.is_bulk = false;
             return state.end.take().map_or(Ok(Arrival::NotYet), |end| end.map(|()| Arrival::End));

@@ -50,11 +50,11 @@ impl ByPit {
             })
         }
         static ALL: [OnceLock<Box<ByPit>>; MAX_PITS] = [const { OnceLock::new() }; _];
-        ALL[pits - 1].get_or_init(|| {
-            Box::new(Self {
-                sowings: table(pits, Sowing::new),
-                prospects: table(pits, Prospect::new),
-            })
+        // It is made outside the cell, which a `fork` meanwhile would leave locked in the child.
+        ALL[pits - 1].get().unwrap_or_else(|| {
+            let sowings = table(pits, Sowing::new);
+            let made = Box::new(Self { sowings, prospects: table(pits, Prospect::new) });
+            ALL[pits - 1].get_or_init(|| made)
         })
     }
 }

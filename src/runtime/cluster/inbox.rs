@@ -1,12 +1,12 @@
 //! The letters that have come to a rank, and wait to be read.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::{Letter, Topic};
+use crate::runtime::sync::{Condvar, Mutex};
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -22,9 +22,9 @@ impl Inbox {
     }
 
     pub(super) fn take(&self, topic: Topic, patience: Duration) -> Option<Letter> {
-        let mut queues = self.queues.lock();
-        let deadline = Instant::now() + patience;
-        self.arrival.wait_while_until(&mut queues, |queues| !queues.contains_key(&topic), deadline);
+        let queues = self.queues.lock();
+        let mut queues =
+            self.arrival.wait_at_most(patience, queues, |all| !all.contains_key(&topic));
         let mut queue = queues.remove(&topic)?;
         let letter = queue.pop_front();
         if !queue.is_empty() {

@@ -17,7 +17,6 @@ mod tier;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use parking_lot::Mutex;
 
 use self::tier::{Taken, TierPass};
 use super::check::{check_start, check_tiers};
@@ -28,6 +27,7 @@ use super::{
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::runtime::Control;
+use crate::runtime::sync::Mutex;
 use crate::solve::vectors::cell_size;
 use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 

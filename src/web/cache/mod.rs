@@ -6,7 +6,6 @@ mod slot;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use parking_lot::{Condvar, Mutex};
 use tokio::sync::watch;
 
 pub(super) use self::slot::Status;
@@ -14,6 +13,7 @@ use self::slot::{Progress, Slot};
 use crate::app::{AnyGame, AnyValues, Estimate, Registry, Scope};
 use crate::error::{Error, Result};
 use crate::runtime::pace::Pace;
+use crate::runtime::sync::{Condvar, Mutex};
 use crate::runtime::threads::{background_pool, pool};
 use crate::runtime::{Control, Event};
 
@@ -106,7 +106,7 @@ impl VariantCache {
             threads: rayon::current_num_threads(),
             tables: games,
             contents: Mutex::new(contents),
-            changed: Condvar::new(),
+            changed: Condvar::default(),
         })
     }
 
@@ -210,13 +210,14 @@ impl Solve {
         let Estimate { positions, bytes, .. } = self.estimate;
         let budget = self.control.budget();
         let bytes = bytes + (4 * positions).min(MOST_SPARE).min((budget - bytes) / 4);
-        let mut contents = self.cache.contents.lock();
-        while !(budget - bytes)
-            .checked_sub(contents.leased)
-            .is_some_and(|room| contents.shrink_to(room))
-        {
-            self.control.check()?;
-            self.cache.changed.wait(&mut contents);
+        let mut has_room = false;
+        let mut contents = self.cache.changed.wait_while(self.cache.contents.lock(), |contents| {
+            let room = (budget - bytes).checked_sub(contents.leased);
+            has_room = room.is_some_and(|room| contents.shrink_to(room));
+            !has_room && !self.control.is_cancelled()
+        });
+        if !has_room {
+            return Err(Error::Cancelled);
         }
         let own = contents.slot_of(&self.status);
         contents.slots[own].bytes = bytes;

@@ -8,7 +8,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use parking_lot::Mutex;
 use parquet::basic::{LogicalType, Repetition, Type as Physical};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
@@ -22,6 +21,7 @@ use super::writer::{Costs, Fill, RowWriter};
 use crate::analysis::record::Heading;
 use crate::error::{Error, Result};
 use crate::runtime::replace::Replacement;
+use crate::runtime::sync::Mutex;
 use crate::runtime::threads;
 use crate::solve::graph::Actions;
 

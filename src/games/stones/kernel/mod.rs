@@ -32,7 +32,6 @@ mod workspace;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use parking_lot::Mutex;
 
 use self::digest::DigestCell;
 use self::graph::Graph;
@@ -47,6 +46,7 @@ use crate::error::Result;
 use crate::model::{BySide, Game, Value};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
+use crate::runtime::sync::Mutex;
 use crate::solve::vectors::Cell;
 use crate::solve::{BoxedSolver, Division, Job, Plan, SolverKind, TierSolver, Wanted};
 use crate::store::{Slice, SliceId, SolvedTier, TierStore};

@@ -1,11 +1,10 @@
 //! The memory that a thread needs for one part, and keeps for the next.
 
-use parking_lot::Mutex;
-
 use super::completions::Readings;
 use super::tile::Shape;
 use crate::error::Result;
 use crate::runtime::buffer::Buffer;
+use crate::runtime::sync::Mutex;
 use crate::solve::vectors::{Cell, HALF};
 
 /// The nodes that are started together: as many as one vector of a row has.
