@@ -1,5 +1,8 @@
 //! The `stonepurse` command.
 
+#[global_allocator]
+static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
+
 fn main() -> std::process::ExitCode {
     stonepurse::run_command_line()
 }

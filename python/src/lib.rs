@@ -20,6 +20,9 @@ use pyo3::prelude::*;
 #[cfg(panic = "abort")]
 compile_error!("a panic would end the interpreter; build with --profile python");
 
+#[global_allocator]
+static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
+
 // Some locks are taken only with the GIL, so that a `fork` never finds them held.
 #[pymodule(gil_used = true)]
 mod _native {

@@ -16,7 +16,7 @@ use crate::analysis::record::json_line;
 use crate::error::{Error, Result};
 use crate::runtime::sync::Mutex;
 use crate::runtime::threads::no_threads;
-use crate::runtime::{Control, Event, Kernel, allocator, memory};
+use crate::runtime::{Control, Event, Kernel, allocator, exhaustion, memory};
 use crate::text::counted;
 
 pub(super) const WRONG_REQUEST: u8 = 2;
@@ -69,6 +69,7 @@ impl Terminal {
     /// Starts the threads, and listens for signals.
     pub(super) fn start(&self, common: &Common) -> Result<()> {
         common.kernel.level()?;
+        exhaustion::end_process_on_refusal();
         let is_tight = memory::limit_arenas();
         if is_tight || common.memory.is_some() {
             allocator::keep_little();
