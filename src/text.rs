@@ -1,8 +1,8 @@
 //! Numbers, tables and users' words, as text for people.
 
 use bytesize::ByteSize;
-use comfy_table::{CellAlignment, Table, presets};
 use itertools::Itertools;
+use textwrap::core::display_width;
 
 /// A count with its thousands apart.
 pub(crate) fn count(count: u64) -> String {
@@ -110,15 +110,26 @@ pub(crate) fn suggestion<'a>(typed: &str, words: impl IntoIterator<Item = &'a st
 /// Aligned columns. Those that hold only numbers are set to the right.
 pub(crate) fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     let is_number = |text: &str| text.bytes().all(|byte| b"0123456789+-.,%".contains(&byte));
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_header(header).add_rows(&rows);
-    for (at, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((2, 0));
-        if rows.iter().all(|row| is_number(&row[at])) {
-            column.set_cell_alignment(CellAlignment::Right);
+    let cells = |column: usize| rows.iter().map(move |row| row[column].as_str());
+    let layout = |(column, name)| {
+        (
+            cells(column).chain([name]).map(display_width).max().unwrap_or(0),
+            cells(column).all(is_number),
+        )
+    };
+    let columns = header.iter().copied().enumerate().map(layout).collect_vec();
+    let mut text = String::new();
+    let mut add_line = |cells: &mut dyn Iterator<Item = &str>| {
+        let mut line = String::new();
+        for (cell, &(width, is_numeric)) in cells.zip(&columns) {
+            let gap = " ".repeat(width - display_width(cell));
+            line.extend(if is_numeric { ["  ", &gap, cell] } else { ["  ", cell, &gap] });
         }
-    }
-    table.trim_fmt() + "\n"
+        text.extend([line.trim_end(), "\n"]);
+    };
+    add_line(&mut header.iter().copied());
+    rows.iter().for_each(|row| add_line(&mut row.iter().map(String::as_str)));
+    text
 }
 
 /// Words in indented lines.

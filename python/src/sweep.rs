@@ -20,7 +20,8 @@ pub fn sweep(
     listener: Listener,
 ) -> Result<(Json, String)> {
     settings.run(py, listener, |control| {
-        let mut sweep = Sweep::new(Registry::standard().kind(name)?, &borrowed(&options))?;
+        let mut sweep =
+            Sweep::within(Registry::standard().kind(name)?, &borrowed(&options), &control)?;
         if let Some(Games(simulation)) = games {
             sweep = sweep.simulating(simulation)?;
         }

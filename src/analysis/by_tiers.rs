@@ -16,6 +16,7 @@ use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
+use crate::store::table::CacheLoan;
 
 /// What a search for distances may take, however little memory is to spare.
 const LEAST_SEARCHED: u64 = 1 << 20;
@@ -35,11 +36,23 @@ pub(crate) struct TierProber<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     /// The tier that a pass has last been over.
     passed: Option<(usize, TierDistances)>,
+    /// What the values have of the memory that the searches leave.
+    loan: Option<CacheLoan<'a>>,
 }
 
 impl<'a, G: Solvable> TierProber<'a, G> {
     pub(crate) fn new(values: &'a dyn Indexed<Game = G>) -> Self {
-        Self { values, passed: None }
+        Self { values, passed: None, loan: None }
+    }
+
+    /// Lends the values what work of so many bytes leaves, and gives the memory that then remains.
+    fn lend_all_but(&mut self, bytes: f64, control: &Control) -> Control {
+        let spare = (control.budget() as f64 - bytes) as u64;
+        match &mut self.loan {
+            Some(loan) => loan.keep_within(spare),
+            None => self.loan = self.values.borrow_memory(spare),
+        }
+        control.beside(self.loan.as_ref().map_or(0, CacheLoan::bytes))
     }
 
     /// Answers positions of any tiers, in their order. In place of an answer there may be
@@ -97,10 +110,12 @@ impl<'a, G: Solvable> TierProber<'a, G> {
             return_freed_memory();
         }
         let mut asked = Asked { question, answers: (0..questions).map(|_| None).collect() };
+        self.lend_all_but(LEAST_SEARCHED as f64, control);
         if self.search(&mut asked, Sharing::Threads, LEAST_SEARCHED, control)? {
             return Ok(asked.answers.into_iter().flatten().map(Ok).collect());
         }
         let needs = Needs::of(plan, &[tier], Goal::Proof)?;
+        let control = &self.lend_all_but((1.0 + SEARCHED_PER_PASS) * needs.bytes(), control);
         if needs.afford(control).is_ok()
             && !self.search_while_cheaper(&mut asked, &needs, control)?
         {

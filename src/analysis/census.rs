@@ -11,6 +11,7 @@ use super::pass::{Analysed, Goal, MoveCounts, Needs, Pass, after_setup};
 use super::tally::{Comparisons, Outcomes};
 use crate::error::Result;
 use crate::model::{Place, Space, Value};
+use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
 use crate::solve::reach::{Marks, Ranks};
 use crate::solve::{Indexed, Plan, Solvable};
@@ -145,7 +146,8 @@ impl Counts {
     ) -> Result<Self> {
         let tiers = counted_tiers(values.plan());
         let pass = Pass::new(values, &tiers, Goal::Values, None, control)?;
-        let counts = pass.run("counting", &tiers, &|analysed| {
+        let all = Mutex::new(Self::default());
+        pass.run("counting", &tiers, &|analysed| {
             let reachable =
                 reachable.map(|marks| Reached::new(values.plan(), marks, analysed.tier));
             let counter = Counter { values, analysed: &analysed, reachable };
@@ -156,9 +158,11 @@ impl Counts {
                 let parts = threads::try_map(parts, |ranks| counter.count(ranks))?;
                 counts = parts.into_iter().fold(counts, Self::merged);
             }
-            Ok(counts)
+            let mut all = all.lock();
+            *all = std::mem::take(&mut *all).merged(counts);
+            Ok(())
         })?;
-        Ok(counts.into_iter().fold(Self::default(), Self::merged))
+        Ok(all.into_inner())
     }
 
     fn merged(mut self, other: Self) -> Self {

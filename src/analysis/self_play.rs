@@ -190,6 +190,9 @@ pub(super) struct SelfPlay<'a, G: Solvable> {
 }
 
 impl<'a, G: Solvable> SelfPlay<'a, G> {
+    /// A game has its place in the batch, and its next state is copied twice on the way there.
+    const PER_GAME: u64 = 4 * size_of::<Result<Playout<G>>>() as u64;
+
     pub(super) fn new(
         values: &'a dyn Indexed<Game = G>,
         players: Players<G>,
@@ -197,11 +200,8 @@ impl<'a, G: Solvable> SelfPlay<'a, G> {
         control: &Control,
     ) -> Result<Self> {
         values.value(&values.game().start())?;
-        // A game has its place in the batch, and its next state is copied twice on the way there.
-        let per_game = 4 * size_of::<Result<Playout<G>>>() as u64;
-        let room = (control.budget() / 4 / per_game).clamp(LEAST_BATCH, MOST_BATCH);
-        let control = control.beside((room - LEAST_BATCH) * per_game);
-        Ok(Self { values, players, seeds: Rng::with_seed(seed), room, control })
+        let room = (control.budget() / 4 / Self::PER_GAME).clamp(LEAST_BATCH, MOST_BATCH);
+        Ok(Self { values, players, seeds: Rng::with_seed(seed), room, control: control.clone() })
     }
 
     /// Plays the next so many games. It tells `progress` the share of the tiers that are behind them.
@@ -212,6 +212,7 @@ impl<'a, G: Solvable> SelfPlay<'a, G> {
     ) -> Result<Vec<Playout<G>>> {
         debug_assert!(games <= self.room);
         let Self { values, ref players, ref mut seeds, ref control, .. } = *self;
+        let control = &control.beside(games.saturating_sub(LEAST_BATCH) * Self::PER_GAME);
         let game = values.game();
         let tier_of = |playout: &Playout<G>| {
             values.plan().space().tier_of(&playout.position).expect("it has had a value")

@@ -32,7 +32,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         self.cluster.run(terminal, &|cluster, control| {
-            let mut sweep = Sweep::new(games.registry.kind(&self.game)?, &games.flags)?;
+            let mut sweep = Sweep::within(games.registry.kind(&self.game)?, &games.flags, control)?;
             if let Some(settings) = self.simulation.settings() {
                 sweep = sweep.simulating(settings)?;
             }

@@ -6,6 +6,7 @@ use crate::app::{Registry, Sweep};
 use crate::error::Result;
 use crate::model::Variant;
 use crate::model::options::split_flags;
+use crate::runtime::Control;
 
 /// Our defaults, and then each other reading of the rules alone.
 pub(super) const STONE_READINGS: [&str; 5] =
@@ -24,6 +25,7 @@ pub(super) fn sweep<G: Variant>(sweeps: &[impl AsRef<str>]) -> Result<Sweep> {
     Sweep::joining(
         Registry::standard().kind(G::NAME)?,
         &sweeps.iter().map(Vec::as_slice).collect_vec(),
+        &Control::new(),
     )
 }
 

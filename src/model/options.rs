@@ -1,5 +1,7 @@
 //! Rule options: what each takes, and rules as text and as JSON.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -84,7 +86,7 @@ impl RuleOption {
 
 /// Any game's rules, as they stand in a record: a JSON object, in the order of the fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AnyRules(IndexMap<String, Json>);
+pub struct AnyRules(Arc<IndexMap<String, Json>>);
 
 impl AnyRules {
     /// Rules that are no struct, such as `()`, have no fields.
@@ -100,7 +102,7 @@ impl AnyRules {
         if self.0.is_empty() {
             return Ok(R::default());
         }
-        let fields = Json::Object(self.0.clone().into_iter().collect());
+        let fields = Json::Object((*self.0).clone().into_iter().collect());
         serde_json::from_value(fields).map_err(|error| Error::Rules(error.to_string()))
     }
 
@@ -108,7 +110,7 @@ impl AnyRules {
     pub(crate) fn without_late_defaults(mut self, options: &[RuleOption], defaults: &Self) -> Self {
         for key in options.iter().filter(|option| option.is_late).map(RuleOption::key) {
             if self.0.get(&key) == defaults.0.get(&key) {
-                self.0.shift_remove(&key);
+                Arc::make_mut(&mut self.0).shift_remove(&key);
             }
         }
         self
@@ -137,7 +139,7 @@ impl AnyRules {
                 return Err(unknown_option(game, options, name));
             };
             let key = option.key();
-            let Some(field) = self.0.get_mut(&key) else {
+            let Some(field) = Arc::make_mut(&mut self.0).get_mut(&key) else {
                 return Err(Error::Rules(format!(
                     "{game} has the option --{name}, but its rules have no field {key}; add one"
                 )));

@@ -52,6 +52,12 @@ pub trait Space: Send + Sync {
         tier.to_string()
     }
 
+    /// About the bytes of its tables and of one position's moves, where those are large enough to
+    /// count against `--memory`.
+    fn bytes(&self) -> u64 {
+        0
+    }
+
     /// Whether `name` is one of a tier's names.
     #[doc(hidden)]
     fn is_named(&self, tier: usize, name: &str) -> bool {

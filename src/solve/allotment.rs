@@ -1,6 +1,13 @@
 //! What a solver needs, and how the memory that is allowed gets shared out for it.
 
 use super::Division;
+use crate::store::Cells;
+
+/// What a tier takes on the store's shelves and in the scheduler's lists.
+const PER_TIER: f64 = 300.0;
+/// What a slice takes in the maps of the checkpoint and of the cache, and a byte in its list of blocks.
+const PER_LISTED_SLICE: f64 = 320.0;
+const PER_LISTED_BYTE: f64 = 1.0 / 8192.0;
 
 /// Workspaces beyond two take at most this share of the stored tiers, or else these bytes. Further
 /// threads share the tiers at hand.
@@ -21,7 +28,9 @@ pub(super) const FOREIGN_SHARE: f64 = 2.0 / 3.0;
 pub struct Footprint {
     /// The most that the slices of solved tiers take at once.
     pub(crate) stored: f64,
-    /// The most of those that later tiers still have to read.
+    /// How many slices a solve makes, if it has more than a few for each tier.
+    pub(crate) slices: f64,
+    /// The most bytes of the slices that later tiers still have to read.
     pub(crate) awaited: f64,
     /// The slices of the largest [chain](super::TierSolver::chain).
     pub(crate) chain: f64,
@@ -29,13 +38,18 @@ pub struct Footprint {
     pub(crate) borrowed: f64,
     /// How many tiers read a slice on average, if they are so many that loading it takes time.
     pub(crate) readers: f64,
-    /// All that a spill writes, once it is compressed.
+    /// All slices that a checkpoint takes, as they are and compressed.
+    pub(crate) written: f64,
     pub(crate) spilled: f64,
+    /// The table.
+    pub(crate) saved: f64,
     /// What it needs beside the slices: once, and for each tier at hand.
     pub(crate) fixed: f64,
     pub(crate) workspace: f64,
     /// The part of a workspace that is free while slices are borrowed.
     pub(crate) idle: f64,
+    /// What it takes to find slices that are on disk or with other ranks.
+    pub(crate) directory: f64,
     /// What writing the table takes, once all is solved.
     pub(crate) writing: f64,
     /// The most tiers that can be solved side by side, or 0 for one.
@@ -82,8 +96,26 @@ impl Footprint {
             awaited: stored - largest,
             chain: largest,
             borrowed: largest,
+            written: stored,
             spilled,
+            saved: spilled,
             ..Self::default()
+        }
+    }
+
+    /// Adds what the store and the scheduler take for each tier and each slice. In a variant with
+    /// many small tiers that is more than its cells.
+    pub(super) fn with_bookkeeping(self, tiers: usize) -> Self {
+        const SLICES_PER_TIER: f64 = 3.0;
+        let slices = if self.slices > 0.0 { self.slices } else { SLICES_PER_TIER * tiers as f64 };
+        let stored = self.stored + slices * Cells::OVERHEAD as f64;
+        Self {
+            slices,
+            stored,
+            awaited: self.awaited * stored / self.stored.max(1.0),
+            fixed: self.fixed + tiers as f64 * PER_TIER,
+            directory: (slices + tiers as f64) * PER_LISTED_SLICE + self.stored * PER_LISTED_BYTE,
+            ..self
         }
     }
 
@@ -115,7 +147,8 @@ impl Footprint {
             Division::Tiers => CLUSTER_BYTES,
         };
         let [least_blocks, most_blocks] = if is_scattered { BLOCK_BYTES } else { [0.0; 2] };
-        let base = self.fixed + at_home + letters + least_blocks;
+        let directory = if is_scattered || self.writing > 0.0 { self.directory } else { 0.0 };
+        let base = self.fixed + directory + at_home + letters + least_blocks;
 
         let lane = self.workspace + (loan - self.idle).max(0.0);
         let mut lanes = self.most_lanes().min(rayon::current_num_threads());

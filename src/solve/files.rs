@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::{Plan, Solvable, SolveSettings};
+use super::{Footprint, Plan, Solvable, SolveSettings};
 use crate::error::{Error, Result, Work};
 use crate::model::{AnyRules, Space};
 use crate::runtime::Control;
@@ -16,32 +16,28 @@ use crate::runtime::target::target_of;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
 
-/// About what a position takes in the checkpoint and in the table. Games that compress worse can still
-/// fill the disk, and then go on once there is room.
-const BYTES_IN_CHECKPOINT: f64 = 0.35;
-const BYTES_IN_TABLE: f64 = 0.15;
+/// What a slice takes in the checkpoint beside its cells.
+const PER_SLICE: f64 = 80.0;
 
-/// About the bytes of the checkpoint, and those of the table.
-fn file_sizes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<(f64, f64)> {
-    let spilled = plan.footprint(settings.purpose())?.spilled;
-    let positions = plan.positions() as f64;
-    Ok(match (&settings.save, &settings.spill) {
-        (Some(_), _) => (spilled.max(BYTES_IN_CHECKPOINT * positions), BYTES_IN_TABLE * positions),
-        (None, Some(_)) => (spilled, 0.0),
-        (None, None) => (0.0, 0.0),
-    })
+/// About the bytes of the checkpoint, and those of the table. A variant that compresses worse than
+/// its solver expects can still fill the disk, and then goes on once there is room.
+fn file_sizes<G: Solvable>(
+    plan: &Plan<G>,
+    settings: &SolveSettings,
+    packing: Packing,
+) -> Result<(f64, f64)> {
+    if settings.save.is_none() && settings.spill.is_none() {
+        return Ok((0.0, 0.0));
+    }
+    let Footprint { slices, written, spilled, saved, .. } = plan.footprint(settings.purpose())?;
+    let frames = PER_SLICE * (slices + plan.tiers().count() as f64);
+    let cells = if packing == Packing::Raw { written } else { spilled };
+    Ok((frames + cells, if settings.save.is_some() { saved } else { 0.0 }))
 }
 
 pub(super) fn disk_bytes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<f64> {
-    let (checkpoint, table) = file_sizes(plan, settings)?;
-    let is_raw = |table: &PathBuf| {
-        settings.spill.is_none() && packing(plan.positions(), table) == Packing::Raw
-    };
-    if !settings.save.as_ref().is_some_and(is_raw) {
-        return Ok(checkpoint + table);
-    }
-    let values = if plan.solver().keeps_values() { 0 } else { plan.positions() };
-    Ok(plan.footprint(settings.purpose())?.stored + values as f64 + table)
+    let (checkpoint, table) = file_sizes(plan, settings, packing(plan, settings)?)?;
+    Ok(checkpoint + table)
 }
 
 /// Adds to a refusal what the solve would take with a spill, if that would help.
@@ -98,11 +94,12 @@ impl Files {
         let is_leader = cluster.is_none_or(Cluster::is_leader);
         let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
         let table = save.as_deref().map(target).transpose()?;
-        let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings)?;
+        let packing = packing(plan, &SolveSettings { save: table.clone(), ..settings.clone() })?;
+        let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings, packing)?;
         let tag = description.tag();
         let beside_table =
             table.as_ref().map(|table| table.with_added_extension(format!("{tag}.partial")));
-        let (path, packing, beside) = match (&spill, table.as_ref().zip(beside_table.clone())) {
+        let (path, beside) = match (&spill, beside_table.clone()) {
             (Some(folder), _) => {
                 table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
                 // One that has the values too serves a table, and the other does not.
@@ -116,9 +113,9 @@ impl Files {
                         "this solve was begun with other --save or --spill flags; its files serve only those, and stay",
                     );
                 }
-                (own, Packing::Compressed, 0.0)
+                (own, 0.0)
             }
-            (None, Some((table, path))) => (path, packing(plan.positions(), table), table_bytes),
+            (None, Some(path)) => (path, table_bytes),
             (None, None) => return Ok(Self::default()),
         };
         let named = table.as_ref().filter(|_| settings.spill.is_none()).unwrap_or(&path);
@@ -167,11 +164,15 @@ pub(crate) fn describe<G: Solvable>(plan: &Plan<G>) -> Description {
 
 /// Compressing a checkpoint takes a fifth of a save. One that the system can keep in its cache is
 /// not worth that, if the disk has ample room.
-fn packing(positions: u64, path: &Path) -> Packing {
+fn packing<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<Packing> {
     const MOST_RAW: u64 = 1 << 30;
-    const AMPLE_BYTES: f64 = 16.0;
-    let is_raw = positions <= MOST_RAW && afford_disk(path, AMPLE_BYTES * positions as f64).is_ok();
-    if is_raw { Packing::Raw } else { Packing::Compressed }
+    const AMPLE: f64 = 8.0;
+    let Some(table) = settings.save.as_ref().filter(|_| settings.spill.is_none()) else {
+        return Ok(Packing::Compressed);
+    };
+    let (raw, _) = file_sizes(plan, settings, Packing::Raw)?;
+    let is_raw = plan.positions() <= MOST_RAW && afford_disk(table, AMPLE * raw).is_ok();
+    Ok(if is_raw { Packing::Raw } else { Packing::Compressed })
 }
 
 /// The rules of a game from outside have no version, so its checkpoint serves only the program

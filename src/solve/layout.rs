@@ -20,6 +20,11 @@ pub trait TableLayout<P: Display>: Contents + Send {
         self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
     }
 
+    /// About the most bytes that it holds.
+    fn bytes(&self) -> u64 {
+        0
+    }
+
     /// The values or the flags of such a tier, as its solver made them.
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells>;
 }

@@ -51,6 +51,7 @@ use self::reach::Tracing;
 use crate::error::Result;
 use crate::model::{PositionOf, Space, Value, Values, Variant};
 use crate::runtime::Control;
+use crate::store::table::CacheLoan;
 use crate::store::{Cells, Slice};
 
 /// A game whose positions are numbered, so that whole variants can be solved and saved.
@@ -100,6 +101,12 @@ pub trait Indexed: Values<Game: Solvable> {
     /// About the most memory that they take.
     #[doc(hidden)]
     fn bytes(&self) -> u64;
+
+    /// Lets them take up to so many bytes more for a while, if that would make look-ups quicker.
+    #[doc(hidden)]
+    fn borrow_memory(&self, _bytes: u64) -> Option<CacheLoan<'_>> {
+        None
+    }
 
     /// Whether a look-up in a tier that they cover solves nothing, or once only a small tier.
     #[doc(hidden)]

@@ -284,8 +284,13 @@ impl<G: Solvable> Plan<G> {
             Purpose::Solve | Purpose::Hold => 0,
             Purpose::Save => WRITING.min(4 * self.positions),
         };
-        let footprint = (self.solver.footprint)(self, purpose)?;
-        Ok(Footprint { writing: footprint.writing + writing as f64, ..footprint })
+        let footprint =
+            (self.solver.footprint)(self, purpose)?.with_bookkeeping(self.covered.len());
+        Ok(Footprint {
+            fixed: footprint.fixed + self.space.bytes() as f64,
+            writing: footprint.writing + writing as f64,
+            ..footprint
+        })
     }
 
     /// Shares out the memory, if the work is within the budget.

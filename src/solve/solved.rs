@@ -10,6 +10,7 @@ use super::solved_again::SolvedAgain;
 use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
+use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::crew::Crew;
 use crate::runtime::threads::{self, Sharing};
 use crate::runtime::{Control, Event};
@@ -18,6 +19,8 @@ use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore
 /// A tier of so many positions repays starting threads for it, up to so many.
 const SHARED: u64 = 1 << 18;
 const MOST_HELPERS: usize = 8;
+/// After a solve of so many bytes, what it has freed goes back to the system, for the work that follows.
+const WORTH_RETURNING: f64 = (4 << 20) as f64;
 
 pub(super) struct Solved<G: Solvable> {
     pub plan: Arc<Plan<G>>,
@@ -53,6 +56,9 @@ impl<G: Solvable> Solved<G> {
             files::write(&path, &solved.plan, tiers, settings, control)?;
         }
         solved.store.complete()?;
+        if allotment.bytes >= WORTH_RETURNING {
+            return_freed_memory();
+        }
         Ok(solved)
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Plan, Solvable};
 use crate::error::Result;
-use crate::model::{Place, Value};
+use crate::model::{Place, Space, Value};
 use crate::runtime::Control;
 use crate::runtime::sync::{Condvar, Mutex, RwLock};
 use crate::store::Cells;
@@ -46,7 +46,9 @@ impl SolvedAgain {
 
     /// The bytes of all values, if they should stay beside the `held` bytes of the solver. Otherwise 0.
     pub(super) fn bytes<G: Solvable>(plan: &Plan<G>, held: u64, control: &Control) -> u64 {
-        let bytes = plan.positions() * size_of::<i16>() as u64;
+        let per_tier = Cells::OVERHEAD + size_of::<(OnceLock<Arc<Cells>>, Mutex<()>)>() as u64;
+        let bytes =
+            plan.positions() * size_of::<i16>() as u64 + plan.space().tiers() as u64 * per_tier;
         let fits = || bytes <= MOST_KEPT.min(control.budget().saturating_sub(held) / 2);
         if !plan.solver().keeps_values() && fits() { bytes } else { 0 }
     }

@@ -9,7 +9,7 @@ use super::{Indexed, Plan, Slices, Solvable, TableLayout};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value, Values, check_shares_endgames};
 use crate::runtime::Control;
-use crate::store::table::{TableFile, TableInfo};
+use crate::store::table::{CacheLoan, TableFile, TableInfo};
 use crate::store::{Cells, Slice, bad_table, damaged};
 
 /// A saved table, open for reading from any number of threads.
@@ -92,6 +92,11 @@ impl<G: Solvable> Table<G> {
         Ok(Self { plan, ..self })
     }
 
+    /// What it takes to find a position's cell.
+    pub(crate) fn bytes_beside_cache(&self) -> u64 {
+        self.layout.bytes() + self.saved.space().bytes() + self.file.directory_bytes()
+    }
+
     fn is_view(&self) -> bool {
         !Arc::ptr_eq(&self.plan, &self.saved)
     }
@@ -151,7 +156,11 @@ impl<G: Solvable> Indexed for Table<G> {
     }
 
     fn bytes(&self) -> u64 {
-        self.file.cache_bytes()
+        self.file.cache_bytes() + self.bytes_beside_cache()
+    }
+
+    fn borrow_memory(&self, bytes: u64) -> Option<CacheLoan<'_>> {
+        self.file.widen_cache(bytes)
     }
 
     fn is_in_memory(&self) -> bool {

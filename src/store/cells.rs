@@ -47,6 +47,10 @@ impl Shape {
 }
 
 impl Cells {
+    /// What an array in the store takes beside its cells: its header, its padding, and what the
+    /// allocator keeps with both.
+    pub(crate) const OVERHEAD: u64 = 176;
+
     pub(super) fn zeroed(Shape { width, len }: Shape) -> Result<Self> {
         Ok(match width {
             Width::Narrow => Self::Narrow(Buffer::zeroed(len)?),
@@ -57,6 +61,12 @@ impl Cells {
     /// Zeros, a byte each.
     pub(crate) fn narrow(len: usize) -> Result<Self> {
         Self::zeroed(Shape { width: Width::Narrow, len })
+    }
+
+    /// Zeros, in cells that hold values up to `largest`. Making them wide later would take a copy.
+    pub(crate) fn holding(len: usize, largest: usize) -> Result<Self> {
+        let width = if i8::try_from(largest).is_ok() { Width::Narrow } else { Width::Wide };
+        Self::zeroed(Shape { width, len })
     }
 
     /// A copy, two bytes each.

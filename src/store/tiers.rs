@@ -105,7 +105,7 @@ impl TierStore {
 
     /// What a slice takes of the cache's room.
     fn weight(&self, id: SliceId, shape: Shape) -> u64 {
-        if self.must_hold(id.tier) { 0 } else { shape.bytes() }
+        if self.must_hold(id.tier) { 0 } else { shape.bytes() + Cells::OVERHEAD }
     }
 
     #[inline]
@@ -171,7 +171,7 @@ impl TierStore {
         self.list(tier, shapes);
         let shapes = shapes.iter().map(|&(slice, shape)| (slice.of(tier), shape));
         let is_wanted =
-            |&(id, shape): &(SliceId, Shape)| self.cache.lock().wants(id, shape.bytes());
+            |&(id, shape): &(SliceId, Shape)| self.cache.lock().wants(id, self.weight(id, shape));
         self.load(&shapes.filter(is_wanted).collect_vec(), crew).map(drop)
     }
 

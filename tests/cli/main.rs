@@ -15,12 +15,16 @@ mod outside;
 mod play;
 mod searches;
 mod server;
+#[cfg(target_os = "linux")]
+mod shapes;
 #[cfg(unix)]
 mod stops;
 mod study;
 mod sweeps;
 mod teaching;
 mod typing;
+#[cfg(target_os = "linux")]
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::Output;

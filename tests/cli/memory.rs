@@ -1,9 +1,7 @@
 //! `--memory`, against the peak that the system measures.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::LazyLock;
+use std::path::Path;
 
 use itertools::Itertools;
 use parquet::data_type::ByteArrayType;
@@ -11,12 +9,8 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
+use crate::watch::{OVERHEAD_MIB, Used, watch};
 use crate::{BINARY, Run, example, run_in, run_script};
-
-/// What a process takes beside its work: its code, its stacks and its buffers.
-const OVERHEAD_MIB: u64 = 16;
-
-static PEAK: LazyLock<PathBuf> = LazyLock::new(|| example("peak"));
 
 /// Runs a command under a cap, and fails as soon as its resident memory passes that.
 #[track_caller]
@@ -24,30 +18,15 @@ fn run_within(program: impl AsRef<Path>, folder: &Path, arguments: &str, mebibyt
     run_and_watch(program, folder, arguments, mebibytes).0
 }
 
-/// The same, with the peak in KiB.
+/// The same, with what it has used.
 #[track_caller]
 fn run_and_watch(
     program: impl AsRef<Path>,
     folder: &Path,
     arguments: &str,
     mebibytes: u64,
-) -> (Run, u64) {
-    let limit = (mebibytes + OVERHEAD_MIB) << 10;
-    let report = folder.join("peak");
-    let output = Command::new(&*PEAK)
-        .arg(&report)
-        .arg(limit.to_string())
-        .arg(program.as_ref())
-        .args(arguments.split_whitespace())
-        .args(["--memory", &format!("{mebibytes}M")])
-        .current_dir(folder)
-        .env("RAYON_NUM_THREADS", "2")
-        .output()
-        .unwrap();
-    let peak = fs::read_to_string(report).unwrap().parse().unwrap();
-    assert!((1..=limit).contains(&peak), "{arguments}: {peak} KiB");
-    assert!(output.status.code() < Some(128), "{arguments}: a signal has ended it: {output:?}");
-    (output.into(), peak)
+) -> (Run, Used) {
+    watch(program.as_ref(), folder, arguments, mebibytes, OVERHEAD_MIB << 10)
 }
 
 /// The measure itself: a brief command has a peak, and the memory of the tests is no part of it.
@@ -90,7 +69,7 @@ fn a_large_hash_leaves_room_for_the_endgames() {
 fn a_brief_search_touches_little_of_a_large_hash() {
     let folder = tempfile::tempdir().unwrap();
     let search = "search kalah --seeds 6 --hash 4G --time 0.1 --no-table --json";
-    let (ran, peak) = run_and_watch(BINARY, folder.path(), search, 8 << 10);
+    let (ran, Used { peak, .. }) = run_and_watch(BINARY, folder.path(), search, 8 << 10);
     let nodes = ran.record()["nodes"].as_u64().unwrap();
     assert!(peak < (OVERHEAD_MIB << 10) + 8 * nodes, "{peak} KiB for {nodes} nodes");
 }
@@ -254,9 +233,9 @@ fn a_spill_solves_what_is_refused_without_it() {
 /// The peak of a solve, which must be within a quarter of its estimate.
 fn peak_near_estimate(solve: &str, mebibytes: u64) -> f64 {
     let folder = tempfile::tempdir().unwrap();
-    let (solved, kibibytes) = run_and_watch(BINARY, folder.path(), solve, mebibytes);
+    let (solved, used) = run_and_watch(BINARY, folder.path(), solve, mebibytes);
     solved.failed(0, "");
-    let peak = kibibytes as f64 * 1024.0;
+    let peak = used.peak as f64 * 1024.0;
     let forecast =
         run_within(BINARY, folder.path(), &format!("{solve} --estimate --json"), mebibytes);
     let estimate = forecast.record()["memory_bytes"].as_f64().unwrap();
@@ -291,4 +270,39 @@ fn an_estimate_learns_from_its_trial_what_cycles_take() {
     };
     assert!(matches!(estimate(200), (true, 43..100)));
     assert!(matches!(estimate(100), (false, 130..)));
+}
+
+#[test]
+fn a_cap_that_a_job_fits_does_not_make_it_read_its_table_again() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "solve stones --save t.spt", "").failed(0, "");
+    let table = fs::metadata(folder.path().join("t.spt")).unwrap().len() >> 10;
+    for job in
+        ["export --table t.spt --sample 20000 -o t.csv", "simulate --table t.spt --games 2000"]
+    {
+        let (ran, Used { read, .. }) = run_and_watch(BINARY, folder.path(), job, 64);
+        assert!(ran.code == 0 && read < 2 * table, "{job}: {read} KiB of {table}: {}", ran.err);
+    }
+}
+
+#[test]
+fn memory_that_the_system_refuses_is_an_error() {
+    for (kibibytes, work, code, cause) in [
+        (180_000, "solve stones --piles 2,100 --stones 130", 2, "(ulimit -d)"),
+        (60_000, "report purses --purses 2 --coins 1000", 2, "(ulimit -d)"),
+        // These are allowed more than the system will give.
+        (30_000, "solve stones --piles 2,3 --stones 500 --memory 1G", 1, "the system refused"),
+        (
+            30_000,
+            "sweep purses --purses 1..16 --coins 2..1000 --tie red,green --undo banned,single --memory 1G",
+            1,
+            "the system refused",
+        ),
+    ] {
+        run_script(
+            ".",
+            &format!("ulimit -c 0; ulimit -d {kibibytes}; stonepurse {work} --threads 2"),
+        )
+        .failed(code, cause);
+    }
 }

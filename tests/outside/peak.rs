@@ -1,5 +1,6 @@
-//! `peak REPORT LIMIT PROGRAM ARGUMENTS...` runs a program, and writes its peak of resident memory
-//! to a file. It kills a program that passes the limit. Both figures are in KiB.
+//! `peak REPORT LIMIT PROGRAM ARGUMENTS...` runs a program, and writes to a file its peak of resident
+//! memory, what it has read and what it has written. It kills a program whose memory passes the
+//! limit. All figures are in KiB.
 //!
 //! The kernel keeps that peak until the program is waited for, however briefly it ran. But it
 //! counts in what the parent held when it started the program, so the parent must be this small.
@@ -35,8 +36,21 @@ mod linux {
             thread::sleep(Duration::from_millis(5));
         }
         let status = child.wait().unwrap();
-        fs::write(report, peak_of_ended_children().to_string()).unwrap();
+        // The counts of a child are added to its parent's, whose own reading is left out here.
+        let read = counted("self", "rchar:") - counted("thread-self", "rchar:");
+        let figures = format!(
+            "{} {} {}",
+            peak_of_ended_children(),
+            read.max(0) >> 10,
+            counted("self", "wchar:") >> 10
+        );
+        fs::write(report, figures).unwrap();
         process::exit(status.code().unwrap_or_else(|| 128 + status.signal().unwrap()));
+    }
+
+    fn counted(whose: &str, key: &str) -> i64 {
+        let counts = fs::read_to_string(format!("/proc/{whose}/io")).unwrap();
+        counts.lines().find_map(|line| line.strip_prefix(key)).unwrap().trim().parse().unwrap()
     }
 
     fn resident_now(child: &Child) -> Option<u64> {

@@ -93,10 +93,13 @@ pub(crate) fn export_rows<G: Solvable>(
         let spare = spare.beside(size_of_val(&positions[..]) as u64);
         let mut rows = ProbedRows::new(values, &export.columns, moves, &mut output, &spare);
         positions.into_iter().try_for_each(|position| rows.push(position))?;
-        rows.flush()?;
+        rows.finish()?;
         return output.finish();
     }
+    // Tracing takes what memory there is, and sifting by outcome reads every value.
+    let loan = (!filter.traces()).then(|| values.borrow_memory(spare.budget()));
     let selection = Selection::new(values, filter, &export.extents, control)?;
+    drop(loan);
     let (mut output, spare) = export.open(target, &heading, selection.rows, &spare)?;
     if let (Method::Pass, Some(actions)) = (export.method, &actions) {
         passed::write(values, filter, &selection, actions, &mut output, &spare)?;
@@ -111,6 +114,6 @@ pub(crate) fn export_rows<G: Solvable>(
             }
         }
     }
-    rows.flush()?;
+    rows.finish()?;
     output.finish()
 }

@@ -69,7 +69,11 @@ impl<'a, 'o, G: Solvable> ProbedRows<'a, 'o, G> {
         if is_full { self.flush() } else { Ok(()) }
     }
 
-    pub(super) fn flush(&mut self) -> Result<()> {
+    pub(super) fn finish(mut self) -> Result<()> {
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Result<()> {
         let Self { values, actions, columns, .. } = *self;
         let game = values.game();
         let has = |field| columns.iter().any(|column| column.field == field);

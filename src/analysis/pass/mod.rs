@@ -22,9 +22,13 @@ use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
 use crate::solve::graph::{Actions, Edge, Footprint, Graph, GraphKind, Graphs, PlainGraph, Source};
 use crate::solve::{Indexed, Plan, Solvable};
+use crate::store::table::CacheLoan;
 
 /// About what a part takes beside its open positions, for each of its ranks.
 const PARTS_PER_RANK: f64 = 0.05;
+
+/// What a tier takes in the lists of a pass, and of the work that has asked for it.
+const PER_TIER: f64 = 128.0;
 
 /// About the memory that a pass needs. It takes what is left for lists that save time.
 #[derive(Clone, Copy)]
@@ -40,7 +44,8 @@ impl Needs {
     /// For values that are no view of another variant's, which need no more.
     pub(crate) fn of<G: Solvable>(plan: &Plan<G>, tiers: &[usize], goal: Goal) -> Result<Self> {
         let footprint = |kind: GraphKind<G>| (kind.footprint)(plan, &after_setup(plan, tiers));
-        let graphs = plan.solver().graphs.map(footprint).unwrap_or_default();
+        let mut graphs = plan.solver().graphs.map(footprint).unwrap_or_default();
+        graphs.shared += tiers.len() as f64 * PER_TIER;
         let mut needs = Self { goal, graphs, tier: 0.0, positions: 0 };
         for &tier in tiers {
             let Size { all, without_flag } = size(plan, tier);
@@ -102,6 +107,7 @@ pub(crate) struct Pass<'a, G: Solvable> {
     /// How many tiers may be at hand.
     width: usize,
     room: Room,
+    _loan: Option<CacheLoan<'a>>,
     control: Control,
 }
 
@@ -120,7 +126,10 @@ impl<'a, G: Solvable> Pass<'a, G> {
         let needs = Needs::of(plan, tiers, goal)?;
         needs.afford(control)?;
         return_freed_memory();
-        let mut control = control.beside(needs.bytes() as u64);
+        let control = control.beside(needs.bytes() as u64);
+        // A table's blocks save about as much time as the lists do.
+        let _loan = values.borrow_memory(control.budget() / 2);
+        let mut control = control.beside(_loan.as_ref().map_or(0, CacheLoan::bytes));
         let mut graphs = None;
         if let Some((kind, slices)) = plan.solver().graphs.zip(values.slices()) {
             let source = Source { plan, slices, actions };
@@ -134,7 +143,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
         let control = control.beside((further as f64 * needs.tier) as u64);
         // The allocator needs some slack among the lists.
         let room = Room(AtomicU64::new(control.budget() / 2));
-        Ok(Self { values, actions, goal, graphs, width: 1 + further, room, control })
+        Ok(Self { values, actions, goal, graphs, width: 1 + further, room, _loan, control })
     }
 
     /// Goes over one of its tiers.
@@ -160,24 +169,27 @@ impl<'a, G: Solvable> Pass<'a, G> {
         threads::try_map_at_most(self.width, tiers, |&tier| work(self.analyse(tier)?))
     }
 
-    /// [`map`](Self::map), with reports of progress.
-    pub(crate) fn run<T: Send>(
+    /// Goes over some of its tiers in any order, with reports of progress.
+    pub(crate) fn run(
         &self,
         task: &'static str,
         tiers: &[usize],
-        work: &(dyn Fn(Analysed) -> Result<T> + Sync),
-    ) -> Result<Vec<T>> {
+        work: &(dyn Fn(Analysed) -> Result<()> + Sync),
+    ) -> Result<()> {
+        /// Each tier has a place for its result while they are under way.
+        const AT_A_TIME: usize = 1 << 12;
         let space = self.values.plan().space();
         let total = tiers.iter().map(|&tier| space.size(tier)).sum();
         let done = Mutex::new(0);
         self.control.progress(task, 0, total)?;
-        self.map(tiers, &|analysed| {
+        let reporting = |analysed: Analysed| {
             let size = space.size(analysed.tier);
-            let result = work(analysed)?;
+            work(analysed)?;
             let mut done = done.lock();
             *done += size;
-            self.control.progress(task, *done, total).map(|()| result)
-        })
+            self.control.progress(task, *done, total)
+        };
+        tiers.chunks(AT_A_TIME).try_for_each(|tiers| self.map(tiers, &reporting).map(drop))
     }
 
     /// The error for a failure, with the position that it is about.

@@ -38,9 +38,11 @@ impl<G: Solvable> Erased<G> {
 
     /// Its cache leaves room for a transposition table of `hash` bytes, and for that one's growth.
     fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
-        let budget = control.budget();
+        let table = Table::open(path)?;
+        control.afford(table.positions(), table.bytes_beside_cache() as f64)?;
+        let budget = control.budget().saturating_sub(table.bytes_beside_cache());
         let cache = (budget / 4).min(budget.saturating_sub(hash) / 2).min(MOST_CACHE);
-        Table::open(path)?.with_cache(cache).for_game(&self.game)
+        table.with_cache(cache).for_game(&self.game)
     }
 }
 

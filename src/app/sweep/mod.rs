@@ -15,7 +15,7 @@ pub use row::{Row, Status};
 use self::ranges::Entry;
 use super::any_game::GameKind;
 use crate::analysis::chart::{Bars, Chart, Grid, GridCell};
-use crate::analysis::record::Heading;
+use crate::analysis::record::{Heading, json_line};
 use crate::analysis::simulation::SimulationSettings;
 use crate::error::{Error, Result};
 use crate::model::RuleOption;
@@ -58,18 +58,34 @@ impl Sweep {
     /// # Errors
     /// [`Error::Rules`] if any variant is impossible, and [`Error::Request`] if there are too many.
     pub fn new(kind: &dyn GameKind, options: &[(&str, &str)]) -> Result<Self> {
-        Self::joining(kind, &[options])
+        Self::within(kind, options, &Control::new())
+    }
+
+    /// [`new`](Self::new), for variants whose rows must fit in the memory of `control`.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn within(
+        kind: &dyn GameKind,
+        options: &[(&str, &str)],
+        control: &Control,
+    ) -> Result<Self> {
+        Self::joining(kind, &[options], control)
     }
 
     /// The variants of several sweeps, each once.
-    pub(crate) fn joining(kind: &dyn GameKind, sweeps: &[&[(&str, &str)]]) -> Result<Self> {
+    pub(crate) fn joining(
+        kind: &dyn GameKind,
+        sweeps: &[&[(&str, &str)]],
+        control: &Control,
+    ) -> Result<Self> {
         let mut entries = Vec::new();
         for options in sweeps {
-            entries.extend(ranges::variants(kind, options)?);
+            entries.extend(ranges::variants(kind, options, control)?);
         }
         let options = kind.options();
         let entries =
-            entries.into_iter().unique_by(|entry| entry.heading.rules.texts(options)).collect();
+            entries.into_iter().unique_by(|entry| json_line(&entry.heading.rules)).collect();
         Ok(Self { name: kind.name(), options, entries, simulation: None, cluster: None })
     }
 
@@ -91,9 +107,14 @@ impl Sweep {
     /// Solves the variants that the leader hands to this rank.
     #[cfg(feature = "cli")]
     pub(crate) fn assist(&self, cluster: &Cluster, control: &Control) -> Result<()> {
-        let control = &control.beside(0);
+        let control = &self.spare(control);
         handout::agree(self, cluster, control)?;
         handout::assist(self, cluster, control)
+    }
+
+    /// The memory that its variants and their rows leave for solving.
+    fn spare(&self, control: &Control) -> Control {
+        control.beside(ranges::bytes_of(self.entries.len()))
     }
 
     /// The variants, with the game's last option changing fastest.

@@ -8,9 +8,18 @@ use crate::analysis::record::Heading;
 use crate::app::any_game::{AnyGame, GameKind};
 use crate::error::{Error, Result};
 use crate::model::{OptionKind, RuleOption};
-use crate::text::quoted;
+use crate::runtime::Control;
+use crate::text::{bytes, count, quoted};
 
 const MOST_VARIANTS: usize = 100_000;
+
+/// About the bytes of so many variants: their rules, their games, and their rows as records, as text
+/// and in a chart. The program's own share of the memory has room for the first few.
+pub(super) fn bytes_of(variants: usize) -> u64 {
+    const EACH: u64 = 7 << 10;
+    const FREE: usize = 200;
+    variants.saturating_sub(FREE) as u64 * EACH
+}
 
 /// One variant of a sweep.
 pub(super) struct Entry {
@@ -42,11 +51,10 @@ fn item(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     if values.is_empty() { Err(wrong()) } else { Ok(values) }
 }
 
-fn product<T: Clone>(factors: Vec<Vec<T>>) -> Result<Vec<Vec<T>>> {
-    if factors.iter().map(|factor| factor.len() as f64).product::<f64>() > MOST_VARIANTS as f64 {
-        return Err(too_many());
-    }
-    Ok(factors.into_iter().multi_cartesian_product().collect())
+/// How many combinations these factors have, unless they are too many.
+fn combinations<T>(factors: &[Vec<T>]) -> Result<usize> {
+    let all = factors.iter().try_fold(1usize, |all, factor| all.checked_mul(factor.len()));
+    all.filter(|&all| all <= MOST_VARIANTS).ok_or_else(too_many)
 }
 
 /// The values of one flag. In a list of piles, each can be a range, and orders of the same piles
@@ -56,13 +64,19 @@ fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     if option.kind != OptionKind::List {
         return Ok(items.concat());
     }
-    let lists =
-        product(items)?.into_iter().unique_by(|list| list.iter().cloned().sorted().collect_vec());
+    combinations(&items)?;
+    let lists = items.into_iter().multi_cartesian_product();
+    let lists = lists.unique_by(|list| list.iter().sorted().join(","));
     Ok(lists.map(|list| list.join(",")).collect())
 }
 
 /// Every combination, with the game's last option changing fastest.
-pub(super) fn variants(kind: &dyn GameKind, flags: &[(&str, &str)]) -> Result<Vec<Entry>> {
+/// It is refused first if their rows would not fit in memory.
+pub(super) fn variants(
+    kind: &dyn GameKind,
+    flags: &[(&str, &str)],
+    control: &Control,
+) -> Result<Vec<Entry>> {
     let mut factors = Vec::new();
     for option in kind.options() {
         let mut factor = Vec::new();
@@ -93,5 +107,16 @@ pub(super) fn variants(kind: &dyn GameKind, flags: &[(&str, &str)]) -> Result<Ve
             Error::Rules(format!("{flags}: {error}"))
         })
     };
-    product(factors)?.into_iter().map(game).collect()
+    let variants = combinations(&factors)?;
+    if bytes_of(variants) > control.budget() {
+        return Err(Error::Request(format!(
+            "too large: the rows of {} variants need about {} of memory, and {} is {}; allow more, \
+             or sweep them in parts",
+            count(variants as u64),
+            bytes(bytes_of(variants) as f64),
+            bytes(control.budget() as f64),
+            control.limit(),
+        )));
+    }
+    factors.into_iter().multi_cartesian_product().map(game).collect()
 }

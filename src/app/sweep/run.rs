@@ -34,6 +34,17 @@ fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Re
     Ok(members)
 }
 
+/// What the rows take for their best moves beyond a usual few, if all openings are equally good.
+fn opening_bytes(entries: &[Entry], members: &[Member]) -> Result<u64> {
+    const USUAL: usize = 24;
+    const EACH: usize = 100;
+    let of_member = |member: &Member| {
+        let game = entries[member.at].game.as_deref().expect("a member is within the limits");
+        Ok((game.moves(&game.start())?.len().saturating_sub(USUAL) * EACH) as u64)
+    };
+    members.iter().map(of_member).sum()
+}
+
 /// The progress of the whole sweep.
 struct Tally {
     done: AtomicU64,
@@ -64,13 +75,18 @@ pub(super) fn run(
     control: &Control,
 ) -> Result<Vec<Row>> {
     // Every variant is held against the same figure for what is free.
-    let control = &control.beside(0);
+    let control = &sweep.spare(control);
     let budgets = match &sweep.cluster {
         Some(cluster) => handout::agree(sweep, cluster, control)?,
         None => Budgets::here(control),
     };
     let members = members(&sweep.entries, &mut rows, &control.share(budgets.large))?;
     let variants = members.len();
+    let control = &control.beside(opening_bytes(&sweep.entries, &members)?);
+    if let Some(largest) = members.iter().map(|member| member.estimate).max_by_key(|it| it.bytes) {
+        control.afford(largest.positions, largest.bytes as f64)?;
+    }
+    let budgets = budgets.min(Budgets::here(control));
     let families = Family::all(sweep, members, budgets);
     let total = Family::positions(&families);
     let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();

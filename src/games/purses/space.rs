@@ -242,6 +242,10 @@ impl Space for PurseSpace {
         Some(self.number(tier)).filter(|&tier| can_exist && tier < self.tiers)
     }
 
+    fn bytes(&self) -> u64 {
+        (Halves::bytes(self.halves.limit) + Bans::bytes(self.halves.limit)) as u64
+    }
+
     fn name(&self, tier: usize) -> String {
         self.coins(tier).to_string()
     }

@@ -10,9 +10,11 @@
 //! count, and the halves of a smaller sum are a prefix of those of a larger one.
 
 use std::ops::Range;
+use std::sync::{Arc, Weak};
 
 use crate::error::Result;
 use crate::model::check_size;
+use crate::runtime::sync::Mutex;
 
 pub(crate) const MAX_WIDTH: usize = 8;
 
@@ -34,8 +36,14 @@ pub(crate) struct Halves {
     /// `below[sum][width]`: the tuples of `width` counts that add up to less than `sum`.
     below: Vec<[usize; MAX_WIDTH + 1]>,
     /// `starts[total][right sum]`: where that matrix begins, and last the tier's size.
-    starts: Vec<Vec<usize>>,
+    starts: Arc<Starts>,
 }
+
+type Starts = [Box<[usize]>];
+
+/// The `starts` that are in use, by the counts of a row and the limit. One command makes several
+/// plans of a variant, and with 1,000 coins each would take 4 MB for these.
+static SHARED: Mutex<Vec<([usize; 2], Weak<Starts>)>> = Mutex::new(Vec::new());
 
 impl Halves {
     /// Ranks the rows of `len` counts with a total of up to `limit`. An odd count goes left.
@@ -49,16 +57,33 @@ impl Halves {
                 below[sum][width] = below[sum - 1][width] + below[sum][width - 1];
             }
         }
-        let mut halves = Self { left, right: len / 2, limit, below, starts: Vec::new() };
-        for total in 0..=limit {
-            let mut starts = vec![0];
-            for right in 0..=total {
-                let rows = halves.count(halves.left, total - right);
-                starts.push(starts[right] + rows * halves.count(halves.right, right));
+        let mut halves = Self { left, right: len / 2, limit, below, starts: Arc::new([]) };
+        // Nobody waits for the lock, which a `fork` may have left held.
+        let is_alike = |(shape, _): &&(_, _)| *shape == [len, limit];
+        let known = SHARED.try_lock().and_then(|all| all.iter().rfind(is_alike)?.1.upgrade());
+        halves.starts = known.unwrap_or_else(|| {
+            let starts = (0..=limit).map(|total| halves.starts_of(total)).collect();
+            if let Some(mut all) = SHARED.try_lock() {
+                all.retain(|(_, starts)| starts.strong_count() > 0);
+                all.push(([len, limit], Arc::downgrade(&starts)));
             }
-            halves.starts.push(starts);
-        }
+            starts
+        });
         Ok(halves)
+    }
+
+    fn starts_of(&self, total: usize) -> Box<[usize]> {
+        let mut starts = vec![0; total + 2];
+        for right in 0..=total {
+            let rows = self.count(self.left, total - right);
+            starts[right + 1] = starts[right] + rows * self.count(self.right, right);
+        }
+        starts.into()
+    }
+
+    /// About the bytes of the ranking up to a limit.
+    pub(crate) fn bytes(limit: usize) -> f64 {
+        ((limit + 2) * (limit / 2 + MAX_WIDTH + 6) * size_of::<usize>()) as f64
     }
 
     /// The tuples of `width` counts that add up to less than `sum`.

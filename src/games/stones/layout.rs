@@ -30,6 +30,12 @@ impl StoneLayout {
         Self { rankings: (0..=space.cap).map(|_| OnceLock::new()).collect(), space }
     }
 
+    /// Those of the rankings of all sections.
+    pub(super) fn bytes_for(space: &StoneSpace) -> u64 {
+        let of_section = |red| Ranking::bytes(space.norms(), Counts { red, green: space.cap });
+        (0..=space.cap).map(of_section).sum()
+    }
+
     /// The living stones of the halves that make up a section.
     fn halves(&self, section: usize) -> impl Iterator<Item = Counts> {
         (0..=self.space.cap).map(move |green| Counts { red: section, green })
@@ -140,6 +146,10 @@ impl TableLayout<Position> for StoneLayout {
         let reserve = position.reserve(!position.turn);
         let offset = self.ranking(living.red).rank(&piles) + u64::from(reserve);
         Some(TableCell { section: living.red, offset, unit: Value::from_halves(1) })
+    }
+
+    fn bytes(&self) -> u64 {
+        Self::bytes_for(&self.space)
     }
 
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {

@@ -181,11 +181,16 @@ fn last_below(mut len: usize, holds: impl Fn(usize) -> bool) -> usize {
     last
 }
 
+/// The most of `stones` that the piles can hold.
+fn caps(norms: &[u32], stones: Counts) -> Counts {
+    let room: usize = norms.iter().map(|&norm| norm as usize - 1).sum();
+    stones.map(|stones| stones.min(room))
+}
+
 impl Ranking {
     /// Ranks the contents that can be made of `stones`.
     pub(super) fn new(norms: &[u32], stones: Counts, weight: impl Fn(Counts) -> u64) -> Self {
-        let room: usize = norms.iter().map(|&norm| norm as usize - 1).sum();
-        let caps = stones.map(|stones| stones.min(room));
+        let caps = caps(norms, stones);
         let mut levels: Vec<Level> = Vec::new();
         for &norm in norms.iter().rev() {
             let places = |held: Counts| match levels.last() {
@@ -199,6 +204,13 @@ impl Ranking {
         }
         levels.reverse();
         Self { caps, levels }
+    }
+
+    /// Those of a ranking with these arguments.
+    pub(super) fn bytes(norms: &[u32], stones: Counts) -> u64 {
+        let caps = caps(norms, stones);
+        let sums = |&norm: &u32| (caps.red + 2) * (caps.green + norm as usize + 1);
+        (norms.iter().map(sums).sum::<usize>() * size_of::<Sums>()) as u64
     }
 
     /// The places that one pile's `state` skips, after earlier piles that hold `held`.

@@ -64,6 +64,12 @@ pub struct Handicap {
     pub value: Value,
 }
 
+/// What the handicaps take, as a list and twice as JSON.
+fn handicap_bytes(game: &Stones) -> u64 {
+    const EACH: u64 = 100;
+    if game.rules.endless == Endless::Score { u64::from(game.stones).pow(2) * EACH } else { 0 }
+}
+
 /// By Red's reserve, and then by Green's.
 fn handicaps(values: &dyn Indexed<Game = Stones>) -> Result<Vec<Handicap>> {
     let game = values.game();
@@ -97,14 +103,15 @@ pub struct ByReserve {
 impl Report<Stones> for StoneReport {
     fn new(game: &Stones, control: &Control) -> Result<Self> {
         let plan = Plan::new(game, None)?;
-        Counts::afford(&plan, &control.beside(Solution::bytes_of(&plan, control)?))?;
+        let held = Solution::bytes_of(&plan, control)? + handicap_bytes(game);
+        Counts::afford(&plan, &control.beside(held))?;
         of_solution(game, control)
     }
 
     fn of(values: &dyn Indexed<Game = Stones>, control: &Control) -> Result<Self> {
         let game = values.game();
         let plan = whole_plan(values)?;
-        let counts = Counts::with_reachable(values, control)?;
+        let counts = Counts::with_reachable(values, &control.beside(handicap_bytes(game)))?;
         let longest = counts
             .longest
             .map(|(plies, place)| Longest { plies, position: plan.position_at(place).to_string() });

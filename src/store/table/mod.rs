@@ -6,5 +6,6 @@ mod writer;
 
 pub use header::TableInfo;
 pub(crate) use header::{CHECKPOINT_MAGIC, Description};
+pub(crate) use reader::CacheLoan;
 pub(crate) use reader::TableFile;
 pub(crate) use writer::{Contents, PIECE_BLOCKS, Piece, PieceWriter, write_table};

@@ -1,8 +1,10 @@
 //! Reading a table's cells, through a bounded cache of blocks.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -13,11 +15,23 @@ use rustc_hash::FxBuildHasher;
 use super::header::{Entry, TableInfo};
 use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::runtime::allocator::return_freed_memory;
+use crate::runtime::sync::Mutex;
 use crate::runtime::threads;
 use crate::store::block::{self, CELLS};
 use crate::store::{Cells, damaged, read_at};
 
 const DEFAULT_CACHE: u64 = 256 << 20;
+
+/// A table's `id`, and the number of a block in it.
+type BlockName = (u64, u64);
+
+static TABLES_OPENED: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    /// The block that this thread has last taken from the cache of any table.
+    static LAST_BLOCK: RefCell<Option<(BlockName, Arc<Cells>)>> = const { RefCell::new(None) };
+}
 
 struct Section {
     len: u64,
@@ -28,6 +42,8 @@ struct Section {
 pub struct TableFile {
     pub(crate) path: PathBuf,
     pub(crate) info: TableInfo,
+    /// No other table of this process has it.
+    id: u64,
     file: File,
     sections: Vec<Section>,
     directory: Vec<Entry>,
@@ -38,8 +54,42 @@ struct BlockCache {
     /// The first blocks by their numbers, or all if they fit. A look-up in those takes no lock.
     kept: Vec<OnceLock<Arc<Cells>>>,
     recent: Option<Cache<u64, Arc<Cells>, BlockBytes, FxBuildHasher>>,
-    /// The most that both will hold.
+    /// The most that both will hold, without loans.
     bytes: u64,
+    /// What `recent` may hold now.
+    recent_bytes: Mutex<u64>,
+}
+
+/// Memory that some work has no use for, and that a table's cache has until this is dropped.
+pub struct CacheLoan<'a> {
+    cache: &'a BlockCache,
+    bytes: u64,
+}
+
+impl CacheLoan<'_> {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Gives back what is too much, now that only these bytes are spare.
+    pub(crate) fn keep_within(&mut self, spare: u64) {
+        let returned = self.bytes.saturating_sub(lent_of(spare));
+        if returned > 0 {
+            self.bytes -= returned;
+            self.cache.resize(|recent| recent - returned);
+        }
+    }
+}
+
+/// What a cache takes of some spare bytes. The allocator needs slack among the blocks.
+fn lent_of(spare: u64) -> u64 {
+    spare / 10 * 9
+}
+
+impl Drop for CacheLoan<'_> {
+    fn drop(&mut self) {
+        self.keep_within(0);
+    }
 }
 
 #[derive(Clone, Default)]
@@ -67,6 +117,18 @@ impl BlockCache {
             kept: (0..blocks).map(|_: u64| OnceLock::new()).collect(),
             recent: (recent_bytes > 0).then(recent),
             bytes: kept_bytes + recent_bytes,
+            recent_bytes: Mutex::new(recent_bytes),
+        }
+    }
+
+    fn resize(&self, change: impl FnOnce(u64) -> u64) {
+        let mut bytes = self.recent_bytes.lock();
+        *bytes = change(*bytes);
+        let Some(recent) = &self.recent else { return };
+        let drops_blocks = recent.weight() > *bytes;
+        recent.set_capacity(*bytes);
+        if drops_blocks {
+            return_freed_memory();
         }
     }
 }
@@ -87,7 +149,8 @@ impl TableFile {
         }
         let directory = info.directory(path, &file, blocks)?;
         let cache = BlockCache::new(&sections, DEFAULT_CACHE);
-        Ok(Self { path: path.into(), info, file, sections, directory, cache })
+        let id = TABLES_OPENED.fetch_add(1, Relaxed);
+        Ok(Self { path: path.into(), info, id, file, sections, directory, cache })
     }
 
     pub(crate) fn with_cache(self, bytes: u64) -> Self {
@@ -124,6 +187,18 @@ impl TableFile {
     /// The most that the cache will hold.
     pub(crate) fn cache_bytes(&self) -> u64 {
         self.cache.bytes
+    }
+
+    /// Lets the cache use some spare bytes, unless it keeps all blocks anyway.
+    pub(crate) fn widen_cache(&self, spare: u64) -> Option<CacheLoan<'_>> {
+        self.cache.recent.as_ref()?;
+        let bytes = lent_of(spare).min(most_bytes(&self.sections).saturating_sub(self.cache.bytes));
+        self.cache.resize(|recent| recent + bytes);
+        Some(CacheLoan { cache: &self.cache, bytes })
+    }
+
+    pub(crate) fn directory_bytes(&self) -> u64 {
+        (size_of_val(&self.directory[..]) + size_of_val(&self.cache.kept[..])) as u64
     }
 
     /// Reads every block, and checks its checksum.
@@ -189,8 +264,21 @@ impl TableFile {
         let at = offset as usize % CELLS;
         match self.kept(section, offset) {
             Some(cells) => Ok(cells.get(at)),
-            None => Ok(self.block(section, offset / CELLS as u64)?.get(at)),
+            None => self.cell_by_cache(section, offset),
         }
+    }
+
+    /// Look-ups that follow each other mostly share a block, and then take no lock.
+    fn cell_by_cache(&self, section: usize, offset: u64) -> Result<i16> {
+        let block = offset / CELLS as u64;
+        let name = (self.id, self.sections[section].first_block + block);
+        LAST_BLOCK.with_borrow_mut(|last| {
+            let (_, cells) = match last {
+                Some(last) if last.0 == name => last,
+                _ => last.insert((name, self.block(section, block)?)),
+            };
+            Ok(cells.get(offset as usize % CELLS))
+        })
     }
 
     /// Asks the processor for a cell that is kept.

@@ -36,7 +36,10 @@ pub(super) const KIND: SolverKind<Kalah> = SolverKind {
 };
 
 /// About the share of its cells' bytes that a tier takes on disk.
-const SPILLED_SHARE: f64 = 0.35;
+const SPILLED_SHARE: f64 = 0.45;
+
+/// What a side takes beside its steps: in its batch, in the shifts, and unranked.
+const PER_SIDE: f64 = 40.0;
 
 fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let seeds = plan.space().halves.limit;
@@ -51,8 +54,9 @@ fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
         pairs.map(|mover| matrix(mover) * if 2 * mover == seeds { 2.0 } else { 1.0 }).sum();
     let copies = if purpose == Purpose::Hold { 0.0 } else { copies };
     let moves = (0..seeds).map(|sum| sides(sum) * halves.left.min(sum) as f64).sum::<f64>();
+    let all_sides = halves.below(halves.left, seeds) as f64;
     Ok(Footprint {
-        fixed: moves * size_of::<Step>() as f64,
+        fixed: moves * size_of::<Step>() as f64 + all_sides * PER_SIDE,
         borrowed: plan.space().size(seeds.saturating_sub(1)) as f64 * cell_size(seeds),
         workspace: copies,
         idle: copies,

@@ -42,7 +42,7 @@ fn build<'a>(
     let can_pass = space.game.rules.passing == Passing::Free;
     let action = || source.actions.map_or(Ok(0), |actions| actions.number(&Move::Pass));
     let pass = can_pass.then(action).transpose()?;
-    let mut values = Cells::narrow(ranking.tier(top).end)?;
+    let mut values = Cells::holding(ranking.tier(top).end, top)?;
     for tier in 0..=top {
         let places = ranking.tier(tier);
         let tier_values = source.slices.slice(tier, Slice::Values, control)?;

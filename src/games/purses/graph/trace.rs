@@ -41,7 +41,9 @@ fn flagged_words(plan: &Plan<Purses>, tier: usize) -> usize {
 
 fn bytes(plan: &Plan<Purses>) -> f64 {
     let flagged = plan.tiers().map(|tier| flagged_words(plan, tier)).max().unwrap_or(0);
-    Lifts::memory(plan.space(), plan.space().halves.limit) + (flagged * size_of::<u64>()) as f64
+    let space = plan.space();
+    Lifts::memory(space, space.halves.limit)
+        + (space.bytes() as usize + flagged * size_of::<u64>()) as f64
 }
 
 fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {

@@ -54,7 +54,7 @@ const COSTLY_SHARE: f64 = 0.125;
 /// The bytes of workspace that a layout takes beside its edges.
 const LAYOUT_BYTES: f64 = 6.0;
 /// About the share of their bytes that the tiers take on disk.
-const SPILLED_SHARE: f64 = 0.5;
+const SPILLED_SHARE: f64 = 0.3;
 
 /// The edges for each layout of a tier, before it is tightened. It is fitted to runs: the fewer coins a purse has, the fewer
 /// moves bank one and the more stay open.
@@ -68,21 +68,26 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     let coins = plan.space().halves.limit;
     let top = plan.space().listed(coins) as f64;
     let fixed = Routes::bytes(&plan.space().halves);
+    let layouts: f64 = plan.tiers().map(|tier| plan.space().listed(tier) as f64).sum();
+    let kept =
+        layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64;
     if purpose == Purpose::Hold {
-        let layouts: f64 = plan.tiers().map(|tier| plan.space().listed(tier) as f64).sum();
-        let stored =
-            layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64;
-        return Ok(Footprint { stored, fixed, ..Footprint::default() });
+        return Ok(Footprint { stored: kept, fixed, ..Footprint::default() });
     }
     let [stored, largest] = [positions, top].map(|layouts| 2.0 * layouts * cell_size(coins));
     // Fitted to runs too. The fewer the edges, the smaller the share that tightening leaves.
     let edges = edges(plan.game(), coins);
-    let workspace = top * (LAYOUT_BYTES + edges.powi(2).min(90.0 + 2.0 * edges));
+    let workspace = top * (LAYOUT_BYTES + edges.powi(2).min(90.0 + 2.0 * edges))
+        + tiles::bytes(&plan.space().halves);
     if top > f64::from(u32::MAX) {
         return Err(Error::past_numbering(positions, stored + workspace));
     }
     let readers = coins as f64 / (plan.game().len() + 1) as f64;
+    let written = kept + positions * cell_size(coins);
     Ok(Footprint {
+        written,
+        spilled: SPILLED_SHARE * written,
+        saved: SPILLED_SHARE * kept,
         fixed,
         workspace,
         idle: workspace,

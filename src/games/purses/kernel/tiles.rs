@@ -157,6 +157,14 @@ impl Task {
     }
 }
 
+/// About the bytes of the largest tier's tasks, while their lists grow. With few purses, a tile has
+/// only a cell or two.
+pub(super) fn bytes(halves: &Halves) -> f64 {
+    let sums = if halves.right == 0 { 1 } else { halves.limit + 1 };
+    let blocks = if halves.left > halves.right { sums * (sums + 1) / 2 } else { sums };
+    (2 * blocks * size_of::<Tile>()) as f64
+}
+
 /// The tiles of a tier, in order.
 pub(super) fn tasks(halves: &Halves, total: usize) -> Vec<Task> {
     let has_middle = halves.left > halves.right;

@@ -33,10 +33,10 @@ impl Graph {
         self.exits.len() - 1
     }
 
-    /// The cells of a band up to its rows.
+    /// The cells of a band up to its rows. The spare ones let its last tile be read in whole vectors.
     #[inline]
     pub(super) fn exits_len(&self, band: usize) -> usize {
-        self.exits[band].len() * self.shape.len + self.readings.kind_span
+        (self.exits[band].len().max(1) - 1) * self.shape.len + self.readings.kind_span
     }
 
     /// It has cells to spare, so that a vector can be read at any node.

@@ -52,7 +52,7 @@ use crate::solve::{BoxedSolver, Division, Job, Plan, SolverKind, TierSolver, Wan
 use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
 pub(super) const KIND: SolverKind<Stones> = SolverKind {
-    form: "stones 3",
+    form: "stones 4",
     is_dense: false,
     division: Division::Tiers,
     kept: &Slice::DIGESTS,

@@ -25,7 +25,7 @@ use crate::games::stones::piles::{self, Piles};
 use crate::model::BySide;
 
 /// A part has at least these nodes, where its level does, or more if the parts would be too many.
-const PART_NODES: usize = 64;
+pub(super) const PART_NODES: usize = 64;
 const MOST_PARTS: usize = 4096;
 /// A group that would fill so many parts is *large*, and has a part to itself.
 const LARGE: usize = 4;

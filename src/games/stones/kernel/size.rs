@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use super::bands::Bands;
 use super::completions::Readings;
-use super::order::steps_left;
+use super::order::{PART_NODES, steps_left};
 use super::reading::Reading;
 use super::scratch;
 use super::sources::{Sources, TileId};
@@ -13,19 +13,22 @@ use super::tile::Shape;
 use crate::error::{Error, Result};
 use crate::games::stones::Stones;
 use crate::games::stones::census::Census;
+use crate::games::stones::layout::StoneLayout;
 use crate::games::stones::piles::{self, Counts};
 use crate::games::stones::space::StoneSpace;
 use crate::model::Space;
-use crate::solve::vectors::cell_size;
+use crate::solve::vectors::{HALF, cell_size};
 use crate::solve::{Footprint, Plan, Purpose};
 
-/// The bytes that a tier costs beside its cells, and that a node does beside its lists.
-const PER_TIER: f64 = 340.0;
+/// The bytes that a node takes beside its lists.
 const PER_NODE: f64 = 96.0;
 /// What writing a section holds of each half that it reads.
 const PER_READER: f64 = (1 << 17) as f64;
-/// About the share of their bytes that the digests take on disk.
+/// About the share of their bytes that the digests take on disk, and that the values take there and
+/// in the table.
 const SPILLED_SHARE: f64 = 0.2;
+const SPILLED_VALUES_SHARE: f64 = 0.3;
+const SAVED_SHARE: f64 = 0.15;
 
 /// The largest value, in half stones.
 pub(super) fn largest_value(space: &StoneSpace) -> usize {
@@ -43,8 +46,10 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     let side = (space.cap + 1) as f64;
     let positions = plan.positions() as f64;
 
-    let rows = nodes * shape.emptied_states() as f64;
-    let mut band_bytes = exits.iter().map(|exits| exits * shape.len as f64 * cell).collect_vec();
+    let rows = (nodes + HALF as f64) * shape.emptied_states() as f64;
+    let band_len =
+        |exits: &f64| (exits - 1.0).max(0.0) * shape.len as f64 + readings.kind_span as f64;
+    let mut band_bytes = exits.iter().map(|exits| band_len(exits) * cell).collect_vec();
     band_bytes[exits.len() - 1] += rows * cell;
     // The bytes of a digest's bands, where `halves` says how many there are of a band with some reach.
     let digests = |halves: &dyn Fn(f64) -> f64| -> f64 {
@@ -65,12 +70,14 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
         rayon::current_num_threads() * scratch::lens(&shape, &readings).iter().sum::<usize>();
     let graph = nodes * (lists + PER_NODE)
         + contents * size_of::<u32>() as f64
-        + (readings.masks_len() + scratches) as f64 * cell
-        + space.tiers() as f64 * PER_TIER;
-    let readers = (rayon::current_num_threads() as f64 * side * PER_READER).min(positions);
+        + (readings.masks_len() + scratches) as f64 * cell;
+    let reader = PER_READER.min(values) + PER_READER / 512.0;
+    let readers = (rayon::current_num_threads() as f64 * side * reader).min(2.0 * positions);
     let (fixed, workspace, writing) = match purpose {
         Purpose::Solve | Purpose::Hold => (graph + values, workspace, 0.0),
-        Purpose::Save => (graph, workspace + values, readers),
+        Purpose::Save => {
+            (graph, workspace + values, readers + StoneLayout::bytes_for(space) as f64)
+        }
     };
     // The estimates may be low.
     let in_a_part = widest_level * (2.0 * shape.stride as f64).max(leaving).max(staying);
@@ -79,13 +86,20 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     {
         return Err(Error::past_numbering(positions, stored + fixed + workspace));
     }
+    let all_values = positions * cell;
+    let written_values = if purpose == Purpose::Save { all_values } else { 0.0 };
     Ok(Footprint {
         stored,
+        slices: halves * exits.len() as f64,
         // Tiers are solved by diagonals, and most are awaited behind the longest.
         awaited: digests(&|reach| ((reach + 1.0) * side - reach * reach / 2.0).min(halves)),
         chain: digests(&|_| 2.0 * side),
         borrowed: digests(&|reach| 2.0 * reach),
-        spilled: SPILLED_SHARE * stored,
+        written: stored + written_values,
+        // With few stones, most cells of a digest are no positions, and take little.
+        spilled: SPILLED_SHARE * stored.min(2.0 * all_values + stored / 8.0)
+            + SPILLED_VALUES_SHARE * written_values,
+        saved: SAVED_SHARE * all_values,
         fixed,
         workspace,
         writing,
@@ -152,11 +166,15 @@ impl GraphSize {
                 exits[band] += nodes * shares.iter().enumerate().map(chance).product::<f64>();
             }
         }
+        // Each part has a spare node, and each level has a part.
+        let with_spares =
+            |nodes: f64, levels: f64| nodes + nodes / PART_NODES as f64 + levels.min(nodes);
+        let levels = 1 + shape.outer.iter().map(|&norm| norm - 2).sum::<u32>();
         Self {
             contents,
-            nodes,
+            nodes: with_spares(nodes, levels.into()),
             exits,
-            widest_level: nodes.min(canonical * widest_level(shape, cap)),
+            widest_level: with_spares(nodes.min(canonical * widest_level(shape, cap)), 1.0),
         }
     }
 }

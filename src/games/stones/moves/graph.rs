@@ -22,12 +22,14 @@ use crate::store::{Cells, Slice};
 
 pub(in crate::games::stones) const KIND: GraphKind<Stones> = GraphKind { footprint, build };
 
+/// What a half takes in a map that has just grown.
+const PER_HALF: f64 = 3.5 * size_of::<(Counts, usize)>() as f64;
+
 fn footprint(plan: &Plan<Stones>, tiers: &[usize]) -> Footprint {
     let space = plan.space();
     let sizes = Sizes::of(space);
     let halves = 2.0 * lower_tiers(space, tiers).len() as f64;
-    let exits =
-        halves * (sizes.exits * cell_size(2 * space.cap + 1) + size_of::<(Counts, usize)>() as f64);
+    let exits = halves * (sizes.exits * cell_size(2 * space.cap + 1) + PER_HALF);
     let half = sizes.window * size_of::<i16>() as f64 + sizes.contents * size_of::<u32>() as f64;
     // A position has its content and its value, and a table's values are copied once.
     let per_position = (size_of::<u32>() + 2 * size_of::<i16>()) as f64;
@@ -72,7 +74,7 @@ impl ExitValues {
         let space = lays.space;
         let halves = tiers.iter().flat_map(|&tier| space.halves(tier));
         let starts: FxHashMap<_, _> = halves.zip((0..).step_by(lays.exits.len())).collect();
-        let mut cells = Cells::narrow(starts.len() * lays.exits.len())?;
+        let mut cells = Cells::holding(starts.len() * lays.exits.len(), 2 * space.cap + 1)?;
         let read = |number: usize| {
             let values = slices.slice(tiers[number], Slice::Values, control)?;
             let mut found = Vec::new();
