@@ -229,7 +229,7 @@ class Solution:
             outcome: Only "win", "draw" or "loss".
             sample: Only so many rows, at random.
             seed: It chooses those.
-            reachable: The positions that play reaches without a flag, with their own turn and banks.
+            reachable: What play reaches without a flag, each with its own turn and banks.
             stage: With "one", the purse game's placements in place of stage two.
             within: An opening book: all that play reaches in so many plies, with any turn and flag.
             columns: Only these, in this order. "plies" is one too.

@@ -125,7 +125,8 @@ import os, signal, threading, stonepurse as sp
 
 game = sp.Stones((4, 8, 12))
 # With so little memory, each call solves its tiers again under locks.
-solution = game.solve(save="table.spt", memory="12M", threads=4)
+solution = game.solve(memory="16M", threads=4)
+game.solve(save="table.spt")
 right = solution.sample(2000).values.tolist()
 stop = threading.Event()
 def sample():
