@@ -164,6 +164,10 @@ pub trait AnyGame: Sealed {
     #[doc(hidden)]
     fn needs(&self, position: &str) -> Result<Option<u32>>;
 
+    /// About what one position's moves take in an answer.
+    #[doc(hidden)]
+    fn answer_bytes(&self) -> u64;
+
     #[doc(hidden)]
     fn arrays(&self) -> &dyn GameArrays;
 }

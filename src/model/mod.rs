@@ -24,4 +24,4 @@ pub use value::{Outcome, Value};
 pub(crate) use values::PositionOf;
 pub use values::Values;
 pub use variant::Variant;
-pub(crate) use variant::{check_shares_endgames, position_or_moves, rules_with};
+pub(crate) use variant::{answer_bytes, check_shares_endgames, position_or_moves, rules_with};

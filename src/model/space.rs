@@ -52,8 +52,7 @@ pub trait Space: Send + Sync {
         tier.to_string()
     }
 
-    /// About the bytes of its tables and of one position's moves, where those are large enough to
-    /// count against `--memory`.
+    /// About the bytes of its tables, where those are large enough to count against `--memory`.
     fn bytes(&self) -> u64 {
         0
     }

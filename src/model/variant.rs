@@ -143,6 +143,12 @@ pub trait Variant: Game + Clone + Debug + 'static {
         None
     }
 
+    /// At least the moves of any position, for a game that can have thousands.
+    #[doc(hidden)]
+    fn most_moves(&self) -> f64 {
+        0.0
+    }
+
     /// A number that no other move has, for a game that can tell moves apart faster than by their text.
     #[doc(hidden)]
     fn move_key(&self, _step: &Self::Move) -> Option<u64> {
@@ -243,6 +249,12 @@ pub trait Variant: Game + Clone + Debug + 'static {
             .map(|(_, (name, text))| format!("--{name} {text}"))
             .join(" ")
     }
+}
+
+/// About what one position's moves take on their way to a record and its text.
+pub(crate) fn answer_bytes(game: &impl Variant) -> u64 {
+    const PER_MOVE: f64 = 600.0;
+    (game.most_moves() * PER_MOVE) as u64
 }
 
 /// Reads a position, or moves from the start with spaces between them.

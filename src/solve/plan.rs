@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::allotment::{Allotment, Footprint, Spread};
 use super::{Solvable, SolverKind};
 use crate::error::{Error, Result, Work};
-use crate::model::{Place, Space, Value, check_size};
+use crate::model::{Place, Space, Value, answer_bytes, check_size};
 use crate::runtime::Control;
 
 /// About the bytes that compressing a table takes.
@@ -287,7 +287,7 @@ impl<G: Solvable> Plan<G> {
         let footprint =
             (self.solver.footprint)(self, purpose)?.with_bookkeeping(self.covered.len());
         Ok(Footprint {
-            fixed: footprint.fixed + self.space.bytes() as f64,
+            fixed: footprint.fixed + self.space.bytes() as f64 + answer_bytes(&self.game) as f64,
             writing: footprint.writing + writing as f64,
             ..footprint
         })

@@ -7,7 +7,7 @@ use super::look_ups::find_then_read;
 use super::vectors::cell_size;
 use super::{Indexed, Plan, Slices, Solvable, TableLayout};
 use crate::error::{Error, Result};
-use crate::model::{Space, Value, Values, check_shares_endgames};
+use crate::model::{Space, Value, Values, answer_bytes, check_shares_endgames};
 use crate::runtime::Control;
 use crate::store::table::{CacheLoan, TableFile, TableInfo};
 use crate::store::{Cells, Slice, bad_table, damaged};
@@ -92,9 +92,11 @@ impl<G: Solvable> Table<G> {
         Ok(Self { plan, ..self })
     }
 
-    /// What it takes to find a position's cell.
+    /// What it takes to find a position's cell, and to answer for its moves.
     pub(crate) fn bytes_beside_cache(&self) -> u64 {
-        self.layout.bytes() + self.saved.space().bytes() + self.file.directory_bytes()
+        let finding =
+            self.layout.bytes() + self.saved.space().bytes() + self.file.directory_bytes();
+        finding.saturating_add(answer_bytes(self.saved.game()))
     }
 
     fn is_view(&self) -> bool {

@@ -39,6 +39,8 @@ type Answer = fn(&Query, &Arc<dyn AnyValues>, &Control) -> Result<Response>;
 
 enum Reply {
     Now(Response),
+    /// The paths of the moves, which need no values.
+    Paths(Query),
     /// Once the values are there.
     Later {
         status: watch::Receiver<Status>,
@@ -71,6 +73,7 @@ impl Api {
             .await
         {
             Ok(Reply::Now(response)) => Ok(response),
+            Ok(Reply::Paths(query)) => self.paths(query).await,
             Ok(Reply::Later { status, query, answer }) => self.later(status, query, answer).await,
             Err(error) => Err(error),
         };
@@ -98,11 +101,7 @@ impl Api {
             Route::Reply => view::reply,
             Route::Review => view::review,
             Route::Outlook => view::outlook,
-            Route::Paths => {
-                let paths =
-                    game.moves(position)?.into_iter().map(|legal| (legal.step, legal.trail.places));
-                return Ok(Reply::Now(success(&paths.collect::<IndexMap<_, _>>())));
-            }
+            Route::Paths => return Ok(Reply::Paths(query)),
             Route::Play => {
                 let to = game.play(position, query.text("move").unwrap_or_default())?;
                 return Ok(Reply::Now(success(&json!({ "to": to }))));
@@ -132,9 +131,21 @@ impl Api {
             Ok(Status::Failed(error)) => return Ok(self.failure(&error)),
             _ => return Err(Error::Cancelled),
         };
+        let (held, answer_bytes) = (values.bytes(), answer_bytes(&query));
         self.lanes
-            .run(values.bytes(), Arc::new(move |control| answer(&query, &values, control)))
+            .run(held, answer_bytes, Arc::new(move |control| answer(&query, &values, control)))
             .await
+    }
+
+    async fn paths(&self, query: Query) -> Result<Response> {
+        let answer_bytes = answer_bytes(&query);
+        let paths = move |_: &Control| {
+            let moves = query.game.moves(&query.position)?.into_iter();
+            let paths: IndexMap<_, _> =
+                moves.map(|legal| (legal.step, legal.trail.places)).collect();
+            Ok(success(&paths))
+        };
+        self.lanes.run(0, answer_bytes, Arc::new(paths)).await
     }
 
     fn games(&self) -> Games {
@@ -156,6 +167,11 @@ impl Api {
             levels: Level::VARIANTS.iter().map(level).collect(),
         }
     }
+}
+
+/// The page gets each move with its path and with the board after it, which doubles a record.
+fn answer_bytes(query: &Query) -> u64 {
+    query.game.answer_bytes().saturating_mul(2)
 }
 
 type Texts = IndexMap<&'static str, String>;

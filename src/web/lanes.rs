@@ -13,11 +13,15 @@ use super::cache::{LEASES, VariantCache};
 use super::response::Response;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::threads::{background_pool, pool};
 
 /// The tries at once. Each may take the least that a probe is ever granted.
 const QUICK_TRIES: usize = 4;
 const QUICK_TIME: Duration = Duration::from_millis(100);
+
+/// An answer that takes more memory waits until it is alone in the slow lane.
+const MOST_LIGHT_ANSWER: u64 = 1 << 20;
 
 pub(super) type Work = Arc<dyn Fn(&Control) -> Result<Response> + Send + Sync>;
 
@@ -32,20 +36,28 @@ impl Lanes {
         Self { cache, quick: Semaphore::new(QUICK_TRIES), slow: Semaphore::new(LEASES).into() }
     }
 
-    /// `held` is the memory of the values that the work reads.
-    pub(super) async fn run(&self, held: u64, work: Work) -> Result<Response> {
+    /// `held` is the memory of the values that the work reads, and `answer` what its answer takes.
+    pub(super) async fn run(&self, held: u64, answer: u64, work: Work) -> Result<Response> {
         let control = scopeguard::guard(self.cache.control.detached(), |control| control.cancel());
-        match self.try_quickly(control.share(held), work.clone()).await {
-            Err(Error::Cancelled | Error::TooLarge { .. }) => {}
-            answered => return answered,
+        let is_light = answer <= MOST_LIGHT_ANSWER;
+        if is_light {
+            match self.try_quickly(control.share(held), work.clone()).await {
+                Err(Error::Cancelled | Error::TooLarge { .. }) => {}
+                answered => return answered,
+            }
         }
-        let turn = self.slow.clone().acquire_owned().await.map_err(|_| Error::Cancelled)?;
+        let (turns, answer) = if is_light { (1, 0) } else { (LEASES as u32, answer) };
+        let turn =
+            self.slow.clone().acquire_many_owned(turns).await.map_err(|_| Error::Cancelled)?;
         let cache = self.cache.clone();
         let control = control.clone();
         joined(tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            let lease = cache.lease();
-            background_pool(cache.threads)?.install(|| work(&control.share(held + lease.bytes)))
+            let lease = cache.lease(answer)?;
+            let control = control.share(held + lease.bytes - answer);
+            let answered = background_pool(cache.threads)?.install(|| work(&control));
+            return_freed_memory();
+            answered
         }))
         .await
     }

@@ -57,10 +57,14 @@ pub(super) fn refusal(status: StatusCode, why: &str) -> Response {
 pub(super) fn failure(error: &Error, options: &[&str]) -> Response {
     if let &Error::TooLarge { positions, needed, allowed, .. } = error {
         let room = allowed.map_or("any machine".into(), |_| "this server".to_owned());
+        let work = if positions > 1.0 {
+            format!("{} positions", amount(positions))
+        } else {
+            "the answer".into()
+        };
         let error = &format!(
-            "too large: {} positions would take {} of memory, which is more than {room} can give \
-             them; choose a smaller variant",
-            amount(positions),
+            "too large: {work} would take {} of memory, which is more than {room} can give; \
+             choose a smaller variant",
             bytes(needed)
         );
         return Failure { error, fault: Some("rules"), option: None }

@@ -256,3 +256,33 @@ fn several_tables_are_answered_without_a_solve() {
     }
     assert_eq!(server.get("api/match?game=stones&piles=3,4,6").0, 422);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_moves_and_many_variants_stay_within_the_memory() {
+    let server = Server::start("--memory 16M");
+    let peak = || {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        line.split_whitespace().next().unwrap().parse::<u64>().unwrap() >> 10
+    };
+    assert_eq!(server.get("api/match?game=stones&piles=2,3").0, 200);
+    let at_rest = peak();
+    for (extra, status) in [(7, 200), (20, 422)] {
+        let variant =
+            format!("game=stones&piles=2,2,2,2&must=10&extra={extra}&stones=30&capture=immediate");
+        std::thread::scope(|threads| {
+            for route in ["match", "paths", "probe", "match"] {
+                let (server, route) = (&server, format!("api/{route}?{variant}"));
+                threads.spawn(move || assert_eq!(server.get(&route).0, status, "{route}"));
+            }
+        });
+    }
+    for (stones, must, extra) in itertools::iproduct!(1..=5, 1..=20, 0..20) {
+        let probe =
+            format!("api/probe?game=stones&piles=2,2&stones={stones}&must={must}&extra={extra}");
+        assert_eq!(server.get(&probe).0, 200);
+    }
+    assert!(peak() <= at_rest + 16 + 4, "{} MiB, from {at_rest}", peak());
+}

@@ -17,7 +17,7 @@ use crate::app::any_values::{AnySolution, AnyTable};
 use crate::app::record::AnyReport;
 use crate::app::sealed::Sealed;
 use crate::error::Result;
-use crate::model::{PASS, Side, Terms, Value, rules_with};
+use crate::model::{PASS, Side, Terms, Value, answer_bytes, rules_with};
 use crate::runtime::Control;
 use crate::search::Searcher;
 use crate::solve::{
@@ -204,6 +204,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
         settings: &SearchSettings,
         control: &Control,
     ) -> Result<Box<dyn AnySearcher>> {
+        control.afford(self.game.most_moves() as u64, self.answer_bytes() as f64)?;
         let mut searcher = match &settings.endgames {
             EndgameTable::None => Searcher::owning(self.game.clone()),
             EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),
@@ -250,6 +251,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn needs(&self, position: &str) -> Result<Option<u32>> {
         Ok(self.game.needs(&self.parse(position)?))
+    }
+
+    fn answer_bytes(&self) -> u64 {
+        answer_bytes(&self.game)
     }
 
     fn arrays(&self) -> &dyn GameArrays {

@@ -11,7 +11,7 @@ use crate::app::record::{SearchRecord, SearchedMove};
 use crate::app::sealed::Sealed;
 use crate::error::{Error, Result};
 use crate::games::purses::StartRule;
-use crate::model::{Value, Values};
+use crate::model::{Value, Values, answer_bytes};
 use crate::runtime::{Control, Event};
 use crate::search::{Bounds, Searched, Searcher};
 use crate::solve::{Plan, Purpose, Solvable};
@@ -53,6 +53,7 @@ impl<G: Solvable> Sealed for ErasedSearcher<G> {}
 impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
         let position = self.game.parse(text)?;
+        let control = &control.beside(answer_bytes(&self.game.game));
         let found = self.searcher.search(&position, &self.advising(&position, control))?;
         let is_exact = found.bounds.value().is_some();
         let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {

@@ -208,6 +208,20 @@ impl Variant for Stones {
         Some(Position { turn: !position.turn, ..*position })
     }
 
+    /// Those of the empty board, with a full hand or a short one.
+    fn most_moves(&self) -> f64 {
+        let rules = &self.rules;
+        let hand = rules.full_hand().min(self.stones.into()) as usize;
+        let mut by_stones = vec![0.0; hand + 1];
+        by_stones[0] = 1.0;
+        for (&norm, stones) in itertools::iproduct!(&rules.piles, (0..=hand).rev()) {
+            by_stones[stones] =
+                by_stones[stones.saturating_sub(rules.fit(norm) as usize)..=stones].iter().sum();
+        }
+        let short = by_stones.iter().copied().fold(0.0, f64::max);
+        short.max(by_stones.iter().skip(rules.must as usize).sum())
+    }
+
     fn actions(&self) -> Option<Vec<Move>> {
         // What can be laid at all can be laid on the empty board.
         let hands = 1..=self.rules.full_hand().min(self.stones.into());

@@ -78,20 +78,6 @@ impl StoneSpace {
         &self.game.rules.piles
     }
 
-    /// At least the moves of any position: those of the empty board, with a full hand or a short one.
-    fn most_moves(&self) -> f64 {
-        let rules = &self.game.rules;
-        let hand = self.cap.min(rules.full_hand() as usize);
-        let mut by_stones = vec![0.0; hand + 1];
-        by_stones[0] = 1.0;
-        for (&norm, stones) in itertools::iproduct!(self.norms(), (0..=hand).rev()) {
-            by_stones[stones] =
-                by_stones[stones.saturating_sub(rules.fit(norm) as usize)..=stones].iter().sum();
-        }
-        let short = by_stones.iter().copied().fold(0.0, f64::max);
-        short.max(by_stones.iter().skip(rules.must as usize).sum())
-    }
-
     /// The tier of these living stones, in either order.
     #[inline]
     pub(super) fn tier(&self, living: Counts) -> usize {
@@ -207,9 +193,7 @@ impl Space for StoneSpace {
     }
 
     fn bytes(&self) -> u64 {
-        /// What a move takes on its way from a probe to its record and its text.
-        const PER_MOVE: f64 = 600.0;
-        Ranking::bytes(self.norms(), Counts::both(self.cap)) + (self.most_moves() * PER_MOVE) as u64
+        Ranking::bytes(self.norms(), Counts::both(self.cap))
     }
 
     fn name(&self, tier: usize) -> String {

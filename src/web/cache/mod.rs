@@ -21,6 +21,8 @@ use crate::runtime::{Control, Event};
 const MOST_SOLVES: usize = 64;
 /// What a variant is allowed beyond its estimate, for tiers that are solved again.
 const MOST_SPARE: u64 = 256 << 20;
+/// What even the smallest variant takes: its rules, its solver and its slot.
+const PER_VARIANT: u64 = 16 << 10;
 /// A solve of more positions gives way to other work.
 const LIGHT_POSITIONS: u64 = 50_000_000;
 /// The leases at once. Together they leave a third of what is free to light solves.
@@ -136,15 +138,19 @@ impl VariantCache {
         self.changed.notify_all();
     }
 
-    /// A share of the memory that the variants leave, once idle ones have made a quarter free.
-    pub(super) fn lease(&self) -> Lease<'_> {
+    /// `answer` bytes and a share of the rest that the variants leave, once idle ones have made room
+    /// for the answer and a quarter of the memory free.
+    pub(super) fn lease(&self, answer: u64) -> Result<Lease<'_>> {
         let budget = self.control.budget();
         let mut contents = self.contents.lock();
+        contents.shrink_to(budget.saturating_sub(answer));
         contents.shrink_to(budget - budget / 4);
-        let free = budget - contents.held();
-        let bytes = (free / (LEASES as u64 + 1)).min(free - contents.leased);
+        let in_use = contents.held() + contents.leased;
+        self.control.beside(in_use).afford(1, answer as f64)?;
+        let free = budget - contents.held() - answer;
+        let bytes = answer + (free / (LEASES as u64 + 1)).min(free - contents.leased);
         contents.leased += bytes;
-        Lease { cache: self, bytes }
+        Ok(Lease { cache: self, bytes })
     }
 
     /// Where the values for a position will appear. `None` if too many solves are under way.
@@ -194,7 +200,8 @@ impl Solve {
         let own = contents.slot_of(&self.status);
         self.status.send_replace(match solved {
             Ok(values) => {
-                contents.slots[own].bytes = contents.slots[own].bytes.min(values.bytes());
+                contents.slots[own].bytes =
+                    contents.slots[own].bytes.min(values.bytes() + PER_VARIANT);
                 Status::Ready(values.into())
             }
             Err(error) => {
@@ -209,7 +216,8 @@ impl Solve {
     fn reserve(&self) -> Result<u64> {
         let Estimate { positions, bytes, .. } = self.estimate;
         let budget = self.control.budget();
-        let bytes = bytes + (4 * positions).min(MOST_SPARE).min((budget - bytes) / 4);
+        let spare = (4 * positions).min(MOST_SPARE).min((budget - bytes) / 4);
+        let bytes = (bytes + spare + PER_VARIANT).min(budget);
         let mut has_room = false;
         let mut contents = self.cache.changed.wait_while(self.cache.contents.lock(), |contents| {
             let room = (budget - bytes).checked_sub(contents.leased);
