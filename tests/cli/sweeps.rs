@@ -127,3 +127,12 @@ fn a_chance_that_is_none_is_refused() {
     }
     run("simulate purses --games 0").failed(2, "--games");
 }
+
+#[test]
+fn variants_that_leave_no_room_for_their_rows_are_marked() {
+    let sweep =
+        "sweep stones --piles 2,2,2 --must 20 --extra 20 --capture immediate --stones 20..45";
+    let rows = run(&format!("{sweep} --memory 8M --json")).lines();
+    let statuses = rows.iter().map(|row| row["status"].as_str().unwrap()).dedup().collect_vec();
+    assert_eq!((rows.len(), statuses), (26, vec!["solved", "too_large"]));
+}

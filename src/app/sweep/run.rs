@@ -34,15 +34,34 @@ fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Re
     Ok(members)
 }
 
-/// What the rows take for their best moves beyond a usual few, if all openings are equally good.
-fn opening_bytes(entries: &[Entry], members: &[Member]) -> Result<u64> {
+/// Gives the largest members their rows as too large, until the others fit beside the best moves that
+/// their rows may list. It returns the bytes of those moves.
+fn make_room_for_rows(
+    entries: &[Entry],
+    members: &mut Vec<Member>,
+    rows: &mut [Option<Row>],
+    budget: u64,
+) -> Result<u64> {
+    /// A variant's own bytes allow for so many moves.
     const USUAL: usize = 24;
-    const EACH: usize = 100;
-    let of_member = |member: &Member| {
-        let game = entries[member.at].game.as_deref().expect("a member is within the limits");
-        Ok((game.moves(&game.start())?.len().saturating_sub(USUAL) * EACH) as u64)
-    };
-    members.iter().map(of_member).sum()
+    const PER_MOVE: usize = 100;
+    members.sort_by_key(|member| member.estimate.bytes);
+    let mut bytes = 0;
+    let mut fitting = 0;
+    for Member { at, estimate } in &*members {
+        let game = entries[*at].game.as_deref().expect("a member is within the limits");
+        let own = (game.moves(&game.start())?.len().saturating_sub(USUAL) * PER_MOVE) as u64;
+        if bytes + own + estimate.bytes > budget {
+            break;
+        }
+        bytes += own;
+        fitting += 1;
+    }
+    for Member { at, estimate } in members.drain(fitting..) {
+        rows[at] = Some(Row::too_large(&entries[at].heading, Some(estimate.positions as f64)));
+    }
+    members.sort_by_key(|member| member.at);
+    Ok(bytes)
 }
 
 /// The progress of the whole sweep.
@@ -80,12 +99,10 @@ pub(super) fn run(
         Some(cluster) => handout::agree(sweep, cluster, control)?,
         None => Budgets::here(control),
     };
-    let members = members(&sweep.entries, &mut rows, &control.share(budgets.large))?;
+    let mut members = members(&sweep.entries, &mut rows, &control.share(budgets.large))?;
+    let row_bytes = make_room_for_rows(&sweep.entries, &mut members, &mut rows, budgets.large)?;
+    let control = &control.beside(row_bytes);
     let variants = members.len();
-    let control = &control.beside(opening_bytes(&sweep.entries, &members)?);
-    if let Some(largest) = members.iter().map(|member| member.estimate).max_by_key(|it| it.bytes) {
-        control.afford(largest.positions, largest.bytes as f64)?;
-    }
     let budgets = budgets.min(Budgets::here(control));
     let families = Family::all(sweep, members, budgets);
     let total = Family::positions(&families);
