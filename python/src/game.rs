@@ -160,10 +160,11 @@ impl Game {
         settings: Settings,
         listener: Listener,
     ) -> Result<Values> {
+        let saved = request.0.save.as_ref().and_then(|path| std::path::absolute(path).ok());
         let solution =
             settings.run(py, listener, |control| self.0.solve_with(&request.0, &control))?;
         let solution: Box<dyn AnyValues> = solution;
-        Ok(Values::new(self.0.clone(), solution, Source::Solve, settings))
+        Ok(Values::new(self.0.clone(), solution, Source::Solve(saved), settings))
     }
 
     fn estimate(&self, py: Python, request: &Request, settings: Settings) -> Result<Json> {

@@ -19,7 +19,8 @@ use crate::simulation::Games;
 use crate::work::{Listener, Settings};
 
 pub enum Source {
-    Solve,
+    /// With the table that it has saved, if any.
+    Solve(Option<PathBuf>),
     File(PathBuf),
 }
 
@@ -56,10 +57,15 @@ impl Values {
 
     pub fn call(&self, py: Python) -> Result<Call> {
         let make_again = |control| -> Result<Box<dyn AnyValues>, Error> {
-            Ok(match &self.source {
-                Source::Solve => self.game.solve(self.up_to.into(), &control)?,
-                Source::File(path) => self.game.open(path, &control)?,
-            })
+            let Some(path) = self.table_file() else {
+                return Ok(self.game.solve(self.up_to.into(), &control)?);
+            };
+            let table = self.game.open(path, &control)?;
+            if (table.up_to(), table.positions()) != (self.up_to, self.positions) {
+                let path = path.display();
+                return Err(Error::Request(format!("{path} has been replaced; open it again")));
+            }
+            Ok(table)
         };
         self.values.call(py, || self.settings.run(py, None, make_again))
     }
@@ -92,13 +98,21 @@ impl Values {
 
     fn path(&self) -> Option<&Path> {
         match &self.source {
-            Source::Solve => None,
+            Source::Solve(_) => None,
+            Source::File(path) => Some(path),
+        }
+    }
+
+    /// The file that has these values, whether it was opened or saved.
+    fn table_file(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Solve(saved) => saved.as_deref(),
             Source::File(path) => Some(path),
         }
     }
 
     fn kernel(&self) -> Option<String> {
-        matches!(self.source, Source::Solve).then(|| self.settings.kernel.resolved().to_string())
+        matches!(self.source, Source::Solve(_)).then(|| self.settings.kernel.resolved().to_string())
     }
 
     fn positions(&self) -> u64 {

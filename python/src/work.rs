@@ -64,7 +64,7 @@ impl Settings {
         let mut attended = Ok(());
         let result = pool.threads.in_place_scope(|scope| {
             let own = control.clone();
-            scope.spawn(move |_| drop(sender.send(work(own))));
+            scope.spawn(move |_| drop(sender.send(work(own.within_ulimits()))));
             loop {
                 let receiver = &mut receiver;
                 match py.detach(move || receiver.recv_timeout(TICK)) {

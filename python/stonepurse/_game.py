@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar
 
 import msgspec
@@ -45,7 +44,7 @@ class Game(ABC):
     _report_type: ClassVar[type[Report]]
 
     def __init__(self, **options: object) -> None:
-        _refuse_other_rules(type(self))
+        refuse_other_rules(type(self))
         texts = [
             (_arguments.flag(keyword), _arguments.option_text(value))
             for keyword, value in options.items()
@@ -136,9 +135,8 @@ class Game(ABC):
         """
         request = _native.Request(_arguments.limit("up_to", up_to), save, spill)
         settings = _arguments.settings(threads, memory, kernel)
-        saved = None if save is None else Path(save).absolute()
         with listening(progress) as listener:
-            return Solution(self, self._native.solve(request, settings, listener), saved)
+            return Solution(self, self._native.solve(request, settings, listener))
 
     def estimate(
         self,
@@ -213,9 +211,9 @@ class Game(ABC):
         return partial(type(self), **self.rules), ()
 
 
-def _refuse_other_rules(kind: type[Game]) -> None:
+def refuse_other_rules(kind: type[Game]) -> None:
     """Refuse a subclass that seems to change the rules of a built-in game."""
-    built_in = next(base for base in kind.__mro__ if Game in base.__bases__)
+    built_in = next((base for base in kind.__mro__ if Game in base.__bases__), kind)
     for name in _RULES:
         if getattr(kind, name, None) is not getattr(built_in, name, None):
             raise TypeError(

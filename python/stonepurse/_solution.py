@@ -36,10 +36,9 @@ class Solution:
         game: The variant.
     """
 
-    def __init__(self, game: Game, values: _native.Values, saved: Path | None = None) -> None:
+    def __init__(self, game: Game, values: _native.Values) -> None:
         self.game = game
         self._native = values
-        self._table = saved or values.path()
 
     @property
     def path(self) -> Path | None:
@@ -275,9 +274,9 @@ class Solution:
     def __reduce__(self) -> tuple[Any, ...]:
         from ._games import reopen
 
-        if self._table is None:
+        if (table := self._native.table_file()) is None:
             raise TypeError(
                 "a solution without a file cannot be pickled; solve with save=, or use "
                 "stonepurse.open on its saved table"
             )
-        return reopen, (self._table, self.game, self.up_to)
+        return reopen, (table, self.game, self.up_to)

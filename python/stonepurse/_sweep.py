@@ -11,7 +11,7 @@ import msgspec
 from . import _arguments, _native
 from ._arguments import Chances, Size
 from ._errors import RequestError, RulesError
-from ._game import Game
+from ._game import Game, refuse_other_rules
 from ._progress import ShowProgress, listening
 from ._rows import Rows
 from .records import Heading, SweepRow
@@ -66,6 +66,7 @@ def sweep(
             orders of the same piles then count once.
     """
     if isinstance(game, type) and issubclass(game, Game):
+        refuse_other_rules(game)
         game = game.name
     elif not isinstance(game, str):
         raise TypeError(f"give a kind of game, as in sweep(Stones, must=[2, 3]), not {game!r}")

@@ -162,6 +162,18 @@ def test_a_child_leaves_the_spill_of_its_parent():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_more_memory_than_ulimit_allows_is_refused():
+    code = (
+        "import re, resource, stonepurse as sp, pytest\n"
+        "used = int(re.search(r'VmData:\\s+(\\d+)', open('/proc/self/status').read())[1]) << 10\n"
+        "resource.setrlimit(resource.RLIMIT_DATA, (used + 30 * 2**20, -1))\n"
+        "with pytest.raises(sp.TooLargeError, match='ulimit -d'):\n"
+        "    sp.Stones((2, 3), stones=500).solve(memory='1G', threads=2)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
 def test_a_search_takes_moves_as_a_position():
     game = sp.Kalah(3, 2)
     assert game.search("1 2").value == solved(game).value("1 2")

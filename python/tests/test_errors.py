@@ -176,8 +176,11 @@ def test_an_export_does_not_replace_its_table(small):
 @pytest.mark.parametrize("name", ["moves", "play", "start", "result"])
 def test_a_subclass_that_changes_a_rule_is_refused(name):
     house_rule = type("HouseRule", (), {name: lambda *_: []})
+    mine = type("Mine", (house_rule, sp.Stones), {})
     with pytest.raises(TypeError, match=f"Mine overrides {name}"):
-        type("Mine", (house_rule, sp.Stones), {})((2, 3)).solve()
+        mine((2, 3)).solve()
+    with pytest.raises(TypeError, match=f"Mine overrides {name}"):
+        sp.sweep(mine, piles=(2, 3))
 
 
 def test_a_subclass_may_add_to_a_game():

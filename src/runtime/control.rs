@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::Kernel;
-use super::memory::{Allowance, allowance, counts_untouched};
+use super::memory::{Allowance, allowance, counts_untouched, ulimit_allowance};
 use crate::error::{Error, Limit, Result, Work};
 use crate::model::Value;
 
@@ -181,6 +181,19 @@ impl Control {
         let Allowance { bytes: allowed, limit } = self.allowance();
         let bytes = if limit == Limit::Chosen { allowed } else { allowed.saturating_add(bytes) };
         Self { memory: Allowance { bytes, limit }.into(), ..self }
+    }
+
+    /// The same, but with no more memory than `ulimit` leaves, even if more was chosen. It is for a
+    /// process that is not ours to end when the system refuses some.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn within_ulimits(self) -> Self {
+        let is_lower =
+            |left: &Allowance| self.memory.get().is_some_and(|chosen| left.bytes < chosen.bytes);
+        match ulimit_allowance().filter(is_lower) {
+            Some(left) if self.limit() == Limit::Chosen => Self { memory: left.into(), ..self },
+            _ => self,
+        }
     }
 
     /// The same, for work that has only `bytes` of the memory.

@@ -31,9 +31,16 @@ pub(super) fn allowance() -> Allowance {
         bytes: bytes.saturating_sub(OVERHEAD),
         limit: Limit::ControlGroup,
     }));
-    #[cfg(unix)]
-    let all = all.chain(process::allowances());
+    let all = all.chain(ulimit_allowance());
     all.min_by_key(|allowance| allowance.bytes).expect("the free memory is one")
+}
+
+/// The tighter of `ulimit -v` and `ulimit -d`, if either is set.
+pub(super) fn ulimit_allowance() -> Option<Allowance> {
+    #[cfg(unix)]
+    return process::allowances().min_by_key(|allowance| allowance.bytes);
+    #[cfg(not(unix))]
+    None
 }
 
 #[cfg(target_os = "linux")]
