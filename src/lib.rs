@@ -62,7 +62,6 @@ pub use games::stones::{self, Stones};
 pub use model::{
     Game, OptionKind, Outcome, Place, RuleOption, Side, Space, Value, Values, Variant,
 };
-#[cfg(feature = "cli")]
 pub use runtime::exhaustion::Allocator;
 pub use runtime::{Control, Event, Kernel};
 pub use search::{Bounds, Search, Searcher, Stop};

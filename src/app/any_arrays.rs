@@ -51,6 +51,6 @@ pub trait ValueArrays: Sealed {
 pub enum Among {
     /// With any flag, and in any stage.
     All,
-    /// Those that play can reach, in either colour and with any bank.
+    /// Those that play reaches, each with its own turn and its own banks.
     Reachable,
 }

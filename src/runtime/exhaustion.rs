@@ -4,11 +4,16 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-static ENDS_PROCESS: AtomicBool = AtomicBool::new(false);
+use super::sync::Mutex;
 
-/// The system's allocator, for a program that runs [`command_line`](crate::command_line). If the
+static ENDS_PROCESS: AtomicBool = AtomicBool::new(false);
+/// The files that must then go. Most are gone already.
+static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// The system's allocator, for a program that runs `command_line`. If the
 /// system refuses memory that the estimates have counted on, the command then ends with an error
 /// and exit code 1, and does not abort. Outside a command it changes nothing.
 ///
@@ -20,8 +25,15 @@ static ENDS_PROCESS: AtomicBool = AtomicBool::new(false);
 pub struct Allocator;
 
 /// From now on, a refusal ends the process.
+#[cfg(feature = "cli")]
 pub(crate) fn end_process_on_refusal() {
     ENDS_PROCESS.store(true, Relaxed);
+}
+
+pub(super) fn remove_on_refusal(temporary: &Path) {
+    if ENDS_PROCESS.load(Relaxed) {
+        TEMPORARY.lock().push(temporary.into());
+    }
 }
 
 #[inline]
@@ -32,12 +44,15 @@ fn granted(memory: *mut u8) -> *mut u8 {
     memory
 }
 
-/// It takes no memory itself. Checkpoints stay, as after a kill.
+/// It takes no memory itself, but for a very long path. Checkpoints stay, as after a kill.
 #[cold]
 fn give_up() -> ! {
     let mut errors = std::io::stderr().lock();
     let _ =
         errors.write_all(b"error: the system refused memory; free some, or set a lower --memory\n");
+    if let Some(temporary) = TEMPORARY.try_lock() {
+        temporary.iter().for_each(|path| _ = std::fs::remove_file(path));
+    }
     std::process::exit(1)
 }
 

@@ -55,15 +55,24 @@ impl Claim {
         Ok(Self { _lock: open_locked(&beside, control)?, beside })
     }
 
-    /// Waits while another run has it. Cancelled work waits too, since it may have to save.
+    /// Waits while another run has it. Work that is cancelled already waits too, since it has to save.
     pub(crate) fn wait_for(path: &Path, control: &Control) -> Result<Self> {
+        const PAUSE: Duration = Duration::from_millis(20);
+        const SILENT_PAUSES: u64 = 100;
+        let is_winding_up = control.is_cancelled();
+        let mut pauses = 0;
         loop {
             match Self::take(path, control) {
-                Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::ResourceBusy => {
-                    std::thread::sleep(Duration::from_millis(20));
-                }
+                Err(Error::Io { source, .. }) if source.kind() == io::ErrorKind::ResourceBusy => {}
                 taken => return taken,
             }
+            if control.is_cancelled() && !is_winding_up {
+                return Err(Error::Cancelled);
+            } else if pauses == SILENT_PAUSES {
+                control.warn("another run is writing the checkpoint, and this one waits for it");
+            }
+            std::thread::sleep(PAUSE);
+            pauses += 1;
         }
     }
 }

@@ -7,7 +7,6 @@ pub(crate) mod cluster;
 mod control;
 pub(crate) mod crew;
 pub(crate) mod disk;
-#[cfg(feature = "cli")]
 pub(crate) mod exhaustion;
 mod kernel;
 pub(crate) mod lock;

@@ -9,6 +9,7 @@ use tempfile::TempPath;
 
 use super::Control;
 use super::disk::{folder_of, start_writing_out, sync, sync_folder};
+use super::exhaustion::remove_on_refusal;
 use super::lock::{open_locked, remove_if_abandoned};
 use super::target::target_of;
 use crate::error::{Error, Result};
@@ -54,6 +55,7 @@ impl Replacement {
         clear_leftovers(&target);
         let beside = target.with_added_extension(format!("sp-{:08x}.tmp", fastrand::u32(..)));
         let file = open_locked(&beside, control).map_err(|error| unwritable(path, error))?;
+        remove_on_refusal(&beside);
         let temporary = TempPath::try_from_path(beside).map_err(Error::at(path))?;
         if fs::metadata(&target).is_ok_and(|old| file.set_permissions(old.permissions()).is_err()) {
             control

@@ -53,9 +53,10 @@ fn a_failed_read_on_resuming_cuts_nothing_off() {
     assert!(fs::read(folder.path().join("t.spt")).unwrap() == table_of(SAVE));
 }
 
+/// The runs meet at random. The unit tests of the checkpoint have each way in which they can.
 #[test]
 fn two_runs_that_both_get_the_lock_write_no_wrong_table() {
-    let save = "solve kalah --up-to 11 --threads 4 --quiet --json --save t.spt";
+    let save = "solve kalah --up-to 14 --threads 4 --quiet --json --save t.spt";
     let right = table_of(save);
     for _ in 0..10 {
         let folder = tempfile::tempdir().unwrap();

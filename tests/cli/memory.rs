@@ -286,6 +286,29 @@ fn a_cap_that_a_job_fits_does_not_make_it_read_its_table_again() {
 }
 
 #[test]
+fn an_export_that_runs_out_of_memory_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let export =
+        "stonepurse export stones --piles 4,6,8 --moves -o t.parquet --memory 1G --threads 2";
+    let refusals = (14..40).step_by(3).filter(|mebibytes| {
+        let ran = run_script(
+            &folder,
+            &format!(
+                "ulimit -d {}; {export}; ended=$?; rm -f t.parquet; (exit $ended)",
+                mebibytes << 10
+            ),
+        );
+        assert!(
+            ran.code <= 1 && fs::read_dir(&folder).unwrap().count() == 0,
+            "{mebibytes}: {}",
+            ran.err
+        );
+        ran.err.contains("Writing") && ran.err.contains("the system refused")
+    });
+    assert!(refusals.count() > 0);
+}
+
+#[test]
 fn memory_that_the_system_refuses_is_an_error() {
     for (kibibytes, work, code, cause) in [
         (180_000, "solve stones --piles 2,100 --stones 130", 2, "(ulimit -d)"),

@@ -103,8 +103,8 @@ fn a_game_that_is_played_can_be_annotated() {
 fn a_record_replaces_no_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.txt");
-    fs::write(&path, "").unwrap();
     let play = "play purses --side both --record game.txt";
+    run_in(&folder, play, "quit\n").failed(0, "");
     run_in(&folder, play, "p1\np2\n").failed(0, "");
     let game = fs::read_to_string(&path).unwrap();
     assert_eq!(game.lines().count(), 3);

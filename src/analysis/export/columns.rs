@@ -39,7 +39,7 @@ impl Column {
     /// Those that a filter names, without the moves.
     pub(super) fn chosen<G: Variant>(game: &G, filter: &Filter) -> Result<Vec<Self>> {
         let column = |name: &str, field| Self { name: name.into(), field };
-        let has_turn = filter.within.is_some() || filter.traces();
+        let has_turn = filter.within.is_some() || filter.reachable;
         let parts = if has_turn { row_names(game) } else { game.part_names() };
         let mut all = vec![
             column("position", Field::Position),

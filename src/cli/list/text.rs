@@ -112,7 +112,10 @@ impl<'a> TextList<'a> {
                 && !row.contains('/')
                 && widths.any(|(above, below)| above.is_some() && above == below)
         };
-        lines.array_windows().any(is_under_header).then(|| "add one".into())
+        lines
+            .array_windows()
+            .any(is_under_header)
+            .then(|| "add one, or rename the one that has them".into())
     }
 
     /// The header that begins with a line, which lies so far ahead, and how many more lines it takes.

@@ -64,6 +64,10 @@ impl Commentary<'_> {
     /// Writes the record, if there is to be one.
     pub(super) fn record(&self, play: &Match) -> Result<()> {
         let Some(file) = &self.record else { return Ok(()) };
+        if play.plies().is_empty() {
+            // An empty file may take another game.
+            return file.write("", &self.terminal.control);
+        }
         let mut text = Transcript::of(self.game.clone(), play).to_string();
         text.extend(play.ending().map(|ending| format!("# Play is over: {ending}\n")));
         file.write(&text, &self.terminal.control)
