@@ -26,6 +26,8 @@ use crate::solve::{
 
 /// The most that a table's cache of blocks takes.
 const MOST_CACHE: u64 = 4 << 30;
+/// What the program's own share of the memory has room for.
+const TRIFLE: u64 = 1 << 20;
 
 impl<G: Solvable> Erased<G> {
     fn plan(&self, scope: Scope) -> Result<Plan<G>> {
@@ -39,7 +41,8 @@ impl<G: Solvable> Erased<G> {
     /// Its cache leaves room for a transposition table of `hash` bytes, and for that one's growth.
     fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
         let table = Table::open(path)?;
-        control.afford(table.positions(), table.bytes_beside_cache() as f64)?;
+        control
+            .afford(table.positions(), table.bytes_beside_cache().saturating_sub(TRIFLE) as f64)?;
         let budget = control.budget().saturating_sub(table.bytes_beside_cache());
         let cache = (budget / 4).min(budget.saturating_sub(hash) / 2).min(MOST_CACHE);
         table.with_cache(cache).for_game(&self.game)
@@ -204,7 +207,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
         settings: &SearchSettings,
         control: &Control,
     ) -> Result<Box<dyn AnySearcher>> {
-        control.afford(self.game.most_moves() as u64, self.answer_bytes() as f64)?;
+        control.afford(
+            self.game.most_moves() as u64,
+            self.answer_bytes().saturating_sub(TRIFLE) as f64,
+        )?;
         let mut searcher = match &settings.endgames {
             EndgameTable::None => Searcher::owning(self.game.clone()),
             EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),

@@ -97,7 +97,7 @@ impl VariantCache {
         for path in tables {
             let game = registry.game_of_table(path)?;
             let table: Box<dyn AnyValues> = game.open(path, &share)?;
-            budget -= table.bytes();
+            budget = budget.saturating_sub(table.bytes());
             let up_to = table.up_to();
             let status = watch::Sender::new(Status::Ready(table.into()));
             contents.slots.push(Slot::new(&*game, up_to, status, control.detached()));
