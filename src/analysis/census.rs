@@ -239,11 +239,12 @@ impl<'a> Reached<'a> {
         Self { marks, leads: (0..twins.per_rank()).map(lead).collect() }
     }
 
-    /// Over the twins of the listed position at a place, which has this value.
-    #[inline]
-    fn outcomes(&self, Place { tier, rank }: Place, value: Value) -> Outcomes {
-        let reached = self.marks.of_rank(tier, rank);
-        reached.fold(Outcomes::default(), |sum, twin| sum + Outcomes::of(value + self.leads[twin]))
+    /// Counts the twins of the listed position at a place, which has this value.
+    #[inline(always)]
+    fn add(&self, outcomes: &mut Outcomes, Place { tier, rank }: Place, value: Value) {
+        self.marks.for_each_of_rank(tier, rank, |twin| {
+            *outcomes += Outcomes::of(value + self.leads[twin])
+        });
     }
 }
 
@@ -262,13 +263,8 @@ impl<G: Solvable> Counter<'_, G> {
             let value = standing + analysis.to_come(rank);
             let can_cycle = game.can_cycle(position);
             let is_over = game.result(position).is_some();
-            let add = |counts: &mut Counts, place, value| {
-                self.add(counts, place, value, can_cycle);
-                if let Some(reached) = self.reachable.as_ref().filter(|_| !is_over) {
-                    counts.reachable += reached.outcomes(place, value);
-                }
-            };
-            add(&mut counts, place, value);
+            let reached = self.reachable.as_ref().filter(|_| !is_over);
+            self.add(&mut counts, place, value, can_cycle, reached);
 
             let Some(turned) = game.with_other_turn(position) else { continue };
             let at_hand =
@@ -278,7 +274,9 @@ impl<G: Solvable> Counter<'_, G> {
                 None => self.values.value(&turned)?,
             };
             let other = at_hand.filter(|_| has_second_half);
-            other.into_iter().for_each(|other| add(&mut counts, other, turned));
+            if let Some(other) = other {
+                self.add(&mut counts, other, turned, can_cycle, reached);
+            }
             if !is_over {
                 counts.add_turn(value, turned, place);
                 other.into_iter().for_each(|other| counts.add_turn(turned, value, other));
@@ -288,9 +286,19 @@ impl<G: Solvable> Counter<'_, G> {
     }
 
     #[inline(always)]
-    fn add(&self, counts: &mut Counts, place: Place, value: Value, can_cycle: bool) {
+    fn add(
+        &self,
+        counts: &mut Counts,
+        place: Place,
+        value: Value,
+        can_cycle: bool,
+        reached: Option<&Reached>,
+    ) {
         counts.outcomes += Outcomes::of(value);
         counts.whole_values += u64::from(value.halves() % 2 == 0);
+        if let Some(reached) = reached {
+            reached.add(&mut counts.reachable, place, value);
+        }
         if can_cycle {
             let plies = self.analysed.analysis.distances.get(place.rank);
             counts.add_distance(plies.unwrap_or(0), place);

@@ -9,9 +9,9 @@ use crate::analysis::walk::{Extent, for_each_tier, listed};
 use crate::error::Result;
 use crate::findings::evidence::{Tally, Test, probe_command};
 use crate::games::stones::{Move, Position, Stones};
-use crate::model::{Game, Value, Values, Variant};
+use crate::model::{Game, Side, Value, Values, Variant};
 use crate::runtime::{Control, threads};
-use crate::solve::reach::{Marks, Ranks};
+use crate::solve::reach::{Marks, Ranks, Twin, TwinSet};
 use crate::solve::{Indexed, Solution};
 
 /// How much the choice of a move matters.
@@ -164,7 +164,9 @@ impl Survey {
         let survey_part = |tier, ranks: std::ops::Range<u64>| {
             control.check()?;
             let mut survey = Self::default();
-            let is_reached = |&rank: &u64| reachable.of_rank(tier, rank).next().is_some();
+            let either_side =
+                |rank| TwinSet { first: Twin { rank, turn: Side::Red, red_bank: 0 }, mask: 0b11 };
+            let is_reached = |&rank: &u64| reachable.unmarked(tier, either_side(rank)).mask != 0b11;
             for position in &plan.positions_of(tier, &ranks.filter(is_reached).collect_vec()) {
                 let evaluation = Evaluation::of(solution, position)?;
                 if evaluation.choices.len() > 1 {

@@ -15,7 +15,7 @@ pub(super) fn lowest(len: u64) -> u64 {
 }
 
 /// The places of a word's bits, from the lowest.
-#[inline]
+#[inline(always)]
 fn ones(mut word: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let place = (word != 0).then(|| word.trailing_zeros().into())?;
@@ -24,39 +24,51 @@ fn ones(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
+/// Calls `work` with each word that a mask from `first` on lies in, and with its bits there. The bits
+/// that `work` gives come back in the mask's places.
+#[inline(always)]
+fn for_words(first: u64, mask: u64, work: impl Fn(usize, u64) -> u64) -> u64 {
+    let (at, skipped) = ((first / WORD) as usize, first % WORD);
+    let low = work(at, mask << skipped) >> skipped;
+    match mask >> 1 >> (WORD - 1 - skipped) {
+        0 => low,
+        rest => low | work(at + 1, rest) << (WORD - skipped),
+    }
+}
+
 impl Bits<'_> {
     /// The words for the numbers below `len`.
     pub(crate) fn words_for(len: u64) -> usize {
         len.div_ceil(WORD) as usize
     }
 
-    /// The 64 bits from `first` on.
-    #[inline]
-    pub(crate) fn get(self, first: u64) -> u64 {
-        let word = |at: u64| self.0.get(at as usize).map_or(0, |word| word.load(Relaxed));
-        let pair = u128::from(word(first / WORD + 1)) << WORD | u128::from(word(first / WORD));
-        (pair >> (first % WORD)) as u64
+    /// Those bits `i` of `mask` for which `first + i` is a member.
+    #[inline(always)]
+    pub(crate) fn get(self, first: u64, mask: u64) -> u64 {
+        for_words(first, mask, |at, bits| self.0[at].load(Relaxed) & bits)
     }
 
     /// Adds `first + i` for each bit `i` of `mask`, and gives the bits that were new.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(self, first: u64, mask: u64) -> u64 {
-        let add_to = |at: u64, bits: u64| {
-            let is_new = bits != 0 && self.0[at as usize].load(Relaxed) & bits != bits;
-            if is_new { bits & !self.0[at as usize].fetch_or(bits, Relaxed) } else { 0 }
-        };
-        let pair = u128::from(mask) << (first % WORD);
-        let low = add_to(first / WORD, pair as u64);
-        let high = add_to(first / WORD + 1, (pair >> WORD) as u64);
-        ((u128::from(high) << WORD | u128::from(low)) >> (first % WORD)) as u64
+        for_words(first, mask, |at, bits| {
+            let is_new = self.0[at].load(Relaxed) & bits != bits;
+            if is_new { bits & !self.0[at].fetch_or(bits, Relaxed) } else { 0 }
+        })
     }
 
-    /// Its members in a range, in order.
-    #[inline]
-    pub(crate) fn among(self, Range { start, end }: Range<u64>) -> impl Iterator<Item = u64> {
-        (start..end).step_by(WORD as usize).flat_map(move |first| {
-            ones(self.get(first) & lowest(WORD.min(end - first))).map(move |place| first + place)
-        })
+    /// Calls `visit` with its members in a range, in order.
+    #[inline(always)]
+    pub(crate) fn for_each(
+        self,
+        Range { start: mut first, end }: Range<u64>,
+        mut visit: impl FnMut(u64),
+    ) {
+        while first < end {
+            ones(self.get(first, lowest(WORD.min(end - first))))
+                .for_each(|place| visit(first + place));
+            first += WORD;
+        }
     }
 
     pub(super) fn count(self) -> u64 {

@@ -94,7 +94,7 @@ impl Marks {
         size_of_val(&self.words[..]) as u64
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits(&self, tier: usize) -> Bits<'_> {
         Bits(&self.words[self.starts[tier]..self.starts[tier + 1]])
     }
@@ -104,23 +104,24 @@ impl Marks {
         self.twins[tier]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mark(&self, tier: usize, TwinSet { first, mask }: TwinSet) {
         self.bits(tier).add(self.twins[tier].number(first), mask);
     }
 
     /// The members of a set that have no mark yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unmarked(&self, tier: usize, TwinSet { first, mask }: TwinSet) -> TwinSet {
-        TwinSet { first, mask: mask & !self.bits(tier).get(self.twins[tier].number(first)) }
+        TwinSet { first, mask: mask & !self.bits(tier).get(self.twins[tier].number(first), mask) }
     }
 
-    /// The positions of a rank that are marked, by their numbers from the rank's first.
-    #[inline]
-    pub(crate) fn of_rank(&self, tier: usize, rank: u64) -> impl Iterator<Item = usize> {
+    /// Calls `visit` with the marked positions of a rank, by their numbers from the rank's first.
+    #[inline(always)]
+    pub(crate) fn for_each_of_rank(&self, tier: usize, rank: u64, mut visit: impl FnMut(usize)) {
         let per_rank = self.twins[tier].per_rank();
         let first = rank * per_rank;
-        self.bits(tier).among(first..first + per_rank).map(move |number| (number - first) as usize)
+        self.bits(tier)
+            .for_each(first..first + per_rank, |number| visit((number - first) as usize));
     }
 
     /// Expands every marked position once, from the highest tier down. `width` tiers are at hand at

@@ -80,6 +80,8 @@ impl Reachable {
 
     /// Those that play reaches among some numbers of a tier's positions.
     pub(crate) fn among(&self, tier: usize, numbers: Range<u64>) -> Vec<u64> {
-        self.marks.bits(self.tiers[tier]).among(numbers).collect()
+        let mut reached = Vec::new();
+        self.marks.bits(self.tiers[tier]).for_each(numbers, |number| reached.push(number));
+        reached
     }
 }

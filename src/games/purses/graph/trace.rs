@@ -117,7 +117,7 @@ impl Tracer<'_> {
     }
 
     /// The twins after a move that gives Red so many coins, and leads to the layout with this key.
-    #[inline]
+    #[inline(always)]
     fn after(&self, set: TwinSet, tier: usize, key: Key, for_red: u64) -> TwinSet {
         let rank = (self.ranking.places()(key) - self.ranking.tier(tier).start) as u64;
         let first = Twin { rank, turn: !set.first.turn, red_bank: set.first.red_bank + for_red };
@@ -125,10 +125,8 @@ impl Tracer<'_> {
     }
 
     fn expand(&self, board: &Position, set: TwinSet, waiting: &mut Waiting) {
-        let game = &self.space.game;
         let sum = self.lifts.sum(board.commons());
         let banned = banned_carry(board.phase);
-        let mut leaves_new_ban = false;
         for slot in slots(sum.banking | sum.staying) {
             let lift = self.lifts.of(board, slot);
             let tier = self.tier - usize::from(lift.banked);
@@ -138,41 +136,35 @@ impl Tracer<'_> {
                 continue;
             } else if lift.ban_after(board) == NO_CARRY {
                 self.marks.mark(tier, next);
-            } else {
-                leaves_new_ban |= self.marks.unmarked(tier, next).mask != 0;
+            } else if let next @ TwinSet { mask: 1.., .. } = self.marks.unmarked(tier, next) {
+                let from = self.lifts.from[slot];
+                let mut carried = board.lifted(from.into());
+                carried.row[usize::from(lift.onto)] = board.row[usize::from(from)];
+                carried.phase = Phase::Banned { from: lift.onto, to: from };
+                self.wait(&carried, next, waiting);
             }
         }
-        if leaves_new_ban {
-            game.for_each_move(board, |_, next| {
-                if matches!(next.phase, Phase::Banned { .. }) {
-                    self.wait(&next, set, waiting);
-                }
-            });
-        }
-        let is_new = || {
-            self.marks.unmarked(self.tier, self.after(set, self.tier, sum.mirrored, 0)).mask != 0
-        };
-        if game.rules.passing == Passing::Free && board.phase != Phase::Passed && is_new() {
-            self.wait(
-                &Position { turn: Side::Green, phase: Phase::Passed, ..*board },
-                set,
-                waiting,
-            );
+        if self.space.game.rules.passing == Passing::Free && board.phase != Phase::Passed {
+            let next = self.marks.unmarked(self.tier, self.after(set, self.tier, sum.mirrored, 0));
+            if next.mask != 0 {
+                self.wait(
+                    &Position { turn: Side::Green, phase: Phase::Passed, ..*board },
+                    next,
+                    waiting,
+                );
+            }
         }
     }
 
-    /// Adds what is new after a move of some twins that leaves a flag, and leads their board to `next`.
-    fn wait(&self, next: &Position, before: TwinSet, waiting: &mut Waiting) {
-        let board = self.space.game.canonical(next);
-        let first =
-            Twin { rank: self.space.layout(&board), turn: !before.first.turn, ..before.first };
-        let TwinSet { mask, .. } = self.marks.unmarked(self.tier, TwinSet { first, ..before });
-        let rank =
-            self.space.rank(&board).expect("play reaches it").rank - self.space.listed(self.tier);
-        let mask = Bits(&self.flagged)
-            .add(self.marks.twins(self.tier).number(Twin { rank, ..first }), mask);
+    /// Adds those twins that are new with the flag of `flagged`, the board that a move has led to.
+    /// `set` has them without it.
+    fn wait(&self, flagged: &Position, set: TwinSet, waiting: &mut Waiting) {
+        let board = self.space.game.canonical(flagged);
+        let place = self.space.rank(&board).expect("play reaches it");
+        let first = Twin { rank: place.rank - self.space.listed(self.tier), ..set.first };
+        let mask = Bits(&self.flagged).add(self.marks.twins(self.tier).number(first), set.mask);
         if mask != 0 {
-            waiting.push((board, TwinSet { first, mask }));
+            waiting.push((board, TwinSet { mask, ..set }));
         }
     }
 }

@@ -248,7 +248,7 @@ impl<'a> Lays<'a> {
     }
 
     /// The moves of a content with these reserves. `spare` takes them if they are not kept.
-    #[inline]
+    #[inline(always)]
     pub(super) fn moves<'s>(
         &'s self,
         content: u32,
@@ -263,7 +263,7 @@ impl<'a> Lays<'a> {
         lays
     }
 
-    #[inline]
+    #[inline(always)]
     fn lays<'s>(&'s self, content: u32, reserve: usize, spare: &'s mut LayList) -> Legal<'s> {
         let hand = self.space.game.hand(reserve as u32);
         let sizes = hand.least.max(1) as usize..hand.most as usize + 1;
