@@ -44,9 +44,51 @@ impl Ranks {
     }
 }
 
-/// Marks the successors of some positions of one tier. They come in order, and the members of a set
-/// have the same side to move.
-pub(crate) type Expand<'a> = Box<dyn Fn(&[TwinSet]) + Sync + 'a>;
+/// Some positions of a tier: bit `i` of the words stands for the one with the number `first + i`.
+#[derive(Clone, Copy)]
+pub(crate) struct Fresh<'a> {
+    pub first: u64,
+    pub words: &'a [u64],
+}
+
+/// Spreads the marks of one tier.
+pub(crate) trait Expand: Sync {
+    /// Marks the successors of these positions.
+    fn expand(&self, fresh: Fresh);
+
+    /// Marks what it has put off. It is called once, when all marks so far are expanded.
+    fn resume(&mut self, _control: &Control) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: Fn(Fresh) + Sync> Expand for F {
+    fn expand(&self, fresh: Fresh) {
+        self(fresh);
+    }
+}
+
+/// Gives what expands a tier, or `None` if there is nothing to do there. It may add marks there too.
+type Expander<'a, 'b> = dyn Fn(usize) -> Result<Option<Box<dyn Expand + 'a>>> + Sync + 'b;
+
+impl Fresh<'_> {
+    /// The same in sets, in order. The members of a set have the same side to move.
+    pub(crate) fn sets(self, twins: Twins) -> Vec<TwinSet> {
+        let mut sets = Vec::new();
+        for (first, mut word) in
+            (self.first..).step_by(WORD as usize).zip(self.words.iter().copied())
+        {
+            while word != 0 {
+                let place = u64::from(word.trailing_zeros());
+                let first = twins.twin(first + place);
+                let mask = word >> place & lowest(WORD.min(twins.splits - first.red_bank));
+                word ^= mask << place;
+                sets.push(TwinSet { first, mask });
+            }
+        }
+        sets
+    }
+}
 
 impl Marks {
     /// About the bytes of the marks of a whole variant, while they spread.
@@ -124,19 +166,22 @@ impl Marks {
             .for_each(first..first + per_rank, |number| visit((number - first) as usize));
     }
 
-    /// Expands every marked position once, from the highest tier down. `width` tiers are at hand at
-    /// most, each with what `expander` gives for it, which may add marks there too.
-    pub(crate) fn spread<'a, G: Solvable>(
+    /// Expands every marked position once, from the highest tier down. `width` tiers are at hand at most.
+    pub(crate) fn spread<G: Solvable>(
         &self,
         plan: &Plan<G>,
         width: usize,
-        expander: &(dyn Fn(usize) -> Result<Option<Expand<'a>>> + Sync),
+        expander: &Expander,
         control: &Control,
     ) -> Result<()> {
         let mut done = 0;
         for wave in plan.waves()?.iter().rev() {
             threads::try_map_at_most(width, wave, |&tier| {
-                expander(tier)?.map_or(Ok(()), |expand| self.spread_in(tier, &expand, control))
+                let Some(mut expand) = expander(tier)? else { return Ok(()) };
+                let mut expanded = Buffer::zeroed(self.bits(tier).0.len())?;
+                self.catch_up(tier, &*expand, &mut expanded, control)?;
+                expand.resume(control)?;
+                self.catch_up(tier, &*expand, &mut expanded, control)
             })?;
             done += wave.iter().map(|&tier| self.bits(tier).0.len() as u64).sum::<u64>();
             control.progress("tracing", done, self.words.len() as u64)?;
@@ -149,42 +194,36 @@ impl Marks {
         self.bits(tier).0.iter().any(|word| word.load(Relaxed) != 0)
     }
 
-    fn spread_in(&self, tier: usize, expand: &Expand, control: &Control) -> Result<()> {
+    /// Expands the marks of a tier until all of them are in `expanded`.
+    fn catch_up(
+        &self,
+        tier: usize,
+        expand: &dyn Expand,
+        expanded: &mut [u64],
+        control: &Control,
+    ) -> Result<()> {
         let Bits(marked) = self.bits(tier);
-        let mut expanded = Buffer::<u64>::zeroed(marked.len())?;
         let is_behind = |marked: &[AtomicU64], expanded: &[u64]| {
             marked.iter().zip(expanded).any(|(marked, &expanded)| marked.load(Relaxed) != expanded)
         };
-        while is_behind(marked, &expanded) {
+        while is_behind(marked, expanded) {
             let firsts = (0..).step_by(PART_WORDS * WORD as usize);
             let parts = izip!(firsts, marked.chunks(PART_WORDS), expanded.chunks_mut(PART_WORDS));
             let behind = parts.filter(|(_, marked, expanded)| is_behind(marked, expanded));
             for parts in &behind.chunks(LISTED_PARTS) {
                 threads::try_map(parts, |(first, marked, expanded)| {
-                    expand(&catch_up(self.twins[tier], first, marked, expanded));
+                    let mut words = [0; PART_WORDS];
+                    for (fresh, marked, expanded) in izip!(&mut words, marked, expanded) {
+                        *fresh = marked.load(Relaxed) & !*expanded;
+                        *expanded |= *fresh;
+                    }
+                    expand.expand(Fresh { first, words: &words });
                     control.check()
                 })?;
             }
         }
         Ok(())
     }
-}
-
-/// The positions that are marked and not expanded, which then count as expanded.
-fn catch_up(twins: Twins, first: u64, marked: &[AtomicU64], expanded: &mut [u64]) -> Vec<TwinSet> {
-    let mut sets = Vec::new();
-    for (first, marked, expanded) in izip!((first..).step_by(WORD as usize), marked, expanded) {
-        let mut fresh = marked.load(Relaxed) & !*expanded;
-        *expanded |= fresh;
-        while fresh != 0 {
-            let place = u64::from(fresh.trailing_zeros());
-            let first = twins.twin(first + place);
-            let mask = fresh >> place & lowest(WORD.min(twins.splits - first.red_bank));
-            fresh ^= mask << place;
-            sets.push(TwinSet { first, mask });
-        }
-    }
-    sets
 }
 
 /// Traces by the plain rules. Every rank must have its marks.
@@ -194,8 +233,9 @@ pub(crate) fn trace_plainly<G: Solvable>(
     control: &Control,
 ) -> Result<()> {
     let game = plan.game();
-    let expand = |tier, sets: &[TwinSet]| {
+    let expand = |tier, fresh: Fresh| {
         let twins = marks.twins(tier);
+        let sets = fresh.sets(twins);
         let firsts = sets.iter().map(|set| twins.number(set.first)).collect_vec();
         for (&TwinSet { mask, .. }, (_, first)) in
             sets.iter().zip(twins.positions(plan, tier, &firsts))
@@ -207,6 +247,7 @@ pub(crate) fn trace_plainly<G: Solvable>(
         }
     };
     let expand = &expand;
-    let expander = |tier| Ok(Some(Box::new(move |sets: &[_]| expand(tier, sets)) as Expand));
+    let expander =
+        |tier| Ok(Some(Box::new(move |fresh: Fresh| expand(tier, fresh)) as Box<dyn Expand>));
     marks.spread(plan, usize::MAX, &expander, control)
 }

@@ -7,7 +7,7 @@ mod twins;
 use std::ops::Range;
 
 pub(crate) use self::bits::Bits;
-pub(crate) use self::marks::{Expand, Marks, Ranks, trace_plainly};
+pub(crate) use self::marks::{Expand, Fresh, Marks, Ranks, trace_plainly};
 pub(crate) use self::twins::{Twin, TwinSet, Twins};
 use super::{Plan, Solvable};
 use crate::error::{Error, Result};

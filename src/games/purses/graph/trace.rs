@@ -2,9 +2,10 @@
 //!
 //! Every layout can be placed, so stage one needs no tracing. A move that leaves a flag stays in its
 //! tier, so positions with a flag have marks only while that tier is at hand. And a flag only takes
-//! moves away, so such a position is passed over once it is marked without its flag.
+//! moves away, so such a position is passed over once it is marked without its flag. Most are in the
+//! end, so they are put off until all else in the tier is done.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use itertools::Itertools;
 
@@ -18,7 +19,7 @@ use crate::model::{BySide, Game, Side, Space};
 use crate::runtime::buffer::Buffer;
 use crate::runtime::{Control, threads};
 use crate::solve::Plan;
-use crate::solve::reach::{Bits, Expand, Marks, Tracing, Twin, TwinSet, Twins};
+use crate::solve::reach::{Bits, Expand, Fresh, Marks, Tracing, Twin, TwinSet, Twins};
 
 pub(in crate::games::purses) const TRACING: Tracing<Purses> = Tracing {
     banked: |position| BySide::from_fn(|side| position.banked(side).into()),
@@ -51,25 +52,20 @@ fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
     let ranking = &KeyRanking::new(&space.halves, space.halves.limit);
     let lifts = &Lifts::new(space, ranking, space.halves.limit, None)?;
     let placed = space.number(Tier::Placed);
-    let expander = |tier| -> Result<Option<Expand>> {
+    let expander = |tier| -> Result<Option<Box<dyn Expand>>> {
         if tier == 0 || space.is_setup(tier) {
             return Ok(None);
         }
         let flagged = Buffer::zeroed(flagged_words(plan, tier))?;
-        let tracer = Tracer { space, ranking, lifts, marks, tier, flagged };
+        let tracer =
+            Tracer { plan, space, ranking, lifts, marks, tier, flagged, has_resumed: false };
         if tier == space.home(placed) {
             threads::try_map(threads::parts(space.size(placed)), |ranks| {
                 plan.positions_at(placed, ranks).iter().for_each(|position| tracer.open(position));
                 control.check()
             })?;
         }
-        Ok(Some(Box::new(move |sets| {
-            let ranks = sets.iter().map(|set| set.first.rank).dedup().collect_vec();
-            let by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
-            for (sets, position) in by_rank.zip(plan.positions_of(tier, &ranks)) {
-                sets.iter().for_each(|&set| tracer.follow(position, set));
-            }
-        })))
+        Ok(Some(Box::new(tracer)))
     };
     marks.spread(plan, 1, &expander, control)
 }
@@ -79,6 +75,7 @@ fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
 type Waiting = Vec<(Position, TwinSet)>;
 
 struct Tracer<'a> {
+    plan: &'a Plan<Purses>,
     space: &'a PurseSpace,
     ranking: &'a KeyRanking,
     lifts: &'a Lifts,
@@ -86,9 +83,50 @@ struct Tracer<'a> {
     tier: usize,
     /// The marks of the tier's ranks that have a flag, from the first of those.
     flagged: Buffer<AtomicU64>,
+    /// Whether a position with a flag is followed at once.
+    has_resumed: bool,
+}
+
+impl Expand for Tracer<'_> {
+    fn expand(&self, fresh: Fresh) {
+        self.for_each_board(fresh, 0, |board, set| self.follow(board, set));
+    }
+
+    fn resume(&mut self, control: &Control) -> Result<()> {
+        const PART_WORDS: usize = 1 << 10;
+        self.has_resumed = true;
+        let parts =
+            (0..).step_by(PART_WORDS * u64::BITS as usize).zip(self.flagged.chunks(PART_WORDS));
+        threads::try_map(parts, |(first, words)| {
+            let words = words.iter().map(|word| word.load(Relaxed)).collect_vec();
+            self.for_each_board(
+                Fresh { first, words: &words },
+                self.space.listed(self.tier),
+                |board, set| {
+                    let first = Twin { rank: self.space.layout(&board), ..set.first };
+                    let set = self.marks.unmarked(self.tier, TwinSet { first, ..set });
+                    if set.mask != 0 {
+                        self.follow(board, set);
+                    }
+                },
+            );
+            control.check()
+        })
+        .map(drop)
+    }
 }
 
 impl Tracer<'_> {
+    /// Calls `visit` with some sets of twins, whose ranks count from `first_rank`, and with their boards.
+    fn for_each_board(&self, fresh: Fresh, first_rank: u64, visit: impl Fn(Position, TwinSet)) {
+        let sets = fresh.sets(self.marks.twins(self.tier));
+        let ranks = sets.iter().map(|set| first_rank + set.first.rank).dedup().collect_vec();
+        let by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
+        for (sets, board) in by_rank.zip(self.plan.positions_of(self.tier, &ranks)) {
+            sets.iter().for_each(|&set| visit(board, set));
+        }
+    }
+
     /// Follows the moves of a position in which the last coin has just been placed.
     fn open(&self, placed: &Position) {
         let game = &self.space.game;
@@ -110,9 +148,9 @@ impl Tracer<'_> {
     /// as their mover sees it.
     fn follow(&self, board: Position, set: TwinSet) {
         let mut waiting = Waiting::new();
-        self.expand(&board, set, &mut waiting);
+        self.mark_successors(&board, set, &mut waiting);
         while let Some((board, set)) = waiting.pop() {
-            self.expand(&board, set, &mut waiting);
+            self.mark_successors(&board, set, &mut waiting);
         }
     }
 
@@ -124,7 +162,7 @@ impl Tracer<'_> {
         TwinSet { first, ..set }
     }
 
-    fn expand(&self, board: &Position, set: TwinSet, waiting: &mut Waiting) {
+    fn mark_successors(&self, board: &Position, set: TwinSet, waiting: &mut Waiting) {
         let sum = self.lifts.sum(board.commons());
         let banned = banned_carry(board.phase);
         for slot in slots(sum.banking | sum.staying) {
@@ -163,7 +201,7 @@ impl Tracer<'_> {
         let place = self.space.rank(&board).expect("play reaches it");
         let first = Twin { rank: place.rank - self.space.listed(self.tier), ..set.first };
         let mask = Bits(&self.flagged).add(self.marks.twins(self.tier).number(first), set.mask);
-        if mask != 0 {
+        if mask != 0 && self.has_resumed {
             waiting.push((board, TwinSet { mask, ..set }));
         }
     }

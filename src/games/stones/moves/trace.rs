@@ -10,7 +10,7 @@ use crate::model::{BySide, Place, Side};
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
 use crate::solve::Plan;
-use crate::solve::reach::{Expand, Marks, Tracing, Twin, TwinSet};
+use crate::solve::reach::{Expand, Fresh, Marks, Tracing, Twin, TwinSet};
 
 /// Nothing is banked, so a rank has two twins: one for each side to move.
 pub(in crate::games::stones) const TRACING: Tracing<Stones> = Tracing {
@@ -36,13 +36,15 @@ fn trace(plan: &Plan<Stones>, marks: &Marks, control: &Control) -> Result<()> {
     let lays = Lays::new(plan.space(), None, control.budget() / 4 * 3, &control)?;
     let further =
         (control.budget() - lays.list_bytes()) as f64 / tier_bytes(&Sizes::of(plan.space()));
-    let expander = |tier| -> Result<Option<Expand>> {
+    let expander = |tier| -> Result<Option<Box<dyn Expand>>> {
         if !marks.reach(tier) {
             return Ok(None);
         }
         let half = |living| Half::new(&lays, living);
         let halves = lays.space.halves(tier).map(half).collect::<Result<Vec<_>>>()?;
-        Ok(Some(Box::new(move |sets| halves.iter().for_each(|half| half.expand(sets, marks)))))
+        Ok(Some(Box::new(move |fresh: Fresh| {
+            halves.iter().for_each(|half| half.expand(fresh, marks))
+        })))
     };
     marks.spread(plan, 1 + further as usize, &expander, &control)
 }
@@ -73,25 +75,48 @@ impl<'a> Half<'a> {
     }
 
     /// Marks the successors of those positions that are in this half.
-    fn expand(&self, sets: &[TwinSet], marks: &Marks) {
-        let Self { lays, living, .. } = *self;
-        let own = lays.space.half(living);
+    fn expand(&self, fresh: Fresh, marks: &Marks) {
+        const RANKS_IN_A_WORD: usize = u64::BITS as usize / 2;
+        let own = self.lays.space.half(self.living);
         let mut spare = LayList::default();
-        let by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
-        for sets in by_rank.filter(|sets| own.contains(&sets[0].first.rank)) {
-            let repliers = sets.iter().fold(0, |sides, set| sides | 1 << (!set.first.turn).index());
-            let content = self.contents[(sets[0].first.rank - own.start) as usize];
-            let reserves = living - lays.entries[content as usize].held.map(usize::from);
-            for &target in lays.moves(content, reserves, &mut spare).targets {
-                let seen = &self.seen[target as usize];
-                let known = seen.load(Relaxed);
-                if repliers & !known != 0 {
-                    // A bit that another thread's store loses only costs a second mark.
-                    seen.store(known | repliers, Relaxed);
-                    let Place { tier, rank } = self.place(target);
-                    let first = Twin { rank, turn: Side::Red, red_bank: 0 };
-                    marks.mark(tier, TwinSet { first, mask: repliers.into() });
+        for (first, &word) in (fresh.first / 2..).step_by(RANKS_IN_A_WORD).zip(fresh.words) {
+            let mut word = if first < own.end && own.start < first + RANKS_IN_A_WORD as u64 {
+                word
+            } else {
+                0
+            };
+            while word != 0 {
+                let place = word.trailing_zeros() / 2;
+                let movers = (word >> (2 * place) & 0b11) as u8;
+                word &= !(0b11 << (2 * place));
+                let rank = first + u64::from(place);
+                if own.contains(&rank) {
+                    let repliers = movers >> 1 | (movers & 1) << 1;
+                    self.mark_successors(
+                        self.contents[(rank - own.start) as usize],
+                        repliers,
+                        &mut spare,
+                        marks,
+                    );
                 }
+            }
+        }
+    }
+
+    /// `repliers` has a bit for each side that can be to move in them.
+    #[inline(always)]
+    fn mark_successors(&self, content: u32, repliers: u8, spare: &mut LayList, marks: &Marks) {
+        let Self { lays, living, .. } = *self;
+        let reserves = living - lays.entries[content as usize].held.map(usize::from);
+        for &target in lays.moves(content, reserves, spare).targets {
+            let seen = &self.seen[target as usize];
+            let known = seen.load(Relaxed);
+            if repliers & !known != 0 {
+                // A bit that another thread's store loses only costs a second mark.
+                seen.store(known | repliers, Relaxed);
+                let Place { tier, rank } = self.place(target);
+                let first = Twin { rank, turn: Side::Red, red_bank: 0 };
+                marks.mark(tier, TwinSet { first, mask: repliers.into() });
             }
         }
     }
