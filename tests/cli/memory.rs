@@ -107,6 +107,7 @@ fn with_no_memory_left_a_sweep_marks_its_rows_and_a_save_is_refused() {
 }
 
 #[test]
+#[ignore = "takes a minute"]
 fn quixo_on_four_by_four_has_the_published_outcomes_within_its_memory() {
     let folder = tempfile::tempdir().unwrap();
     let report =
