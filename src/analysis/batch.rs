@@ -49,7 +49,7 @@ pub(crate) fn probe_each<G: Solvable>(
     while !positions.is_empty() {
         let (len, bytes) =
             fitting(game, positions, detail, LEAST_WAITING.max(control.budget() / 4));
-        let control = &control.beside(bytes.saturating_sub(LEAST_WAITING));
+        let control = &control.beside(bytes);
         let positions = positions.split_off(..len).expect("no more than all fit");
         let verdicts = prober.map(positions, &|prober, at| prober.verdict(at), control)?;
         let lines =

@@ -119,12 +119,17 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         if needs.afford(control).is_ok()
             && !self.search_while_cheaper(&mut asked, &needs, control)?
         {
-            let pass = Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
-            self.passed = Some((tier, pass.analyse(tier)?.analysis.distances));
+            self.passed = Some((tier, self.distances_by_a_pass(tier, control)?));
+            return_freed_memory();
         }
         self.search_for_the_rest(&mut asked, control)?;
         let or_refusal = |answer: Option<T>| answer.ok_or_else(|| needs.refusal(control));
         Ok(asked.answers.into_iter().map(or_refusal).collect())
+    }
+
+    fn distances_by_a_pass(&self, tier: usize, control: &Control) -> Result<TierDistances> {
+        let pass = Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
+        Ok(pass.analyse(tier)?.analysis.distances)
     }
 
     /// Searches as far as that costs less than a pass, and says whether all answers are there now.

@@ -316,6 +316,10 @@ impl<'a, G: Game> Distances<'a, G> {
     /// The number of a position's node, which is made if it is new.
     fn node(&mut self, position: G::Position, value: Value) -> Result<usize> {
         let unused = self.nodes.len();
+        if self.numbers.len() == self.numbers.capacity() {
+            // A full map is copied into one of twice its size.
+            self.control.afford(unused as u64, (self.bytes() + 2 * self.map_bytes()) as f64)?;
+        }
         let number = *self.numbers.entry(self.game.canonical(&position)).or_insert(unused);
         if number == unused {
             self.nodes.push(Node {
@@ -331,8 +335,13 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(number)
     }
 
+    /// The map keeps an eighth of its slots empty, and has a byte of control for each.
+    fn map_bytes(&self) -> usize {
+        self.numbers.capacity() * 8 / 7 * (size_of::<(G::Position, usize)>() + 1)
+    }
+
     fn bytes(&self) -> usize {
-        self.numbers.capacity() * size_of::<(G::Position, usize)>()
+        self.map_bytes()
             + self.nodes.capacity() * size_of::<Node<G::Position>>()
             + self.successors.capacity() * size_of::<usize>()
     }

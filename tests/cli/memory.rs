@@ -199,7 +199,8 @@ fn long_distances_stay_within_their_memory() {
     };
     fs::write(folder.path().join("list"), (0..4000).map(position).join("")).unwrap();
     let probe = "probe --table t.spt --positions list --json";
-    let capped = run_within(BINARY, folder.path(), probe, 20);
+    // The pass and the waiting answers need 20.4 MiB. Searches alone would take far more.
+    let capped = run_within(BINARY, folder.path(), probe, 24);
     assert_eq!((capped.code, capped.lines().len()), (0, 4000), "{}", capped.err);
 
     // A few positions at a time find their distances by a search, and not by the pass.
