@@ -13,6 +13,9 @@ use crate::model::{Game, Space};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable};
 
+/// The depth of a book that holds all that play reaches.
+pub(super) const ALL_PLIES: u32 = u32::MAX;
+
 /// All that play reaches in at most so many plies, the nearest first. It is refused as soon as it
 /// would outgrow the memory.
 pub(super) fn book<G: Game>(game: &G, plies: u32, control: &Control) -> Result<Vec<G::Position>> {
@@ -49,7 +52,7 @@ pub(super) fn book_rows<G: Solvable>(
 ) -> Result<Vec<G::Position>> {
     let plan = values.plan();
     let mut positions = book(plan.game(), plies, control)?;
-    let may_be_cut = filter.reachable && plies == u32::MAX;
+    let may_be_cut = filter.reachable && plies == ALL_PLIES;
     if let Some(outside) = positions.iter().find(|at| !may_be_cut && plan.tier_of(at).is_none()) {
         return Err(Error::Outside(outside.to_string()));
     }

@@ -1,5 +1,6 @@
 //! What a user asks of an export.
 
+use super::book::ALL_PLIES;
 use crate::analysis::walk::{Extent, listed};
 use crate::error::{Error, Result};
 use crate::model::{Outcome, Space};
@@ -38,7 +39,7 @@ impl Filter {
     /// The same rows. In a game that cannot be traced, those that play reaches are an endless book.
     pub(super) fn for_game<G: Solvable>(&self) -> Self {
         let is_book = self.traces() && G::TRACING.is_none();
-        Self { within: if is_book { Some(u32::MAX) } else { self.within }, ..self.clone() }
+        Self { within: if is_book { Some(ALL_PLIES) } else { self.within }, ..self.clone() }
     }
 
     /// Whether it has to look at each position, so that its rows cannot be counted beforehand.

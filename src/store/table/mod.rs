@@ -6,6 +6,5 @@ mod writer;
 
 pub use header::TableInfo;
 pub(crate) use header::{CHECKPOINT_MAGIC, Description};
-pub(crate) use reader::CacheLoan;
-pub(crate) use reader::TableFile;
+pub(crate) use reader::{CacheLoan, TableFile};
 pub(crate) use writer::{Contents, PIECE_BLOCKS, Piece, PieceWriter, write_table};
