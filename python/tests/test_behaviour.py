@@ -6,6 +6,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 import xml.etree.ElementTree as ET
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -268,3 +269,9 @@ def test_the_command_loads_neither_numpy_nor_pyarrow():
         "import sys, stonepurse.__main__; sys.exit(bool({'numpy', 'pyarrow'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="the GIL is always on")
+def test_a_free_threaded_python_turns_its_gil_on():
+    script = "import sys, stonepurse; print(sys._is_gil_enabled())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"

@@ -115,6 +115,13 @@ fn the_default_purse_game_counts_what_play_reaches() {
 }
 
 #[test]
+fn a_report_has_no_estimate_of_the_game_tree() {
+    let game = Kalah::from_flags("--pits 2").unwrap();
+    let report = json!(Summary::new(&game, &control()).unwrap());
+    assert!(report.get("outcomes").is_some() && report.get("game_tree").is_none());
+}
+
+#[test]
 fn kalah_has_the_plain_counts_and_no_distances() {
     assert!(check::<Kalah, Summary>("", "") > 0);
     let report = Summary::new(&Kalah::from_flags("--pits 2").unwrap(), &control()).unwrap();
@@ -148,7 +155,7 @@ fn a_handicap_counts_only_what_is_captured_from_then_on() {
 
 #[test]
 fn no_count_depends_on_the_order_of_the_piles() {
-    let counts = [2, 3, 5].into_iter().permutations(3).map(|piles| {
+    let counts = [2, 3, 4].into_iter().permutations(3).map(|piles| {
         let game = Stones::from_flags(&format!("--piles {}", piles.iter().join(","))).unwrap();
         let mut report = json!(StoneReport::new(&game, &control()).unwrap());
         let spelt =
