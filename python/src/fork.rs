@@ -3,18 +3,36 @@
 //! The child has only the thread that forked. If another thread was in a call on the values, it may
 //! have left them locked for ever, so the child makes them again.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use pyo3::Python;
+use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 use stonepurse::app::AnyValues;
 
 use crate::errors::Result;
+
+/// How many forks lie between the process that imported the package and this one. Asking the system
+/// for the process's number would take as long as a look-up does.
+static GENERATION: AtomicU32 = AtomicU32::new(0);
+
+#[pyfunction]
+fn next_generation() {
+    GENERATION.fetch_add(1, Relaxed);
+}
+
+/// Lets Python count the forks, on a system that has them.
+pub fn count_forks(py: Python) -> PyResult<()> {
+    let Some(register) = py.import("os")?.getattr_opt("register_at_fork")? else { return Ok(()) };
+    let hook = [("after_in_child", wrap_pyfunction!(next_generation, py)?)].into_py_dict(py)?;
+    register.call((), Some(&hook)).map(drop)
+}
 
 pub struct ForkSafe(Mutex<State>);
 
 struct State {
     call: Call,
-    process: u32,
+    generation: u32,
 }
 
 /// The values, for the time of one call.
@@ -28,7 +46,7 @@ pub struct Call {
 impl State {
     fn new(values: Box<dyn AnyValues>) -> Self {
         let call = Call { values: values.into(), under_way: Arc::default() };
-        Self { call, process: std::process::id() }
+        Self { call, generation: GENERATION.load(Relaxed) }
     }
 }
 
@@ -44,17 +62,17 @@ impl ForkSafe {
         make_again: impl FnOnce() -> Result<Box<dyn AnyValues>>,
     ) -> Result<Call> {
         let state = || self.0.lock().expect("nothing panics under this lock");
-        let process = std::process::id();
+        let generation = GENERATION.load(Relaxed);
         let is_stranded = {
             let state = state();
-            state.process != process && Arc::strong_count(&state.call.under_way) > 1
+            state.generation != generation && Arc::strong_count(&state.call.under_way) > 1
         };
         if is_stranded {
             let fresh = State::new(make_again()?);
             *state() = fresh;
         }
         let mut state = state();
-        state.process = process;
+        state.generation = generation;
         Ok(state.call.clone())
     }
 }

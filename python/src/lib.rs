@@ -54,6 +54,11 @@ mod _native {
     #[expect(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        crate::fork::count_forks(module.py())
+    }
+
     /// It takes over the process, as `main` would.
     #[pyfunction]
     fn run_command(py: Python, mut arguments: Vec<OsString>) -> u8 {
