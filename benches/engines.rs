@@ -4,7 +4,7 @@
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use stonepurse::Control;
-use stonepurse::app::bench::{Benchmark, benchmarks};
+use stonepurse_games::bench::{Benchmark, benchmarks};
 
 fn main() {
     divan::main();

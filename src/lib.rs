@@ -24,49 +24,120 @@
 //! | add a game | [`Game`], [`Variant`], [`Space`] and [`Solvable`]; see `docs/library.md` |
 //! | set memory, follow progress, cancel | [`Control`] |
 //!
-//! The library prints nothing. The default feature `cli` adds the command line. It includes
-//! `parquet`, which adds that format to [`export`], and `plot`, which draws charts.
+//! The library prints nothing. The default feature `games` brings the three built-in games, and `cli`
+//! the command line. `cli` includes `parquet`, which adds that format to [`export`], and `plot`,
+//! which draws charts.
+//!
+//! # Examples
+//!
+//! Rules are written as the command line takes them:
+//!
+//! ```
+//! use stonepurse::{Stones, Variant};
+//!
+//! let game = Stones::from_flags("--piles 2,3,4 --capture=immediate")?;
+//! assert_eq!(game.rules().stones, Some(9));
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! [`probe`] gives the moves of a position, best first:
+//!
+//! ```
+//! use stonepurse::{Control, Game, Stones, Variant, probe, solve};
+//!
+//! let game = Stones::from_flags("--piles 5,10,15")?;
+//! let start = probe(&solve(&game, &Control::new())?, &game.start())?;
+//! assert_eq!(start.value.to_f64(), 0.5);
+//! assert_eq!(start.best()[0].step.to_string(), "1+2+0");
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! [`save`] writes a table, and [`Table`] reads it:
+//!
+//! ```
+//! use stonepurse::{Control, Game, Stones, Table, Values, Variant, save};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("small.spt");
+//! let game = Stones::from_flags("--piles 2,3,4")?;
+//! save(&game, None, &path, &Control::new())?;
+//! let table = Table::<Stones>::open(&path)?;
+//! assert_eq!(table.value(&game.start())?.to_f64(), 3.5);
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! [`solve_with`] can spill to the disk what does not fit in memory:
+//!
+//! ```
+//! use stonepurse::{Control, Game, SolveSettings, Stones, Values, Variant, solve_with};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! let game = Stones::from_flags("")?;
+//! let mut settings = SolveSettings::default();
+//! settings.spill = Some(folder.path().into());
+//! let solution = solve_with(&game, &settings, &Control::new().memory(8 << 20))?;
+//! assert_eq!(solution.value(&game.start())?.to_f64(), 0.5);
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! A [`Searcher`] proves one position, without solving the variant:
+//!
+//! ```
+//! use stonepurse::{Control, Game, Kalah, Searcher, Value, Variant};
+//!
+//! let game = Kalah::from_flags("--pits 4 --seeds 3")?;
+//! let found = Searcher::new(&game).hash(1 << 20).search(&game.start(), &Control::new())?;
+//! assert_eq!(found.bounds.value(), Some(Value::points(8)));
+//! assert_eq!(found.best.unwrap().to_string(), "2");
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! The [`Reference`] engine needs only the rules of a game:
+//!
+//! ```
+//! use stonepurse::{Control, Game, Kalah, Reference, Value, Values, Variant};
+//!
+//! let game = Kalah::from_flags("--pits 3 --seeds 2")?;
+//! let values = Reference::solve(&game, [game.start()], &Control::new())?;
+//! assert_eq!(values.value(&game.start())?, Value::points(4));
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! A [`Control`] limits the memory, reports progress and cancels:
+//!
+//! ```
+//! use stonepurse::{Control, Error, Stones, Variant, solve};
+//!
+//! let control = Control::new().memory(64 << 20).on_event(|event| eprintln!("{event:?}"));
+//! control.cancel();
+//! let game = Stones::from_flags("--piles 2,3,4")?;
+//! assert!(matches!(solve(&game, &control), Err(Error::Cancelled)));
+//! # Ok::<(), Error>(())
+//! ```
 
-mod analysis;
 pub mod app;
-#[doc(hidden)]
-pub mod binding;
 #[cfg(feature = "cli")]
 mod cli;
-mod error;
-#[cfg(feature = "cli")]
-mod findings;
-mod games;
-mod model;
-mod runtime;
-mod search;
-mod solve;
-mod store;
-mod text;
 #[cfg(feature = "cli")]
 mod web;
 
-pub use analysis::choices::Choice;
-pub use analysis::export::{Filter, export};
-pub use analysis::probe::{Probe, best_line, best_line_with, probe, probe_with};
-pub use analysis::verify::verify;
 #[cfg(feature = "cli")]
-pub use cli::command_line;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run_command_line;
-pub use error::{Error, Result};
-pub use games::kalah::{self, Kalah};
-pub use games::purses::{self, Purses};
-pub use games::stones::{self, Stones};
-pub use model::{
+pub use cli::{command_line, command_line_with};
+pub use stonepurse_engine::analysis::choices::Choice;
+pub use stonepurse_engine::analysis::export::{Filter, export};
+pub use stonepurse_engine::analysis::probe::{Probe, best_line, best_line_with, probe, probe_with};
+pub use stonepurse_engine::analysis::verify::verify;
+pub use stonepurse_engine::error::{Error, Result};
+pub use stonepurse_engine::model::{
     Game, OptionKind, Outcome, Place, RuleOption, Side, Space, Value, Values, Variant,
 };
-pub use runtime::exhaustion::Allocator;
-pub use runtime::{Control, Event, Kernel};
-pub use search::{Bounds, Search, Searcher, Stop};
-pub use solve::{
+pub use stonepurse_engine::runtime::exhaustion::Allocator;
+pub use stonepurse_engine::runtime::{Control, Event, Kernel};
+pub use stonepurse_engine::search::{Bounds, Search, Searcher, Stop};
+pub use stonepurse_engine::solve::{
     Indexed, Reference, Solution, Solvable, SolveSettings, Table, check_space, save, solve,
     solve_dense, solve_for, solve_up_to, solve_with,
 };
-pub use store::table::TableInfo;
+pub use stonepurse_engine::store::table::TableInfo;
+#[cfg(feature = "games")]
+pub use stonepurse_games::{Kalah, Purses, Stones, kalah, purses, stones};

@@ -4,5 +4,5 @@
 static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
 
 fn main() -> std::process::ExitCode {
-    stonepurse::run_command_line()
+    stonepurse::command_line(&stonepurse::app::Registry::standard())
 }

@@ -2,7 +2,7 @@
 
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
-use stonepurse::binding::{Cells, Series};
+use stonepurse_engine::analysis::export::{Cells, Series};
 
 pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;

@@ -3,7 +3,8 @@
 //! The child has only the thread that forked. If another thread was in a call on the values, it may
 //! have left them locked for ever, so the child makes them again.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;

@@ -11,8 +11,8 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 use serde::Serialize;
 use stonepurse::app::{AnyGame, AnyValues, Ending, PositionInfo, Registry, Score};
-use stonepurse::binding::GameArrays;
 use stonepurse::{Control, Error, Side, SolveSettings, Value};
+use stonepurse_engine::app::GameArrays;
 
 use crate::arrays::{Matrix, Parts, cells, matrix};
 use crate::errors::{Result, about_a_move};

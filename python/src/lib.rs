@@ -17,9 +17,6 @@ mod work;
 
 use pyo3::prelude::*;
 
-#[cfg(panic = "abort")]
-compile_error!("a panic would end the interpreter; build with --profile python");
-
 #[global_allocator]
 static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
 
@@ -63,7 +60,7 @@ mod _native {
     #[pyfunction]
     fn run_command(py: Python, mut arguments: Vec<OsString>) -> u8 {
         arguments.insert(0, "stonepurse".into());
-        py.detach(|| stonepurse::binding::run_arguments(&Registry::standard(), arguments))
+        py.detach(|| stonepurse::command_line_with(&Registry::standard(), arguments))
     }
 
     /// The words that any option takes.
@@ -81,6 +78,6 @@ mod _native {
     #[pyfunction]
     fn parse_size(name: &str, text: &str) -> Result<u64> {
         let wrong = |cure| Error::Request(format!("{name}= cannot be {text:?}; {cure}"));
-        Ok(stonepurse::binding::parse_size(text).map_err(wrong)?)
+        Ok(stonepurse_engine::text::parse_size(text).map_err(wrong)?)
     }
 }

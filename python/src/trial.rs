@@ -3,7 +3,7 @@
 use std::num::NonZero;
 
 use pyo3::prelude::*;
-use stonepurse::binding::{self, TrialSettings};
+use stonepurse_engine::app::{self, TrialSettings};
 
 use crate::errors::Result;
 use crate::records::{Json, json, word};
@@ -11,7 +11,7 @@ use crate::values::Values;
 
 #[pyclass(module = "stonepurse._native")]
 pub struct Trial {
-    trial: binding::Trial,
+    trial: app::Trial,
     values: Py<Values>,
 }
 
@@ -29,8 +29,8 @@ impl Trial {
         let settings = TrialSettings { games, side: side.map(word).transpose()?, start, seed };
         let known = values.get();
         let perfect = known.call(py)?.values;
-        let trial = known
-            .run(py, None, |_, _| binding::Trial::new(known.game.clone(), perfect, settings))?;
+        let trial =
+            known.run(py, None, |_, _| app::Trial::new(known.game.clone(), perfect, settings))?;
         Ok(Self { trial, values })
     }
 

@@ -7,8 +7,9 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use same_file::is_same_file;
 use stonepurse::app::{AnyGame, AnyValues, Registry, Transcript};
-use stonepurse::binding::{Among, Labels};
 use stonepurse::{Control, Error};
+use stonepurse_engine::analysis::arrays::Labels;
+use stonepurse_engine::app::Among;
 
 use crate::arrays::{Column, Matrix, Parts, Vector, cells, column, matrix};
 use crate::errors::{Result, about_a_move, warn};

@@ -1,6 +1,8 @@
 //! Any game by its name: text goes in, and typed records come out. The command line and the
 //! explorer are made of these calls, and none of them needs a terminal.
 //!
+//! A [`Registry`] has the games:
+//!
 //! ```
 //! use stonepurse::Control;
 //! use stonepurse::app::{Registry, Scope};
@@ -11,46 +13,83 @@
 //! assert_eq!(record.value.to_f64(), 2.0);
 //! # Ok::<(), stonepurse::Error>(())
 //! ```
+//!
+//! A [`Report`] measures the first-move advantage:
+//!
+//! ```
+//! use stonepurse::app::Report;
+//! use stonepurse::purses::PurseReport;
+//! use stonepurse::{Control, Purses, Variant};
+//!
+//! let report = PurseReport::new(&Purses::from_flags("--coins 10")?, &Control::new())?;
+//! assert_eq!((report.figures.layouts, report.figures.ties), (66, 26));
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! A [`Sweep`] solves many variants:
+//!
+//! ```
+//! use stonepurse::Control;
+//! use stonepurse::app::{Registry, Sweep};
+//!
+//! let registry = Registry::standard();
+//! let sweep = Sweep::new(registry.kind("purses")?, &[("purses", "2"), ("coins", "7..10")])?;
+//! let rows = sweep.run(&Control::new())?;
+//! assert_eq!(rows[1].value.map(|value| value.to_f64()), Some(1.0));
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! A [`Simulation`] plays games between players who err:
+//!
+//! ```
+//! use stonepurse::Control;
+//! use stonepurse::app::{Registry, Scope, SimulationSettings};
+//!
+//! let control = Control::new();
+//! let game = Registry::standard().kind("purses")?.game(&[("purses", "2"), ("coins", "10")])?;
+//! let solution = game.solve(Scope::Whole, &control)?;
+//! let perfect = solution.simulate(&SimulationSettings::new(100, 0.0), &control)?;
+//! assert_eq!((perfect.red, perfect.mean_value), (100, 1.0));
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! An [`Opponent`] plays a [`Match`]:
+//!
+//! ```
+//! use stonepurse::Control;
+//! use stonepurse::app::{Opponent, OpponentSettings, Registry};
+//!
+//! let game = Registry::standard().kind("purses")?.game(&[("purses", "2"), ("coins", "10")])?;
+//! let start = game.start();
+//! let mut engine = Opponent::new(game, &start, &OpponentSettings::default(), &Control::new())?;
+//! let mut play = engine.begin(&start)?;
+//! while play.ending().is_none() {
+//!     engine.play(&mut play)?;
+//! }
+//! assert_eq!(play.ending().unwrap().result, "Red wins");
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
+//!
+//! A [`Transcript`] reads the record of a game:
+//!
+//! ```
+//! use stonepurse::app::{Registry, Transcript};
+//!
+//! let game = Registry::standard().kind("purses")?.game(&[])?;
+//! let record = Transcript::parse(game, "1. p1 p3  # a mirror\n2. p2")?;
+//! assert_eq!(record.positions().last().unwrap(), "0/1,1,1/0/-");
+//! # Ok::<(), stonepurse::Error>(())
+//! ```
 
-pub(crate) mod any_arrays;
-mod any_game;
-mod any_searcher;
-mod any_values;
-#[doc(hidden)]
-pub mod bench;
-#[cfg(test)]
-mod cluster_tests;
-mod erased;
-pub(crate) mod play;
-pub(crate) mod record;
 mod registry;
-mod sweep;
 
-pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionInfo, Scope};
-pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
-pub use any_values::{AnySolution, AnyTable, AnyValues};
-pub use play::{
-    Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent, OpponentSettings, Ply,
-    Review, Slip, Transcript, Verdict,
-};
-pub use record::{AnyReport, BoundsRecord, Puzzle, Record, SearchRecord, SearchedMove};
 pub use registry::Registry;
-#[cfg(feature = "cli")]
-pub(crate) use sweep::Timing;
-pub use sweep::{Row, Status, Sweep, SweepFile};
-
-pub use crate::analysis::batch::Detail;
-pub use crate::analysis::census::{Branching, Census};
-pub use crate::analysis::chart::Chart;
-pub use crate::analysis::pie::Pie;
-pub use crate::analysis::record::{Heading, MoveRecord};
-pub use crate::analysis::report::{Report, Summary};
-pub use crate::analysis::simulation::{Simulation, SimulationSettings};
-pub use crate::analysis::tally::{Comparisons, Outcomes};
-pub use crate::model::{AnyRules, Score, Trail};
-pub use crate::solve::Forecast;
-
-/// Only this crate implements the traits here, so that it can add methods to them.
-mod sealed {
-    pub trait Sealed: Send + Sync {}
-}
+pub use stonepurse_engine::app::{
+    Annotation, AnyGame, AnyReport, AnyRules, AnySearcher, AnySolution, AnyTable, AnyValues,
+    BarredMove, BoundsRecord, Branching, Cause, Census, Chart, Comparisons, Detail, EndgameTable,
+    Ending, Estimate, Forecast, GameKind, Heading, Hint, LegalMove, Level, Line, LineEnd, Match,
+    MoveRecord, Opponent, OpponentSettings, Outcomes, Pie, Ply, PositionInfo, Puzzle, Record,
+    Report, Review, Row, Scope, Score, SearchRecord, SearchSettings, SearchedMove, Simulation,
+    SimulationSettings, Slip, StartRule, Status, Summary, Sweep, SweepFile, Trail, Transcript,
+    Verdict,
+};

@@ -4,17 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-
-use super::erased::{Extras, Kind};
-use super::{AnyGame, GameKind};
-use crate::error::{Error, Result};
-use crate::games::kalah::Kalah;
-use crate::games::purses::{PurseReport, Purses, StartRule};
-use crate::games::stones::{StoneReport, Stones};
-use crate::solve::Solvable;
-use crate::store::bad_table;
-use crate::store::table::TableInfo;
-use crate::text::{quoted, suggestion};
+use stonepurse_engine::app::{AnyGame, GameKind, Kind};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::solve::Solvable;
+use stonepurse_engine::store::bad_table;
+use stonepurse_engine::store::table::TableInfo;
+use stonepurse_engine::text::{quoted, suggestion};
 
 /// The games that can be asked for by name. The default has none.
 #[derive(Clone, Default)]
@@ -22,25 +17,16 @@ pub struct Registry(Vec<Arc<dyn GameKind>>);
 
 impl Registry {
     /// The built-in games.
+    #[cfg(feature = "games")]
     pub fn standard() -> Self {
-        Self::default()
-            .adding(Extras::<Stones>::reporting::<StoneReport>())
-            .adding(Extras::<Purses> {
-                start_rule: StartRule::at,
-                ..Extras::reporting::<PurseReport>()
-            })
-            .with::<Kalah>()
+        Self(stonepurse_games::kinds().into())
     }
 
     /// Adds a game, in place of any that has its name.
     #[must_use]
-    pub fn with<G: Solvable>(self) -> Self {
-        self.adding(Extras::<G>::default())
-    }
-
-    fn adding<G: Solvable>(mut self, extras: Extras<G>) -> Self {
+    pub fn with<G: Solvable>(mut self) -> Self {
         self.0.retain(|kind| kind.name() != G::NAME);
-        self.0.push(Arc::new(Kind(extras)));
+        self.0.push(Arc::new(Kind::<G>::default()));
         self
     }
 

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use stonepurse_engine::app::{Annotation, AnyGame, AnyValues, Ending, Scope, Transcript, Verdict};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::{BySide, Side, Value};
+use stonepurse_engine::text::{counted, quoted};
+
 use super::list::{Input, Lines, Patience, name_of};
 use super::rules::Games;
 use super::source::Source;
 use super::terminal::Terminal;
 use super::text;
-use crate::app::{Annotation, AnyGame, AnyValues, Ending, Scope, Transcript, Verdict};
-use crate::error::{Error, Result};
-use crate::model::{BySide, Side, Value};
-use crate::text::{counted, quoted};
 
 /// A line of text names no more of the best moves.
 const MOST_BEST: usize = 4;
@@ -99,7 +100,7 @@ fn read(path: &Path, game: &Arc<dyn AnyGame>, terminal: &Terminal) -> Result<Tra
 
 /// A line, and for a move that loses value, the board before it.
 fn describe(game: &dyn AnyGame, annotation: &Annotation) -> Result<String> {
-    let Annotation { ply, side, step, value, loss, best, verdict, position } = annotation;
+    let Annotation { ply, side, step, value, loss, best, verdict, position, .. } = annotation;
     let header = if *ply == 1 { "ply  side  move       value before it\n" } else { "" };
     let line = format!("{header}{ply:>3}. {side:<5} {step:<10} {value:>5}");
     if *verdict == Verdict::Best {

@@ -1,9 +1,10 @@
 //! `bench`.
 
+use stonepurse_engine::error::Result;
+use stonepurse_engine::text::{bytes, table};
+use stonepurse_games::bench::{Measurement, Suite, signature};
+
 use super::terminal::Terminal;
-use crate::app::bench::{Measurement, Suite, signature};
-use crate::error::Result;
-use crate::text::{bytes, table};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -3,13 +3,13 @@
 use std::num::NonZero;
 
 use serde::Serialize;
+use stonepurse_engine::app::{AnyGame, Forecast, Heading};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::solve::SolveSettings;
+use stonepurse_engine::text::{bytes, count, counted, duration};
 
 use super::terminal::Terminal;
-use crate::app::{AnyGame, Forecast, Heading};
-use crate::error::Result;
-use crate::runtime::Control;
-use crate::solve::SolveSettings;
-use crate::text::{bytes, count, counted, duration};
 
 #[derive(Serialize)]
 struct Estimate<'a> {

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use stonepurse_engine::analysis::export::{Filter, Format};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::Outcome;
+
 use super::parsers::{lower_case, one_of};
 use super::rules::Games;
 use super::source::{Source, check_output_apart};
 use super::terminal::Terminal;
-use crate::analysis::export::{Filter, Format};
-use crate::error::Result;
-use crate::model::Outcome;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Stage {
@@ -81,16 +82,16 @@ impl Arguments {
     }
 
     fn filter(&self) -> Filter {
-        Filter {
-            stage_one: self.stage == Stage::One,
-            layer: self.layer.clone(),
-            outcome: self.outcome,
-            reachable: self.reachable,
-            sample: self.sample,
-            seed: self.seed,
-            within: self.within,
-            columns: self.columns.clone(),
-            moves: self.moves,
-        }
+        let mut filter = Filter::default();
+        filter.stage_one = self.stage == Stage::One;
+        filter.layer = self.layer.clone();
+        filter.outcome = self.outcome;
+        filter.reachable = self.reachable;
+        filter.sample = self.sample;
+        filter.seed = self.seed;
+        filter.within = self.within;
+        filter.columns = self.columns.clone();
+        filter.moves = self.moves;
+        filter
     }
 }

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::Serialize;
+use stonepurse_engine::app::Heading;
+use stonepurse_engine::error::{Error, Result, Work};
+use stonepurse_engine::store::bad_table;
+use stonepurse_engine::store::table::TableInfo;
+use stonepurse_engine::text::{bytes, count};
 
 use super::rules::Games;
 use super::terminal::Terminal;
-use crate::app::Heading;
-use crate::error::{Error, Result, Work};
-use crate::store::table::TableInfo;
-use crate::text::{bytes, count};
 
 #[derive(clap::Args)]
 pub(super) struct Info {
@@ -87,7 +88,7 @@ impl Verify {
         table.check_blocks(control)?;
         let values_checked = match (!self.quick).then(|| table.verify(control)) {
             Some(Err(Error::WrongValue(cause))) => {
-                return Err(Error::BadTable { path: self.file.clone(), cause });
+                return Err(bad_table(&self.file, cause));
             }
             checked => checked.transpose().map_err(|error| error.during(Work::VerifyCommand))?,
         };

@@ -1,11 +1,11 @@
 //! The command line: parse, call the library, print.
 
 mod annotate;
+#[cfg(feature = "games")]
 mod bench;
 mod cluster;
 mod estimate;
 mod export;
-mod findings;
 mod inspect;
 mod list;
 mod parsers;
@@ -34,13 +34,12 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use stonepurse_engine::error::{Error, Result};
 
-pub use self::parsers::size as parse_size;
 use self::rules::Games;
 use self::signals::INTERRUPTED;
 use self::terminal::{Common, Terminal, WRONG_REQUEST};
 use crate::app::Registry;
-use crate::error::{Error, Result};
 
 /// Solves the stone game "All or Nothing" and the coin game "Whose Purse Is Better" exactly.
 #[derive(Parser)]
@@ -99,10 +98,8 @@ enum Command {
     Serve(serve::Arguments),
     /// Measure every engine on this machine, in under a minute
     #[command(after_help = examples(&["bench", "bench --json"]))]
+    #[cfg(feature = "games")]
     Bench(bench::Arguments),
-    /// Make the published findings again: data, plots and page
-    #[command(after_help = examples(&["findings results", "findings results --only purse-claims --only page"]))]
-    Findings(findings::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = examples(&["completions bash > ~/.local/share/bash-completion/completions/stonepurse"]))]
     Completions { shell: clap_complete::Shell },
@@ -130,8 +127,8 @@ impl Command {
             Self::Annotate(arguments) => arguments.run(games, terminal),
             Self::Puzzles(arguments) => arguments.run(games, terminal),
             Self::Serve(arguments) => arguments.run(games, terminal),
+            #[cfg(feature = "games")]
             Self::Bench(arguments) => arguments.run(terminal),
-            Self::Findings(arguments) => arguments.run(terminal),
             Self::Completions { shell } => {
                 let mut grammar = rules::with_games(Arguments::command(), games.registry, None)?;
                 let mut script = Vec::new();
@@ -153,11 +150,11 @@ impl Command {
 /// }
 /// ```
 pub fn command_line(registry: &Registry) -> ExitCode {
-    run_arguments(registry, std::env::args_os().collect()).into()
+    command_line_with(registry, std::env::args_os().collect()).into()
 }
 
-/// [`command_line`] on other arguments, of which the first names the program.
-pub fn run_arguments(registry: &Registry, arguments: Vec<OsString>) -> u8 {
+/// [`command_line`] on other arguments, of which the first names the program. It returns the exit code.
+pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     let words: Vec<String> =
         arguments.iter().skip(1).map(|word| word.to_string_lossy().into()).collect();
     let named = words.iter().find_map(|word| Some(registry.kind(word).ok()?.name()));
@@ -210,9 +207,4 @@ fn exit_code(error: &Error) -> u8 {
         _ if error.is_wrong_request() => WRONG_REQUEST,
         _ => 1,
     }
-}
-
-/// [`command_line`] with the built-in games.
-pub fn run_command_line() -> ExitCode {
-    command_line(&Registry::standard())
 }

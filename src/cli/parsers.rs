@@ -5,13 +5,6 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command};
 
-/// A size such as `512M`, in bytes.
-pub fn size(text: &str) -> Result<u64, String> {
-    let parsed =
-        parse_size::Config::new().with_binary().parse_size(text).ok().filter(|&bytes| bytes > 0);
-    parsed.ok_or_else(|| "write a size above 0, such as 512M or 8G".into())
-}
-
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::Chart;
-use crate::error::{Error, Result};
-use crate::runtime::Control;
-use crate::runtime::replace::{Replacement, check_output};
+use stonepurse_engine::app::Chart;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::runtime::replace::{Replacement, check_output};
 
 #[derive(clap::Args)]
 pub(super) struct PlotFlag {

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::text::{bytes, quoted};
 
 use super::list::{List, Patience, Row, name_of};
 use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
-use crate::error::{Error, Result};
-use crate::runtime::Control;
-use crate::text::{bytes, quoted};
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {

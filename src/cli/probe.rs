@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use stonepurse_engine::app::{AnyGame, AnyValues, Detail, Scope};
+use stonepurse_engine::error::{Error, Result};
 
 use super::positions::{ListFlags, Question, Questions};
 use super::rules::Games;
 use super::terminal::Terminal;
 use super::text;
-use crate::app::{AnyGame, AnyValues, Detail, Scope};
-use crate::error::{Error, Result};
 
 /// The bytes of questions that are taken together, however little memory is to spare.
 const LEAST_BATCH: u64 = 2 << 20;

@@ -5,10 +5,9 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::runtime::Event;
-use crate::runtime::pace::Pace;
-use crate::text::{amount, bytes, count, counted, duration};
+use stonepurse_engine::runtime::Event;
+use stonepurse_engine::runtime::pace::Pace;
+use stonepurse_engine::text::{amount, bytes, count, counted, duration};
 
 /// Work that ends sooner gets no bar.
 const BAR_AFTER: Duration = Duration::from_millis(400);
@@ -81,7 +80,7 @@ impl Progress {
 
     pub(super) fn show(&mut self, event: Event) {
         match event {
-            Event::Estimate { positions, bytes: size } => {
+            Event::Estimate { positions, bytes: size, .. } => {
                 self.begin("solving");
                 tell(format_args!(
                     "Solving {} in about {} of memory.",
@@ -89,13 +88,13 @@ impl Progress {
                     bytes(size as f64)
                 ));
             }
-            Event::Resumed { done, total } => {
+            Event::Resumed { done, total, .. } => {
                 tell(format_args!("Going on after {done} of {total} tiers."))
             }
             Event::Restarted => {
                 tell("The unfinished solve is of another format or program, so it begins again.")
             }
-            Event::Export { rows, bytes: size } => {
+            Event::Export { rows, bytes: size, .. } => {
                 self.clear();
                 tell(format_args!(
                     "Writing {}, about {}.",
@@ -104,7 +103,7 @@ impl Progress {
                 ));
             }
             Event::Progress { done, total, .. } if done == total => self.clear(),
-            Event::Progress { task, done, total } => {
+            Event::Progress { task, done, total, .. } => {
                 self.turn_to(task);
                 let share = done as f64 / total as f64;
                 let left = self.pace.seconds_left(share);
@@ -114,7 +113,7 @@ impl Progress {
                     format!("{:.0}%{}", (100.0 * share).floor(), left.unwrap_or_default())
                 });
             }
-            Event::Search { lower, upper, nodes, seconds } => {
+            Event::Search { lower, upper, nodes, seconds, .. } => {
                 self.turn_to("searching");
                 let speed = nodes as f64 / seconds / 1e6;
                 self.report("{prefix} {wide_msg}", 0.0, || {
@@ -124,7 +123,7 @@ impl Progress {
                     )
                 });
             }
-            Event::SolveIsQuicker { seconds } => {
+            Event::SolveIsQuicker { seconds, .. } => {
                 self.clear();
                 let time =
                     if seconds < 1.0 { "a second or less".into() } else { duration(seconds) };
@@ -132,7 +131,7 @@ impl Progress {
                     "tip: probe would be quicker here: its solve takes roughly {time}"
                 ));
             }
-            Event::Sweep { variants, too_large, positions } => {
+            Event::Sweep { variants, too_large, positions, .. } => {
                 self.clear();
                 let others = if too_large > 0 {
                     format!("; too large: {}", count(too_large as u64))
@@ -145,12 +144,13 @@ impl Progress {
                     amount(positions as f64)
                 ));
             }
-            Event::Warning { text } if self.warned.contains(&text) => {}
-            Event::Warning { text } => {
+            Event::Warning { text, .. } if self.warned.contains(&text) => {}
+            Event::Warning { text, .. } => {
                 self.clear();
                 self.warned.push(text);
                 tell(format_args!("warning: {text}"));
             }
+            _ => {}
         }
     }
 }

@@ -1,11 +1,12 @@
 //! `puzzles`.
 
+use stonepurse_engine::app::{Puzzle, Record, Scope};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::text::counted;
+
 use super::rules::Games;
 use super::source::Source;
 use super::terminal::Terminal;
-use crate::app::{Puzzle, Record, Scope};
-use crate::error::Result;
-use crate::text::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,7 +28,7 @@ impl Arguments {
         let mut found = 0;
         let mut answers = String::new();
         values.puzzles(self.count as usize, self.seed, control, &mut |puzzle| {
-            let Puzzle { record: Record { position, to_move, best, value, .. }, difficulty } = &puzzle;
+            let Puzzle { record: Record { position, to_move, best, value, .. }, difficulty, .. } = &puzzle;
             found += 1;
             answers += &format!("  {found}. {} ({value})\n", best[0]);
             terminal.show(&puzzle, || {

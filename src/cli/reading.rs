@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use crate::app::AnyGame;
-use crate::error::Result;
-use crate::model::PASS;
+use stonepurse_engine::app::AnyGame;
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::PASS;
 
 /// A position as its game writes it.
 #[derive(Clone)]

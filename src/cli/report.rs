@@ -1,10 +1,11 @@
 //! `report`.
 
+use stonepurse_engine::error::Result;
+
 use super::plot::PlotFlag;
 use super::rules::Games;
 use super::source::Source;
 use super::terminal::Terminal;
-use crate::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

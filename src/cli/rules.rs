@@ -10,11 +10,12 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use stonepurse_engine::app::{AnyGame, GameKind};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::{OptionKind, RuleOption};
 
 use super::reading::Reader;
-use crate::app::{AnyGame, GameKind, Registry};
-use crate::error::{Error, Result};
-use crate::model::{OptionKind, RuleOption};
+use crate::app::Registry;
 
 const TAKING_RULES: &[&str] = &[
     "solve", "probe", "search", "report", "sweep", "simulate", "export", "play", "annotate",
@@ -92,9 +93,9 @@ fn flags(registry: &Registry, named: Option<&str>) -> Vec<Arg> {
 
 fn flag(option: &RuleOption) -> Arg {
     let shape = match option.kind {
-        OptionKind::Number | OptionKind::Even => "N".into(),
         OptionKind::List => "N,N,…".into(),
         OptionKind::Choice(words) => words.join("|"),
+        _ => "N".into(),
     };
     Arg::new(id_of(option.name))
         .long(option.name)

@@ -4,18 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::parsers::{duration, size};
+use stonepurse_engine::app::{
+    AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
+};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::search::Stop;
+use stonepurse_engine::text::{count, parse_size, table};
+
+use super::parsers::duration;
 use super::positions::{ListFlags, Questions};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
 use super::{signals, text};
-use crate::app::{
-    AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
-};
-use crate::error::{Error, Result};
-use crate::search::Stop;
-use crate::text::{count, table};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -28,7 +29,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
     /// The size to which the transposition table may grow [default: a quarter of the memory]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     hash: Option<u64>,
     /// An endgame table: from solve --up-to, or of a smaller variant
     #[arg(long, value_name = "FILE")]
@@ -55,13 +56,12 @@ impl Arguments {
             None if self.no_table => EndgameTable::None,
             None => EndgameTable::Own,
         };
-        let settings = SearchSettings {
-            hash: self.hash,
-            time: self.time,
-            all_moves: self.moves,
-            endgames,
-            checkpoint: self.checkpoint.clone(),
-        };
+        let mut settings = SearchSettings::default();
+        settings.hash = self.hash;
+        settings.time = self.time;
+        settings.all_moves = self.moves;
+        settings.endgames = endgames;
+        settings.checkpoint = self.checkpoint.clone();
         if self.checkpoint.is_some() {
             // Saving goes through the whole transposition table, which can take a minute.
             signals::be_patient();
@@ -130,14 +130,14 @@ fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
         (None, None) => format!("not proved; the value for {to_move} is {}.", proved.bounds),
     };
     let mut text = format!("{position}: {verdict}\n\n{}\n", game.board(position)?);
-    text.extend(record.start_rule.map(|rule| rule.to_string()));
+    text.extend(record.start_rule.as_ref().map(|rule| rule.to_string()));
     text += &match (record.best.first(), &record.guess) {
         (Some(best), _) => format!("Best move: {best}\n"),
         (None, Some(guess)) => format!("Best move so far, unproved: {guess}\n"),
         (None, None) => String::new(),
     };
     if let Some(moves @ [_, ..]) = record.moves.as_deref() {
-        let row = |SearchedMove { step, to, proved }: &SearchedMove| {
+        let row = |SearchedMove { step, to, proved, .. }: &SearchedMove| {
             vec![step.clone(), proved.bounds.to_string(), to.clone()]
         };
         text += &table(&["move", "value", "leads to"], moves.iter().map(row).collect());
@@ -146,7 +146,7 @@ fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
         None => "",
         Some(Stop::Time) => ", until the time was up",
         Some(Stop::Memory) => ", until the memory ran out",
-        Some(Stop::Interrupt) => ", until it was interrupted",
+        Some(_) => ", until it was interrupted",
     };
     Ok(text + &format!("Searched {} nodes in {seconds:.2} s{end}.\n\n", count(*nodes)))
 }

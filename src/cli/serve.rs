@@ -3,10 +3,10 @@
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
+use stonepurse_engine::error::{Error, Result};
+
 use super::rules::Games;
 use super::terminal::Terminal;
-
-use crate::error::{Error, Result};
 use crate::web::{self, VariantCache};
 
 #[derive(clap::Args)]

@@ -1,10 +1,12 @@
 //! Ctrl-C, and on Unix SIGTERM and SIGHUP. Each cancels the work, which then winds up.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use stonepurse_engine::runtime::Control;
+
 pub(super) use self::system::{end_by_signal, listen};
-use crate::runtime::Control;
 
 pub(super) const INTERRUPTED: u8 = 130;
 

@@ -1,13 +1,13 @@
 //! `simulate`, and its flags in a sweep.
 
+use stonepurse_engine::app::{AnyGame, Scope, Simulation, SimulationRecord, SimulationSettings};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::BySide;
+use stonepurse_engine::text::{count, counted, percent, table, with_error};
+
 use super::rules::Games;
 use super::source::Source;
 use super::terminal::Terminal;
-use crate::app::record::SimulationRecord;
-use crate::app::{AnyGame, Scope, Simulation, SimulationSettings};
-use crate::error::Result;
-use crate::model::BySide;
-use crate::text::{count, counted, percent, table, with_error};
 
 #[derive(clap::Args)]
 pub(super) struct SimulationFlags {
@@ -42,13 +42,14 @@ impl SimulationFlags {
     /// `None` if no flag is given.
     pub(super) fn settings(&self) -> Option<SimulationSettings> {
         let Self { games, error, seed } = *self;
-        let default = SimulationSettings::default();
-        (games.is_some() || error.is_some() || seed.is_some()).then(|| SimulationSettings {
-            games: games.unwrap_or(default.games),
-            red_errs: error.map_or(default.red_errs, |error| error.red),
-            green_errs: error.map_or(default.green_errs, |error| error.green),
-            seed: seed.unwrap_or(default.seed),
-        })
+        let mut settings = SimulationSettings::default();
+        settings.games = games.unwrap_or(settings.games);
+        settings.seed = seed.unwrap_or(settings.seed);
+        if let Some(BySide { red, green }) = error {
+            settings.red_errs = red;
+            settings.green_errs = green;
+        }
+        (games.is_some() || error.is_some() || seed.is_some()).then_some(settings)
     }
 }
 

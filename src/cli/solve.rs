@@ -6,16 +6,16 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use serde::Serialize;
+use stonepurse_engine::analysis::record::seconds;
+use stonepurse_engine::app::{AnyGame, AnySolution, AnyValues, Heading, MoveRecord, Record};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::solve::{Replay, SolveSettings};
+use stonepurse_engine::text::{count, counted};
 
 use super::cluster::ClusterFlag;
 use super::rules::Games;
 use super::terminal::Terminal;
 use super::{estimate, text};
-use crate::analysis::record::seconds;
-use crate::app::{AnyGame, AnySolution, AnyValues, Heading, MoveRecord, Record};
-use crate::error::Result;
-use crate::solve::{Replay, SolveSettings};
-use crate::text::{count, counted};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -82,13 +82,13 @@ impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         self.cluster.run(terminal, &|cluster, control| {
             let game = &*games.named(&self.game)?;
-            let settings = &SolveSettings {
-                up_to: self.up_to,
-                save: self.save.clone(),
-                spill: self.spill.clone(),
-                cluster: cluster.cloned(),
-                recording: (!self.replay.is_empty()).then(Default::default),
-            };
+            let mut settings = SolveSettings::default();
+            settings.up_to = self.up_to;
+            settings.save = self.save.clone();
+            settings.spill = self.spill.clone();
+            settings.cluster = cluster.cloned();
+            settings.recording = (!self.replay.is_empty()).then(Default::default);
+            let settings = &settings;
             if self.estimate {
                 let ranks = cluster.map(|cluster| cluster.ranks).or(self.ranks.map(usize::from));
                 let ranks = ranks.and_then(NonZero::new).unwrap_or(NonZero::<usize>::MIN);

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use stonepurse_engine::app::{AnyGame, AnyValues, Scope};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::runtime::replace::check_output;
+
 use super::rules::Games;
-use crate::app::{AnyGame, AnyValues, Scope};
-use crate::error::{Error, Result};
-use crate::runtime::Control;
-use crate::runtime::replace::check_output;
 
 #[derive(clap::Args)]
 pub(super) struct Source {

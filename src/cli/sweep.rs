@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use stonepurse_engine::analysis::record::json_line;
+use stonepurse_engine::app::{Row, Simulation, Sweep, SweepFile};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::text::{amount, counted, percent, table, with_error};
 
 use super::cluster::ClusterFlag;
 use super::plot::PlotFlag;
 use super::rules::Games;
 use super::simulate::SimulationFlags;
 use super::terminal::Terminal;
-use crate::analysis::record::json_line;
-use crate::app::{Row, Simulation, Sweep, SweepFile};
-use crate::error::Result;
-use crate::text::{amount, counted, percent, table, with_error};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -7,17 +7,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
+use stonepurse_engine::analysis::record::json_line;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::sync::Mutex;
+use stonepurse_engine::runtime::threads::no_threads;
+use stonepurse_engine::runtime::{Control, Event, Kernel, allocator, exhaustion, memory};
+use stonepurse_engine::text::{counted, parse_size};
 use strum::VariantArray;
 
-use super::parsers::{lower_case, one_of, size};
+use super::parsers::{lower_case, one_of};
 use super::progress::{Progress, tell};
 use super::signals;
-use crate::analysis::record::json_line;
-use crate::error::{Error, Result};
-use crate::runtime::sync::Mutex;
-use crate::runtime::threads::no_threads;
-use crate::runtime::{Control, Event, Kernel, allocator, exhaustion, memory};
-use crate::text::counted;
 
 pub(super) const WRONG_REQUEST: u8 = 2;
 
@@ -31,7 +31,7 @@ pub(super) struct Common {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Refuse work that needs more memory, such as 512M or 8G [default: what is free]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
     /// The vector instructions to use
     #[arg(long, global = true, default_value = "auto", value_parser = one_of(Kernel::VARIANTS, lower_case))]

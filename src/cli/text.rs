@@ -1,13 +1,13 @@
 //! Position records as text.
 
-use crate::app::{AnyGame, Ending, Line, LineEnd, MoveRecord, Record};
-use crate::error::Result;
-use crate::model::{Side, Value};
-use crate::text::{count, table, wrapped};
+use stonepurse_engine::app::{AnyGame, Ending, Line, LineEnd, MoveRecord, Record};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::{Side, Value};
+use stonepurse_engine::text::{count, table, wrapped};
 
 /// A table of the moves, with a star at each that keeps the value.
 pub(super) fn moves(record: &Record) -> String {
-    let row = |MoveRecord { step, to, value, outcome }: &MoveRecord| {
+    let row = |MoveRecord { step, to, value, outcome, .. }: &MoveRecord| {
         let star = if *value == record.value { '*' } else { ' ' };
         vec![format!("{star} {step}"), value.to_string(), outcome.to_string(), to.clone()]
     };
@@ -32,7 +32,7 @@ pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
     }
     let prospect = prospect(game, value, to_move);
     let mut text = format!("{position}: {to_move} moves, and {prospect}.\n\n{board}\n");
-    if let Some(rule) = record.start_rule {
+    if let Some(rule) = &record.start_rule {
         text += &format!("{rule}\n");
     }
     if let Some(plies) = record.plies {
@@ -47,7 +47,7 @@ pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
 
 /// A best line, and why it ends.
 pub(super) fn line(game: &dyn AnyGame, from: &str, steps: &[String]) -> Result<String> {
-    let Line { plies, more, end, ending } = Line::new(game, from, steps)?;
+    let Line { plies, more, end, ending, .. } = Line::new(game, from, steps)?;
     let mut text = match end {
         LineEnd::Over => "Best play, to the end:\n".into(),
         LineEnd::Repeats { cycle } => {

@@ -1,11 +1,12 @@
 //! After a wrong request, hints at slips that the error itself cannot see.
 
 use itertools::Itertools;
+use stonepurse_engine::app::GameKind;
+use stonepurse_engine::model::OptionKind;
+use stonepurse_engine::text::strange_character;
 
 use super::progress::tell;
-use crate::app::{GameKind, Registry};
-use crate::model::OptionKind;
-use crate::text::strange_character;
+use crate::app::Registry;
 
 /// Names a look-alike in a word that the error quotes.
 pub(super) fn on_characters(words: &[String], error: &str) {

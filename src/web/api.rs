@@ -6,6 +6,10 @@ use hyper::StatusCode;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
+use stonepurse_engine::app::{AnyGame, AnyValues, GameKind, Level};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::RuleOption;
+use stonepurse_engine::runtime::Control;
 use strum::{EnumMessage, EnumString, VariantArray};
 use tokio::sync::watch;
 
@@ -14,10 +18,7 @@ use super::lanes::{Lanes, joined};
 use super::query::{OF_MATCH, OF_POSITION, Query};
 use super::response::{Response, failure, refusal, success};
 use super::view;
-use crate::app::{AnyGame, AnyValues, GameKind, Level, Registry};
-use crate::error::{Error, Result};
-use crate::model::RuleOption;
-use crate::runtime::Control;
+use crate::app::Registry;
 
 #[derive(Clone, Copy, EnumString)]
 #[strum(serialize_all = "lowercase")]

@@ -6,15 +6,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::runtime::allocator::return_freed_memory;
+use stonepurse_engine::runtime::threads::{background_pool, pool};
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 
 use super::cache::{LEASES, VariantCache};
 use super::response::Response;
-use crate::error::{Error, Result};
-use crate::runtime::Control;
-use crate::runtime::allocator::return_freed_memory;
-use crate::runtime::threads::{background_pool, pool};
 
 /// The tries at once. Each may take the least that a probe is ever granted.
 const QUICK_TRIES: usize = 4;

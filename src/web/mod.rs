@@ -16,14 +16,14 @@ use std::time::Duration;
 
 use hyper::header::{ALLOW, HeaderValue};
 use hyper::{Method, StatusCode};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
 
 use self::api::Api;
 pub(crate) use self::cache::VariantCache;
 use self::guard::{API_PREFIX, Guard};
 use self::response::{Request, Response, refusal};
 use crate::app::Registry;
-use crate::error::{Error, Result};
-use crate::runtime::Control;
 
 /// How often it looks for Ctrl-C, and for solves that nobody waits for.
 const TICK: Duration = Duration::from_millis(100);

@@ -3,9 +3,11 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::app::{AnyGame, Registry};
-use crate::error::{Error, Result};
-use crate::text::quoted;
+use stonepurse_engine::app::AnyGame;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::text::quoted;
+
+use crate::app::Registry;
 
 /// Those that are no rule options, for a route about a position and for one about a match.
 pub(super) const OF_POSITION: &[&str] = &["game", "position", "move"];

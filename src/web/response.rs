@@ -3,10 +3,9 @@
 use hyper::StatusCode;
 use hyper::header::{self, HeaderValue};
 use serde::Serialize;
-
-use crate::analysis::record::json_line;
-use crate::error::Error;
-use crate::text::{amount, bytes};
+use stonepurse_engine::analysis::record::json_line;
+use stonepurse_engine::error::Error;
+use stonepurse_engine::text::{amount, bytes};
 
 pub(super) type Request = hyper::Request<hyper::body::Incoming>;
 pub(super) type Response = hyper::Response<String>;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Serialize;
-
-use super::query::Query;
-use super::response::{Response, success};
-use crate::app::{
+use stonepurse_engine::app::{
     AnyRules, AnyValues, BarredMove, Ending, Line, Match, MoveRecord, Opponent, OpponentSettings,
     Ply, Review, Score, Trail,
 };
-use crate::error::{Error, Result};
-use crate::model::{Side, Value};
-use crate::runtime::Control;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::{Side, Value};
+use stonepurse_engine::runtime::Control;
+
+use super::query::Query;
+use super::response::{Response, success};
 
 /// A start rule stays in view until both sides have moved.
 const START_RULE_PLIES: usize = 2;
@@ -121,7 +121,7 @@ pub(super) fn of_match(
         prospect: game.result_in_words(value, here.to_move),
         remark: game.remark(position)?.filter(|_| ending.is_none()),
         start_rule: start_rule
-            .map(|rule| StartRuleView { reason: rule.reason(), stakes: rule.stakes() }),
+            .map(|rule| StartRuleView { stakes: rule.stakes(), reason: rule.reason }),
         moves,
         barred,
         ending,
@@ -134,12 +134,10 @@ pub(super) fn reply(
     values: &Arc<dyn AnyValues>,
     control: &Control,
 ) -> Result<Response> {
-    let settings = OpponentSettings {
-        level: query.parsed("level", "easy, medium, hard or perfect")?.unwrap_or_default(),
-        seed: query.parsed("seed", "a whole number")?,
-        varies: true,
-        ..OpponentSettings::default()
-    };
+    let mut settings = OpponentSettings::default();
+    settings.level = query.parsed("level", "easy, medium, hard or perfect")?.unwrap_or_default();
+    settings.seed = query.parsed("seed", "a whole number")?;
+    settings.varies = true;
     let mut play = replay_whole(query, values)?;
     let before = play.plies().len();
     Opponent::knowing(query.game.clone(), values.clone(), &settings, control).play(&mut play)?;

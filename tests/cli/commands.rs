@@ -137,8 +137,7 @@ fn exports_have_their_columns() {
 #[test]
 fn every_command_has_examples() {
     for command in
-        "solve probe search report sweep export info verify play serve bench findings completions"
-            .split(' ')
+        "solve probe search report sweep export info verify play serve bench completions".split(' ')
     {
         assert!(
             run(&format!("{command} --help"))

@@ -95,7 +95,7 @@ impl<'a> Capped<'a> {
             assert_eq!(used.written, 0, "{command} is refused after its work: {}", ran.err);
             let (before, _) = ran.err.split_once(" of memory").unwrap();
             let (unit, number) = before.rsplit(' ').next_tuple().unwrap();
-            let needed = parse_size::parse_size(format!("{number}{unit}")).unwrap();
+            let needed = stonepurse_engine::text::parse_size(&format!("{number}{unit}")).unwrap();
             mebibytes = needed.div_ceil(1 << 20).max(mebibytes + 1);
         }
         None

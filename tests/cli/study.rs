@@ -1,6 +1,4 @@
-//! Reports and the published findings.
-
-use std::fs;
+//! Reports.
 
 use serde_json::json;
 
@@ -50,34 +48,4 @@ fn a_stone_report_agrees_with_probe_and_export() {
         report["by_reserve"][6]["value"],
         run("solve stones --piles 2,3,4 --stones 7 --json").record()["value"]
     );
-}
-
-#[test]
-fn the_quick_findings_and_the_page_are_as_published() {
-    let folder = tempfile::tempdir().unwrap();
-    let quick = |name: &str| {
-        let parts = ["stones-readings", "purses-readings", "purses-claims", "purses-rule"];
-        let opening = ["stones-replies", "stones-ban", "README"];
-        parts.iter().chain(&opening).any(|part| name.starts_with(part))
-    };
-    let names: Vec<_> = fs::read_dir("results")
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
-    for name in names.iter().filter(|name| !quick(name)) {
-        fs::copy(format!("results/{name}"), folder.path().join(name)).unwrap();
-    }
-    let made = run_in(
-        &folder,
-        "findings . --only readings --only purse-claims --only purse-rule --only opening --only page",
-        "",
-    );
-    assert_eq!(made.code, 0, "{}", made.err);
-    for name in &names {
-        assert!(
-            fs::read(folder.path().join(name)).unwrap()
-                == fs::read(format!("results/{name}")).unwrap(),
-            "{name} differs"
-        );
-    }
 }

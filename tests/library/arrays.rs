@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use stonepurse::app::{Registry, Scope};
-use stonepurse::binding::{Among, Labels};
 use stonepurse::{Kalah, Purses, Reference, Solvable, Space, Stones, Value, Values};
+use stonepurse_engine::analysis::arrays::Labels;
+use stonepurse_engine::app::Among;
 
 use crate::reach::reached;
 use crate::support::control;

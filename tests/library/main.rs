@@ -4,6 +4,7 @@
 mod app;
 mod arrays;
 mod checkpoints;
+mod clusters;
 mod dense;
 mod distances;
 #[cfg(feature = "parquet")]
@@ -11,6 +12,7 @@ mod exports;
 mod format;
 #[path = "../outside/heap.rs"]
 mod heap;
+mod kernels;
 mod matches;
 mod options;
 mod outside;

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::runtime::sync::{Condvar, Mutex};
+use stonepurse_engine::runtime::sync::{Condvar, Mutex};
 
 const CHUNK: usize = 1 << 16;
 /// What is read ahead of the answers, until more is allowed.

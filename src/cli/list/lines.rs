@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::io;
 
 use encoding_rs::{Decoder, Encoding};
+use stonepurse_engine::runtime::Control;
 
 use super::input::{Arrival, Input, Patience};
-use crate::runtime::Control;
 
 /// The bytes of the longest line.
 const LONGEST: usize = 1 << 17;

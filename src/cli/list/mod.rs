@@ -9,12 +9,13 @@ mod text;
 use std::io;
 use std::path::Path;
 
+use stonepurse_engine::runtime::Control;
+
 pub(super) use self::input::{Input, Patience};
 pub(super) use self::lines::Lines;
 use self::parquet::{ParquetList, is_parquet};
 use self::text::TextList;
 use super::reading::Reader;
-use crate::runtime::Control;
 
 /// What the program's own share of memory has room for.
 const BUFFERS: u64 = 2 << 20;

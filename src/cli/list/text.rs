@@ -2,12 +2,13 @@
 
 use std::io;
 
+use stonepurse_engine::runtime::Control;
+
 use super::Row;
 use super::column::{Column, HEADING, Header, as_rows, plain};
 use super::input::{Input, Patience};
 use super::lines::{Line, Lines};
 use crate::cli::reading::Reader;
-use crate::runtime::Control;
 
 /// A header is looked for under this many title rows, and within this many lines.
 const MOST_TITLES: usize = 9;

@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::Serialize;
+use stonepurse_engine::app::{AnyGame, Ending, Match, Ply, Review, Transcript};
+use stonepurse_engine::error::Result;
 
 use super::record::RecordFile;
-use crate::app::{AnyGame, Ending, Match, Ply, Review, Transcript};
 use crate::cli::progress::tell;
 use crate::cli::terminal::Terminal;
-use crate::error::Result;
 
 pub(super) struct Commentary<'a> {
     pub game: &'a Arc<dyn AnyGame>,

@@ -1,14 +1,14 @@
 //! One game between the player and the engine.
 
 use itertools::Itertools;
+use stonepurse_engine::app::{Hint, Match, Opponent};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::{PASS, Side};
+use stonepurse_engine::text::wrapped;
 
 use super::commentary::Commentary;
 use super::keyboard::Keyboard;
-use crate::app::{Hint, Match, Opponent};
 use crate::cli::text;
-use crate::error::Result;
-use crate::model::{PASS, Side};
-use crate::text::wrapped;
 
 pub(super) const HELP: &str = "Type a move, or one of: hint, moves, rules, undo, help, quit.\n";
 
@@ -119,7 +119,8 @@ impl<'a> Dialogue<'a> {
     }
 
     fn hint(&mut self) -> Result<String> {
-        let Hint { step, bounds, is_proved } = self.opponent.hint(&self.play.position().text)?;
+        let Hint { step, bounds, is_proved, .. } =
+            self.opponent.hint(&self.play.position().text)?;
         Ok(format!("Try {step} (value {bounds}{}).\n", if is_proved { "" } else { ", unproved" }))
     }
 

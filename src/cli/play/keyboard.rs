@@ -5,11 +5,11 @@ use std::path::Path;
 
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
 
 use crate::cli::list::{Input, Lines, Patience};
 use crate::cli::terminal::Terminal;
-use crate::error::{Error, Result};
-use crate::runtime::Control;
 
 const NAME: &str = "standard input";
 

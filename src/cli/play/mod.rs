@@ -9,6 +9,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
+use stonepurse_engine::app::{Level, Opponent, OpponentSettings, Review};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::Side;
 use strum::{EnumMessage, VariantArray};
 
 use self::commentary::Commentary;
@@ -19,9 +22,6 @@ use super::parsers::{duration, one_of};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
-use crate::app::{Level, Opponent, OpponentSettings, Review};
-use crate::error::{Error, Result};
-use crate::model::Side;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Sides {
@@ -82,13 +82,12 @@ impl Arguments {
             Sides::Both => None,
         };
         let mut keyboard = Keyboard::new(terminal)?;
-        let settings = OpponentSettings {
-            level: self.level,
-            varies: self.seed.is_some() || keyboard.is_attended(),
-            seed: self.seed,
-            time: self.time,
-            table: self.table.clone(),
-        };
+        let mut settings = OpponentSettings::default();
+        settings.level = self.level;
+        settings.varies = self.seed.is_some() || keyboard.is_attended();
+        settings.seed = self.seed;
+        settings.time = self.time;
+        settings.table = self.table.clone();
         let mut opponent = Opponent::new(game.clone(), &from, &settings, &terminal.control)?;
         let commentary = Commentary { game: &game, terminal, record };
         if opponent.values().is_none() {

@@ -3,11 +3,12 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::runtime::lock::Claim;
+use stonepurse_engine::runtime::replace::Replacement;
+
 use crate::cli::source::check_output_apart;
-use crate::error::{Error, Result};
-use crate::runtime::Control;
-use crate::runtime::lock::Claim;
-use crate::runtime::replace::Replacement;
 
 pub(super) struct RecordFile {
     path: PathBuf,

@@ -6,16 +6,17 @@ mod slot;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use stonepurse_engine::app::{AnyGame, AnyValues, Estimate, Scope};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::pace::Pace;
+use stonepurse_engine::runtime::sync::{Condvar, Mutex};
+use stonepurse_engine::runtime::threads::{background_pool, pool};
+use stonepurse_engine::runtime::{Control, Event};
 use tokio::sync::watch;
 
 pub(super) use self::slot::Status;
 use self::slot::{Progress, Slot};
-use crate::app::{AnyGame, AnyValues, Estimate, Registry, Scope};
-use crate::error::{Error, Result};
-use crate::runtime::pace::Pace;
-use crate::runtime::sync::{Condvar, Mutex};
-use crate::runtime::threads::{background_pool, pool};
-use crate::runtime::{Control, Event};
+use crate::app::Registry;
 
 /// The solves that may run or wait at once.
 const MOST_SOLVES: usize = 64;

@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use stonepurse_engine::app::{AnyGame, AnyValues, Heading};
+use stonepurse_engine::error::Error;
+use stonepurse_engine::runtime::Control;
 use tokio::sync::watch;
-
-use crate::app::{AnyGame, AnyValues, Heading};
-use crate::error::Error;
-use crate::runtime::Control;
 
 /// A solve goes on for so long with nobody waiting, since a page may be loading again.
 const GRACE: Duration = Duration::from_secs(8);

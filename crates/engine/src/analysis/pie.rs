@@ -1,0 +1,47 @@
+//! The pie rule: after the first move, the second player may change sides.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::choices::Evaluation;
+use crate::error::Result;
+use crate::model::{Game, Value, Values};
+
+/// The start, if Green may change sides after the first move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pie {
+    /// For the player who opens. The other takes the better side, so it is never above 0.
+    pub value: Value,
+    /// The openings that reach it, by their text.
+    pub openings: Vec<String>,
+}
+
+impl Pie {
+    pub fn of<G: Game>(values: &dyn Values<Game = G>) -> Result<Self> {
+        let Evaluation { value, choices } = Evaluation::of(values, &values.game().start())?;
+        let worse_side = |value: Value| value.min(-value);
+        let fairest = choices.iter().max_set_by_key(|choice| worse_side(choice.value));
+        Ok(Self {
+            value: fairest.first().map_or(value, |choice| worse_side(choice.value)),
+            openings: fairest.iter().map(|choice| choice.step.to_string()).sorted().collect(),
+        })
+    }
+}
+
+/// In a sentence.
+impl fmt::Display for Pie {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { value, openings } = self;
+        if openings.is_empty() {
+            return write!(f, "There is no first move after which to change sides.");
+        }
+        write!(
+            f,
+            "If Green may change sides after the first move, the opener gets {value}, by {}.",
+            openings.join(" or ")
+        )
+    }
+}

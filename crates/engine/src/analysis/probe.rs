@@ -1,0 +1,256 @@
+//! What solved values say about a position: its moves, best first, and the best line.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::choices::{Choice, Evaluation};
+use super::distance::{Distances, Known, gain};
+use crate::error::{Error, Result};
+use crate::model::{Game, PositionOf, Value, Values};
+use crate::runtime::Control;
+
+/// The value of a position and of its moves.
+#[non_exhaustive]
+pub struct Probe<G: Game> {
+    /// The value for the side to move.
+    pub value: Value,
+    /// The moves until the layer is left or the game ends, when the side that gains over endless
+    /// play hurries and the other delays. `None` without such a side, or where play cannot cycle.
+    pub plies: Option<u32>,
+    /// Every legal move, best first. Equal ones are ordered as in [`best`](Self::best), or by text.
+    pub moves: Vec<Choice<G>>,
+    /// How many of the first moves differ only in their text.
+    pub(crate) foremost: usize,
+}
+
+impl<G: Game> Probe<G> {
+    /// The moves that keep the value: the quickest first for the gainer, the slowest first for the
+    /// other side, and then by their text. Always taking the first one gets the value.
+    pub fn best(&self) -> &[Choice<G>] {
+        &self.moves[..self.moves.partition_point(|choice| choice.value == self.value)]
+    }
+}
+
+/// A [`Probe`] in a few bytes a move.
+#[derive(Clone)]
+pub(crate) struct Verdict {
+    value: Value,
+    plies: Option<u32>,
+    foremost: u32,
+    /// Best first, each move's number in the order of the rules, and its value.
+    moves: Box<[(u32, Value)]>,
+}
+
+impl Verdict {
+    pub(crate) const PER_MOVE: usize = size_of::<(u32, Value)>();
+
+    /// For the position that it was made of.
+    pub(crate) fn probe<G: Game>(&self, game: &G, position: &G::Position) -> Probe<G> {
+        let mut legal = game.moves(position).into_iter().map(Some).collect_vec();
+        let choice = |&(number, value): &(u32, Value)| {
+            let (step, to) = legal[number as usize].take().expect("each move is listed once");
+            Choice { step, to, value }
+        };
+        Probe {
+            value: self.value,
+            plies: self.plies,
+            foremost: self.foremost as usize,
+            moves: self.moves.iter().map(choice).collect(),
+        }
+    }
+}
+
+/// Values a position's moves, and orders them.
+///
+/// # Errors
+/// As [`Values::value`], and [`WrongValue`](crate::Error::WrongValue) if the values that it reads
+/// contradict each other.
+pub fn probe<V: Values>(values: &V, position: &PositionOf<V>) -> Result<Probe<V::Game>> {
+    probe_with(values, position, &Control::new())
+}
+
+/// [`probe`], within the memory of `control` and until that is cancelled. A look-up is never cut
+/// short, even where it solves a tier again.
+///
+/// # Errors
+/// As [`probe`], [`Cancelled`](crate::Error::Cancelled), and
+/// [`TooLarge`](crate::Error::TooLarge) if a long distance outgrows the memory.
+pub fn probe_with<V: Values>(
+    values: &V,
+    position: &PositionOf<V>,
+    control: &Control,
+) -> Result<Probe<V::Game>> {
+    Prober::new(values, control).probe(position)
+}
+
+/// Best play by both sides, until the game ends or a position comes again.
+///
+/// # Errors
+/// As [`probe`].
+pub fn best_line<V: Values>(values: &V, from: &PositionOf<V>) -> Result<Vec<Choice<V::Game>>> {
+    best_line_with(values, from, &Control::new())
+}
+
+/// [`best_line`], within the memory of `control` and until that is cancelled.
+///
+/// # Errors
+/// As [`probe_with`].
+pub fn best_line_with<V: Values>(
+    values: &V,
+    from: &PositionOf<V>,
+    control: &Control,
+) -> Result<Vec<Choice<V::Game>>> {
+    Prober::new(values, control).best_line(from)
+}
+
+/// Probes positions one after another, and keeps the distances that it has found.
+pub struct Prober<'a, G: Game> {
+    values: &'a dyn Values<Game = G>,
+    control: &'a Control,
+    distances: Distances<'a, G>,
+}
+
+impl<'a, G: Game> Prober<'a, G> {
+    pub fn new(values: &'a dyn Values<Game = G>, control: &'a Control) -> Self {
+        Self { values, control, distances: Distances::over(values, control) }
+    }
+
+    /// It then searches only for distances that are not known.
+    pub(super) fn knowing(self, known: Option<&'a Known<'a, G::Position>>) -> Self {
+        Self { distances: self.distances.knowing(known), ..self }
+    }
+
+    /// Forgets the distances whenever they fill the memory. `None` if `work` alone fills it.
+    pub(super) fn within_memory<T>(
+        &mut self,
+        work: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        loop {
+            let was_empty = self.distances.is_empty();
+            match work(self) {
+                Err(Error::TooLarge { .. }) => self.distances.forget(),
+                other => return other.map(Some),
+            }
+            if was_empty {
+                return Ok(None);
+            }
+        }
+    }
+
+    pub(crate) fn evaluate(&self, position: &G::Position) -> Result<Evaluation<G>> {
+        self.control.check()?;
+        Evaluation::of(self.values, position)
+    }
+
+    pub fn probe(&mut self, position: &G::Position) -> Result<Probe<G>> {
+        Ok(self.verdict(position)?.probe(self.values.game(), position))
+    }
+
+    pub(crate) fn verdict(&mut self, position: &G::Position) -> Result<Verdict> {
+        let Evaluation { value, choices } = self.evaluate(position)?;
+        let haste = gain(self.values.game(), position, value).halves().signum();
+        let mut timed = Vec::new();
+        for (number, choice) in (0..).zip(choices) {
+            let plies = if haste != 0 && choice.value == value {
+                Some(self.distances.plies_by(position, &choice.to, value)?)
+            } else {
+                None
+            };
+            timed.push((number, choice, plies));
+        }
+        timed.sort_by_cached_key(|(_, choice, plies)| {
+            let delay = plies.map(|plies| i64::from(haste) * i64::from(plies));
+            (Reverse(choice.value), delay, choice.step.to_string())
+        });
+        let plies = timed.first().and_then(|&(.., plies)| plies);
+        let foremost =
+            timed.partition_point(|(_, choice, own)| choice.value == value && *own == plies);
+        Ok(Verdict {
+            value,
+            plies,
+            foremost: foremost as u32,
+            moves: timed.iter().map(|(number, choice, _)| (*number, choice.value)).collect(),
+        })
+    }
+
+    /// The distance of a position, if it has one.
+    pub fn plies(
+        &mut self,
+        position: &G::Position,
+        evaluation: &Evaluation<G>,
+    ) -> Result<Option<u32>> {
+        let Evaluation { value, ref choices } = *evaluation;
+        if choices.is_empty() || gain(self.values.game(), position, value) == Value::ZERO {
+            return Ok(None);
+        }
+        self.distances.plies(position, value).map(Some)
+    }
+
+    /// The first of [`Probe::best`], which needs fewer distances than all of them do.
+    pub(crate) fn first_best(
+        &mut self,
+        position: &G::Position,
+        evaluation: Evaluation<G>,
+    ) -> Result<Option<Choice<G>>> {
+        let Evaluation { value, choices: mut best } = evaluation;
+        best.retain(|choice| choice.value == value);
+        if best.len() <= 1 {
+            return Ok(best.pop());
+        }
+        best.sort_by_cached_key(|choice| choice.step.to_string());
+        let gain = gain(self.values.game(), position, value);
+        let first = if gain > Value::ZERO {
+            let moves = best.iter().map(|choice| &choice.to).collect_vec();
+            self.distances.quickest(position, &moves, value)?
+        } else if gain < Value::ZERO {
+            let plies = |choice: &Choice<G>| self.distances.plies_by(position, &choice.to, value);
+            let plies: Vec<u32> = best.iter().map(plies).try_collect()?;
+            plies.iter().position_min_by_key(|&plies| Reverse(plies)).unwrap_or(0)
+        } else {
+            0
+        };
+        Ok(Some(best.swap_remove(first)))
+    }
+
+    /// The numbers of the moves that keep the value, and for a gainer of the quickest of those.
+    pub(super) fn right_moves(
+        &mut self,
+        position: &G::Position,
+        evaluation: &Evaluation<G>,
+    ) -> Result<Vec<usize>> {
+        let Evaluation { value, ref choices } = *evaluation;
+        let mut keeping = Vec::with_capacity(choices.len());
+        keeping.extend(choices.iter().positions(|choice| choice.value == value));
+        if keeping.len() == 1 || gain(self.values.game(), position, value) <= Value::ZERO {
+            return Ok(keeping);
+        }
+        let moves = keeping.iter().map(|&at| &choices[at].to).collect_vec();
+        let quickest = self.distances.all_quickest(position, &moves, value)?;
+        Ok(quickest.into_iter().map(|at| keeping[at]).collect())
+    }
+
+    pub(crate) fn best_line(&mut self, from: &G::Position) -> Result<Vec<Choice<G>>> {
+        self.best_line_while(from, &|_| true)
+    }
+
+    /// The best line, up to the first position at which it does not go on.
+    pub(crate) fn best_line_while(
+        &mut self,
+        from: &G::Position,
+        goes_on: &dyn Fn(&G::Position) -> bool,
+    ) -> Result<Vec<Choice<G>>> {
+        let mut line = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut position = from.clone();
+        while goes_on(&position)
+            && seen.insert(position.clone())
+            && let Some(choice) = self.first_best(&position, self.evaluate(&position)?)?
+        {
+            position = choice.to.clone();
+            line.push(choice);
+        }
+        Ok(line)
+    }
+}

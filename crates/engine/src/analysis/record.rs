@@ -1,0 +1,53 @@
+//! The parts that all records share.
+
+use serde::{Deserialize, Serialize};
+
+use super::choices::Choice;
+use crate::model::{AnyRules, Game, Outcome, Value, Variant};
+
+/// The variant that a record is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Heading {
+    /// The game's name.
+    pub game: String,
+    /// Its rules, with every default filled in.
+    pub rules: AnyRules,
+}
+
+impl Heading {
+    pub fn of<G: Variant>(game: &G) -> Self {
+        Self { game: G::NAME.into(), rules: AnyRules::of(game.rules()) }
+    }
+}
+
+/// A legal move, with what it is worth to the side that makes it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MoveRecord {
+    /// The move.
+    #[serde(rename = "move")]
+    pub step: String,
+    /// The position after it.
+    pub to: String,
+    /// The final value, with best play from then on.
+    pub value: Value,
+    /// The outcome of that value.
+    pub outcome: Outcome,
+}
+
+impl MoveRecord {
+    pub(crate) fn of<G: Game>(Choice { step, to, value }: &Choice<G>) -> Self {
+        Self { step: step.to_string(), to: to.to_string(), value: *value, outcome: value.outcome() }
+    }
+}
+
+/// A time, to the microsecond.
+pub fn seconds(time: std::time::Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+/// A record as one line of JSON, with its keys in the order of its fields.
+pub fn json_line(record: &impl Serialize) -> String {
+    serde_json::to_string(record).expect("the keys of a record are strings") + "\n"
+}

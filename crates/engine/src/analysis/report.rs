@@ -1,0 +1,129 @@
+//! What a report is, and the one that any game gets.
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Detail, probe_each};
+use super::census::{Census, Counts};
+use super::chart::{Bars, Chart};
+use super::probe::Probe;
+use super::record::{Heading, MoveRecord};
+use super::wording::headline;
+use crate::error::{Error, Result};
+use crate::model::{Space, Value, Variant};
+use crate::runtime::Control;
+use crate::solve::{Indexed, Plan, Solvable, solve};
+use crate::text::table;
+
+/// The first-move advantage in one variant, and its statistics. It serialises as the record that
+/// `report --json` prints.
+pub trait Report<G: Solvable>: Serialize + Sized {
+    /// Solves the variant, and measures it.
+    ///
+    /// # Errors
+    /// As [`solve`].
+    fn new(game: &G, control: &Control) -> Result<Self> {
+        of_solution(game, control)
+    }
+
+    /// Measures a whole variant from its values, such as a table.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if they are an endgame, [`Error::TooLarge`], and as [`Values::value`](crate::Values::value).
+    fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self>;
+
+    /// The report in sentences and tables. `game` is the variant that it is about.
+    fn text(&self, game: &G) -> String;
+
+    /// Its picture.
+    fn chart(&self, game: &G) -> Chart;
+}
+
+pub fn of_solution<G: Solvable, R: Report<G>>(game: &G, control: &Control) -> Result<R> {
+    let solution = solve(game, control)?;
+    R::of(&solution, &control.beside(solution.bytes()))
+}
+
+/// The plan of values that must have a whole variant.
+pub fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<&Plan<G>> {
+    let plan = values.plan();
+    match plan.up_to() {
+        Some(limit) if plan.tiers().count() < plan.game().space()?.tiers() => {
+            Err(Error::Request(format!(
+                "a report needs the whole variant, and the table ends at --up-to {limit}; solve it without that"
+            )))
+        }
+        _ => Ok(plan),
+    }
+}
+
+/// The start's value and its moves, best first.
+pub fn start_and_openings<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    control: &Control,
+) -> Result<(Value, Vec<MoveRecord>)> {
+    let mut found = None;
+    let start = [values.game().start()];
+    probe_each(values, &start, Detail::Moves, &control.silent(), &mut |_, answer| {
+        found = Some(answer?.probe);
+        Ok(())
+    })?;
+    let Probe { value, moves, .. } = found.expect("the start is answered");
+    Ok((value, moves.iter().map(MoveRecord::of).collect()))
+}
+
+/// The report on a game that has none of its own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The variant.
+    #[serde(flatten)]
+    pub heading: Heading,
+    /// The start, for the side that moves first.
+    pub value: Value,
+    /// Its moves, best first.
+    pub openings: Vec<MoveRecord>,
+    /// Over all positions.
+    #[serde(flatten)]
+    pub census: Census,
+}
+
+impl<G: Solvable> Report<G> for Summary {
+    fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self> {
+        let census = Census::new(whole_plan(values)?, &Counts::over(values, None, control)?);
+        let (value, openings) = start_and_openings(values, control)?;
+        Ok(Self { heading: Heading::of(values.game()), value, openings, census })
+    }
+
+    fn text(&self, game: &G) -> String {
+        format!(
+            "{}\n\n{}\n{}",
+            headline(game, self.value),
+            openings_table(&self.openings),
+            self.census
+        )
+    }
+
+    fn chart(&self, game: &G) -> Chart {
+        Chart::bars(vec![openings_bars(game, &self.openings, "move")])
+    }
+}
+
+pub fn openings_table(openings: &[MoveRecord]) -> String {
+    let row = |opening: &MoveRecord| {
+        vec![opening.step.clone(), opening.value.to_string(), opening.outcome.to_string()]
+    };
+    table(&["opening", "value", "outcome"], openings.iter().map(row).collect())
+}
+
+/// `x` says what a move's text means.
+pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &'static str) -> Bars {
+    Bars {
+        title: format!("Each opening of {} {}", G::NAME, game.flags()),
+        x,
+        y: "value for Red",
+        bars: openings
+            .iter()
+            .map(|opening| (opening.step.clone(), opening.value.to_f64()))
+            .collect(),
+    }
+}

@@ -1,0 +1,86 @@
+//! Proves stored values right with the plain rules.
+//!
+//! Two things together make the proof. Every value is the best of its moves. And every gain over
+//! endless play, for either side, can be forced by moves that keep the value. Without the second,
+//! a cycle of positions could hold up any value.
+
+use itertools::Itertools;
+
+use super::choices::Evaluation;
+use super::pass::{Goal, Needs, Pass};
+use super::walk::{Extent, SAMPLED_BYTES, among, for_each_tier, listed, sample};
+use crate::error::Result;
+use crate::model::Space;
+use crate::runtime::{Control, threads};
+use crate::solve::{Indexed, Solvable, check_tiers};
+
+/// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
+/// a ban or a pass. Returns how many positions it checked. For a game of one's own it checks the
+/// [`Space`] first.
+///
+/// # Errors
+/// [`WrongValue`](crate::Error::WrongValue) with the first wrong position,
+/// [`TooLarge`](crate::Error::TooLarge) if a tier would not fit in memory, and as
+/// [`Values::value`](crate::Values::value).
+pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
+    verify_all(values, control)
+}
+
+pub(crate) fn verify_all<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    control: &Control,
+) -> Result<u64> {
+    let plan = values.plan();
+    let tiers = plan.tiers().collect_vec();
+    Needs::of(plan, &tiers, Goal::Proof)?.afford(control)?;
+    if plan.is_dense() {
+        check_tiers(plan.game(), plan.space(), plan.tiers(), control)?;
+    }
+    Pass::new(values, &tiers, Goal::Proof, None, control)?.run("verifying", &tiers, &|_| Ok(()))?;
+    Ok(plan.tiers().map(|tier| plan.space().size(tier)).sum())
+}
+
+/// Holds about `count` positions and their flags against their successors, and returns how many.
+/// They are the same in every run, and come from a few tiers, chosen by their sizes, since a
+/// solution may have to solve a tier again.
+pub(crate) fn check_sample<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    count: u64,
+    control: &Control,
+) -> Result<u64> {
+    const TIERS: u64 = 16;
+    let plan = values.plan();
+    let mut rng = fastrand::Rng::with_seed(0);
+    let extents = listed(plan);
+    let marks = sample(TIERS.min(count), extents.iter().map(|extent| extent.len).sum(), &mut rng);
+    let mut samples = Vec::new();
+    let mut first = 0;
+    for Extent { tier, len } in extents {
+        let shares = among(&marks, first..first + len).len() as u64;
+        if shares > 0 {
+            let wanted = count.div_ceil(marks.len() as u64).saturating_mul(shares);
+            samples.push(Extent { tier, len: wanted.min(len) });
+        }
+        first += len;
+    }
+    let most = samples.iter().map(|extent| extent.len).max().unwrap_or(0);
+    control.afford(most, most as f64 * SAMPLED_BYTES)?;
+
+    let mut checked = 0;
+    for_each_tier("checking", &samples, control, |Extent { tier, len }| {
+        let ranks = sample(len, plan.space().listed(tier), &mut rng);
+        let check = |ranks: &[u64]| {
+            control.check()?;
+            let mut positions = Vec::new();
+            for position in plan.positions_of(tier, ranks) {
+                positions.extend(plan.space().with_flags(&position));
+                positions.push(position);
+            }
+            positions.iter().try_for_each(|at| Evaluation::of(values, at).map(drop))?;
+            Ok(positions.len() as u64)
+        };
+        checked += threads::try_map(ranks.chunks(256), check)?.into_iter().sum::<u64>();
+        Ok(())
+    })?;
+    Ok(checked)
+}

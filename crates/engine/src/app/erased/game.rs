@@ -1,0 +1,266 @@
+//! [`AnyGame`], for every game.
+
+use std::num::NonZero;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Erased;
+use super::searcher::ErasedSearcher;
+use super::values::ErasedValues;
+use crate::analysis::export::{Filter, check_export};
+use crate::analysis::record::Heading;
+use crate::analysis::wording;
+use crate::app::any_arrays::GameArrays;
+use crate::app::any_game::{AnyGame, BarredMove, Estimate, LegalMove, PositionInfo, Scope};
+use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
+use crate::app::any_values::{AnySolution, AnyTable};
+use crate::app::record::AnyReport;
+use crate::app::sealed::Sealed;
+use crate::error::Result;
+use crate::model::{PASS, Side, Terms, Value, answer_bytes, rules_with};
+use crate::runtime::Control;
+use crate::search::Searcher;
+use crate::solve::{
+    Forecast, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve_with,
+};
+
+/// The most that a table's cache of blocks takes.
+const MOST_CACHE: u64 = 4 << 30;
+/// What the program's own share of the memory has room for.
+const TRIFLE: u64 = 1 << 20;
+
+impl<G: Solvable> Erased<G> {
+    fn plan(&self, scope: Scope) -> Result<Plan<G>> {
+        match scope {
+            Scope::Whole => Plan::new(&self.game, None),
+            Scope::UpTo(limit) => Plan::new(&self.game, Some(limit)),
+            Scope::For(positions) => Plan::for_positions(&self.game, &self.parse_all(positions)?),
+        }
+    }
+
+    /// Its cache leaves room for a transposition table of `hash` bytes, and for that one's growth.
+    fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
+        let table = Table::open(path)?;
+        control
+            .afford(table.positions(), table.bytes_beside_cache().saturating_sub(TRIFLE) as f64)?;
+        let budget = control.budget().saturating_sub(table.bytes_beside_cache());
+        let cache = (budget / 4).min(budget.saturating_sub(hash) / 2).min(MOST_CACHE);
+        table.with_cache(cache).for_game(&self.game)
+    }
+}
+
+impl<G: Solvable> Sealed for Erased<G> {}
+
+impl<G: Solvable> AnyGame for Erased<G> {
+    fn heading(&self) -> &Heading {
+        &self.heading
+    }
+
+    fn options(&self) -> Vec<(&'static str, String)> {
+        self.heading.rules.texts(G::OPTIONS)
+    }
+
+    fn flags(&self) -> String {
+        self.game.flags()
+    }
+
+    fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
+        Ok(Arc::new(Self::new(G::new(rules_with::<G>(&self.heading.rules, options)?)?, &self.kind)))
+    }
+
+    fn lenient(&self) -> Arc<dyn AnyGame> {
+        Arc::new(Self::new(self.game.lenient(), &self.kind))
+    }
+
+    fn implied_options(&self, position: &str) -> Vec<(&'static str, String)> {
+        G::implied_options(position)
+    }
+
+    fn actions(&self) -> Option<Vec<String>> {
+        Some(self.game.actions()?.iter().map(G::Move::to_string).collect())
+    }
+
+    fn start(&self) -> String {
+        self.game.start().to_string()
+    }
+
+    fn position(&self, position: &str) -> Result<PositionInfo> {
+        let position = self.parse(position)?;
+        Ok(PositionInfo {
+            text: position.to_string(),
+            to_move: self.game.to_move(&position),
+            result: self.game.result(&position),
+            standing: self.game.standing(&position),
+            score: self.game.score(&position),
+            cycling_layer: self.game.can_cycle(&position).then(|| self.game.layer(&position)),
+        })
+    }
+
+    fn board(&self, position: &str) -> Result<String> {
+        Ok(self.game.board(&self.parse(position)?))
+    }
+
+    fn moves(&self, position: &str) -> Result<Vec<LegalMove>> {
+        let position = self.parse(position)?;
+        let legal = |(step, to): (G::Move, G::Position)| LegalMove {
+            step: step.to_string(),
+            to: to.to_string(),
+            trail: self.game.trail(&position, &step),
+        };
+        Ok(self.game.moves(&position).into_iter().map(legal).collect())
+    }
+
+    fn play(&self, position: &str, step: &str) -> Result<String> {
+        Ok(self.game.play(&self.parse(position)?, step)?.to_string())
+    }
+
+    fn parts(&self, position: &str) -> Result<Vec<i32>> {
+        let mut parts = Vec::new();
+        self.game.parts(&self.parse(position)?, &mut parts);
+        Ok(parts)
+    }
+
+    fn must_pass(&self, position: &str) -> Result<bool> {
+        let moves = self.game.moves(&self.parse(position)?);
+        Ok(matches!(&moves[..], [(only, _)] if only.to_string() == PASS))
+    }
+
+    fn remark(&self, position: &str) -> Result<Option<String>> {
+        Ok(self.game.remark(&self.parse(position)?))
+    }
+
+    fn barred(&self, position: &str) -> Result<Vec<BarredMove>> {
+        let position = self.parse(position)?;
+        let explain = |step: &G::Move| {
+            let step = step.to_string();
+            BarredMove { reason: self.game.objection(&position, &step).to_string(), step }
+        };
+        Ok(self.game.barred(&position).iter().map(explain).collect())
+    }
+
+    fn guide(&self) -> Vec<String> {
+        self.game.guide()
+    }
+
+    fn terms(&self) -> Terms {
+        G::TERMS
+    }
+
+    fn result_in_words(&self, value: Value, side: Side) -> String {
+        wording::result_in_words(&self.game, value, side)
+    }
+
+    fn headline(&self, value: Value) -> String {
+        wording::headline(&self.game, value)
+    }
+
+    fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate> {
+        let plan = self.plan(scope)?;
+        let bytes = plan.afford(Purpose::Solve, control)?;
+        Ok(Estimate { positions: plan.positions(), up_to: plan.up_to(), bytes })
+    }
+
+    fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>> {
+        let values = Solution::of(self.plan(scope)?, control)?;
+        Ok(Box::new(ErasedValues::new(self.clone(), values)))
+    }
+
+    fn save(
+        &self,
+        up_to: Option<u32>,
+        path: &Path,
+        control: &Control,
+    ) -> Result<Box<dyn AnySolution>> {
+        self.solve_with(
+            &SolveSettings { up_to, save: Some(path.into()), ..Default::default() },
+            control,
+        )
+    }
+
+    fn solve_with(
+        &self,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Box<dyn AnySolution>> {
+        let values = solve_with(&self.game, settings, control)?;
+        Ok(Box::new(ErasedValues::new(self.clone(), values)))
+    }
+
+    fn forecast(
+        &self,
+        settings: &SolveSettings,
+        ranks: NonZero<usize>,
+        control: &Control,
+    ) -> Result<Forecast> {
+        forecast(&self.game, settings, ranks.get(), control)
+    }
+
+    fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>> {
+        Ok(Box::new(ErasedValues::new(self.clone(), self.table(path, 0, control)?)))
+    }
+
+    fn searcher(
+        &self,
+        settings: &SearchSettings,
+        control: &Control,
+    ) -> Result<Box<dyn AnySearcher>> {
+        control.afford(
+            self.game.most_moves() as u64,
+            self.answer_bytes().saturating_sub(TRIFLE) as f64,
+        )?;
+        let mut searcher = match &settings.endgames {
+            EndgameTable::None => Searcher::owning(self.game.clone()),
+            EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),
+            EndgameTable::File(path) => {
+                let table = self.table(path, settings.hash.unwrap_or(0), control)?;
+                Searcher::owning_table(Arc::new(table.for_search()))
+            }
+        };
+        if let Some(bytes) = settings.hash {
+            searcher = searcher.hash(bytes);
+        }
+        if let Some(limit) = settings.time {
+            searcher = searcher.time(limit);
+        }
+        if settings.all_moves {
+            searcher = searcher.all_moves();
+        }
+        if let Some(path) = &settings.checkpoint {
+            searcher = searcher.checkpoint(path, control)?;
+        }
+        Ok(Box::new(ErasedSearcher {
+            game: self.clone(),
+            searcher,
+            all_moves: settings.all_moves,
+            has_advised: Arc::default(),
+        }))
+    }
+
+    fn report(&self, control: &Control) -> Result<AnyReport> {
+        (self.kind.report)(&self.game, None, control)
+    }
+
+    fn check_export(
+        &self,
+        scope: Scope,
+        filter: &Filter,
+        path: &Path,
+        control: &Control,
+    ) -> Result<()> {
+        let plan = self.plan(scope)?;
+        plan.afford(Purpose::Solve, control)?;
+        check_export(&plan, filter, path, &control.beside(Solution::bytes_of(&plan, control)?))
+    }
+
+    fn needs(&self, position: &str) -> Result<Option<u32>> {
+        Ok(self.game.needs(&self.parse(position)?))
+    }
+
+    fn answer_bytes(&self) -> u64 {
+        answer_bytes(&self.game)
+    }
+
+    fn arrays(&self) -> &dyn GameArrays {
+        self
+    }
+}

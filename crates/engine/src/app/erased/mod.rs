@@ -1,0 +1,121 @@
+//! The one implementation of each of the traits for any game, so that the front ends are compiled
+//! once, and not once for each game.
+
+mod arrays;
+mod game;
+mod searcher;
+mod values;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::any_game::{AnyGame, GameKind};
+use super::record::AnyReport;
+use super::sealed::Sealed;
+use crate::analysis::record::{Heading, json_line};
+use crate::analysis::report::{Report, Summary};
+use crate::app::start_rule::StartRule;
+use crate::error::Result;
+use crate::model::{AnyRules, Game, RuleOption, Values, position_or_moves, rules_with};
+use crate::runtime::Control;
+use crate::solve::{Indexed, Solvable, Table};
+use crate::store::table::TableInfo;
+
+/// Finds the [`StartRule`] that has just been applied in a position, if any has.
+type FindStartRule<G> =
+    fn(&dyn Values<Game = G>, &<G as Game>::Position) -> Result<Option<StartRule>>;
+
+/// From values, or else from a solve.
+type MakeReport<G> = fn(&G, Option<&dyn Indexed<Game = G>>, &Control) -> Result<AnyReport>;
+
+/// The [`GameKind`] of the game `G`. By default its report is a [`Summary`], and it has no start rule.
+#[derive(Clone)]
+pub struct Kind<G: Solvable> {
+    report: MakeReport<G>,
+    start_rule: FindStartRule<G>,
+}
+
+impl<G: Solvable> Kind<G> {
+    /// For a game that has a report of its own.
+    pub fn reporting<R: Report<G>>() -> Self {
+        let report: MakeReport<G> = |game, values, control| {
+            let report =
+                values.map_or_else(|| R::new(game, control), |values| R::of(values, control))?;
+            Ok(AnyReport {
+                json: json_line(&report),
+                text: report.text(game),
+                chart: report.chart(game),
+            })
+        };
+        Self { report, start_rule: |_, _| Ok(None) }
+    }
+
+    /// For a game in which a rule decides who begins once the board is set up.
+    #[must_use]
+    pub fn with_start_rule(self, start_rule: FindStartRule<G>) -> Self {
+        Self { start_rule, ..self }
+    }
+}
+
+impl<G: Solvable> Default for Kind<G> {
+    fn default() -> Self {
+        Self::reporting::<Summary>()
+    }
+}
+
+/// A variant, with what its records need.
+#[derive(Clone)]
+struct Erased<G: Solvable> {
+    game: G,
+    heading: Heading,
+    kind: Kind<G>,
+}
+
+impl<G: Solvable> Erased<G> {
+    fn new(game: G, kind: &Kind<G>) -> Self {
+        Self { heading: Heading::of(&game), game, kind: kind.clone() }
+    }
+
+    /// The same game with other rules.
+    fn with_rules(&self, rules: &AnyRules) -> Result<Self> {
+        Ok(Self::new(G::new(rules.typed()?)?, &self.kind))
+    }
+
+    fn parse(&self, position: &str) -> Result<G::Position> {
+        position_or_moves(&self.game, position)
+    }
+
+    fn parse_all(&self, positions: &[&str]) -> Result<Vec<G::Position>> {
+        positions.iter().map(|position| self.parse(position)).collect()
+    }
+}
+
+impl<G: Solvable> Sealed for Kind<G> {}
+
+impl<G: Solvable> GameKind for Kind<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn options(&self) -> &'static [RuleOption] {
+        G::OPTIONS
+    }
+
+    fn defaults(&self) -> Vec<(&'static str, String)> {
+        AnyRules::of(&G::Rules::default()).texts(G::OPTIONS)
+    }
+
+    fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
+        Ok(Arc::new(Erased::new(G::from_options(options.iter().copied())?, self)))
+    }
+
+    fn past_limit(&self, options: &[(&str, &str)]) -> Option<Heading> {
+        let rules = rules_with::<G>(&AnyRules::of(&G::Rules::default()), options).ok()?;
+        G::is_past_limit(&rules)
+            .then(|| Heading { game: G::NAME.into(), rules: AnyRules::of(&rules) })
+    }
+
+    fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {
+        Ok(Arc::new(Erased::new(Table::<G>::game_of(path, &TableInfo::read(path)?)?, self)))
+    }
+}

@@ -1,0 +1,96 @@
+//! [`AnySearcher`], for every game.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
+
+use super::Erased;
+use crate::analysis::record::seconds;
+use crate::app::any_searcher::AnySearcher;
+use crate::app::record::{SearchRecord, SearchedMove};
+use crate::app::sealed::Sealed;
+use crate::app::start_rule::StartRule;
+use crate::error::{Error, Result};
+use crate::model::{Value, Values, answer_bytes};
+use crate::runtime::{Control, Event};
+use crate::search::{Bounds, Searched, Searcher};
+use crate::solve::{Plan, Purpose, Solvable};
+
+pub(super) struct ErasedSearcher<G: Solvable> {
+    pub game: Erased<G>,
+    pub searcher: Searcher<'static, G>,
+    pub all_moves: bool,
+    /// Whether some search has told that a solve is quicker.
+    pub has_advised: Arc<AtomicBool>,
+}
+
+impl<G: Solvable> ErasedSearcher<G> {
+    /// A control that tells, once, when a search has taken longer than a solve would.
+    fn advising(&self, position: &G::Position, control: &Control) -> Control {
+        /// A shorter search is over before anyone has read the advice.
+        const LEAST_SECONDS: f64 = 1.0;
+        let game = self.game.game.clone();
+        let needs = game.needs(position);
+        let threads = rayon::current_num_threads() as f64;
+        let room = control.silent();
+        let solve = LazyLock::new(move || {
+            let plan = Plan::new(&game, needs).ok()?;
+            plan.afford(Purpose::Solve, &room).ok().map(|_| plan.rough_seconds() / threads)
+        });
+        let has_advised = self.has_advised.clone();
+        control.commented(move |event| match event {
+            Event::Search { seconds: taken @ LEAST_SECONDS.., .. } => {
+                let seconds = solve.filter(|&seconds| seconds < taken)?;
+                (!has_advised.swap(true, Relaxed)).then_some(Event::SolveIsQuicker { seconds })
+            }
+            _ => None,
+        })
+    }
+}
+
+impl<G: Solvable> Sealed for ErasedSearcher<G> {}
+
+impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
+    fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
+        let position = self.game.parse(text)?;
+        let control = &control.beside(answer_bytes(&self.game.game));
+        let found = self.searcher.search(&position, &self.advising(&position, control))?;
+        let is_exact = found.bounds.value().is_some();
+        let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {
+            step: step.to_string(),
+            to: to.to_string(),
+            proved: (*bounds).into(),
+        };
+        Ok(SearchRecord {
+            heading: self.game.heading.clone(),
+            position: position.to_string(),
+            to_move: self.game.game.to_move(&position),
+            proved: found.bounds.into(),
+            score: self.game.game.score(&position),
+            best: found.best.iter().map(G::Move::to_string).collect(),
+            nodes: found.nodes,
+            seconds: seconds(found.elapsed),
+            stopped: found.stopped,
+            guess: found.guess.filter(|_| found.best.is_none()).map(|step| step.to_string()),
+            moves: self.all_moves.then(|| found.moves.iter().map(searched).collect()),
+            start_rule: if is_exact { self.start_rule(text, control)? } else { None },
+        })
+    }
+
+    fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
+        Searched::new(&self.game.game, &mut self.searcher, control).get(&self.game.parse(position)?)
+    }
+
+    fn save(&self, control: &Control) -> Result<()> {
+        self.searcher.save(control)
+    }
+
+    fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
+        let Erased { game, kind, .. } = &self.game;
+        let searched = Searched::new(game, &mut self.searcher, control);
+        match (kind.start_rule)(&searched, &self.game.parse(position)?) {
+            Err(Error::Outside(_)) => Ok(None),
+            found => found,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Any game by its name: text goes in, and typed records come out. The command line and the
+//! explorer are made of these calls, and none of them needs a terminal.
+
+mod any_arrays;
+mod any_game;
+mod any_searcher;
+mod any_values;
+mod erased;
+mod play;
+mod record;
+mod start_rule;
+mod sweep;
+
+pub use any_arrays::{Among, GameArrays, ValueArrays};
+pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionInfo, Scope};
+pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
+pub use any_values::{AnySolution, AnyTable, AnyValues};
+pub use erased::Kind;
+pub use play::{
+    AgentScore, Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent,
+    OpponentSettings, Ply, Review, Slip, Transcript, Trial, TrialSettings, Verdict,
+};
+pub use record::{
+    AnyReport, BoundsRecord, Puzzle, Record, SearchRecord, SearchedMove, SimulationRecord,
+};
+pub use start_rule::StartRule;
+pub use sweep::{Row, Status, Sweep, SweepFile, Timing};
+
+pub use crate::analysis::batch::Detail;
+pub use crate::analysis::census::{Branching, Census};
+pub use crate::analysis::chart::Chart;
+pub use crate::analysis::pie::Pie;
+pub use crate::analysis::record::{Heading, MoveRecord};
+pub use crate::analysis::report::{Report, Summary};
+pub use crate::analysis::simulation::{Simulation, SimulationSettings};
+pub use crate::analysis::tally::{Comparisons, Outcomes};
+pub use crate::model::{AnyRules, Score, Trail};
+pub use crate::solve::Forecast;
+
+/// Only this crate implements the traits here, so that it can add methods to them.
+mod sealed {
+    pub trait Sealed: Send + Sync {}
+}

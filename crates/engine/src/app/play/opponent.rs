@@ -1,0 +1,253 @@
+//! The engine as a player: from values where there is time to solve, and otherwise by search.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::ending::Cause;
+use super::level::Level;
+use super::matches::Match;
+use crate::analysis::record::MoveRecord;
+use crate::app::any_game::{AnyGame, Scope};
+use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
+use crate::app::any_values::AnyValues;
+use crate::app::record::Record;
+use crate::app::start_rule::StartRule;
+use crate::error::{Error, Result};
+use crate::model::{Side, Value};
+use crate::runtime::Control;
+use crate::search::Bounds;
+
+/// How an [`Opponent`] plays.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpponentSettings {
+    /// How well.
+    pub level: Level,
+    /// Whether it draws among equally good moves. By default it takes the first.
+    pub varies: bool,
+    /// Seeds those draws and its errors. `None` gives others each time.
+    pub seed: Option<u64>,
+    /// For each move, where the variant is too large to solve. The default is 3 seconds.
+    pub time: Duration,
+    /// A saved table to play from. One that is only an endgame helps the search.
+    pub table: Option<PathBuf>,
+}
+
+impl Default for OpponentSettings {
+    fn default() -> Self {
+        let time = Duration::from_secs(3);
+        Self { level: Level::default(), varies: false, seed: None, time, table: None }
+    }
+}
+
+/// The move that the engine thinks best.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The move.
+    pub step: String,
+    /// What is proved of the position's value.
+    pub bounds: Bounds,
+    /// Whether the move is proved to keep that value.
+    pub is_proved: bool,
+}
+
+enum Knowledge {
+    Solved(Arc<dyn AnyValues>),
+    Searched(Box<dyn AnySearcher>),
+}
+
+/// What the rules of a match make of a move that keeps the value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    /// The match ends with at least that value.
+    Ends,
+    GoesOn,
+    /// The other side can end it with less, by a repetition.
+    Risks,
+    /// It ends with less.
+    Costs,
+}
+
+/// The engine as a player. Its methods fail as those of [`AnyGame`] do.
+pub struct Opponent {
+    game: Arc<dyn AnyGame>,
+    knowledge: Knowledge,
+    level: Level,
+    varies: bool,
+    rng: Rng,
+    control: Control,
+}
+
+impl Opponent {
+    /// Prepares to play from a position on.
+    pub fn new(
+        game: Arc<dyn AnyGame>,
+        from: &str,
+        settings: &OpponentSettings,
+        control: &Control,
+    ) -> Result<Self> {
+        let scope = Scope::For(&[from]);
+        game.position(from)?;
+        let table = settings.table.as_ref().map(|path| game.open(path, control)).transpose()?;
+        let knowledge = if let Some(table) = table.filter(|table| table.covers(from)) {
+            Knowledge::Solved(Arc::from(table as Box<dyn AnyValues>))
+        } else if game.is_quick(scope, control) {
+            Knowledge::Solved(Arc::from(game.solve(scope, control)? as Box<dyn AnyValues>))
+        } else {
+            let endgames = settings.table.clone().map_or(EndgameTable::Own, EndgameTable::File);
+            let search =
+                SearchSettings { time: Some(settings.time), endgames, ..SearchSettings::default() };
+            Knowledge::Searched(game.searcher(&search, control)?)
+        };
+        Ok(Self::of(game, knowledge, settings, control))
+    }
+
+    /// Plays from values of the game that are there already.
+    pub fn knowing(
+        game: Arc<dyn AnyGame>,
+        values: Arc<dyn AnyValues>,
+        settings: &OpponentSettings,
+        control: &Control,
+    ) -> Self {
+        Self::of(game, Knowledge::Solved(values), settings, control)
+    }
+
+    fn of(
+        game: Arc<dyn AnyGame>,
+        knowledge: Knowledge,
+        settings: &OpponentSettings,
+        control: &Control,
+    ) -> Self {
+        let OpponentSettings { level, varies, seed, .. } = *settings;
+        let rng = seed.map_or_else(Rng::new, Rng::with_seed);
+        Self { game, knowledge, level, varies, rng, control: control.clone() }
+    }
+
+    /// Its values. Without them it searches, and may err at any level.
+    pub fn values(&self) -> Option<&Arc<dyn AnyValues>> {
+        match &self.knowledge {
+            Knowledge::Solved(values) => Some(values),
+            Knowledge::Searched(_) => None,
+        }
+    }
+
+    /// A match that is judged by its values.
+    pub fn begin(&self, from: &str) -> Result<Match> {
+        Match::new(self.game.clone(), from, self.values().cloned())
+    }
+
+    /// A position's value, if it is proved.
+    pub fn value(&mut self, position: &str) -> Result<Option<Value>> {
+        match &mut self.knowledge {
+            Knowledge::Solved(values) => values.value(position),
+            Knowledge::Searched(searcher) => searcher.value(position, &self.control),
+        }
+    }
+
+    /// Why this side begins, where a rule has just decided that and the values are proved.
+    pub fn start_rule(&mut self, position: &str) -> Result<Option<StartRule>> {
+        match &mut self.knowledge {
+            Knowledge::Solved(values) => values.start_rule(position),
+            Knowledge::Searched(searcher) => searcher.start_rule(position, &self.control),
+        }
+    }
+
+    /// Its best move, whatever its level. It fails if the game is over.
+    pub fn hint(&mut self, position: &str) -> Result<Hint> {
+        let hint = match &mut self.knowledge {
+            Knowledge::Solved(values) => {
+                let record = values.probe(position, &self.control)?;
+                let bounds = Bounds { lower: record.value, upper: record.value };
+                record.best.into_iter().next().map(|step| Hint { step, bounds, is_proved: true })
+            }
+            Knowledge::Searched(searcher) => {
+                let mut record = searcher.search(position, &self.control)?;
+                let bounds = record.proved.bounds;
+                let is_proved = !record.best.is_empty();
+                record.best.pop().or(record.guess).map(|step| Hint { step, bounds, is_proved })
+            }
+        };
+        hint.ok_or_else(|| Error::IllegalMove("the game is over".into()))
+    }
+
+    /// Makes the move of the side to move. It fails if the match is over.
+    pub fn play(&mut self, play: &mut Match) -> Result<()> {
+        play.check_open()?;
+        let Some(values) = self.values() else {
+            let step = self.searched_move(play)?;
+            return play.play(&step);
+        };
+        let record = values.probe(&play.position().text, &self.control)?;
+        let losses = record.moves.iter().map(|choice| record.value - choice.value).collect_vec();
+        let number = match self.level.error(&losses, &mut self.rng) {
+            Some(error) => error,
+            None => self.best_move(play, &record)?,
+        };
+        play.make(&record.moves[number].step, &record.moves[number].to)
+    }
+
+    /// A move that ends the match if there is one, and otherwise one that makes progress.
+    fn best_move(&mut self, play: &mut Match, record: &Record) -> Result<usize> {
+        let keeping = &record.moves[..record.best.len()];
+        let fates: Vec<Fate> =
+            keeping.iter().map(|choice| self.fate(play, choice)).try_collect()?;
+        let with = |fate| fates.iter().positions(move |&own| own == fate);
+        let mut equals = with(Fate::Ends).collect_vec();
+        if equals.is_empty() {
+            equals.extend(with(Fate::GoesOn).take_while(|&number| number < record.foremost));
+        }
+        let chosen = if self.varies { self.rng.choice(equals) } else { equals.first().copied() };
+        Ok(chosen.or(with(Fate::GoesOn).chain(with(Fate::Risks)).next()).unwrap_or(0))
+    }
+
+    /// A gainer who hurries never meets a position again. So a repetition can cost the engine
+    /// something only where it takes over from another player.
+    fn fate(&self, play: &mut Match, choice: &MoveRecord) -> Result<Fate> {
+        let mover = play.position().to_move;
+        let is_gainer = choice.value > play.position().standing;
+        let repeats = |play: &mut Match| {
+            Ok(play.ending().is_some_and(|ending| ending.cause == Cause::Repetition))
+        };
+        play.after(&choice.step, &choice.to, |play| {
+            if let Some(ending) = play.ending() {
+                let keeps = ending.value.seen_by(mover, Side::Red) >= choice.value;
+                return Ok(if keeps { Fate::Ends } else { Fate::Costs });
+            }
+            if is_gainer && play.position().to_move != mover && play.is_near_repetition() {
+                for reply in self.game.moves(&play.position().text)? {
+                    if play.after(&reply.step, &reply.to, repeats)? {
+                        return Ok(Fate::Risks);
+                    }
+                }
+            }
+            Ok(Fate::GoesOn)
+        })
+    }
+
+    /// The values of the moves are not known, so an error is judged by what it captures at once.
+    fn searched_move(&mut self, play: &mut Match) -> Result<String> {
+        let position = play.position().clone();
+        let Hint { step: best, bounds, .. } = self.hint(&position.text)?;
+        if !(bounds.lower..=bounds.upper).contains(&position.standing) {
+            play.note_gain();
+        }
+        let mut others = self.game.moves(&position.text)?;
+        others.retain(|legal| legal.step != best);
+        let mut standings = Vec::new();
+        for legal in &others {
+            let next = self.game.position(&legal.to)?;
+            standings.push(next.standing.seen_by(position.to_move, next.to_move));
+        }
+        let ideal = standings.iter().copied().max().unwrap_or_default() + Value::points(1);
+        let losses = standings.iter().map(|&standing| ideal - standing).collect_vec();
+        Ok(self
+            .level
+            .error(&losses, &mut self.rng)
+            .map_or(best, |error| others.swap_remove(error).step))
+    }
+}

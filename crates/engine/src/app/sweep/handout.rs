@@ -1,0 +1,132 @@
+//! A sweep in a cluster. A clerk on the leader hands a family to each rank that is free, and takes in
+//! its rows. The largest go first, so that the ranks finish together.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use serde::{Deserialize, Serialize};
+
+use super::Sweep;
+use super::family::{Budgets, Family, OnRow, Size};
+use super::row::Row;
+use crate::analysis::record::json_line;
+use crate::error::{Error, Result};
+use crate::runtime::cluster::{Cluster, LEADER, Topic};
+use crate::runtime::{Control, threads};
+
+/// What a rank tells the clerk.
+#[derive(Serialize, Deserialize)]
+enum Note {
+    Free {
+        size: Size,
+        answer: Topic,
+    },
+    /// The row follows, in JSON.
+    Row {
+        at: usize,
+    },
+    Solved {
+        positions: u64,
+    },
+    Done,
+}
+
+/// All ranks begin with this. It gives the budgets that each of them has at least.
+pub(super) fn agree(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<Budgets> {
+    let variants: String = sweep.variants().map(json_line).collect();
+    cluster
+        .agree(&(crc32fast::hash(variants.as_bytes()), json_line(&sweep.simulation)), control)?;
+    let own = Budgets::here(control);
+    Ok(cluster.gather_notes(&own, control)?.into_iter().fold(own, Budgets::min))
+}
+
+/// On the leader, with the families from the smallest.
+pub(super) fn lead(
+    sweep: &Sweep,
+    families: Vec<Family>,
+    on_row: OnRow,
+    cluster: &Cluster,
+    control: &Control,
+) -> Result<()> {
+    let has_failed = AtomicBool::new(false);
+    // When the clerk fails, the leader's own work must not wait for it.
+    let keep_books = || {
+        clerk(families, on_row, cluster, &has_failed, control).inspect_err(|_| {
+            if !has_failed.load(Relaxed) {
+                control.cancel();
+            }
+        })
+    };
+    thread::scope(|threads| {
+        let clerk = threads.spawn(keep_books);
+        let _stop = scopeguard::guard_on_unwind((), |()| has_failed.store(true, Relaxed));
+        let own = assist(sweep, cluster, &control.silent());
+        has_failed.store(own.is_err(), Relaxed);
+        match (own, clerk.join().expect("the clerk does not panic")) {
+            (Ok(()) | Err(Error::Cancelled), Err(error)) => Err(error),
+            (own, _) => own,
+        }
+    })
+}
+
+fn clerk(
+    families: Vec<Family>,
+    on_row: OnRow,
+    cluster: &Cluster,
+    has_failed: &AtomicBool,
+    control: &Control,
+) -> Result<()> {
+    let total = Family::positions(&families);
+    let (mut small, mut large): (Vec<_>, Vec<_>) =
+        families.into_iter().partition(|family| family.size == Size::Small);
+    let mut done = 0u64;
+    let mut at_work = cluster.ranks;
+    while at_work > 0 {
+        let gives_up = || has_failed.load(Relaxed) || control.is_cancelled();
+        let letter = cluster.receive_unless(Topic::Sweep, &gives_up).ok_or(Error::Cancelled)?;
+        match letter.open()? {
+            (Note::Free { size, answer }, _) => {
+                let family = if size == Size::Small { small.pop() } else { large.pop() };
+                cluster.send(letter.from, answer, cluster.letter(&family, &[]));
+            }
+            (Note::Row { at }, json) => {
+                let unreadable = |error: serde_json::Error| Error::Rank {
+                    rank: letter.from,
+                    cause: error.to_string(),
+                };
+                on_row(at, serde_json::from_slice(json).map_err(unreadable)?)?;
+            }
+            (Note::Solved { positions }, _) => {
+                done = done.saturating_add(positions);
+                control.progress("sweeping", done, total)?;
+            }
+            (Note::Done, _) => at_work -= 1,
+        }
+    }
+    Ok(())
+}
+
+/// Solves families until the clerk has none left.
+pub(super) fn assist(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<()> {
+    let tell = |note: Note, enclosed: &[u8]| {
+        cluster.send(LEADER, Topic::Sweep, cluster.letter(&note, enclosed))
+    };
+    let on_row = |at, row: Row| {
+        tell(Note::Row { at }, json_line(&row).as_bytes());
+        Ok(())
+    };
+    let solve_all = |size| loop {
+        let answer = cluster.ticket();
+        tell(Note::Free { size, answer }, &[]);
+        let (Some(family), _) = cluster.receive(answer, control)?.open::<Option<Family>>()? else {
+            return Ok(());
+        };
+        family.solve(sweep, &on_row, control)?;
+        tell(Note::Solved { positions: family.positions }, &[]);
+    };
+    solve_all(Size::Large)?;
+    threads::try_map(0..rayon::current_num_threads(), |_| solve_all(Size::Small))?;
+    tell(Note::Done, &[]);
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! The order of a sweep's work.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::family::{Budgets, Family, Member, OnRow, Size};
+use super::ranges::Entry;
+use super::row::{Row, Status};
+use super::{Sweep, handout};
+use crate::app::any_game::Scope;
+use crate::error::{Error, Result};
+use crate::runtime::sync::Mutex;
+use crate::runtime::{Control, Event, threads};
+
+/// The variants that are still to be solved. Those that are too large get their rows at once.
+fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Result<Vec<Member>> {
+    let mut members = Vec::new();
+    for (at, (Entry { heading, game }, row)) in
+        entries.iter().zip(rows).enumerate().filter(|(_, (_, row))| row.is_none())
+    {
+        control.progress("planning", at as u64, entries.len() as u64)?;
+        let Some(game) = game.as_deref() else {
+            *row = Some(Row::too_large(heading, None));
+            continue;
+        };
+        match game.estimate(Scope::Whole, control) {
+            Ok(estimate) => members.push(Member { at, estimate }),
+            Err(Error::TooLarge { positions, .. }) => {
+                *row = Some(Row::too_large(heading, Some(positions)))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(members)
+}
+
+/// Gives the largest members their rows as too large, until the others fit beside the best moves that
+/// their rows may list. It returns the bytes of those moves.
+fn make_room_for_rows(
+    entries: &[Entry],
+    members: &mut Vec<Member>,
+    rows: &mut [Option<Row>],
+    budget: u64,
+) -> Result<u64> {
+    /// A variant's own bytes allow for so many moves.
+    const USUAL: usize = 24;
+    const PER_MOVE: usize = 100;
+    members.sort_by_key(|member| member.estimate.bytes);
+    let mut bytes = 0;
+    let mut fitting = 0;
+    for Member { at, estimate } in &*members {
+        let game = entries[*at].game.as_deref().expect("a member is within the limits");
+        let own = (game.moves(&game.start())?.len().saturating_sub(USUAL) * PER_MOVE) as u64;
+        if bytes + own + estimate.bytes > budget {
+            break;
+        }
+        bytes += own;
+        fitting += 1;
+    }
+    for Member { at, estimate } in members.drain(fitting..) {
+        rows[at] = Some(Row::too_large(&entries[at].heading, Some(estimate.positions as f64)));
+    }
+    members.sort_by_key(|member| member.at);
+    Ok(bytes)
+}
+
+/// The progress of the whole sweep.
+struct Tally {
+    done: AtomicU64,
+    total: u64,
+    control: Control,
+}
+
+impl Tally {
+    /// A control for a solve that is so much of the work, whose progress then counts here.
+    fn following(self: Arc<Self>, work: u64) -> Control {
+        let counted = AtomicU64::new(0);
+        self.control.clone().on_event(move |event| {
+            if let Event::Progress { task: "solving", done, total } = event {
+                let own = (u128::from(work) * u128::from(done) / u128::from(total.max(1))) as u64;
+                let step = own.saturating_sub(counted.fetch_max(own, Relaxed));
+                let done = self.done.fetch_add(step, Relaxed).saturating_add(step);
+                self.control.tell(Event::Progress { task: "sweeping", done, total: self.total });
+            }
+        })
+    }
+}
+
+/// Fills the `rows` that are `None`, and calls `keep` with each as soon as it is solved.
+pub(super) fn run(
+    sweep: &Sweep,
+    mut rows: Vec<Option<Row>>,
+    keep: &(dyn Fn(&Row) -> Result<()> + Sync),
+    control: &Control,
+) -> Result<Vec<Row>> {
+    // Every variant is held against the same figure for what is free.
+    let control = &sweep.spare(control);
+    let budgets = match &sweep.cluster {
+        Some(cluster) => handout::agree(sweep, cluster, control)?,
+        None => Budgets::here(control),
+    };
+    let mut members = members(&sweep.entries, &mut rows, &control.share(budgets.large))?;
+    let row_bytes = make_room_for_rows(&sweep.entries, &mut members, &mut rows, budgets.large)?;
+    let control = &control.beside(row_bytes);
+    let variants = members.len();
+    let budgets = budgets.min(Budgets::here(control));
+    let families = Family::all(sweep, members, budgets);
+    let total = Family::positions(&families);
+    let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();
+    control.tell(Event::Sweep { variants, too_large, positions: total });
+    control.progress("sweeping", 0, total)?;
+
+    let rows = Mutex::new(rows);
+    let on_row = |at: usize, row| keep(&row).map(|()| rows.lock()[at] = Some(row));
+    match &sweep.cluster {
+        Some(cluster) => handout::lead(sweep, families, &on_row, cluster, control)?,
+        None => solve_here(sweep, &families, &on_row, control)?,
+    }
+    Ok(rows.into_inner().into_iter().flatten().collect())
+}
+
+fn solve_here(sweep: &Sweep, families: &[Family], on_row: OnRow, control: &Control) -> Result<()> {
+    let total = Family::positions(families);
+    let tally = Arc::new(Tally { done: AtomicU64::new(0), total, control: control.clone() });
+    let solve =
+        |family: &Family| family.solve(sweep, on_row, &tally.clone().following(family.positions));
+    let (small, large): (Vec<_>, Vec<_>) =
+        families.iter().partition(|family| family.size == Size::Small);
+    threads::try_map(small, solve)?;
+    large.into_iter().try_for_each(solve)
+}

@@ -1,0 +1,202 @@
+//! Rule options: what each takes, and rules as text and as JSON.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::notation::{number, numbers, tidy};
+use crate::error::{Error, Result};
+use crate::text::{quoted, suggestion};
+
+/// What a rule option takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum OptionKind {
+    /// A whole number from 0 up.
+    Number,
+    /// A number that must be even, so that a range skips the others.
+    Even,
+    /// Numbers with commas between them.
+    List,
+    /// One of these words, which are in lower case.
+    Choice(&'static [&'static str]),
+}
+
+/// One rule option. Flags, the explorer's form and sweeps are all made from these.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct RuleOption {
+    /// The flag, without its dashes. The field in the rules has `_` for each `-`.
+    pub name: &'static str,
+    /// What it takes.
+    pub kind: OptionKind,
+    /// A line for `--help`.
+    pub help: &'static str,
+    /// Whether what is still to come in an endgame is the same for all its values.
+    #[serde(skip)]
+    pub(crate) shares_endgames: bool,
+    /// Whether it came after the first release. The files of that release then stay as they were:
+    /// a table names it only where it is not the default, and a sweep has its column last.
+    #[serde(skip)]
+    pub(crate) is_late: bool,
+}
+
+impl RuleOption {
+    /// An option with the flag `--name`.
+    pub const fn new(name: &'static str, kind: OptionKind, help: &'static str) -> Self {
+        Self { name, kind, help, shares_endgames: false, is_late: false }
+    }
+
+    pub const fn sharing_endgames(self) -> Self {
+        Self { shares_endgames: true, ..self }
+    }
+
+    pub const fn late(self) -> Self {
+        Self { is_late: true, ..self }
+    }
+
+    /// The option's key in JSON.
+    pub fn key(&self) -> String {
+        self.name.replace('-', "_")
+    }
+
+    fn parse(&self, text: &str) -> Result<Json> {
+        let tidied = tidy(text);
+        let parsed = match self.kind {
+            OptionKind::Number | OptionKind::Even => number(&tidied).map(Json::from),
+            OptionKind::List => numbers(&tidied, ',').map(Json::from),
+            OptionKind::Choice(words) => words.contains(&&*tidied).then(|| Json::from(&*tidied)),
+        };
+        parsed.ok_or_else(|| {
+            let wanted = match self.kind {
+                OptionKind::Number | OptionKind::Even => "a whole number".into(),
+                OptionKind::List => "whole numbers with commas, like 5,10,15".into(),
+                OptionKind::Choice(words) => {
+                    words.join(" or ") + &suggestion(&tidied, words.iter().copied())
+                }
+            };
+            Error::Rules(format!("--{} cannot be {}; it takes {wanted}", self.name, quoted(text)))
+        })
+    }
+}
+
+/// Any game's rules, as they stand in a record: a JSON object, in the order of the fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AnyRules(Arc<IndexMap<String, Json>>);
+
+impl AnyRules {
+    /// Rules that are no struct, such as `()`, have no fields.
+    pub(crate) fn of(rules: &impl Serialize) -> Self {
+        // A `Json` object would sort the fields, and text keeps their order.
+        serde_json::to_string(rules)
+            .and_then(|text| serde_json::from_str(&text))
+            .unwrap_or_default()
+    }
+
+    /// The rules in their own type.
+    pub fn typed<R: Default + DeserializeOwned>(&self) -> Result<R> {
+        if self.0.is_empty() {
+            return Ok(R::default());
+        }
+        let fields = Json::Object((*self.0).clone().into_iter().collect());
+        serde_json::from_value(fields).map_err(|error| Error::Rules(error.to_string()))
+    }
+
+    /// These rules without the late options that are as in `defaults`.
+    pub(crate) fn without_late_defaults(mut self, options: &[RuleOption], defaults: &Self) -> Self {
+        for key in options.iter().filter(|option| option.is_late).map(RuleOption::key) {
+            if self.0.get(&key) == defaults.0.get(&key) {
+                Arc::make_mut(&mut self.0).shift_remove(&key);
+            }
+        }
+        self
+    }
+
+    /// Every option's name and text. One that is left to follow from the others is empty.
+    pub(crate) fn texts(&self, options: &[RuleOption]) -> Vec<(&'static str, String)> {
+        let text = |option: &RuleOption| match self.0.get(&option.key()) {
+            None | Some(Json::Null) => String::new(),
+            Some(Json::Array(items)) => items.iter().join(","),
+            Some(Json::String(word)) => word.clone(),
+            Some(other) => other.to_string(),
+        };
+        options.iter().map(|option| (option.name, text(option))).collect()
+    }
+
+    /// These rules of `game`, with each of the options that are `given` set from its text.
+    pub(crate) fn with(
+        mut self,
+        game: &str,
+        options: &[RuleOption],
+        given: &[(&str, &str)],
+    ) -> Result<Self> {
+        for &(name, text) in given {
+            let Some(option) = options.iter().find(|option| option.name == name) else {
+                return Err(unknown_option(game, options, name));
+            };
+            let key = option.key();
+            let Some(field) = Arc::make_mut(&mut self.0).get_mut(&key) else {
+                return Err(Error::Rules(format!(
+                    "{game} has the option --{name}, but its rules have no field {key}; add one"
+                )));
+            };
+            *field = option.parse(text)?;
+        }
+        if let Some(name) = given.iter().map(|(name, _)| name).duplicates().next() {
+            return Err(Error::Rules(format!("--{name} is given twice; give it once")));
+        }
+        Ok(self)
+    }
+}
+
+fn unknown_option(game: &str, options: &[RuleOption], name: &str) -> Error {
+    let names = || options.iter().map(|option| option.name);
+    let known =
+        if options.is_empty() { "none".into() } else { format!("--{}", names().join(", --")) };
+    let hint = suggestion(name, names());
+    Error::Rules(format!("{game} has no option {}{hint}; it has {known}", quoted(name)))
+}
+
+/// The name and the text of each flag, which is written `--name text` or `--name=text`.
+pub fn split_flags(flags: &str) -> Vec<(&str, &str)> {
+    let mut words = flags.split_whitespace();
+    let mut pairs = Vec::new();
+    while let Some(word) = words.next() {
+        let flag = word.trim_start_matches('-');
+        pairs.push(flag.split_once('=').unwrap_or_else(|| (flag, words.next().unwrap_or(""))));
+    }
+    pairs
+}
+
+/// Why rules are refused.
+pub enum Flaw {
+    /// They describe no game.
+    Impossible(String),
+    /// They describe one that is larger than this program takes.
+    PastLimit(String),
+}
+
+impl Flaw {
+    pub fn into_error(self) -> Error {
+        let (Self::Impossible(why) | Self::PastLimit(why)) = self;
+        Error::Rules(why)
+    }
+}
+
+/// Checks that an option lies in its range, whose end is a limit of this program.
+pub fn check_range(
+    name: &str,
+    value: u32,
+    range: std::ops::RangeInclusive<u32>,
+) -> Result<(), Flaw> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = range.into_inner();
+    let why = format!("{name} is {value}; it must be from {least} to {most}");
+    Err(if value > most { Flaw::PastLimit(why) } else { Flaw::Impossible(why) })
+}

@@ -1,0 +1,313 @@
+//! A game as users name it: rule options, notation and the board.
+
+use std::fmt::Debug;
+use std::io::Write;
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::notation::tidy;
+use super::options::{AnyRules, RuleOption, split_flags};
+use super::{Game, Score, Side, Terms, Trail, Value};
+use crate::error::{Error, Result};
+use crate::text::quoted;
+
+/// A game under one set of rules, with its options and its notation.
+///
+/// A game of one's own needs a name, its rules and [`parse_position`](Self::parse_position).
+pub trait Variant: Game + Clone + Debug + 'static {
+    /// The game's name on the command line and in its tables.
+    const NAME: &'static str;
+
+    /// A flag for each field of the [`Rules`](Self::Rules). The first should be the game's size.
+    const OPTIONS: &'static [RuleOption] = &[];
+
+    /// Whether a position holds a score that makes no difference to play. An export then has the
+    /// column `to_come`.
+    #[doc(hidden)]
+    const HAS_BANK: bool = false;
+
+    #[doc(hidden)]
+    const TERMS: Terms = Terms::PLAIN;
+
+    /// Its rule options: a struct, or `()` for a game that has none.
+    type Rules: Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync;
+
+    /// Checks the rules, and makes the game.
+    ///
+    /// # Errors
+    /// [`Error::Rules`] if they are impossible or pass a limit.
+    fn new(rules: Self::Rules) -> Result<Self>;
+
+    /// Whether [`new`](Self::new) refuses these rules only for their size. A sweep then goes on.
+    #[doc(hidden)]
+    fn is_past_limit(_rules: &Self::Rules) -> bool {
+        false
+    }
+
+    /// The same game, taking positions that could not have come from its start but can be played.
+    #[doc(hidden)]
+    fn lenient(&self) -> Self {
+        self.clone()
+    }
+
+    /// The options that the text of a position implies.
+    #[doc(hidden)]
+    fn implied_options(_position: &str) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    /// The rules, with every default filled in.
+    fn rules(&self) -> &Self::Rules;
+
+    /// Reads a position as `Display` writes it. The built-in games take any case and any spaces.
+    ///
+    /// # Errors
+    /// [`Error::Notation`] if it is misspelt, [`Error::ImpossiblePosition`] if it cannot exist.
+    fn parse_position(&self, text: &str) -> Result<Self::Position>;
+
+    /// Reads a move and plays it.
+    ///
+    /// # Errors
+    /// [`Error::Notation`] if it is misspelt, or [`Error::IllegalMove`] with the rule it breaks.
+    fn play(&self, position: &Self::Position, text: &str) -> Result<Self::Position> {
+        if self.result(position).is_some() {
+            return Err(Error::IllegalMove("the game is over".into()));
+        }
+        let text = tidy(text);
+        let found =
+            self.moves(position).into_iter().find(|(step, _)| tidy(&step.to_string()) == text);
+        found.map(|(_, next)| next).ok_or_else(|| self.objection(position, &text))
+    }
+
+    /// Why `text`, which is in lower case and without spaces, is no legal move here.
+    /// The default lists the legal ones.
+    fn objection(&self, position: &Self::Position, text: &str) -> Error {
+        let legal = self.moves(position).into_iter().map(|(step, _)| step).join(", ");
+        Error::IllegalMove(format!("{} is not a legal move; choose one of {legal}", quoted(text)))
+    }
+
+    /// The board, in lines of text that each end with a line break. The default draws none.
+    fn board(&self, _position: &Self::Position) -> String {
+        String::new()
+    }
+
+    /// What a point is called, as in "Red wins by 3 points", or `None` if a value says only who wins.
+    fn unit(&self) -> Option<&'static str> {
+        Some("point")
+    }
+
+    /// Adds a position's text to `out`, for a game that can do so faster than `Display` does.
+    #[doc(hidden)]
+    fn write_position(&self, position: &Self::Position, out: &mut Vec<u8>) {
+        write!(out, "{position}").expect("a vector takes any text");
+    }
+
+    /// The names of the [`parts`](Self::parts), which are columns of an export.
+    fn part_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Adds a position to `parts` as numbers, one for each of the [`part_names`](Self::part_names).
+    fn parts(&self, _position: &Self::Position, _parts: &mut Vec<i32>) {}
+
+    /// What a position has beyond its parts and its turn, as a number that is 0 for nothing.
+    #[doc(hidden)]
+    fn flag(&self, _position: &Self::Position) -> i32 {
+        0
+    }
+
+    /// The position with these parts, this turn and this flag, or why there is none. There are as
+    /// many parts as names.
+    #[doc(hidden)]
+    fn assemble(&self, _parts: &[u32], _turn: Side, _flag: u32) -> Result<Self::Position, String> {
+        Err(format!("{} cannot make a position from its parts", Self::NAME))
+    }
+
+    /// The same position for the other colour, which has the same value, if the game has one.
+    #[doc(hidden)]
+    fn with_other_colours(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
+    /// The same board with the other side to move, if the game has such a position. With it, a
+    /// report counts mutual zugzwangs.
+    fn with_other_turn(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
+    /// Every move that the variant has, once. Without this list, an export first goes through all
+    /// positions to find them.
+    fn actions(&self) -> Option<Vec<Self::Move>> {
+        None
+    }
+
+    /// At least the moves of any position, for a game that can have thousands.
+    #[doc(hidden)]
+    fn most_moves(&self) -> f64 {
+        0.0
+    }
+
+    /// A number that no other move has, for a game that can tell moves apart faster than by their text.
+    #[doc(hidden)]
+    fn move_key(&self, _step: &Self::Move) -> Option<u64> {
+        None
+    }
+
+    /// A number by which to sort the moves before one is drawn at random. Where variants differ only
+    /// in how their moves are spelt, it makes a seed give the same games in all.
+    #[doc(hidden)]
+    fn move_order(&self, _step: &Self::Move) -> u64 {
+        0
+    }
+
+    /// How a value above 0 wins, such as "by 3 or 4 stones", where it is not simply the margin.
+    #[doc(hidden)]
+    fn margin(&self, _value: Value) -> Option<String> {
+        None
+    }
+
+    /// A sentence that explains the value of the start.
+    #[doc(hidden)]
+    fn footnote(&self, _value: Value) -> Option<&'static str> {
+        None
+    }
+
+    /// What each side has captured or banked, in a game that counts so.
+    #[doc(hidden)]
+    fn score(&self, _position: &Self::Position) -> Option<Score> {
+        None
+    }
+
+    /// What a player should know of a position, in sentences. For a finished one, why it is over.
+    #[doc(hidden)]
+    fn remark(&self, _position: &Self::Position) -> Option<String> {
+        None
+    }
+
+    /// The moves that a player would expect here, and that a rule forbids.
+    #[doc(hidden)]
+    fn barred(&self, _position: &Self::Position) -> Vec<Self::Move> {
+        Vec::new()
+    }
+
+    #[doc(hidden)]
+    fn trail(&self, _position: &Self::Position, _step: &Self::Move) -> Trail {
+        Trail::default()
+    }
+
+    /// How to play this variant, in paragraphs for a newcomer.
+    #[doc(hidden)]
+    fn guide(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Makes the game from flags as the command line takes them.
+    ///
+    /// # Errors
+    /// [`Error::Rules`] for an unknown flag, a bad value or impossible rules.
+    fn from_flags(flags: &str) -> Result<Self> {
+        Self::from_options(split_flags(flags))
+    }
+
+    /// Makes the game from pairs of a flag's name and its text, such as `("must", "4")`.
+    ///
+    /// # Errors
+    /// As [`from_flags`](Self::from_flags).
+    fn from_options<'a>(options: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
+        let given = options.into_iter().collect_vec();
+        Self::new(rules_with::<Self>(&AnyRules::of(&Self::Rules::default()), &given)?)
+    }
+
+    /// Every option's name and text, as [`from_options`](Self::from_options) takes them.
+    fn options(&self) -> Vec<(&'static str, String)> {
+        AnyRules::of(self.rules()).texts(Self::OPTIONS)
+    }
+
+    /// The flags that name this variant: its size, and whatever else is not the default.
+    fn flags(&self) -> String {
+        let mut options = self.options();
+        options.retain(|(_, text)| !text.is_empty());
+        let is_default = |name: &str| {
+            let others = options.iter().filter(|(other, _)| *other != name);
+            Self::from_options(others.map(|(name, text)| (*name, text.as_str())))
+                .is_ok_and(|game| game.rules() == self.rules())
+        };
+        options
+            .iter()
+            .enumerate()
+            .filter(|(at, (name, _))| *at == 0 || !is_default(name))
+            .map(|(_, (name, text))| format!("--{name} {text}"))
+            .join(" ")
+    }
+}
+
+/// About what one position's moves take on their way to a record and its text.
+pub(crate) fn answer_bytes(game: &impl Variant) -> u64 {
+    const PER_MOVE: f64 = 600.0;
+    (game.most_moves() * PER_MOVE) as u64
+}
+
+/// Reads a position, or moves from the start with spaces between them.
+pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::Position> {
+    let misspelt = match game.parse_position(text) {
+        Err(error @ Error::Notation(_)) => error,
+        other => return other,
+    };
+    let mut reached = None;
+    for (number, step) in (1..).zip(text.split_whitespace()) {
+        let is_first = reached.is_none();
+        reached = Some(match game.play(&reached.unwrap_or_else(|| game.start()), step) {
+            Ok(next) => next,
+            Err(Error::Notation(_)) if is_first => {
+                let other_way = "or give moves from the start, with spaces between them";
+                return Err(Error::Notation(format!("{misspelt}; {other_way}")));
+            }
+            // A game of one's own may not tell an illegal move from one that is no move at all.
+            Err(error) if is_first => {
+                return Err(Error::Notation(format!("{misspelt}; as a first move, {error}")));
+            }
+            Err(error) => {
+                return Err(Error::IllegalMove(format!(
+                    "move {number} of {}: {error}",
+                    quoted(text)
+                )));
+            }
+        });
+    }
+    reached.ok_or(misspelt)
+}
+
+/// `rules`, with each of the options that are `given` set from its text.
+pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -> Result<G::Rules> {
+    let with = |given| rules.clone().with(G::NAME, G::OPTIONS, given);
+    let changed = with(given)?;
+    // A field's type can be narrower than its option, and its error names no flag.
+    for option @ [(name, text)] in given.as_chunks().0 {
+        if let Err(error) = with(option)?.typed::<G::Rules>() {
+            return Err(Error::Rules(format!("--{name} cannot be {} ({error})", quoted(text))));
+        }
+    }
+    changed.typed()
+}
+
+/// Refuses values of `solved` as an endgame table for `game`, unless the rules allow it.
+pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<()> {
+    let all = itertools::izip!(G::OPTIONS, solved.options(), game.options());
+    for (option, (name, theirs), (_, ours)) in all {
+        if !option.shares_endgames && theirs != ours {
+            return Err(Error::Request(format!(
+                "the table has --{name} {theirs}, but the game has --{name} {ours}; \
+                 solve a table with the game's rules"
+            )));
+        }
+    }
+    // A game of one's own may have rules that no option names.
+    let may_differ = G::OPTIONS.iter().any(|option| option.shares_endgames);
+    if !may_differ && solved.rules() != game.rules() {
+        let cure = "solve a table with the game's rules";
+        return Err(Error::Request(format!("the table has other rules than the game; {cure}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Running out of memory as an error. Rust would abort the process, with a core dump and no cure.
+
+#![expect(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::sync::Mutex;
+
+static ENDS_PROCESS: AtomicBool = AtomicBool::new(false);
+/// The files that must then go. Most are gone already.
+static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// The system's allocator, for a program that runs `command_line`. If the
+/// system refuses memory that the estimates have counted on, the command then ends with an error
+/// and exit code 1, and does not abort. Outside a command it changes nothing.
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Allocator;
+
+/// From now on, a refusal ends the process.
+pub fn end_process_on_refusal() {
+    ENDS_PROCESS.store(true, Relaxed);
+}
+
+pub(super) fn remove_on_refusal(temporary: &Path) {
+    if ENDS_PROCESS.load(Relaxed) {
+        TEMPORARY.lock().push(temporary.into());
+    }
+}
+
+#[inline]
+fn granted(memory: *mut u8) -> *mut u8 {
+    if memory.is_null() && ENDS_PROCESS.load(Relaxed) {
+        give_up();
+    }
+    memory
+}
+
+/// It takes no memory itself, but for a very long path. Checkpoints stay, as after a kill.
+#[cold]
+fn give_up() -> ! {
+    let mut errors = std::io::stderr().lock();
+    let _ =
+        errors.write_all(b"error: the system refused memory; free some, or set a lower --memory\n");
+    if let Some(temporary) = TEMPORARY.try_lock() {
+        temporary.iter().for_each(|path| _ = std::fs::remove_file(path));
+    }
+    std::process::exit(1)
+}
+
+// SAFETY: each call goes to the system's allocator unchanged, and its result comes back unchanged.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        granted(unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        granted(unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller keeps the same contract.
+        granted(unsafe { System.realloc(memory, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}

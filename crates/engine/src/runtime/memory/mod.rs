@@ -1,0 +1,85 @@
+//! The memory that this process can take, and what limits it.
+
+#[cfg(target_os = "linux")]
+mod cgroup;
+#[cfg(unix)]
+mod process;
+
+#[cfg(unix)]
+pub(super) use self::process::counts_untouched;
+#[cfg(unix)]
+pub use self::process::limit_arenas;
+use crate::error::Limit;
+
+/// What the program takes beside its work. Where passing a limit is fatal, that is set aside.
+#[cfg(target_os = "linux")]
+const OVERHEAD: u64 = 16 << 20;
+/// Where the system does not tell.
+const GUESS: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowance {
+    pub bytes: u64,
+    pub limit: Limit,
+}
+
+/// The tightest of the system's limits.
+pub(super) fn allowance() -> Allowance {
+    let all = [Allowance { bytes: free().unwrap_or(GUESS), limit: Limit::Free }].into_iter();
+    #[cfg(target_os = "linux")]
+    let all = all.chain(cgroup::remainder("/".as_ref()).map(|bytes| Allowance {
+        bytes: bytes.saturating_sub(OVERHEAD),
+        limit: Limit::ControlGroup,
+    }));
+    let all = all.chain(ulimit_allowance());
+    all.min_by_key(|allowance| allowance.bytes).expect("the free memory is one")
+}
+
+/// The tighter of `ulimit -v` and `ulimit -d`, if either is set.
+pub(super) fn ulimit_allowance() -> Option<Allowance> {
+    #[cfg(unix)]
+    return process::allowances().min_by_key(|allowance| allowance.bytes);
+    #[cfg(not(unix))]
+    None
+}
+
+#[cfg(target_os = "linux")]
+fn free() -> Option<u64> {
+    kibibytes("/proc/meminfo", "MemAvailable:")
+}
+
+#[cfg(not(target_os = "linux"))]
+fn free() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    // On macOS, "available" includes the pages that other programs are using.
+    let free = if cfg!(target_os = "macos") {
+        system.total_memory().saturating_sub(system.used_memory())
+    } else {
+        system.available_memory()
+    };
+    (system.total_memory() > 0).then_some(free)
+}
+
+#[cfg(not(unix))]
+pub(super) fn counts_untouched() -> bool {
+    false
+}
+
+#[cfg(not(unix))]
+pub fn limit_arenas() -> bool {
+    false
+}
+
+/// The number after a word that begins a line, in one of the kernel's files.
+#[cfg(unix)]
+fn field(text: &str, name: &str) -> Option<u64> {
+    let mut lines = text.lines().map(str::split_whitespace);
+    lines.find_map(|mut words| (words.next() == Some(name)).then(|| words.next()?.parse().ok()))?
+}
+
+/// The same in bytes, where the file has KiB.
+#[cfg(unix)]
+fn kibibytes(file: &str, name: &str) -> Option<u64> {
+    Some(field(&std::fs::read_to_string(file).ok()?, name)? << 10)
+}

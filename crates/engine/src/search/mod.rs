@@ -1,0 +1,266 @@
+//! Parallel alpha-beta that is exact on cycles. It names no game.
+
+mod best_move;
+mod bounds;
+mod busy;
+mod checkpoint;
+mod endgames;
+mod growth;
+mod guess;
+mod null_window;
+mod open;
+mod prover;
+mod root;
+mod searched;
+mod stack;
+mod transpositions;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use self::best_move::best_move;
+pub use self::bounds::Bounds;
+use self::checkpoint::Checkpoint;
+use self::endgames::Endgames;
+use self::growth::Transpositions;
+use self::guess::guess;
+use self::root::{RootSearch, Window};
+pub(crate) use self::searched::Searched;
+use self::transpositions::Keys;
+use crate::error::{Error, Result};
+use crate::model::{Game, Values, Variant};
+use crate::runtime::Control;
+use crate::solve::Solvable;
+
+/// Why a search ended before it had found all that it was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Stop {
+    /// Its time was up.
+    Time,
+    /// Its path outgrew the memory.
+    Memory,
+    /// It was cancelled.
+    Interrupt,
+}
+
+/// What a search found.
+#[non_exhaustive]
+pub struct Search<G: Game> {
+    /// The bounds for the side to move. They meet unless the search was stopped.
+    pub bounds: Bounds,
+    /// A move that keeps the value and makes progress. `None` if the game is over, or if the
+    /// search was stopped before it had proved one.
+    pub best: Option<G::Move>,
+    /// The move to play: `best`, or else an unproved one. `None` only if the game is over.
+    pub guess: Option<G::Move>,
+    /// With [`Searcher::all_moves`], each move, its result and its bounds, best first.
+    pub moves: Vec<(G::Move, G::Position, Bounds)>,
+    /// The positions that it expanded.
+    pub nodes: u64,
+    /// The time that it took.
+    pub elapsed: Duration,
+    /// `None` if it came to its end.
+    pub stopped: Option<Stop>,
+}
+
+impl<G: Game> Search<G> {
+    /// Puts `best` first, and the others in the order of their bounds and their text.
+    fn sort_moves(&mut self) {
+        let best = self.best.as_ref().map(G::Move::to_string);
+        self.moves.sort_by_cached_key(|(step, _, bounds)| {
+            let text = Some(step.to_string());
+            (text != best, -bounds.lower, -bounds.upper, text)
+        });
+    }
+}
+
+/// Answers positions one at a time, without listing the whole game. It remembers what it has
+/// proved from one position to the next.
+pub struct Searcher<'a, G: Game> {
+    game: GameRef<'a, G>,
+    endgames: Endgames<'a, G>,
+    time: Option<Duration>,
+    all_moves: bool,
+    transpositions: Transpositions,
+}
+
+enum GameRef<'a, G> {
+    Borrowed(&'a G),
+    Owned(Arc<G>),
+}
+
+impl<G> GameRef<'_, G> {
+    fn get(&self) -> &G {
+        match self {
+            Self::Borrowed(game) => game,
+            Self::Owned(game) => game,
+        }
+    }
+}
+
+impl<G: Game> Searcher<'static, G> {
+    /// A searcher that borrows nothing, without an endgame table.
+    pub fn owning(game: G) -> Self {
+        Self::of(GameRef::Owned(Arc::new(game)), Endgames::None)
+    }
+
+    /// [`with_table`](Self::with_table), for a searcher that borrows nothing.
+    pub fn owning_table(table: Arc<dyn Values<Game = G> + Send>) -> Self
+    where
+        G: Clone,
+    {
+        Self::of(GameRef::Owned(Arc::new(table.game().clone())), Endgames::Owned(table))
+    }
+
+    /// [`with_own_tables`](Self::with_own_tables), for a searcher that borrows nothing.
+    pub fn owning_with_own_tables(game: G) -> Self
+    where
+        G: Solvable,
+    {
+        Self::of(GameRef::Owned(Arc::new(game)), Endgames::growing())
+    }
+}
+
+impl<'a, G: Game> Searcher<'a, G> {
+    fn of(game: GameRef<'a, G>, endgames: Endgames<'a, G>) -> Self {
+        Self {
+            game,
+            endgames,
+            time: None,
+            all_moves: false,
+            transpositions: Transpositions::new(None, None),
+        }
+    }
+
+    /// A searcher without an endgame table.
+    pub fn new(game: &'a G) -> Self {
+        Self::of(GameRef::Borrowed(game), Endgames::None)
+    }
+
+    /// A searcher of `table`'s game, which stops wherever the table has a value.
+    pub fn with_table(table: &'a impl Values<Game = G>) -> Self {
+        Self::of(GameRef::Borrowed(table.game()), Endgames::Borrowed(table))
+    }
+
+    /// A searcher that builds endgame tables in memory, once a search is long enough to repay them.
+    pub fn with_own_tables(game: &'a G) -> Self
+    where
+        G: Solvable,
+    {
+        Self::of(GameRef::Borrowed(game), Endgames::growing())
+    }
+
+    /// Sets the size to which the transposition table may grow. Any size gives the same values.
+    /// The default is a quarter of the memory.
+    #[must_use]
+    pub fn hash(self, bytes: u64) -> Self {
+        Self {
+            transpositions: Transpositions::new(Some(bytes), self.transpositions.checkpoint),
+            ..self
+        }
+    }
+
+    /// Stops each search after this long.
+    #[must_use]
+    pub fn time(self, limit: Duration) -> Self {
+        Self { time: Some(limit), ..self }
+    }
+
+    /// Also finds the value of every move.
+    #[must_use]
+    pub fn all_moves(self) -> Self {
+        Self { all_moves: true, ..self }
+    }
+
+    /// Searches a position. It returns what it has when time runs out, when `control` is cancelled,
+    /// or when its path outgrows the memory.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
+    pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
+        let game = self.game.get();
+        let keys = Keys::after(game, position);
+        let held = self.transpositions.prepare(keys, self.endgames.bytes(), control)?;
+        let control = &control.beside(held);
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        let mut search = RootSearch::new(
+            game,
+            &mut self.transpositions,
+            &mut self.endgames,
+            control.until(deadline),
+        );
+
+        let moves = game.moves(position);
+        let valued = if self.all_moves { &moves[..] } else { &[] };
+        let mut window = search.window(position)?;
+        let mut windows: Vec<Window> =
+            valued.iter().map(|(_, next)| search.window(next)).collect::<Result<_>>()?;
+        let mut best = None;
+        let mut work = || {
+            search.narrow_root(position, &mut window)?;
+            if !moves.is_empty() {
+                best = Some(best_move(&search, position, &window)?);
+            }
+            for ((_, next), window) in valued.iter().zip(&mut windows) {
+                search.narrow(next, window)?;
+            }
+            Ok(())
+        };
+        let stopped = match work() {
+            Ok(()) => None,
+            Err(Error::Cancelled) if control.is_cancelled() => Some(Stop::Interrupt),
+            Err(Error::Cancelled) => Some(Stop::Time),
+            Err(Error::TooLarge { .. }) => Some(Stop::Memory),
+            Err(error) => return Err(error),
+        };
+
+        let to_play = match best {
+            Some(_) => best,
+            None => guess(&search, position, &moves, &window)?,
+        };
+        let step = |number: usize| moves[number].0.clone();
+        let mut found = Search {
+            bounds: Bounds::of(&window),
+            best: best.map(step),
+            guess: to_play.map(step),
+            moves: Vec::new(),
+            nodes: search.spent(),
+            elapsed: search.began.elapsed(),
+            stopped,
+        };
+        for ((step, next), window) in moves.into_iter().zip(&windows) {
+            let bounds = Bounds::of(window).seen_by(game.to_move(position), game.to_move(&next));
+            found.moves.push((step, next, bounds));
+        }
+        found.sort_moves();
+        self.transpositions.nodes += found.nodes;
+        self.transpositions.save_if_due(control);
+        Ok(found)
+    }
+
+    /// Keeps what is proved in a file, and goes on from what the file has. Searches write it from time
+    /// to time, so call [`save`](Self::save) after the last.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if the file is of other rules or cannot be replaced, [`Error::BadTable`] if
+    /// it is damaged or no checkpoint, and [`Error::Io`].
+    pub fn checkpoint(mut self, path: impl AsRef<Path>, control: &Control) -> Result<Self>
+    where
+        G: Variant,
+    {
+        let checkpoint = Checkpoint::open(self.game.get(), path.as_ref(), control)?;
+        self.transpositions = Transpositions::new(self.transpositions.chosen, Some(checkpoint));
+        Ok(self)
+    }
+
+    /// Writes the [`checkpoint`](Self::checkpoint), if there is one and anything has been searched.
+    ///
+    /// # Errors
+    /// As [`checkpoint`](Self::checkpoint). The old file then stays.
+    pub fn save(&self, control: &Control) -> Result<()> {
+        self.transpositions.save(control)
+    }
+}

@@ -1,0 +1,210 @@
+//! The files of a solve: its checkpoint, and the table that is laid out from that.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::{Footprint, Plan, Solvable, SolveSettings};
+use crate::error::{Error, Result, Work};
+use crate::model::{AnyRules, Space};
+use crate::runtime::Control;
+use crate::runtime::allocator::return_freed_memory;
+use crate::runtime::cluster::Cluster;
+use crate::runtime::disk::{afford_disk, anchored};
+use crate::runtime::replace::check_output;
+use crate::runtime::target::target_of;
+use crate::store::table::{Description, write_table};
+use crate::store::{Checkpoint, Identity, Packing};
+
+/// What a slice takes in the checkpoint beside its cells.
+const PER_SLICE: f64 = 80.0;
+
+/// About the bytes of the checkpoint, and those of the table. A variant that compresses worse than
+/// its solver expects can still fill the disk, and then goes on once there is room.
+fn file_sizes<G: Solvable>(
+    plan: &Plan<G>,
+    settings: &SolveSettings,
+    packing: Packing,
+) -> Result<(f64, f64)> {
+    if settings.save.is_none() && settings.spill.is_none() {
+        return Ok((0.0, 0.0));
+    }
+    let Footprint { slices, written, spilled, saved, .. } = plan.footprint(settings.purpose())?;
+    let frames = PER_SLICE * (slices + plan.tiers().count() as f64);
+    let cells = if packing == Packing::Raw { written } else { spilled };
+    Ok((frames + cells, if settings.save.is_some() { saved } else { 0.0 }))
+}
+
+pub(super) fn disk_bytes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<f64> {
+    let (checkpoint, table) = file_sizes(plan, settings, packing(plan, settings)?)?;
+    Ok(checkpoint + table)
+}
+
+/// Adds to a refusal what the solve would take with a spill, if that would help.
+pub(super) fn suggest_spill<G: Solvable>(
+    mut refusal: Error,
+    plan: &Plan<G>,
+    settings: &SolveSettings,
+) -> Error {
+    let spilling = SolveSettings { spill: Some(PathBuf::new()), ..settings.clone() };
+    if let Error::TooLarge { needed, work, .. } = &mut refusal
+        && let (Ok(footprint), Ok(disk)) =
+            (plan.footprint(settings.purpose()), disk_bytes(plan, &spilling))
+        && let memory = footprint.allot(spilling.spread(), plan.solver().division, &|| 0.0).bytes
+        && memory < 0.9 * *needed
+    {
+        *work = Work::Spillable { memory: memory as u64, disk: disk as u64 };
+    }
+    refusal
+}
+
+/// The files that a solve writes.
+#[derive(Default)]
+pub(super) struct Files {
+    pub checkpoint: Option<Checkpoint>,
+    /// The file that the table will replace.
+    pub table: Option<PathBuf>,
+}
+
+impl Files {
+    /// Tries them, and takes up what an earlier run has left. All ranks call it.
+    pub(super) fn open<G: Solvable>(
+        plan: &Plan<G>,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Self> {
+        let cluster = settings.cluster.as_ref();
+        if cluster.is_none() && settings.save.is_none() && settings.spill.is_none() {
+            return Ok(Self::default());
+        }
+        let description = describe(plan);
+        let identity = Identity {
+            table_header: &description.header(),
+            solver: plan.solver().form,
+            code: if plan.is_dense() { program_checksum()? } else { ranking_checksum(plan) },
+        };
+        if let Some(cluster) = cluster {
+            cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
+        }
+        let [save, spill] =
+            [&settings.save, &settings.spill].map(|path| path.as_deref().map(anchored));
+        let (save, spill) = (save.transpose()?, spill.transpose()?);
+        spill.as_deref().map(make_folder).transpose()?;
+        // Trying the table clears what lies beside it, so only the rank that writes it may do so.
+        let is_leader = cluster.is_none_or(Cluster::is_leader);
+        let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
+        let table = save.as_deref().map(target).transpose()?;
+        let packing = packing(plan, &SolveSettings { save: table.clone(), ..settings.clone() })?;
+        let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings, packing)?;
+        let tag = description.tag();
+        let beside_table =
+            table.as_ref().map(|table| table.with_added_extension(format!("{tag}.partial")));
+        let (path, beside) = match (&spill, beside_table.clone()) {
+            (Some(folder), _) => {
+                table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
+                // One that has the values too serves a table, and the other does not.
+                let [mut own, mut other] = ["spill", "partial"]
+                    .map(|kind| folder.join(format!("{}.{tag}.{kind}", G::NAME)));
+                if table.is_some() {
+                    std::mem::swap(&mut own, &mut other);
+                }
+                if other.exists() || beside_table.is_some_and(|path| path.exists()) {
+                    control.warn(
+                        "this solve was begun with other --save or --spill flags; its files serve only those, and stay",
+                    );
+                }
+                (own, 0.0)
+            }
+            (None, Some(path)) => (path, table_bytes),
+            (None, None) => return Ok(Self::default()),
+        };
+        let named = table.as_ref().filter(|_| settings.spill.is_none()).unwrap_or(&path);
+        afford_disk(named, checkpoint_bytes + beside - Checkpoint::bytes_at(&path)? as f64)?;
+        let checkpoint = Checkpoint::open(path, &identity, packing, cluster, control)?;
+        Ok(Self { checkpoint: Some(checkpoint), table })
+    }
+}
+
+/// It asks nothing about the folder first, since NFS would remember that there was none, even once
+/// another rank has made it.
+fn make_folder(folder: &Path) -> Result<()> {
+    let no_folder =
+        || Error::Request(format!("cannot spill to \"{}\"; name a folder", folder.display()));
+    match fs::create_dir_all(folder) {
+        Ok(()) if folder.as_os_str().is_empty() => Err(no_folder()),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(no_folder()),
+        made => made.map_err(Error::at(folder)),
+    }
+}
+
+/// Lays out the table of a solved plan. All ranks call it, and the leader writes.
+pub(super) fn write<G: Solvable>(
+    path: &Path,
+    plan: &Plan<G>,
+    tiers: &Checkpoint,
+    settings: &SolveSettings,
+    control: &Control,
+) -> Result<()> {
+    return_freed_memory();
+    let write = || write_table(path, &describe(plan), &*G::table_layout(plan), tiers, control);
+    let Some(cluster) = &settings.cluster else { return write() };
+    tiers.merge(cluster, control)?;
+    if cluster.is_leader() {
+        write()?;
+    }
+    cluster.meet(control)
+}
+
+/// What the header of a plan's table says.
+pub fn describe<G: Solvable>(plan: &Plan<G>) -> Description {
+    let defaults = AnyRules::of(&G::Rules::default());
+    let rules = AnyRules::of(plan.game().rules()).without_late_defaults(G::OPTIONS, &defaults);
+    Description { game: G::NAME.into(), rules, up_to: plan.up_to() }
+}
+
+/// Compressing a checkpoint takes a fifth of a save. One that the system can keep in its cache is
+/// not worth that, if the disk has ample room.
+fn packing<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<Packing> {
+    const MOST_RAW: u64 = 1 << 30;
+    const AMPLE: f64 = 8.0;
+    let Some(table) = settings.save.as_ref().filter(|_| settings.spill.is_none()) else {
+        return Ok(Packing::Compressed);
+    };
+    let (raw, _) = file_sizes(plan, settings, Packing::Raw)?;
+    let is_raw = plan.positions() <= MOST_RAW && afford_disk(table, AMPLE * raw).is_ok();
+    Ok(if is_raw { Packing::Raw } else { Packing::Compressed })
+}
+
+/// The rules of a game from outside have no version, so its checkpoint serves only the program
+/// that wrote it, or none if that program is gone or may not be read.
+fn program_checksum() -> Result<u32> {
+    let checksum = || {
+        let mut program = BufReader::new(File::open(std::env::current_exe()?)?);
+        let mut crc = crc32fast::Hasher::new();
+        while let bytes @ [_, ..] = program.fill_buf()? {
+            let len = bytes.len();
+            crc.update(bytes);
+            program.consume(len);
+        }
+        Ok(crc.finalize())
+    };
+    checksum().or_else(|error: io::Error| match error.kind() {
+        ErrorKind::NotFound | ErrorKind::PermissionDenied => Ok(fastrand::u32(..)),
+        _ => Err(Error::at("this program's file")(error)),
+    })
+}
+
+/// Over the sizes of some tiers and a few positions of each, so that it changes with the space.
+fn ranking_checksum<G: Solvable>(plan: &Plan<G>) -> u32 {
+    const TIERS: usize = 64;
+    const POSITIONS: u64 = 8;
+    let mut crc = crc32fast::Hasher::new();
+    for tier in plan.tiers().rev().step_by(plan.space().tiers().div_ceil(TIERS).max(1)) {
+        let size = plan.space().listed(tier);
+        crc.update(&size.to_le_bytes());
+        for position in plan.positions_at(tier, size / 3..size.min(size / 3 + POSITIONS)) {
+            crc.update(position.to_string().as_bytes());
+        }
+    }
+    crc.finalize()
+}

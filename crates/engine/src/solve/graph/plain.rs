@@ -1,0 +1,107 @@
+//! The graph of any tier, by the plain rules and a look-up for each move.
+
+use std::cell::Cell;
+
+use super::{Actions, Edge, Graph, Listing, Moves, Node, Score};
+use crate::error::{Error, Result};
+use crate::model::{Space, Value};
+use crate::solve::{Indexed, Solvable};
+
+pub struct PlainGraph<'a, G: Solvable> {
+    pub values: &'a dyn Indexed<Game = G>,
+    pub tier: usize,
+    pub actions: Option<&'a Actions>,
+}
+
+struct PlainMoves<'a, G: Solvable> {
+    graph: &'a PlainGraph<'a, G>,
+    moves: Vec<(G::Move, G::Position)>,
+    scores: Vec<Score>,
+    /// What went wrong in working out an edge.
+    failure: Cell<Option<Error>>,
+}
+
+impl<G: Solvable> PlainMoves<'_, G> {
+    /// Takes the moves of a position, and gives its node.
+    fn node(&mut self, rank: u64, position: &G::Position) -> Result<Node<'_>> {
+        let PlainGraph { values, tier, .. } = *self.graph;
+        let game = values.game();
+        let space = values.plan().space();
+        let mover = game.to_move(position);
+        let standing = game.standing(position);
+        let to_come = values.value(position)? - standing;
+        let can_cycle = game.can_cycle(position);
+        if space.is_setup(tier)
+            && let same = game.canonical(position)
+            && space.tier_of(&same) != Some(tier)
+        {
+            // It ends the setting up, and has the moves of a position in a lower tier.
+            let best = Some(Score::new(values.value(&same)? - game.standing(&same), true));
+            return Ok(Node { rank, to_come, best, can_cycle, moves: None });
+        }
+        self.moves.clear();
+        self.scores.clear();
+        game.for_each_move(position, |step, next| self.moves.push((step, next)));
+        for (_, next) in &self.moves {
+            let value = values.value(next)?.seen_by(mover, game.to_move(next));
+            let is_progress = space.tier_of(next) != Some(tier) || game.result(next).is_some();
+            self.scores.push(Score::new(value - standing, is_progress));
+        }
+        let result = || Some(Score::new(game.result(position)? - standing, true));
+        Ok(Node {
+            rank,
+            to_come,
+            best: self.scores.iter().copied().max().or_else(result),
+            can_cycle,
+            moves: (!self.moves.is_empty()).then_some(self),
+        })
+    }
+
+    fn action(&self, step: &G::Move) -> u32 {
+        let number = self.graph.actions.map_or(Ok(0), |actions| actions.number(step));
+        number.map_err(|error| self.failure.set(Some(error))).unwrap_or(0)
+    }
+}
+
+impl<G: Solvable> Moves for PlainMoves<'_, G> {
+    fn count(&self) -> u32 {
+        self.moves.len() as u32
+    }
+
+    fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
+        let space = self.graph.values.plan().space();
+        for ((step, next), &score) in self.moves.iter().zip(&self.scores) {
+            if score == Score::new(to_come, false) {
+                let place = space.rank(next).expect("a position with a value has a rank");
+                edges.push(Edge::new(place.rank, self.action(step)));
+            }
+        }
+    }
+
+    fn first_with(&self, least: Score) -> Option<u32> {
+        let good = self.moves.iter().zip(&self.scores).filter(|&(_, &score)| score >= least);
+        good.map(|((step, _), _)| self.action(step)).min()
+    }
+
+    fn for_each(&self, visit: &mut dyn FnMut(u32, Value)) {
+        for ((step, _), score) in self.moves.iter().zip(&self.scores) {
+            visit(self.action(step), score.to_come());
+        }
+    }
+}
+
+impl<G: Solvable> Graph for PlainGraph<'_, G> {
+    fn list(&self, ranks: &[u64], _listing: Listing, visit: &mut dyn FnMut(Node)) -> Result<()> {
+        let mut moves = PlainMoves {
+            graph: self,
+            moves: Vec::new(),
+            scores: Vec::new(),
+            failure: Cell::new(None),
+        };
+        for (&rank, position) in ranks.iter().zip(self.values.plan().positions_of(self.tier, ranks))
+        {
+            visit(moves.node(rank, &position)?);
+        }
+        moves.failure.take().map_or(Ok(()), Err)
+    }
+}

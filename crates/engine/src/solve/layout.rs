@@ -1,0 +1,90 @@
+//! How tiers lie in a table.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::{Plan, Solvable};
+use crate::error::{Error, Result};
+use crate::model::{Space, Value};
+use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
+use crate::store::{Cells, Checkpoint, Slice};
+
+/// Turns a solver's tiers into the sections of a table, and finds positions in those.
+pub trait TableLayout<P: Display>: Contents + Send {
+    /// The cell of a position in a tier that the table covers. `None` if it has none, or several.
+    fn cell(&self, position: &P, tier: usize) -> Option<TableCell>;
+
+    /// What is still to come there. A layout with several cells a position has its own way.
+    #[inline]
+    fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value> {
+        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
+    }
+
+    /// About the most bytes that it holds.
+    fn bytes(&self) -> u64 {
+        0
+    }
+
+    /// The values or the flags of such a tier, as its solver made them.
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells>;
+}
+
+/// Where a table has what is still to come at a position.
+#[derive(Clone, Copy)]
+pub struct TableCell {
+    pub section: usize,
+    pub offset: u64,
+    /// What it counts.
+    pub unit: Value,
+}
+
+impl TableCell {
+    #[inline]
+    pub(crate) fn read(self, table: &TableFile) -> Result<Value> {
+        let cell = table.cell(self.section, self.offset)?;
+        Ok(Value::from_halves(self.unit.halves() * i32::from(cell)))
+    }
+}
+
+/// A section for each tier, with its values by rank.
+pub struct OneToOne<G: Solvable> {
+    space: Arc<G::Space>,
+    sections: Vec<u64>,
+    unit: Value,
+}
+
+impl<G: Solvable> OneToOne<G> {
+    /// `unit` is what the solver's cells count.
+    pub fn new(plan: &Plan<G>, unit: Value) -> Self {
+        let space = plan.space().clone();
+        let len = |tier| if plan.covers(tier) { space.size(tier) } else { 0 };
+        Self { sections: (0..space.tiers()).map(len).collect(), space, unit }
+    }
+}
+
+impl<G: Solvable> Contents for OneToOne<G> {
+    fn sections(&self) -> Vec<u64> {
+        self.sections.clone()
+    }
+
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
+        piece.copy_values(piece.section, tiers, out)
+    }
+}
+
+impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
+    #[inline]
+    fn cell(&self, position: &G::Position, tier: usize) -> Option<TableCell> {
+        let offset = self.space.rank(position)?.rank;
+        (offset < self.sections[tier]).then_some(TableCell {
+            section: tier,
+            offset,
+            unit: self.unit,
+        })
+    }
+
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {
+        debug_assert_eq!(slice, Slice::Values);
+        table.section(tier)
+    }
+}

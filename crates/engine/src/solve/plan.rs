@@ -1,0 +1,333 @@
+//! What a request covers, and the memory that it takes. Every solve and every table has one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::allotment::{Allotment, Footprint, Spread};
+use super::{Solvable, SolverKind};
+use crate::error::{Error, Result, Work};
+use crate::model::{Place, Space, Value, answer_bytes, check_size};
+use crate::runtime::Control;
+
+/// About the bytes that compressing a table takes.
+const WRITING: u64 = 24 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Solve,
+    Save,
+    /// Keeping what is solved, for look-ups.
+    Hold,
+}
+
+/// Some tiers of a variant, with all that they depend on. Making one is quick, whatever its size.
+pub struct Plan<G: Solvable> {
+    game: G,
+    space: Arc<G::Space>,
+    covered: Vec<bool>,
+    up_to: Option<u32>,
+    positions: u64,
+    solver: SolverKind<G>,
+}
+
+impl<G: Solvable> Plan<G> {
+    /// The whole variant, or its endgame up to a limit.
+    pub fn new(game: &G, up_to: Option<u32>) -> Result<Self> {
+        let space = space_of(game, up_to)?;
+        let is_within =
+            |tier| up_to.is_none_or(|up_to| space.limit(tier).is_some_and(|limit| limit <= up_to));
+        let covered = (0..space.tiers()).map(is_within).collect();
+        Self::covering(game, space, covered, up_to)
+    }
+
+    /// As much as these positions need.
+    pub(crate) fn for_positions(game: &G, positions: &[G::Position]) -> Result<Self> {
+        let up_to = positions.iter().try_fold(0, |most, at| Some(game.needs(at)?.max(most)));
+        let space = space_of(game, up_to)?;
+        let mut covered = vec![false; space.tiers()];
+        for tier in positions.iter().filter_map(|position| space.tier_of(position)) {
+            if let Some(is_covered) = covered.get_mut(tier) {
+                *is_covered = true;
+            }
+        }
+        Self::covering(game, space, covered, up_to)
+    }
+
+    /// What this plan's values cover of `game`, which shares endgames with its own.
+    pub(super) fn view(&self, game: &G) -> Result<Self> {
+        let limit = self.highest_limit();
+        let is_whole = game.needs(&game.start()).is_some_and(|needs| needs <= limit);
+        let view = Self::new(game, (!is_whole).then_some(limit))?;
+        let is_solved = |tier| {
+            let home = view.space.home(tier);
+            let first = view.positions_at(home, 0..view.space.listed(home).min(1));
+            first.iter().all(|first| self.tier_of(first).is_some())
+        };
+        let covered = (0..view.covered.len()).map(|tier| view.covers(tier) && is_solved(tier));
+        let covered = covered.collect();
+        Ok(Self::covering(game, view.space, covered, view.up_to)?.with_solver(self.solver))
+    }
+
+    fn covering(
+        game: &G,
+        space: Arc<G::Space>,
+        mut covered: Vec<bool>,
+        up_to: Option<u32>,
+    ) -> Result<Self> {
+        if covered.contains(&false) {
+            for tier in (0..covered.len()).rev() {
+                if covered[tier] {
+                    dependencies(&*space, tier)?
+                        .into_iter()
+                        .for_each(|lower| covered[lower] = true);
+                }
+            }
+        }
+        let mut plan =
+            Self { game: game.clone(), space, covered, up_to, positions: 0, solver: G::SOLVER };
+        let counted = || plan.tiers().filter(|&tier| !plan.space.is_setup(tier));
+        let positions = counted().map(|tier| plan.space.listed(tier) as f64).sum();
+        check_size(positions)?;
+        plan.positions = positions as u64;
+        if up_to.is_some() || plan.covered.contains(&false) {
+            plan.up_to = Some(plan.highest_limit());
+        }
+        Ok(plan)
+    }
+
+    pub(super) fn with_solver(self, solver: SolverKind<G>) -> Self {
+        Self { solver, ..self }
+    }
+
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    pub fn space(&self) -> &Arc<G::Space> {
+        &self.space
+    }
+
+    pub(crate) fn solver(&self) -> SolverKind<G> {
+        self.solver
+    }
+
+    pub fn is_dense(&self) -> bool {
+        self.solver.is_dense
+    }
+
+    /// The limit of an endgame, or `None` for a whole variant.
+    pub(crate) fn up_to(&self) -> Option<u32> {
+        self.up_to
+    }
+
+    pub(crate) fn highest_limit(&self) -> u32 {
+        self.tiers().filter_map(|tier| self.space.limit(tier)).max().unwrap_or(0)
+    }
+
+    /// The count that users see, which leaves out flags and setting the board up.
+    pub fn positions(&self) -> u64 {
+        self.positions
+    }
+
+    /// The tiers that it covers, from the lowest.
+    pub fn tiers(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        (0..self.covered.len()).filter(|&tier| self.covered[tier])
+    }
+
+    #[inline]
+    pub(crate) fn covers(&self, tier: usize) -> bool {
+        self.covered.get(tier) == Some(&true)
+    }
+
+    /// A position's tier, if that is covered.
+    #[inline]
+    pub(crate) fn tier_of(&self, position: &G::Position) -> Option<usize> {
+        self.space.tier_of(position).filter(|&tier| self.covers(tier))
+    }
+
+    /// A position's place, if its tier is covered.
+    #[inline]
+    pub(crate) fn place_of(&self, position: &G::Position) -> Option<Place> {
+        self.space.rank(position).filter(|place| self.covers(place.tier))
+    }
+
+    /// The error for a position that it does not cover, with its limit if that is the cause.
+    #[cold]
+    pub(crate) fn outside(&self, position: &G::Position) -> Error {
+        let up_to = self.highest_limit();
+        let needs = self.game.needs(position);
+        let position = position.to_string();
+        if needs.is_none_or(|needs| needs > up_to) {
+            Error::BeyondLimit { position, up_to, needs }
+        } else {
+            Error::Outside(position)
+        }
+    }
+
+    pub fn positions_at(&self, tier: usize, ranks: Range<u64>) -> Vec<G::Position> {
+        let mut positions = Vec::with_capacity((ranks.end - ranks.start) as usize);
+        self.space.unrank(tier, ranks, |position| positions.push(position));
+        positions
+    }
+
+    pub fn position_at(&self, Place { tier, rank }: Place) -> G::Position {
+        self.positions_at(tier, rank..rank + 1).swap_remove(0)
+    }
+
+    /// The positions of some rising ranks.
+    pub fn positions_of(&self, tier: usize, ranks: &[u64]) -> Vec<G::Position> {
+        let mut positions = Vec::with_capacity(ranks.len());
+        self.for_each_at(tier, ranks, |_, position| positions.push(position.clone()));
+        positions
+    }
+
+    /// Calls `visit` with each of some rising ranks, and its position. Unranking is compiled again
+    /// for each use, so it is for hot loops only.
+    #[inline]
+    pub fn for_each_at(
+        &self,
+        tier: usize,
+        ranks: &[u64],
+        mut visit: impl FnMut(u64, &G::Position),
+    ) {
+        // Stepping over a few ranks costs less than unranking anew.
+        for run in ranks.chunk_by(|rank, next| next - rank <= 4) {
+            let mut wanted = run.iter().peekable();
+            let mut rank = run[0];
+            self.space.unrank(tier, run[0]..run[run.len() - 1] + 1, |position| {
+                if wanted.next_if_eq(&&rank).is_some() {
+                    visit(rank, &position);
+                }
+                rank += 1;
+            });
+        }
+    }
+
+    /// The same, until `visit` fails.
+    #[inline]
+    pub(crate) fn try_for_each_at(
+        &self,
+        tier: usize,
+        ranks: &[u64],
+        mut visit: impl FnMut(u64, &G::Position) -> Result<()>,
+    ) -> Result<()> {
+        let mut failure = None;
+        self.for_each_at(tier, ranks, |rank, position| {
+            if failure.is_none()
+                && let Err(error) = visit(rank, position)
+            {
+                failure = Some(error);
+            }
+        });
+        failure.map_or(Ok(()), Err)
+    }
+
+    /// Roughly how long one thread takes to solve it, on a usual machine.
+    pub(crate) fn rough_seconds(&self) -> f64 {
+        1e-9 * self.solver.pace * (self.solver.work)(self)
+    }
+
+    /// A position's value, if it is covered. `solved` is this plan, or one that it is a view of.
+    /// `to_come` reads a position of that, in its tier.
+    #[inline]
+    pub(super) fn value(
+        &self,
+        solved: &Self,
+        position: &G::Position,
+        to_come: &impl Fn(&G::Position, usize) -> Result<Value>,
+    ) -> Result<Option<Value>> {
+        let Some(tier) = self.tier_of(position) else { return Ok(None) };
+        let to_come = if self.space.is_derived(tier) {
+            return self.best_of_moves(position, &|next| self.value(solved, next, to_come));
+        } else if std::ptr::eq(self, solved) {
+            to_come(position, tier)?
+        } else {
+            let is_setup = self.space.is_setup(tier);
+            let shared = if is_setup { self.game.canonical(position) } else { position.clone() };
+            let Some(tier) = solved.tier_of(&shared) else { return Ok(None) };
+            to_come(&shared, tier)?
+        };
+        Ok(Some(self.game.standing(position) + to_come))
+    }
+
+    #[cold]
+    fn best_of_moves(
+        &self,
+        position: &G::Position,
+        value: &dyn Fn(&G::Position) -> Result<Option<Value>>,
+    ) -> Result<Option<Value>> {
+        let mover = self.game.to_move(position);
+        let mut best = None;
+        for (_, next) in self.game.moves(position) {
+            let Some(value) = value(&next)? else { return Ok(None) };
+            best = best.max(Some(value.seen_by(mover, self.game.to_move(&next))));
+        }
+        Ok(best)
+    }
+
+    /// The tiers in groups, so that each depends only on those of earlier groups.
+    pub(super) fn waves(&self) -> Result<Vec<Vec<usize>>> {
+        let mut wave_of = vec![0; self.covered.len()];
+        let mut waves: Vec<Vec<usize>> = Vec::new();
+        for tier in self.tiers() {
+            let lower = dependencies(&*self.space, tier)?;
+            let wave = lower.into_iter().map(|lower| wave_of[lower] + 1).max().unwrap_or(0);
+            wave_of[tier] = wave;
+            waves.resize_with(waves.len().max(wave + 1), Vec::new);
+            waves[wave].push(tier);
+        }
+        Ok(waves)
+    }
+
+    pub(super) fn footprint(&self, purpose: Purpose) -> Result<Footprint> {
+        let writing = match purpose {
+            Purpose::Solve | Purpose::Hold => 0,
+            Purpose::Save => WRITING.min(4 * self.positions),
+        };
+        let footprint =
+            (self.solver.footprint)(self, purpose)?.with_bookkeeping(self.covered.len());
+        Ok(Footprint {
+            fixed: footprint.fixed + self.space.bytes() as f64 + answer_bytes(&self.game) as f64,
+            writing: footprint.writing + writing as f64,
+            ..footprint
+        })
+    }
+
+    /// Shares out the memory, if the work is within the budget.
+    pub(super) fn allot(
+        &self,
+        purpose: Purpose,
+        spread: Spread,
+        control: &Control,
+    ) -> Result<Allotment> {
+        let allotment = self
+            .footprint(purpose)?
+            .allot(spread, self.solver.division, &|| control.budget() as f64);
+        control.afford_for(Work::Solve, self.positions, allotment.bytes.floor())?;
+        Ok(allotment)
+    }
+
+    /// About the bytes that the work needs in memory alone, if that is within the budget.
+    pub fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
+        Ok(self.allot(purpose, Spread::IN_MEMORY, control)?.bytes as u64)
+    }
+}
+
+fn space_of<G: Solvable>(game: &G, up_to: Option<u32>) -> Result<Arc<G::Space>> {
+    Ok(Arc::new(match up_to {
+        None => game.space()?,
+        Some(limit) => game.space_up_to(limit)?,
+    }))
+}
+
+/// The dependencies of a tier, which must all be lower.
+pub(super) fn dependencies(space: &impl Space, tier: usize) -> Result<Vec<usize>> {
+    let dependencies = space.dependencies(tier);
+    match dependencies.iter().find(|&&other| other >= tier) {
+        None => Ok(dependencies),
+        Some(other) => Err(Error::Rules(format!(
+            "the space is wrong: tier {tier} depends on tier {other}, which is not lower; number \
+             the tiers from the end of the game"
+        ))),
+    }
+}

@@ -1,0 +1,213 @@
+//! How long a solve would take on more cores, simulated from the times of its tasks.
+//!
+//! The replay follows the scheduler: a free core opens a lane if it can, and otherwise takes a part of
+//! the lowest tier that has one. It knows nothing of the memory bandwidth that real cores would share.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::agenda::Agenda;
+use crate::runtime::crew::StepTimes;
+use crate::runtime::sync::Mutex;
+
+/// The nanoseconds that it takes to wake a thread, for a step that is shared and again at its end.
+const WAKING: u64 = 20_000;
+
+fn nanoseconds(seconds: f32) -> u64 {
+    (f64::from(seconds) * 1e9) as u64
+}
+
+pub(super) struct TierTimes {
+    tier: usize,
+    needs: Vec<usize>,
+    /// The nanoseconds of each part of each step. The first is all that lies between the steps.
+    steps: Vec<Vec<u64>>,
+}
+
+impl TierTimes {
+    pub(super) fn new(
+        tier: usize,
+        needs: Vec<usize>,
+        whole: Duration,
+        steps: Vec<StepTimes>,
+    ) -> Self {
+        let between = whole.as_secs_f32() - steps.iter().map(|step| step.whole).sum::<f32>();
+        let parts = steps.into_iter().map(|step| step.parts).filter(|parts| !parts.is_empty());
+        let steps = [vec![between]].into_iter().chain(parts);
+        Self {
+            tier,
+            needs,
+            steps: steps.map(|parts| parts.into_iter().map(nanoseconds).collect()).collect(),
+        }
+    }
+}
+
+/// The times of one solve.
+#[derive(Default)]
+pub struct Recording(Mutex<Recorded>);
+
+#[derive(Default)]
+struct Recorded {
+    /// What building the solver took, on one thread.
+    preparing: Duration,
+    most_lanes: usize,
+    tiers: FxHashMap<usize, TierTimes>,
+}
+
+impl Recording {
+    pub(super) fn begin(&self, preparing: Duration, most_lanes: usize) {
+        *self.0.lock() = Recorded { preparing, most_lanes, tiers: FxHashMap::default() };
+    }
+
+    pub(super) fn add(&self, times: TierTimes) {
+        self.0.lock().tiers.insert(times.tier, times);
+    }
+
+    pub fn replay(&self, cores: usize) -> Replay {
+        let recorded = self.0.lock();
+        let on = |cores| recorded.preparing + Duration::from_nanos(replay(&recorded, cores));
+        let time = on(cores);
+        Replay {
+            cores,
+            seconds: time.as_millis() as f64 / 1e3,
+            speedup: (10.0 * on(1).div_duration_f64(time)).round() / 10.0,
+        }
+    }
+}
+
+/// A solve on so many cores, as it was simulated.
+#[derive(serde::Serialize)]
+pub struct Replay {
+    pub cores: usize,
+    pub seconds: f64,
+    /// Over one core.
+    pub speedup: f64,
+}
+
+/// A tier at hand.
+struct Lane<'a> {
+    tier: usize,
+    steps: std::slice::Iter<'a, Vec<u64>>,
+    /// The parts of its step that nobody has taken, and those that are being worked on.
+    parts: VecDeque<u64>,
+    running: usize,
+    /// Whether its own core is at work, and not waiting for the others.
+    is_busy: bool,
+    is_shared: bool,
+}
+
+/// The end of a part, and whether the lane's own core did it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Finish {
+    time: u64,
+    tier: usize,
+    by_lane: bool,
+}
+
+/// Returns the nanoseconds until all tiers are solved.
+fn replay(Recorded { most_lanes, tiers, .. }: &Recorded, cores: usize) -> u64 {
+    let needs = |tier| tiers[&tier].needs.clone();
+    let own: Vec<_> = tiers.keys().copied().collect();
+    let len = own.iter().max().map_or(0, |highest| highest + 1);
+    let mut agenda =
+        Agenda::new((0..len).map(|tier| !tiers.contains_key(&tier)).collect(), &own, &needs);
+    let mut lanes: Vec<Lane> = Vec::new();
+    let mut finishes = BinaryHeap::new();
+    let mut free = cores;
+    let mut now = 0;
+    loop {
+        while free > 0
+            && lanes.len() < *most_lanes
+            && let Some(tier) = agenda.take()
+        {
+            let steps = tiers[&tier].steps.iter();
+            lanes.push(Lane {
+                tier,
+                steps,
+                parts: VecDeque::new(),
+                running: 0,
+                is_busy: false,
+                is_shared: false,
+            });
+            lanes.sort_by_key(|lane| lane.tier);
+            free -= 1;
+        }
+        if let Some(done) =
+            lanes.iter_mut().position(|lane| !lane.advance(now, &mut free, &mut finishes))
+        {
+            agenda.finish(lanes.remove(done).tier);
+            free += 1;
+            continue;
+        }
+        let Some(Reverse(Finish { time, tier, by_lane })) = finishes.pop() else { return now };
+        now = time;
+        let lane =
+            lanes.iter_mut().find(|lane| lane.tier == tier).expect("its lane waits for the part");
+        lane.running -= 1;
+        if by_lane { lane.is_busy = false } else { free += 1 }
+    }
+}
+
+impl Lane<'_> {
+    /// Hands out its parts, and says whether it has any left.
+    fn advance(
+        &mut self,
+        now: u64,
+        free: &mut usize,
+        finishes: &mut BinaryHeap<Reverse<Finish>>,
+    ) -> bool {
+        let mut delay = 0;
+        let is_new_step = self.parts.is_empty() && self.running == 0;
+        if is_new_step {
+            delay = if std::mem::take(&mut self.is_shared) { WAKING } else { 0 };
+            let Some(parts) = self.steps.next() else { return false };
+            self.parts.extend(parts);
+        }
+        while (!self.is_busy || *free > 0)
+            && let Some(part) = self.parts.pop_front()
+        {
+            let by_lane = !std::mem::replace(&mut self.is_busy, true);
+            let waking = if is_new_step && !by_lane { WAKING } else { 0 };
+            finishes.push(Reverse(Finish {
+                time: now + delay + waking + part,
+                tier: self.tier,
+                by_lane,
+            }));
+            self.running += 1;
+            self.is_shared |= !by_lane;
+            *free -= usize::from(!by_lane);
+        }
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cores_share_tiers_and_parts_as_far_as_they_can() {
+        const SECOND: u64 = 1_000_000_000;
+        let tier = |tier, needs: &[usize], parts: usize| {
+            (
+                tier,
+                TierTimes {
+                    tier,
+                    needs: needs.into(),
+                    steps: vec![vec![SECOND], vec![SECOND; parts]],
+                },
+            )
+        };
+        let seconds = |most_lanes, cores| {
+            let tiers = [tier(0, &[], 4), tier(1, &[0], 2), tier(2, &[0], 2), tier(3, &[1, 2], 8)];
+            let recorded =
+                Recorded { most_lanes, tiers: tiers.into_iter().collect(), ..Default::default() };
+            replay(&recorded, cores) / SECOND
+        };
+        assert_eq!([1, 2, 4, 64].map(|cores| seconds(2, cores)), [20, 3 + 3 + 5, 2 + 2 + 3, 6]);
+        assert_eq!(seconds(1, 64), 8);
+    }
+}

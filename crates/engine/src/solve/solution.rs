@@ -1,0 +1,228 @@
+//! Solving a plan, and the values that come of it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::files::suggest_spill;
+use super::look_ups::find_then_read;
+use super::solved::Solved;
+use super::{Indexed, Plan, Slices, Solvable, SolveSettings, dense};
+use crate::error::Result;
+use crate::model::{Space, Value, Values, check_shares_endgames};
+use crate::runtime::Control;
+use crate::store::Slice;
+
+/// The exact values of a variant or of its endgame.
+///
+/// A solution of the stone game keeps only what later tiers read, and solves a tier again when
+/// it is first asked about. So questions about one tier are best asked together.
+pub struct Solution<G: Solvable> {
+    /// What it covers: the plan that was solved, or a view of it for another variant.
+    plan: Arc<Plan<G>>,
+    solved: Arc<Solved<G>>,
+}
+
+/// Solves every position of a variant.
+///
+/// # Errors
+/// [`TooLarge`](crate::Error::TooLarge) at once if it would not fit in memory, and
+/// [`Cancelled`](crate::Error::Cancelled). For a game of one's own, [`Rules`](crate::Error::Rules)
+/// names a position that breaks its [`Space`].
+pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
+    Solution::of(Plan::new(game, None)?, control)
+}
+
+/// [`solve`] by the dense engine, even for a game that has a kernel of its own.
+///
+/// # Errors
+/// As [`solve`].
+pub fn solve_dense<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
+    Solution::of(Plan::new(game, None)?.with_solver(dense::kind()), control)
+}
+
+/// Solves the endgame with up to `limit` stones a side, or coins or seeds in play.
+/// In a game of one's own, `limit` is the highest tier.
+///
+/// # Errors
+/// As [`solve`].
+pub fn solve_up_to<G: Solvable>(game: &G, limit: u32, control: &Control) -> Result<Solution<G>> {
+    Solution::of(Plan::new(game, Some(limit))?, control)
+}
+
+/// Solves as much as these positions need.
+///
+/// # Errors
+/// As [`solve`].
+pub fn solve_for<G: Solvable>(
+    game: &G,
+    positions: &[G::Position],
+    control: &Control,
+) -> Result<Solution<G>> {
+    Solution::of(Plan::for_positions(game, positions)?, control)
+}
+
+/// Solves a variant or its endgame, perhaps in less memory than it takes, and perhaps saves its table.
+///
+/// # Errors
+/// As [`save`], and [`BadTable`](crate::Error::BadTable) if the spilled tiers are damaged
+/// while they are in use.
+pub fn solve_with<G: Solvable>(
+    game: &G,
+    settings: &SolveSettings,
+    control: &Control,
+) -> Result<Solution<G>> {
+    let plan = Plan::new(game, settings.up_to)?;
+    plan.allot(settings.purpose(), settings.spread(), control)
+        .map_err(|error| suggest_spill(error, &plan, settings))?;
+    Solution::with(plan, settings, control)
+}
+
+/// Solves a variant, or with `up_to` its endgame, and saves the table.
+///
+/// Each finished tier goes to a `.partial` file beside `path`. After a failure or a cancellation,
+/// the same call goes on from there. `path` is replaced only by a whole table.
+///
+/// # Errors
+/// As [`solve`], [`NoRoom`](crate::Error::NoRoom) at once if the disk is too small,
+/// and [`Io`](crate::Error::Io) if writing fails or another run holds the file.
+pub fn save<G: Solvable>(
+    game: &G,
+    up_to: Option<u32>,
+    path: impl AsRef<Path>,
+    control: &Control,
+) -> Result<Solution<G>> {
+    let settings = SolveSettings { up_to, save: Some(path.as_ref().into()), ..Default::default() };
+    solve_with(game, &settings, control)
+}
+
+impl<G: Solvable> Solution<G> {
+    fn new(solved: Solved<G>) -> Self {
+        Self { plan: solved.plan.clone(), solved: Arc::new(solved) }
+    }
+
+    /// Solves a plan in memory.
+    pub fn of(plan: Plan<G>, control: &Control) -> Result<Self> {
+        Self::with(plan, &SolveSettings::default(), control)
+    }
+
+    pub(crate) fn with(plan: Plan<G>, settings: &SolveSettings, control: &Control) -> Result<Self> {
+        Solved::solving(plan, settings, control).map(Self::new)
+    }
+
+    /// The [`bytes`](Indexed::bytes) that the solution of a plan will have, if it can be solved.
+    pub fn bytes_of(plan: &Plan<G>, control: &Control) -> Result<u64> {
+        Solved::bytes_of(plan, control)
+    }
+
+    /// A plan of which only the setting up is solved. The other tiers are lent, with these slices.
+    pub fn adopt(
+        plan: Plan<G>,
+        lender: &dyn Slices,
+        slices: &[Slice],
+        control: &Control,
+    ) -> Result<Self> {
+        Solved::adopting(plan, lender, slices, control).map(Self::new)
+    }
+
+    /// How many positions it covers: for stones those with Red to move, and otherwise the layouts.
+    pub fn positions(&self) -> u64 {
+        self.plan.positions()
+    }
+
+    /// The limit of an endgame, or `None` for a whole variant. After [`solve_for`] it is the highest
+    /// that was needed, and positions within it may be missing.
+    pub fn up_to(&self) -> Option<u32> {
+        self.plan.up_to()
+    }
+
+    /// These values for a variant that differs only in `stones`, `coins`, `seeds`, `starter`,
+    /// `tie` or `first-move`. Nothing is solved again, but for the purse game's stage one.
+    ///
+    /// # Errors
+    /// [`Request`](crate::Error::Request) if other rules differ.
+    pub fn for_game(&self, game: &G, control: &Control) -> Result<Self> {
+        let solved = &self.solved.plan;
+        check_shares_endgames(solved.game(), game)?;
+        if solved.up_to().is_none() && solved.game().rules() == game.rules() {
+            return Ok(Self { plan: solved.clone(), solved: self.solved.clone() });
+        }
+        let view = solved.view(game)?;
+        if !view.tiers().any(|tier| view.space().is_setup(tier)) {
+            return Ok(Self { plan: Arc::new(view), solved: self.solved.clone() });
+        }
+        // The view reaches the end of setting up, so only that stage is missing. The tiers below
+        // it have the same numbers and ranks in both variants.
+        let whole = Plan::new(game, None)?.with_solver(solved.solver());
+        Self::adopt(whole, &*self.solved, solved.solver().kept, control)
+    }
+
+    fn is_view(&self) -> bool {
+        !Arc::ptr_eq(&self.plan, &self.solved.plan)
+    }
+
+    /// Of a solve that has spilled.
+    pub fn checkpoint(&self) -> &crate::store::Checkpoint {
+        self.solved.store.checkpoint().expect("it has spilled")
+    }
+
+    /// Whether any position of a plan's solution can be looked up at any time, at little cost.
+    pub(crate) fn has_random_access(plan: &Plan<G>, control: &Control) -> bool {
+        Solved::has_random_access(plan, control)
+    }
+}
+
+impl<G: Solvable> std::fmt::Debug for Solution<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Solution").field("game", self.game()).finish_non_exhaustive()
+    }
+}
+
+impl<G: Solvable> Values for Solution<G> {
+    type Game = G;
+
+    fn game(&self) -> &G {
+        self.plan.game()
+    }
+
+    #[inline]
+    fn get(&self, position: &G::Position) -> Result<Option<Value>> {
+        let solved = &*self.solved;
+        self.plan.value(&solved.plan, position, &|position, tier| solved.to_come(position, tier))
+    }
+}
+
+impl<G: Solvable> Indexed for Solution<G> {
+    fn plan(&self) -> &Plan<G> {
+        &self.plan
+    }
+
+    fn bytes(&self) -> u64 {
+        self.solved.bytes
+    }
+
+    fn is_at_hand(&self, tier: usize) -> bool {
+        !self.is_view() && self.solved.is_at_hand(tier)
+    }
+
+    fn is_in_memory(&self) -> bool {
+        self.solved.is_in_memory
+    }
+
+    fn values(&self, positions: &[G::Position], control: &Control) -> Result<Vec<Value>> {
+        let again = self.solved.again.as_ref().filter(|_| !self.is_view());
+        let find = |position: &_| {
+            let again = again?;
+            self.plan.place_of(position).inspect(|&place| again.prefetch(place))
+        };
+        find_then_read(positions, control, find, |position, place| {
+            match again.zip(place).and_then(|(again, place)| again.get(place)) {
+                Some(to_come) => Ok(self.game().standing(position) + to_come),
+                None => control.check().and_then(|()| self.value(position)),
+            }
+        })
+    }
+
+    fn slices(&self) -> Option<&dyn Slices> {
+        (!self.is_view()).then_some(&*self.solved)
+    }
+}

@@ -1,0 +1,130 @@
+//! Slices whose home is another rank: asking for them, and answering.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use serde::{Deserialize, Serialize};
+
+use super::block::CELLS;
+use super::cells::{Cells, RunMut};
+use super::{SliceId, TierStore};
+use crate::error::{Error, Result};
+use crate::runtime::Control;
+use crate::runtime::cluster::{Cluster, Topic};
+use crate::runtime::threads::no_threads;
+
+/// The cells that one question asks for at most, and that may be on their way to one thread.
+const QUESTION_CELLS: usize = 16 * CELLS;
+const CELLS_UNDER_WAY: usize = 4 * QUESTION_CELLS;
+
+/// Which rank keeps each tier.
+pub struct Homes {
+    pub cluster: Cluster,
+    /// By tier.
+    ranks: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Note {
+    Ask { id: SliceId, cells: Range<usize>, answer: Topic },
+    Stop,
+}
+
+/// Some cells of a slice from `first` on, and where they go.
+pub(super) struct Question<'a> {
+    id: SliceId,
+    first: usize,
+    run: RunMut<'a>,
+}
+
+/// Those that fill `cells` from a slice's cell `first` on.
+pub(super) fn questions(
+    id: SliceId,
+    first: usize,
+    cells: &mut Cells,
+) -> impl Iterator<Item = Question<'_>> {
+    let firsts = (first..).step_by(QUESTION_CELLS);
+    firsts.zip(cells.runs_mut(QUESTION_CELLS)).map(move |(first, run)| Question { id, first, run })
+}
+
+impl Homes {
+    /// Deals out the chain of each tier, from the highest. Those take longest, so it goes back and forth.
+    pub(crate) fn dealing(cluster: Cluster, chains: &[usize]) -> Self {
+        let highest = chains.iter().copied().max().unwrap_or(0);
+        let round = 2 * cluster.ranks;
+        let turns = chains.iter().map(|chain| (highest - chain) % round);
+        Self { ranks: turns.map(|turn| turn.min(round - 1 - turn) as u32).collect(), cluster }
+    }
+
+    fn of(&self, tier: usize) -> usize {
+        self.ranks[tier] as usize
+    }
+
+    pub(super) fn is_here(&self, tier: usize) -> bool {
+        self.of(tier) == self.cluster.rank
+    }
+
+    /// Asks several questions before it waits for the first answer.
+    pub(super) fn ask(&self, questions: Vec<Question>, control: &Control) -> Result<()> {
+        let cluster = &self.cluster;
+        let mut questions = questions.into_iter();
+        let mut asked = VecDeque::new();
+        let mut under_way = 0;
+        loop {
+            while under_way < CELLS_UNDER_WAY
+                && let Some(Question { id, first, run }) = questions.next()
+            {
+                let answer = cluster.ticket();
+                let note = Note::Ask { id, cells: first..first + run.len(), answer };
+                cluster.send(self.of(id.tier), Topic::Slices, cluster.letter(&note, &[]));
+                under_way += run.len();
+                asked.push_back((answer, run));
+            }
+            let Some((answer, mut run)) = asked.pop_front() else { return Ok(()) };
+            let letter = cluster.receive(answer, control)?;
+            match letter.open::<Option<String>>()? {
+                (None, bytes) => run.copy_from_le_bytes(bytes),
+                (Some(cause), _) => return Err(Error::Rank { rank: letter.from, cause }),
+            }
+            under_way -= run.len();
+        }
+    }
+}
+
+/// A thread that answers the other ranks as long as this lives.
+pub(crate) struct Lender {
+    cluster: Cluster,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Lender {
+    pub(crate) fn start(store: Arc<TierStore>, cluster: &Cluster) -> Result<Self> {
+        let own = cluster.clone();
+        let thread =
+            thread::Builder::new().name("lender".into()).spawn(move || answer(&store, &own));
+        Ok(Self { cluster: cluster.clone(), thread: Some(thread.map_err(no_threads)?) })
+    }
+}
+
+fn answer(store: &TierStore, cluster: &Cluster) {
+    while let Some(letter) = cluster.receive_unless(Topic::Slices, &|| false)
+        && let Ok((Note::Ask { id, cells, answer }, _)) = letter.open()
+    {
+        let reply = match store.run(id, cells) {
+            Ok(run) => cluster.letter(&None::<String>, &run.to_le_bytes(0..run.len())),
+            Err(error) => cluster.letter(&Some(error.to_string()), &[]),
+        };
+        cluster.send(letter.from, answer, reply);
+    }
+}
+
+impl Drop for Lender {
+    fn drop(&mut self) {
+        let cluster = &self.cluster;
+        cluster.send(cluster.rank, Topic::Slices, cluster.letter(&Note::Stop, &[]));
+        // Its panic has been printed, and a second one would abort.
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}

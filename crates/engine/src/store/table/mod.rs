@@ -1,0 +1,10 @@
+//! The table format: sections of cells, in compressed blocks. `docs/table-format.md` describes it.
+
+mod header;
+mod reader;
+mod writer;
+
+pub use header::TableInfo;
+pub(crate) use header::{CHECKPOINT_MAGIC, Description};
+pub use reader::{CacheLoan, TableFile};
+pub use writer::{Contents, PIECE_BLOCKS, Piece, PieceWriter, write_table};

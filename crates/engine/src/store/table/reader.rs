@@ -1,0 +1,331 @@
+//! Reading a table's cells, through a bounded cache of blocks.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+use rustc_hash::FxBuildHasher;
+
+use super::header::{Entry, TableInfo};
+use crate::error::{Error, Result};
+use crate::runtime::allocator::return_freed_memory;
+use crate::runtime::sync::Mutex;
+use crate::runtime::{Control, threads};
+use crate::store::block::{self, CELLS};
+use crate::store::{Cells, damaged, read_at};
+
+const DEFAULT_CACHE: u64 = 256 << 20;
+
+/// A table's `id`, and the number of a block in it.
+type BlockName = (u64, u64);
+
+static TABLES_OPENED: AtomicU64 = AtomicU64::new(0);
+
+thread_local! {
+    /// The block that this thread has last taken from the cache of any table.
+    static LAST_BLOCK: RefCell<Option<(BlockName, Arc<Cells>)>> = const { RefCell::new(None) };
+}
+
+struct Section {
+    len: u64,
+    first_block: u64,
+}
+
+/// A table whose header and directory are checked. Each block is checked when it is read.
+pub struct TableFile {
+    pub(crate) path: PathBuf,
+    pub(crate) info: TableInfo,
+    /// No other table of this process has it.
+    id: u64,
+    file: File,
+    sections: Vec<Section>,
+    directory: Vec<Entry>,
+    cache: BlockCache,
+}
+
+struct BlockCache {
+    /// The first blocks by their numbers, or all if they fit. A look-up in those takes no lock.
+    kept: Vec<OnceLock<Arc<Cells>>>,
+    recent: Option<Cache<u64, Arc<Cells>, BlockBytes, FxBuildHasher>>,
+    /// The most that both will hold, without loans.
+    bytes: u64,
+    /// What `recent` may hold now.
+    recent_bytes: Mutex<u64>,
+}
+
+/// Memory that some work has no use for, and that a table's cache has until this is dropped.
+pub struct CacheLoan<'a> {
+    cache: &'a BlockCache,
+    bytes: u64,
+}
+
+impl CacheLoan<'_> {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Gives back what is too much, now that only these bytes are spare.
+    pub(crate) fn keep_within(&mut self, spare: u64) {
+        let returned = self.bytes.saturating_sub(lent_of(spare));
+        if returned > 0 {
+            self.bytes -= returned;
+            self.cache.resize(|recent| recent - returned);
+        }
+    }
+}
+
+/// What a cache takes of some spare bytes. The allocator needs slack among the blocks.
+fn lent_of(spare: u64) -> u64 {
+    spare / 10 * 9
+}
+
+impl Drop for CacheLoan<'_> {
+    fn drop(&mut self) {
+        self.keep_within(0);
+    }
+}
+
+#[derive(Clone, Default)]
+struct BlockBytes;
+
+impl Weighter<u64, Arc<Cells>> for BlockBytes {
+    fn weight(&self, _number: &u64, block: &Arc<Cells>) -> u64 {
+        block.shape().bytes() + 192
+    }
+}
+
+impl BlockCache {
+    fn new(sections: &[Section], bytes: u64) -> Self {
+        let all = most_bytes(sections);
+        if all <= bytes { Self::keeping(sections, all, 0) } else { Self::keeping(&[], 0, bytes) }
+    }
+
+    /// It keeps the first sections, which take `kept_bytes`.
+    fn keeping(kept: &[Section], kept_bytes: u64, recent_bytes: u64) -> Self {
+        let blocks = kept.iter().map(|section| block::count(section.len)).sum();
+        let recent = (recent_bytes / CELLS as u64).min(1 << 16) as usize;
+        let recent =
+            || Cache::with(recent, recent_bytes, BlockBytes, FxBuildHasher, Default::default());
+        Self {
+            kept: (0..blocks).map(|_: u64| OnceLock::new()).collect(),
+            recent: (recent_bytes > 0).then(recent),
+            bytes: kept_bytes + recent_bytes,
+            recent_bytes: Mutex::new(recent_bytes),
+        }
+    }
+
+    fn resize(&self, change: impl FnOnce(u64) -> u64) {
+        let mut bytes = self.recent_bytes.lock();
+        *bytes = change(*bytes);
+        let Some(recent) = &self.recent else { return };
+        let drops_blocks = recent.weight() > *bytes;
+        recent.set_capacity(*bytes);
+        if drops_blocks {
+            return_freed_memory();
+        }
+    }
+}
+
+/// What all blocks take, if all are wide.
+fn most_bytes(sections: &[Section]) -> u64 {
+    sections.iter().map(|section| section.len * size_of::<i16>() as u64).sum()
+}
+
+impl TableFile {
+    /// Takes an open file whose sections must have these lengths.
+    pub(crate) fn new(path: &Path, info: TableInfo, file: File, lens: &[u64]) -> Result<Self> {
+        let mut sections = Vec::new();
+        let mut blocks = 0;
+        for &len in lens {
+            sections.push(Section { len, first_block: blocks });
+            blocks += block::count(len);
+        }
+        let directory = info.directory(path, &file, blocks)?;
+        let cache = BlockCache::new(&sections, DEFAULT_CACHE);
+        let id = TABLES_OPENED.fetch_add(1, Relaxed);
+        Ok(Self { path: path.into(), info, id, file, sections, directory, cache })
+    }
+
+    pub(crate) fn with_cache(self, bytes: u64) -> Self {
+        Self { cache: BlockCache::new(&self.sections, bytes), ..self }
+    }
+
+    /// Gives most of the cache to the first sections for good, and says how many cells those have.
+    pub(crate) fn keep_first_sections(&mut self, cell_bytes: u64) -> u64 {
+        let all = || self.sections.iter().map(|section| section.len);
+        if self.keeps_all() {
+            return all().sum();
+        }
+        let bytes = self.cache.bytes;
+        let mut cells = 0;
+        let fits = |len: &u64| {
+            let fits = (cells + len) * cell_bytes <= bytes - bytes / 16;
+            cells += if fits { *len } else { 0 };
+            fits
+        };
+        let kept = all().take_while(fits).count();
+        self.cache = BlockCache::keeping(
+            &self.sections[..kept],
+            cells * cell_bytes,
+            bytes - cells * cell_bytes,
+        );
+        cells
+    }
+
+    /// Whether every block stays, once it is read.
+    pub(crate) fn keeps_all(&self) -> bool {
+        self.cache.kept.len() == self.directory.len()
+    }
+
+    /// The most that the cache will hold.
+    pub(crate) fn cache_bytes(&self) -> u64 {
+        self.cache.bytes
+    }
+
+    /// Lets the cache use some spare bytes, unless it keeps all blocks anyway.
+    pub(crate) fn widen_cache(&self, spare: u64) -> Option<CacheLoan<'_>> {
+        self.cache.recent.as_ref()?;
+        let bytes = lent_of(spare).min(most_bytes(&self.sections).saturating_sub(self.cache.bytes));
+        self.cache.resize(|recent| recent + bytes);
+        Some(CacheLoan { cache: &self.cache, bytes })
+    }
+
+    pub(crate) fn directory_bytes(&self) -> u64 {
+        (size_of_val(&self.directory[..]) + size_of_val(&self.cache.kept[..])) as u64
+    }
+
+    /// Reads every block, and checks its checksum.
+    pub(crate) fn check_blocks(&self, control: &Control) -> Result<()> {
+        for section in &self.sections {
+            let blocks = block::count(section.len);
+            threads::try_map(0..blocks, |block| {
+                control.check()?;
+                self.read_block(section, block).map(drop)
+            })?;
+            control.progress(
+                "reading",
+                section.first_block + blocks,
+                self.directory.len() as u64,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn read_block(&self, section: &Section, block: u64) -> Result<Arc<Cells>> {
+        let number = section.first_block + block;
+        let entry = self.directory[number as usize];
+        let damage = |what| damaged(&self.path, format!("block {number} {what}"));
+        if entry.len as usize > block::MAX_BYTES {
+            return Err(damage("is too long"));
+        }
+        let bytes = match read_at(&self.file, entry.offset, entry.len as usize) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(damage("is cut off")),
+            read => read.map_err(Error::at(&self.path)),
+        }?;
+        if crc32fast::hash(&bytes) != entry.crc {
+            return Err(damage("has a wrong checksum"));
+        }
+        let cells = block::decode(&bytes, block::range(block, section.len).len())?;
+        cells.map(Arc::new).ok_or_else(|| damage("cannot be decoded"))
+    }
+
+    /// A block of a section, through the cache.
+    fn block(&self, section: usize, block: u64) -> Result<Arc<Cells>> {
+        let section = &self.sections[section];
+        let number = section.first_block + block;
+        let read = || self.read_block(section, block);
+        if let Some(kept) = self.cache.kept.get(number as usize) {
+            let cells = kept.get().cloned().map_or_else(read, Ok)?;
+            return Ok(kept.get_or_init(|| cells).clone());
+        }
+        self.cache
+            .recent
+            .as_ref()
+            .map_or_else(read, |recent| recent.get_or_insert_with(&number, read))
+    }
+
+    /// The block of a cell, if it stays and is here.
+    #[inline]
+    fn kept(&self, section: usize, offset: u64) -> Option<&Arc<Cells>> {
+        debug_assert!(offset < self.sections[section].len);
+        let number = self.sections[section].first_block + offset / CELLS as u64;
+        self.cache.kept.get(number as usize)?.get()
+    }
+
+    #[inline]
+    pub fn cell(&self, section: usize, offset: u64) -> Result<i16> {
+        let at = offset as usize % CELLS;
+        match self.kept(section, offset) {
+            Some(cells) => Ok(cells.get(at)),
+            None => self.cell_by_cache(section, offset),
+        }
+    }
+
+    /// Look-ups that follow each other mostly share a block, and then take no lock.
+    fn cell_by_cache(&self, section: usize, offset: u64) -> Result<i16> {
+        let block = offset / CELLS as u64;
+        let name = (self.id, self.sections[section].first_block + block);
+        LAST_BLOCK.with_borrow_mut(|last| {
+            let (_, cells) = match last {
+                Some(last) if last.0 == name => last,
+                _ => last.insert((name, self.block(section, block)?)),
+            };
+            Ok(cells.get(offset as usize % CELLS))
+        })
+    }
+
+    /// Asks the processor for a cell that is kept.
+    #[inline]
+    pub(crate) fn prefetch(&self, section: usize, offset: u64) {
+        if let Some(cells) = self.kept(section, offset) {
+            cells.prefetch(offset as usize % CELLS);
+        }
+    }
+
+    /// For reading many cells of a section that lie near each other.
+    pub fn cursor(&self, section: usize) -> Cursor<'_> {
+        Cursor { table: self, section, last: None }
+    }
+
+    /// The cells of a section, block by block. They pass the cache by.
+    pub fn blocks(&self, section: usize) -> impl Iterator<Item = Result<Vec<i16>>> {
+        let section = &self.sections[section];
+        let read = move |block| self.read_block(section, block);
+        (0..block::count(section.len)).map(read).map_ok(|cells| cells.widened(0..cells.len()))
+    }
+
+    /// A whole section. It passes the cache by.
+    pub fn section(&self, section: usize) -> Result<Cells> {
+        let mut cells = Cells::narrow(self.sections[section].len as usize)?;
+        for (number, block) in self.blocks(section).enumerate() {
+            cells.put(number * CELLS, &block?)?;
+        }
+        Ok(cells)
+    }
+}
+
+/// Holds on to the block that it has read last.
+pub struct Cursor<'a> {
+    table: &'a TableFile,
+    section: usize,
+    last: Option<(u64, Arc<Cells>)>,
+}
+
+impl Cursor<'_> {
+    #[inline]
+    pub fn cell(&mut self, offset: u64) -> Result<i16> {
+        let block = offset / CELLS as u64;
+        let (_, cells) = match &self.last {
+            Some(last @ (number, _)) if *number == block => last,
+            _ => self.last.insert((block, self.table.block(self.section, block)?)),
+        };
+        Ok(cells.get(offset as usize % CELLS))
+    }
+}

@@ -1,0 +1,147 @@
+//! Writing a table beside the file that it will replace. Threads fill and compress pieces of its
+//! sections side by side.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use super::header::{self, Description, Entry};
+use crate::error::{Error, Result};
+use crate::runtime::replace::Replacement;
+use crate::runtime::{Control, threads};
+use crate::store::block::{self, CELLS, Coding};
+use crate::store::{Checkpoint, Slice};
+
+/// The blocks of a piece, unless its contents ask for more, and those between two reports.
+pub const PIECE_BLOCKS: u64 = 64;
+
+/// How the tiers of a checkpoint become the sections of a table.
+pub trait Contents: Sync {
+    /// The cells of each section.
+    fn sections(&self) -> Vec<u64>;
+
+    fn coding(&self) -> Coding {
+        Coding::Plain
+    }
+
+    /// The blocks that one thread writes at a time. The file does not depend on it.
+    fn piece_blocks(&self) -> u64 {
+        PIECE_BLOCKS
+    }
+
+    /// Writes all cells of a piece. `tiers` has the whole plan.
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()>;
+}
+
+/// Some whole blocks of a section.
+pub struct Piece {
+    pub section: usize,
+    pub cells: Range<u64>,
+}
+
+impl Piece {
+    pub fn len(&self) -> u64 {
+        self.cells.end - self.cells.start
+    }
+
+    /// Fills it from a tier whose values lie in its section by rank.
+    pub fn copy_values(
+        &self,
+        tier: usize,
+        tiers: &Checkpoint,
+        out: &mut PieceWriter,
+    ) -> Result<()> {
+        let mut values = tiers.reader(tier, Slice::Values, self.cells.start)?;
+        values.runs(self.len(), |cells| out.extend(cells))
+    }
+}
+
+fn pieces(contents: &dyn Contents) -> Vec<Piece> {
+    let step = contents.piece_blocks() * CELLS as u64;
+    let of_section = |(section, len): (usize, u64)| {
+        let piece = move |first: u64| Piece { section, cells: first..len.min(first + step) };
+        (0..len).step_by(step as usize).map(piece)
+    };
+    contents.sections().into_iter().enumerate().flat_map(of_section).collect()
+}
+
+/// Takes the cells of a piece, and compresses each block when it is full.
+pub struct PieceWriter<'a> {
+    path: &'a Path,
+    control: &'a Control,
+    coding: Coding,
+    block: Vec<i16>,
+    cells: u64,
+    encoded: Vec<Vec<u8>>,
+}
+
+impl PieceWriter<'_> {
+    #[inline]
+    pub fn push(&mut self, cell: i16) -> Result<()> {
+        self.block.push(cell);
+        if self.block.len() == CELLS { self.end_block() } else { Ok(()) }
+    }
+
+    pub fn extend(&mut self, mut cells: &[i16]) -> Result<()> {
+        while let Some(fitting) = cells.split_off(..CELLS - self.block.len()) {
+            self.block.extend_from_slice(fitting);
+            self.end_block()?;
+        }
+        self.block.extend_from_slice(cells);
+        Ok(())
+    }
+
+    fn end_block(&mut self) -> Result<()> {
+        let bytes = block::encode(&self.block, self.coding);
+        self.encoded.push(bytes.map_err(Error::at(self.path))?);
+        self.cells += self.block.len() as u64;
+        self.block.clear();
+        self.control.check()
+    }
+
+    fn finish(mut self, piece: &Piece) -> Result<Vec<Vec<u8>>> {
+        if !self.block.is_empty() {
+            self.end_block()?;
+        }
+        assert_eq!(self.cells, piece.len(), "the contents fill each piece");
+        Ok(self.encoded)
+    }
+}
+
+pub fn write_table(
+    path: &Path,
+    description: &Description,
+    contents: &dyn Contents,
+    tiers: &Checkpoint,
+    control: &Control,
+) -> Result<()> {
+    let header = description.header();
+    let mut file = Replacement::new(path, control)?;
+    file.write_all(&header).map_err(Error::at(path))?;
+
+    let pieces = pieces(contents);
+    let encode = |number: usize| {
+        let coding = contents.coding();
+        let mut out =
+            PieceWriter { path, control, coding, block: Vec::new(), cells: 0, encoded: Vec::new() };
+        contents.write(&pieces[number], tiers, &mut out)?;
+        out.finish(&pieces[number])
+    };
+    let all_blocks = pieces.iter().map(|piece| block::count(piece.len())).sum();
+    let mut directory = Vec::new();
+    let mut offset = header.len() as u64;
+    threads::stream(pieces.len(), &encode, &mut |blocks| {
+        for bytes in blocks {
+            file.write_all(&bytes).map_err(Error::at(path))?;
+            directory.push(Entry { offset, len: bytes.len() as u32, crc: crc32fast::hash(&bytes) });
+            offset += bytes.len() as u64;
+            let done = directory.len() as u64;
+            if done.is_multiple_of(PIECE_BLOCKS) || done == all_blocks {
+                control.progress("saving", done, all_blocks)?;
+            }
+        }
+        Ok(())
+    })?;
+    file.write_all(&header::encode_end(&header, &directory, offset)).map_err(Error::at(path))?;
+    file.commit()
+}

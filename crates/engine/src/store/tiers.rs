@@ -1,0 +1,339 @@
+//! The tier store, which keeps solved tiers and lends their slices.
+//!
+//! Each tier has one *home* rank, which keeps it in memory or, if the solve spills, on disk. Whoever
+//! else needs a slice takes it from the nearest place:
+//!
+//! ```text
+//! held for good ──▶ the cache ──▶ the checkpoint ──▶ the home rank
+//! ```
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::block::{self, CELLS};
+use super::cache::Cache;
+use super::checkpoint::SliceRecord;
+use super::loan::{Loan, SliceView};
+use super::remote::Homes;
+use super::{Cells, Checkpoint, Shape, Slice, SliceId, SolvedTier, remote};
+use crate::error::Result;
+use crate::runtime::Control;
+use crate::runtime::crew::Crew;
+use crate::runtime::sync::{Mutex, RwLock};
+
+/// Where the tiers of a solve go, and the memory that those elsewhere may take here.
+#[derive(Default)]
+pub struct Placement {
+    /// The slices that look-ups read in the end.
+    pub kept: &'static [Slice],
+    pub checkpoint: Option<Checkpoint>,
+    /// Whether the checkpoint is the tiers' home.
+    pub is_spilled: bool,
+    pub homes: Option<Homes>,
+    /// The bytes of the cache, of what is lent beside it to one tier, and of the blocks for look-ups.
+    pub cache: u64,
+    pub loan: u64,
+    pub blocks: u64,
+}
+
+#[derive(Default)]
+struct Shelf {
+    is_solved: AtomicBool,
+    held: [OnceLock<Arc<Cells>>; Slice::COUNT],
+}
+
+type Blocks =
+    quick_cache::sync::Cache<(SliceId, u64), Arc<Cells>, quick_cache::UnitWeighter, FxBuildHasher>;
+
+pub struct TierStore {
+    placement: Placement,
+    shelves: Vec<Shelf>,
+    /// Of the slices that are not held for good.
+    shapes: RwLock<FxHashMap<SliceId, Shape>>,
+    cache: Mutex<Cache>,
+    blocks: OnceLock<Blocks>,
+    is_complete: AtomicBool,
+    /// It ends the wait for another rank.
+    control: Control,
+    /// The process that owns the checkpoint's files. The child of a `fork` only reads them.
+    owner: u32,
+}
+
+impl TierStore {
+    pub(crate) fn new(tiers: usize, placement: Placement, control: &Control) -> Self {
+        Self {
+            shelves: (0..tiers).map(|_| Shelf::default()).collect(),
+            shapes: RwLock::default(),
+            cache: Mutex::new(Cache::new(placement.cache)),
+            blocks: OnceLock::new(),
+            is_complete: false.into(),
+            control: control.silent(),
+            owner: std::process::id(),
+            placement,
+        }
+    }
+
+    pub(crate) fn checkpoint(&self) -> Option<&Checkpoint> {
+        self.placement.checkpoint.as_ref()
+    }
+
+    pub(crate) fn is_spilled(&self) -> bool {
+        self.placement.is_spilled
+    }
+
+    pub(crate) fn homes(&self) -> Option<&Homes> {
+        self.placement.homes.as_ref()
+    }
+
+    pub(crate) fn is_home(&self, tier: usize) -> bool {
+        self.homes().is_none_or(|homes| homes.is_here(tier))
+    }
+
+    /// Whether there is no other place for a tier than this memory.
+    fn must_hold(&self, tier: usize) -> bool {
+        !self.placement.is_spilled && self.is_home(tier)
+    }
+
+    fn holds_for_good(&self, id: SliceId) -> bool {
+        self.must_hold(id.tier) && self.placement.kept.contains(&id.slice)
+    }
+
+    /// What a slice takes of the cache's room.
+    fn weight(&self, id: SliceId, shape: Shape) -> u64 {
+        if self.must_hold(id.tier) { 0 } else { shape.bytes() + Cells::OVERHEAD }
+    }
+
+    #[inline]
+    pub(super) fn held(&self, SliceId { tier, slice }: SliceId) -> Option<&Arc<Cells>> {
+        self.shelves[tier].held[slice.index()].get()
+    }
+
+    fn in_memory(&self, id: SliceId) -> Option<Arc<Cells>> {
+        self.held(id).cloned().or_else(|| self.cache.lock().get(id))
+    }
+
+    fn on_disk(&self, id: SliceId) -> Option<(&Checkpoint, Arc<SliceRecord>)> {
+        let checkpoint = self.checkpoint()?;
+        Some((checkpoint, checkpoint.record(id)?))
+    }
+
+    pub(super) fn shape(&self, id: SliceId) -> Shape {
+        let held = self.held(id).map(|cells| cells.shape());
+        held.or_else(|| self.shapes.read().get(&id).copied()).expect("the slice is solved")
+    }
+
+    pub(crate) fn has(&self, tier: usize) -> bool {
+        self.shelves[tier].is_solved.load(Relaxed)
+    }
+
+    /// Says that a tier will read these slices, and then [`release`](Self::release) them.
+    pub(crate) fn expect(&self, reads: &[SliceId]) {
+        let mut cache = self.cache.lock();
+        reads.iter().filter(|&&id| !self.holds_for_good(id)).for_each(|&id| cache.add_reader(id));
+    }
+
+    pub(crate) fn release(&self, reads: &[SliceId]) {
+        for &id in reads.iter().filter(|&&id| self.held(id).is_none()) {
+            let freed = self.cache.lock().remove_reader(id);
+            drop(freed);
+        }
+    }
+
+    /// Takes a tier that was solved here. Its home also writes it to the checkpoint.
+    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, crew: &Crew) -> Result<()> {
+        if let Some(checkpoint) = self.checkpoint().filter(|_| self.is_home(tier)) {
+            checkpoint.insert(tier, solved, crew)?;
+        }
+        self.list(tier, &solved.shapes());
+        solved.slices().for_each(|(slice, cells)| self.offer(slice.of(tier), cells));
+        Ok(())
+    }
+
+    /// Takes a tier that the checkpoint has.
+    pub(crate) fn restore(&self, tier: usize, crew: &Crew) -> Result<()> {
+        let shapes =
+            self.checkpoint().map(|checkpoint| checkpoint.shapes(tier)).unwrap_or_default();
+        self.list(tier, &shapes);
+        let shapes = shapes.into_iter().map(|(slice, shape)| (slice.of(tier), shape));
+        let is_needed = |&(id, _): &(SliceId, Shape)| {
+            self.holds_for_good(id) || self.must_hold(tier) && self.cache.lock().wants(id, 0)
+        };
+        self.load(&shapes.filter(is_needed).collect_vec(), crew).map(drop)
+    }
+
+    /// Takes a tier that another rank has solved, and reads ahead what the cache has room for.
+    pub(crate) fn learn(&self, tier: usize, shapes: &[(Slice, Shape)], crew: &Crew) -> Result<()> {
+        self.list(tier, shapes);
+        let shapes = shapes.iter().map(|&(slice, shape)| (slice.of(tier), shape));
+        let is_wanted =
+            |&(id, shape): &(SliceId, Shape)| self.cache.lock().wants(id, self.weight(id, shape));
+        self.load(&shapes.filter(is_wanted).collect_vec(), crew).map(drop)
+    }
+
+    fn list(&self, tier: usize, shapes: &[(Slice, Shape)]) {
+        let shapes = shapes.iter().map(|&(slice, shape)| (slice.of(tier), shape));
+        self.shapes.write().extend(shapes.filter(|&(id, _)| !self.holds_for_good(id)));
+        self.shelves[tier].is_solved.store(true, Relaxed);
+    }
+
+    fn offer(&self, id: SliceId, cells: &Arc<Cells>) {
+        if self.holds_for_good(id) {
+            self.shelves[id.tier].held[id.slice.index()].get_or_init(|| cells.clone());
+        } else {
+            self.cache.lock().offer(id, cells, self.weight(id, cells.shape()));
+        }
+    }
+
+    /// Brings slices from the checkpoint or from their homes.
+    fn load(&self, slices: &[(SliceId, Shape)], crew: &Crew) -> Result<Vec<Arc<Cells>>> {
+        let mut loaded: Vec<_> =
+            slices.iter().map(|&(_, shape)| Cells::zeroed(shape)).try_collect()?;
+        let mut on_disk = Vec::new();
+        let mut elsewhere = Vec::new();
+        for (&(id, _), cells) in slices.iter().zip(&mut loaded) {
+            match self.on_disk(id) {
+                Some(source) => on_disk
+                    .extend((0..).zip(cells.runs_mut(CELLS)).map(|block| (source.clone(), block))),
+                None => elsewhere.extend(remote::questions(id, 0, cells)),
+            }
+        }
+        crew.try_map(on_disk, |((checkpoint, record), (number, mut run))| {
+            checkpoint.block(&record, number).map(|block| run.copy_from(&block))
+        })?;
+        self.homes().map_or(Ok(()), |homes| homes.ask(elsewhere, &self.control))?;
+
+        let loaded = loaded.into_iter().map(Arc::new).collect_vec();
+        slices.iter().zip(&loaded).for_each(|(&(id, _), cells)| self.offer(id, cells));
+        Ok(loaded)
+    }
+
+    /// Brings slices into memory, where they stay as long as the loan does.
+    pub(crate) fn lend<'a>(&'a self, ids: &'a [SliceId], crew: &Crew) -> Result<Loan<'a>> {
+        let mut lent = FxHashMap::default();
+        let mut missing = Vec::new();
+        for &id in ids.iter().filter(|&&id| self.held(id).is_none()) {
+            match self.in_memory(id) {
+                Some(cells) => _ = lent.insert(id, cells),
+                None => missing.push((id, self.shape(id))),
+            }
+        }
+        if !missing.is_empty() {
+            lent.extend(missing.iter().map(|&(id, _)| id).zip(self.load(&missing, crew)?));
+        }
+        Ok(Loan::new(self, ids, lent))
+    }
+
+    /// Whether a loan of these slices would have to load some.
+    pub(crate) fn lacks_any(&self, ids: &[SliceId]) -> bool {
+        ids.iter().any(|&id| self.in_memory(id).is_none())
+    }
+
+    /// Cuts slices into runs of whole tiers, each as large as a loan may be. There is at least one.
+    pub(crate) fn batches<'a>(&self, ids: &'a [SliceId]) -> Vec<&'a [SliceId]> {
+        let to_load =
+            |&id: &SliceId| if self.in_memory(id).is_some() { 0 } else { self.shape(id).bytes() };
+        let mut batches = Vec::new();
+        let (mut batch, mut bytes) = (0..0, 0);
+        for tier in ids.chunk_by(|a, b| a.tier == b.tier) {
+            let more: u64 = tier.iter().map(to_load).sum();
+            if bytes > 0 && bytes + more > self.placement.loan {
+                batches.push(&ids[batch.clone()]);
+                (batch.start, bytes) = (batch.end, 0);
+            }
+            batch.end += tier.len();
+            bytes += more;
+        }
+        batches.push(&ids[batch]);
+        batches
+    }
+
+    /// Asks the system to read those of some slices that are only on disk.
+    pub(crate) fn read_ahead(&self, ids: &[SliceId]) {
+        let Some(checkpoint) = self.checkpoint().filter(|_| self.placement.is_spilled) else {
+            return;
+        };
+        let missing = ids.iter().filter(|&&id| self.in_memory(id).is_none());
+        missing
+            .filter_map(|&id| checkpoint.record(id))
+            .for_each(|record| checkpoint.read_ahead(&record));
+    }
+
+    /// Says that nothing is left to go on with. The checkpoint is deleted as soon as nothing reads it.
+    pub(crate) fn complete(&self) -> Result<()> {
+        self.is_complete.store(true, Relaxed);
+        self.checkpoint().filter(|_| !self.placement.is_spilled).map_or(Ok(()), Checkpoint::remove)
+    }
+
+    /// A whole slice.
+    pub(crate) fn share(&self, id: SliceId, control: &Control) -> Result<Arc<Cells>> {
+        match self.in_memory(id) {
+            Some(cells) => Ok(cells),
+            None => Ok(self.load(&[(id, self.shape(id))], &Crew::alone(control))?.swap_remove(0)),
+        }
+    }
+
+    /// A kept slice, for look-ups.
+    #[inline]
+    pub fn view(&self, id: SliceId) -> SliceView<'_> {
+        self.held(id).map_or(SliceView::Far(self, id), |cells| SliceView::Here(cells))
+    }
+
+    /// A cell of a slice that is not held.
+    #[cold]
+    pub(super) fn far_cell(&self, id: SliceId, at: usize) -> Result<i16> {
+        let blocks = self.blocks.get_or_init(|| {
+            let most = self.placement.blocks as usize / CELLS / self.shape(id).width.bytes();
+            Blocks::with(
+                most,
+                most as u64,
+                quick_cache::UnitWeighter,
+                FxBuildHasher,
+                Default::default(),
+            )
+        });
+        let number = (at / CELLS) as u64;
+        let read = || self.run(id, block::range(number, self.shape(id).len as u64)).map(Arc::new);
+        Ok(blocks.get_or_insert_with(&(id, number), read)?.get(at % CELLS))
+    }
+
+    /// A copy of some whole blocks of a slice.
+    pub(super) fn run(&self, id: SliceId, cells: Range<usize>) -> Result<Cells> {
+        let shape = Shape { len: cells.len(), ..self.shape(id) };
+        if let Some(all) = self.in_memory(id) {
+            return Cells::from_le_bytes(shape.width, &all.to_le_bytes(cells));
+        }
+        let mut run = Cells::zeroed(shape)?;
+        match self.on_disk(id) {
+            Some((checkpoint, record)) => {
+                for (number, mut block) in ((cells.start / CELLS) as u64..).zip(run.runs_mut(CELLS))
+                {
+                    block.copy_from(&checkpoint.block(&record, number)?);
+                }
+            }
+            None => {
+                let homes = self.homes().expect("a slice that is not here has a home");
+                homes.ask(remote::questions(id, cells.start, &mut run).collect(), &self.control)?;
+            }
+        }
+        Ok(run)
+    }
+}
+
+/// Spilled tiers go with the solution that reads them, unless that was cut short.
+impl Drop for TierStore {
+    fn drop(&mut self) {
+        let Some(checkpoint) = self.checkpoint() else { return };
+        let is_done = self.is_complete.load(Relaxed)
+            && !self.control.is_cancelled()
+            && !checkpoint.is_damaged();
+        if (is_done || checkpoint.is_empty()) && self.owner == std::process::id() {
+            // Files that stay serve the next run, which tries again.
+            let _ = checkpoint.remove();
+        }
+    }
+}

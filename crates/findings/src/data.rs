@@ -1,0 +1,73 @@
+//! Reading back the files that the parts have written.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use stonepurse_engine::analysis::simulation::Simulation;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::{RuleOption, Value, Variant};
+
+pub(super) struct Data<'a>(pub &'a Path);
+
+/// A row of a sweep, without what depends on how moves are spelt.
+#[derive(Clone)]
+pub(super) struct Swept<G> {
+    pub game: G,
+    pub value: Value,
+    pub best: Vec<String>,
+    pub simulation: Option<Simulation>,
+}
+
+#[derive(Deserialize)]
+struct Columns {
+    value: Value,
+    best: String,
+}
+
+impl<G: Variant> Swept<G> {
+    fn read(header: &csv::StringRecord, row: &csv::StringRecord) -> Option<Self> {
+        let Columns { value, best } = row.deserialize(Some(header)).ok()?;
+        let given = |option: &RuleOption| {
+            Some((option.name, row.get(header.iter().position(|key| key == option.key())?)?))
+        };
+        Some(Self {
+            game: G::from_options(G::OPTIONS.iter().filter_map(given)).ok()?,
+            value,
+            best: best.split_whitespace().map(String::from).collect(),
+            simulation: row.deserialize(Some(header)).ok(),
+        })
+    }
+}
+
+impl Data<'_> {
+    fn read<T>(&self, name: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T> {
+        let path = self.0.join(name);
+        let wrong = || {
+            Error::Request(format!("{} is missing or damaged; make its part again", path.display()))
+        };
+        std::fs::read_to_string(&path).ok().and_then(|text| parse(&text)).ok_or_else(wrong)
+    }
+
+    pub(super) fn lines<T: DeserializeOwned>(&self, name: &str) -> Result<Vec<T>> {
+        let lines = |text: &str| {
+            text.lines().map(|line| serde_json::from_str(line).ok()).collect::<Option<Vec<T>>>()
+        };
+        self.read(&format!("{name}.jsonl"), |text| lines(text).filter(|lines| !lines.is_empty()))
+    }
+
+    /// The record of a file that has only one.
+    pub(super) fn record<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        self.read(&format!("{name}.jsonl"), |text| serde_json::from_str(text).ok())
+    }
+
+    pub(super) fn sweep<G: Variant>(&self, name: &str) -> Result<Vec<Swept<G>>> {
+        self.read(&format!("{name}.csv"), |text| {
+            let mut reader = csv::Reader::from_reader(text.as_bytes());
+            let header = reader.headers().ok()?.clone();
+            let rows: Option<Vec<_>> =
+                reader.records().map(|row| Swept::read(&header, &row.ok()?)).collect();
+            rows.filter(|rows| !rows.is_empty())
+        })
+    }
+}

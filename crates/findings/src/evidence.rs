@@ -1,0 +1,233 @@
+//! The one standard by which claims and advice are judged.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use stonepurse_engine::analysis::choices::{Choice, Evaluation};
+use stonepurse_engine::model::{Game, Variant};
+use stonepurse_engine::text::ratio;
+
+/// A statement holds if it is right in this share of its cases.
+pub(super) const NEARLY_ALWAYS: f64 = 0.95;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub(super) enum Verdict {
+    #[strum(to_string = "holds")]
+    Holds,
+    #[strum(to_string = "holds as a tendency")]
+    Tendency,
+    /// Of a claim, one of whose tests fails.
+    #[strum(to_string = "holds in part")]
+    InPart,
+    #[strum(to_string = "fails")]
+    Fails,
+}
+
+/// One statement, as measured.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Test {
+    pub statement: String,
+    /// Those that can decide it.
+    pub cases: u64,
+    /// The share of them in which it is right.
+    pub right: f64,
+    /// The share that it must beat, or `None` if it says only that something can happen.
+    pub chance: Option<f64>,
+    /// If it is the mean of some groups, the share in each that has cases.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Option<f64>>,
+}
+
+impl Test {
+    fn new(statement: &str, cases: u64, right: f64, chance: Option<f64>) -> Self {
+        Self { statement: statement.into(), cases, right, chance, groups: Vec::new() }
+    }
+
+    /// One statement in several groups, which count alike however many cases they have.
+    pub(super) fn mean(groups: &[Self]) -> Self {
+        let tested = groups.iter().filter(|group| group.cases > 0).collect_vec();
+        let mean = |shares: f64| ratio(shares, tested.len() as u64);
+        Self {
+            statement: groups[0].statement.clone(),
+            cases: groups.iter().map(|group| group.cases).sum(),
+            right: mean(tested.iter().map(|group| group.right).sum()),
+            chance: tested.iter().map(|group| group.chance).sum::<Option<f64>>().map(mean),
+            groups: groups.iter().map(|group| (group.cases > 0).then_some(group.right)).collect(),
+        }
+    }
+
+    /// That one of two things happens, and not the other.
+    pub(super) fn rather(statement: &str, right: u64, wrong: u64) -> Self {
+        let cases = right + wrong;
+        Self::new(statement, cases, ratio(right as f64, cases), Some(0.5))
+    }
+
+    /// That something happens in some cases, as it does less in `others`.
+    pub(super) fn more_than(statement: &str, own: &Tally, others: &Tally) -> Self {
+        Self { chance: Some(others.share()), ..Self::possible(statement, own) }
+    }
+
+    pub(super) fn possible(statement: &str, tally: &Tally) -> Self {
+        Self::new(statement, tally.cases, tally.share(), None)
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        match self.chance {
+            chance if self.right <= chance.unwrap_or(0.0) => Verdict::Fails,
+            Some(_) if self.right < NEARLY_ALWAYS => Verdict::Tendency,
+            _ => Verdict::Holds,
+        }
+    }
+}
+
+/// One of the author's claims.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Claim {
+    pub id: String,
+    pub claim: String,
+    pub tests: Vec<Test>,
+    /// What the tests are over, and what else there is to know.
+    pub method: String,
+    pub example: Option<Example>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Example {
+    pub shows: String,
+    pub command: String,
+}
+
+impl Claim {
+    pub(super) fn new(id: &str, claim: &str, tests: Vec<Test>, method: impl Into<String>) -> Self {
+        Self { id: id.into(), claim: claim.into(), tests, method: method.into(), example: None }
+    }
+
+    /// With a command that shows an example, if one was found.
+    pub(super) fn shown_by(self, shows: &str, command: Option<String>) -> Self {
+        Self { example: command.map(|command| Example { shows: shows.into(), command }), ..self }
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        let verdicts = self.tests.iter().map(Test::verdict).collect_vec();
+        match verdicts.iter().all_equal_value() {
+            Ok(&verdict) => verdict,
+            Err(_) if verdicts.contains(&Verdict::Fails) => Verdict::InPart,
+            Err(_) => Verdict::Tendency,
+        }
+    }
+}
+
+/// The first of some examples.
+#[derive(Clone, Default)]
+pub(super) struct First(pub Option<String>);
+
+impl First {
+    pub(super) fn offer(&mut self, example: impl FnOnce() -> String) {
+        self.0.get_or_insert_with(example);
+    }
+}
+
+/// Adds a later one.
+impl std::ops::AddAssign for First {
+    fn add_assign(&mut self, later: Self) {
+        self.0 = self.0.take().or(later.0);
+    }
+}
+
+/// Some cases, and those among them that have a property.
+#[derive(Clone, Default, derive_more::AddAssign)]
+pub(super) struct Tally {
+    pub cases: u64,
+    pub hits: u64,
+    pub first: First,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, hit: bool, example: impl FnOnce() -> String) {
+        self.cases += 1;
+        self.hits += u64::from(hit);
+        if hit {
+            self.first.offer(example);
+        }
+    }
+
+    pub(super) fn share(&self) -> f64 {
+        ratio(self.hits as f64, self.cases)
+    }
+}
+
+/// How a piece of advice fares against a move at random. Its cases are the positions in which it
+/// rules some move out, and some move loses value.
+#[derive(Clone, Default, derive_more::AddAssign)]
+pub(super) struct Advice {
+    cases: u64,
+    /// Over the cases, the share of the advised moves that keep the value, and that of all moves.
+    /// They are whole numbers of [`Self::UNIT`], so that their sums depend on no order.
+    advised: u64,
+    any: u64,
+    /// A position in which no advised move does.
+    pub counterexample: First,
+}
+
+impl Advice {
+    const UNIT: u64 = 1 << 24;
+
+    /// `is_advised` takes a move's number.
+    pub(super) fn add<G: Game>(
+        &mut self,
+        evaluation: &Evaluation<G>,
+        is_advised: impl Fn(usize) -> bool,
+        example: impl FnOnce() -> String,
+    ) {
+        let keeps = |choice: &Choice<G>| choice.value == evaluation.value;
+        let all = &evaluation.choices;
+        let advised = || all.iter().enumerate().filter(|&(at, _)| is_advised(at));
+        let [advised_moves, advised_keeping, keeping] = [
+            advised().count(),
+            advised().filter(|(_, choice)| keeps(choice)).count(),
+            evaluation.keeping().count(),
+        ];
+        if advised_moves == 0 || advised_moves == all.len() || keeping == all.len() {
+            return;
+        }
+        self.cases += 1;
+        self.advised += Self::UNIT * advised_keeping as u64 / advised_moves as u64;
+        self.any += Self::UNIT * keeping as u64 / all.len() as u64;
+        if advised_keeping == 0 {
+            self.counterexample.offer(example);
+        }
+    }
+
+    pub(super) fn test(&self, statement: &str) -> Test {
+        let share = |sum: u64| ratio(sum as f64 / Self::UNIT as f64, self.cases);
+        Test::new(statement, self.cases, share(self.advised), Some(share(self.any)))
+    }
+}
+
+pub(super) fn probe_command<G: Variant>(game: &G, position: impl std::fmt::Display) -> String {
+    format!("stonepurse probe {} {} {position}", G::NAME, game.flags())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_group_does_not_outvote_the_others() {
+        let groups = [(4, 6), (0, 0), (3, 7), (600, 400)]
+            .map(|(right, wrong)| Test::rather("", right, wrong));
+        let mean = Test::mean(&groups);
+        assert_eq!((mean.verdict(), mean.cases), (Verdict::Fails, 1020));
+        assert_eq!(mean.groups, [Some(0.4), None, Some(0.3), Some(0.6)]);
+    }
+
+    #[test]
+    fn a_claim_has_the_verdict_of_its_tests_together() {
+        let verdict = |rights: &[u64]| {
+            let tests = rights.iter().map(|&right| Test::rather("", right, 100 - right)).collect();
+            Claim::new("", "", tests, "").verdict()
+        };
+        let all = [&[95][..], &[94], &[51], &[50], &[99, 60], &[99, 40], &[10, 40]].map(verdict);
+        use Verdict::{Fails, Holds, InPart, Tendency};
+        assert_eq!(all, [Holds, Tendency, Tendency, Fails, Tendency, InPart, Fails]);
+    }
+}

@@ -1,0 +1,72 @@
+//! The largest variants that are published.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use stonepurse_engine::app::Row;
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::options::split_flags;
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::solve::SolveSettings;
+
+/// The positions of each that are held against the plain rules.
+const SAMPLE: u64 = 200_000;
+
+/// This one also gets the figures on its rule.
+pub(super) const REPORTED_PURSES: &str = "--purses 8 --coins 40";
+
+const VARIANTS: [(&str, &str); 6] = [
+    ("stones", "--piles 4,8,12,16"),
+    ("stones", "--piles 10,20,30"),
+    ("stones", "--piles 5,10,15,20"),
+    ("purses", "--purses 6 --coins 80"),
+    ("purses", "--purses 10 --coins 30"),
+    ("purses", REPORTED_PURSES),
+];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct LargeRow {
+    #[serde(flatten)]
+    pub row: Row,
+    threads: usize,
+    pub checked: u64,
+    pub command: String,
+}
+
+pub(super) fn all(control: &Control) -> Result<Vec<LargeRow>> {
+    VARIANTS
+        .into_iter()
+        .map(|variant| LargeRow::of(variant, "", &SolveSettings::default(), control))
+        .collect()
+}
+
+/// The one that needs the disk. Its tiers go into `folder`, where a later run finds them after a stop.
+pub(super) fn largest(folder: &Path, control: &Control) -> Result<LargeRow> {
+    const GIBIBYTES: u64 = 8;
+    let mut settings = SolveSettings::default();
+    settings.spill = Some(folder.into());
+    let control = &control.share(control.budget().min(GIBIBYTES << 30));
+    let how = format!(" --memory {GIBIBYTES}G --spill tiers");
+    LargeRow::of(("stones", "--piles 6,12,18,24"), &how, &settings, control)
+}
+
+impl LargeRow {
+    /// `how` has the flags for the settings.
+    fn of(
+        (name, flags): (&str, &str),
+        how: &str,
+        settings: &SolveSettings,
+        control: &Control,
+    ) -> Result<Self> {
+        let game = stonepurse_games::kind(name).game(&split_flags(flags))?;
+        let began = Instant::now();
+        let solution = game.solve_with(settings, control)?;
+        Ok(Self {
+            row: Row::solved(&*game, &*solution, began, control)?,
+            threads: rayon::current_num_threads(),
+            checked: solution.check_sample(SAMPLE, control)?,
+            command: format!("stonepurse solve {name} {flags}{how} --check {SAMPLE}"),
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! The section on the largest variants.
+
+use stonepurse_engine::error::Result;
+use stonepurse_engine::text::{amount, count};
+
+use super::markdown::{Section, result, table};
+use crate::data::Data;
+use crate::large::LargeRow;
+
+pub(super) fn variants(data: &Data) -> Result<Section> {
+    let mut rows: Vec<LargeRow> = data.lines("large")?;
+    rows.push(data.record("largest")?);
+    let positions = |large: &LargeRow| large.row.positions.unwrap_or_default();
+    let largest =
+        rows.iter().max_by(|a, b| positions(a).total_cmp(&positions(b))).expect("there are lines");
+    let row = |large @ LargeRow { row, checked, command, .. }: &LargeRow| {
+        [
+            format!("`{command}`"),
+            row.value.map(|value| value.to_string()).unwrap_or_default(),
+            row.best.join(" "),
+            amount(positions(large)),
+            row.seconds.map(|seconds| format!("{seconds:.0}")).unwrap_or_default(),
+            count(*checked),
+        ]
+    };
+    Ok(Section {
+        title: "Large variants",
+        answer: format!(
+            "The largest that we have solved has {} positions, and is {}.",
+            amount(positions(largest)),
+            largest.row.value.map(result).unwrap_or_default(),
+        ),
+        paragraphs: vec![
+            table(["command", "value", "best openings", "positions", "seconds", "checked"], rows.iter().map(row)),
+            "The times are from two cores, as in [performance](../docs/performance.md), without the check. \
+             That holds a seeded sample against its successors with the plain rules."
+                .into(),
+        ],
+    })
+}

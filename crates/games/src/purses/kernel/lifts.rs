@@ -1,0 +1,157 @@
+//! The moves from the left half, as changes that are the same for a whole matrix row.
+
+use std::num::NonZeroU8;
+
+use super::routes::Route;
+use crate::purses::space::PurseSpace;
+use crate::purses::{DIRECTIONS, MAX_PURSES, Purses};
+use crate::ranking::halves::{Half, Halves, MAX_WIDTH, Unranking};
+use crate::ranking::shift::{Shift, Shifts};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Carry {
+    pub from: NonZeroU8,
+    pub to: NonZeroU8,
+}
+
+/// A move in the terms of the rules.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Change {
+    /// What it adds to each purse, from Red's to Green's.
+    added: [i16; MAX_PURSES + 2],
+    carry: Option<Carry>,
+}
+
+pub(super) struct Lift {
+    /// What it adds to the left half's first count, first two, and so on.
+    prefix_sums: [i16; MAX_WIDTH],
+    /// Its route from a half without coins, but for the row that it leads to.
+    route: Route,
+}
+
+/// The moves with some number of coins from one purse.
+#[derive(Default)]
+pub(super) struct Choices {
+    pub banking: Vec<Lift>,
+    pub inner: Vec<Lift>,
+}
+
+pub(super) struct Lifts {
+    /// By the purse's place in the left half, and its coins.
+    pub by_purse: Vec<Vec<Choices>>,
+    pub placements: Vec<Lift>,
+    shifts: Vec<Shift>,
+    pub lefts: Unranking,
+    pub rights: Unranking,
+}
+
+impl Lifts {
+    pub(super) fn new(PurseSpace { game, halves, .. }: &PurseSpace) -> Self {
+        let mut shifts = Shifts::default();
+        let mut lift = |change: Change| Lift::new(halves, change, &mut shifts);
+        let placement =
+            |purse| Change { added: std::array::from_fn(|at| i16::from(at == purse)), carry: None };
+        let placements = (1..=game.len()).map(placement).map(&mut lift).collect();
+        let mut choices = |from, coins| {
+            let lifts = changes(game, from, coins).into_iter().map(&mut lift);
+            let (inner, banking) = lifts.partition(|lift| lift.route.total == 0);
+            Choices { banking, inner }
+        };
+        let by_purse = (1..=halves.left)
+            .map(|from| (0..=halves.limit as u16).map(|coins| choices(from, coins)).collect())
+            .collect();
+        let lefts = Unranking::new(halves.left, halves.limit);
+        let rights = Unranking::new(halves.right, halves.limit);
+        Self { by_purse, placements, shifts: shifts.build(halves, &rights), lefts, rights }
+    }
+
+    #[inline(always)]
+    pub(super) fn shift(&self, route: Route) -> &Shift {
+        &self.shifts[usize::from(route.shift)]
+    }
+}
+
+/// The distinct moves with `coins` from a purse.
+fn changes(game: &Purses, from: usize, coins: u16) -> Vec<Change> {
+    let mut lifted = Change::default();
+    lifted.added[from] = -(coins as i16);
+    let mut changes = Vec::new();
+    let mut add = |change| {
+        if !changes.contains(&change) {
+            changes.push(change);
+        }
+    };
+    for direction in DIRECTIONS {
+        let to = game.landing(from, direction, coins);
+        if to != from {
+            let mut carried = lifted;
+            // Red's purse has the number 0, and no ban concerns a carry that banks its coins.
+            if let [Some(from), Some(to)] = [from, to].map(|purse| NonZeroU8::new(purse as u8)) {
+                carried.carry = game.rules.bans(coins).then_some(Carry { from, to });
+            }
+            carried.added[to] += coins as i16;
+            add(carried);
+        }
+        if coins > 1 {
+            let mut sown = lifted;
+            game.path(from, direction, coins).for_each(|purse| sown.added[purse] += 1);
+            add(sown);
+        }
+    }
+    changes
+}
+
+/// A left half, ready for lifts.
+#[derive(Clone, Copy)]
+pub(super) struct Left {
+    pub coins: Half,
+    prefix_sums: [i16; MAX_WIDTH],
+}
+
+impl Left {
+    #[inline(always)]
+    pub(super) fn new(coins: Half) -> Self {
+        Self { coins, prefix_sums: prefix_sums(coins.map(|coins| coins as i16)) }
+    }
+}
+
+#[inline(always)]
+fn prefix_sums(mut counts: [i16; MAX_WIDTH]) -> [i16; MAX_WIDTH] {
+    (1..MAX_WIDTH).for_each(|at| counts[at] += counts[at - 1]);
+    counts
+}
+
+impl Lift {
+    fn new(halves: &Halves, Change { added, carry }: Change, shifts: &mut Shifts) -> Self {
+        let len = halves.left + halves.right;
+        let to_left = std::array::from_fn(|at| if at < halves.left { added[at + 1] } else { 0 });
+        let to_right: Half =
+            std::array::from_fn(|at| if at < halves.right { added[len - at] as u16 } else { 0 });
+        let shift = shifts.number(to_right, halves.right);
+        let route = Route {
+            row: 0,
+            outer: 0,
+            right: to_right.iter().sum(),
+            total: added[1..=len].iter().sum(),
+            shift: shift.try_into().expect("a purse has at most four for each count"),
+            gain: added[0] - added[len + 1],
+            carry,
+        };
+        Self { prefix_sums: prefix_sums(to_left), route }
+    }
+
+    /// Where it takes a left half.
+    #[inline(always)]
+    pub(super) fn route(&self, halves: &Halves, left: &Left) -> Route {
+        let width = halves.right;
+        let sum =
+            |count: usize| (left.prefix_sums[count - 1] + self.prefix_sums[count - 1]) as usize;
+        let may_be_empty = |purse: usize| purse > width || left.coins[purse - 1] == 0;
+        Route {
+            row: (1..width).map(|count| halves.below(count, sum(count)) as u32).sum(),
+            outer: if width == 0 { 0 } else { sum(width) as u16 },
+            carry: self.route.carry.filter(|carry| may_be_empty(carry.to.get().into())),
+            ..self.route
+        }
+    }
+}

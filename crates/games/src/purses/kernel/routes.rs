@@ -1,0 +1,146 @@
+//! The moves of every row, listed once for all tiers and passes.
+//!
+//! A row stands for the coins left of the middle, and where a lift takes those depends on nothing
+//! else. So a pass walks one list for each row, and ranks nothing:
+//!
+//! ```text
+//! the routes of a row   | banking | inner, and never banned | inner, and perhaps banned |
+//! ```
+//!
+//! A middle purse is left out, since the lists would be many times as many. It has the same lifts
+//! in all rows of a block.
+
+use stonepurse_engine::model::Side;
+use stonepurse_engine::runtime::threads;
+use stonepurse_engine::solve::jagged::Jagged;
+
+use super::lifts::{Carry, Choices, Left, Lifts};
+use super::tiles::{Block, Row};
+use crate::purses::space::PurseSpace;
+use crate::ranking::halves::Halves;
+
+/// The lists of a row.
+const LISTS: usize = 3;
+
+/// A lift from one row.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    /// The row that it leads to, and the coins left of the middle there.
+    pub row: u32,
+    pub outer: u16,
+    /// The coins that it adds to the right half, and to the tier.
+    pub right: u16,
+    pub total: i16,
+    pub shift: u16,
+    /// What it adds to Red's purse, less what it adds to Green's.
+    pub gain: i16,
+    /// For a carry that may not be undone, unless its target lies left of the middle and has coins.
+    pub carry: Option<Carry>,
+}
+
+impl Route {
+    /// The row that it leads to from one of `block`.
+    #[inline(always)]
+    pub(super) fn target(self, block: Block) -> Row {
+        let block = Block {
+            total: block.total.wrapping_add_signed(self.total.into()),
+            outer: self.outer.into(),
+            right: block.right + usize::from(self.right),
+        };
+        Row { block, number: self.row as usize }
+    }
+}
+
+/// Which moves a pass tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moves {
+    Banking,
+    Inner,
+    /// Inner moves that no ban can forbid, whatever the middle purse and the right half hold.
+    NeverBanned,
+}
+
+pub(super) struct Routes {
+    pub lifts: Lifts,
+    /// By the coins left of the middle, the lists of each row.
+    by_outer: Vec<Jagged<Route>>,
+}
+
+impl Routes {
+    pub(super) fn new(space: &PurseSpace) -> Self {
+        let lifts = Lifts::new(space);
+        let halves = &space.halves;
+        // The largest come first, so that threads finish together.
+        let mut by_outer =
+            threads::map((0..=halves.limit).rev(), |outer| list(halves, &lifts, outer));
+        by_outer.reverse();
+        Self { lifts, by_outer }
+    }
+
+    /// At most.
+    pub(super) fn bytes(halves: &Halves) -> f64 {
+        let of_outer = |outer| {
+            let starts =
+                halves.count(halves.right, outer) as f64 * (LISTS * size_of::<u32>()) as f64;
+            starts + most_routes(halves, outer) * size_of::<Route>() as f64
+        };
+        (0..=halves.limit).map(of_outer).sum()
+    }
+
+    /// Calls `visit` with some moves of a row. The middle purse is Red's.
+    #[inline(always)]
+    pub(super) fn for_each(
+        &self,
+        halves: &Halves,
+        moves: Moves,
+        side: Side,
+        Row { block, number }: Row,
+        mut visit: impl FnMut(Route),
+    ) {
+        let first = number * LISTS;
+        let lists = match moves {
+            Moves::Banking => first..first + 1,
+            Moves::NeverBanned => first + 1..first + 2,
+            Moves::Inner => first + 1..first + LISTS,
+        };
+        for &route in self.by_outer[block.outer].joined(lists) {
+            visit(route);
+        }
+        if side == Side::Red && block.middle() > 0 {
+            let left = Left::new(self.lifts.rights.get(block.outer, number));
+            let Choices { banking, inner } = &self.lifts.by_purse[halves.right][block.middle()];
+            for lift in if moves == Moves::Banking { banking } else { inner } {
+                let route = lift.route(halves, &left);
+                if moves != Moves::NeverBanned || route.carry.is_none() {
+                    visit(route);
+                }
+            }
+        }
+    }
+}
+
+/// Those of the rows with so many coins. One coin has two lifts, and more coins have up to two more.
+fn most_routes(halves: &Halves, outer: usize) -> f64 {
+    let rows_with =
+        |coins| outer.checked_sub(coins).map_or(0, |rest| halves.count(halves.right, rest));
+    2.0 * halves.right as f64 * (rows_with(1) as f64 + rows_with(2) as f64)
+}
+
+/// The lists of the rows with so many coins.
+fn list(halves: &Halves, lifts: &Lifts, outer: usize) -> Jagged<Route> {
+    let rows = halves.count(halves.right, outer);
+    let mut all = Jagged::with_capacity(rows * LISTS, most_routes(halves, outer) as usize);
+    let mut lists = <[Vec<Route>; LISTS]>::default();
+    for row in 0..rows {
+        let left = Left::new(lifts.rights.get(outer, row));
+        for (by_coins, coins) in lifts.by_purse[..halves.right].iter().zip(left.coins) {
+            let Choices { banking, inner } = &by_coins[usize::from(coins)];
+            lists[0].extend(banking.iter().map(|lift| lift.route(halves, &left)));
+            for route in inner.iter().map(|lift| lift.route(halves, &left)) {
+                lists[1 + usize::from(route.carry.is_some())].push(route);
+            }
+        }
+        lists.iter_mut().for_each(|list| all.push_as_it_is(list));
+    }
+    all
+}

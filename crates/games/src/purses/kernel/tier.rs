@@ -1,0 +1,317 @@
+//! The passes that make one tier of the purse game, each shared among the threads.
+//!
+//! Ranks divide the passes that look at moves. Those that only copy cells are not worth sending.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::{Level, Simd};
+use itertools::Itertools;
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::{BySide, Side};
+use stonepurse_engine::runtime::buffer::Buffer;
+use stonepurse_engine::runtime::crew::Crew;
+use stonepurse_engine::solve::transpose::{Rows, strided, transpose};
+use stonepurse_engine::solve::vectors::{Cell, LANES, cut, with_simd};
+use stonepurse_engine::store::Cells;
+
+use super::cycles::{Change, Changed, Cycles};
+use super::entry::Entry;
+use super::numbering::{Marks, Numbering};
+use super::routes::{Moves, Routes};
+use super::scan::{Move, Scanner};
+use super::tiles::{self, Task, Tile};
+use crate::purses::flags::CostlyBan;
+use crate::purses::space::PurseSpace;
+use crate::purses::{Passing, larger_carries};
+use crate::ranking::halves::Unranking;
+
+/// With fewer [edges](super::edges) a layout, tightening costs more than it saves.
+const TIGHTENED_FROM: f64 = 0.1;
+
+/// A solved tier of stage two.
+pub(super) struct StageTwo<T> {
+    /// The coins still to come, with each side to move.
+    pub values: BySide<Buffer<T>>,
+    /// With Red to move, in the order of their layouts.
+    pub bans: Vec<CostlyBan>,
+}
+
+/// Makes the cells of the tier with some number of coins.
+pub(super) struct TierPass<'a> {
+    space: &'a PurseSpace,
+    routes: &'a Routes,
+    level: Level,
+    coins: usize,
+    tasks: Vec<Task>,
+    crew: &'a Crew<'a>,
+}
+
+impl<'a> TierPass<'a> {
+    pub(super) fn new(
+        space: &'a PurseSpace,
+        routes: &'a Routes,
+        level: Level,
+        coins: usize,
+        crew: &'a Crew<'a>,
+    ) -> Self {
+        Self { space, routes, level, coins, tasks: tiles::tasks(&space.halves, coins), crew }
+    }
+
+    /// Cells for the tier. A vector may be read from its last cell on.
+    pub(super) fn cells<T: Cell>(&self) -> Result<Buffer<T>> {
+        Buffer::zeroed(self.space.halves.tier_len(self.coins) + LANES)
+    }
+
+    /// The cells of each task.
+    fn cut<'c, T>(&self, cells: &'c mut [T]) -> Vec<&'c mut [T]> {
+        cut(cells, self.tasks.iter().map(|task| task.len))
+    }
+
+    /// Calls `fill` with each of some tasks, and its cells.
+    fn fill<'c, T: Cell>(
+        &self,
+        tasks: impl Iterator<Item = (usize, &'c mut [T])>,
+        fill: impl Fn(&Task, &mut [T]) + Sync,
+    ) -> Result<()> {
+        self.crew.for_each(tasks, |(task, cells)| fill(&self.tasks[task], cells))
+    }
+
+    #[inline(always)]
+    fn scanner<S: Simd, T: Cell>(&self, simd: S) -> Scanner<'a, S, T> {
+        Scanner::new(simd, &self.space.halves, self.routes)
+    }
+
+    /// Gives Green the values of the mirror images.
+    fn mirror<T: Cell>(&self, red: &[T], green: &mut [T]) -> Result<()> {
+        self.fill(self.cut(green).into_iter().enumerate(), |task, cells| {
+            with_simd!(self.level, simd => for (tile, cells) in task.with_cells(cells) {
+                let images = Rows { cells: red, len: tile.columns, start: |column| tile.mirror(0, column) };
+                transpose(simd, images, strided(cells, tile.rows.len(), tile.columns));
+            });
+        })
+    }
+
+    /// Takes the moves to some lower tiers into this rank's ways out. A layout without one has `-LIMIT`.
+    pub(super) fn raise_ways_out<T: Cell>(
+        &self,
+        lower: &[Option<BySide<&[T]>>],
+        ways_out: &mut [T],
+        is_first: bool,
+    ) -> Result<()> {
+        if self.coins == 0 {
+            return Ok(());
+        }
+        self.fill(self.crew.own(self.cut(ways_out)), |task, cells| {
+            if is_first {
+                cells.fill(-T::LIMIT);
+            }
+            with_simd!(self.level, simd => self.scanner(simd).raise_by(Moves::Banking, task, lower, cells));
+        })
+    }
+
+    /// Solves a tier of stage two, once the ranks have all its ways out.
+    pub(super) fn stage_two<T: Cell>(&self, ways_out: Buffer<T>) -> Result<StageTwo<T>> {
+        let crew = self.crew;
+        let mut values = BySide { red: ways_out, green: self.cells()? };
+        if self.coins == 0 {
+            return Ok(StageTwo { values, bans: Vec::new() });
+        }
+        crew.exchange(self.cut(&mut values.red))?;
+        self.mirror(&values.red, &mut values.green)?;
+
+        if super::edges(&self.space.game, self.coins) >= TIGHTENED_FROM {
+            self.tighten(&mut values)?;
+        }
+        let ways_out = BySide::from_fn(|side| &*values[side]);
+        let found =
+            crew.map(crew.own(&self.tasks), |(number, task)| (number, self.open(task, ways_out)))?;
+        let (open, moves): (BTreeMap<_, _>, Vec<_>) =
+            found.into_iter().map(|(task, (open, moves))| ((task, open), moves)).unzip();
+        let own = &open.keys().copied().collect_vec();
+        let numbering = &self.numbering(&open, own)?;
+        let numbers = |task: usize| numbering.numbers(self.tasks[task].layouts());
+        let entries = &*Buffer::<AtomicU32>::zeroed(numbers(self.tasks.len() - 1).end)?;
+        let cycles = crew.map(open.iter().zip(moves), |((&task, open), moves)| {
+            let numbers = numbers(task);
+            with_simd!(self.level, _simd => {
+                Cycles::new(open, moves, ways_out.red, numbering, numbers.start, &entries[numbers])
+            })
+        })?;
+        let pack = |task| entries[numbers(task)].iter().map(|entry| entry.load(Relaxed)).collect();
+        crew.trade(own, &pack, &mut |task, words| {
+            entries[numbers(task)]
+                .iter()
+                .zip(words)
+                .for_each(|(entry, &word)| entry.store(word, Relaxed));
+        })?;
+        self.settle(cycles, entries)?;
+
+        let tasks = open.into_values().zip(crew.own(self.cut(&mut values.red)));
+        let bans = crew.map(tasks, |(open, (task, cells))| {
+            (
+                task,
+                conclude(&open, &entries[numbers(task)], self.tasks[task].layouts().start, cells),
+            )
+        })?;
+        let mut bans = BTreeMap::from_iter(bans);
+        let mut others = BTreeMap::new();
+        crew.trade(own, &|task| bans[&task].clone(), &mut |task, bans| {
+            _ = others.insert(task, bans.to_vec())
+        })?;
+        bans.append(&mut others);
+        crew.exchange(self.cut(&mut values.red))?;
+        self.mirror(&values.red, &mut values.green)?;
+        Ok(StageTwo { values, bans: bans.into_values().flatten().collect() })
+    }
+
+    /// Raises the ways out to better lower bounds, which leaves far fewer layouts open. A lower bound
+    /// after a move gives an upper one before it, and that in turn a lower one.
+    fn tighten<T: Cell>(&self, BySide { red, green }: &mut BySide<Buffer<T>>) -> Result<()> {
+        let mut upper = self.cells()?;
+        self.raise_inside(Moves::Inner, BySide { red, green }, Some(red), &mut upper)?;
+        self.mirror(&upper, green)?;
+        self.raise_inside(Moves::NeverBanned, BySide { red: &upper, green }, None, red)?;
+        self.mirror(red, green)
+    }
+
+    /// Raises `cells`, or else a copy of `floor`, by the passes and some moves that lead to `after`.
+    fn raise_inside<T: Cell>(
+        &self,
+        moves: Moves,
+        after: BySide<&[T]>,
+        floor: Option<&[T]>,
+        cells: &mut [T],
+    ) -> Result<()> {
+        let may_pass = self.space.game.rules.passing == Passing::Free;
+        let mut tiers = vec![None; self.coins];
+        tiers.push(Some(after));
+        self.fill(self.crew.own(self.cut(cells)), |task, cells| {
+            if let Some(floor) = floor {
+                cells.copy_from_slice(&floor[task.layouts()]);
+            }
+            with_simd!(self.level, simd => {
+                self.scanner(simd).raise_by(moves, task, &tiers, cells);
+                if may_pass {
+                    for (cell, &after) in cells.iter_mut().zip(&after.green[task.layouts()]) {
+                        *cell = (*cell).max(-after.max(T::of(0)));
+                    }
+                }
+            });
+        })?;
+        self.crew.exchange(self.cut(cells))
+    }
+
+    /// The layouts of a task that their ways out do not settle, and their moves that can matter.
+    fn open<T: Cell>(&self, task: &Task, ways_out: BySide<&[T]>) -> (Marks, Vec<Move>) {
+        let may_pass = self.space.game.rules.passing == Passing::Free;
+        let mut open = Marks::none_of(task.layouts());
+        let mut moves = Vec::with_capacity(task.len);
+        with_simd!(self.level, simd => {
+            let mut scanner = self.scanner(simd);
+            for tile in &task.tiles {
+                scanner.useful_moves(tile, ways_out, &mut moves);
+                if may_pass {
+                    scanner.useful_passes(tile, ways_out, &mut moves);
+                }
+            }
+            moves.iter().for_each(|step| open.mark(step.from));
+        });
+        moves.shrink_to_fit();
+        (open, moves)
+    }
+
+    /// `open` has the marks of this rank's `own` tasks.
+    fn numbering(&self, open: &BTreeMap<usize, Marks>, own: &[usize]) -> Result<Numbering> {
+        let mut numbering = Numbering::new(self.space.halves.tier_len(self.coins));
+        let mut add =
+            |task: usize, words: &[u64]| numbering.add(self.tasks[task].layouts().start, words);
+        open.iter().for_each(|(&task, open)| add(task, &open.words));
+        self.crew.trade(own, &|task| open[&task].words.clone(), &mut add)?;
+        Ok(numbering.counted())
+    }
+
+    /// Sweeps until no entry changes on any rank.
+    fn settle(&self, cycles: Vec<Cycles>, entries: &[AtomicU32]) -> Result<()> {
+        let mut changed = None;
+        loop {
+            let sweep = |cycles: &Cycles| with_simd!(self.level, _simd => cycles.sweep(changed.as_ref(), entries));
+            let mut changes = self.crew.map(&cycles, sweep)?.concat();
+            let mut others = Vec::new();
+            self.crew
+                .trade(&[0], &|_| changes.clone(), &mut |_, changes| others.extend(changes))?;
+            for Change { number, entry } in &others {
+                entries[*number as usize].store(entry.0, Relaxed);
+            }
+            changes.append(&mut others);
+            if changes.is_empty() {
+                return Ok(());
+            }
+            changed = Some(Changed::new(&changes, entries.len()));
+        }
+    }
+
+    /// Red's value of each layout once the last coin is placed. The tier of stage two may come from
+    /// a larger variant, and have wider cells.
+    pub(super) fn placed<T: Cell>(&self, stage_two: &Cells) -> Result<Buffer<T>> {
+        let PurseSpace { game, halves, .. } = self.space;
+        let carries = |half: &Unranking, end: Side, sum, rank| {
+            let purse = |at: usize| if end == Side::Red { at + 1 } else { game.len() - at };
+            let carry = |at| game.carries_home(purse(at), half.count_at(sum, rank, at));
+            (0..half.width).map(carry).fold(BySide::both(0), larger_carries)
+        };
+        let mut placed = self.cells()?;
+        let fill = |(tile, cells): (&Tile, &mut [T])| {
+            let right_sum = tile.block.right;
+            let first = tile.block.first_rank(halves);
+            let left = |row| {
+                carries(&self.routes.lifts.lefts, Side::Red, self.coins - right_sum, first + row)
+            };
+            let right = |column| carries(&self.routes.lifts.rights, Side::Green, right_sum, column);
+            let lefts: Vec<_> = tile.rows.clone().map(left).collect();
+            let rights: Vec<_> = (0..tile.columns).map(right).collect();
+            tile.for_each_cell(|at, row, column| {
+                let beginner = game.rules.beginner(larger_carries(lefts[row], rights[column]));
+                let red = stage_two.get(tile.start + at);
+                let green = -stage_two.get(tile.mirror(row, column));
+                let value = std::hint::select_unpredictable(beginner == Side::Red, red, green);
+                cells[at] = T::of(value.into());
+            });
+        };
+        self.fill(self.cut(&mut placed).into_iter().enumerate(), |task, cells| {
+            task.with_cells(cells).for_each(fill)
+        })?;
+        Ok(placed)
+    }
+
+    /// Solves a tier of stage one, given that with one coin more.
+    pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
+        let mut values = self.cells()?;
+        self.fill(self.crew.own(self.cut(&mut values)), |task, cells| {
+            with_simd!(self.level, simd => self.scanner(simd).placements(task, fuller, cells));
+        })?;
+        self.crew.exchange(self.cut(&mut values))?;
+        Ok(values)
+    }
+}
+
+/// Writes the entries of a task's open layouts into its cells, which begin at layout `first`.
+fn conclude<T: Cell>(
+    open: &Marks,
+    entries: &[AtomicU32],
+    first: usize,
+    cells: &mut [T],
+) -> Vec<CostlyBan> {
+    let mut bans = Vec::new();
+    let mut entries = entries.iter();
+    open.for_each(|layout| {
+        let entry = Entry(entries.next().expect("each open layout has one").load(Relaxed));
+        cells[layout - first] = T::of(entry.best().into());
+        if entry.carry() != 0 {
+            let loss = entry.best() - entry.second();
+            bans.push(CostlyBan { layout: layout as u32, carry: entry.carry().into(), loss });
+        }
+    });
+    bans
+}

@@ -1,0 +1,291 @@
+//! The purse game's space.
+//!
+//! In stage two the row is mirrored so that Red is to move. A layout's left half is read from
+//! Red's end, with the middle purse if there is one, and its right half from Green's end, so that a
+//! mirror image is a transposition.
+//!
+//! ```text
+//! tiers                | 0 coins in play | 1 | … | all | all placed | all but one placed | … | none |
+//! a tier of stage two  | layouts | the same after a pass | the same after two | with a ban |
+//! ```
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::{BySide, Game, Place, Side, Space};
+
+use super::bans::{Ban, Bans};
+use super::{FirstMove, MAX_PURSES, Passing, Phase, Position, Purses};
+use crate::ranking::halves::Halves;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tier {
+    /// Stage two, with so many coins in the common purses.
+    InPlay(usize),
+    /// The last coin has just been placed.
+    Placed,
+    /// Stage one, with so many coins placed.
+    Placing(usize),
+}
+
+pub struct PurseSpace {
+    pub(super) game: Purses,
+    pub(super) halves: Halves,
+    tiers: usize,
+    /// The kernel and the tables do without these ranks, so they are made when first needed.
+    bans: OnceLock<Bans>,
+}
+
+impl PurseSpace {
+    /// With a limit, it ends where stage two does.
+    pub(super) fn new(game: &Purses, limit: Option<u32>) -> Result<Self> {
+        let coins = game.rules.coins as usize;
+        let tiers = match limit {
+            Some(limit) if (limit as usize) < coins => limit as usize + 1,
+            Some(_) => coins + 2,
+            None => 2 * coins + 2,
+        };
+        let halves = Halves::new(game.len(), coins.min(tiers - 1))?;
+        Ok(Self { game: game.clone(), halves, tiers, bans: OnceLock::new() })
+    }
+
+    #[inline]
+    fn all_coins(&self) -> usize {
+        self.game.rules.coins as usize
+    }
+
+    #[inline]
+    pub fn number(&self, tier: Tier) -> usize {
+        match tier {
+            Tier::InPlay(coins) => coins,
+            Tier::Placed => self.all_coins() + 1,
+            Tier::Placing(coins) => 2 * self.all_coins() + 1 - coins,
+        }
+    }
+
+    #[inline]
+    pub(super) fn tier(&self, number: usize) -> Tier {
+        match number.checked_sub(self.all_coins() + 1) {
+            None => Tier::InPlay(number),
+            Some(0) => Tier::Placed,
+            Some(missing) => Tier::Placing(self.all_coins() - missing),
+        }
+    }
+
+    /// The coins in the common purses of a tier.
+    #[inline]
+    pub(super) fn coins(&self, tier: usize) -> usize {
+        match self.tier(tier) {
+            Tier::InPlay(coins) | Tier::Placing(coins) => coins,
+            Tier::Placed => self.all_coins(),
+        }
+    }
+
+    /// The rank of a position's layout, as it stands.
+    #[inline]
+    pub(super) fn layout(&self, position: &Position) -> u64 {
+        let (left, right) = position.commons().split_at(self.halves.left);
+        self.halves.offset(left.iter().copied(), right.iter().rev().copied()) as u64
+    }
+
+    /// The phases of stage two in which every layout can stand, in the order of their ranks.
+    #[inline]
+    fn free_phases(&self) -> &'static [Phase] {
+        match self.game.rules.passing {
+            Passing::Free => &[Phase::Moving, Phase::Passed, Phase::Over],
+            Passing::Never => &[Phase::Moving],
+        }
+    }
+
+    fn bans(&self) -> &Bans {
+        self.bans.get_or_init(|| Bans::new(&self.game, self.halves.limit))
+    }
+
+    #[inline]
+    fn first_ban(&self, tier: usize) -> u64 {
+        self.free_phases().len() as u64 * self.listed(tier)
+    }
+
+    /// The rank of a layout in a phase without a ban, if the rules have that phase.
+    #[inline]
+    pub(super) fn free_rank(&self, tier: usize, phase: Phase, layout: u64) -> Option<u64> {
+        let phase = self.free_phases().iter().position(|&free| free == phase)?;
+        Some(phase as u64 * self.listed(tier) + layout)
+    }
+
+    /// The rank of a layout with a ban, if that can have arisen.
+    #[inline]
+    pub(super) fn banned_rank(
+        &self,
+        tier: usize,
+        commons: &[u16],
+        from: u8,
+        to: u8,
+    ) -> Option<u64> {
+        Some(self.first_ban(tier) + self.bans().rank(commons, from, to)?)
+    }
+
+    /// Calls `visit` with `position`, holding each of some layouts in turn.
+    #[inline]
+    fn for_each_layout(
+        &self,
+        position: Position,
+        coins: usize,
+        layouts: Range<u64>,
+        mut visit: impl FnMut(Position),
+    ) {
+        const AT_A_TIME: usize = 8;
+        let Halves { left: left_len, right: right_len, .. } = self.halves;
+        let len = self.game.len();
+        let green = position.banked(Side::Green);
+        // A position that is copied just after its purses are written has to wait for them.
+        let mut ready = [position; AT_A_TIME];
+        let mut count = 0;
+        self.halves.for_each(coins, layouts.start as usize..layouts.end as usize, |left, right| {
+            let row = &mut ready[count % AT_A_TIME].row;
+            // A whole half is copied faster than a part. Its zeros are then overwritten.
+            row[1..=left.len()].copy_from_slice(left);
+            for (purse, &coins) in row[left_len + 1..=len].iter_mut().rev().zip(&right[..right_len])
+            {
+                *purse = coins;
+            }
+            row[len + 1] = green;
+            count += 1;
+            if count % AT_A_TIME == 0 {
+                ready.iter().copied().for_each(&mut visit);
+            }
+        });
+        ready[..count % AT_A_TIME].iter().copied().for_each(visit);
+    }
+}
+
+impl Space for PurseSpace {
+    type Position = Position;
+
+    fn tiers(&self) -> usize {
+        self.tiers
+    }
+
+    fn size(&self, tier: usize) -> u64 {
+        match self.tier(tier) {
+            Tier::InPlay(coins) => self.first_ban(tier) + self.bans().count(coins),
+            Tier::Placed | Tier::Placing(_) => self.listed(tier),
+        }
+    }
+
+    #[inline]
+    fn rank(&self, position: &Position) -> Option<Place> {
+        let tier = self.tier_of(position)?;
+        if self.is_setup(tier) {
+            return Some(Place { tier, rank: self.layout(position) });
+        }
+        let position = self.game.canonical(position);
+        let rank = match position.phase {
+            Phase::Banned { from, to } => self.banned_rank(tier, position.commons(), from, to)?,
+            phase => self.free_rank(tier, phase, self.layout(&position))?,
+        };
+        Some(Place { tier, rank })
+    }
+
+    /// In stage two, the banked coins are split evenly, with an odd one for Green.
+    fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
+        let coins = self.coins(tier);
+        if self.is_setup(tier) {
+            let placing = |position: Position| visit(self.game.placing(position.commons()));
+            return self.for_each_layout(self.game.start(), coins, ranks, placing);
+        }
+        let banked = (self.all_coins() - coins) as u16;
+        let banked = BySide { red: banked / 2, green: banked.div_ceil(2) };
+        let empty = self.game.moving(&[0; MAX_PURSES][..self.game.len()], banked, Side::Red);
+        let from = |first: u64| ranks.start.saturating_sub(first)..ranks.end.saturating_sub(first);
+        for (&phase, number) in self.free_phases().iter().zip(0..) {
+            let layouts = from(number * self.listed(tier));
+            if !layouts.is_empty() {
+                self.for_each_layout(Position { phase, ..empty }, coins, layouts, &mut visit);
+            }
+        }
+        let banned = from(self.first_ban(tier));
+        if !banned.is_empty() {
+            self.bans().unrank(coins, banned, |commons, Ban { from, to, .. }| {
+                visit(Position {
+                    phase: Phase::Banned { from, to },
+                    ..self.game.moving(commons, banked, Side::Red)
+                });
+            });
+        }
+    }
+
+    fn dependencies(&self, tier: usize) -> Vec<usize> {
+        match self.tier(tier) {
+            Tier::InPlay(_) | Tier::Placed => (0..tier).collect(),
+            Tier::Placing(_) => vec![tier - 1],
+        }
+    }
+
+    #[inline]
+    fn tier_of(&self, position: &Position) -> Option<usize> {
+        let coins = usize::from(position.in_play());
+        if position.commons().len() != self.game.len() || coins > self.halves.limit {
+            return None;
+        }
+        let (tier, can_exist) = match position.phase {
+            Phase::Placing => (Tier::Placing(coins), coins < self.all_coins()),
+            Phase::Placed => (Tier::Placed, coins == self.all_coins()),
+            Phase::Moving => (Tier::InPlay(coins), true),
+            Phase::Passed | Phase::Over => {
+                (Tier::InPlay(coins), self.game.rules.passing == Passing::Free)
+            }
+            Phase::Banned { from, .. } => {
+                (Tier::InPlay(coins), self.game.rules.bans(position.row[usize::from(from)]))
+            }
+        };
+        Some(self.number(tier)).filter(|&tier| can_exist && tier < self.tiers)
+    }
+
+    fn bytes(&self) -> u64 {
+        (Halves::bytes(self.halves.limit) + Bans::bytes(self.halves.limit)) as u64
+    }
+
+    fn name(&self, tier: usize) -> String {
+        self.coins(tier).to_string()
+    }
+
+    fn limit(&self, tier: usize) -> Option<u32> {
+        match self.tier(tier) {
+            Tier::InPlay(_) | Tier::Placed => Some(self.coins(tier) as u32),
+            Tier::Placing(_) => None,
+        }
+    }
+
+    #[inline]
+    fn listed(&self, tier: usize) -> u64 {
+        self.halves.tier_len(self.coins(tier)) as u64
+    }
+
+    fn with_flags(&self, position: &Position) -> Vec<Position> {
+        if position.phase != Phase::Moving {
+            return Vec::new();
+        }
+        let carries = itertools::iproduct!(1..=position.len, 1..=position.len);
+        let bans =
+            carries.filter(|&(from, to)| self.game.ban_can_arise(position, from.into(), to.into()));
+        let passed = (self.game.rules.passing == Passing::Free).then_some(Phase::Passed);
+        let phases = bans.map(|(from, to)| Phase::Banned { from, to }).chain(passed);
+        phases.map(|phase| Position { phase, ..*position }).collect()
+    }
+
+    #[inline]
+    fn is_setup(&self, tier: usize) -> bool {
+        tier > self.all_coins()
+    }
+
+    fn home(&self, tier: usize) -> usize {
+        if self.tier(tier) == Tier::Placed { self.all_coins() } else { tier }
+    }
+
+    #[inline]
+    fn is_derived(&self, tier: usize) -> bool {
+        self.game.rules.first_move == FirstMove::Carry && self.tier(tier) == Tier::Placed
+    }
+}

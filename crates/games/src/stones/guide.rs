@@ -1,0 +1,71 @@
+//! How to play a variant of the stone game.
+
+use stonepurse_engine::model::Game;
+use stonepurse_engine::text::{counted, listed};
+
+use super::{Capture, Endless, LastLay, Rules, ShortHand, Stones};
+
+pub(super) fn paragraphs(game: &Stones) -> Vec<String> {
+    let Rules { ref piles, capture, endless, .. } = game.rules;
+    let setting = format!(
+        "Each pile has a norm, the number of stones that fills it: here {}. Red and Green each \
+         begin with {} in reserve, and Red moves first.",
+        listed(piles),
+        counted(game.stones.into(), "stone"),
+    );
+    let when = match capture {
+        Capture::End => {
+            "No pile may pass its norm. After your turn you take each pile that is full"
+        }
+        Capture::Immediate => {
+            "You take a pile the moment it is full, and may go on laying in the emptied pile"
+        }
+    };
+    let taking = format!(
+        "{when}. The opponent's stones in it are captured, and your own return to your reserve."
+    );
+    let endless = match endless {
+        Endless::Score => "Endless play is judged by the captures as they stand.",
+        Endless::Draw => "Endless play is a draw, so a value says only who wins: +1, 0 or −1.",
+    };
+    let tie = match (game.rules.last_lay, game.rules.endless) {
+        (LastLay::Nothing, _) => "Equal captures are a draw",
+        (LastLay::Wins, Endless::Draw) => "Laying last breaks a tie",
+        (LastLay::Wins, Endless::Score) => {
+            "Laying last breaks a tie, so a value counts it as half a stone"
+        }
+    };
+    let ending = format!(
+        "With no legal lay you pass. When nobody can lay, whoever has captured more wins. {tie}. \
+         {endless}"
+    );
+    [setting, turn(&game.rules), taking, ending].into_iter().chain(notation(game)).collect()
+}
+
+fn turn(rules: &Rules) -> String {
+    let Rules { must, extra, short_hand, .. } = *rules;
+    let most = counted(rules.full_hand().into(), "stone");
+    let stones = match extra {
+        0 => most,
+        1 => format!("{must} or {most}"),
+        _ => format!("{must} to {most}"),
+    };
+    if must == 1 {
+        return format!("A turn lays {stones} of your colour, in any piles.");
+    }
+    let short = match short_hand {
+        ShortHand::Spread if must > 2 => "and still use two piles if you have two stones",
+        _ => "in one pile if you like",
+    };
+    format!(
+        "A turn lays {stones} of your colour, in at least two piles. With fewer than {must} in \
+         reserve, lay them all, {short}."
+    )
+}
+
+fn notation(game: &Stones) -> Option<String> {
+    let (step, _) = game.moves(&game.start()).pop()?;
+    let laid = (1..).zip(step.laid()).filter(|&(_, &stones)| stones > 0);
+    let places: Vec<_> = laid.map(|(pile, stones)| format!("{stones} in pile {pile}")).collect();
+    Some(format!("A move gives the stones for each pile: {step} lays {}.", places.join(" and ")))
+}

@@ -1,0 +1,67 @@
+//! What later tiers read of a tier: the positions in which a pile has just been emptied. Each half of
+//! a tier has a slice for each [band](super::bands), with Red to move:
+//!
+//! ```text
+//! | the tile of each exit of the band | spare | in the last band, the rows |
+//! ```
+//!
+//! An *exit* has an emptied pile outside the tile. A *row* has a cell for each node, with the tile's
+//! own pile emptied and some number of stones that followed into it. Cells are values, with the lead included.
+
+use stonepurse_engine::solve::vectors::HALF;
+use stonepurse_engine::store::{Slice, SliceId};
+
+use super::graph::Graph;
+use super::nodes::Exit;
+use crate::stones::piles::Counts;
+use crate::stones::space::StoneSpace;
+
+/// A cell in one half of a digest.
+pub(super) struct DigestCell {
+    pub band: usize,
+    pub at: usize,
+}
+
+/// A band of the half with these living stones.
+#[inline]
+pub(super) fn slice(space: &StoneSpace, living: Counts, band: usize) -> SliceId {
+    Slice::DIGESTS[2 * band + usize::from(living.red < living.green)].of(space.tier(living))
+}
+
+impl Graph {
+    #[inline]
+    pub(super) fn last_band(&self) -> usize {
+        self.exits.len() - 1
+    }
+
+    /// The cells of a band up to its rows. The spare ones let its last tile be read in whole vectors.
+    #[inline]
+    pub(super) fn exits_len(&self, band: usize) -> usize {
+        (self.exits[band].len().max(1) - 1) * self.shape.len + self.readings.kind_span
+    }
+
+    /// It has cells to spare, so that a vector can be read at any node.
+    #[inline]
+    pub(super) fn row_len(&self) -> usize {
+        self.nodes.all.len() + HALF
+    }
+
+    pub(super) fn digest_len(&self, band: usize) -> usize {
+        let rows = if band == self.last_band() { self.shape.emptied_states() } else { 0 };
+        self.exits_len(band) + rows * self.row_len()
+    }
+
+    /// Where the cell of a node with these stones in the tile's pile lies, if a digest has it.
+    #[inline]
+    pub(super) fn in_digest(&self, node: usize, stones: Counts) -> Option<DigestCell> {
+        let shape = &self.shape;
+        if let Some(Exit { band, number }) = self.nodes.exits[node] {
+            let at = number as usize * shape.len + shape.in_tile(stones);
+            return Some(DigestCell { band: band.into(), at });
+        }
+        let band = self.last_band();
+        let at = self.exits_len(band) + stones.green * self.row_len() + node;
+        (stones.red == 0 && stones.green < shape.emptied_states())
+            .then_some(DigestCell { band, at })
+    }
+}

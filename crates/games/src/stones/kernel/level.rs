@@ -1,0 +1,80 @@
+//! Solves one level of a tier, in two steps that threads share.
+//!
+//! One thread must settle a whole group, and the largest has a twentieth of all nodes or more. So the
+//! large groups are started first, in pieces. Then they are settled, beside all of the other parts.
+
+use itertools::Itertools;
+use stonepurse_engine::error::Result;
+use stonepurse_engine::solve::vectors::{Cell, with_simd};
+
+use super::chunk::with_chunks;
+use super::order::{Level, Part};
+use super::settle::settle;
+use super::sources::Source;
+use super::start::Starter;
+use super::sweep::Sweeper;
+use super::tier::TierPass;
+use super::workspace::{Open, Workspace};
+
+impl<T: Cell> TierPass<'_, T> {
+    pub(super) fn solve_level(&self, level: &Level, workspace: &mut Workspace<T>) -> Result<()> {
+        let shape = &self.setting.graph.shape;
+        let Workspace { tiles, sheets, ways_out } = workspace;
+        let (tiles, solved) = tiles.split_at_mut(2 * level.nodes.end * shape.stride);
+        let sources = &self.sources(solved);
+        let tiles = &mut tiles[2 * level.nodes.start * shape.stride..];
+        let mut open = Open { tiles, sheets, ways_out };
+        let parts = level.parts.iter().map(|part| (part, open.split_off(shape, part.nodes.len())));
+        let mut parts = parts.filter(|(part, _)| self.has_positions(part)).collect_vec();
+
+        let mut pieces = Vec::new();
+        for (part, open) in &mut parts {
+            let Some(len) = part.piece_nodes else { continue };
+            let mut open = open.reborrow();
+            for first in part.nodes.clone().step_by(len) {
+                let nodes = first..part.nodes.end.min(first + len);
+                pieces.push((*part, open.split_off(shape, nodes.len()), nodes));
+            }
+        }
+        let starter = |part| Starter {
+            setting: self.setting,
+            instructions: self.instructions,
+            sources,
+            part,
+        };
+        self.crew.try_map(pieces, |(part, open, nodes)| {
+            self.scratches.lend(|scratch| starter(part).start(nodes, open, scratch))
+        })?;
+        self.crew.try_map(parts, |(part, mut open)| {
+            self.scratches.lend(|scratch| {
+                if part.piece_nodes.is_none() {
+                    starter(part).start(part.nodes.clone(), open.reborrow(), scratch);
+                }
+                with_chunks!(shape.span, T, N => with_simd!(self.instructions, simd => {
+                    settle(Sweeper::<_, N>(simd), self.setting, part, open, &mut scratch.agenda);
+                }));
+            })
+        })?;
+        Ok(())
+    }
+
+    /// Those of each half, where `solved` has the tiles of the lower levels.
+    fn sources<'s>(&'s self, solved: &'s [T]) -> Vec<Vec<Source<'s, T>>> {
+        let stride = self.setting.graph.shape.stride;
+        let mut sources = Vec::new();
+        for half in &self.setting.halves {
+            let cells = solved.get(half.replier.index() * stride..).unwrap_or_default();
+            sources
+                .push([&[Source { cells, stride: 2 * stride as u16 }], &half.digests[..]].concat());
+        }
+        sources
+    }
+
+    fn has_positions(&self, part: &Part) -> bool {
+        let nodes = &self.setting.graph.nodes.all[part.nodes.clone()];
+        nodes
+            .iter()
+            .cartesian_product(&self.setting.halves)
+            .any(|(node, half)| node.left(half.living).is_some())
+    }
+}

@@ -1,0 +1,152 @@
+//! The order in which the contents of the piles outside the tile are solved.
+//!
+//! A pile that holds both colours is *mixed*. Until a capture leaves the tier, it stays mixed and
+//! can only grow. So play can circle only within a *group*: contents that agree in their mixed
+//! piles, but for an exchange of the colours. A lay that leaves its group lowers the *level*, which
+//! counts how often that can still happen. So the groups of one level do not read each other, and
+//! threads take *parts* of it.
+//!
+//! ```text
+//! nodes:  | the highest level | … | level 1 | level 0 |        solved from right to left
+//! level:  | part | part | … |
+//! part:   | group | group | … | spare |
+//! ```
+//!
+//! A vector may run over the end of a tile. The spare node keeps that within the part.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use itertools::Itertools;
+use stonepurse_engine::model::BySide;
+
+use super::symmetry::Symmetry;
+use super::tile::Shape;
+use crate::stones::piles::{self, Piles};
+
+/// A part has at least these nodes, where its level does, or more if the parts would be too many.
+pub(super) const PART_NODES: usize = 64;
+const MOST_PARTS: usize = 4096;
+/// A group that would fill so many parts is *large*, and has a part to itself.
+const LARGE: usize = 4;
+
+pub(super) struct Level {
+    pub nodes: Range<usize>,
+    pub parts: Vec<Part>,
+}
+
+pub(super) struct Part {
+    /// Its number among those of all levels.
+    pub number: usize,
+    pub nodes: Range<usize>,
+    /// Of a large group, the nodes of each piece that a thread starts. Other parts have none.
+    pub piece_nodes: Option<usize>,
+}
+
+fn is_mixed(pile: BySide<u8>) -> bool {
+    pile.red > 0 && pile.green > 0
+}
+
+/// What a pile adds to the level.
+pub(super) fn steps_left(norm: u32, pile: BySide<u8>) -> u32 {
+    if is_mixed(pile) { norm - 1 - u32::from(pile.total()) } else { norm - 2 }
+}
+
+/// Where a content comes in its group. Of the orders that we tried, this needs the fewest updates:
+/// those first whose lays all leave the group, and those last that can empty a pile again.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    can_stay: bool,
+    own_captures: usize,
+    more_own_piles: isize,
+    fullest_first: Reverse<usize>,
+}
+
+impl Turn {
+    fn of(shape: &Shape, piles: &Piles) -> Self {
+        let own = || shape.outer.iter().zip(piles).filter(|(_, pile)| pile.green == 0);
+        let is_in_reach = |&(&norm, pile): &(&u32, &BySide<u8>)| {
+            norm as usize - usize::from(pile.red) <= shape.deepest
+        };
+        let opposing = piles[..shape.outer.len()].iter().filter(|pile| pile.red == 0).count();
+        Self {
+            can_stay: own().count() > 0,
+            own_captures: own().filter(is_in_reach).count(),
+            more_own_piles: own().count() as isize - opposing as isize,
+            fullest_first: Reverse(piles::held(piles).total()),
+        }
+    }
+}
+
+/// A content, with its level and its group.
+struct Sorted {
+    level: u32,
+    group: u128,
+    piles: Piles,
+}
+
+/// The content of each node, or `None` for a spare one, and the levels from the highest.
+pub(super) fn arrange(
+    shape: &Shape,
+    symmetry: &Symmetry,
+    contents: impl Iterator<Item = Piles>,
+) -> (Vec<Option<Piles>>, Vec<Level>) {
+    // The largest pile changes slowest, so that neighbours read much the same tiles.
+    let by_size =
+        (0..shape.outer.len()).sorted_by_key(|&pile| Reverse(shape.outer[pile])).collect_vec();
+    let key = |mixed: Piles| {
+        let mixed = symmetry.canonical(mixed);
+        let piles = || by_size.iter().map(|&pile| mixed[pile]);
+        let counts = piles().map(BySide::total).chain(piles().map(|pile| pile.red));
+        counts.fold(0u128, |key, count| key << 8 | u128::from(count))
+    };
+    let sorted = |piles: Piles| {
+        let mixed = piles.map(|pile| if is_mixed(pile) { pile } else { BySide::default() });
+        Sorted {
+            level: shape.outer.iter().zip(piles).map(|(&norm, pile)| steps_left(norm, pile)).sum(),
+            group: key(mixed).max(key(mixed.map(BySide::swapped))),
+            piles,
+        }
+    };
+    let mut contents = contents.map(sorted).collect_vec();
+    contents.sort_unstable_by_key(|content| Reverse((content.level, content.group)));
+    for group in contents.chunk_by_mut(|a, b| a.group == b.group) {
+        group.sort_by_cached_key(|content| Turn::of(shape, &content.piles));
+    }
+
+    let part_nodes = PART_NODES.max(contents.len() / MOST_PARTS);
+    let mut nodes = Vec::with_capacity(contents.len() + contents.len() / part_nodes);
+    let mut levels = Vec::new();
+    let mut numbers = 0..;
+    for level in contents.chunk_by(|a, b| a.level == b.level) {
+        let first = nodes.len();
+        let mut parts = Vec::new();
+        for (contents, number) in bundle(level, part_nodes).into_iter().zip(&mut numbers) {
+            let first = nodes.len();
+            nodes.extend(level[contents.clone()].iter().map(|content| Some(content.piles)));
+            nodes.push(None);
+            let piece_nodes = (contents.len() >= LARGE * part_nodes).then_some(part_nodes);
+            parts.push(Part { number, nodes: first..nodes.len(), piece_nodes });
+        }
+        levels.push(Level { nodes: first..nodes.len(), parts });
+    }
+    (nodes, levels)
+}
+
+/// The contents of each part of a level. Large parts come first, so that threads finish together.
+fn bundle(level: &[Sorted], part_nodes: usize) -> Vec<Range<usize>> {
+    let mut parts: Vec<Range<usize>> = Vec::new();
+    let mut first = 0;
+    for group in level.chunk_by(|a, b| a.group == b.group) {
+        let end = first + group.len();
+        match parts.last_mut() {
+            Some(part) if part.len() < part_nodes && group.len() < LARGE * part_nodes => {
+                part.end = end
+            }
+            _ => parts.push(first..end),
+        }
+        first = end;
+    }
+    parts.sort_by_key(|part| Reverse(part.len() / part_nodes));
+    parts
+}

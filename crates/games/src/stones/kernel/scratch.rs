@@ -1,0 +1,64 @@
+//! The memory that a thread needs for one part, and keeps for the next.
+
+use stonepurse_engine::error::Result;
+use stonepurse_engine::runtime::buffer::Buffer;
+use stonepurse_engine::runtime::sync::Mutex;
+use stonepurse_engine::solve::vectors::{Cell, HALF};
+
+use super::completions::Readings;
+use super::tile::Shape;
+
+/// The nodes that are started together: as many as one vector of a row has.
+pub(super) const BATCH: usize = HALF;
+
+pub(super) struct Scratch<T> {
+    /// For each node of a batch, a tile for each kind.
+    pub by_kind: Buffer<T>,
+    /// For each node of a batch, its losses in whole blocks.
+    pub losses: Buffer<T>,
+    pub agenda: Agenda,
+}
+
+/// Which tiles of a part exist and which are stale, and room for their numbers.
+#[derive(Default)]
+pub(super) struct Agenda {
+    pub exists: Vec<bool>,
+    pub is_stale: Vec<bool>,
+    pub tiles: Vec<u32>,
+    /// A bit for each cell of the last sheet.
+    pub changed: Vec<u32>,
+}
+
+/// The cells of a scratch's two buffers.
+pub(super) fn lens(shape: &Shape, readings: &Readings) -> [usize; 2] {
+    let by_kind = BATCH * readings.kinds * readings.kind_span + shape.span + shape.deepest;
+    [by_kind, BATCH * shape.losses().next_multiple_of(HALF)]
+}
+
+/// Those that no thread has now.
+pub(super) struct Scratches<T> {
+    lens: [usize; 2],
+    idle: Mutex<Vec<Scratch<T>>>,
+}
+
+impl<T: Cell> Scratches<T> {
+    pub(super) fn new(shape: &Shape, readings: &Readings) -> Self {
+        Self { lens: lens(shape, readings), idle: Mutex::default() }
+    }
+
+    pub(super) fn lend(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
+        let idle = self.idle.lock().pop();
+        let [by_kind, losses] = self.lens;
+        let mut scratch = match idle {
+            Some(scratch) => scratch,
+            None => Scratch {
+                by_kind: Buffer::zeroed(by_kind)?,
+                losses: Buffer::zeroed(losses)?,
+                agenda: Agenda::default(),
+            },
+        };
+        work(&mut scratch);
+        self.idle.lock().push(scratch);
+        Ok(())
+    }
+}

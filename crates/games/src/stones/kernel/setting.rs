@@ -1,0 +1,77 @@
+//! What stays the same while one tier is solved. Red has at least as many living stones as Green.
+
+use stonepurse_engine::model::{BySide, Side, Value};
+use stonepurse_engine::solve::vectors::Cell;
+use stonepurse_engine::store::Loan;
+
+use super::digest;
+use super::graph::Graph;
+use super::sources::Source;
+use crate::stones::piles::Counts;
+use crate::stones::space::StoneSpace;
+
+pub(super) struct Setting<'a, T> {
+    pub space: &'a StoneSpace,
+    pub graph: &'a Graph,
+    /// Each side's stones in each cell of a sheet.
+    pub counts: BySide<&'a [T]>,
+    pub masks: &'a [T],
+    /// Red's, and unless the two sides have as many stones, Green's.
+    pub halves: Vec<Half<'a, T>>,
+}
+
+/// The positions of a tier in which one side is to move.
+pub(super) struct Half<'a, T> {
+    pub side: Side,
+    /// The half that its moves lead to.
+    pub replier: Side,
+    /// With the mover's as Red's.
+    pub living: Counts,
+    /// What endless play pays the mover, and what a finished position does.
+    pub standing: T,
+    pub result: T,
+    /// What its captures read, in the order of the sources.
+    pub digests: Vec<Source<'a, T>>,
+    /// The row of each of the [losses](super::tile::Shape::losses) that the mover has stones for.
+    pub losses: Vec<&'a [T]>,
+}
+
+/// The living stones after each loss of Red's that a band with this reach serves.
+pub(super) fn after_losses(living: Counts, reach: usize) -> impl Iterator<Item = Counts> {
+    (1..=reach.min(living.red)).map(move |lost| Counts { red: living.red - lost, ..living })
+}
+
+impl<'a, T: Cell> Half<'a, T> {
+    pub(super) fn all(space: &StoneSpace, graph: &Graph, tier: usize, loan: &'a Loan) -> Vec<Self> {
+        let halves = Side::BOTH.into_iter().zip(space.halves(tier));
+        halves.map(|(side, living)| Self::new(space, graph, side, living, loan)).collect()
+    }
+
+    fn new(space: &StoneSpace, graph: &Graph, side: Side, living: Counts, loan: &'a Loan) -> Self {
+        let shape = &graph.shape;
+        let band_of = |living, band| T::in_cells(loan.slice(digest::slice(space, living, band)));
+        let mut digests = Vec::new();
+        for (band, &reach) in graph.bands.0.iter().enumerate() {
+            let lower = after_losses(living.swapped(), reach).map(|lower| band_of(lower, band));
+            // No node that the tier has can lose more.
+            let all = lower.chain(std::iter::repeat(&[][..])).take(reach);
+            digests.extend(all.map(|cells| Source { cells, stride: shape.len as u16 }));
+        }
+        digests.resize(graph.sources.len() - 1, Source { cells: &[], stride: 0 });
+        let mut losses = Vec::new();
+        for lower in after_losses(living, shape.norm - 1) {
+            let rows = &band_of(lower, graph.last_band())[graph.exits_len(graph.last_band())..];
+            losses.extend(rows.chunks_exact(graph.row_len()));
+        }
+        let lead = Value::points(living.red as i16 - living.green as i16);
+        Self {
+            side,
+            replier: if living.red == living.green { side } else { !side },
+            living,
+            standing: T::of(space.game.endless_value(lead).halves()),
+            result: T::of(space.game.final_value(lead).halves()),
+            digests,
+            losses,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Gives tiles their ways out, the value of endless play, and the values after a loss of their pile.
+
+use std::ops::Range;
+
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use itertools::izip;
+use stonepurse_engine::solve::transpose::transposed;
+use stonepurse_engine::solve::vectors::{Cell, HALF, with_simd};
+
+use super::chunk::{cut, known, with_chunks};
+use super::graph::Graph;
+use super::order::Part;
+use super::scratch::{BATCH, Scratch};
+use super::setting::{Half, Setting};
+use super::sources::Source;
+use super::sweep::Sweeper;
+use super::tile::{Shape, tile_of};
+use super::workspace::Open;
+use crate::stones::piles::Counts;
+
+/// Starts the nodes of a part.
+pub(super) struct Starter<'a, T> {
+    pub setting: &'a Setting<'a, T>,
+    pub instructions: Level,
+    /// Those of each half.
+    pub sources: &'a [Vec<Source<'a, T>>],
+    pub part: &'a Part,
+}
+
+impl<T: Cell> Starter<'_, T> {
+    /// `open` has the cells of `nodes`.
+    pub(super) fn start(&self, nodes: Range<usize>, mut open: Open<T>, scratch: &mut Scratch<T>) {
+        let Graph { shape, readings, .. } = self.setting.graph;
+        let Scratch { by_kind, losses, .. } = scratch;
+        for first in nodes.clone().step_by(BATCH) {
+            let nodes = &(first..nodes.end.min(first + BATCH));
+            let open = &mut open.split_off(shape, nodes.len());
+            for (half, sources) in self.setting.halves.iter().zip(self.sources) {
+                with_chunks!(readings.kind_span, T, N => with_simd!(self.instructions, simd => {
+                    self.gather(Sweeper::<_, N>(simd), half, sources, nodes, by_kind);
+                }));
+                with_simd!(self.instructions, simd => by_node(simd, &half.losses, first, losses));
+                with_chunks!(shape.span, T, N => with_simd!(self.instructions, simd => {
+                    self.begin(Sweeper::<_, N>(simd), half, nodes, by_kind, losses, open);
+                }));
+            }
+        }
+    }
+
+    /// For each node and kind, the least of the tiles that the lays out of the group read.
+    #[inline(always)]
+    fn gather<S: Simd, const N: usize>(
+        &self,
+        sweeper: Sweeper<S, N>,
+        half: &Half<T>,
+        sources: &[Source<T>],
+        nodes: &Range<usize>,
+        by_kind: &mut [T],
+    ) {
+        let graph = self.setting.graph;
+        let lists = &graph.lists[self.part.number];
+        let span = known::<N>(graph.readings.kind_span);
+        let per_node = graph.readings.kinds * span;
+        let first = nodes.start - self.part.nodes.start;
+        let living = half.living;
+        let finder = graph.sources.finder(sources);
+        for (member, node) in graph.nodes.all[nodes.clone()].iter().enumerate() {
+            if let Some(left) = node.left(living) {
+                let cells = cut::<N>(span, graph.shape.cells_up_to(left.green));
+                let kinds = by_kind[member * per_node..].chunks_exact_mut(span);
+                for (tiles, least) in lists.leaving(first + member).zip(kinds) {
+                    sweeper.least(tiles.iter().map(finder), &mut least[..cells]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn begin<S: Simd, const N: usize>(
+        &self,
+        sweeper: Sweeper<S, N>,
+        half: &Half<T>,
+        nodes: &Range<usize>,
+        by_kind: &[T],
+        losses: &[T],
+        open: &mut Open<T>,
+    ) {
+        let Setting { graph, masks, .. } = self.setting;
+        let Graph { shape, readings, .. } = graph;
+        let Half { side, living, standing, result, .. } = *half;
+        let span = known::<N>(shape.span);
+        let per_node = readings.kinds * readings.kind_span;
+        let losses = losses.chunks_exact(losses.len() / BATCH);
+        for (member, node, losses) in izip!(0.., &graph.nodes.all[nodes.clone()], losses) {
+            let Some(left) = node.left(living) else { continue };
+            let tile = tile_of(member, side);
+            let ways_out =
+                &mut open.ways_out[tile * span..][..cut::<N>(span, shape.cells_up_to(left.green))];
+            let can_be_short = shape.can_be_short(left.red);
+            let masks = readings.masks_for(masks, left.red);
+            let lays =
+                readings.of_kinds.lays(0, can_be_short, &by_kind[member * per_node..], masks);
+            sweeper.worst(lays, ways_out);
+            for_each_end(shape, left, node.room.into(), |stones| {
+                ways_out[shape.in_sheet(stones)] = -result;
+            });
+            sweeper.fill(&mut open.sheets[tile * span..][..span], standing);
+            let tile = &mut open.tiles[tile * shape.stride..];
+            sweeper.fill(&mut tile[..span], standing);
+            graph.placing_of_losses.apply::<S, T, N>(sweeper.0, losses, tile);
+        }
+    }
+}
+
+/// Transposes a batch of nodes in some rows, so that `out` has the cells of each node together.
+#[inline(always)]
+fn by_node<S: Simd, T: Cell>(simd: S, rows: &[&[T]], first_node: usize, out: &mut [T]) {
+    let per_node = out.len() / BATCH;
+    for at in (0..per_node).step_by(HALF) {
+        let mut block = [T::HalfVector::<S>::splat(simd, T::of(0)); HALF];
+        for (vector, row) in block.iter_mut().zip(rows.iter().skip(at)) {
+            *vector = T::load_half(simd, &row[first_node..]);
+        }
+        for (vector, out) in transposed(block).iter().zip(out.chunks_exact_mut(per_node)) {
+            vector.store_slice(&mut out[at..at + HALF]);
+        }
+    }
+}
+
+/// Visits the contents of the tile's pile with which neither side can lay. One turn could put `room`
+/// stones into the other piles.
+#[inline(always)]
+fn for_each_end(shape: &Shape, left: Counts, room: usize, mut visit: impl FnMut(Counts)) {
+    if left.total() < shape.norm {
+        visit(left);
+    }
+    for height in shape.cramped_from(room)..shape.norm {
+        let room = shape.norm - height + room;
+        let is_stuck = |reserve: usize| reserve == 0 || reserve > room;
+        for red in height.saturating_sub(left.green)..=height.min(left.red) {
+            let stones = Counts { red, green: height - red };
+            let reserves = left - stones;
+            if is_stuck(reserves.red) && is_stuck(reserves.green) {
+                visit(stones);
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The steps that solve one tier, each shared among the threads.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::Level;
+use itertools::{iproduct, izip};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::runtime::buffer::Buffer;
+use stonepurse_engine::runtime::crew::Crew;
+use stonepurse_engine::solve::vectors::Cell;
+use stonepurse_engine::store::SolvedTier;
+
+use super::digest;
+use super::graph::Graph;
+use super::nodes::Node;
+use super::scratch::Scratches;
+use super::setting::{Half, Setting};
+use super::tile::tile_of;
+use super::workspace::Workspace;
+use crate::stones::piles::Counts;
+
+/// The tiles that a thread copies at a time, and those of which it reads only the rows.
+const COPIED: usize = 1 << 10;
+const SKIMMED: usize = 1 << 12;
+
+pub(super) struct TierPass<'a, T> {
+    pub setting: &'a Setting<'a, T>,
+    pub instructions: Level,
+    pub scratches: &'a Scratches<T>,
+    pub crew: &'a Crew<'a>,
+}
+
+/// A piece of a digest that one thread writes.
+enum Piece<'a, T> {
+    Exits { nodes: &'a [u32], cells: &'a mut [T] },
+    Row { followed: usize, first_node: usize, cells: &'a mut [T] },
+}
+
+impl<T: Cell> TierPass<'_, T> {
+    /// Solves the tier in the workspace's tiles, and returns its digest.
+    pub(super) fn solve(&self, workspace: &mut Workspace<T>) -> Result<SolvedTier> {
+        for level in self.setting.graph.levels.iter().rev() {
+            self.solve_level(level, workspace)?;
+        }
+        self.digest(&workspace.tiles)
+    }
+
+    fn digest(&self, tiles: &[T]) -> Result<SolvedTier> {
+        let Setting { space, graph, halves, .. } = self.setting;
+        let shape = &graph.shape;
+        let slices = iproduct!(halves, 0..graph.exits.len())
+            .map(|(half, band)| Ok((half, band, Buffer::zeroed(graph.digest_len(band))?)));
+        let mut slices: Vec<_> = slices.collect::<Result<_>>()?;
+
+        let mut pieces = Vec::new();
+        for (half, band, cells) in &mut slices {
+            let (exits, rows) = cells.split_at_mut(graph.exits_len(*band));
+            let exits = graph.exits[*band].chunks(COPIED).zip(exits.chunks_mut(COPIED * shape.len));
+            pieces.extend(exits.map(|(nodes, cells)| (*half, Piece::Exits { nodes, cells })));
+            for (followed, row) in rows.chunks_exact_mut(graph.row_len()).enumerate() {
+                let runs =
+                    (0..).step_by(SKIMMED).zip(row[..graph.nodes.all.len()].chunks_mut(SKIMMED));
+                pieces.extend(runs.map(|(first_node, cells)| {
+                    (*half, Piece::Row { followed, first_node, cells })
+                }));
+            }
+        }
+        self.crew.for_each(pieces, |(half, piece)| self.write(half, tiles, piece))?;
+        Ok(slices.into_iter().fold(SolvedTier::default(), |solved, (half, band, cells)| {
+            solved.with(digest::slice(space, half.living, band).slice, T::into_cells(cells))
+        }))
+    }
+
+    /// The cells of a node that the half lacks the stones for stay 0.
+    fn write(&self, half: &Half<T>, tiles: &[T], piece: Piece<T>) {
+        let Graph { shape, nodes, .. } = self.setting.graph;
+        let tiles = &tiles[tile_of(0, half.side) * shape.stride..];
+        let exists = |node: &Node| node.left(half.living).is_some();
+        match piece {
+            Piece::Exits { nodes: exits, cells } => {
+                for (&node, exit) in exits.iter().zip(cells.chunks_exact_mut(shape.len)) {
+                    if exists(&nodes.all[node as usize]) {
+                        exit.copy_from_slice(
+                            &tiles[2 * node as usize * shape.stride..][..shape.len],
+                        );
+                    }
+                }
+            }
+            Piece::Row { followed, first_node, cells } => {
+                let first = 2 * first_node * shape.stride
+                    + shape.in_tile(Counts { red: 0, green: followed });
+                let values = tiles[first..].iter().step_by(2 * shape.stride);
+                for (cell, node, &value) in izip!(cells, &nodes.all[first_node..], values) {
+                    *cell = select_unpredictable(exists(node), value, T::of(0));
+                }
+            }
+        }
+    }
+}

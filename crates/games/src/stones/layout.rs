@@ -1,0 +1,164 @@
+//! How the stone game lies in a table.
+//!
+//! With Red to move, a section holds the positions in which Red has one number of living stones.
+//! It is ordered by the piles, and then by Green's reserve, along which values change least. So it
+//! interleaves a half of each tier that has this number.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::{Space, Value};
+use stonepurse_engine::solve::{TableCell, TableLayout};
+use stonepurse_engine::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
+use stonepurse_engine::store::{Cells, Checkpoint, Coding, Slice, SliceReader};
+
+use super::Position;
+use super::piles::{Counts, Ranking, Run};
+use super::space::{RedToMove, StoneSpace};
+
+/// So many fit in the first-level cache.
+const ROWS_AT_A_TIME: usize = 256;
+
+pub(super) struct StoneLayout {
+    space: Arc<StoneSpace>,
+    /// By section, once it is read.
+    rankings: Vec<OnceLock<Ranking>>,
+}
+
+impl StoneLayout {
+    pub(super) fn new(space: Arc<StoneSpace>) -> Self {
+        Self { rankings: (0..=space.cap).map(|_| OnceLock::new()).collect(), space }
+    }
+
+    /// Those of the rankings of all sections.
+    pub(super) fn bytes_for(space: &StoneSpace) -> u64 {
+        let of_section = |red| Ranking::bytes(space.norms(), Counts { red, green: space.cap });
+        (0..=space.cap).map(of_section).sum()
+    }
+
+    /// The living stones of the halves that make up a section.
+    fn halves(&self, section: usize) -> impl Iterator<Item = Counts> {
+        (0..=self.space.cap).map(move |green| Counts { red: section, green })
+    }
+
+    fn ranking(&self, section: usize) -> &Ranking {
+        let cap = self.space.cap;
+        let reserves = |held: Counts| (cap + 1 - held.green) as u64;
+        let stones = Counts { red: section, green: cap };
+        self.rankings[section].get_or_init(|| Ranking::new(self.space.norms(), stones, reserves))
+    }
+
+    /// Adds a half's values, which are one cell of each row in its section.
+    fn read_half(&self, living: Counts, table: &TableFile, values: &mut Vec<i16>) -> Result<()> {
+        let mut cursor = table.cursor(living.red);
+        let beyond = self.space.cap - living.green;
+        for Run { first: mut row, len, green_left } in
+            self.ranking(living.red).runs(self.space.norms(), living)
+        {
+            for reserve in (green_left + 1 - len..=green_left).rev() {
+                values.push(cursor.cell(row + reserve as u64)?);
+                row += (reserve + beyond + 1) as u64;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Contents for StoneLayout {
+    fn sections(&self) -> Vec<u64> {
+        let len = |living| {
+            let ranks = self.space.half(living);
+            ranks.end - ranks.start
+        };
+        (0..=self.space.cap).map(|section| self.halves(section).map(len).sum()).collect()
+    }
+
+    fn coding(&self) -> Coding {
+        Coding::Differences
+    }
+
+    /// A piece begins in the middle of a block of each half, so it should have many more.
+    fn piece_blocks(&self) -> u64 {
+        PIECE_BLOCKS.max(8 * self.space.cap as u64)
+    }
+
+    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
+        let space = &self.space;
+        let stones = Counts { red: piece.section, green: space.cap };
+        let (first, mut skipped) = self.ranking(piece.section).locate(piece.cells.start, stones);
+        let reader = |living| {
+            tiers.reader(space.tier(living), Slice::Values, space.rank_from(&first.piles, living))
+        };
+        let mut halves: Vec<SliceReader> =
+            self.halves(piece.section).map(reader).collect::<Result<_>>()?;
+        let mut left = piece.len();
+        let mut reserves = first.green_reserves(space.norms());
+        while left > 0 {
+            let mut unlisted = skipped + left;
+            let mut lens = Vec::new();
+            while unlisted > 0 && lens.len() < ROWS_AT_A_TIME {
+                let len = reserves.next().expect("the piece lies in its section") + 1;
+                unlisted = unlisted.saturating_sub(len as u64);
+                lens.push(len);
+            }
+            // The first row and the last may lie partly in other pieces.
+            let rows = interleave(&lens, &mut halves)?;
+            let rows = &rows[std::mem::take(&mut skipped) as usize..];
+            let len = left.min(rows.len() as u64);
+            out.extend(&rows[..len as usize])?;
+            left -= len;
+        }
+        Ok(())
+    }
+}
+
+/// Rows of these lengths, one after another. A row of n cells takes the next cell of each of the
+/// last n halves.
+fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
+    let mut rows = vec![0; lens.iter().sum()];
+    // The rows that are not full yet. They are filled from their ends.
+    let mut open: Vec<Range<u32>> = Vec::with_capacity(lens.len());
+    for &len in lens {
+        let start = open.last().map_or(0, |row| row.end);
+        open.push(start..start + len as u32);
+    }
+    let shortest = lens.iter().copied().min().unwrap_or(0);
+    for (filled, half) in halves.iter_mut().rev().enumerate() {
+        if filled >= shortest {
+            open.retain(|row| row.len() > filled);
+        }
+        let mut waiting = open.iter();
+        half.runs(open.len() as u64, |cells| {
+            for (&cell, row) in cells.iter().zip(&mut waiting) {
+                rows[row.end as usize - 1 - filled] = cell;
+            }
+            Ok(())
+        })?;
+        half.prefetch(open.len());
+    }
+    Ok(rows)
+}
+
+impl TableLayout<Position> for StoneLayout {
+    #[inline]
+    fn cell(&self, position: &Position, _tier: usize) -> Option<TableCell> {
+        let RedToMove { piles, living } = self.space.red_to_move(position)?;
+        let reserve = position.reserve(!position.turn);
+        let offset = self.ranking(living.red).rank(&piles) + u64::from(reserve);
+        Some(TableCell { section: living.red, offset, unit: Value::from_halves(1) })
+    }
+
+    fn bytes(&self) -> u64 {
+        Self::bytes_for(&self.space)
+    }
+
+    fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {
+        debug_assert_eq!(slice, Slice::Values);
+        let mut values = Vec::with_capacity(self.space.size(tier) as usize);
+        for living in self.space.halves(tier) {
+            self.read_half(living, table, &mut values)?;
+        }
+        Cells::wide(&values)
+    }
+}

@@ -1,0 +1,447 @@
+//! "All or Nothing": fill a pile to its norm, and capture the opponent's stones in it.
+
+mod board;
+mod census;
+mod guide;
+mod kernel;
+mod layout;
+mod moves;
+mod notation;
+mod piles;
+mod report;
+mod rules;
+mod space;
+
+pub use report::{ByReserve, Handicap, Longest, StoneReport};
+pub use rules::{Capture, Endless, LastLay, Rules, ShortHand};
+use rules::{MAX_PILES, MAX_STONES};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::{BySide, Game, Side, Value};
+use stonepurse_engine::solve::reach::Tracing;
+use stonepurse_engine::solve::{Plan, Solvable, SolverKind, TableLayout};
+
+use self::layout::StoneLayout;
+use self::space::StoneSpace;
+
+/// The stone game under one set of [`Rules`]. Make it with [`Variant`](stonepurse_engine::model::Variant).
+#[derive(Clone, Debug)]
+pub struct Stones {
+    rules: Rules,
+    stones: u16,
+    /// The piles, from the lowest norm.
+    by_norm: Vec<usize>,
+}
+
+/// The piles, the reserves and the turn, written like `2:0,0:3,1:1/27:26/r`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Red's and Green's stones in each pile. Piles from `len` on are empty.
+    pub piles: [[u8; 2]; MAX_PILES],
+    pub(crate) reserves: BySide<u16>,
+    pub len: u8,
+    pub turn: Side,
+}
+
+const LOW_BYTES: u128 = u128::MAX / 0x101;
+const RESERVE_BITS: u32 = MAX_STONES.ilog2() + 1;
+
+/// What a pile can hold with fewer stones than these.
+#[inline]
+fn states_below(height: u32) -> u32 {
+    height * (height + 1) / 2
+}
+
+/// The stones laid in each pile, written like `1+2+0`, or `pass`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// All zero for a pass.
+    laid: [u8; MAX_PILES],
+    len: u8,
+}
+
+/// What a player with a given reserve has to lay.
+#[derive(Clone, Copy)]
+pub struct Hand {
+    pub least: u32,
+    pub most: u32,
+    /// Whether the stones must go into at least two piles.
+    pub spread: bool,
+}
+
+/// A lay in the first few piles, and what it has made of those and of the mover's reserve. The piles
+/// are words, since bytes that are written one by one are slow to read as a whole.
+#[derive(Clone, Copy, Default)]
+struct PartialLay {
+    laid: u64,
+    piles: u128,
+    stones: u32,
+    piles_used: u32,
+    /// The mover's stones in the piles that it has taken.
+    returned: u16,
+}
+
+impl Position {
+    /// Red's and Green's stones in each pile.
+    #[inline]
+    pub fn piles(&self) -> &[[u8; 2]] {
+        &self.piles[..usize::from(self.len)]
+    }
+
+    /// The stones that `side` holds in reserve.
+    #[inline]
+    pub fn reserve(&self, side: Side) -> u16 {
+        self.reserves[side]
+    }
+
+    /// The stones of `side` that are not captured.
+    #[inline]
+    pub fn living(&self, side: Side) -> u16 {
+        self.reserve(side) + self.living_in_piles(side)
+    }
+
+    #[inline]
+    fn living_in_piles(&self, side: Side) -> u16 {
+        let piles = self.word() >> (8 * side.index()) & LOW_BYTES;
+        // One product adds the four 16-bit parts in the top one.
+        let laid = (piles as u64 + (piles >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48;
+        laid as u16
+    }
+
+    /// The piles, 16 bits each, with Red's stones in the low byte.
+    #[inline]
+    fn word(&self) -> u128 {
+        u128::from_le_bytes(bytemuck::cast(self.piles))
+    }
+
+    #[inline]
+    pub fn height(&self, pile: usize) -> u32 {
+        u32::from(self.piles[pile][0] + self.piles[pile][1])
+    }
+
+    #[inline(always)]
+    fn with_other_colours(&self) -> Self {
+        let piles: [u16; MAX_PILES] = bytemuck::cast(self.piles);
+        Self {
+            piles: bytemuck::cast(piles.map(u16::swap_bytes)),
+            reserves: self.reserves.swapped(),
+            len: self.len,
+            turn: !self.turn,
+        }
+    }
+}
+
+impl PartialLay {
+    /// The position after a whole lay.
+    #[inline(always)]
+    fn result(self, before: &Position) -> Position {
+        let mut reserves = before.reserves.roles(before.turn);
+        reserves.mover = reserves.mover - self.stones as u16 + self.returned;
+        Position {
+            piles: bytemuck::cast(self.piles.to_le_bytes()),
+            reserves: reserves.sides(before.turn),
+            len: before.len,
+            turn: !before.turn,
+        }
+    }
+}
+
+impl Move {
+    /// The stones that go into each pile: all zero for a pass.
+    pub fn laid(&self) -> &[u8] {
+        &self.laid[..usize::from(self.len)]
+    }
+}
+
+impl Stones {
+    #[inline]
+    pub fn hand(&self, reserve: u32) -> Hand {
+        let Rules { must, extra, short_hand, .. } = self.rules;
+        if reserve < must {
+            let spread = short_hand == ShortHand::Spread && reserve >= 2;
+            Hand { least: reserve, most: reserve, spread }
+        } else {
+            Hand { least: must, most: reserve.min(must + extra), spread: must >= 2 }
+        }
+    }
+
+    /// The stones that would fill the pile.
+    #[inline]
+    pub fn room(&self, position: &Position, pile: usize) -> u32 {
+        self.rules.piles[pile] - position.height(pile)
+    }
+
+    /// The most stones that the piles could take in one turn.
+    #[inline]
+    fn capacity(&self, position: &Position) -> u32 {
+        (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile))).sum()
+    }
+
+    /// Every pile has room for one stone, so a hand that fits at all can also be spread.
+    #[inline]
+    fn can_lay(&self, position: &Position, side: Side) -> bool {
+        let least = self.hand(position.reserve(side).into()).least;
+        least > 0 && (least as usize <= self.rules.piles.len() || least <= self.capacity(position))
+    }
+
+    #[inline]
+    fn pass(&self) -> Move {
+        Move { laid: [0; MAX_PILES], len: self.rules.piles.len() as u8 }
+    }
+
+    /// Calls `visit` with the lays of exactly so many stones, if Red had just those in reserve.
+    fn for_each_lay(
+        &self,
+        position: &Position,
+        stones: u32,
+        mut visit: impl FnMut(Move, Position),
+    ) {
+        let reserves = BySide { red: stones as u16, green: 0 };
+        self.for_each_move(&Position { reserves, turn: Side::Red, ..*position }, |step, next| {
+            if step.laid.iter().map(|&laid| u32::from(laid)).sum::<u32>() == stones {
+                visit(step, next);
+            }
+        });
+    }
+
+    /// Calls `visit` with a lay and each number of stones that the next pile can add, up to `most` in all.
+    #[inline(always)]
+    fn extend(
+        &self,
+        position: &Position,
+        pile: usize,
+        lay: PartialLay,
+        most: u32,
+        mut visit: impl FnMut(PartialLay),
+    ) {
+        let shift = 8 * position.turn.index();
+        let mut content = u16::from_le_bytes(position.piles[pile]);
+        let mut room = self.room(position, pile);
+        let mut returned = lay.returned;
+        for here in 0..self.rules.fit(room).min(most - lay.stones) + 1 {
+            if here > 0 {
+                content += 1 << shift;
+                room -= 1;
+            }
+            if room == 0 {
+                returned += u16::from((content >> shift) as u8);
+                content = 0;
+                room = self.rules.piles[pile];
+            }
+            visit(PartialLay {
+                laid: lay.laid | u64::from(here) << (8 * pile),
+                piles: lay.piles | u128::from(content) << (16 * pile),
+                stones: lay.stones + here,
+                piles_used: lay.piles_used + u32::from(here > 0),
+                returned,
+            });
+        }
+    }
+
+    /// Completes a lay in every way, with the piles from `pile` on.
+    fn complete(
+        &self,
+        position: &Position,
+        hand: Hand,
+        pile: usize,
+        lay: PartialLay,
+        visit: &mut impl FnMut(Move, Position),
+    ) {
+        let last = self.rules.piles.len() - 1;
+        self.extend(
+            position,
+            pile,
+            lay,
+            hand.most,
+            #[inline(always)]
+            |lay| {
+                if pile + 1 < last {
+                    return self.complete(position, hand, pile + 1, lay, visit);
+                }
+                self.extend(
+                    position,
+                    last,
+                    lay,
+                    hand.most,
+                    #[inline(always)]
+                    |lay| {
+                        if lay.stones >= hand.least && lay.piles_used > u32::from(hand.spread) {
+                            visit(
+                                Move { laid: lay.laid.to_le_bytes(), len: position.len },
+                                lay.result(position),
+                            );
+                        }
+                    },
+                );
+            },
+        );
+    }
+
+    /// The opposing stones that `side` has captured.
+    fn captured(&self, position: &Position, side: Side) -> u16 {
+        self.stones - position.living(!side)
+    }
+
+    /// The side to move's captures minus the opponent's.
+    #[inline]
+    fn lead(position: &Position) -> Value {
+        let living = |side| position.living(side) as i16;
+        Value::points(living(position.turn) - living(!position.turn))
+    }
+
+    /// The value of endless play with this lead.
+    #[inline]
+    pub(crate) fn endless_value(&self, lead: Value) -> Value {
+        match self.rules.endless {
+            Endless::Score => lead,
+            Endless::Draw => Value::ZERO,
+        }
+    }
+
+    /// Whether a value tells if best play ends: by its half stone, or by having a winner at all.
+    pub(crate) fn values_tell_the_end(&self) -> bool {
+        self.rules.last_lay == LastLay::Wins
+    }
+
+    /// What laying last is worth.
+    #[inline]
+    fn last_lay(&self) -> Value {
+        match self.rules.last_lay {
+            LastLay::Wins => Value::from_halves(1),
+            LastLay::Nothing => Value::ZERO,
+        }
+    }
+
+    /// The value of a finished position for the side to move, who has this lead and did not lay last.
+    #[inline]
+    pub(crate) fn final_value(&self, lead: Value) -> Value {
+        self.judge(lead - self.last_lay())
+    }
+
+    /// The value of a game that ends with this score.
+    #[inline]
+    fn judge(&self, score: Value) -> Value {
+        match self.rules.endless {
+            Endless::Score => score,
+            Endless::Draw => Value::points(score.halves().signum() as i16),
+        }
+    }
+}
+
+impl Game for Stones {
+    type Position = Position;
+    type Move = Move;
+
+    fn start(&self) -> Position {
+        let len = self.rules.piles.len() as u8;
+        Position {
+            piles: [[0; 2]; MAX_PILES],
+            reserves: BySide::both(self.stones),
+            len,
+            turn: Side::Red,
+        }
+    }
+
+    #[inline]
+    fn to_move(&self, position: &Position) -> Side {
+        position.turn
+    }
+
+    fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
+        let next = Position { turn: !position.turn, ..*position };
+        if self.can_lay(position, position.turn) {
+            let hand = self.hand(position.reserve(position.turn).into());
+            self.complete(position, hand, 0, PartialLay::default(), &mut visit);
+        } else if self.can_lay(position, next.turn) {
+            visit(self.pass(), next);
+        }
+    }
+
+    #[inline]
+    fn result(&self, position: &Position) -> Option<Value> {
+        let over = !self.can_lay(position, Side::Red) && !self.can_lay(position, Side::Green);
+        over.then(|| self.final_value(Self::lead(position)))
+    }
+
+    #[inline]
+    fn standing(&self, position: &Position) -> Value {
+        self.endless_value(Self::lead(position))
+    }
+
+    #[inline]
+    fn layer(&self, position: &Position) -> u32 {
+        u32::from(position.living(Side::Red) + position.living(Side::Green))
+    }
+
+    #[inline]
+    fn bounds(&self, position: &Position) -> (Value, Value) {
+        // A side with an empty reserve never lays again, so it captures nothing more.
+        let gain = |side: Side| match position.reserve(side) {
+            0 => self.last_lay(),
+            _ => Value::points(position.living(!side) as i16) + self.last_lay(),
+        };
+        let lead = Self::lead(position);
+        let standing = self.standing(position);
+        let least = lead - gain(!position.turn);
+        let most = lead + gain(position.turn);
+        (self.judge(least).min(standing), self.judge(most).max(standing))
+    }
+
+    /// The reserves, and then the state of each pile as a digit.
+    #[inline(always)]
+    fn key(&self, position: &Position) -> Option<u128> {
+        let mover = position.turn;
+        let mut key = u128::from(position.reserve(mover)) << RESERVE_BITS
+            | u128::from(position.reserve(!mover));
+        for (pile, &norm) in position.piles.iter().zip(&self.rules.piles) {
+            let state = states_below(u32::from(pile[0] + pile[1])) + u32::from(pile[mover.index()]);
+            key = key * u128::from(states_below(norm)) + u128::from(state);
+        }
+        Some(key)
+    }
+
+    fn key_bits(&self, _position: &Position) -> u32 {
+        let states = self.rules.piles.iter().map(|&norm| u128::from(states_below(norm)));
+        2 * RESERVE_BITS + states.product::<u128>().ilog2() + 1
+    }
+
+    /// Captures count for a move, and then stones kept in hand. What can be taken in reply counts
+    /// against it.
+    #[inline]
+    fn promise(&self, from: &Position, to: &Position) -> i32 {
+        let reply = self.hand(to.reserve(to.turn).into());
+        let reach = reply.most - u32::from(reply.spread);
+        let exposed = (0..self.rules.piles.len()).filter(|&pile| self.room(to, pile) <= reach);
+        let threat = exposed.map(|pile| to.piles[pile][from.turn.index()]).max().unwrap_or(0);
+        i32::from(to.reserve(from.turn)) - 4 * i32::from(to.living(to.turn)) - 2 * i32::from(threat)
+    }
+
+    #[inline]
+    fn canonical(&self, position: &Position) -> Position {
+        match position.turn {
+            Side::Red => *position,
+            Side::Green => position.with_other_colours(),
+        }
+    }
+}
+
+impl Solvable for Stones {
+    type Space = StoneSpace;
+    const SOLVER: SolverKind<Self> = kernel::KIND;
+    const TRACING: Option<Tracing<Self>> = Some(moves::TRACING);
+
+    fn space(&self) -> Result<StoneSpace> {
+        self.space_up_to(u32::MAX)
+    }
+
+    fn space_up_to(&self, limit: u32) -> Result<StoneSpace> {
+        StoneSpace::new(self, limit.min(self.stones.into()) as usize)
+    }
+
+    fn needs(&self, position: &Position) -> Option<u32> {
+        Some(position.living(Side::Red).max(position.living(Side::Green)).into())
+    }
+
+    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+        Box::new(StoneLayout::new(plan.space().clone()))
+    }
+}

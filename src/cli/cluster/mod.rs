@@ -1,0 +1,97 @@
+//! `--cluster`: one command as the ranks of an MPI job.
+//!
+//! Only the leader prints. Another rank that fails tells the leader, which says why and ends the job.
+
+#[cfg(feature = "mpi")]
+mod mpi;
+
+use stonepurse_engine::error::Result;
+use stonepurse_engine::runtime::Control;
+use stonepurse_engine::runtime::cluster::Cluster;
+
+use super::terminal::Terminal;
+
+/// A command on one rank, or without a cluster.
+type Work<'a> = &'a dyn Fn(Option<&Cluster>, &Control) -> Result<()>;
+
+#[derive(clap::Args)]
+pub(super) struct ClusterFlag {
+    /// Work as one job with the other ranks that mpirun or srun has started
+    #[arg(long)]
+    cluster: bool,
+}
+
+impl ClusterFlag {
+    pub(super) fn run(&self, terminal: &Terminal, work: Work) -> Result<()> {
+        if self.cluster { job::run(terminal, work) } else { work(None, &terminal.control) }
+    }
+}
+
+#[cfg(not(feature = "mpi"))]
+mod job {
+    use super::{Result, Terminal, Work};
+
+    pub(super) fn run(_: &Terminal, _: Work) -> Result<()> {
+        Err(crate::Error::Request(
+            "--cluster needs MPI, and this program was built without it; install it again with \
+             --features mpi"
+                .into(),
+        ))
+    }
+}
+
+#[cfg(feature = "mpi")]
+mod job {
+    use std::time::Duration;
+
+    use stonepurse_engine::error::Error;
+    use stonepurse_engine::runtime::cluster::{LEADER, Topic};
+
+    use super::mpi::{Exit, Membership};
+    use super::{Cluster, Result, Terminal, Work};
+    use crate::cli::exit_code;
+
+    /// So long a rank that has failed waits for the leader to end the job.
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    pub(super) fn run(terminal: &Terminal, work: Work) -> Result<()> {
+        let membership = Membership::join(terminal.control.clone())?;
+        let cluster = &membership.cluster;
+        let control =
+            if cluster.is_leader() { terminal.control.clone() } else { terminal.control.silent() };
+        let Err(error) = work(Some(cluster), &control).and_then(|()| cluster.meet(&control)) else {
+            membership.leave(Exit::Finished);
+            return Ok(());
+        };
+        let (error, code) = if cluster.is_leader() {
+            first_cause(cluster, error)
+        } else {
+            hand_up(cluster, &error)
+        };
+        if code != 0 {
+            terminal.complain(&error);
+        }
+        membership.leave(Exit::Abort(code));
+        Err(error)
+    }
+
+    /// With its exit code. The leader's work is cancelled when another rank fails.
+    fn first_cause(cluster: &Cluster, error: Error) -> (Error, u8) {
+        let code = exit_code(&error);
+        if matches!(error, Error::Cancelled)
+            && let Some(letter) = cluster.receive_unless(Topic::Failure, &|| true)
+            && let Ok(((cause, code), _)) = letter.open()
+        {
+            return (Error::Rank { rank: letter.from, cause }, code);
+        }
+        (error, code)
+    }
+
+    /// It returns only if the leader does not answer.
+    fn hand_up(cluster: &Cluster, error: &Error) -> (Error, u8) {
+        let (cause, code) = (error.to_string(), exit_code(error));
+        cluster.send(LEADER, Topic::Failure, cluster.letter(&(&cause, code), &[]));
+        std::thread::sleep(PATIENCE);
+        (Error::Rank { rank: cluster.rank, cause }, code)
+    }
+}
