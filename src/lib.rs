@@ -123,19 +123,23 @@ mod web;
 
 #[cfg(feature = "cli")]
 pub use cli::{command_line, command_line_with};
+pub use stonepurse_engine::analysis::ask::{best_line, probe};
 pub use stonepurse_engine::analysis::choices::Choice;
 pub use stonepurse_engine::analysis::export::{Filter, export};
-pub use stonepurse_engine::analysis::probe::{Probe, best_line, best_line_with, probe, probe_with};
+pub use stonepurse_engine::analysis::probe::Probe;
 pub use stonepurse_engine::analysis::verify::verify;
-pub use stonepurse_engine::error::{Error, Result};
+pub use stonepurse_engine::error::{
+    Cure, Error, Limit, OptionFlaw, Result, Uncovered, Wording, Work,
+};
 pub use stonepurse_engine::model::{
-    Game, OptionKind, Outcome, Place, RuleOption, Side, Space, Value, Values, Variant,
+    Encoding, Game, OptionKind, Outcome, Place, Presentation, RuleOption, Side, Space, Stage,
+    Terms, Value, Variant,
 };
 pub use stonepurse_engine::runtime::exhaustion::Allocator;
 pub use stonepurse_engine::runtime::{Control, Event, Kernel};
 pub use stonepurse_engine::search::{Bounds, Search, Searcher, Stop};
 pub use stonepurse_engine::solve::{
-    Indexed, Reference, Solution, Solvable, SolveSettings, Table, check_space, save, solve,
+    Indexed, Reference, Solution, Solvable, SolveSettings, Table, Values, check_space, save, solve,
     solve_dense, solve_for, solve_up_to, solve_with,
 };
 pub use stonepurse_engine::store::table::TableInfo;

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use stonepurse::Error;
+use stonepurse::{Error, Wording};
 
 /// What a function returns to Python. Both the library's errors and Python's convert to it.
 pub type Result<T, E = Exception> = std::result::Result<T, E>;
@@ -35,21 +35,34 @@ impl From<Exception> for PyErr {
     }
 }
 
+/// Writes each setting as its keyword argument.
+struct Keywords;
+
+impl Wording for Keywords {
+    fn setting(&self, name: &str, value: Option<&str>) -> String {
+        let literal = match value.unwrap_or_default() {
+            list if list.contains(',') => format!("({})", list.replace(',', ", ")),
+            word if word.starts_with(char::is_lowercase) => format!("{word:?}"),
+            other => other.into(),
+        };
+        format!("{}={literal}", name.replace('-', "_"))
+    }
+}
+
 fn exception_of(py: Python, error: Error) -> PyResult<PyErr> {
     let class = match &error {
-        Error::Rules(_) => "RulesError",
+        Error::Rules(_) | Error::RuleOption(_) => "RulesError",
         Error::Notation(_) | Error::ImpossiblePosition(_) => "PositionError",
         Error::IllegalMove(_) => "MoveError",
         Error::Request(_) => "RequestError",
-        Error::Outside(_) | Error::BeyondLimit { .. } => "OutsideError",
+        Error::Outside(_) => "OutsideError",
         Error::TooLarge { .. } | Error::NoRoom { .. } | Error::OutOfMemory(_) => "TooLargeError",
         Error::BadTable { .. } | Error::WrongValue(_) => "TableError",
         Error::Io { path, source, .. } => return os_error(py, path, source),
         _ => "Error",
     };
     let module = py.import("stonepurse._errors")?;
-    let message = module.call_method1("in_pythons_words", (error.to_string(),))?;
-    Ok(PyErr::from_value(module.call_method1(class, (message,))?))
+    Ok(PyErr::from_value(module.call_method1(class, (error.worded(&Keywords),))?))
 }
 
 /// With a number, Python chooses the subclass and the words.

@@ -26,8 +26,8 @@ mod _native {
     use std::ffi::OsString;
 
     use pyo3::prelude::*;
-    use stonepurse::app::{GameKind, Registry};
-    use stonepurse::{Error, OptionKind, RuleOption};
+    use stonepurse::Error;
+    use stonepurse::app::Registry;
 
     use crate::errors::Result;
     #[pymodule_export]
@@ -61,18 +61,6 @@ mod _native {
     fn run_command(py: Python, mut arguments: Vec<OsString>) -> u8 {
         arguments.insert(0, "stonepurse".into());
         py.detach(|| stonepurse::command_line_with(&Registry::standard(), arguments))
-    }
-
-    /// The words that any option takes.
-    #[pyfunction]
-    fn option_words() -> Vec<&'static str> {
-        let words = |option: &RuleOption| match option.kind {
-            OptionKind::Choice(words) => words,
-            _ => &[],
-        };
-        let registry = Registry::standard();
-        let options = registry.kinds().flat_map(GameKind::options);
-        options.flat_map(words).copied().chain(["auto"]).collect()
     }
 
     #[pyfunction]

@@ -126,9 +126,11 @@ impl Values {
 
     fn value(&self, py: Python, position: &str) -> Result<f64> {
         let call = self.call(py)?;
-        let value = match py.detach(|| call.values.value_at_once(position))? {
-            Some(value) => value,
-            None => self.run(py, None, |values, _| values.value_or_cause(position))?,
+        let position = &self.game.parse(position)?;
+        let value = if call.values.is_at_hand(position) {
+            py.detach(|| call.values.look_up(position))?
+        } else {
+            self.run(py, None, |values, _| values.look_up(position))?
         };
         Ok(value.to_f64())
     }
@@ -136,7 +138,8 @@ impl Values {
     /// Handing a probe to other threads would take longer than most do.
     fn probe(&self, py: Python, position: &str) -> Result<Json> {
         let call = self.call(py)?;
-        let record = match py.detach(|| call.values.probe_at_once(position))? {
+        let parsed = &self.game.parse(position)?;
+        let record = match py.detach(|| call.values.probe_at_once(parsed))? {
             Some(record) => record,
             None => self.run(py, None, |values, control| values.probe(position, control))?,
         };

@@ -53,7 +53,11 @@ impl Arguments {
         let source = Source { game: name, table: self.table.clone() };
         let game = source.game(games)?.lenient();
         let transcript = read(file, &game, terminal)?;
-        let values = source.values(&*game, Scope::For(&[&transcript.positions()[0]]), control)?;
+        let values = source.values(
+            &*game,
+            Scope::For(&[game.parse(&transcript.positions()[0])?]),
+            control,
+        )?;
         let mut slips = BySide::both(Slips::default());
         transcript.annotate(&*values, control, &mut |annotation| {
             let own = &mut slips[annotation.side];

@@ -10,6 +10,7 @@ use stonepurse_engine::solve::SolveSettings;
 use stonepurse_engine::text::{bytes, count, counted, duration};
 
 use super::terminal::Terminal;
+use super::wording::Flags;
 
 #[derive(Serialize)]
 struct Estimate<'a> {
@@ -69,7 +70,7 @@ fn describe(estimate: &Estimate, settings: &SolveSettings, terminal: &Terminal) 
         text += &format!(
             "That is too much memory: {} is {}{cure}.\n",
             bytes(control.budget() as f64),
-            control.limit()
+            control.limit().worded(&Flags)
         );
     }
     text

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use serde::Serialize;
 use stonepurse_engine::app::Heading;
-use stonepurse_engine::error::{Error, Result, Work};
+use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::store::bad_table;
 use stonepurse_engine::store::table::TableInfo;
 use stonepurse_engine::text::{bytes, count};
 
 use super::rules::Games;
 use super::terminal::Terminal;
+use super::wording::worded;
 
 #[derive(clap::Args)]
 pub(super) struct Info {
@@ -90,7 +91,11 @@ impl Verify {
             Some(Err(Error::WrongValue(cause))) => {
                 return Err(bad_table(&self.file, cause));
             }
-            checked => checked.transpose().map_err(|error| error.during(Work::VerifyCommand))?,
+            Some(Err(error @ Error::TooLarge { .. })) => {
+                let cure = "or check only the checksums with --quick";
+                return Err(Error::Request(format!("{}, {cure}", worded(&error))));
+            }
+            checked => checked.transpose()?,
         };
         let file = &self.file.display().to_string();
         terminal.show(&Verified { file, ok: true, values_checked }, || {

@@ -28,6 +28,7 @@ mod sweep;
 mod terminal;
 mod text;
 mod tips;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -39,6 +40,7 @@ use stonepurse_engine::error::{Error, Result};
 use self::rules::Games;
 use self::signals::INTERRUPTED;
 use self::terminal::{Common, Terminal, WRONG_REQUEST};
+use self::wording::worded;
 use crate::app::Registry;
 
 /// Solves the stone game "All or Nothing" and the coin game "Whose Purse Is Better" exactly.
@@ -188,7 +190,7 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) if exit_code(&error) == 0 => 0,
         Err(error) => {
-            terminal.complain(&error);
+            terminal.complain(worded(&error));
             exit_code(&error)
         }
     };

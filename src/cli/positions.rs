@@ -13,6 +13,7 @@ use stonepurse_engine::text::{bytes, quoted};
 use super::list::{List, Patience, Row, name_of};
 use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
+use super::wording::{Flags, worded};
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {
@@ -34,8 +35,9 @@ pub(super) struct Question {
 impl Question {
     /// About the memory that it takes, with its place in a batch.
     fn bytes(&self) -> u64 {
-        let (Ok(Reading { position: text, .. }) | Err(text)) = &self.reading;
-        (text.capacity() + 3 * size_of::<Self>()) as u64
+        let on_heap =
+            self.reading.as_ref().map_or_else(String::capacity, |read| read.position.bytes());
+        (on_heap + 2 * size_of::<Self>()) as u64
     }
 }
 
@@ -79,7 +81,7 @@ impl<'a> Questions<'a> {
             let list = list.map_err(|error| questions.wrong_list(error))?;
             if list.bytes() > terminal.control.budget() / 2 {
                 let needed = bytes(list.bytes() as f64);
-                let limit = terminal.control.limit();
+                let limit = terminal.control.limit().worded(&Flags);
                 return Err(questions.wrong_list(format_args!(
                     "too large: reading it may take {needed} of memory, which is over half of what \
                      is {limit}; allow more, or save it with smaller row groups"
@@ -131,7 +133,7 @@ impl<'a> Questions<'a> {
 
     fn next(&mut self, patience: Patience) -> Result<Option<Question>> {
         let reader = self.reader;
-        let read = |text: &str| reader.read(text).map_err(|error| error.to_string());
+        let read = |text: &str| reader.read(text).map_err(|error| worded(&error));
         if let Some(question) = self.held_over.take() {
             return Ok(Some(question));
         } else if let Some(word) = self.words.pop_front() {
@@ -162,8 +164,9 @@ impl<'a> Questions<'a> {
 
     /// Reports that a good position cannot be answered, in the place of its answer.
     pub(super) fn refuse(&self, question: &Question, error: &Error) -> Result<()> {
+        let error = &worded(error);
         self.complain(question, error);
-        self.answer_with_error(question, &error.to_string())
+        self.answer_with_error(question, error)
     }
 
     /// With `--keep-open`, prints an error in the place of an answer.

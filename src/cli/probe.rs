@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use stonepurse_engine::app::{AnyGame, AnyValues, Detail, Scope};
+use stonepurse_engine::app::{AnyGame, AnyPosition, AnyValues, Detail, Scope};
 use stonepurse_engine::error::{Error, Result};
 
 use super::positions::{ListFlags, Question, Questions};
@@ -93,7 +93,7 @@ impl Answerer<'_> {
             self.game = first.game.clone();
             self.values = None;
         }
-        let positions = readings.map(|reading| &*reading.position).collect_vec();
+        let positions = readings.map(|reading| reading.position.clone()).collect_vec();
         match (self.cover(&positions), batch) {
             (Ok(()), _) => self.print(batch, &positions),
             (Err(error @ Error::TooLarge { .. }), [question]) => {
@@ -107,11 +107,11 @@ impl Answerer<'_> {
     }
 
     /// Solves what these positions need, unless the values have it.
-    fn cover(&mut self, positions: &[&str]) -> Result<()> {
+    fn cover(&mut self, positions: &[AnyPosition]) -> Result<()> {
         let game = &self.game;
         let control = &self.questions.control;
         let is_covered =
-            |position: &&str| self.values.as_ref().is_some_and(|values| values.covers(position));
+            |position| self.values.as_ref().is_some_and(|values| values.covers(position));
         if !self.may_solve || positions.iter().all(is_covered) {
             return Ok(());
         }
@@ -120,11 +120,9 @@ impl Answerer<'_> {
         game.estimate(scope, control)?;
         if let Some(earlier) = self.values.take() {
             // A list that has outgrown one solve gets a whole endgame, so that few more follow.
-            let mut limit = earlier.up_to();
-            for position in positions {
-                limit = limit.zip(game.needs(position)?).map(|(limit, needed)| limit.max(needed));
-            }
-            let wider = limit.into();
+            let cover = |limit: u32, position: &AnyPosition| Some(limit.max(position.needs()?));
+            let wider =
+                earlier.up_to().and_then(|limit| positions.iter().try_fold(limit, cover)).into();
             if game.estimate(wider, control).is_ok() {
                 scope = wider;
             }
@@ -134,7 +132,7 @@ impl Answerer<'_> {
     }
 
     /// `positions` are the good ones of the batch.
-    fn print(&self, batch: &[Question], positions: &[&str]) -> Result<()> {
+    fn print(&self, batch: &[Question], positions: &[AnyPosition]) -> Result<()> {
         let Self { game, terminal, questions, .. } = self;
         questions.allow(self.spare() / 16);
         let mut batch = batch.iter();

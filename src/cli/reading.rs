@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use stonepurse_engine::app::AnyGame;
+use stonepurse_engine::app::{AnyGame, AnyPosition};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::PASS;
 
-/// A position as its game writes it.
+/// A position, and the variant that has read it.
 #[derive(Clone)]
 pub(super) struct Reading {
     pub game: Arc<dyn AnyGame>,
-    pub position: String,
+    pub position: AnyPosition,
 }
 
 /// A position may imply options that no flag or table has set, and so be of another variant.
@@ -35,7 +35,7 @@ impl Reader {
 
     pub(super) fn read(&self, text: &str) -> Result<Reading> {
         let reading = |game: &Arc<dyn AnyGame>| {
-            Ok(Reading { position: game.position(text)?.text, game: game.clone() })
+            Ok(Reading { position: game.parse(text)?, game: game.clone() })
         };
         reading(&self.game)
             .or_else(|error| self.implied_by(text)?.map_or(Err(error), |game| reading(&game)))

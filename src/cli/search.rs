@@ -16,6 +16,7 @@ use super::positions::{ListFlags, Questions};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
+use super::wording::Flags;
 use super::{signals, text};
 
 #[derive(clap::Args)]
@@ -109,11 +110,11 @@ fn answer(
             },
         };
         has_begun = true;
-        let record = searcher.search(position, control)?;
+        let record = searcher.search(&position.to_string(), control)?;
         terminal.show(&record, || describe(&**game, &record))?;
         control.check()?;
         if record.stopped == Some(Stop::Memory) {
-            let limit = control.limit();
+            let limit = control.limit().worded(&Flags);
             terminal.note(format_args!(
                 "The search stopped, since its path outgrew the memory that is {limit}."
             ));

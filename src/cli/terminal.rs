@@ -69,7 +69,9 @@ impl Terminal {
     /// Starts the threads, and listens for signals.
     pub(super) fn start(&self, common: &Common) -> Result<()> {
         common.kernel.level()?;
-        exhaustion::end_process_on_refusal();
+        exhaustion::end_process_on_refusal(
+            "error: the system refused memory; free some, or set a lower --memory\n",
+        );
         let is_tight = memory::limit_arenas();
         if is_tight || common.memory.is_some() {
             allocator::keep_little();

@@ -78,12 +78,7 @@ impl Api {
             Ok(Reply::Later { status, query, answer }) => self.later(status, query, answer).await,
             Err(error) => Err(error),
         };
-        answered.unwrap_or_else(|error| self.failure(&error))
-    }
-
-    fn failure(&self, error: &Error) -> Response {
-        let options = self.registry.kinds().flat_map(GameKind::options);
-        failure(error, &options.map(|option| option.name).collect::<Vec<_>>())
+        answered.unwrap_or_else(|error| failure(&error))
     }
 
     fn reply(&self, route: Route, query: &str) -> Result<Reply> {
@@ -129,7 +124,7 @@ impl Api {
         let ended = status.wait_for(|status| !matches!(status, Status::Solving(_))).await;
         let values = match ended.map(|status| status.clone()) {
             Ok(Status::Ready(values)) => values,
-            Ok(Status::Failed(error)) => return Ok(self.failure(&error)),
+            Ok(Status::Failed(error)) => return Ok(failure(&error)),
             _ => return Err(Error::Cancelled),
         };
         let (held, answer_bytes) = (values.bytes(), answer_bytes(&query));

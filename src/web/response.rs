@@ -4,7 +4,7 @@ use hyper::StatusCode;
 use hyper::header::{self, HeaderValue};
 use serde::Serialize;
 use stonepurse_engine::analysis::record::json_line;
-use stonepurse_engine::error::Error;
+use stonepurse_engine::error::{Cure, Error, Wording};
 use stonepurse_engine::text::{amount, bytes};
 
 pub(super) type Request = hyper::Request<hyper::body::Incoming>;
@@ -52,8 +52,21 @@ pub(super) fn refusal(status: StatusCode, why: &str) -> Response {
     Failure { error: why, fault: None, option: None }.with_status(status)
 }
 
-/// An error in words that need no command line. `options` are the names of the rule options.
-pub(super) fn failure(error: &Error, options: &[&str]) -> Response {
+/// The page names a rule option by its label in the form, and can change no other setting.
+struct Form;
+
+impl Wording for Form {
+    fn setting(&self, name: &str, value: Option<&str>) -> String {
+        value.map_or_else(|| format!("“{name}”"), |value| format!("“{name}” {value}"))
+    }
+
+    fn offers(&self, cure: Cure) -> bool {
+        cure == Cure::SmallerVariant
+    }
+}
+
+/// An error in the words of the page.
+pub(super) fn failure(error: &Error) -> Response {
     if let &Error::TooLarge { positions, needed, allowed, .. } = error {
         let room = allowed.map_or("any machine".into(), |_| "this server".to_owned());
         let work = if positions > 1.0 {
@@ -70,7 +83,7 @@ pub(super) fn failure(error: &Error, options: &[&str]) -> Response {
             .with_status(StatusCode::UNPROCESSABLE_ENTITY);
     }
     let fault = match error {
-        Error::Rules(_) => Some("rules"),
+        Error::Rules(_) | Error::RuleOption(_) => Some("rules"),
         Error::Notation(_) | Error::ImpossiblePosition(_) => Some("position"),
         _ => None,
     };
@@ -79,12 +92,6 @@ pub(super) fn failure(error: &Error, options: &[&str]) -> Response {
     } else {
         StatusCode::INTERNAL_SERVER_ERROR
     };
-    let mut text = error.to_string();
-    let cause = text.split("; ").next().unwrap_or_default();
-    let flags = options.iter().filter_map(|&name| Some((cause.find(&format!("--{name}"))?, name)));
-    let option = flags.min().map(|(_, name)| name).filter(|_| fault == Some("rules"));
-    for name in options {
-        text = text.replace(&format!("--{name}"), &format!("“{name}”"));
-    }
-    Failure { error: &text, fault, option }.with_status(status)
+    let option = if let Error::RuleOption(flaw) = error { Some(&*flaw.option) } else { None };
+    Failure { error: &error.worded(&Form), fault, option }.with_status(status)
 }

@@ -86,7 +86,7 @@ pub(super) fn of_match(
     let at = query.parsed("at", "a whole number")?.unwrap_or(usize::MAX).min(plies.len());
     let here = &play.positions()[at];
     let position = &*here.text;
-    let value = values.value(position)?.ok_or_else(|| Error::Outside(position.into()))?;
+    let value = values.look_up(&game.parse(position)?)?;
     let ending = play.ending().filter(|_| at == plies.len());
     let mut moves = Vec::new();
     let mut barred = Vec::new();

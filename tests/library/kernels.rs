@@ -8,12 +8,12 @@ use stonepurse_engine::analysis::choices::Evaluation;
 use stonepurse_engine::analysis::pass::{Goal, Pass};
 use stonepurse_engine::analysis::probe::Prober;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Space, Value, Values, Variant};
+use stonepurse_engine::model::{Space, Value, Variant};
 use stonepurse_engine::runtime::{Control, Kernel};
 use stonepurse_engine::solve::graph::{Actions, Edge, Graph, Listing, PlainGraph, Score, Source};
 use stonepurse_engine::solve::{
-    Indexed, Plan, Reference, Solvable, SolveSettings, describe, solve, solve_dense, solve_up_to,
-    solve_with,
+    Backend, Indexed, Plan, Reference, Solvable, SolveSettings, Values, describe, solve,
+    solve_dense, solve_up_to, solve_with,
 };
 use stonepurse_engine::store::table::{Contents, Piece, PieceWriter, write_table};
 use stonepurse_engine::store::{Checkpoint, Coding};
@@ -55,11 +55,11 @@ fn has_the_plain_graphs_and_distances<G: Solvable>(flags: &str) {
     let values = &solve(&game, &control).unwrap();
     let plan = values.plan();
     let space = plan.space();
-    let tiers = plan.tiers().filter(|&tier| !space.is_setup(tier)).collect_vec();
+    let tiers = plan.tiers().filter(|&tier| !space.stage(tier).is_setup()).collect_vec();
     let actions = Actions::listed(&game).unwrap();
     let actions = actions.as_ref();
     let source = Source { plan, slices: values.slices().unwrap(), actions };
-    let graphs = (G::SOLVER.graphs.unwrap().build)(source, &tiers, &control).unwrap();
+    let graphs = (G::backend().solver().graphs.unwrap().build)(source, &tiers, &control).unwrap();
     let pass = Pass::new(values, &tiers, Goal::Proof, None, &control).unwrap();
     let positions = |tier| plan.positions_at(tier, 0..space.size(tier));
     let reference =
@@ -136,7 +136,7 @@ fn saves_alike_in_any_way<G: Solvable>(flags: &str) {
     stonepurse::save(&game, None, &usual, &control).unwrap();
 
     let plan = Plan::new(&game, None).unwrap();
-    let layout = G::table_layout(&plan);
+    let layout = G::backend().table_layout(&plan);
     assert!(layout.sections().iter().any(|&len| len > 2 << 16), "a section has three blocks");
     let other = folder.path().join("other");
     let mut settings = SolveSettings::default();

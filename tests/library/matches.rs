@@ -283,6 +283,6 @@ fn who_begins_is_explained_by_the_rule_that_applies() {
         ("--starter red", "0/1,2,9/0/-", "In this variant Red always begins"),
     ] {
         let rule = Solved::new("purses", flags).values.start_rule(position).unwrap().unwrap();
-        assert!(rule.reason().contains(reason), "{flags}: {}", rule.reason());
+        assert!(rule.reason.contains(reason), "{flags}: {}", rule.reason);
     }
 }

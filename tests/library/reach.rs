@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use stonepurse::{Game, Variant};
+use stonepurse::{Encoding, Game, Variant};
 
 pub fn reached<G: Game>(game: &G) -> HashSet<G::Position> {
     let mut seen = HashSet::from([game.start()]);
@@ -16,5 +16,5 @@ pub fn reached<G: Game>(game: &G) -> HashSet<G::Position> {
 
 /// Stage one counts as a flag.
 pub fn has_no_flag<G: Variant>(game: &G, position: &G::Position) -> bool {
-    game.flag(position) == 0
+    game.encoding().flag(position) == 0
 }

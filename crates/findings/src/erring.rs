@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use stonepurse_engine::analysis::chart::{Curves, Point};
 use stonepurse_engine::analysis::simulation::{Simulation, SimulationSettings, simulate};
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Value, Values, Variant};
+use stonepurse_engine::model::{Value, Variant};
 use stonepurse_engine::runtime::Control;
-use stonepurse_engine::solve::{Indexed, Solvable, solve};
+use stonepurse_engine::solve::{Indexed, Solvable, Values, solve};
 
 use super::data::Swept;
 

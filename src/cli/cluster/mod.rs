@@ -50,6 +50,7 @@ mod job {
     use super::mpi::{Exit, Membership};
     use super::{Cluster, Result, Terminal, Work};
     use crate::cli::exit_code;
+    use crate::cli::wording::worded;
 
     /// So long a rank that has failed waits for the leader to end the job.
     const PATIENCE: Duration = Duration::from_secs(60);
@@ -69,7 +70,7 @@ mod job {
             hand_up(cluster, &error)
         };
         if code != 0 {
-            terminal.complain(&error);
+            terminal.complain(worded(&error));
         }
         membership.leave(Exit::Abort(code));
         Err(error)
@@ -89,7 +90,7 @@ mod job {
 
     /// It returns only if the leader does not answer.
     fn hand_up(cluster: &Cluster, error: &Error) -> (Error, u8) {
-        let (cause, code) = (error.to_string(), exit_code(error));
+        let (cause, code) = (worded(error), exit_code(error));
         cluster.send(LEADER, Topic::Failure, cluster.letter(&(&cause, code), &[]));
         std::thread::sleep(PATIENCE);
         (Error::Rank { rank: cluster.rank, cause }, code)

@@ -1,9 +1,10 @@
-//! The lines of a list or a script, in UTF-8, UTF-16 or Windows-1251, and with any line ends.
+//! The lines of a list or a script, in UTF-8 or in UTF-16 with a byte order mark, and with any line
+//! ends. Bytes that are neither become U+FFFD, so a comment in another encoding does no harm.
 
 use std::collections::VecDeque;
 use std::io;
 
-use encoding_rs::{Decoder, Encoding};
+use encoding_rs::{Decoder, UTF_8};
 use stonepurse_engine::runtime::Control;
 
 use super::input::{Arrival, Input, Patience};
@@ -33,9 +34,10 @@ pub(crate) struct Line {
 pub(crate) struct Lines {
     input: Input,
     control: Control,
-    /// Once anything but plain ASCII has arrived.
-    decoder: Option<Decoder>,
-    undecoded: Vec<u8>,
+    /// It follows a byte order mark. Unlike a decoding `Read`, it waits for no third byte, so a
+    /// program that has sent `4\n` gets its answer.
+    decoder: Decoder,
+    has_begun: bool,
     /// Decoded text, which is split up to `start`.
     text: String,
     start: usize,
@@ -50,8 +52,8 @@ impl Lines {
         Self {
             input,
             control: control.clone(),
-            decoder: None,
-            undecoded: Vec::new(),
+            decoder: UTF_8.new_decoder(),
+            has_begun: false,
             text: String::new(),
             start: 0,
             follows_return: false,
@@ -120,63 +122,29 @@ impl Lines {
         } else if self.control.is_cancelled() {
             return Ok(false);
         }
-        match self.input.next(patience)? {
-            Arrival::Bytes(bytes) => self.undecoded.extend(bytes),
-            Arrival::End => self.has_ended = true,
+        let bytes = match self.input.next(patience)? {
+            Arrival::Bytes(bytes) => bytes,
+            Arrival::End => Vec::new(),
             Arrival::NotYet => return Ok(matches!(patience, Patience::Endless)),
-        }
-        self.decode()?;
-        Ok(true)
-    }
-
-    fn decode(&mut self) -> io::Result<()> {
-        let is_first = self.decoder.is_none();
-        // A line break or a zero shows whether it is UTF-16, unless it is all that has come.
-        let is_telling =
-            self.undecoded.len() > 1 && self.undecoded.iter().any(|byte| b"\n\r\0".contains(byte));
-        if is_first
-            && !(is_telling
-                || self.undecoded == b"\n"
-                || self.undecoded.len() > LONGEST
-                || self.has_ended)
-        {
-            return Ok(());
-        }
-        let bytes = std::mem::take(&mut self.undecoded);
-        self.start = 0;
-        let is_at_start = is_first && self.unfinished.number == 1;
-        let foreign = NOT_TEXT.iter().find(|(magic, _)| is_at_start && bytes.starts_with(magic));
-        if let Some(&(_, cause)) = foreign {
-            return Err(io::Error::other(cause));
-        }
-        if is_first && bytes.iter().all(|byte| (1..0x80).contains(byte)) {
-            self.text = String::from_utf8(bytes).expect("it is ASCII");
-            return Ok(());
-        }
-        let decoder = self.decoder.get_or_insert_with(|| encoding(&bytes).new_decoder());
-        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
+        };
+        self.has_ended = bytes.is_empty();
+        let room = self.decoder.max_utf8_buffer_length(bytes.len()).expect("a chunk is small");
         self.text = String::with_capacity(room);
-        // With that much room it takes all bytes.
-        let _ = decoder.decode_to_string(&bytes, &mut self.text, self.has_ended);
-        if is_at_start && self.text.contains('\0') {
-            return Err(io::Error::other("this is not text; save it as CSV or as plain text"));
+        self.start = 0;
+        // With that much room, the decoder takes all bytes.
+        let _ = self.decoder.decode_to_string(&bytes, &mut self.text, self.has_ended);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            check_is_text(&bytes, &self.text)?;
         }
-        Ok(())
+        Ok(true)
     }
 }
 
-/// UTF-16 without a mark shows in the zeros beside its ASCII. The decoder heeds a mark.
-fn encoding(bytes: &[u8]) -> &'static Encoding {
-    let zeros_from = |first| bytes.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let is_broken = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some());
-    let is_mostly = |own, other| zeros_from(own) > 8 * zeros_from(other) + bytes.len() / 64;
-    if is_mostly(0, 1) {
-        encoding_rs::UTF_16BE
-    } else if is_mostly(1, 0) {
-        encoding_rs::UTF_16LE
-    } else if is_broken {
-        encoding_rs::WINDOWS_1251
-    } else {
-        encoding_rs::UTF_8
-    }
+/// Refuses a file that is no text, by its first bytes and by what those decode to.
+fn check_is_text(bytes: &[u8], text: &str) -> io::Result<()> {
+    let known =
+        NOT_TEXT.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, cause)| cause);
+    let unknown = "this is not text in UTF-8; save it as CSV or as plain text, in UTF-8";
+    let cause = known.or(text.contains('\0').then_some(unknown));
+    cause.map_or(Ok(()), |cause| Err(io::Error::other(cause)))
 }

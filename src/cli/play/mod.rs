@@ -74,6 +74,7 @@ impl Arguments {
                 ));
             }
         };
+        let from = from.to_string();
         let record_file = |path| RecordFile::new(path, self.table.as_deref(), &terminal.control);
         let record = self.record.as_deref().map(record_file).transpose()?;
         let player = match self.side {

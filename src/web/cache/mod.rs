@@ -160,7 +160,7 @@ impl VariantCache {
         game: &Arc<dyn AnyGame>,
         position: &str,
     ) -> Result<Option<watch::Receiver<Status>>> {
-        let needs = game.needs(position)?;
+        let needs = game.parse(position)?.needs();
         if let Some(found) = self.contents.lock().find(&**game, needs) {
             return Ok(Some(found));
         }

@@ -1,12 +1,13 @@
 //! Answering a list of positions in its order, in batches that fit in memory.
 
 use std::collections::BTreeMap;
+use std::slice;
 
 use itertools::Itertools;
 
 use super::by_tiers::TierProber;
 use super::choices::Choice;
-use super::probe::{Probe, Verdict};
+use super::probe::{Probe, Prober, Verdict};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
@@ -87,8 +88,19 @@ fn fitting<G: Solvable>(
     (positions.len(), taken)
 }
 
-/// As [`best_line`](crate::best_line), but where a search for distances outgrows the memory, a pass
-/// finds them.
+/// Probes one position. Where a search for its distances costs too much, a pass finds them.
+pub(crate) fn probe<G: Solvable>(
+    values: &dyn Indexed<Game = G>,
+    position: &G::Position,
+    control: &Control,
+) -> Result<Probe<G>> {
+    let question = |prober: &mut Prober<G>, position: &_| prober.verdict(position);
+    let mut verdicts =
+        TierProber::new(values).map(slice::from_ref(position), &question, control)?;
+    Ok(verdicts.swap_remove(0)?.probe(values.game(), position))
+}
+
+/// The best line from one position, with its distances found as for [`probe`].
 pub(crate) fn best_line<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     from: G::Position,

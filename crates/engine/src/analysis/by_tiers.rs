@@ -1,14 +1,17 @@
 //! Probing many positions on all threads. They are worked through by tiers, since values may hold
 //! only one at a time.
 //!
-//! Distances are searched for from the positions. Where that outgrows the memory, or would take
-//! longer than a pass over the whole tier, the pass finds them.
+//! The distances of a tier are found in up to three steps, each for the answers that are still missing:
+//!
+//! 1. A small search from each position, which is enough for most positions.
+//! 2. A wide search, for as long as that is cheaper than a pass over the whole tier.
+//! 3. That pass. If the pass does not fit, one thread searches with all the memory.
 
 use itertools::Itertools;
 
 use super::distance::Known;
 use super::pass::{Goal, Needs, Pass, TierDistances};
-use super::probe::Prober;
+use super::probe::{LITTLE_MEMORY, Prober};
 use super::walk::{Member, Tiers};
 use crate::error::{Error, Result};
 use crate::model::{Game, Place, Space};
@@ -18,8 +21,6 @@ use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 use crate::store::table::CacheLoan;
 
-/// What a search for distances may take, however little memory is to spare.
-const LEAST_SEARCHED: u64 = 1 << 20;
 /// A search that has filled so many times the memory of a pass has taken about as long.
 const SEARCHED_PER_PASS: f64 = 8.0;
 /// With so many runs of questions for each, the threads finish at about the same time.
@@ -79,7 +80,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         }
         control.progress("probing", positions.len() as u64, positions.len() as u64)?;
         let or_outside = |(answer, position): (Option<_>, &G::Position)| {
-            answer.unwrap_or_else(|| Err(Error::Outside(position.to_string())))
+            answer.unwrap_or_else(|| Err(self.values.plan().outside(position)))
         };
         Ok(answers.into_iter().zip(positions).map(or_outside).collect())
     }
@@ -105,24 +106,33 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         control: &Control,
     ) -> Result<Vec<Result<T>>> {
         let plan = self.values.plan();
-        let tier = plan.space().home(tier);
+        let tier = plan.space().stage(tier).home(tier);
         if self.passed.take_if(|(passed, _)| *passed != tier).is_some() {
             return_freed_memory();
         }
         let mut asked = Asked { question, answers: (0..questions).map(|_| None).collect() };
-        self.lend_all_but(LEAST_SEARCHED as f64, control);
-        if self.search(&mut asked, Sharing::Threads, LEAST_SEARCHED, control)? {
+        self.lend_all_but(LITTLE_MEMORY as f64, control);
+        if self.search(&mut asked, Sharing::Threads, LITTLE_MEMORY, control)? {
             return Ok(asked.answers.into_iter().flatten().map(Ok).collect());
         }
+
         let needs = Needs::of(plan, &[tier], Goal::Proof)?;
         let control = &self.lend_all_but((1.0 + SEARCHED_PER_PASS) * needs.bytes(), control);
-        if needs.afford(control).is_ok()
-            && !self.search_while_cheaper(&mut asked, &needs, control)?
-        {
+        let pass_fits = needs.afford(control).is_ok();
+        // Where memory is short a search is slow, since it forgets all the time.
+        let beside_pass = control.budget() as f64 - needs.bytes();
+        let worthwhile = (SEARCHED_PER_PASS * needs.bytes()).min(beside_pass) as u64;
+        let bytes = if pass_fits { worthwhile } else { control.budget() };
+        let is_done =
+            bytes > LITTLE_MEMORY && self.search(&mut asked, Sharing::Threads, bytes, control)?;
+
+        if !is_done && pass_fits {
             self.passed = Some((tier, self.distances_by_a_pass(tier, control)?));
             return_freed_memory();
+            self.search(&mut asked, Sharing::Threads, LITTLE_MEMORY, control)?;
+        } else if !is_done {
+            self.search(&mut asked, Sharing::Alone, bytes.max(LITTLE_MEMORY), control)?;
         }
-        self.search_for_the_rest(&mut asked, control)?;
         let or_refusal = |answer: Option<T>| answer.ok_or_else(|| needs.refusal(control));
         Ok(asked.answers.into_iter().map(or_refusal).collect())
     }
@@ -130,32 +140,6 @@ impl<'a, G: Solvable> TierProber<'a, G> {
     fn distances_by_a_pass(&self, tier: usize, control: &Control) -> Result<TierDistances> {
         let pass = Pass::new(self.values, &[tier], Goal::Proof, None, &control.silent())?;
         Ok(pass.analyse(tier)?.analysis.distances)
-    }
-
-    /// Searches as far as that costs less than a pass, and says whether all answers are there now.
-    fn search_while_cheaper<T: Send>(
-        &self,
-        asked: &mut Asked<G, T>,
-        pass: &Needs,
-        control: &Control,
-    ) -> Result<bool> {
-        // Where memory is short a search is slow, since it forgets all the time.
-        let spare = control.budget() as f64 - pass.bytes();
-        let bytes = (SEARCHED_PER_PASS * pass.bytes()).min(spare) as u64;
-        Ok(bytes > LEAST_SEARCHED && self.search(asked, Sharing::Threads, bytes, control)?)
-    }
-
-    /// With the distances of a pass, or else with all the memory.
-    fn search_for_the_rest<T: Send>(
-        &self,
-        asked: &mut Asked<G, T>,
-        control: &Control,
-    ) -> Result<()> {
-        let spare = if self.passed.is_some() { 0 } else { control.budget() };
-        for sharing in [Sharing::Threads, Sharing::Alone] {
-            self.search(asked, sharing, spare.max(LEAST_SEARCHED), control)?;
-        }
-        Ok(())
     }
 
     /// Fills in the answers that are missing, within `bytes`, and says whether all are there now.

@@ -31,7 +31,7 @@ pub struct Census {
     /// The legal moves of the positions that are not finished.
     pub branching: Branching,
     /// The unfinished boards that whoever moves loses. `None` in a game that does not give
-    /// [`with_other_turn`](crate::Variant::with_other_turn).
+    /// [`with_other_turn`](crate::model::Variant::with_other_turn).
     pub mutual_zugzwangs: Option<u64>,
     /// The first few of them.
     pub zugzwang_examples: Vec<String>,

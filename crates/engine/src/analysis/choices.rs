@@ -1,7 +1,8 @@
 //! A position's moves with their values, checked against its own.
 
 use crate::error::{Error, Result};
-use crate::model::{Game, USUAL_MOVES, Value, Values};
+use crate::model::{Game, USUAL_MOVES, Value};
+use crate::solve::Values;
 
 /// A legal move, with what it is worth to the side that makes it.
 #[non_exhaustive]

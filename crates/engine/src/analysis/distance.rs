@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 
 use super::choices::value_of_move;
 use crate::error::{Error, Result};
-use crate::model::{Game, Value, Values, is_progress};
+use crate::model::{Game, Value, is_progress};
 use crate::runtime::Control;
+use crate::solve::Values;
 
 /// What a value adds to endless play, for the side to move. It is positive if that side is the
 /// gainer, negative if the other is, and 0 where no distance is needed.

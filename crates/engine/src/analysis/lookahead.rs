@@ -1,5 +1,6 @@
 //! How far a player without a table must look to find a move.
 
+use crate::model::Presentation;
 use std::cmp::Reverse;
 
 use crate::model::{Side, Value, Variant};
@@ -46,7 +47,7 @@ impl<G: Variant> Lookahead<'_, G> {
         let Self { game, player, .. } = *self;
         let halves =
             |value: Value| i64::from(value.seen_by(player, game.to_move(position)).halves());
-        match (game.result(position), game.score(position)) {
+        match (game.result(position), game.presentation().score(position)) {
             (Some(result), _) => halves(result).signum() * DECIDED + halves(result),
             (None, None) => halves(game.standing(position)),
             (None, Some(score)) => {

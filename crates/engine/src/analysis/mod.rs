@@ -1,6 +1,7 @@
 //! What can be learnt from solved values. Each part is written once, and names no game.
 
 pub mod arrays;
+pub mod ask;
 pub(crate) mod batch;
 pub(crate) mod by_tiers;
 pub mod census;

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::choices::Evaluation;
 use crate::error::Result;
-use crate::model::{Game, Value, Values};
+use crate::model::{Game, Value};
+use crate::solve::Values;
 
 /// The start, if Green may change sides after the first move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,8 +8,12 @@ use rustc_hash::FxHashSet;
 use super::choices::{Choice, Evaluation};
 use super::distance::{Distances, Known, gain};
 use crate::error::{Error, Result};
-use crate::model::{Game, PositionOf, Value, Values};
+use crate::model::{Game, Value};
 use crate::runtime::Control;
+use crate::solve::{PositionOf, Values};
+
+/// What a search for distances may always take, however little memory is to spare.
+pub(super) const LITTLE_MEMORY: u64 = 1 << 20;
 
 /// The value of a position and of its moves.
 #[non_exhaustive]
@@ -62,47 +66,13 @@ impl Verdict {
     }
 }
 
-/// Values a position's moves, and orders them.
-///
-/// # Errors
-/// As [`Values::value`], and [`WrongValue`](crate::Error::WrongValue) if the values that it reads
-/// contradict each other.
-pub fn probe<V: Values>(values: &V, position: &PositionOf<V>) -> Result<Probe<V::Game>> {
-    probe_with(values, position, &Control::new())
-}
-
-/// [`probe`], within the memory of `control` and until that is cancelled. A look-up is never cut
-/// short, even where it solves a tier again.
-///
-/// # Errors
-/// As [`probe`], [`Cancelled`](crate::Error::Cancelled), and
-/// [`TooLarge`](crate::Error::TooLarge) if a long distance outgrows the memory.
-pub fn probe_with<V: Values>(
-    values: &V,
-    position: &PositionOf<V>,
-    control: &Control,
-) -> Result<Probe<V::Game>> {
-    Prober::new(values, control).probe(position)
-}
-
-/// Best play by both sides, until the game ends or a position comes again.
-///
-/// # Errors
-/// As [`probe`].
-pub fn best_line<V: Values>(values: &V, from: &PositionOf<V>) -> Result<Vec<Choice<V::Game>>> {
-    best_line_with(values, from, &Control::new())
-}
-
-/// [`best_line`], within the memory of `control` and until that is cancelled.
-///
-/// # Errors
-/// As [`probe_with`].
-pub fn best_line_with<V: Values>(
-    values: &V,
-    from: &PositionOf<V>,
-    control: &Control,
-) -> Result<Vec<Choice<V::Game>>> {
-    Prober::new(values, control).best_line(from)
+/// Does some work on the calling thread alone. It is `None` if the distances need more than a little
+/// memory.
+pub(crate) fn within_little_memory<G: Game, T>(
+    values: &dyn Values<Game = G>,
+    work: impl Fn(&mut Prober<G>) -> Result<T>,
+) -> Result<Option<T>> {
+    Prober::new(values, &Control::new().memory(LITTLE_MEMORY)).within_memory(work)
 }
 
 /// Probes positions one after another, and keeps the distances that it has found.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::batch::{Detail, probe_each};
+use super::batch;
 use super::census::{Census, Counts};
 use super::chart::{Bars, Chart};
 use super::probe::Probe;
@@ -28,7 +28,7 @@ pub trait Report<G: Solvable>: Serialize + Sized {
     /// Measures a whole variant from its values, such as a table.
     ///
     /// # Errors
-    /// [`Error::Request`] if they are an endgame, [`Error::TooLarge`], and as [`Values::value`](crate::Values::value).
+    /// [`Error::Request`] if they are an endgame, [`Error::TooLarge`], and as [`Values::value`](crate::solve::Values::value).
     fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self>;
 
     /// The report in sentences and tables. `game` is the variant that it is about.
@@ -49,7 +49,7 @@ pub fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<&Plan<G
     match plan.up_to() {
         Some(limit) if plan.tiers().count() < plan.game().space()?.tiers() => {
             Err(Error::Request(format!(
-                "a report needs the whole variant, and the table ends at --up-to {limit}; solve it without that"
+                "a report needs the whole variant, and the table is an endgame up to {limit}; solve it without a limit"
             )))
         }
         _ => Ok(plan),
@@ -61,13 +61,8 @@ pub fn start_and_openings<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     control: &Control,
 ) -> Result<(Value, Vec<MoveRecord>)> {
-    let mut found = None;
-    let start = [values.game().start()];
-    probe_each(values, &start, Detail::Moves, &control.silent(), &mut |_, answer| {
-        found = Some(answer?.probe);
-        Ok(())
-    })?;
-    let Probe { value, moves, .. } = found.expect("the start is answered");
+    let Probe { value, moves, .. } =
+        batch::probe(values, &values.game().start(), &control.silent())?;
     Ok((value, moves.iter().map(MoveRecord::of).collect()))
 }
 

@@ -16,7 +16,7 @@ use super::choices::{Choice, Evaluation};
 use super::distance::gain;
 use super::probe::Prober;
 use crate::error::Result;
-use crate::model::{BySide, Side, Space, Value, is_progress};
+use crate::model::{BySide, Encoding, Side, Space, Value, is_progress};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable};
 
@@ -75,7 +75,7 @@ impl<G: Solvable> Turns<G> {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
                 let mut evaluation = prober.evaluate(position)?;
-                evaluation.choices.sort_by_key(|choice| game.move_order(&choice.step));
+                evaluation.choices.sort_by_key(|choice| game.encoding().move_order(&choice.step));
                 self.bytes += evaluation.choices.capacity() * size_of::<Choice<G>>();
                 place.insert(Turn {
                     course: Course::of(&evaluation),

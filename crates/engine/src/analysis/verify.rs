@@ -14,14 +14,14 @@ use crate::model::Space;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable, check_tiers};
 
-/// Checks every value of a [`Table`](crate::Table) or a [`Solution`](crate::Solution), also after
+/// Checks every value of a [`Table`](crate::solve::Table) or a [`Solution`](crate::solve::Solution), also after
 /// a ban or a pass. Returns how many positions it checked. For a game of one's own it checks the
 /// [`Space`] first.
 ///
 /// # Errors
-/// [`WrongValue`](crate::Error::WrongValue) with the first wrong position,
-/// [`TooLarge`](crate::Error::TooLarge) if a tier would not fit in memory, and as
-/// [`Values::value`](crate::Values::value).
+/// [`WrongValue`](crate::error::Error::WrongValue) with the first wrong position,
+/// [`TooLarge`](crate::error::Error::TooLarge) if a tier would not fit in memory, and as
+/// [`Values::value`](crate::solve::Values::value).
 pub fn verify<V: Indexed>(values: &V, control: &Control) -> Result<u64> {
     verify_all(values, control)
 }

@@ -1,11 +1,11 @@
 //! Values in words.
 
-use crate::model::{Outcome, Side, Value, Variant};
+use crate::model::{Outcome, Presentation, Side, Value, Variant};
 
 /// The margin of a value above 0, such as "by 3 coins".
 fn margin(game: &impl Variant, value: Value) -> Option<String> {
     let unit = game.unit()?;
-    Some(game.margin(value).unwrap_or_else(|| match value.halves() {
+    Some(game.presentation().margin(value).unwrap_or_else(|| match value.halves() {
         1 => format!("by half a {unit}"),
         2 => format!("by 1 {unit}"),
         _ => format!("by {} {unit}s", value.to_f64()),
@@ -35,6 +35,7 @@ pub fn headline(game: &impl Variant, value: Value) -> String {
         (Outcome::Loss, None) => "loses the game".into(),
         (_, Some(_)) => format!("is worth {value}"),
     };
-    let footnote = game.footnote(value).map(|note| format!(" {note}")).unwrap_or_default();
+    let footnote =
+        game.presentation().footnote(value).map(|note| format!(" {note}")).unwrap_or_default();
     format!("With best play {result}, so moving first {worth}.{footnote}")
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::any_arrays::GameArrays;
+use super::any_position::AnyPosition;
 use super::any_searcher::{AnySearcher, SearchSettings};
 use super::any_values::{AnySolution, AnyTable};
 use super::record::AnyReport;
@@ -18,21 +19,20 @@ use crate::solve::{Forecast, SolveSettings};
 
 /// A game before its rules are chosen.
 pub trait GameKind: Sealed {
-    /// Its [`NAME`](crate::Variant::NAME).
+    /// Its [`NAME`](crate::model::Variant::NAME).
     fn name(&self) -> &'static str;
 
-    /// Its [`OPTIONS`](crate::Variant::OPTIONS).
+    /// Its [`OPTIONS`](crate::model::Variant::OPTIONS).
     fn options(&self) -> &'static [RuleOption];
 
     /// Each option's name and default. One that follows from the others is empty.
     fn defaults(&self) -> Vec<(&'static str, String)>;
 
-    /// The variant with these options, as [`from_options`](crate::Variant::from_options) makes it.
+    /// The variant with these options, as [`from_options`](crate::model::Variant::from_options) makes it.
     fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
 
-    /// The heading of the variant with these options, if [`game`](Self::game) refuses it only for its size.
-    #[doc(hidden)]
-    fn past_limit(&self, options: &[(&str, &str)]) -> Option<Heading>;
+    /// The heading of the variant with these options, even if that variant passes a limit.
+    fn heading(&self, options: &[(&str, &str)]) -> Result<Heading>;
 
     /// The variant that a table of this game holds.
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>>;
@@ -42,15 +42,15 @@ pub trait GameKind: Sealed {
 /// from the start, with spaces between them.
 ///
 /// A method fails as the typed call that it names does, and as
-/// [`parse_position`](crate::Variant::parse_position) if it takes a position.
+/// [`parse_position`](crate::model::Variant::parse_position) if it takes a position.
 pub trait AnyGame: Sealed {
     /// The game's name and the rules.
     fn heading(&self) -> &Heading;
 
-    /// Its [`options`](crate::Variant::options).
+    /// Its [`options`](crate::model::Variant::options).
     fn options(&self) -> Vec<(&'static str, String)>;
 
-    /// Its [`flags`](crate::Variant::flags).
+    /// Its [`flags`](crate::model::Variant::flags).
     fn flags(&self) -> String;
 
     /// The same game, with these options in place of its own.
@@ -63,25 +63,28 @@ pub trait AnyGame: Sealed {
     /// The options that the text of a position implies: in Kalah, the pits.
     fn implied_options(&self, position: &str) -> Vec<(&'static str, String)>;
 
-    /// Its [`actions`](crate::Variant::actions).
+    /// Its [`actions`](crate::model::Variant::actions).
     fn actions(&self) -> Option<Vec<String>>;
 
     /// Where play begins.
     fn start(&self) -> String;
 
+    /// Reads a position once, for the calls that take many.
+    fn parse(&self, position: &str) -> Result<AnyPosition>;
+
     /// What the rules say of a position.
     fn position(&self, position: &str) -> Result<PositionInfo>;
 
-    /// Its [`board`](crate::Variant::board).
+    /// Its [`board`](crate::model::Variant::board).
     fn board(&self, position: &str) -> Result<String>;
 
     /// Its legal moves, in the order of the rules.
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>>;
 
-    /// The position after a move, as [`play`](crate::Variant::play) gives it.
+    /// The position after a move, as [`play`](crate::model::Variant::play) gives it.
     fn play(&self, position: &str, step: &str) -> Result<String>;
 
-    /// Its [`parts`](crate::Variant::parts).
+    /// Its [`parts`](crate::model::Variant::parts).
     fn parts(&self, position: &str) -> Result<Vec<i32>>;
 
     /// Whether the only legal move is `pass`.
@@ -96,7 +99,7 @@ pub trait AnyGame: Sealed {
     /// How to play this variant, in paragraphs. A game of one's own has none.
     fn guide(&self) -> Vec<String>;
 
-    #[doc(hidden)]
+    /// Its [`terms`](crate::model::Presentation::terms).
     fn terms(&self) -> Terms;
 
     /// Who wins and by how much, for a value of `side`.
@@ -108,11 +111,11 @@ pub trait AnyGame: Sealed {
     /// What [`solve`](Self::solve) would take. It fails at once where that would be too large.
     fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate>;
 
-    /// As [`solve`](crate::solve), [`solve_up_to`](crate::solve_up_to) or
-    /// [`solve_for`](crate::solve_for).
+    /// As [`solve`](crate::solve::solve), [`solve_up_to`](crate::solve::solve_up_to) or
+    /// [`solve_for`](crate::solve::solve_for).
     fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>>;
 
-    /// As [`save`](crate::save).
+    /// As [`save`](crate::solve::save).
     fn save(
         &self,
         up_to: Option<u32>,
@@ -120,7 +123,7 @@ pub trait AnyGame: Sealed {
         control: &Control,
     ) -> Result<Box<dyn AnySolution>>;
 
-    /// As [`solve_with`](crate::solve_with).
+    /// As [`solve_with`](crate::solve::solve_with).
     fn solve_with(
         &self,
         settings: &SolveSettings,
@@ -136,11 +139,11 @@ pub trait AnyGame: Sealed {
         control: &Control,
     ) -> Result<Forecast>;
 
-    /// Opens a table [for this game](crate::Table::for_game), with a quarter of the memory as its
+    /// Opens a table [for this game](crate::solve::Table::for_game), with a quarter of the memory as its
     /// cache.
     fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>>;
 
-    /// A [`Searcher`](crate::Searcher).
+    /// A [`Searcher`](crate::search::Searcher).
     fn searcher(
         &self,
         settings: &SearchSettings,
@@ -151,7 +154,6 @@ pub trait AnyGame: Sealed {
     fn report(&self, control: &Control) -> Result<AnyReport>;
 
     /// Fails before a solve, if its export with this filter would fail after it.
-    #[doc(hidden)]
     fn check_export(
         &self,
         scope: Scope,
@@ -160,15 +162,10 @@ pub trait AnyGame: Sealed {
         control: &Control,
     ) -> Result<()>;
 
-    /// The least limit that covers a position, or `None` if it may need the whole variant.
-    #[doc(hidden)]
-    fn needs(&self, position: &str) -> Result<Option<u32>>;
-
     /// About what one position's moves take in an answer.
-    #[doc(hidden)]
     fn answer_bytes(&self) -> u64;
 
-    #[doc(hidden)]
+    /// The same game, with rows of numbers for its positions.
     fn arrays(&self) -> &dyn GameArrays;
 }
 
@@ -189,7 +186,7 @@ pub enum Scope<'a> {
     /// The endgame up to this limit.
     UpTo(u32),
     /// What these positions need.
-    For(&'a [&'a str]),
+    For(&'a [AnyPosition]),
 }
 
 impl From<Option<u32>> for Scope<'_> {
@@ -202,9 +199,9 @@ impl From<Option<u32>> for Scope<'_> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// As [`Solution::positions`](crate::Solution::positions).
+    /// As [`Solution::positions`](crate::solve::Solution::positions).
     pub positions: u64,
-    /// As [`Solution::up_to`](crate::Solution::up_to).
+    /// As [`Solution::up_to`](crate::solve::Solution::up_to).
     pub up_to: Option<u32>,
     /// About the most memory that it holds at once.
     pub bytes: u64,
@@ -224,7 +221,7 @@ pub struct PositionInfo {
     pub standing: Value,
     /// What each side has captured or banked, in a game that counts so.
     pub score: Option<Score>,
-    /// Its [`layer`](crate::Game::layer), unless play can never come back to it.
+    /// Its [`layer`](crate::model::Game::layer), unless play can never come back to it.
     pub(super) cycling_layer: Option<u32>,
 }
 

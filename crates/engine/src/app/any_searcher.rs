@@ -10,10 +10,10 @@ use crate::error::Result;
 use crate::model::Value;
 use crate::runtime::Control;
 
-/// A [`Searcher`](crate::Searcher) of any game. Its methods fail as those of
+/// A [`Searcher`](crate::search::Searcher) of any game. Its methods fail as those of
 /// [`AnyGame`](super::AnyGame) do.
 pub trait AnySearcher: Sealed {
-    /// As [`Searcher::search`](crate::Searcher::search). A start rule takes more searches.
+    /// As [`Searcher::search`](crate::search::Searcher::search). A start rule takes more searches.
     fn search(&mut self, position: &str, control: &Control) -> Result<SearchRecord>;
 
     /// The value, if it is proved in time.
@@ -22,11 +22,11 @@ pub trait AnySearcher: Sealed {
     /// Why this side begins, where a rule has just decided that and the values are proved in time.
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>>;
 
-    /// As [`Searcher::save`](crate::Searcher::save).
+    /// As [`Searcher::save`](crate::search::Searcher::save).
     fn save(&self, control: &Control) -> Result<()>;
 }
 
-/// The settings of a [`Searcher`](crate::Searcher).
+/// The settings of a [`Searcher`](crate::search::Searcher).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SearchSettings {
@@ -38,7 +38,7 @@ pub struct SearchSettings {
     pub all_moves: bool,
     /// Where search can stop early.
     pub endgames: EndgameTable,
-    /// As [`Searcher::checkpoint`](crate::Searcher::checkpoint).
+    /// As [`Searcher::checkpoint`](crate::search::Searcher::checkpoint).
     pub checkpoint: Option<PathBuf>,
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::any_arrays::ValueArrays;
+use super::any_position::AnyPosition;
 use super::record::{AnyReport, Puzzle, Record, SimulationRecord};
 use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
@@ -18,63 +19,60 @@ use crate::store::table::TableInfo;
 /// A solution or a table of any game. Its methods fail as those of [`AnyGame`](super::AnyGame) do.
 /// Where they go through many positions, its own [`bytes`](Self::bytes) count against the memory.
 pub trait AnyValues: Sealed {
-    /// As [`Solution::positions`](crate::Solution::positions).
+    /// As [`Solution::positions`](crate::solve::Solution::positions).
     fn positions(&self) -> u64;
 
-    /// As [`Solution::up_to`](crate::Solution::up_to).
+    /// As [`Solution::up_to`](crate::solve::Solution::up_to).
     fn up_to(&self) -> Option<u32>;
 
     /// About the most memory that these values take.
     fn bytes(&self) -> u64;
 
-    /// Whether this is a position that they have a value for.
-    fn covers(&self, position: &str) -> bool;
+    /// Whether these values cover a position.
+    fn covers(&self, position: &AnyPosition) -> bool;
 
-    /// As [`Values::get`](crate::Values::get).
+    /// Whether a position is covered, and its look-up is too quick for anyone to cancel.
+    fn is_at_hand(&self, position: &AnyPosition) -> bool;
+
+    /// As [`Values::value`](crate::solve::Values::value).
+    fn look_up(&self, position: &AnyPosition) -> Result<Value>;
+
+    /// As [`Values::get`](crate::solve::Values::get), for the text of a position.
     fn value(&self, position: &str) -> Result<Option<Value>>;
-
-    /// As [`Values::value`](crate::Values::value), with their limit in the error.
-    #[doc(hidden)]
-    fn value_or_cause(&self, position: &str) -> Result<Value>;
-
-    /// The same on the calling thread alone, if it is so quick that nobody would cancel it.
-    #[doc(hidden)]
-    fn value_at_once(&self, position: &str) -> Result<Option<Value>>;
 
     /// The legal moves with their values, in the order of the rules. It needs no distances.
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>>;
 
-    /// As [`probe_with`](crate::probe_with).
+    /// As [`probe`](crate::analysis::ask::probe), within the memory of `control` and until that is cancelled.
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
 
     /// The same on the calling thread alone, if it is so quick that nobody would cancel it.
-    #[doc(hidden)]
-    fn probe_at_once(&self, position: &str) -> Result<Option<Record>>;
+    fn probe_at_once(&self, position: &AnyPosition) -> Result<Option<Record>>;
 
     /// The same for many positions, which it works through by tiers. It calls `take` with their
     /// records in order, and with an error for each that is not covered, or is too large.
     fn probe_each(
         &self,
-        positions: &[&str],
+        positions: &[AnyPosition],
         detail: Detail,
         control: &Control,
         take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()>;
 
-    /// As [`best_line_with`](crate::best_line_with).
+    /// As [`best_line`](crate::analysis::ask::best_line), within the memory of `control` and until that is cancelled.
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>>;
 
     /// Why this side begins, where a rule has just decided that.
     fn start_rule(&self, position: &str) -> Result<Option<StartRule>>;
 
-    /// As [`verify`](crate::verify).
+    /// As [`verify`](crate::analysis::verify::verify).
     fn verify(&self, control: &Control) -> Result<u64>;
 
     /// Holds a seeded sample of about `count` positions, with their flags, against their moves.
     /// Returns how many it checked.
     fn check_sample(&self, count: u64, control: &Control) -> Result<u64>;
 
-    /// As [`export`](crate::export).
+    /// As [`export`](crate::analysis::export::export).
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64>;
 
     /// The game's report, as [`Report::of`](super::Report::of) makes it.
@@ -84,7 +82,6 @@ pub trait AnyValues: Sealed {
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation>;
 
     /// The same, as the record that `simulate --json` prints.
-    #[doc(hidden)]
     fn simulation_record(
         &self,
         settings: &SimulationSettings,
@@ -102,27 +99,26 @@ pub trait AnyValues: Sealed {
     ) -> Result<()>;
 
     /// Solves as much again, beside these values, and saves the table.
-    #[doc(hidden)]
     fn save(&self, path: &Path, control: &Control) -> Result<()>;
 
-    #[doc(hidden)]
+    /// The same values, with rows of numbers for their positions.
     fn arrays(&self) -> &dyn ValueArrays;
 }
 
-/// A [`Solution`](crate::Solution) of any game.
+/// A [`Solution`](crate::solve::Solution) of any game.
 pub trait AnySolution: AnyValues {
     /// Whether it comes from the dense engine, and not from a kernel.
     fn is_dense(&self) -> bool;
 
-    /// As [`Solution::for_game`](crate::Solution::for_game), for the variant with this heading.
+    /// As [`Solution::for_game`](crate::solve::Solution::for_game), for the variant with this heading.
     fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>>;
 }
 
-/// A [`Table`](crate::Table) of any game.
+/// A [`Table`](crate::solve::Table) of any game.
 pub trait AnyTable: AnyValues {
     /// What the header says.
     fn info(&self) -> &TableInfo;
 
-    /// As [`Table::check_blocks`](crate::Table::check_blocks).
+    /// As [`Table::check_blocks`](crate::solve::Table::check_blocks).
     fn check_blocks(&self, control: &Control) -> Result<()>;
 }

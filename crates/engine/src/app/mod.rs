@@ -3,6 +3,7 @@
 
 mod any_arrays;
 mod any_game;
+mod any_position;
 mod any_searcher;
 mod any_values;
 mod erased;
@@ -13,6 +14,7 @@ mod sweep;
 
 pub use any_arrays::{Among, GameArrays, ValueArrays};
 pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionInfo, Scope};
+pub use any_position::AnyPosition;
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
 pub use erased::Kind;

@@ -9,7 +9,7 @@ use crate::app::start_rule::StartRule;
 use crate::model::{Outcome, Score, Side, Value};
 use crate::search::{Bounds, Stop};
 
-/// What solved values say of a position, as in [`Probe`](crate::Probe).
+/// What solved values say of a position, as in [`Probe`](crate::analysis::probe::Probe).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Record {
@@ -55,7 +55,7 @@ pub struct Puzzle {
     pub difficulty: u32,
 }
 
-/// What a search has found of a position, as in [`Search`](crate::Search).
+/// What a search has found of a position, as in [`Search`](crate::search::Search).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SearchRecord {

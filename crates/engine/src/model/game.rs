@@ -12,8 +12,8 @@ pub(crate) const USUAL_MOVES: usize = 24;
 /// A game of two players with perfect information, in which one's gain is the other's loss.
 ///
 /// Play may go round in circles, and a player may move twice in a row. Implementing the
-/// required methods gives a game [`Reference`](crate::Reference), [`Searcher`](crate::Searcher),
-/// [`probe`](crate::probe) and [`best_line`](crate::best_line). The others make them faster.
+/// required methods gives a game [`Reference`](crate::solve::Reference), [`Searcher`](crate::search::Searcher),
+/// [`probe`](crate::analysis::ask::probe) and [`best_line`](crate::analysis::ask::best_line). The others make them faster.
 ///
 /// Every [`Value`] here is for the side to move.
 pub trait Game: Send + Sync {

@@ -1,5 +1,7 @@
 //! Rule options: what each takes, and rules as text and as JSON.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -39,24 +41,24 @@ pub struct RuleOption {
     /// Whether what is still to come in an endgame is the same for all its values.
     #[serde(skip)]
     pub(crate) shares_endgames: bool,
-    /// Whether it came after the first release. The files of that release then stay as they were:
-    /// a table names it only where it is not the default, and a sweep has its column last.
+    /// Whether a table's header leaves the option out where it has its default. Tables from before
+    /// the option existed then have the same bytes as new ones.
     #[serde(skip)]
-    pub(crate) is_late: bool,
+    pub(crate) is_optional_in_tables: bool,
 }
 
 impl RuleOption {
     /// An option with the flag `--name`.
     pub const fn new(name: &'static str, kind: OptionKind, help: &'static str) -> Self {
-        Self { name, kind, help, shares_endgames: false, is_late: false }
+        Self { name, kind, help, shares_endgames: false, is_optional_in_tables: false }
     }
 
     pub const fn sharing_endgames(self) -> Self {
         Self { shares_endgames: true, ..self }
     }
 
-    pub const fn late(self) -> Self {
-        Self { is_late: true, ..self }
+    pub const fn optional_in_tables(self) -> Self {
+        Self { is_optional_in_tables: true, ..self }
     }
 
     /// The option's key in JSON.
@@ -74,12 +76,12 @@ impl RuleOption {
         parsed.ok_or_else(|| {
             let wanted = match self.kind {
                 OptionKind::Number | OptionKind::Even => "a whole number".into(),
-                OptionKind::List => "whole numbers with commas, like 5,10,15".into(),
+                OptionKind::List => "a list of whole numbers, like 5,10,15".into(),
                 OptionKind::Choice(words) => {
                     words.join(" or ") + &suggestion(&tidied, words.iter().copied())
                 }
             };
-            Error::Rules(format!("--{} cannot be {}; it takes {wanted}", self.name, quoted(text)))
+            Error::bad_option(self.name, format!("cannot be {}; it takes {wanted}", quoted(text)))
         })
     }
 }
@@ -106,9 +108,14 @@ impl AnyRules {
         serde_json::from_value(fields).map_err(|error| Error::Rules(error.to_string()))
     }
 
-    /// These rules without the late options that are as in `defaults`.
-    pub(crate) fn without_late_defaults(mut self, options: &[RuleOption], defaults: &Self) -> Self {
-        for key in options.iter().filter(|option| option.is_late).map(RuleOption::key) {
+    /// These rules without the options that a table may leave out, where those are as in `defaults`.
+    pub(crate) fn without_optional_defaults(
+        mut self,
+        options: &[RuleOption],
+        defaults: &Self,
+    ) -> Self {
+        for key in options.iter().filter(|option| option.is_optional_in_tables).map(RuleOption::key)
+        {
             if self.0.get(&key) == defaults.0.get(&key) {
                 Arc::make_mut(&mut self.0).shift_remove(&key);
             }
@@ -141,13 +148,13 @@ impl AnyRules {
             let key = option.key();
             let Some(field) = Arc::make_mut(&mut self.0).get_mut(&key) else {
                 return Err(Error::Rules(format!(
-                    "{game} has the option --{name}, but its rules have no field {key}; add one"
+                    "{game} has the option {name}, but its rules have no field {key}; add one"
                 )));
             };
             *field = option.parse(text)?;
         }
         if let Some(name) = given.iter().map(|(name, _)| name).duplicates().next() {
-            return Err(Error::Rules(format!("--{name} is given twice; give it once")));
+            return Err(Error::bad_option(name, "is given twice; give it once".into()));
         }
         Ok(self)
     }
@@ -155,8 +162,7 @@ impl AnyRules {
 
 fn unknown_option(game: &str, options: &[RuleOption], name: &str) -> Error {
     let names = || options.iter().map(|option| option.name);
-    let known =
-        if options.is_empty() { "none".into() } else { format!("--{}", names().join(", --")) };
+    let known = if options.is_empty() { "none".into() } else { names().join(", ") };
     let hint = suggestion(name, names());
     Error::Rules(format!("{game} has no option {}{hint}; it has {known}", quoted(name)))
 }
@@ -172,31 +178,33 @@ pub fn split_flags(flags: &str) -> Vec<(&str, &str)> {
     pairs
 }
 
-/// Why rules are refused.
-pub enum Flaw {
-    /// They describe no game.
-    Impossible(String),
-    /// They describe one that is larger than this program takes.
-    PastLimit(String),
+/// Checks that the value of an option lies in a range, whose end is a limit of this program.
+///
+/// # Errors
+/// [`Error::RuleOption`].
+pub fn check_range(option: &str, value: u32, range: RangeInclusive<u32>) -> Result<()> {
+    check_part(option, value, range, format_args!("is {value}; it"))
 }
 
-impl Flaw {
-    pub fn into_error(self) -> Error {
-        let (Self::Impossible(why) | Self::PastLimit(why)) = self;
-        Error::Rules(why)
-    }
-}
-
-/// Checks that an option lies in its range, whose end is a limit of this program.
-pub fn check_range(
-    name: &str,
+/// As [`check_range`], for a number that is part of an option. The error has `says` between the option
+/// and "must be from 2 to 8".
+///
+/// # Errors
+/// [`Error::RuleOption`].
+pub fn check_part(
+    option: &str,
     value: u32,
-    range: std::ops::RangeInclusive<u32>,
-) -> Result<(), Flaw> {
+    range: RangeInclusive<u32>,
+    says: impl Display,
+) -> Result<()> {
     if range.contains(&value) {
         return Ok(());
     }
     let (least, most) = range.into_inner();
-    let why = format!("{name} is {value}; it must be from {least} to {most}");
-    Err(if value > most { Flaw::PastLimit(why) } else { Flaw::Impossible(why) })
+    let flaw = format!("{says} must be from {least} to {most}");
+    Err(if value > most {
+        Error::past_limit(option, flaw)
+    } else {
+        Error::bad_option(option, flaw)
+    })
 }

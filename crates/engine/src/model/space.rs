@@ -16,9 +16,9 @@ pub struct Place {
 /// A numbering of a game's positions, without gaps, in *tiers*.
 ///
 /// A move stays in its tier, or goes to one with a lower number. It stays exactly when it keeps the
-/// [`layer`](crate::Game::layer). Positions may share a place if they have the same
-/// [`canonical`](crate::Game::canonical) form or the same [`key`](crate::Game::key), as the two
-/// colourings of one board do. [`check_space`](crate::check_space) checks all this.
+/// [`layer`](crate::model::Game::layer). Positions may share a place if they have the same
+/// [`canonical`](crate::model::Game::canonical) form or the same [`key`](crate::model::Game::key), as the two
+/// colourings of one board do. [`check_space`](crate::solve::check_space) checks all this.
 pub trait Space: Send + Sync {
     /// The game's position.
     type Position;
@@ -57,56 +57,81 @@ pub trait Space: Send + Sync {
         0
     }
 
-    /// Whether `name` is one of a tier's names.
-    #[doc(hidden)]
+    /// Whether `export --layer name` means this tier. Override it if a tier has several names.
     fn is_named(&self, tier: usize, name: &str) -> bool {
         self.name(tier) == name
     }
 
-    /// The least `--up-to` that covers a tier, or `None` if only the whole variant has it.
-    #[doc(hidden)]
+    /// The least `--up-to` that covers a tier, or `None` if only the whole variant has the tier.
     fn limit(&self, tier: usize) -> Option<u32> {
         tier.try_into().ok()
     }
 
-    /// How many of a tier's ranks, from 0, are counted and exported. The others have a flag.
-    #[doc(hidden)]
+    /// How many ranks of a tier, from 0, are positions without a [flag](super::Encoding::flag).
+    /// Only those positions are counted and exported. The flagged positions take the later ranks.
     fn listed(&self, tier: usize) -> u64 {
         self.size(tier)
     }
 
-    /// How many of those come before the same boards with the other side to move, in a tier that is
-    /// ordered so. Otherwise it is all of them.
-    #[doc(hidden)]
-    fn first_half(&self, tier: usize) -> u64 {
-        self.listed(tier)
-    }
-
-    /// The unfinished positions that differ from a listed one by a flag.
-    #[doc(hidden)]
+    /// The unfinished positions that differ from a [listed](Self::listed) position only by a flag.
+    /// A check of sampled positions checks these too.
     fn with_flags(&self, _position: &Self::Position) -> Vec<Self::Position> {
         Vec::new()
     }
 
-    /// Whether a tier belongs to a stage that sets the board up. Such tiers come last, are not
-    /// counted, and are shared with no other variant. A position that ends the stage has its
-    /// canonical form in its [`home`](Self::home), unless it [is derived](Self::is_derived).
-    #[doc(hidden)]
-    fn is_setup(&self, _tier: usize) -> bool {
-        false
+    /// The length of a tier's first half, if its second half has the same boards with the other side
+    /// to move. With 1,000 listed ranks it is then 500, and a report compares the two turns of each
+    /// board only once. In any other tier it is all listed ranks.
+    fn first_half(&self, tier: usize) -> u64 {
+        self.listed(tier)
     }
 
-    /// Where the moves that keep the layer lead. It is a lower tier for one that ends the setting up.
-    #[doc(hidden)]
-    fn home(&self, tier: usize) -> usize {
-        tier
+    /// The stage of the game that a tier belongs to.
+    #[inline]
+    fn stage(&self, _tier: usize) -> Stage {
+        Stage::Play
+    }
+}
+
+/// The stage of the game that a tier belongs to.
+///
+/// In some games the players first set the board up, as they do when they place the coins of the
+/// purse game. Those tiers have the highest numbers. They are not counted, and they are shared with no
+/// other variant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The game proper.
+    Play,
+    /// The board is still being set up.
+    Setup,
+    /// The board has just been set up, and the next move is the first of the game proper.
+    Opening {
+        /// The tier of the game proper that has these boards. Moves that keep the layer lead there.
+        home: usize,
+        /// Whether a rule takes some first moves away. No table then holds this tier, and each
+        /// position is worth the best of its moves. Otherwise each position has its
+        /// [canonical](super::Game::canonical) form in `home`.
+        is_restricted: bool,
+    },
+}
+
+impl Stage {
+    /// Whether the tier comes before the game proper.
+    #[inline]
+    pub fn is_setup(self) -> bool {
+        self != Self::Play
     }
 
-    /// Whether a tier ends the setting up with fewer moves than its home has. No table holds it, so
-    /// each of its positions is worth the best of its moves.
-    #[doc(hidden)]
-    fn is_derived(&self, _tier: usize) -> bool {
-        false
+    /// Whether the tier is an [opening](Self::Opening) that lacks some first moves.
+    #[inline]
+    pub fn is_restricted(self) -> bool {
+        matches!(self, Self::Opening { is_restricted: true, .. })
+    }
+
+    /// Where the moves that keep the layer lead from `tier`, which is of this stage.
+    #[inline]
+    pub fn home(self, tier: usize) -> usize {
+        if let Self::Opening { home, .. } = self { home } else { tier }
     }
 }
 

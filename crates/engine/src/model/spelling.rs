@@ -130,7 +130,7 @@ fn long_count(bytes: &mut [u8], count: i32, after: u8) -> usize {
 pub trait Spelt {
     fn spell(&self, text: &mut Spelling);
 
-    /// For [`Variant::write_position`](super::Variant::write_position).
+    /// For [`Encoding::write_position`](super::Encoding::write_position).
     #[inline(always)]
     fn append_to(&self, out: &mut Vec<u8>) {
         let start = out.len();

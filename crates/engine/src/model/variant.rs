@@ -1,7 +1,6 @@
 //! A game as users name it: rule options, notation and the board.
 
 use std::fmt::Debug;
-use std::io::Write;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -9,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::notation::tidy;
 use super::options::{AnyRules, RuleOption, split_flags};
-use super::{Game, Score, Side, Terms, Trail, Value};
+use super::{Encoding, Game, Presentation};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -23,37 +22,23 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// A flag for each field of the [`Rules`](Self::Rules). The first should be the game's size.
     const OPTIONS: &'static [RuleOption] = &[];
 
-    /// Whether a position holds a score that makes no difference to play. An export then has the
-    /// column `to_come`.
-    #[doc(hidden)]
-    const HAS_BANK: bool = false;
-
-    #[doc(hidden)]
-    const TERMS: Terms = Terms::PLAIN;
-
     /// Its rule options: a struct, or `()` for a game that has none.
     type Rules: Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync;
 
     /// Checks the rules, and makes the game.
     ///
     /// # Errors
-    /// [`Error::Rules`] if they are impossible or pass a limit.
+    /// [`Error::RuleOption`] or [`Error::Rules`] if they are impossible or pass a limit.
     fn new(rules: Self::Rules) -> Result<Self>;
 
-    /// Whether [`new`](Self::new) refuses these rules only for their size. A sweep then goes on.
-    #[doc(hidden)]
-    fn is_past_limit(_rules: &Self::Rules) -> bool {
-        false
-    }
-
-    /// The same game, taking positions that could not have come from its start but can be played.
-    #[doc(hidden)]
+    /// The same game, but also taking positions that are playable and could not have come from its
+    /// start, such as Kalah with any total of seeds. The command line reads positions with this game.
     fn lenient(&self) -> Self {
         self.clone()
     }
 
-    /// The options that the text of a position implies.
-    #[doc(hidden)]
+    /// The options that the text of a position implies, such as the number of pits. A user who gives
+    /// such a position can leave those flags out.
     fn implied_options(_position: &str) -> Vec<(&'static str, String)> {
         Vec::new()
     }
@@ -98,12 +83,6 @@ pub trait Variant: Game + Clone + Debug + 'static {
         Some("point")
     }
 
-    /// Adds a position's text to `out`, for a game that can do so faster than `Display` does.
-    #[doc(hidden)]
-    fn write_position(&self, position: &Self::Position, out: &mut Vec<u8>) {
-        write!(out, "{position}").expect("a vector takes any text");
-    }
-
     /// The names of the [`parts`](Self::parts), which are columns of an export.
     fn part_names(&self) -> Vec<String> {
         Vec::new()
@@ -111,25 +90,6 @@ pub trait Variant: Game + Clone + Debug + 'static {
 
     /// Adds a position to `parts` as numbers, one for each of the [`part_names`](Self::part_names).
     fn parts(&self, _position: &Self::Position, _parts: &mut Vec<i32>) {}
-
-    /// What a position has beyond its parts and its turn, as a number that is 0 for nothing.
-    #[doc(hidden)]
-    fn flag(&self, _position: &Self::Position) -> i32 {
-        0
-    }
-
-    /// The position with these parts, this turn and this flag, or why there is none. There are as
-    /// many parts as names.
-    #[doc(hidden)]
-    fn assemble(&self, _parts: &[u32], _turn: Side, _flag: u32) -> Result<Self::Position, String> {
-        Err(format!("{} cannot make a position from its parts", Self::NAME))
-    }
-
-    /// The same position for the other colour, which has the same value, if the game has one.
-    #[doc(hidden)]
-    fn with_other_colours(&self, _position: &Self::Position) -> Option<Self::Position> {
-        None
-    }
 
     /// The same board with the other side to move, if the game has such a position. With it, a
     /// report counts mutual zugzwangs.
@@ -143,70 +103,20 @@ pub trait Variant: Game + Clone + Debug + 'static {
         None
     }
 
-    /// At least the moves of any position, for a game that can have thousands.
-    #[doc(hidden)]
-    fn most_moves(&self) -> f64 {
-        0.0
+    /// What the game tells the people who play it. The default tells them nothing.
+    fn presentation(&self) -> &impl Presentation<Self> {
+        &Plain
     }
 
-    /// A number that no other move has, for a game that can tell moves apart faster than by their text.
-    #[doc(hidden)]
-    fn move_key(&self, _step: &Self::Move) -> Option<u64> {
-        None
-    }
-
-    /// A number by which to sort the moves before one is drawn at random. Where variants differ only
-    /// in how their moves are spelt, it makes a seed give the same games in all.
-    #[doc(hidden)]
-    fn move_order(&self, _step: &Self::Move) -> u64 {
-        0
-    }
-
-    /// How a value above 0 wins, such as "by 3 or 4 stones", where it is not simply the margin.
-    #[doc(hidden)]
-    fn margin(&self, _value: Value) -> Option<String> {
-        None
-    }
-
-    /// A sentence that explains the value of the start.
-    #[doc(hidden)]
-    fn footnote(&self, _value: Value) -> Option<&'static str> {
-        None
-    }
-
-    /// What each side has captured or banked, in a game that counts so.
-    #[doc(hidden)]
-    fn score(&self, _position: &Self::Position) -> Option<Score> {
-        None
-    }
-
-    /// What a player should know of a position, in sentences. For a finished one, why it is over.
-    #[doc(hidden)]
-    fn remark(&self, _position: &Self::Position) -> Option<String> {
-        None
-    }
-
-    /// The moves that a player would expect here, and that a rule forbids.
-    #[doc(hidden)]
-    fn barred(&self, _position: &Self::Position) -> Vec<Self::Move> {
-        Vec::new()
-    }
-
-    #[doc(hidden)]
-    fn trail(&self, _position: &Self::Position, _step: &Self::Move) -> Trail {
-        Trail::default()
-    }
-
-    /// How to play this variant, in paragraphs for a newcomer.
-    #[doc(hidden)]
-    fn guide(&self) -> Vec<String> {
-        Vec::new()
+    /// Positions and moves as numbers, for arrays and fast exports. The default goes by their text.
+    fn encoding(&self) -> &impl Encoding<Self> {
+        &Plain
     }
 
     /// Makes the game from flags as the command line takes them.
     ///
     /// # Errors
-    /// [`Error::Rules`] for an unknown flag, a bad value or impossible rules.
+    /// [`Error::Rules`] for an unknown flag, [`Error::RuleOption`] for a bad value, and as [`new`](Self::new).
     fn from_flags(flags: &str) -> Result<Self> {
         Self::from_options(split_flags(flags))
     }
@@ -243,10 +153,16 @@ pub trait Variant: Game + Clone + Debug + 'static {
     }
 }
 
+/// Has every default of [`Presentation`] and [`Encoding`].
+struct Plain;
+
+impl<G: Game> Presentation<G> for Plain {}
+impl<G: Game> Encoding<G> for Plain {}
+
 /// About what one position's moves take on their way to a record and its text.
 pub(crate) fn answer_bytes(game: &impl Variant) -> u64 {
     const PER_MOVE: f64 = 600.0;
-    (game.most_moves() * PER_MOVE) as u64
+    (game.encoding().most_moves() * PER_MOVE) as u64
 }
 
 /// Reads a position, or moves from the start with spaces between them.
@@ -286,7 +202,7 @@ pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -
     // A field's type can be narrower than its option, and its error names no flag.
     for option @ [(name, text)] in given.as_chunks().0 {
         if let Err(error) = with(option)?.typed::<G::Rules>() {
-            return Err(Error::Rules(format!("--{name} cannot be {} ({error})", quoted(text))));
+            return Err(Error::bad_option(name, format!("cannot be {} ({error})", quoted(text))));
         }
     }
     changed.typed()
@@ -298,7 +214,7 @@ pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<
     for (option, (name, theirs), (_, ours)) in all {
         if !option.shares_endgames && theirs != ours {
             return Err(Error::Request(format!(
-                "the table has --{name} {theirs}, but the game has --{name} {ours}; \
+                "the option {name} is {theirs} in the table, but {ours} in the game; \
                  solve a table with the game's rules"
             )));
         }

@@ -157,7 +157,6 @@ impl Control {
     }
 
     /// The same, for work that is cancelled on its own.
-    #[doc(hidden)]
     #[must_use]
     pub fn detached(&self) -> Self {
         Self { cancelled: Arc::default(), ..self.clone() }
@@ -165,7 +164,6 @@ impl Control {
 
     /// The same, for work on something that takes `bytes` and is there already. Unless the memory
     /// was chosen, they are missing from what is free, and would otherwise count twice.
-    #[doc(hidden)]
     #[must_use]
     pub fn holding(self, bytes: u64) -> Self {
         let Allowance { bytes: allowed, limit } = self.allowance();
@@ -175,7 +173,6 @@ impl Control {
 
     /// The same, but with no more memory than `ulimit` leaves, even if more was chosen. It is for a
     /// process that is not ours to end when the system refuses some.
-    #[doc(hidden)]
     #[must_use]
     pub fn within_ulimits(self) -> Self {
         let is_lower =

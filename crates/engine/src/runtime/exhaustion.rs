@@ -5,12 +5,12 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::OnceLock;
 
 use super::sync::Mutex;
 
-static ENDS_PROCESS: AtomicBool = AtomicBool::new(false);
+/// Once this is set, a refusal prints it and ends the process.
+static LAST_WORDS: OnceLock<&str> = OnceLock::new();
 /// The files that must then go. Most are gone already.
 static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -19,37 +19,39 @@ static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// and exit code 1, and does not abort. Outside a command it changes nothing.
 ///
 /// ```
+/// # use stonepurse_engine::runtime::exhaustion::Allocator;
 /// #[global_allocator]
-/// static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
+/// static ALLOCATOR: Allocator = Allocator;
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Allocator;
 
-/// From now on, a refusal ends the process.
-pub fn end_process_on_refusal() {
-    ENDS_PROCESS.store(true, Relaxed);
+/// From now on, a refusal of memory prints `message` and ends the process.
+pub fn end_process_on_refusal(message: &'static str) {
+    LAST_WORDS.get_or_init(|| message);
 }
 
 pub(super) fn remove_on_refusal(temporary: &Path) {
-    if ENDS_PROCESS.load(Relaxed) {
+    if LAST_WORDS.get().is_some() {
         TEMPORARY.lock().push(temporary.into());
     }
 }
 
 #[inline]
 fn granted(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() && ENDS_PROCESS.load(Relaxed) {
-        give_up();
+    if memory.is_null()
+        && let Some(message) = LAST_WORDS.get()
+    {
+        give_up(message);
     }
     memory
 }
 
 /// It takes no memory itself, but for a very long path. Checkpoints stay, as after a kill.
 #[cold]
-fn give_up() -> ! {
+fn give_up(message: &str) -> ! {
     let mut errors = std::io::stderr().lock();
-    let _ =
-        errors.write_all(b"error: the system refused memory; free some, or set a lower --memory\n");
+    let _ = errors.write_all(message.as_bytes());
     if let Some(temporary) = TEMPORARY.try_lock() {
         temporary.iter().for_each(|path| _ = std::fs::remove_file(path));
     }

@@ -49,7 +49,7 @@ pub(crate) fn apart<T: Send>(most: usize, work: impl FnOnce() -> T + Send) -> Op
 }
 
 pub fn no_threads(error: impl std::fmt::Display) -> Error {
-    Error::Request(format!("cannot start threads ({error}); lower --threads"))
+    Error::Request(format!("cannot start threads ({error}); ask for fewer threads"))
 }
 
 /// Calls `work` with each number below `threads`, side by side. The caller's own thread has 0.

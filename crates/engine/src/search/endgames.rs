@@ -1,11 +1,9 @@
 //! The endgame table of a search: none, the user's, or one that grows with the work.
 
-use std::sync::Arc;
-
 use crate::error::{Error, Result};
-use crate::model::{Game, Values};
+use crate::model::Game;
 use crate::runtime::Control;
-use crate::solve::{Indexed, Plan, Purpose, Solution, Solvable};
+use crate::solve::{Indexed, Plan, Purpose, Solution, Solvable, Values};
 
 /// Each node earns so many seconds of one thread for a table: about half of what it takes itself.
 const EARNED_BY_NODE: f64 = 200e-9;
@@ -17,7 +15,7 @@ const GROWTH: u64 = 4;
 /// The smallest table that is worth building.
 const SMALLEST: u64 = 1 << 16;
 
-pub(super) struct Built<G> {
+pub struct Built<G> {
     table: Box<dyn Values<Game = G> + Send>,
     positions: u64,
     bytes: u64,
@@ -27,15 +25,15 @@ pub(super) struct Built<G> {
 type Builder<G> =
     fn(&mut Option<Built<G>>, &G, &<G as Game>::Position, f64, &Control) -> Result<()>;
 
-pub(super) enum Endgames<'a, G: Game> {
+pub enum Endgames<'a, G: Game> {
     None,
     Borrowed(&'a dyn Values<Game = G>),
-    Owned(Arc<dyn Values<Game = G> + Send>),
+    Owned(Box<dyn Values<Game = G> + Send>),
     Growing { builder: Builder<G>, built: Option<Built<G>> },
 }
 
 impl<G: Game> Endgames<'_, G> {
-    pub(super) fn growing() -> Self
+    pub(crate) fn growing() -> Self
     where
         G: Solvable,
     {

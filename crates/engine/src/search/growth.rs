@@ -27,7 +27,7 @@ impl Sizes {
         let last = chosen.unwrap_or(budget / 4);
         if last > budget {
             return Err(Error::Request(format!(
-                "--hash is {}, and only {} is {}; choose a smaller one",
+                "the hash table is to have {}, and only {} is {}; choose a smaller one",
                 bytes(last as f64),
                 bytes(budget as f64),
                 control.limit()

@@ -16,22 +16,21 @@ mod stack;
 mod transpositions;
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::best_move::best_move;
 pub use self::bounds::Bounds;
 use self::checkpoint::Checkpoint;
-use self::endgames::Endgames;
+pub(crate) use self::endgames::Endgames;
 use self::growth::Transpositions;
 use self::guess::guess;
 use self::root::{RootSearch, Window};
 pub(crate) use self::searched::Searched;
 use self::transpositions::Keys;
 use crate::error::{Error, Result};
-use crate::model::{Game, Values, Variant};
+use crate::model::{Game, Variant};
 use crate::runtime::Control;
-use crate::solve::Solvable;
+use crate::solve::{Solvable, Values};
 
 /// Why a search ended before it had found all that it was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -89,7 +88,7 @@ pub struct Searcher<'a, G: Game> {
 
 enum GameRef<'a, G> {
     Borrowed(&'a G),
-    Owned(Arc<G>),
+    Owned(Box<G>),
 }
 
 impl<G> GameRef<'_, G> {
@@ -102,25 +101,9 @@ impl<G> GameRef<'_, G> {
 }
 
 impl<G: Game> Searcher<'static, G> {
-    /// A searcher that borrows nothing, without an endgame table.
-    pub fn owning(game: G) -> Self {
-        Self::of(GameRef::Owned(Arc::new(game)), Endgames::None)
-    }
-
-    /// [`with_table`](Self::with_table), for a searcher that borrows nothing.
-    pub fn owning_table(table: Arc<dyn Values<Game = G> + Send>) -> Self
-    where
-        G: Clone,
-    {
-        Self::of(GameRef::Owned(Arc::new(table.game().clone())), Endgames::Owned(table))
-    }
-
-    /// [`with_own_tables`](Self::with_own_tables), for a searcher that borrows nothing.
-    pub fn owning_with_own_tables(game: G) -> Self
-    where
-        G: Solvable,
-    {
-        Self::of(GameRef::Owned(Arc::new(game)), Endgames::growing())
+    /// A searcher that borrows nothing.
+    pub fn owning(game: G, endgames: Endgames<'static, G>) -> Self {
+        Self::of(GameRef::Owned(Box::new(game)), endgames)
     }
 }
 

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::busy::Busy;
 use super::transpositions::TranspositionTable;
 use crate::error::Result;
-use crate::model::{Game, Values};
+use crate::model::Game;
 use crate::runtime::Control;
+use crate::solve::Values;
 
 /// No depth limit.
 pub(super) const TO_THE_END: u32 = u32::MAX;

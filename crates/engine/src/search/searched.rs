@@ -2,9 +2,10 @@
 
 use super::Searcher;
 use crate::error::Result;
-use crate::model::{Game, Value, Values};
+use crate::model::{Game, Value};
 use crate::runtime::Control;
 use crate::runtime::sync::Mutex;
+use crate::solve::Values;
 
 /// Covers the positions that its searcher can prove in time.
 pub(crate) struct Searched<'s, 'a, G: Game> {

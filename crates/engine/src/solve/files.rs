@@ -13,6 +13,7 @@ use crate::runtime::cluster::Cluster;
 use crate::runtime::disk::{afford_disk, anchored};
 use crate::runtime::replace::check_output;
 use crate::runtime::target::target_of;
+use crate::solve::Backend;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
 
@@ -110,7 +111,7 @@ impl Files {
                 }
                 if other.exists() || beside_table.is_some_and(|path| path.exists()) {
                     control.warn(
-                        "this solve was begun with other --save or --spill flags; its files serve only those, and stay",
+                        "this solve was begun with other settings for saving or spilling; its files serve only those, and stay",
                     );
                 }
                 (own, 0.0)
@@ -146,7 +147,8 @@ pub(super) fn write<G: Solvable>(
     control: &Control,
 ) -> Result<()> {
     return_freed_memory();
-    let write = || write_table(path, &describe(plan), &*G::table_layout(plan), tiers, control);
+    let write =
+        || write_table(path, &describe(plan), &*G::backend().table_layout(plan), tiers, control);
     let Some(cluster) = &settings.cluster else { return write() };
     tiers.merge(cluster, control)?;
     if cluster.is_leader() {
@@ -158,7 +160,7 @@ pub(super) fn write<G: Solvable>(
 /// What the header of a plan's table says.
 pub fn describe<G: Solvable>(plan: &Plan<G>) -> Description {
     let defaults = AnyRules::of(&G::Rules::default());
-    let rules = AnyRules::of(plan.game().rules()).without_late_defaults(G::OPTIONS, &defaults);
+    let rules = AnyRules::of(plan.game().rules()).without_optional_defaults(G::OPTIONS, &defaults);
     Description { game: G::NAME.into(), rules, up_to: plan.up_to() }
 }
 

@@ -23,7 +23,7 @@ const LOADED: f64 = 6e8;
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// As [`Solution::positions`](crate::Solution::positions).
+    /// As [`Solution::positions`](crate::solve::Solution::positions).
     pub positions: u64,
     /// The peak of one rank's process.
     pub memory_bytes: u64,

@@ -17,7 +17,7 @@ pub trait TableLayout<P: Display>: Contents + Send {
     /// What is still to come there. A layout with several cells a position has its own way.
     #[inline]
     fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value> {
-        self.cell(position, tier).ok_or_else(|| Error::Outside(position.to_string()))?.read(table)
+        self.cell(position, tier).ok_or_else(|| Error::outside(position))?.read(table)
     }
 
     /// About the most bytes that it holds.

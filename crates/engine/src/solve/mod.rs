@@ -26,6 +26,7 @@ mod solver;
 mod table;
 pub mod transpose;
 mod trial;
+mod values;
 pub mod vectors;
 
 use std::sync::Arc;
@@ -44,10 +45,11 @@ pub use settings::SolveSettings;
 pub use solution::{Solution, save, solve, solve_dense, solve_for, solve_up_to, solve_with};
 pub use solver::{BoxedSolver, Division, Job, SolverKind, TierSolver, Wanted};
 pub use table::Table;
+pub use values::{Indexed, PositionOf, Slices, TierWork, Values};
 
 use self::reach::Tracing;
 use crate::error::Result;
-use crate::model::{PositionOf, Space, Value, Values, Variant};
+use crate::model::{Space, Value, Variant};
 use crate::runtime::Control;
 use crate::store::table::CacheLoan;
 use crate::store::{Cells, Slice};
@@ -66,67 +68,50 @@ pub trait Solvable: Variant {
     /// If the variant cannot be numbered.
     fn space(&self) -> Result<Self::Space>;
 
-    /// A space with at least the tiers up to `limit`, for a game whose whole can be too large.
-    #[doc(hidden)]
+    /// A space with at least the tiers up to the endgame limit `limit`. Override it if the space of a
+    /// whole variant can be too large to make.
+    ///
+    /// # Errors
+    /// As [`space`](Self::space).
     fn space_up_to(&self, _limit: u32) -> Result<Self::Space> {
         self.space()
     }
 
-    /// The least limit that covers a position, or `None` if it may need the whole space.
-    #[doc(hidden)]
+    /// The least endgame limit that covers a position, or `None` if the position may need the whole
+    /// space.
     fn needs(&self, _position: &Self::Position) -> Option<u32> {
         None
     }
 
-    #[doc(hidden)]
-    const SOLVER: SolverKind<Self> = dense::kind();
-
-    #[doc(hidden)]
-    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Self::Position>> {
-        Box::new(OneToOne::new(plan, Value::from_halves(1)))
+    /// What solves and stores the game. The default is the dense engine.
+    fn backend() -> impl Backend<Self> {
+        DenseBackend
     }
-
-    /// Without it, what play reaches is listed position by position.
-    #[doc(hidden)]
-    const TRACING: Option<Tracing<Self>> = None;
 }
 
-/// Values that cover whole tiers, which can therefore be listed. This trait is sealed.
-pub trait Indexed: Values<Game: Solvable> {
-    #[doc(hidden)]
-    fn plan(&self) -> &Plan<Self::Game>;
+/// What a game with a kernel of its own brings in place of the dense engine.
+pub trait Backend<G: Solvable> {
+    /// What fills the tiers.
+    fn solver(&self) -> SolverKind<G>;
 
-    /// About the most memory that they take.
-    #[doc(hidden)]
-    fn bytes(&self) -> u64;
+    /// How the solver's tiers lie in the table of `plan`.
+    fn table_layout(&self, plan: &Plan<G>) -> Box<dyn TableLayout<G::Position>>;
 
-    /// Lets them take up to so many bytes more for a while, if that would make look-ups quicker.
-    #[doc(hidden)]
-    fn borrow_memory(&self, _bytes: u64) -> Option<CacheLoan<'_>> {
+    /// How to mark what play reaches, in a bit for each position. Without it, those positions are
+    /// listed one by one.
+    fn tracing(&self) -> Option<Tracing<G>> {
         None
     }
-
-    /// Whether a look-up in a tier that they cover solves nothing, or once only a small tier.
-    #[doc(hidden)]
-    fn is_at_hand(&self, _tier: usize) -> bool {
-        true
-    }
-
-    /// Whether every tier stays in memory, so that the order of look-ups matters little.
-    #[doc(hidden)]
-    fn is_in_memory(&self) -> bool;
-
-    /// The values of many positions. It fails if one is not covered.
-    #[doc(hidden)]
-    fn values(&self, positions: &[PositionOf<Self>], control: &Control) -> Result<Vec<Value>>;
-
-    /// Their tiers, unless they are a view of another variant's.
-    #[doc(hidden)]
-    fn slices(&self) -> Option<&dyn Slices>;
 }
 
-/// Lends whole tiers, in the form of the solver of a plan.
-pub trait Slices: Sync {
-    /// The values or the flags of a tier that has them. It takes only the calling thread.
-    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>>;
+struct DenseBackend;
+
+impl<G: Solvable> Backend<G> for DenseBackend {
+    fn solver(&self) -> SolverKind<G> {
+        dense::kind()
+    }
+
+    fn table_layout(&self, plan: &Plan<G>) -> Box<dyn TableLayout<G::Position>> {
+        Box::new(OneToOne::new(plan, Value::from_halves(1)))
+    }
 }

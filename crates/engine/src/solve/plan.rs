@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::allotment::{Allotment, Footprint, Spread};
 use super::{Solvable, SolverKind};
-use crate::error::{Error, Result, Work};
+use crate::error::{Error, Result, Uncovered, Work};
 use crate::model::{Place, Space, Value, answer_bytes, check_size};
 use crate::runtime::Control;
+use crate::solve::Backend;
 
 /// About the bytes that compressing a table takes.
 const WRITING: u64 = 24 << 20;
@@ -59,7 +60,7 @@ impl<G: Solvable> Plan<G> {
         let is_whole = game.needs(&game.start()).is_some_and(|needs| needs <= limit);
         let view = Self::new(game, (!is_whole).then_some(limit))?;
         let is_solved = |tier| {
-            let home = view.space.home(tier);
+            let home = view.space.stage(tier).home(tier);
             let first = view.positions_at(home, 0..view.space.listed(home).min(1));
             first.iter().all(|first| self.tier_of(first).is_some())
         };
@@ -83,9 +84,15 @@ impl<G: Solvable> Plan<G> {
                 }
             }
         }
-        let mut plan =
-            Self { game: game.clone(), space, covered, up_to, positions: 0, solver: G::SOLVER };
-        let counted = || plan.tiers().filter(|&tier| !plan.space.is_setup(tier));
+        let mut plan = Self {
+            game: game.clone(),
+            space,
+            covered,
+            up_to,
+            positions: 0,
+            solver: G::backend().solver(),
+        };
+        let counted = || plan.tiers().filter(|&tier| !plan.space.stage(tier).is_setup());
         let positions = counted().map(|tier| plan.space.listed(tier) as f64).sum();
         check_size(positions)?;
         plan.positions = positions as u64;
@@ -156,12 +163,8 @@ impl<G: Solvable> Plan<G> {
     pub(crate) fn outside(&self, position: &G::Position) -> Error {
         let up_to = self.highest_limit();
         let needs = self.game.needs(position);
-        let position = position.to_string();
-        if needs.is_none_or(|needs| needs > up_to) {
-            Error::BeyondLimit { position, up_to, needs }
-        } else {
-            Error::Outside(position)
-        }
+        let up_to = needs.is_none_or(|needs| needs > up_to).then_some(up_to);
+        Error::Outside(Uncovered { position: position.to_string(), up_to, needs })
     }
 
     pub fn positions_at(&self, tier: usize, ranks: Range<u64>) -> Vec<G::Position> {
@@ -237,12 +240,12 @@ impl<G: Solvable> Plan<G> {
         to_come: &impl Fn(&G::Position, usize) -> Result<Value>,
     ) -> Result<Option<Value>> {
         let Some(tier) = self.tier_of(position) else { return Ok(None) };
-        let to_come = if self.space.is_derived(tier) {
+        let to_come = if self.space.stage(tier).is_restricted() {
             return self.best_of_moves(position, &|next| self.value(solved, next, to_come));
         } else if std::ptr::eq(self, solved) {
             to_come(position, tier)?
         } else {
-            let is_setup = self.space.is_setup(tier);
+            let is_setup = self.space.stage(tier).is_setup();
             let shared = if is_setup { self.game.canonical(position) } else { position.clone() };
             let Some(tier) = solved.tier_of(&shared) else { return Ok(None) };
             to_come(&shared, tier)?

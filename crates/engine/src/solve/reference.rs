@@ -13,8 +13,9 @@ use dashmap::mapref::entry::Entry;
 use rustc_hash::FxHasher;
 
 use crate::error::{Error, Result};
-use crate::model::{Game, Value, Values};
+use crate::model::{Game, Value};
 use crate::runtime::{Control, threads};
+use crate::solve::Values;
 
 /// The positions that a thread takes at a time.
 const SHARE: usize = 256;

@@ -8,13 +8,13 @@ use super::replay::Recording;
 use super::{Purpose, Wanted};
 use crate::runtime::cluster::Cluster;
 
-/// For [`solve_with`](crate::solve_with). The default is the whole variant, in memory.
+/// For [`solve_with`](crate::solve::solve_with). The default is the whole variant, in memory.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct SolveSettings {
-    /// Solves only the endgame, as [`solve_up_to`](crate::solve_up_to) does.
+    /// Solves only the endgame, as [`solve_up_to`](crate::solve::solve_up_to) does.
     pub up_to: Option<u32>,
-    /// Saves the table here, as [`save`](crate::save) does.
+    /// Saves the table here, as [`save`](crate::solve::save) does.
     pub save: Option<PathBuf>,
     /// Writes each tier into this folder, and keeps in memory only what fits. After a failure or a
     /// cancellation, the same call goes on from there. The files are deleted with the solution,

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::files::suggest_spill;
 use super::look_ups::find_then_read;
 use super::solved::Solved;
-use super::{Indexed, Plan, Slices, Solvable, SolveSettings, dense};
+use super::{Indexed, Plan, Slices, Solvable, SolveSettings, TierWork, dense};
 use crate::error::Result;
-use crate::model::{Space, Value, Values, check_shares_endgames};
+use crate::model::{Space, Value, check_shares_endgames};
 use crate::runtime::Control;
+use crate::solve::Values;
 use crate::store::Slice;
 
 /// The exact values of a variant or of its endgame.
@@ -25,8 +26,8 @@ pub struct Solution<G: Solvable> {
 /// Solves every position of a variant.
 ///
 /// # Errors
-/// [`TooLarge`](crate::Error::TooLarge) at once if it would not fit in memory, and
-/// [`Cancelled`](crate::Error::Cancelled). For a game of one's own, [`Rules`](crate::Error::Rules)
+/// [`TooLarge`](crate::error::Error::TooLarge) at once if it would not fit in memory, and
+/// [`Cancelled`](crate::error::Error::Cancelled). For a game of one's own, [`Rules`](crate::error::Error::Rules)
 /// names a position that breaks its [`Space`].
 pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
     Solution::of(Plan::new(game, None)?, control)
@@ -64,7 +65,7 @@ pub fn solve_for<G: Solvable>(
 /// Solves a variant or its endgame, perhaps in less memory than it takes, and perhaps saves its table.
 ///
 /// # Errors
-/// As [`save`], and [`BadTable`](crate::Error::BadTable) if the spilled tiers are damaged
+/// As [`save`], and [`BadTable`](crate::error::Error::BadTable) if the spilled tiers are damaged
 /// while they are in use.
 pub fn solve_with<G: Solvable>(
     game: &G,
@@ -83,8 +84,8 @@ pub fn solve_with<G: Solvable>(
 /// the same call goes on from there. `path` is replaced only by a whole table.
 ///
 /// # Errors
-/// As [`solve`], [`NoRoom`](crate::Error::NoRoom) at once if the disk is too small,
-/// and [`Io`](crate::Error::Io) if writing fails or another run holds the file.
+/// As [`solve`], [`NoRoom`](crate::error::Error::NoRoom) at once if the disk is too small,
+/// and [`Io`](crate::error::Error::Io) if writing fails or another run holds the file.
 pub fn save<G: Solvable>(
     game: &G,
     up_to: Option<u32>,
@@ -139,7 +140,7 @@ impl<G: Solvable> Solution<G> {
     /// `tie` or `first-move`. Nothing is solved again, but for the purse game's stage one.
     ///
     /// # Errors
-    /// [`Request`](crate::Error::Request) if other rules differ.
+    /// [`Request`](crate::error::Error::Request) if other rules differ.
     pub fn for_game(&self, game: &G, control: &Control) -> Result<Self> {
         let solved = &self.solved.plan;
         check_shares_endgames(solved.game(), game)?;
@@ -147,7 +148,7 @@ impl<G: Solvable> Solution<G> {
             return Ok(Self { plan: solved.clone(), solved: self.solved.clone() });
         }
         let view = solved.view(game)?;
-        if !view.tiers().any(|tier| view.space().is_setup(tier)) {
+        if !view.tiers().any(|tier| view.space().stage(tier).is_setup()) {
             return Ok(Self { plan: Arc::new(view), solved: self.solved.clone() });
         }
         // The view reaches the end of setting up, so only that stage is missing. The tiers below
@@ -188,6 +189,15 @@ impl<G: Solvable> Values for Solution<G> {
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
         let solved = &*self.solved;
         self.plan.value(&solved.plan, position, &|position, tier| solved.to_come(position, tier))
+    }
+
+    #[inline]
+    fn value(&self, position: &G::Position) -> Result<Value> {
+        self.get(position)?.ok_or_else(|| self.plan.outside(position))
+    }
+
+    fn by_tiers<W: TierWork<G>>(&self, work: W) -> Option<W::Output> {
+        Some(work.run(self))
     }
 }
 

@@ -71,7 +71,8 @@ impl<G: Solvable> Solved<G> {
         let settings = &SolveSettings::default();
         let allotment = plan.allot(Purpose::Hold, Spread::IN_MEMORY, control)?;
         let solved = Self::unsolved(plan, Placement::default(), &allotment, settings, control)?;
-        for tier in solved.plan.tiers().filter(|&tier| !solved.plan.space().is_setup(tier)) {
+        for tier in solved.plan.tiers().filter(|&tier| !solved.plan.space().stage(tier).is_setup())
+        {
             let mut lent = SolvedTier::default();
             for &slice in slices {
                 lent = lent.with(slice, lender.slice(tier, slice, control)?);
@@ -184,7 +185,7 @@ impl<G: Solvable> Solved<G> {
     #[inline]
     pub(super) fn to_come(&self, position: &G::Position, tier: usize) -> Result<Value> {
         let kept = || self.solver.look_up(position, tier, &self.store);
-        let unranked = || Error::Outside(position.to_string());
+        let unranked = || Error::outside(position);
         let Some(again) = &self.again else { return kept()?.ok_or_else(unranked) };
         let place = self.plan.space().rank(position).ok_or_else(unranked)?;
         match again.get(place).map_or_else(kept, |to_come| Ok(Some(to_come)))? {

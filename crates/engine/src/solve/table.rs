@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use super::look_ups::find_then_read;
 use super::vectors::cell_size;
-use super::{Indexed, Plan, Slices, Solvable, TableLayout};
+use super::{Indexed, Plan, Slices, Solvable, TableLayout, TierWork};
 use crate::error::{Error, Result};
-use crate::model::{Space, Value, Values, answer_bytes, check_shares_endgames};
+use crate::model::{Space, Value, answer_bytes, check_shares_endgames};
 use crate::runtime::Control;
+use crate::solve::{Backend, Values};
 use crate::store::table::{CacheLoan, TableFile, TableInfo};
 use crate::store::{Cells, Slice, bad_table, damaged};
 
 /// A saved table, open for reading from any number of threads.
 ///
 /// It reads and checks only the blocks that are asked for, and keeps them in a bounded cache.
-/// See [`save`](crate::save) for an example.
+/// See [`save`](crate::solve::save) for an example.
 pub struct Table<G: Solvable> {
     /// What it covers: the plan that was saved, or a view of it for another variant.
     plan: Arc<Plan<G>>,
@@ -37,7 +38,7 @@ impl<G: Solvable> Table<G> {
         let game = Self::game_of(path, &info)?;
         let plan = Plan::new(&game, info.up_to)
             .map_err(|_| damaged(path, "its size does not fit its rules"))?;
-        let layout = G::table_layout(&plan);
+        let layout = G::backend().table_layout(&plan);
         let file = TableFile::new(path, info, file, &layout.sections())?;
         let plan = Arc::new(plan);
         Ok(Self { saved: plan.clone(), plan, layout, file, quick_tiers: usize::MAX })
@@ -108,7 +109,7 @@ impl<G: Solvable> Table<G> {
         &self.file.info
     }
 
-    /// How many positions it covers, as [`Solution::positions`](crate::Solution::positions).
+    /// How many positions it covers, as [`Solution::positions`](crate::solve::Solution::positions).
     pub fn positions(&self) -> u64 {
         self.plan.positions()
     }
@@ -150,6 +151,15 @@ impl<G: Solvable> Values for Table<G> {
             self.saved.space().tier_of(position).is_some_and(|tier| tier >= self.quick_tiers);
         if is_slow { Ok(None) } else { self.get(position) }
     }
+
+    #[inline]
+    fn value(&self, position: &G::Position) -> Result<Value> {
+        self.get(position)?.ok_or_else(|| self.plan.outside(position))
+    }
+
+    fn by_tiers<W: TierWork<G>>(&self, work: W) -> Option<W::Output> {
+        Some(work.run(self))
+    }
 }
 
 impl<G: Solvable> Indexed for Table<G> {
@@ -170,7 +180,8 @@ impl<G: Solvable> Indexed for Table<G> {
     }
 
     fn values(&self, positions: &[G::Position], control: &Control) -> Result<Vec<Value>> {
-        let is_stored = |&tier: &usize| !self.is_view() && !self.plan.space().is_derived(tier);
+        let is_stored =
+            |&tier: &usize| !self.is_view() && !self.plan.space().stage(tier).is_restricted();
         let find = |position: &_| {
             let cell =
                 self.layout.cell(position, self.plan.tier_of(position).filter(is_stored)?)?;

@@ -27,7 +27,7 @@ use crate::runtime::disk::{folder_of, remove_file};
 use crate::runtime::sync::RwLock;
 use crate::runtime::{Control, binary};
 
-/// Of the journals' layout. Its first byte is where version 1 has a 1.
+/// The version of the journals' layout. A journal of another version is begun again.
 const VERSION: u32 = 4;
 
 /// A network file system may show another machine's new file late. A rank waits so long, so often.

@@ -7,9 +7,9 @@ use stonepurse_engine::analysis::choices::{Choice, Evaluation};
 use stonepurse_engine::analysis::tally::{Comparisons, Outcomes};
 use stonepurse_engine::analysis::walk::Extent;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Side, Value, Values, Variant};
+use stonepurse_engine::model::{Side, Value, Variant};
 use stonepurse_engine::runtime::Control;
-use stonepurse_engine::solve::{Indexed, Solution, solve};
+use stonepurse_engine::solve::{Indexed, Solution, Values, solve};
 use stonepurse_engine::text::percent;
 use stonepurse_games::purses::{Beginning, Move, Position, Purses, Tier};
 

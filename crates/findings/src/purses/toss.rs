@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Game, Side, Value, Values, Variant};
+use stonepurse_engine::model::{Game, Side, Value, Variant};
 use stonepurse_engine::runtime::Control;
-use stonepurse_engine::solve::{Indexed, Solution, solve_up_to};
+use stonepurse_engine::solve::{Indexed, Solution, Values, solve_up_to};
 use stonepurse_games::purses::{Beginning, Position, Purses};
 
 use crate::variants::variants;

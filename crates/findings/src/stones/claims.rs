@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use stonepurse_engine::analysis::simulation::{SimulationSettings, simulate};
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Values, Variant};
+use stonepurse_engine::model::Variant;
 use stonepurse_engine::runtime::Control;
-use stonepurse_engine::solve::{Indexed, Solution, solve};
+use stonepurse_engine::solve::{Indexed, Solution, Values, solve};
 use stonepurse_engine::text::{count, percent};
 use stonepurse_games::stones::Stones;
 

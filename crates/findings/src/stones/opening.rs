@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use stonepurse_engine::analysis::probe::probe_with;
+use stonepurse_engine::analysis::ask::probe;
 use stonepurse_engine::analysis::record::Heading;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Game, Value, Values};
+use stonepurse_engine::model::{Game, Value};
 use stonepurse_engine::runtime::Control;
-use stonepurse_engine::solve::Solution;
+use stonepurse_engine::solve::{Solution, Values};
 use stonepurse_games::stones::{Position, Stones};
 
 use super::takes_a_pile;
@@ -27,7 +27,7 @@ pub(crate) struct Reply {
 
 /// Green's best first.
 pub(crate) fn replies(solution: &Solution<Stones>, control: &Control) -> Result<Vec<Reply>> {
-    let probe = |position: &Position| probe_with(solution, position, control);
+    let probe = |position: &Position| probe(solution, position);
     let opening = probe(&solution.game().start())?.moves.swap_remove(0);
     let mut replies = Vec::new();
     for reply in probe(&opening.to)?.moves {

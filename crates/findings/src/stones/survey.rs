@@ -5,10 +5,10 @@ use itertools::Itertools;
 use stonepurse_engine::analysis::choices::Evaluation;
 use stonepurse_engine::analysis::walk::{Extent, for_each_tier, listed};
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Game, Side, Value, Values, Variant};
+use stonepurse_engine::model::{Game, Side, Value, Variant};
 use stonepurse_engine::runtime::{Control, threads};
 use stonepurse_engine::solve::reach::{Marks, Ranks, Twin, TwinSet};
-use stonepurse_engine::solve::{Indexed, Solution};
+use stonepurse_engine::solve::{Indexed, Solution, Values};
 use stonepurse_games::stones::{Move, Position, Stones};
 
 use super::thumb::{Exchange, RulesOfThumb};
@@ -81,8 +81,12 @@ impl Choices {
         let safe = evaluation.safe_moves();
         let is_decisive = safe < evaluation.choices.len();
         let laid: u32 = (0..position.piles().len()).map(|pile| position.height(pile)).sum();
-        let is_late = 3 * laid >= 2 * game.rules().piles.iter().sum::<u32>();
-        let by_height = if is_late { &mut self.decisive_late } else { &mut self.decisive_earlier };
+        let is_optional_in_tables = 3 * laid >= 2 * game.rules().piles.iter().sum::<u32>();
+        let by_height = if is_optional_in_tables {
+            &mut self.decisive_late
+        } else {
+            &mut self.decisive_earlier
+        };
         by_height.add(is_decisive, String::new);
         self.decisive.add(is_decisive, String::new);
         if evaluation.value > Value::ZERO {

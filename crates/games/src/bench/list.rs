@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use stonepurse_engine::analysis::probe::Prober;
 use stonepurse_engine::error::{Error, Result};
-use stonepurse_engine::model::{Game, Value, Values, Variant};
+use stonepurse_engine::model::{Game, Value, Variant};
 use stonepurse_engine::runtime::{Control, Kernel};
 use stonepurse_engine::search::Searcher;
 use stonepurse_engine::solve::{
-    Plan, Reference, Solution, Solvable, Table, save, solve, solve_dense,
+    Plan, Reference, Solution, Solvable, Table, Values, save, solve, solve_dense,
 };
 
 use crate::kalah::Kalah;

@@ -6,6 +6,7 @@ mod board;
 mod kernel;
 mod key;
 mod notation;
+mod presentation;
 mod promise;
 mod rules;
 mod sowing;
@@ -19,7 +20,7 @@ pub use rules::{EmptyCapture, Rules};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::{Tracing, trace_plainly};
-use stonepurse_engine::solve::{OneToOne, Plan, Solvable, SolverKind, TableLayout};
+use stonepurse_engine::solve::{Backend, OneToOne, Plan, Solvable, SolverKind, TableLayout};
 
 use self::promise::Prospect;
 use self::sowing::{EACH_PIT, Sowing, occupied};
@@ -222,18 +223,6 @@ impl Game for Kalah {
 
 impl Solvable for Kalah {
     type Space = KalahSpace;
-    const SOLVER: SolverKind<Self> = kernel::KIND;
-    const TRACING: Option<Tracing<Self>> = Some(Tracing {
-        banked: |position| position.stores.map(u32::from),
-        with_banked: |position, banked| Position {
-            stores: banked.map(|seeds| seeds as u8),
-            ..position
-        },
-        twins_share_moves: true,
-        trace: trace_plainly,
-        bytes: |_| 0.0,
-    });
-
     fn space(&self) -> Result<KalahSpace> {
         self.space_up_to(self.seeds())
     }
@@ -246,7 +235,33 @@ impl Solvable for Kalah {
         Some(self.layer(position))
     }
 
-    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+    fn backend() -> impl Backend<Self> {
+        KalahBackend
+    }
+}
+
+struct KalahBackend;
+
+impl Backend<Kalah> for KalahBackend {
+    fn solver(&self) -> SolverKind<Kalah> {
+        kernel::KIND
+    }
+
+    fn table_layout(&self, plan: &Plan<Kalah>) -> Box<dyn TableLayout<Position>> {
         Box::new(OneToOne::new(plan, Value::points(1)))
+    }
+
+    #[inline]
+    fn tracing(&self) -> Option<Tracing<Kalah>> {
+        Some(Tracing {
+            banked: |position| position.stores.map(u32::from),
+            with_banked: |position, banked| Position {
+                stores: banked.map(|seeds| seeds as u8),
+                ..position
+            },
+            twins_share_moves: true,
+            trace: trace_plainly,
+            bytes: |_| 0.0,
+        })
     }
 }

@@ -5,9 +5,10 @@ use std::fmt;
 use itertools::Itertools;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{check_no_flag, number, numbers, side, tidy, total};
-use stonepurse_engine::model::options::Flaw;
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
-use stonepurse_engine::model::{BySide, Game, RuleOption, Score, Side, Terms, Variant};
+use stonepurse_engine::model::{
+    BySide, Encoding, Game, Presentation, RuleOption, Score, Side, Terms, Variant,
+};
 use stonepurse_engine::text::quoted;
 
 use super::{Kalah, Move, Position, Rules, Total, board, rules};
@@ -64,7 +65,7 @@ impl Kalah {
         if red != green {
             return Err(format!("Red has {red} pits, and Green {green}"));
         } else if red != self.len() {
-            return Err(format!("a side has {red} pits, but --pits is {}", self.len()));
+            return Err(format!("a side has {red} pits, but the option pits is {}", self.len()));
         }
         let seeds = total(pits.red.iter().chain(pits.green).chain([&stores.red, &stores.green]));
         if self.total == Total::Any && seeds > self.most_seeds().into() {
@@ -74,7 +75,9 @@ impl Kalah {
             ));
         } else if self.total == Total::OfTheStart && seeds != u64::from(self.seeds()) {
             let all = self.seeds();
-            return Err(format!("its seeds add up to {seeds}, but --pits and --seeds make {all}"));
+            return Err(format!(
+                "its seeds add up to {seeds}, but the options pits and seeds make {all}"
+            ));
         }
         Ok(Position {
             pits: pits.map(|side| std::array::from_fn(|pit| side.get(pit).map_or(0, |&n| n as u8))),
@@ -88,12 +91,10 @@ impl Kalah {
 impl Variant for Kalah {
     const NAME: &'static str = "kalah";
     const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
-    const HAS_BANK: bool = true;
-    const TERMS: Terms = Terms::BANKING;
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        rules.check().map_err(Flaw::into_error)?;
+        rules.check()?;
         Ok(Self::with_total(rules, Total::OfTheStart))
     }
 
@@ -105,10 +106,6 @@ impl Variant for Kalah {
         let pits = fields(&tidy(position)).map(|fields| fields.pits.map(|side| side.len()));
         let equal = pits.filter(|pits| pits.red == pits.green);
         equal.map(|pits| ("pits", pits.red.to_string())).into_iter().collect()
-    }
-
-    fn is_past_limit(rules: &Rules) -> bool {
-        matches!(rules.check(), Err(Flaw::PastLimit(_)))
     }
 
     fn rules(&self) -> &Rules {
@@ -146,11 +143,6 @@ impl Variant for Kalah {
         Some("seed")
     }
 
-    #[inline]
-    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
-        position.append_to(out);
-    }
-
     fn part_names(&self) -> Vec<String> {
         let places = || (1..=self.len()).map(|pit| format!("pit{pit}")).chain(["store".into()]);
         let named = |side| places().map(move |place| format!("{place}_{side}"));
@@ -166,6 +158,30 @@ impl Variant for Kalah {
     }
 
     #[inline]
+    fn with_other_turn(&self, position: &Position) -> Option<Position> {
+        Some(Position { turn: !position.turn, ..*position })
+    }
+
+    fn actions(&self) -> Option<Vec<Move>> {
+        Some((1..=self.len() as u8).map(Move).collect())
+    }
+
+    fn presentation(&self) -> &impl Presentation<Self> {
+        self
+    }
+
+    #[inline]
+    fn encoding(&self) -> &impl Encoding<Self> {
+        self
+    }
+}
+
+impl Encoding<Self> for Kalah {
+    fn has_bank(&self) -> bool {
+        true
+    }
+
+    #[inline]
     fn assemble(&self, parts: &[u32], turn: Side, flag: u32) -> Result<Position, String> {
         check_no_flag(flag)?;
         let (red, green) = parts.split_at(self.len() + 1);
@@ -178,25 +194,9 @@ impl Variant for Kalah {
         Some(Position { pits: pits.swapped(), stores: stores.swapped(), len, turn: !turn })
     }
 
-    /// At the end, each side banks what is left in its own pits.
-    fn score(&self, position: &Position) -> Option<Score> {
-        let is_over = self.result(position).is_some();
-        let left = |side| if is_over { position.seeds(side) as u8 } else { 0 };
-        Some(Score::of(BySide::from_fn(|side| position.store(side) + left(side))))
-    }
-
-    fn remark(&self, position: &Position) -> Option<String> {
-        let empty = Side::BOTH.into_iter().find(|&side| position.seeds(side) == 0)?;
-        Some(format!("{empty}'s pits are empty."))
-    }
-
     #[inline]
-    fn with_other_turn(&self, position: &Position) -> Option<Position> {
-        Some(Position { turn: !position.turn, ..*position })
-    }
-
-    fn actions(&self) -> Option<Vec<Move>> {
-        Some((1..=self.len() as u8).map(Move).collect())
+    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
+        position.append_to(out);
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Kalah's options and their limits.
 
 use serde::{Deserialize, Serialize};
-use stonepurse_engine::model::options::{Flaw, check_range};
+use stonepurse_engine::error::Result;
+use stonepurse_engine::model::options::check_range;
 use stonepurse_engine::model::{OptionKind, RuleOption};
 
 pub(super) const MAX_PITS: usize = 8;
@@ -48,8 +49,8 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 ];
 
 impl Rules {
-    pub(super) fn check(&self) -> Result<(), Flaw> {
-        check_range("--pits", self.pits, 1..=MAX_PITS as u32)?;
-        check_range("--seeds", self.seeds, 1..=u32::from(u8::MAX) / (2 * self.pits))
+    pub(super) fn check(&self) -> Result<()> {
+        check_range("pits", self.pits, 1..=MAX_PITS as u32)?;
+        check_range("seeds", self.seeds, 1..=u32::from(u8::MAX) / (2 * self.pits))
     }
 }

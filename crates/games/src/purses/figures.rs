@@ -8,9 +8,9 @@ use stonepurse_engine::analysis::chart::Bars;
 use stonepurse_engine::analysis::tally::{Comparisons, Outcomes};
 use stonepurse_engine::analysis::walk::Extent;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Game, Side, Value, Values, Variant};
+use stonepurse_engine::model::{Game, Side, Value, Variant};
 use stonepurse_engine::runtime::Control;
-use stonepurse_engine::solve::{Indexed, Solution, solve_up_to};
+use stonepurse_engine::solve::{Indexed, Solution, Values, solve_up_to};
 use stonepurse_engine::text::{count, ratio, table, wrapped};
 
 use super::space::Tier;

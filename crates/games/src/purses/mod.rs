@@ -5,11 +5,11 @@ mod board;
 mod figures;
 mod flags;
 mod graph;
-mod guide;
 mod kernel;
 mod key;
 mod layout;
 mod notation;
+mod presentation;
 mod report;
 mod rules;
 mod space;
@@ -24,7 +24,7 @@ pub(crate) use start_rule::start_rule;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::Tracing;
-use stonepurse_engine::solve::{Plan, Solvable, SolverKind, TableLayout};
+use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout};
 
 use self::layout::PurseLayout;
 use self::space::PurseSpace;
@@ -378,9 +378,6 @@ impl Game for Purses {
 
 impl Solvable for Purses {
     type Space = PurseSpace;
-    const SOLVER: SolverKind<Self> = kernel::KIND;
-    const TRACING: Option<Tracing<Self>> = Some(graph::TRACING);
-
     fn space(&self) -> Result<PurseSpace> {
         PurseSpace::new(self, None)
     }
@@ -393,7 +390,24 @@ impl Solvable for Purses {
         (position.phase != Phase::Placing).then(|| position.in_play().into())
     }
 
-    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+    fn backend() -> impl Backend<Self> {
+        PurseBackend
+    }
+}
+
+struct PurseBackend;
+
+impl Backend<Purses> for PurseBackend {
+    fn solver(&self) -> SolverKind<Purses> {
+        kernel::KIND
+    }
+
+    fn table_layout(&self, plan: &Plan<Purses>) -> Box<dyn TableLayout<Position>> {
         Box::new(PurseLayout(plan.space().clone()))
+    }
+
+    #[inline]
+    fn tracing(&self) -> Option<Tracing<Purses>> {
+        Some(graph::TRACING)
     }
 }

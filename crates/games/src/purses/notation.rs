@@ -5,13 +5,14 @@ use std::fmt;
 use itertools::Itertools;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{number, numbers, pair, side, tidy, total};
-use stonepurse_engine::model::options::Flaw;
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
-use stonepurse_engine::model::{BySide, Game, RuleOption, Score, Side, Terms, Trail, Variant};
+use stonepurse_engine::model::{
+    BySide, Encoding, Game, Presentation, RuleOption, Score, Side, Terms, Trail, Variant,
+};
 use stonepurse_engine::text::quoted;
 
 use super::{
-    DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board, guide,
+    DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board,
     rules,
 };
 
@@ -112,13 +113,13 @@ impl Purses {
         let Rules { purses, coins, passing, .. } = self.rules;
         if commons.len() != self.len() {
             return Err(format!(
-                "it has {} common purses, but --purses is {purses}",
+                "it has {} common purses, but the option purses is {purses}",
                 commons.len()
             ));
         }
         let shown = total(commons.iter().chain([&banked.red, &banked.green]));
         if shown > coins.into() || turn.is_some() && shown < coins.into() {
-            return Err(format!("its coins add up to {shown}, but --coins is {coins}"));
+            return Err(format!("its coins add up to {shown}, but the option coins is {coins}"));
         }
         let mut narrow = [0; MAX_PURSES];
         narrow.iter_mut().set_from(commons.iter().map(|&coins| coins as u16));
@@ -137,11 +138,11 @@ impl Purses {
             {
                 Err(format!(
                     "this ban cannot have arisen: it needs a carry from common purse {to}, now \
-                     empty, into the empty common purse {from}, and an --undo that bans it"
+                     empty, into the empty common purse {from}, and an option undo that bans it"
                 ))
             }
             Phase::Passed | Phase::Over if passing == Passing::Never => {
-                Err("nobody can have passed under --passing never".into())
+                Err("nobody can have passed, since the option passing is never".into())
             }
             _ => Ok(Position { phase, ..position }),
         }
@@ -151,17 +152,11 @@ impl Purses {
 impl Variant for Purses {
     const NAME: &'static str = "purses";
     const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
-    const HAS_BANK: bool = true;
-    const TERMS: Terms = Terms { progress: "a banked coin", ..Terms::BANKING };
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        rules.check().map_err(Flaw::into_error)?;
+        rules.check()?;
         Ok(Self { rules })
-    }
-
-    fn is_past_limit(rules: &Rules) -> bool {
-        matches!(rules.check(), Err(Flaw::PastLimit(_)))
     }
 
     fn rules(&self) -> &Rules {
@@ -198,7 +193,7 @@ impl Variant for Purses {
             _ if placing => "coins remain to be placed, so the move is a placement like p1".into(),
             Move::Place(_) => "all coins are placed, so carry or sow".into(),
             Move::Pass if self.rules.passing == Passing::Free => NO_BEST_CARRY.into(),
-            Move::Pass => "passing is not allowed under --passing never".into(),
+            Move::Pass => "passing is not allowed, since the option passing is never".into(),
             Move::Carry(purse, _) | Move::Sow(purse, _) if coins(purse) == 0 => {
                 format!("purse {purse} is empty")
             }
@@ -223,11 +218,6 @@ impl Variant for Purses {
         Some("coin")
     }
 
-    #[inline]
-    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
-        position.append_to(out);
-    }
-
     fn part_names(&self) -> Vec<String> {
         let commons = (1..=self.len()).map(|purse| format!("purse{purse}"));
         ["red".into()].into_iter().chain(commons).chain(["green".into()]).collect()
@@ -236,6 +226,36 @@ impl Variant for Purses {
     #[inline]
     fn parts(&self, position: &Position, parts: &mut Vec<i32>) {
         parts.extend(position.row[..self.len() + 2].iter().map(|&coins| i32::from(coins)));
+    }
+
+    #[inline]
+    fn with_other_turn(&self, position: &Position) -> Option<Position> {
+        (position.phase == Phase::Moving).then_some(Position { turn: !position.turn, ..*position })
+    }
+
+    fn actions(&self) -> Option<Vec<Move>> {
+        let purses = || 1..=self.len() as u8;
+        let lifts = || purses().cartesian_product(DIRECTIONS);
+        let mut actions = purses().map(Move::Place).collect_vec();
+        actions.extend(lifts().map(|(purse, direction)| Move::Carry(purse, direction)));
+        actions.extend(lifts().map(|(purse, direction)| Move::Sow(purse, direction)));
+        actions.extend((self.rules.passing == Passing::Free).then_some(Move::Pass));
+        Some(actions)
+    }
+
+    fn presentation(&self) -> &impl Presentation<Self> {
+        self
+    }
+
+    #[inline]
+    fn encoding(&self) -> &impl Encoding<Self> {
+        self
+    }
+}
+
+impl Encoding<Self> for Purses {
+    fn has_bank(&self) -> bool {
+        true
     }
 
     fn flag(&self, position: &Position) -> i32 {
@@ -279,18 +299,8 @@ impl Variant for Purses {
     }
 
     #[inline]
-    fn with_other_turn(&self, position: &Position) -> Option<Position> {
-        (position.phase == Phase::Moving).then_some(Position { turn: !position.turn, ..*position })
-    }
-
-    fn actions(&self) -> Option<Vec<Move>> {
-        let purses = || 1..=self.len() as u8;
-        let lifts = || purses().cartesian_product(DIRECTIONS);
-        let mut actions = purses().map(Move::Place).collect_vec();
-        actions.extend(lifts().map(|(purse, direction)| Move::Carry(purse, direction)));
-        actions.extend(lifts().map(|(purse, direction)| Move::Sow(purse, direction)));
-        actions.extend((self.rules.passing == Passing::Free).then_some(Move::Pass));
-        Some(actions)
+    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
+        position.append_to(out);
     }
 
     #[inline]
@@ -302,39 +312,5 @@ impl Variant for Purses {
             Move::Sow(purse, direction) => (4 + direction as u64, purse),
         };
         Some(kind << u8::BITS | u64::from(purse))
-    }
-
-    fn score(&self, position: &Position) -> Option<Score> {
-        Some(Score::of(BySide::from_fn(|side| position.banked(side))))
-    }
-
-    fn remark(&self, position: &Position) -> Option<String> {
-        guide::remark(self, position)
-    }
-
-    fn barred(&self, position: &Position) -> Vec<Move> {
-        if position.phase == Phase::Placing || self.result(position).is_some() {
-            return Vec::new();
-        }
-        let legal = self.moves(position);
-        let filled = (1..=position.len).filter(|&purse| position.row[usize::from(purse)] > 0);
-        let carries =
-            filled.cartesian_product(DIRECTIONS).map(|(from, way)| Move::Carry(from, way));
-        carries.filter(|carry| legal.iter().all(|(step, _)| step != carry)).collect()
-    }
-
-    fn trail(&self, position: &Position, step: &Move) -> Trail {
-        let places = match *step {
-            Move::Place(purse) => vec![purse.into()],
-            Move::Carry(from, way) | Move::Sow(from, way) => {
-                self.path(from.into(), way, position.row[usize::from(from)]).collect()
-            }
-            Move::Pass => Vec::new(),
-        };
-        Trail { places, taken: Vec::new() }
-    }
-
-    fn guide(&self) -> Vec<String> {
-        guide::paragraphs(&self.rules)
     }
 }

@@ -1,7 +1,8 @@
 //! The purse game's options and their limits.
 
 use serde::{Deserialize, Serialize};
-use stonepurse_engine::model::options::{Flaw, check_range};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::options::check_range;
 use stonepurse_engine::model::{BySide, OptionKind, RuleOption, Side};
 
 pub(crate) const MAX_PURSES: usize = 16;
@@ -141,18 +142,21 @@ pub(super) const OPTIONS: &[RuleOption] = &[
         "Whether stage two opens with any move, or with one of the beginner's best carries",
     )
     .sharing_endgames()
-    .late(),
+    .optional_in_tables(),
 ];
 
 impl Rules {
-    pub(super) fn check(&self) -> Result<(), Flaw> {
-        check_range("--purses", self.purses, 1..=MAX_PURSES as u32)?;
-        check_range("--coins", self.coins, 2..=MAX_COINS)?;
+    pub(super) fn check(&self) -> Result<()> {
+        check_range("purses", self.purses, 1..=MAX_PURSES as u32)?;
+        check_range("coins", self.coins, 2..=MAX_COINS)?;
         if self.coins % 2 == 1 {
-            return Err(Flaw::Impossible(format!(
-                "--coins is {}, which is odd; both players place as many, so it must be even",
-                self.coins
-            )));
+            return Err(Error::bad_option(
+                "coins",
+                format!(
+                    "is {}, which is odd; both players place as many, so it must be even",
+                    self.coins
+                ),
+            ));
         }
         Ok(())
     }

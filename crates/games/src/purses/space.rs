@@ -13,7 +13,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{BySide, Game, Place, Side, Space};
+use stonepurse_engine::model::{BySide, Game, Place, Side, Space, Stage};
 
 use super::bans::{Ban, Bans};
 use super::{FirstMove, MAX_PURSES, Passing, Phase, Position, Purses};
@@ -177,7 +177,7 @@ impl Space for PurseSpace {
     #[inline]
     fn rank(&self, position: &Position) -> Option<Place> {
         let tier = self.tier_of(position)?;
-        if self.is_setup(tier) {
+        if self.stage(tier).is_setup() {
             return Some(Place { tier, rank: self.layout(position) });
         }
         let position = self.game.canonical(position);
@@ -191,7 +191,7 @@ impl Space for PurseSpace {
     /// In stage two, the banked coins are split evenly, with an odd one for Green.
     fn unrank(&self, tier: usize, ranks: Range<u64>, mut visit: impl FnMut(Position)) {
         let coins = self.coins(tier);
-        if self.is_setup(tier) {
+        if self.stage(tier).is_setup() {
             let placing = |position: Position| visit(self.game.placing(position.commons()));
             return self.for_each_layout(self.game.start(), coins, ranks, placing);
         }
@@ -276,16 +276,14 @@ impl Space for PurseSpace {
     }
 
     #[inline]
-    fn is_setup(&self, tier: usize) -> bool {
-        tier > self.all_coins()
-    }
-
-    fn home(&self, tier: usize) -> usize {
-        if self.tier(tier) == Tier::Placed { self.all_coins() } else { tier }
-    }
-
-    #[inline]
-    fn is_derived(&self, tier: usize) -> bool {
-        self.game.rules.first_move == FirstMove::Carry && self.tier(tier) == Tier::Placed
+    fn stage(&self, tier: usize) -> Stage {
+        match self.tier(tier) {
+            Tier::InPlay(_) => Stage::Play,
+            Tier::Placing(_) => Stage::Setup,
+            Tier::Placed => Stage::Opening {
+                home: self.all_coins(),
+                is_restricted: self.game.rules.first_move == FirstMove::Carry,
+            },
+        }
     }
 }

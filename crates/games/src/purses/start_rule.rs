@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use stonepurse_engine::app::StartRule;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{BySide, Game, Side, Value, Values};
+use stonepurse_engine::model::{BySide, Game, Side, Value};
+use stonepurse_engine::solve::Values;
 
 use super::{Phase, Position, Purses, Starter};
 

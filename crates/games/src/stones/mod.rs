@@ -2,12 +2,12 @@
 
 mod board;
 mod census;
-mod guide;
 mod kernel;
 mod layout;
 mod moves;
 mod notation;
 mod piles;
+mod presentation;
 mod report;
 mod rules;
 mod space;
@@ -18,7 +18,7 @@ use rules::{MAX_PILES, MAX_STONES};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::Tracing;
-use stonepurse_engine::solve::{Plan, Solvable, SolverKind, TableLayout};
+use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout};
 
 use self::layout::StoneLayout;
 use self::space::StoneSpace;
@@ -426,9 +426,6 @@ impl Game for Stones {
 
 impl Solvable for Stones {
     type Space = StoneSpace;
-    const SOLVER: SolverKind<Self> = kernel::KIND;
-    const TRACING: Option<Tracing<Self>> = Some(moves::TRACING);
-
     fn space(&self) -> Result<StoneSpace> {
         self.space_up_to(u32::MAX)
     }
@@ -441,7 +438,24 @@ impl Solvable for Stones {
         Some(position.living(Side::Red).max(position.living(Side::Green)).into())
     }
 
-    fn table_layout(plan: &Plan<Self>) -> Box<dyn TableLayout<Position>> {
+    fn backend() -> impl Backend<Self> {
+        StoneBackend
+    }
+}
+
+struct StoneBackend;
+
+impl Backend<Stones> for StoneBackend {
+    fn solver(&self) -> SolverKind<Stones> {
+        kernel::KIND
+    }
+
+    fn table_layout(&self, plan: &Plan<Stones>) -> Box<dyn TableLayout<Position>> {
         Box::new(StoneLayout::new(plan.space().clone()))
+    }
+
+    #[inline]
+    fn tracing(&self) -> Option<Tracing<Stones>> {
+        Some(moves::TRACING)
     }
 }

@@ -5,14 +5,14 @@ use std::fmt;
 use itertools::Itertools;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{check_no_flag, numbers, pair, side, tidy, total};
-use stonepurse_engine::model::options::Flaw;
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
 use stonepurse_engine::model::{
-    BySide, Game, PASS, RuleOption, Score, Side, Terms, Trail, Value, Variant,
+    BySide, Encoding, Game, PASS, Presentation, RuleOption, Score, Side, Terms, Trail, Value,
+    Variant,
 };
 use stonepurse_engine::text::quoted;
 
-use super::{Endless, MAX_PILES, Move, Position, Rules, Stones, board, guide, rules};
+use super::{Endless, MAX_PILES, Move, Position, Rules, Stones, board, rules};
 
 impl Spelt for Position {
     #[inline(always)]
@@ -77,7 +77,11 @@ impl Stones {
     ) -> Result<Position, String> {
         let norms = &self.rules.piles;
         if piles.len() != norms.len() {
-            return Err(format!("it has {} piles, but --piles has {}", piles.len(), norms.len()));
+            return Err(format!(
+                "it has {} piles, but the option piles has {}",
+                piles.len(),
+                norms.len()
+            ));
         }
         let mut position = Position { turn, ..self.start() };
         for (at, (pile, &norm)) in piles.iter().zip(norms).enumerate() {
@@ -94,7 +98,7 @@ impl Stones {
             let living = u64::from(position.living_in_piles(side)) + u64::from(reserves[side]);
             if living > self.stones.into() {
                 let all = self.stones;
-                return Err(format!("{side} has {living} stones, but only {all} exist (--stones)"));
+                return Err(format!("{side} has {living} stones, but the option stones is {all}"));
             }
         }
         Ok(Position { reserves: reserves.map(|count| count as u16), ..position })
@@ -123,19 +127,13 @@ impl Stones {
 impl Variant for Stones {
     const NAME: &'static str = "stones";
     const OPTIONS: &'static [RuleOption] = rules::OPTIONS;
-    const TERMS: Terms =
-        Terms { scored: "captured", progress: "a capture", tie_break: Some("laid last") };
 
     type Rules = Rules;
 
     fn new(rules: Rules) -> Result<Self> {
-        let stones = rules.check().map_err(Flaw::into_error)?;
+        let stones = rules.check()?;
         let by_norm = (0..rules.piles.len()).sorted_by_key(|&pile| rules.piles[pile]).collect();
         Ok(Self { rules: Rules { stones: Some(stones), ..rules }, stones: stones as u16, by_norm })
-    }
-
-    fn is_past_limit(rules: &Rules) -> bool {
-        matches!(rules.check(), Err(Flaw::PastLimit(_)))
     }
 
     fn rules(&self) -> &Rules {
@@ -177,11 +175,6 @@ impl Variant for Stones {
         (self.rules.endless == Endless::Score).then_some("stone")
     }
 
-    #[inline]
-    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
-        position.append_to(out);
-    }
-
     fn part_names(&self) -> Vec<String> {
         let places = (1..=self.rules.piles.len()).map(|pile| format!("pile{pile}"));
         let places = places.chain(["reserve".into()]);
@@ -195,6 +188,33 @@ impl Variant for Stones {
     }
 
     #[inline]
+    fn with_other_turn(&self, position: &Position) -> Option<Position> {
+        Some(Position { turn: !position.turn, ..*position })
+    }
+
+    fn actions(&self) -> Option<Vec<Move>> {
+        // What can be laid at all can be laid on the empty board.
+        let hands = 1..=self.rules.full_hand().min(self.stones.into());
+        let mut actions = Vec::new();
+        for stones in hands {
+            self.for_each_lay(&self.start(), stones, |step, _| actions.push(step));
+        }
+        actions.push(self.pass());
+        Some(actions)
+    }
+
+    fn presentation(&self) -> &impl Presentation<Self> {
+        self
+    }
+
+    #[inline]
+    fn encoding(&self) -> &impl Encoding<Self> {
+        self
+    }
+}
+
+impl Encoding<Self> for Stones {
+    #[inline]
     fn assemble(&self, parts: &[u32], turn: Side, flag: u32) -> Result<Position, String> {
         check_no_flag(flag)?;
         let (&reserves, piles) = parts.as_chunks().0.split_last().expect("there are reserves");
@@ -206,8 +226,8 @@ impl Variant for Stones {
     }
 
     #[inline]
-    fn with_other_turn(&self, position: &Position) -> Option<Position> {
-        Some(Position { turn: !position.turn, ..*position })
+    fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
+        position.append_to(out);
     }
 
     /// Those of the empty board, with a full hand or a short one.
@@ -224,17 +244,6 @@ impl Variant for Stones {
         short.max(by_stones.iter().skip(rules.must as usize).sum())
     }
 
-    fn actions(&self) -> Option<Vec<Move>> {
-        // What can be laid at all can be laid on the empty board.
-        let hands = 1..=self.rules.full_hand().min(self.stones.into());
-        let mut actions = Vec::new();
-        for stones in hands {
-            self.for_each_lay(&self.start(), stones, |step, _| actions.push(step));
-        }
-        actions.push(self.pass());
-        Some(actions)
-    }
-
     #[inline]
     fn move_key(&self, step: &Move) -> Option<u64> {
         Some(u64::from_le_bytes(step.laid))
@@ -243,53 +252,5 @@ impl Variant for Stones {
     #[inline]
     fn move_order(&self, step: &Move) -> u64 {
         self.by_norm.iter().fold(0, |order, &pile| order << 8 | u64::from(step.laid[pile]))
-    }
-
-    /// The half is either the last lay, or one more capture without it.
-    fn margin(&self, value: Value) -> Option<String> {
-        let fewer = value.halves() / 2;
-        (value.halves() % 2 == 1).then(|| match fewer {
-            0 => "by 1 stone or by laying last".into(),
-            _ => format!("by {fewer} or {} stones", fewer + 1),
-        })
-    }
-
-    fn footnote(&self, value: Value) -> Option<&'static str> {
-        if self.rules.endless == Endless::Draw
-            || value == Value::ZERO
-            || !self.values_tell_the_end()
-        {
-            None
-        } else if value.halves() % 2 == 0 {
-            Some("Play never ends.")
-        } else {
-            Some("A value counts the last lay as half a stone.")
-        }
-    }
-
-    fn score(&self, position: &Position) -> Option<Score> {
-        Some(Score::of(BySide::from_fn(|side| self.captured(position, side))))
-    }
-
-    fn remark(&self, position: &Position) -> Option<String> {
-        let mover = position.turn;
-        match (self.can_lay(position, mover), self.can_lay(position, !mover)) {
-            (true, _) => None,
-            (false, true) => Some(format!("{mover} cannot lay, and must pass.")),
-            (false, false) => Some("Nobody can lay.".into()),
-        }
-    }
-
-    fn trail(&self, position: &Position, step: &Move) -> Trail {
-        let mut trail = Trail::default();
-        for (pile, &stones) in step.laid().iter().enumerate() {
-            trail.places.extend(std::iter::repeat_n(pile, stones.into()));
-            trail.taken.extend((u32::from(stones) >= self.room(position, pile)).then_some(pile));
-        }
-        trail
-    }
-
-    fn guide(&self) -> Vec<String> {
-        guide::paragraphs(self)
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use stonepurse_engine::model::options::{Flaw, check_range};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::options::{check_part, check_range};
 use stonepurse_engine::model::{OptionKind, RuleOption};
 
 pub(crate) const MAX_PILES: usize = 8;
@@ -128,26 +129,35 @@ pub(super) const OPTIONS: &[RuleOption] = &[
         OptionKind::Choice(&["wins", "nothing"]),
         "Whether the last lay wins on equal captures, or counts for nothing",
     )
-    .late(),
+    .optional_in_tables(),
 ];
 
 impl Rules {
     /// Checks the limits, and returns the size of a reserve.
-    pub(super) fn check(&self) -> Result<u32, Flaw> {
-        check_range("the number of --piles", self.piles.len() as u32, 2..=MAX_PILES as u32)?;
+    pub(super) fn check(&self) -> Result<u32> {
+        let len = self.piles.len() as u32;
+        check_part(
+            "piles",
+            len,
+            2..=MAX_PILES as u32,
+            format_args!("lists {len}; the number of piles"),
+        )?;
         for &norm in &self.piles {
-            check_range("a norm in --piles", norm, 2..=MAX_NORM)?;
+            check_part("piles", norm, 2..=MAX_NORM, format_args!("has the norm {norm}; a norm"))?;
         }
         let stones = self.stones.unwrap_or(self.piles.iter().sum());
-        check_range("--stones", stones, 1..=MAX_STONES)?;
-        check_range("--must", self.must, 1..=MAX_MUST_OR_EXTRA)?;
-        check_range("--extra", self.extra, 0..=MAX_MUST_OR_EXTRA)?;
+        check_range("stones", stones, 1..=MAX_STONES)?;
+        check_range("must", self.must, 1..=MAX_MUST_OR_EXTRA)?;
+        check_range("extra", self.extra, 0..=MAX_MUST_OR_EXTRA)?;
         let lays: u64 = self.lays_by_size()[self.must as usize..].iter().sum();
         if lays > MAX_LAYS {
-            return Err(Flaw::PastLimit(format!(
-                "a turn would have about {lays} moves, and the limit is {MAX_LAYS}; \
-                 lower --must or --extra, or use fewer piles"
-            )));
+            return Err(Error::past_limit(
+                "must",
+                format!(
+                    "is too large for these piles: a turn would have about {lays} moves, and the limit \
+                 is {MAX_LAYS}; lower it or the option extra, or use fewer piles"
+                ),
+            ));
         }
         Ok(stones)
     }

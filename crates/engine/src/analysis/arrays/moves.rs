@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::parts::{Parts, push_row};
 use super::zeros;
 use crate::error::{Error, Result};
-use crate::model::Variant;
+use crate::model::{Encoding, Variant};
 use crate::runtime::Control;
 
 pub(super) struct ActionIndex<'a, G: Variant> {
@@ -18,7 +18,7 @@ impl<'a, G: Variant> ActionIndex<'a, G> {
     pub(super) fn new(game: &'a G) -> Result<Self> {
         let unnumbered = || Error::Request(format!("{} does not number its moves", G::NAME));
         let actions = game.actions().ok_or_else(unnumbered)?;
-        let keyed = |(index, step)| Some((game.move_key(step)?, index));
+        let keyed = |(index, step)| Some((game.encoding().move_key(step)?, index));
         let by_key = actions.iter().enumerate().map(keyed).collect::<Option<_>>();
         Ok(Self { game, by_key: by_key.ok_or_else(unnumbered)?, actions })
     }
@@ -29,7 +29,7 @@ impl<'a, G: Variant> ActionIndex<'a, G> {
 
     #[inline]
     pub(super) fn of(&self, step: &G::Move) -> usize {
-        let index = self.game.move_key(step).and_then(|key| self.by_key.get(&key));
+        let index = self.game.encoding().move_key(step).and_then(|key| self.by_key.get(&key));
         *index.expect("a legal move is among the actions")
     }
 }

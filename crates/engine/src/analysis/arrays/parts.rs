@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::model::{Side, Variant};
+use crate::model::{Encoding, Side, Variant};
 
 pub(crate) fn row_names(game: &impl Variant) -> Vec<String> {
     let mut names = game.part_names();
@@ -14,7 +14,7 @@ pub(crate) fn row_names(game: &impl Variant) -> Vec<String> {
 #[inline]
 pub(crate) fn push_row<G: Variant>(game: &G, position: &G::Position, cells: &mut Vec<i32>) {
     game.parts(position, cells);
-    cells.extend([game.to_move(position).index() as i32, game.flag(position)]);
+    cells.extend([game.to_move(position).index() as i32, game.encoding().flag(position)]);
 }
 
 /// Rows that are not checked yet, one after another.
@@ -73,6 +73,6 @@ impl<'a, G: Variant> Parts<'a, G> {
         let Some(&turn) = Side::BOTH.get(turn as usize) else {
             return Err(format!("its turn is {turn}; it must be 0 for Red or 1 for Green"));
         };
-        self.game.assemble(parts, turn, flag)
+        self.game.encoding().assemble(parts, turn, flag)
     }
 }

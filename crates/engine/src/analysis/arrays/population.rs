@@ -10,7 +10,7 @@ use super::parts::{push_row, row_names};
 use super::zeros;
 use crate::analysis::walk::{SAMPLED_BYTES, sample};
 use crate::error::{Error, Result};
-use crate::model::Space;
+use crate::model::{Encoding, Space};
 use crate::runtime::{Control, threads};
 use crate::solve::reach::{Ranks, Reachable};
 use crate::solve::{Plan, Solvable};
@@ -84,7 +84,8 @@ impl Population {
                 return Ok((seats, cells));
             }
             for (position, seat) in plan.positions_of(tier, numbers).into_iter().zip(seats) {
-                let other = seat.has_other_colours.then(|| game.with_other_colours(&position));
+                let other =
+                    seat.has_other_colours.then(|| game.encoding().with_other_colours(&position));
                 push_row(game, &other.flatten().unwrap_or(position), &mut cells);
             }
             Ok((seats, cells))

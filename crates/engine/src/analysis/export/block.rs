@@ -2,7 +2,7 @@
 
 use crate::analysis::arrays::push_row;
 use crate::error::{Error, Result};
-use crate::model::{Outcome, Value, Variant};
+use crate::model::{Encoding, Outcome, Value, Variant};
 
 /// In the order of [`Row::outcome`].
 pub(super) const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
@@ -84,7 +84,7 @@ impl Block {
         position: &G::Position,
         verdict: Verdict,
     ) -> Result<()> {
-        game.write_position(position, &mut self.texts);
+        game.encoding().write_position(position, &mut self.texts);
         let before = self.parts.len();
         push_row(game, position, &mut self.parts);
         let parts = self.parts.len().wrapping_sub(before + 2);

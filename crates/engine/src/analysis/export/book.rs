@@ -54,7 +54,7 @@ pub(super) fn book_rows<G: Solvable>(
     let mut positions = book(plan.game(), plies, control)?;
     let may_be_cut = filter.reachable && plies == ALL_PLIES;
     if let Some(outside) = positions.iter().find(|at| !may_be_cut && plan.tier_of(at).is_none()) {
-        return Err(Error::Outside(outside.to_string()));
+        return Err(plan.outside(outside));
     }
     let is_let_through = |tier| extents.binary_search_by_key(&tier, |extent| extent.tier).is_ok();
     positions.retain(|position| plan.space().tier_of(position).is_some_and(is_let_through));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Filter;
 use crate::analysis::arrays::row_names;
 use crate::error::{Error, Result};
-use crate::model::Variant;
+use crate::model::{Encoding, Variant};
 use crate::solve::graph::Actions;
 use crate::text::quoted;
 
@@ -48,7 +48,7 @@ impl Column {
             column("best", Field::Best),
         ];
         all.extend(parts.iter().enumerate().map(|(at, name)| column(name, Field::Part(at))));
-        all.extend(G::HAS_BANK.then(|| column("to_come", Field::ToCome)));
+        all.extend(game.encoding().has_bank().then(|| column("to_come", Field::ToCome)));
         let Some(names) = &filter.columns else { return Ok(all) };
         all.push(column("plies", Field::Plies));
         choose(&all, names)
@@ -67,7 +67,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
     let cure = || {
         let usual = all.iter().map(|column| &column.name).join(", ");
         format!(
-            "choose among {usual} (--moves adds those of the moves, and --within or --reachable turn and flag)"
+            "choose among {usual} (the option moves adds a column for each move, and within or reachable add turn and flag)"
         )
     };
     let mut chosen: Vec<Column> = Vec::new();
@@ -75,7 +75,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
         let is_named = |column: &&Column| column.name.eq_ignore_ascii_case(name);
         if chosen.iter().any(|column| is_named(&column)) {
             return Err(Error::Request(format!(
-                "--columns has {} twice; name it once",
+                "the columns have {} twice; name it once",
                 quoted(name)
             )));
         }
@@ -83,7 +83,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
         chosen.push(all.iter().find(is_named).ok_or_else(unknown)?.clone());
     }
     if chosen.is_empty() {
-        return Err(Error::Request(format!("--columns names no column; {}", cure())));
+        return Err(Error::Request(format!("no column is named; {}", cure())));
     }
     Ok(chosen)
 }

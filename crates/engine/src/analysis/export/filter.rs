@@ -4,11 +4,11 @@ use super::book::ALL_PLIES;
 use crate::analysis::walk::{Extent, listed};
 use crate::error::{Error, Result};
 use crate::model::{Outcome, Space};
-use crate::solve::{Plan, Solvable};
+use crate::solve::{Backend, Plan, Solvable};
 use crate::text::quoted;
 
 /// Which rows and columns to export. The default is all rows, but for the purse game's stage one,
-/// with the columns that [`export`](crate::export) names.
+/// with the columns that [`export`](crate::analysis::export::export) names.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
@@ -38,7 +38,7 @@ pub struct Filter {
 impl Filter {
     /// The same rows. In a game that cannot be traced, those that play reaches are an endless book.
     pub(super) fn for_game<G: Solvable>(&self) -> Self {
-        let is_book = self.traces() && G::TRACING.is_none();
+        let is_book = self.traces() && G::backend().tracing().is_none();
         Self { within: if is_book { Some(ALL_PLIES) } else { self.within }, ..self.clone() }
     }
 
@@ -57,7 +57,7 @@ impl Filter {
         let space = plan.space();
         let mut extents = listed(plan);
         if self.within.is_none() || self.stage_one {
-            extents.retain(|extent| space.is_setup(extent.tier) == self.stage_one);
+            extents.retain(|extent| space.stage(extent.tier).is_setup() == self.stage_one);
         }
         if self.stage_one && (extents.is_empty() || plan.up_to().is_some()) {
             return Err(Error::Request(
@@ -65,7 +65,7 @@ impl Filter {
             ));
         }
         if let Some(name) = &self.layer {
-            let is_of_stage = |tier: &usize| space.is_setup(*tier) == self.stage_one;
+            let is_of_stage = |tier: &usize| space.stage(*tier).is_setup() == self.stage_one;
             let mut names = plan.tiers().filter(is_of_stage).map(|tier| space.name(tier));
             extents.retain(|extent| space.is_named(extent.tier, name));
             if extents.is_empty() {

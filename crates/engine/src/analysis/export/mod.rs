@@ -42,8 +42,8 @@ use crate::solve::{Indexed, Plan, Solvable};
 /// The filter can choose other rows and columns.
 ///
 /// # Errors
-/// [`Request`](crate::Error::Request) for another name or a filter that does not fit,
-/// [`NoRoom`](crate::Error::NoRoom), [`Io`](crate::Error::Io), and as [`probe`](crate::probe). An
+/// [`Request`](crate::error::Error::Request) for another name or a filter that does not fit,
+/// [`NoRoom`](crate::error::Error::NoRoom), [`Io`](crate::error::Error::Io), and as [`probe`](crate::analysis::ask::probe). An
 /// existing file is then left as it was.
 pub fn export<V: Indexed>(
     values: &V,

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::runtime::{Control, Event};
 use crate::solve::graph::Actions;
 use crate::solve::reach::{Marks, Ranks, Twins};
-use crate::solve::{Plan, Solvable};
+use crate::solve::{Backend, Plan, Solvable};
 
 /// A probe costs about as much as a pass does for so many positions.
 const PASSED_PER_PROBE: u64 = 32;
@@ -111,7 +111,8 @@ impl ExportPlan {
         let most_rows = filter.sample.unwrap_or(positions).min(positions);
         let is_sparse = filter.within.is_some() || most_rows < positions / PASSED_PER_PROBE;
         // A pass finds the best move of a rank, which may be spelt otherwise in a twin.
-        let is_respelt = filter.traces() && G::TRACING.is_some_and(|game| !game.twins_share_moves);
+        let is_respelt =
+            filter.traces() && G::backend().tracing().is_some_and(|game| !game.twins_share_moves);
         let method =
             if is_sparse || is_respelt || filter.stage_one { Method::Probes } else { Method::Pass };
 

@@ -88,7 +88,7 @@ fn size<G: Solvable>(plan: &Plan<G>, tier: usize) -> Size {
 }
 
 pub(super) fn after_setup<G: Solvable>(plan: &Plan<G>, tiers: &[usize]) -> Vec<usize> {
-    tiers.iter().copied().filter(|&tier| !plan.space().is_setup(tier)).collect()
+    tiers.iter().copied().filter(|&tier| !plan.space().stage(tier).is_setup()).collect()
 }
 
 /// A tier that a pass has been over.
@@ -151,7 +151,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
         let Self { values, actions, goal, ref room, ref control, .. } = *self;
         let plan = values.plan();
         let graph = match &self.graphs {
-            Some(graphs) if !plan.space().is_setup(tier) => graphs.of(tier, control)?,
+            Some(graphs) if !plan.space().stage(tier).is_setup() => graphs.of(tier, control)?,
             _ => Box::new(PlainGraph { values, tier, actions }),
         };
         match TierPass::run(&*graph, size(plan, tier), goal, room, control) {

@@ -35,7 +35,7 @@ impl<G: Solvable> GameArrays for Erased<G> {
         let read = |part: usize| {
             let mut cells = Vec::new();
             for row in parts[part].clone().map(|row| row as usize) {
-                let position = self.parse(positions[row]).map_err(|error| error.in_row(row))?;
+                let position = self.read(positions[row]).map_err(|error| error.in_row(row))?;
                 push_row(&self.game, &position, &mut cells);
             }
             Ok(cells)
@@ -89,8 +89,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> ValueArrays for ErasedValues<G, V
 
     fn table(&self, filter: &Filter, control: &Control) -> Result<Vec<Series>> {
         let mut series = Vec::new();
-        export_rows(&self.values, filter, Target::Memory(&mut series), &self.spare(control))
-            .map_err(|error| self.explain(error))?;
+        export_rows(&self.values, filter, Target::Memory(&mut series), &self.spare(control))?;
         Ok(series)
     }
 }

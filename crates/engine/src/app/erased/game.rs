@@ -12,14 +12,15 @@ use crate::analysis::record::Heading;
 use crate::analysis::wording;
 use crate::app::any_arrays::GameArrays;
 use crate::app::any_game::{AnyGame, BarredMove, Estimate, LegalMove, PositionInfo, Scope};
+use crate::app::any_position::AnyPosition;
 use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 use crate::app::any_values::{AnySolution, AnyTable};
 use crate::app::record::AnyReport;
 use crate::app::sealed::Sealed;
 use crate::error::Result;
-use crate::model::{PASS, Side, Terms, Value, answer_bytes, rules_with};
+use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes, rules_with};
 use crate::runtime::Control;
-use crate::search::Searcher;
+use crate::search::{Endgames, Searcher};
 use crate::solve::{
     Forecast, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve_with,
 };
@@ -34,7 +35,7 @@ impl<G: Solvable> Erased<G> {
         match scope {
             Scope::Whole => Plan::new(&self.game, None),
             Scope::UpTo(limit) => Plan::new(&self.game, Some(limit)),
-            Scope::For(positions) => Plan::for_positions(&self.game, &self.parse_all(positions)?),
+            Scope::For(positions) => Plan::for_positions(&self.game, &self.all_typed(positions)?),
         }
     }
 
@@ -84,66 +85,72 @@ impl<G: Solvable> AnyGame for Erased<G> {
         self.game.start().to_string()
     }
 
+    fn parse(&self, position: &str) -> Result<AnyPosition> {
+        let position = self.read(position)?;
+        let needs = self.game.needs(&position);
+        Ok(AnyPosition::new(position, &self.heading.rules, needs))
+    }
+
     fn position(&self, position: &str) -> Result<PositionInfo> {
-        let position = self.parse(position)?;
+        let position = self.read(position)?;
         Ok(PositionInfo {
             text: position.to_string(),
             to_move: self.game.to_move(&position),
             result: self.game.result(&position),
             standing: self.game.standing(&position),
-            score: self.game.score(&position),
+            score: self.game.presentation().score(&position),
             cycling_layer: self.game.can_cycle(&position).then(|| self.game.layer(&position)),
         })
     }
 
     fn board(&self, position: &str) -> Result<String> {
-        Ok(self.game.board(&self.parse(position)?))
+        Ok(self.game.board(&self.read(position)?))
     }
 
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>> {
-        let position = self.parse(position)?;
+        let position = self.read(position)?;
         let legal = |(step, to): (G::Move, G::Position)| LegalMove {
             step: step.to_string(),
             to: to.to_string(),
-            trail: self.game.trail(&position, &step),
+            trail: self.game.presentation().trail(&position, &step),
         };
         Ok(self.game.moves(&position).into_iter().map(legal).collect())
     }
 
     fn play(&self, position: &str, step: &str) -> Result<String> {
-        Ok(self.game.play(&self.parse(position)?, step)?.to_string())
+        Ok(self.game.play(&self.read(position)?, step)?.to_string())
     }
 
     fn parts(&self, position: &str) -> Result<Vec<i32>> {
         let mut parts = Vec::new();
-        self.game.parts(&self.parse(position)?, &mut parts);
+        self.game.parts(&self.read(position)?, &mut parts);
         Ok(parts)
     }
 
     fn must_pass(&self, position: &str) -> Result<bool> {
-        let moves = self.game.moves(&self.parse(position)?);
+        let moves = self.game.moves(&self.read(position)?);
         Ok(matches!(&moves[..], [(only, _)] if only.to_string() == PASS))
     }
 
     fn remark(&self, position: &str) -> Result<Option<String>> {
-        Ok(self.game.remark(&self.parse(position)?))
+        Ok(self.game.presentation().remark(&self.read(position)?))
     }
 
     fn barred(&self, position: &str) -> Result<Vec<BarredMove>> {
-        let position = self.parse(position)?;
+        let position = self.read(position)?;
         let explain = |step: &G::Move| {
             let step = step.to_string();
             BarredMove { reason: self.game.objection(&position, &step).to_string(), step }
         };
-        Ok(self.game.barred(&position).iter().map(explain).collect())
+        Ok(self.game.presentation().barred(&position).iter().map(explain).collect())
     }
 
     fn guide(&self) -> Vec<String> {
-        self.game.guide()
+        self.game.presentation().guide()
     }
 
     fn terms(&self) -> Terms {
-        G::TERMS
+        self.game.presentation().terms()
     }
 
     fn result_in_words(&self, value: Value, side: Side) -> String {
@@ -205,17 +212,18 @@ impl<G: Solvable> AnyGame for Erased<G> {
         control: &Control,
     ) -> Result<Box<dyn AnySearcher>> {
         control.afford(
-            self.game.most_moves() as u64,
+            self.game.encoding().most_moves() as u64,
             self.answer_bytes().saturating_sub(TRIFLE) as f64,
         )?;
-        let mut searcher = match &settings.endgames {
-            EndgameTable::None => Searcher::owning(self.game.clone()),
-            EndgameTable::Own => Searcher::owning_with_own_tables(self.game.clone()),
+        let endgames = match &settings.endgames {
+            EndgameTable::None => Endgames::None,
+            EndgameTable::Own => Endgames::growing(),
             EndgameTable::File(path) => {
                 let table = self.table(path, settings.hash.unwrap_or(0), control)?;
-                Searcher::owning_table(Arc::new(table.for_search()))
+                Endgames::Owned(Box::new(table.for_search()))
             }
         };
+        let mut searcher = Searcher::owning(self.game.clone(), endgames);
         if let Some(bytes) = settings.hash {
             searcher = searcher.hash(bytes);
         }
@@ -250,10 +258,6 @@ impl<G: Solvable> AnyGame for Erased<G> {
         let plan = self.plan(scope)?;
         plan.afford(Purpose::Solve, control)?;
         check_export(&plan, filter, path, &control.beside(Solution::bytes_of(&plan, control)?))
-    }
-
-    fn needs(&self, position: &str) -> Result<Option<u32>> {
-        Ok(self.game.needs(&self.parse(position)?))
     }
 
     fn answer_bytes(&self) -> u64 {

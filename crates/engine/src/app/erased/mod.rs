@@ -10,15 +10,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::any_game::{AnyGame, GameKind};
+use super::any_position::AnyPosition;
 use super::record::AnyReport;
 use super::sealed::Sealed;
 use crate::analysis::record::{Heading, json_line};
 use crate::analysis::report::{Report, Summary};
 use crate::app::start_rule::StartRule;
-use crate::error::Result;
-use crate::model::{AnyRules, Game, RuleOption, Values, position_or_moves, rules_with};
+use crate::error::{Error, Result};
+use crate::model::{AnyRules, Game, RuleOption, position_or_moves, rules_with};
 use crate::runtime::Control;
-use crate::solve::{Indexed, Solvable, Table};
+use crate::solve::{Indexed, Solvable, Table, Values};
 use crate::store::table::TableInfo;
 
 /// Finds the [`StartRule`] that has just been applied in a position, if any has.
@@ -81,12 +82,20 @@ impl<G: Solvable> Erased<G> {
         Ok(Self::new(G::new(rules.typed()?)?, &self.kind))
     }
 
-    fn parse(&self, position: &str) -> Result<G::Position> {
+    fn read(&self, position: &str) -> Result<G::Position> {
         position_or_moves(&self.game, position)
     }
 
-    fn parse_all(&self, positions: &[&str]) -> Result<Vec<G::Position>> {
-        positions.iter().map(|position| self.parse(position)).collect()
+    /// A position that this variant has read, in its own type.
+    fn typed<'a>(&self, position: &'a AnyPosition) -> Result<&'a G::Position> {
+        let foreign = || {
+            Error::Request(format!("{position} is a position of another variant than the values"))
+        };
+        position.typed(&self.heading.rules).ok_or_else(foreign)
+    }
+
+    fn all_typed(&self, positions: &[AnyPosition]) -> Result<Vec<G::Position>> {
+        positions.iter().map(|position| self.typed(position).cloned()).collect()
     }
 }
 
@@ -109,10 +118,9 @@ impl<G: Solvable> GameKind for Kind<G> {
         Ok(Arc::new(Erased::new(G::from_options(options.iter().copied())?, self)))
     }
 
-    fn past_limit(&self, options: &[(&str, &str)]) -> Option<Heading> {
-        let rules = rules_with::<G>(&AnyRules::of(&G::Rules::default()), options).ok()?;
-        G::is_past_limit(&rules)
-            .then(|| Heading { game: G::NAME.into(), rules: AnyRules::of(&rules) })
+    fn heading(&self, options: &[(&str, &str)]) -> Result<Heading> {
+        let rules = rules_with::<G>(&AnyRules::of(&G::Rules::default()), options)?;
+        Ok(Heading { game: G::NAME.into(), rules: AnyRules::of(&rules) })
     }
 
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {

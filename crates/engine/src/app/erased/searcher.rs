@@ -11,10 +11,10 @@ use crate::app::record::{SearchRecord, SearchedMove};
 use crate::app::sealed::Sealed;
 use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result};
-use crate::model::{Value, Values, answer_bytes};
+use crate::model::{Presentation, Value, answer_bytes};
 use crate::runtime::{Control, Event};
 use crate::search::{Bounds, Searched, Searcher};
-use crate::solve::{Plan, Purpose, Solvable};
+use crate::solve::{Plan, Purpose, Solvable, Values};
 
 pub(super) struct ErasedSearcher<G: Solvable> {
     pub game: Erased<G>,
@@ -52,7 +52,7 @@ impl<G: Solvable> Sealed for ErasedSearcher<G> {}
 
 impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
-        let position = self.game.parse(text)?;
+        let position = self.game.read(text)?;
         let control = &control.beside(answer_bytes(&self.game.game));
         let found = self.searcher.search(&position, &self.advising(&position, control))?;
         let is_exact = found.bounds.value().is_some();
@@ -66,7 +66,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
             position: position.to_string(),
             to_move: self.game.game.to_move(&position),
             proved: found.bounds.into(),
-            score: self.game.game.score(&position),
+            score: self.game.game.presentation().score(&position),
             best: found.best.iter().map(G::Move::to_string).collect(),
             nodes: found.nodes,
             seconds: seconds(found.elapsed),
@@ -78,7 +78,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     }
 
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
-        Searched::new(&self.game.game, &mut self.searcher, control).get(&self.game.parse(position)?)
+        Searched::new(&self.game.game, &mut self.searcher, control).get(&self.game.read(position)?)
     }
 
     fn save(&self, control: &Control) -> Result<()> {
@@ -88,7 +88,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
         let Erased { game, kind, .. } = &self.game;
         let searched = Searched::new(game, &mut self.searcher, control);
-        match (kind.start_rule)(&searched, &self.game.parse(position)?) {
+        match (kind.start_rule)(&searched, &self.game.read(position)?) {
             Err(Error::Outside(_)) => Ok(None),
             found => found,
         }

@@ -7,23 +7,24 @@ use itertools::Itertools;
 
 use super::Erased;
 use crate::analysis::arrays::Population;
-use crate::analysis::batch::{Answer, Detail, best_line, probe_each};
+use crate::analysis::batch::{self, Answer, Detail};
 use crate::analysis::choices::{Choice, Evaluation};
 use crate::analysis::export::{Filter, export};
-use crate::analysis::probe::probe_with;
+use crate::analysis::probe::within_little_memory;
 use crate::analysis::puzzles::puzzles;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::simulation::{Simulation, SimulationSettings, simulate};
 use crate::analysis::verify::{check_sample, verify_all};
 use crate::app::any_arrays::ValueArrays;
+use crate::app::any_position::AnyPosition;
 use crate::app::any_values::{AnySolution, AnyTable, AnyValues};
 use crate::app::record::{AnyReport, Puzzle, Record, SimulationRecord};
 use crate::app::sealed::Sealed;
 use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result, Work};
-use crate::model::{Value, Values};
+use crate::model::{Presentation, Value};
 use crate::runtime::Control;
-use crate::solve::{Indexed, Solution, Solvable, Table, save};
+use crate::solve::{Indexed, Solution, Solvable, Table, Values, save};
 use crate::store::table::TableInfo;
 
 pub(super) struct ErasedValues<G: Solvable, V> {
@@ -49,7 +50,7 @@ impl<G: Solvable> Erased<G> {
             value: probe.value,
             outcome: probe.value.outcome(),
             plies: probe.plies,
-            score: self.game.score(position),
+            score: self.game.presentation().score(position),
             best: steps(probe.best()),
             moves: probe.moves.iter().map(MoveRecord::of).collect(),
             start_rule: (self.kind.start_rule)(values, position)?,
@@ -64,21 +65,33 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
         Self { game, values, reachable: OnceLock::new() }
     }
 
-    fn parse(&self, position: &str) -> Result<G::Position> {
-        self.game.parse(position)
+    fn read(&self, position: &str) -> Result<G::Position> {
+        self.game.read(position)
     }
 
-    /// The position, if it is covered and its look-up is quick.
-    fn at_hand(&self, position: &str) -> Result<Option<G::Position>> {
-        let position = self.parse(position)?;
-        let tier = self.values.plan().tier_of(&position);
-        Ok(tier.is_some_and(|tier| self.values.is_at_hand(tier)).then_some(position))
+    /// The tier of a position, if it is covered.
+    fn tier_of(&self, position: &AnyPosition) -> Option<usize> {
+        self.values.plan().tier_of(self.game.typed(position).ok()?)
     }
 
-    /// Adds their limit to an error about a position beyond it.
-    pub(super) fn explain(&self, error: Error) -> Error {
-        let Error::Outside(position) = &error else { return error };
-        self.parse(position).map_or(error, |position| self.values.plan().outside(&position))
+    fn records(
+        &self,
+        positions: &[G::Position],
+        detail: Detail,
+        control: &Control,
+        take: &mut dyn FnMut(Result<Record>) -> Result<()>,
+    ) -> Result<()> {
+        let Self { game, values, .. } = self;
+        batch::probe_each(
+            values,
+            positions,
+            detail,
+            &self.spare(control),
+            &mut |position, answer| match answer {
+                Ok(answer) => take(Ok(game.record(values, position, answer)?)),
+                Err(refusal) => take(Err(refusal)),
+            },
+        )
     }
 
     fn held(&self) -> u64 {
@@ -106,72 +119,59 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         self.held()
     }
 
-    fn covers(&self, position: &str) -> bool {
-        self.parse(position).is_ok_and(|position| self.values.plan().tier_of(&position).is_some())
-    }
-
     fn value(&self, position: &str) -> Result<Option<Value>> {
-        self.values.get(&self.parse(position)?)
+        self.values.get(&self.read(position)?)
     }
 
-    fn value_or_cause(&self, position: &str) -> Result<Value> {
-        self.values.value(&self.parse(position)?).map_err(|error| self.explain(error))
+    fn covers(&self, position: &AnyPosition) -> bool {
+        self.tier_of(position).is_some()
     }
 
-    fn value_at_once(&self, position: &str) -> Result<Option<Value>> {
-        self.at_hand(position)?.map(|position| self.values.value(&position)).transpose()
+    fn is_at_hand(&self, position: &AnyPosition) -> bool {
+        self.tier_of(position).is_some_and(|tier| self.values.is_at_hand(tier))
     }
 
-    fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
-        let evaluation = Evaluation::of(&self.values, &self.parse(position)?)
-            .map_err(|error| self.explain(error))?;
-        Ok(evaluation.choices.iter().map(MoveRecord::of).collect())
+    fn look_up(&self, position: &AnyPosition) -> Result<Value> {
+        self.values.value(self.game.typed(position)?)
     }
 
     fn probe(&self, position: &str, control: &Control) -> Result<Record> {
-        let mut record = None;
-        self.probe_each(&[position], Detail::Moves, &control.silent(), &mut |answer| {
-            record = Some(answer?);
-            Ok(())
-        })?;
-        Ok(record.expect("each position has an answer"))
+        let position = self.read(position)?;
+        let probe = batch::probe(&self.values, &position, &self.spare(control).silent())?;
+        self.game.record(&self.values, &position, Answer { probe, line: None })
     }
 
-    fn probe_at_once(&self, position: &str) -> Result<Option<Record>> {
-        let Some(position) = self.at_hand(position)? else { return Ok(None) };
-        match probe_with(&self.values, &position, &Control::new().memory(1 << 20)) {
-            Ok(probe) => {
-                self.game.record(&self.values, &position, Answer { probe, line: None }).map(Some)
-            }
-            Err(Error::TooLarge { .. }) => Ok(None),
-            Err(error) => Err(error),
+    fn probe_at_once(&self, position: &AnyPosition) -> Result<Option<Record>> {
+        if !self.is_at_hand(position) {
+            return Ok(None);
         }
+        let position = self.game.typed(position)?;
+        let record = |probe| self.game.record(&self.values, position, Answer { probe, line: None });
+        within_little_memory(&self.values, |prober| prober.probe(position))?.map(record).transpose()
     }
 
     fn probe_each(
         &self,
-        positions: &[&str],
+        positions: &[AnyPosition],
         detail: Detail,
         control: &Control,
         take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()> {
-        let Self { game, values, .. } = self;
-        let control = &self.spare(control);
-        probe_each(values, &game.parse_all(positions)?, detail, control, &mut |position, answer| {
-            match answer {
-                Ok(answer) => take(Ok(game.record(values, position, answer)?)),
-                Err(refusal) => take(Err(self.explain(refusal))),
-            }
-        })
+        self.records(&self.game.all_typed(positions)?, detail, control, take)
+    }
+
+    fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
+        let evaluation = Evaluation::of(&self.values, &self.read(position)?)?;
+        Ok(evaluation.choices.iter().map(MoveRecord::of).collect())
     }
 
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
-        let line = best_line(&self.values, self.parse(position)?, &self.spare(control));
-        Ok(line.map_err(|error| self.explain(error))?.iter().map(MoveRecord::of).collect())
+        let line = batch::best_line(&self.values, self.read(position)?, &self.spare(control))?;
+        Ok(line.iter().map(MoveRecord::of).collect())
     }
 
     fn start_rule(&self, position: &str) -> Result<Option<StartRule>> {
-        (self.game.kind.start_rule)(&self.values, &self.parse(position)?)
+        (self.game.kind.start_rule)(&self.values, &self.read(position)?)
     }
 
     fn verify(&self, control: &Control) -> Result<u64> {
@@ -184,7 +184,6 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn export(&self, filter: &Filter, path: &Path, control: &Control) -> Result<u64> {
         export(&self.values, filter, path, &self.spare(control))
-            .map_err(|error| self.explain(error))
     }
 
     fn report(&self, control: &Control) -> Result<AnyReport> {
@@ -192,7 +191,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation> {
-        simulate(&self.values, settings, &self.spare(control)).map_err(|error| self.explain(error))
+        simulate(&self.values, settings, &self.spare(control))
     }
 
     fn simulation_record(
@@ -214,21 +213,15 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         control: &Control,
         take: &mut dyn FnMut(Puzzle) -> Result<()>,
     ) -> Result<()> {
-        let found = puzzles(&self.values, count, seed, &self.spare(control));
-        let found = found.map_err(|error| self.explain(error))?;
-        let texts = found.iter().map(|puzzle| puzzle.position.to_string()).collect_vec();
+        let found = puzzles(&self.values, count, seed, &self.spare(control))?;
+        let positions = found.iter().map(|puzzle| puzzle.position.clone()).collect_vec();
         let mut difficulties = found.iter().map(|puzzle| puzzle.difficulty);
-        self.probe_each(
-            &texts.iter().map(String::as_str).collect_vec(),
-            Detail::Moves,
-            control,
-            &mut |record| {
-                take(Puzzle {
-                    record: record?,
-                    difficulty: difficulties.next().expect("each has its record"),
-                })
-            },
-        )
+        self.records(&positions, Detail::Moves, control, &mut |record| {
+            take(Puzzle {
+                record: record?,
+                difficulty: difficulties.next().expect("each has its record"),
+            })
+        })
     }
 
     fn save(&self, path: &Path, control: &Control) -> Result<()> {

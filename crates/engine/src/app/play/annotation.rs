@@ -71,8 +71,8 @@ impl Transcript {
         control: &Control,
         take: &mut dyn FnMut(Annotation) -> Result<()>,
     ) -> Result<()> {
-        let before =
-            self.positions()[..self.moves().len()].iter().map(String::as_str).collect_vec();
+        let before = self.positions()[..self.moves().len()].iter();
+        let before: Vec<_> = before.map(|position| self.game.parse(position)).try_collect()?;
         let mut moves = (1..).zip(self.moves());
         values.probe_each(&before, Detail::Moves, control, &mut |record| {
             let record = record?;

@@ -91,8 +91,8 @@ impl Opponent {
         settings: &OpponentSettings,
         control: &Control,
     ) -> Result<Self> {
-        let scope = Scope::For(&[from]);
-        game.position(from)?;
+        let from = &game.parse(from)?;
+        let scope = Scope::For(std::slice::from_ref(from));
         let table = settings.table.as_ref().map(|path| game.open(path, control)).transpose()?;
         let knowledge = if let Some(table) = table.filter(|table| table.covers(from)) {
             Knowledge::Solved(Arc::from(table as Box<dyn AnyValues>))

@@ -18,7 +18,7 @@ const MOST_PLIES: usize = 20_000;
 
 /// A recorded game, whose moves are legal. It prints as text that it can read.
 pub struct Transcript {
-    game: Arc<dyn AnyGame>,
+    pub(super) game: Arc<dyn AnyGame>,
     /// One more than the moves.
     positions: Vec<String>,
     moves: Vec<(Side, String)>,

@@ -82,7 +82,7 @@ impl Trial {
         values: Arc<dyn AnyValues>,
         settings: TrialSettings,
     ) -> Result<Self> {
-        values.value_or_cause(&settings.start)?;
+        values.look_up(&game.parse(&settings.start)?)?;
         let play = Match::new(game.clone(), &settings.start, Some(values.clone()))?;
         let seeds = Rng::with_seed(settings.seed);
         Ok(Self { game, values, settings, seeds, play, sums: Sums::default() })
@@ -124,7 +124,7 @@ impl Trial {
     /// Counts a match that has ended with this value for Red.
     fn conclude(&mut self, result: Value) -> Result<()> {
         let start = &self.play.positions()[0];
-        let perfect = self.values.value_or_cause(&start.text)?;
+        let perfect = self.values.look_up(&self.game.parse(&start.text)?)?;
         let perfect = perfect.seen_by(self.side(), start.to_move);
         let value = result.seen_by(self.side(), Side::Red);
         self.sums.outcomes += Outcomes::of(value);

@@ -112,24 +112,19 @@ impl Sweep {
     /// rules, is marked so.
     ///
     /// # Errors
-    /// As [`solve`](crate::solve).
+    /// As [`solve`](crate::solve::solve).
     pub fn run(&self, control: &Control) -> Result<Vec<Row>> {
         run::run(self, vec![None; self.entries.len()], &|_| Ok(()), control)
     }
 
-    /// A line for each row. The columns of the first release come first, in its order.
+    /// A line for each row: the rule options, what was found, and any simulation.
     pub fn csv(&self, rows: &[Row], timing: Timing) -> Result<Vec<u8>> {
         let failed = Error::at("CSV");
         let found = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
         let simulated = if self.simulation.is_some() { Row::SIMULATED.len() } else { 0 };
         let mut writer = csv::Writer::from_writer(Vec::new());
         let mut write = |options: Vec<String>, cells: &[String], simulation: &[String]| {
-            let options = |is_late| {
-                let all = self.options.iter().zip(&options);
-                all.filter(move |(option, _)| option.is_late == is_late).map(|(_, text)| text)
-            };
-            let line = options(false).chain(&cells[..found]).chain(options(true));
-            let line = line.chain(&simulation[..simulated]);
+            let line = options.iter().chain(&cells[..found]).chain(&simulation[..simulated]);
             writer.write_record(line).map_err(|error| failed(error.into()))
         };
         let keys = self.options.iter().map(RuleOption::key).collect();

@@ -36,11 +36,8 @@ fn too_many() -> Error {
 fn item(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     let Some((first, last)) = text.split_once("..") else { return Ok(vec![text.into()]) };
     let wrong = || {
-        Error::Rules(format!(
-            "--{} {} is an empty or misspelt range; write one like 2..6",
-            option.name,
-            quoted(text)
-        ))
+        let flaw = format!("has {}, an empty or misspelt range; write one like 2..6", quoted(text));
+        Error::bad_option(option.name, flaw)
     };
     let [Ok(first), Ok(last)] = [first, last].map(|end| end.trim().parse::<u32>()) else {
         return Err(wrong());
@@ -93,19 +90,22 @@ pub(super) fn variants(
     let game = |options: Vec<(&str, String)>| {
         let own = options.iter().map(|(name, text)| (*name, text.as_str()));
         let given = own.chain(flags.iter().copied().filter(is_foreign)).collect_vec();
-        let entry = match kind.game(&given) {
+        let texts =
+            || given.iter().map(|(name, text)| (name.to_string(), text.escape_debug().to_string()));
+        match kind.game(&given) {
             Ok(game) => Ok(Entry { heading: game.heading().clone(), game: Some(game) }),
-            Err(error) => {
-                kind.past_limit(&given).map(|heading| Entry { heading, game: None }).ok_or(error)
+            Err(Error::RuleOption(flaw)) if flaw.is_past_limit => {
+                Ok(Entry { heading: kind.heading(&given)?, game: None })
             }
-        };
-        entry.map_err(|error| {
-            let flags = given
-                .iter()
-                .map(|(name, text)| format!("--{name} {}", text.escape_debug()))
-                .join(" ");
-            Error::Rules(format!("{flags}: {error}"))
-        })
+            Err(Error::RuleOption(mut flaw)) => {
+                flaw.variant = texts().collect();
+                Err(Error::RuleOption(flaw))
+            }
+            Err(error) => {
+                let variant = texts().map(|(name, text)| format!("{name} {text}")).join(", ");
+                Err(Error::Rules(format!("{variant}: {error}")))
+            }
+        }
     };
     let variants = combinations(&factors)?;
     if bytes_of(variants) > control.budget() {

@@ -31,7 +31,7 @@ impl<G: Solvable> PlainMoves<'_, G> {
         let standing = game.standing(position);
         let to_come = values.value(position)? - standing;
         let can_cycle = game.can_cycle(position);
-        if space.is_setup(tier)
+        if space.stage(tier).is_setup()
             && let same = game.canonical(position)
             && space.tier_of(&same) != Some(tier)
         {

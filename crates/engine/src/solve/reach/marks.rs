@@ -12,7 +12,7 @@ use crate::model::Space;
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::threads::{self, PART};
-use crate::solve::{Plan, Solvable};
+use crate::solve::{Backend, Plan, Solvable};
 
 /// The words that a thread takes at a time.
 const PART_WORDS: usize = (2 * PART / WORD) as usize;
@@ -38,7 +38,7 @@ pub enum Ranks {
 impl Ranks {
     fn in_tier(self, space: &impl Space, tier: usize) -> u64 {
         match self {
-            Self::Listed if space.is_setup(tier) => 0,
+            Self::Listed if space.stage(tier).is_setup() => 0,
             Self::Listed => space.listed(tier),
             Self::All => space.size(tier),
         }
@@ -105,11 +105,12 @@ impl Marks {
 
     /// The same, with what the game takes to trace them.
     pub(crate) fn tracing_memory<G: Solvable>(plan: &Plan<G>, ranks: Ranks) -> f64 {
-        Self::memory(plan, ranks) + G::TRACING.map_or(0.0, |tracing| (tracing.bytes)(plan))
+        Self::memory(plan, ranks)
+            + G::backend().tracing().map_or(0.0, |tracing| (tracing.bytes)(plan))
     }
 
     pub fn traced<G: Solvable>(game: &G, ranks: Ranks, control: &Control) -> Result<Self> {
-        let Some(tracing) = G::TRACING else {
+        let Some(tracing) = G::backend().tracing() else {
             return Err(Error::Request(format!("{} does not number what play reaches", G::NAME)));
         };
         let plan = Plan::new(game, None)?;

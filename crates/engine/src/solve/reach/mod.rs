@@ -13,6 +13,7 @@ use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{BySide, Space};
 use crate::runtime::Control;
+use crate::solve::Backend;
 
 /// What a game must tell so that play can be traced in a bit for each position.
 pub struct Tracing<G: Solvable> {
@@ -31,7 +32,7 @@ impl<G: Solvable> Tracing<G> {
     /// Of a game that is known to have it, since it has marks.
     #[inline]
     fn of_game() -> Self {
-        G::TRACING.expect("only a game that can be traced has twins")
+        G::backend().tracing().expect("only a game that can be traced has twins")
     }
 }
 
@@ -53,7 +54,7 @@ impl Reachable {
         let mut tiers = vec![0; plan.space().tiers()];
         for tier in plan.tiers().filter(|&tier| plan.space().size(tier) > 0) {
             let first = &plan.positions_at(tier, 0..1)[0];
-            tiers[tier] = whole.tier_of(first).ok_or_else(|| Error::Outside(first.to_string()))?;
+            tiers[tier] = whole.tier_of(first).ok_or_else(|| Error::outside(first))?;
             debug_assert_eq!(whole.size(tiers[tier]), plan.space().size(tier));
         }
         Ok(Self { marks: Marks::traced(plan.game(), ranks, control)?, tiers })

@@ -16,7 +16,7 @@
 use itertools::Itertools;
 
 use super::Tracing;
-use crate::model::{BySide, Side, Space};
+use crate::model::{BySide, Encoding, Side, Space};
 use crate::solve::{Plan, Solvable};
 
 /// One position of a tier.
@@ -55,7 +55,8 @@ impl Twin {
         let Tracing { banked, with_banked, .. } = Tracing::<G>::of_game();
         let red = self.red_bank as u32;
         let split = BySide { red, green: banked(other).total() - red };
-        let exchanged = (game.to_move(other) != self.turn).then(|| game.with_other_colours(other));
+        let exchanged =
+            (game.to_move(other) != self.turn).then(|| game.encoding().with_other_colours(other));
         with_banked(exchanged.flatten().unwrap_or_else(|| other.clone()), split)
     }
 }

@@ -37,19 +37,19 @@ pub struct Description {
 impl Description {
     /// The header of the table.
     pub(crate) fn header(&self) -> Vec<u8> {
-        let mut bytes = self.after(MAGIC);
+        let mut bytes = self.before_checksum();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     /// Names the files of an unfinished save, so that other rules get other files.
     pub(crate) fn tag(&self) -> String {
-        format!("{:08x}", crc32fast::hash(&self.after(CHECKPOINT_MAGIC)))
+        format!("{:08x}", crc32fast::hash(&self.before_checksum()))
     }
 
-    fn after(&self, magic: [u8; 8]) -> Vec<u8> {
+    fn before_checksum(&self) -> Vec<u8> {
         let json = serde_json::to_vec(self).expect("all its keys are strings");
-        [&magic[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat()
+        [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat()
     }
 }
 
@@ -86,7 +86,7 @@ fn end_crc(header: &[u8], end: &[u8]) -> u32 {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TableInfo {
-    /// The game's [name](crate::Variant::NAME).
+    /// The game's [name](crate::model::Variant::NAME).
     pub game: String,
     /// The limit of an endgame table, or `None` for a whole variant.
     pub up_to: Option<u32>,
@@ -117,13 +117,11 @@ impl TableInfo {
         let mut header =
             read_at(&file, 0, bytes.min(MAX_JSON as u64 + 20) as usize).map_err(Error::at(path))?;
         if header.is_empty() {
-            return bad("the file is empty, not a table; make one with solve --save");
+            return bad("the file is empty, not a table; save a solve to make one");
         } else if header.starts_with(&CHECKPOINT_MAGIC) {
-            return bad(
-                "this is an unfinished solve; run the same solve --save again to finish it",
-            );
+            return bad("this is an unfinished solve; run the same solve again to finish it");
         } else if !MAGIC.starts_with(&header[..header.len().min(MAGIC.len())]) {
-            return bad("this is not a stonepurse table; make one with solve --save");
+            return bad("this is not a stonepurse table; save a solve to make one");
         } else if header.len() < 16 {
             return Err(cut_short(path));
         }

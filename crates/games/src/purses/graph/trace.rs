@@ -54,13 +54,13 @@ fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
     let lifts = &Lifts::new(space, ranking, space.halves.limit, None)?;
     let placed = space.number(Tier::Placed);
     let expander = |tier| -> Result<Option<Box<dyn Expand>>> {
-        if tier == 0 || space.is_setup(tier) {
+        if tier == 0 || space.stage(tier).is_setup() {
             return Ok(None);
         }
         let flagged = Buffer::zeroed(flagged_words(plan, tier))?;
         let tracer =
             Tracer { plan, space, ranking, lifts, marks, tier, flagged, has_resumed: false };
-        if tier == space.home(placed) {
+        if tier == space.stage(placed).home(placed) {
             threads::try_map(threads::parts(space.size(placed)), |ranks| {
                 plan.positions_at(placed, ranks).iter().for_each(|position| tracer.open(position));
                 control.check()

@@ -1,11 +1,66 @@
 //! How to play a variant of the stone game.
 
-use stonepurse_engine::model::Game;
+use super::{Move, Position};
+use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
 use stonepurse_engine::text::{counted, listed};
 
 use super::{Capture, Endless, LastLay, Rules, ShortHand, Stones};
 
-pub(super) fn paragraphs(game: &Stones) -> Vec<String> {
+impl Presentation<Self> for Stones {
+    fn terms(&self) -> Terms {
+        Terms { scored: "captured", progress: "a capture", tie_break: Some("laid last") }
+    }
+
+    fn score(&self, position: &Position) -> Option<Score> {
+        Some(Score::of(BySide::from_fn(|side| self.captured(position, side))))
+    }
+
+    fn remark(&self, position: &Position) -> Option<String> {
+        let mover = position.turn;
+        match (self.can_lay(position, mover), self.can_lay(position, !mover)) {
+            (true, _) => None,
+            (false, true) => Some(format!("{mover} cannot lay, and must pass.")),
+            (false, false) => Some("Nobody can lay.".into()),
+        }
+    }
+
+    fn trail(&self, position: &Position, step: &Move) -> Trail {
+        let mut trail = Trail::default();
+        for (pile, &stones) in step.laid().iter().enumerate() {
+            trail.places.extend(std::iter::repeat_n(pile, stones.into()));
+            trail.taken.extend((u32::from(stones) >= self.room(position, pile)).then_some(pile));
+        }
+        trail
+    }
+
+    fn guide(&self) -> Vec<String> {
+        paragraphs(self)
+    }
+
+    /// The half is either the last lay, or one more capture without it.
+    fn margin(&self, value: Value) -> Option<String> {
+        let fewer = value.halves() / 2;
+        (value.halves() % 2 == 1).then(|| match fewer {
+            0 => "by 1 stone or by laying last".into(),
+            _ => format!("by {fewer} or {} stones", fewer + 1),
+        })
+    }
+
+    fn footnote(&self, value: Value) -> Option<&'static str> {
+        if self.rules.endless == Endless::Draw
+            || value == Value::ZERO
+            || !self.values_tell_the_end()
+        {
+            None
+        } else if value.halves() % 2 == 0 {
+            Some("Play never ends.")
+        } else {
+            Some("A value counts the last lay as half a stone.")
+        }
+    }
+}
+
+fn paragraphs(game: &Stones) -> Vec<String> {
     let Rules { ref piles, capture, endless, .. } = game.rules;
     let setting = format!(
         "Each pile has a norm, the number of stones that fills it: here {}. Red and Green each \

@@ -1,11 +1,53 @@
 //! How to play a variant of the purse game, and what to know of a position.
 
-use stonepurse_engine::model::Side;
+use itertools::Itertools;
+use super::{Move, DIRECTIONS};
+use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
 use stonepurse_engine::text::counted;
 
 use super::{FirstMove, Passing, Phase, Position, Purses, Rules, Starter, Undo};
 
-pub(super) fn paragraphs(rules: &Rules) -> Vec<String> {
+impl Presentation<Self> for Purses {
+    fn terms(&self) -> Terms {
+        Terms { progress: "a banked coin", ..Terms::BANKING }
+    }
+
+    fn score(&self, position: &Position) -> Option<Score> {
+        Some(Score::of(BySide::from_fn(|side| position.banked(side))))
+    }
+
+    fn remark(&self, position: &Position) -> Option<String> {
+        remark(self, position)
+    }
+
+    fn barred(&self, position: &Position) -> Vec<Move> {
+        if position.phase == Phase::Placing || self.result(position).is_some() {
+            return Vec::new();
+        }
+        let legal = self.moves(position);
+        let filled = (1..=position.len).filter(|&purse| position.row[usize::from(purse)] > 0);
+        let carries =
+            filled.cartesian_product(DIRECTIONS).map(|(from, way)| Move::Carry(from, way));
+        carries.filter(|carry| legal.iter().all(|(step, _)| step != carry)).collect()
+    }
+
+    fn trail(&self, position: &Position, step: &Move) -> Trail {
+        let places = match *step {
+            Move::Place(purse) => vec![purse.into()],
+            Move::Carry(from, way) | Move::Sow(from, way) => {
+                self.path(from.into(), way, position.row[usize::from(from)]).collect()
+            }
+            Move::Pass => Vec::new(),
+        };
+        Trail { places, taken: Vec::new() }
+    }
+
+    fn guide(&self) -> Vec<String> {
+        paragraphs(&self.rules)
+    }
+}
+
+fn paragraphs(rules: &Rules) -> Vec<String> {
     let Rules { purses, coins, undo, passing, .. } = *rules;
     let placing = format!(
         "Red's purse is at one end and Green's at the other, with {} between them. In stage one \

@@ -1,52 +1,38 @@
 //! The one error type of the library.
+//!
+//! An error names no flag and no keyword. Where its cause or its cure is a setting, it has that
+//! setting as data, and each front end writes it in its own [`Wording`].
+
+mod wording;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::text::{amount, bytes, quoted};
+pub use self::wording::{Cure, Wording};
+use crate::text::quoted;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a request failed. Each message names the cause and, where there is one, the cure.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
-    /// The rule options describe no game, or pass a limit.
-    #[error("{0}")]
+    /// The rules describe no game, or a game's code breaks a promise.
     Rules(String),
+    /// One rule option has a value that describes no game, or that passes a limit.
+    RuleOption(Box<OptionFlaw>),
     /// A position or move is misspelt.
-    #[error("{0}")]
     Notation(String),
     /// A position is well spelt, but cannot exist under these rules.
-    #[error("{0}")]
     ImpossiblePosition(String),
     /// A move is well spelt, but breaks a rule.
-    #[error("{0}")]
     IllegalMove(String),
     /// The solved values do not cover this position.
-    #[error("{0} is outside the table; solve more of the game, or search the position")]
-    Outside(String),
-    /// A position lies beyond the limit of some values.
-    #[error(
-        "{position} is outside the table, which stops at --up-to {up_to}, and it needs {}; solve \
-        more of the game, or search the position",
-        needs.map_or("the whole variant".into(), |needs| needs.to_string())
-    )]
-    #[non_exhaustive]
-    BeyondLimit {
-        /// The position.
-        position: String,
-        /// The limit.
-        up_to: u32,
-        /// The least one that covers the position, if any does.
-        needs: Option<u32>,
-    },
+    Outside(Uncovered),
     /// The arguments do not fit together.
-    #[error("{0}")]
     Request(String),
     /// The work would not fit in memory, and was not begun.
-    #[error("too large: {}", shortage(*positions, *needed, *allowed, *limit, *work))]
     #[non_exhaustive]
     TooLarge {
         /// The positions that the work covers.
@@ -55,17 +41,12 @@ pub enum Error {
         needed: f64,
         /// The bytes that it may use, or `None` if no memory would make it possible.
         allowed: Option<u64>,
-        #[doc(hidden)]
+        /// What sets that allowance.
         limit: Limit,
-        #[doc(hidden)]
+        /// What kind of work it is, which decides the cures.
         work: Work,
     },
     /// A file would not fit on its disk, and was not begun.
-    #[error(
-        "too large: {} needs about {} of disk, and {} is free; make room, choose another disk, or \
-         ask for less",
-        path.display(), bytes(*needed), bytes(*free as f64)
-    )]
     #[non_exhaustive]
     NoRoom {
         /// The file.
@@ -76,10 +57,8 @@ pub enum Error {
         free: u64,
     },
     /// The system refused memory that the estimate had counted on.
-    #[error("the system refused {} of memory; free some, or set a lower --memory", bytes(*.0 as f64))]
     OutOfMemory(u64),
     /// A file is not a whole, readable table.
-    #[error("{}: {cause}", path.display())]
     #[non_exhaustive]
     BadTable {
         /// The file.
@@ -88,10 +67,8 @@ pub enum Error {
         cause: String,
     },
     /// Stored values contradict the rules.
-    #[error("{0}")]
     WrongValue(String),
     /// Reading or writing a file failed.
-    #[error("{}: {source}{}", path.display(), cure_of(source))]
     #[non_exhaustive]
     Io {
         /// The file.
@@ -100,46 +77,86 @@ pub enum Error {
         source: io::Error,
     },
     /// Another rank of the job has failed.
-    #[error("rank {rank}: {cause}")]
     Rank {
         /// Its number.
         rank: usize,
         /// Its own error.
         cause: String,
     },
-    /// The work was cancelled through its [`Control`](crate::Control).
-    #[error("interrupted")]
+    /// The work was cancelled through its [`Control`](crate::runtime::Control).
     Cancelled,
 }
 
-/// What was too large.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Work {
-    /// Its whole need is known beforehand.
-    Solve,
-    /// A solve that could spill, with the least memory and the disk that it would then take.
-    Spillable { memory: u64, disk: u64 },
-    /// It is refused at the first need that does not fit, and may have had more.
-    Analysis,
-    /// An analysis that has no smaller form.
-    Verify,
-    /// The `verify` command, which has one.
-    VerifyCommand,
+/// What is wrong with one rule option.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OptionFlaw {
+    /// The option's name, such as `must`.
+    pub option: String,
+    /// The rest of a sentence that begins with the option, such as "is 0; it must be from 1 to 20".
+    pub flaw: String,
+    /// Whether the rules describe a game, but a larger one than this program takes.
+    pub is_past_limit: bool,
+    /// In a sweep, the options of the variant that has the flaw, each with its text.
+    pub variant: Vec<(String, String)>,
 }
 
-/// What limits the memory. It completes "2 GiB is …".
+/// A position that some values do not cover.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Uncovered {
+    /// The position.
+    pub position: String,
+    /// The limit of the values, if they are an endgame and the position lies beyond it.
+    pub up_to: Option<u32>,
+    /// The least limit that covers the position, or `None` if that takes the whole variant.
+    pub needs: Option<u32>,
+}
+
+/// The kind of work that was too large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Work {
+    /// A solve, whose whole need is known beforehand.
+    Solve,
+    /// A solve that would need less memory if it spilled to the disk.
+    Spillable {
+        /// The least memory that the spilled solve would take.
+        memory: u64,
+        /// About the disk that it would take.
+        disk: u64,
+    },
+    /// An analysis. It is refused at the first need that does not fit, so it may need still more.
+    Analysis,
+    /// Verifying, which is an analysis that has no smaller form.
+    Verify,
+}
+
+/// What limits the memory. Its text completes the sentence "2 GiB is …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[non_exhaustive]
 pub enum Limit {
-    #[strum(to_string = "allowed (--memory)")]
+    /// The user has chosen the limit.
+    #[strum(to_string = "allowed")]
     Chosen,
+    /// The machine has no more memory free.
     #[strum(to_string = "free on this machine")]
     Free,
+    /// The process is in a control group with a limit.
     #[strum(to_string = "left of the job's or the container's limit (cgroup)")]
     ControlGroup,
+    /// `ulimit -v` is set.
     #[strum(to_string = "left of the limit on address space (ulimit -v)")]
     AddressSpace,
+    /// `ulimit -d` is set.
     #[strum(to_string = "left of the limit on data (ulimit -d)")]
     DataSize,
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Io { source, .. } = self { Some(source) } else { None }
+    }
 }
 
 impl Error {
@@ -150,6 +167,28 @@ impl Error {
             self,
             BadTable { .. } | Cancelled | Io { .. } | OutOfMemory(_) | Rank { .. } | WrongValue(_)
         )
+    }
+
+    /// A rule option that describes no game. `flaw` completes a sentence that begins with the option.
+    pub fn bad_option(option: &str, flaw: String) -> Self {
+        Self::of_option(option, flaw, false)
+    }
+
+    /// As [`bad_option`](Self::bad_option), for a game that is larger than this program takes. A sweep
+    /// marks such a variant as too large, and goes on.
+    pub fn past_limit(option: &str, flaw: String) -> Self {
+        Self::of_option(option, flaw, true)
+    }
+
+    fn of_option(option: &str, flaw: String, is_past_limit: bool) -> Self {
+        let option = option.into();
+        Self::RuleOption(Box::new(OptionFlaw { option, flaw, is_past_limit, variant: Vec::new() }))
+    }
+
+    /// A position that some values do not cover.
+    #[cold]
+    pub fn outside(position: &dyn std::fmt::Display) -> Self {
+        Self::Outside(Uncovered { position: position.to_string(), up_to: None, needs: None })
     }
 
     /// A position that is spelt as `text`, and cannot exist.
@@ -172,13 +211,12 @@ impl Error {
 
     /// If this is about some text or a position, it then begins by saying where that stands.
     pub fn within(mut self, place: impl std::fmt::Display) -> Self {
-        use Error::{BeyondLimit, IllegalMove, ImpossiblePosition, Notation, Outside, Request};
+        use Error::{IllegalMove, ImpossiblePosition, Notation, Outside, Request};
         if let IllegalMove(first)
         | ImpossiblePosition(first)
         | Notation(first)
         | Request(first)
-        | Outside(first)
-        | BeyondLimit { position: first, .. } = &mut self
+        | Outside(Uncovered { position: first, .. }) = &mut self
         {
             *first = format!("{place}: {first}");
         }
@@ -195,41 +233,4 @@ impl Error {
     pub fn at(path: impl AsRef<Path>) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.as_ref().to_owned(), source }
     }
-}
-
-fn cure_of(failure: &io::Error) -> &'static str {
-    match failure.kind() {
-        io::ErrorKind::FileTooLarge => "; raise the limit (ulimit -f), or choose another disk",
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-            "; make room, or choose another disk"
-        }
-        _ => "",
-    }
-}
-
-fn shortage(positions: f64, needed: f64, allowed: Option<u64>, limit: Limit, work: Work) -> String {
-    let needed = bytes(needed);
-    let allowed = allowed.map(|allowed| bytes(allowed as f64));
-    let about = match work {
-        _ if allowed.as_ref() == Some(&needed) => "just over",
-        Work::Solve | Work::Spillable { .. } => "about",
-        Work::Analysis | Work::Verify | Work::VerifyCommand => "at least",
-    };
-    let allowance = match allowed {
-        Some(allowed) => format!("and {allowed} is {limit}"),
-        None => "which is past what can be numbered".into(),
-    };
-    let less = "choose a smaller variant, solve an endgame with --up-to, or use search";
-    let cure = match work {
-        Work::Solve => less,
-        Work::Spillable { memory, disk } => &format!(
-            "with --spill FOLDER it needs only {} of memory, and about {} of disk; or {less}",
-            bytes(memory as f64),
-            bytes(disk as f64)
-        ),
-        Work::Analysis => "allow more, or ask for less",
-        Work::Verify => "allow more",
-        Work::VerifyCommand => "allow more, or check only the checksums with --quick",
-    };
-    format!("{} positions need {about} {needed} of memory, {allowance}; {cure}", amount(positions))
 }

@@ -1,0 +1,93 @@
+//! What a game tells the people who play it, beyond its rules and its notation.
+
+use serde::Serialize;
+
+use super::{BySide, Game, Value};
+
+/// How a game is shown to a player, in `play`, `annotate` and the explorer. Every method is optional.
+///
+/// Implement it for the game, and return `self` from
+/// [`Variant::presentation`](super::Variant::presentation).
+pub trait Presentation<G: Game> {
+    /// The game's own words for scoring and for progress.
+    fn terms(&self) -> Terms {
+        Terms::PLAIN
+    }
+
+    /// What each side has captured or banked, in a game that keeps such a score.
+    fn score(&self, _position: &G::Position) -> Option<Score> {
+        None
+    }
+
+    /// What a player should know of a position, in sentences. For a finished position, why the game
+    /// is over.
+    fn remark(&self, _position: &G::Position) -> Option<String> {
+        None
+    }
+
+    /// The moves that a player would expect in a position, but that a rule forbids.
+    fn barred(&self, _position: &G::Position) -> Vec<G::Move> {
+        Vec::new()
+    }
+
+    /// What a move does on the board, so that the explorer can draw it.
+    fn trail(&self, _position: &G::Position, _step: &G::Move) -> Trail {
+        Trail::default()
+    }
+
+    /// How to play this variant, in paragraphs for a newcomer.
+    fn guide(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The margin of a winning value in words, such as "by 3 or 4 stones". `None` says that the value
+    /// itself is the margin.
+    fn margin(&self, _value: Value) -> Option<String> {
+        None
+    }
+
+    /// A sentence that explains `value` as the value of the start.
+    fn footnote(&self, _value: Value) -> Option<&'static str> {
+        None
+    }
+}
+
+/// What each side has captured or banked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Score {
+    /// Red's.
+    pub red: u32,
+    /// Green's.
+    pub green: u32,
+}
+
+impl Score {
+    pub fn of(points: BySide<impl Into<u32>>) -> Self {
+        Self { red: points.red.into(), green: points.green.into() }
+    }
+}
+
+/// A game's own words.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    /// As in "Red captured 19".
+    pub scored: &'static str,
+    /// As in "40 moves without a capture".
+    pub progress: &'static str,
+    /// Why a side wins on an equal score, as in "Red laid last".
+    pub tie_break: Option<&'static str>,
+}
+
+impl Terms {
+    pub(crate) const PLAIN: Self = Self { scored: "scored", progress: "progress", tie_break: None };
+    pub const BANKING: Self = Self { scored: "banked", ..Self::PLAIN };
+}
+
+/// What a move does on the board. Places are numbered from 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Trail {
+    /// The places that its pieces go to or step on, one for each piece.
+    pub places: Vec<usize>,
+    /// The places whose pieces it takes.
+    pub taken: Vec<usize>,
+}

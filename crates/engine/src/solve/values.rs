@@ -1,0 +1,106 @@
+//! Looking values up, wherever they live.
+
+use std::sync::Arc;
+
+use super::{Plan, Solvable};
+use crate::error::{Error, Result};
+use crate::model::{Game, Value};
+use crate::runtime::Control;
+use crate::store::table::CacheLoan;
+use crate::store::{Cells, Slice};
+
+/// Exact values of a game's positions: a [`Solution`](crate::solve::Solution), a
+/// [`Table`](crate::solve::Table) or a [`Reference`](crate::solve::Reference).
+pub trait Values: Sync {
+    /// The game that they belong to.
+    type Game: Game;
+
+    /// The game, with its rules.
+    fn game(&self) -> &Self::Game;
+
+    /// The value for the side to move, or `None` if the position is not covered.
+    ///
+    /// # Errors
+    /// If the value cannot be fetched, as from a damaged file.
+    fn get(&self, position: &PositionOf<Self>) -> Result<Option<Value>>;
+
+    /// As [`get`](Self::get), but also `None` where the value would take long to fetch. Search asks
+    /// for values with this call.
+    ///
+    /// # Errors
+    /// As [`get`](Self::get).
+    #[inline]
+    fn get_quickly(&self, position: &PositionOf<Self>) -> Result<Option<Value>> {
+        self.get(position)
+    }
+
+    /// The value for the side to move.
+    ///
+    /// # Errors
+    /// As [`get`](Self::get), and [`Error::Outside`] if the position is not covered.
+    fn value(&self, position: &PositionOf<Self>) -> Result<Value> {
+        self.get(position)?.ok_or_else(|| Error::outside(position))
+    }
+
+    /// Runs `work` on these values if they are [`Indexed`], and otherwise returns `None`. It lets
+    /// [`probe`](crate::analysis::ask::probe) use whole tiers where there are any.
+    fn by_tiers<W: TierWork<Self::Game>>(&self, _work: W) -> Option<W::Output>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// The type of the positions that the values `V` are about.
+pub type PositionOf<V> = <<V as Values>::Game as Game>::Position;
+
+/// Work that needs whole tiers. It is a trait because a closure cannot require [`Solvable`] of a game.
+pub trait TierWork<G: Game> {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn run(self, values: &dyn Indexed<Game = G>) -> Self::Output
+    where
+        G: Solvable;
+}
+
+/// Values that cover whole tiers, so that their positions can be listed: a
+/// [`Solution`](crate::solve::Solution) or a [`Table`](crate::solve::Table). Only the engine implements it.
+pub trait Indexed: Values<Game: Solvable> {
+    /// The tiers that the values cover.
+    fn plan(&self) -> &Plan<Self::Game>;
+
+    /// About the most memory that the values take.
+    fn bytes(&self) -> u64;
+
+    /// Lets the values take up to so many bytes more until the result is dropped. It is `None` if
+    /// more memory would not make look-ups quicker.
+    fn borrow_memory(&self, _bytes: u64) -> Option<CacheLoan<'_>> {
+        None
+    }
+
+    /// Whether a look-up in a covered tier is quick: it solves nothing, or at most one small tier.
+    fn is_at_hand(&self, _tier: usize) -> bool {
+        true
+    }
+
+    /// Whether every tier stays in memory, so that the order of look-ups matters little.
+    fn is_in_memory(&self) -> bool;
+
+    /// The values of many positions.
+    ///
+    /// # Errors
+    /// As [`Values::value`], and [`Error::Cancelled`].
+    fn values(&self, positions: &[PositionOf<Self>], control: &Control) -> Result<Vec<Value>>;
+
+    /// The solved tiers, or `None` if these values are borrowed from a larger variant.
+    fn slices(&self) -> Option<&dyn Slices>;
+}
+
+/// Lends whole tiers, in the form of the solver of a plan.
+pub trait Slices: Sync {
+    /// The values or the flags of a tier that has them. It takes only the calling thread.
+    fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>>;
+}
