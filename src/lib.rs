@@ -140,7 +140,7 @@ pub use stonepurse_engine::runtime::{Control, Event, Kernel};
 pub use stonepurse_engine::search::{Bounds, Search, Searcher, Stop};
 pub use stonepurse_engine::solve::{
     Indexed, Reference, Solution, Solvable, SolveSettings, Table, Values, check_space, save, solve,
-    solve_dense, solve_for, solve_up_to, solve_with,
+    solve_for, solve_up_to, solve_with,
 };
 pub use stonepurse_engine::store::table::TableInfo;
 #[cfg(feature = "games")]

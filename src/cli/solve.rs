@@ -104,7 +104,7 @@ impl Arguments {
             };
             // The leader looks positions up in the others' tiers until they meet.
             let met =
-                reported.and_then(|()| cluster.map_or(Ok(()), |cluster| cluster.meet(control)));
+                reported.and_then(|()| cluster.map_or(Ok(()), |cluster| cluster.barrier(control)));
             // A solution that is cancelled leaves its spilled tiers for the next run.
             met.inspect_err(|_| control.cancel())
         })

@@ -14,8 +14,8 @@ use strum::{EnumMessage, EnumString, VariantArray};
 use tokio::sync::watch;
 
 use super::cache::{Status, VariantCache};
-use super::lanes::{Lanes, joined};
 use super::query::{OF_MATCH, OF_POSITION, Query};
+use super::queues::{Queues, joined};
 use super::response::{Response, failure, refusal, success};
 use super::view;
 use crate::app::Registry;
@@ -53,12 +53,12 @@ enum Reply {
 pub(super) struct Api {
     registry: Registry,
     cache: Arc<VariantCache>,
-    lanes: Lanes,
+    queues: Queues,
 }
 
 impl Api {
     pub(super) fn new(registry: Registry, cache: Arc<VariantCache>) -> Self {
-        Self { registry, lanes: Lanes::new(cache.clone()), cache }
+        Self { registry, queues: Queues::new(cache.clone()), cache }
     }
 
     pub(super) async fn answer(self: Arc<Self>, route: &str, query: &str) -> Response {
@@ -128,7 +128,7 @@ impl Api {
             _ => return Err(Error::Cancelled),
         };
         let (held, answer_bytes) = (values.bytes(), answer_bytes(&query));
-        self.lanes
+        self.queues
             .run(held, answer_bytes, Arc::new(move |control| answer(&query, &values, control)))
             .await
     }
@@ -141,7 +141,7 @@ impl Api {
                 moves.map(|legal| (legal.step, legal.trail.places)).collect();
             Ok(success(&paths))
         };
-        self.lanes.run(0, answer_bytes, Arc::new(paths)).await
+        self.queues.run(0, answer_bytes, Arc::new(paths)).await
     }
 
     fn games(&self) -> Games {

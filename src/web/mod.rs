@@ -5,8 +5,8 @@ mod cache;
 mod connection;
 mod files;
 mod guard;
-mod lanes;
 mod query;
+mod queues;
 mod response;
 mod view;
 

@@ -10,7 +10,7 @@ use stonepurse_engine::text::ratio;
 pub(super) const NEARLY_ALWAYS: f64 = 0.95;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-pub(super) enum Verdict {
+pub(super) enum Judgement {
     #[strum(to_string = "holds")]
     Holds,
     #[strum(to_string = "holds as a tendency")]
@@ -70,11 +70,11 @@ impl Test {
         Self::new(statement, tally.cases, tally.share(), None)
     }
 
-    pub(super) fn verdict(&self) -> Verdict {
+    pub(super) fn verdict(&self) -> Judgement {
         match self.chance {
-            chance if self.right <= chance.unwrap_or(0.0) => Verdict::Fails,
-            Some(_) if self.right < NEARLY_ALWAYS => Verdict::Tendency,
-            _ => Verdict::Holds,
+            chance if self.right <= chance.unwrap_or(0.0) => Judgement::Fails,
+            Some(_) if self.right < NEARLY_ALWAYS => Judgement::Tendency,
+            _ => Judgement::Holds,
         }
     }
 }
@@ -106,12 +106,12 @@ impl Claim {
         Self { example: command.map(|command| Example { shows: shows.into(), command }), ..self }
     }
 
-    pub(super) fn verdict(&self) -> Verdict {
+    pub(super) fn verdict(&self) -> Judgement {
         let verdicts = self.tests.iter().map(Test::verdict).collect_vec();
         match verdicts.iter().all_equal_value() {
             Ok(&verdict) => verdict,
-            Err(_) if verdicts.contains(&Verdict::Fails) => Verdict::InPart,
-            Err(_) => Verdict::Tendency,
+            Err(_) if verdicts.contains(&Judgement::Fails) => Judgement::InPart,
+            Err(_) => Judgement::Tendency,
         }
     }
 }
@@ -216,7 +216,7 @@ mod tests {
         let groups = [(4, 6), (0, 0), (3, 7), (600, 400)]
             .map(|(right, wrong)| Test::rather("", right, wrong));
         let mean = Test::mean(&groups);
-        assert_eq!((mean.verdict(), mean.cases), (Verdict::Fails, 1020));
+        assert_eq!((mean.verdict(), mean.cases), (Judgement::Fails, 1020));
         assert_eq!(mean.groups, [Some(0.4), None, Some(0.3), Some(0.6)]);
     }
 
@@ -227,7 +227,7 @@ mod tests {
             Claim::new("", "", tests, "").verdict()
         };
         let all = [&[95][..], &[94], &[51], &[50], &[99, 60], &[99, 40], &[10, 40]].map(verdict);
-        use Verdict::{Fails, Holds, InPart, Tendency};
+        use Judgement::{Fails, Holds, InPart, Tendency};
         assert_eq!(all, [Holds, Tendency, Tendency, Fails, Tendency, InPart, Fails]);
     }
 }

@@ -60,7 +60,8 @@ mod job {
         let cluster = &membership.cluster;
         let control =
             if cluster.is_leader() { terminal.control.clone() } else { terminal.control.silent() };
-        let Err(error) = work(Some(cluster), &control).and_then(|()| cluster.meet(&control)) else {
+        let Err(error) = work(Some(cluster), &control).and_then(|()| cluster.barrier(&control))
+        else {
             membership.leave(Exit::Finished);
             return Ok(());
         };
@@ -80,10 +81,10 @@ mod job {
     fn first_cause(cluster: &Cluster, error: Error) -> (Error, u8) {
         let code = exit_code(&error);
         if matches!(error, Error::Cancelled)
-            && let Some(letter) = cluster.receive_unless(Topic::Failure, &|| true)
-            && let Ok(((cause, code), _)) = letter.open()
+            && let Some(message) = cluster.receive_unless(Topic::Failure, &|| true)
+            && let Ok(((cause, code), _)) = message.open()
         {
-            return (Error::Rank { rank: letter.from, cause }, code);
+            return (Error::Rank { rank: message.from, cause }, code);
         }
         (error, code)
     }
@@ -91,7 +92,7 @@ mod job {
     /// It returns only if the leader does not answer.
     fn hand_up(cluster: &Cluster, error: &Error) -> (Error, u8) {
         let (cause, code) = (worded(error), exit_code(error));
-        cluster.send(LEADER, Topic::Failure, cluster.letter(&(&cause, code), &[]));
+        cluster.send(LEADER, Topic::Failure, cluster.message(&(&cause, code), &[]));
         std::thread::sleep(PATIENCE);
         (Error::Rank { rank: cluster.rank, cause }, code)
     }

@@ -1,7 +1,7 @@
-//! Carries letters over MPI.
+//! Carries messages over MPI.
 //!
 //! One thread makes all MPI calls. MPI waits by spinning, which would take a core from the work, so
-//! that thread polls and sleeps in turn. A letter travels as its topic and length, and then in chunks.
+//! that thread polls and sleeps in turn. A message travels as its topic and length, and then in chunks.
 
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
@@ -11,7 +11,7 @@ use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
 use stonepurse_engine::error::{Error, Result};
-use stonepurse_engine::runtime::cluster::{Cluster, Inbox, Letter, Topic};
+use stonepurse_engine::runtime::cluster::{Cluster, Inbox, Message, Topic};
 use stonepurse_engine::runtime::threads::no_threads;
 use stonepurse_engine::runtime::{Control, binary};
 
@@ -30,7 +30,7 @@ pub(super) enum Exit {
     Abort(u8),
 }
 
-type Outgoing = (usize, Topic, Letter);
+type Outgoing = (usize, Topic, Message);
 
 /// This process as a rank.
 pub(super) struct Membership {
@@ -69,8 +69,8 @@ impl Membership {
         let (rank, ranks) = place
             .recv()
             .map_err(|_| Error::Request("MPI is in use already in this process".into()))?;
-        // A letter that comes too late for the courier has no reader either.
-        let post = Arc::new(move |to, topic, letter| _ = outbox.send((to, topic, letter)));
+        // A message that comes too late for the courier has no reader either.
+        let post = Arc::new(move |to, topic, message| _ = outbox.send((to, topic, message)));
         let membership = Self { cluster: Cluster::new(rank, ranks, inbox, post), exit, courier };
         match launched_ranks() {
             // Each process would do all the work alone, and into the same files.
@@ -120,15 +120,15 @@ impl Courier {
     }
 
     /// Receives meanwhile, since the other rank may be sending too.
-    fn send(&self, letters: &[Outgoing]) {
-        let head = |(_, topic, letter): &Outgoing| binary::encode(&(topic, letter.bytes.len()));
-        let heads: Vec<_> = letters.iter().map(head).collect();
+    fn send(&self, messages: &[Outgoing]) {
+        let head = |(_, topic, message): &Outgoing| binary::encode(&(topic, message.bytes.len()));
+        let heads: Vec<_> = messages.iter().map(head).collect();
         mpi::request::scope(|scope| {
             let mut requests = Vec::new();
-            for ((to, _, letter), head) in letters.iter().zip(&heads) {
+            for ((to, _, message), head) in messages.iter().zip(&heads) {
                 let to = self.world.process_at_rank(*to as mpi::Rank);
                 requests.push(to.immediate_send_with_tag(scope, &head[..], HEAD));
-                let chunks = letter.bytes.chunks(CHUNK);
+                let chunks = message.bytes.chunks(CHUNK);
                 requests.extend(chunks.map(|chunk| to.immediate_send_with_tag(scope, chunk, BODY)));
             }
             loop {
@@ -163,7 +163,7 @@ impl Courier {
             }
             self.inbox.deliver(
                 topic,
-                Letter { from: status.source_rank() as usize, bytes: bytes.into() },
+                Message { from: status.source_rank() as usize, bytes: bytes.into() },
             );
             if topic == Topic::Failure {
                 self.control.cancel();

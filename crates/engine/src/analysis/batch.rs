@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::by_tiers::TierProber;
 use super::choices::Choice;
-use super::probe::{Probe, Prober, Verdict};
+use super::probe::{CompactProbe, Probe, Prober};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
@@ -52,16 +52,17 @@ pub(crate) fn probe_each<G: Solvable>(
             fitting(game, positions, detail, LEAST_WAITING.max(control.budget() / 4));
         let control = &control.beside(bytes);
         let positions = positions.split_off(..len).expect("no more than all fit");
-        let verdicts = prober.map(positions, &|prober, at| prober.verdict(at), control)?;
+        let probes = prober.map(positions, &|prober, at| prober.compact_probe(at), control)?;
         let lines =
             (detail == Detail::Line).then(|| lines(&mut prober, values.plan(), positions, control));
         let mut lines = lines.transpose()?.map(Vec::into_iter);
-        for (position, verdict) in positions.iter().zip(verdicts) {
+        for (position, compact_probe) in positions.iter().zip(probes) {
             control.check()?;
             let line = lines.as_mut().and_then(Iterator::next).transpose();
-            let answer =
-                |verdict: Verdict| Ok(Answer { probe: verdict.probe(game, position), line: line? });
-            take(position, verdict.and_then(answer))?;
+            let answer = |compact_probe: CompactProbe| {
+                Ok(Answer { probe: compact_probe.probe(game, position), line: line? })
+            };
+            take(position, compact_probe.and_then(answer))?;
         }
     }
     Ok(())
@@ -79,7 +80,7 @@ fn fitting<G: Solvable>(
     let mut taken = 0;
     for (len, position) in positions.iter().enumerate() {
         let mut bytes = (PER_ANSWER + line) as u64;
-        game.for_each_move(position, |_, _| bytes += Verdict::PER_MOVE as u64);
+        game.for_each_move(position, |_, _| bytes += CompactProbe::PER_MOVE as u64);
         if len > 0 && taken + bytes > room {
             return (len, taken);
         }
@@ -94,10 +95,9 @@ pub(crate) fn probe<G: Solvable>(
     position: &G::Position,
     control: &Control,
 ) -> Result<Probe<G>> {
-    let question = |prober: &mut Prober<G>, position: &_| prober.verdict(position);
-    let mut verdicts =
-        TierProber::new(values).map(slice::from_ref(position), &question, control)?;
-    Ok(verdicts.swap_remove(0)?.probe(values.game(), position))
+    let question = |prober: &mut Prober<G>, position: &_| prober.compact_probe(position);
+    let mut probes = TierProber::new(values).map(slice::from_ref(position), &question, control)?;
+    Ok(probes.swap_remove(0)?.probe(values.game(), position))
 }
 
 /// The best line from one position, with its distances found as for [`probe`].

@@ -10,16 +10,16 @@
 use itertools::Itertools;
 
 use super::distance::Known;
-use super::pass::{Goal, Needs, Pass, TierDistances};
+use super::pass::{Goal, Pass, PassMemory, TierDistances};
 use super::probe::{LITTLE_MEMORY, Prober};
 use super::walk::{Member, Tiers};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Game, Place, Space};
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
-use crate::store::table::CacheLoan;
+use crate::store::table::ExtraCache;
 
 /// A search that has filled so many times the memory of a pass has taken about as long.
 const SEARCHED_PER_PASS: f64 = 8.0;
@@ -38,22 +38,22 @@ pub(crate) struct TierProber<'a, G: Solvable> {
     /// The tier that a pass has last been over.
     passed: Option<(usize, TierDistances)>,
     /// What the values have of the memory that the searches leave.
-    loan: Option<CacheLoan<'a>>,
+    extra_cache: Option<ExtraCache<'a>>,
 }
 
 impl<'a, G: Solvable> TierProber<'a, G> {
     pub(crate) fn new(values: &'a dyn Indexed<Game = G>) -> Self {
-        Self { values, passed: None, loan: None }
+        Self { values, passed: None, extra_cache: None }
     }
 
     /// Lends the values what work of so many bytes leaves, and gives the memory that then remains.
-    fn lend_all_but(&mut self, bytes: f64, control: &Control) -> Control {
+    fn cache_all_but(&mut self, bytes: f64, control: &Control) -> Control {
         let spare = (control.budget() as f64 - bytes) as u64;
-        match &mut self.loan {
-            Some(loan) => loan.keep_within(spare),
-            None => self.loan = self.values.borrow_memory(spare),
+        match &mut self.extra_cache {
+            Some(extra_cache) => extra_cache.keep_within(spare),
+            None => self.extra_cache = self.values.extra_cache(spare),
         }
-        control.beside(self.loan.as_ref().map_or(0, CacheLoan::bytes))
+        control.beside(self.extra_cache.as_ref().map_or(0, ExtraCache::bytes))
     }
 
     /// Answers positions of any tiers, in their order. In place of an answer there may be
@@ -111,13 +111,13 @@ impl<'a, G: Solvable> TierProber<'a, G> {
             return_freed_memory();
         }
         let mut asked = Asked { question, answers: (0..questions).map(|_| None).collect() };
-        self.lend_all_but(LITTLE_MEMORY as f64, control);
+        self.cache_all_but(LITTLE_MEMORY as f64, control);
         if self.search(&mut asked, Sharing::Threads, LITTLE_MEMORY, control)? {
             return Ok(asked.answers.into_iter().flatten().map(Ok).collect());
         }
 
-        let needs = Needs::of(plan, &[tier], Goal::Proof)?;
-        let control = &self.lend_all_but((1.0 + SEARCHED_PER_PASS) * needs.bytes(), control);
+        let needs = PassMemory::of(plan, &[tier], Goal::Proof)?;
+        let control = &self.cache_all_but((1.0 + SEARCHED_PER_PASS) * needs.bytes(), control);
         let pass_fits = needs.afford(control).is_ok();
         // Where memory is short a search is slow, since it forgets all the time.
         let beside_pass = control.budget() as f64 - needs.bytes();

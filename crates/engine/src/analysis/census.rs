@@ -7,7 +7,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::pass::{Analysed, Goal, MoveCounts, Needs, Pass, after_setup};
+use super::pass::{Analysed, Goal, MoveCounts, Pass, PassMemory, after_setup};
 use super::tally::{Comparisons, Outcomes};
 use crate::error::Result;
 use crate::model::{Place, Space, Value};
@@ -122,11 +122,8 @@ impl Counts {
     /// Refuses the work of [`with_reachable`](Self::with_reachable), if that is too large.
     pub fn afford<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<()> {
         control.afford(plan.positions(), Marks::tracing_memory(plan, Ranks::Listed))?;
-        Needs::of(plan, &counted_tiers(plan), Goal::Values)?.afford(&control.beside(Marks::memory(
-            plan,
-            Ranks::Listed,
-        )
-            as u64))
+        PassMemory::of(plan, &counted_tiers(plan), Goal::Values)?
+            .afford(&control.beside(Marks::memory(plan, Ranks::Listed) as u64))
     }
 
     /// Over a whole variant, after finding what play can reach.

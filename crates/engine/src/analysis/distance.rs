@@ -34,13 +34,13 @@ pub(crate) struct Distances<'a, G: Game> {
     known: Option<&'a Known<'a, G::Position>>,
     /// Each node's number, by its canonical position.
     numbers: FxHashMap<G::Position, usize>,
-    nodes: Vec<Node<G::Position>>,
+    nodes: Vec<DistanceNode<G::Position>>,
     successors: Vec<usize>,
     /// How many nodes have each `too_few`, from 1 up.
     histogram: Vec<usize>,
 }
 
-struct Node<P> {
+struct DistanceNode<P> {
     /// The form that was met, since the values may not cover the canonical one.
     position: P,
     value: Value,
@@ -237,7 +237,7 @@ impl<'a, G: Game> Distances<'a, G> {
     }
 
     fn answer(&self, node: usize, plies: u32) -> Option<bool> {
-        let Node { too_few, enough, .. } = self.nodes[node];
+        let DistanceNode { too_few, enough, .. } = self.nodes[node];
         (plies <= too_few || plies >= enough).then_some(plies >= enough)
     }
 
@@ -270,7 +270,7 @@ impl<'a, G: Game> Distances<'a, G> {
 
     /// Whether the gainer can make progress now, or the other side must.
     fn ends_at_once(&mut self, node: usize) -> Result<bool> {
-        let Node { ref position, value, hurries, .. } = self.nodes[node];
+        let DistanceNode { ref position, value, hurries, .. } = self.nodes[node];
         if !hurries {
             return Ok(self.successors_of(node)?.is_empty());
         }
@@ -323,7 +323,7 @@ impl<'a, G: Game> Distances<'a, G> {
         }
         let number = *self.numbers.entry(self.game.canonical(&position)).or_insert(unused);
         if number == unused {
-            self.nodes.push(Node {
+            self.nodes.push(DistanceNode {
                 hurries: value > self.game.standing(&position),
                 position,
                 value,
@@ -343,12 +343,12 @@ impl<'a, G: Game> Distances<'a, G> {
 
     fn bytes(&self) -> usize {
         self.map_bytes()
-            + self.nodes.capacity() * size_of::<Node<G::Position>>()
+            + self.nodes.capacity() * size_of::<DistanceNode<G::Position>>()
             + self.successors.capacity() * size_of::<usize>()
     }
 
     fn unforced(&self, node: usize) -> Error {
-        let Node { ref position, value, .. } = self.nodes[node];
+        let DistanceNode { ref position, value, .. } = self.nodes[node];
         unforced(position, value - self.game.standing(position))
     }
 }

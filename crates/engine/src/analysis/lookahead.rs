@@ -1,9 +1,8 @@
 //! How far a player without a table must look to find a move.
 
-use crate::model::Presentation;
 use std::cmp::Reverse;
 
-use crate::model::{Side, Value, Variant};
+use crate::model::{Presentation, Side, Value, Variant};
 
 /// It gives up after so many positions, or plies.
 const MOST_NODES: u64 = 1_000_000;

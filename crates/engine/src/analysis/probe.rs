@@ -10,7 +10,7 @@ use super::distance::{Distances, Known, gain};
 use crate::error::{Error, Result};
 use crate::model::{Game, Value};
 use crate::runtime::Control;
-use crate::solve::{PositionOf, Values};
+use crate::solve::Values;
 
 /// What a search for distances may always take, however little memory is to spare.
 pub(super) const LITTLE_MEMORY: u64 = 1 << 20;
@@ -39,7 +39,7 @@ impl<G: Game> Probe<G> {
 
 /// A [`Probe`] in a few bytes a move.
 #[derive(Clone)]
-pub(crate) struct Verdict {
+pub(crate) struct CompactProbe {
     value: Value,
     plies: Option<u32>,
     foremost: u32,
@@ -47,7 +47,7 @@ pub(crate) struct Verdict {
     moves: Box<[(u32, Value)]>,
 }
 
-impl Verdict {
+impl CompactProbe {
     pub(crate) const PER_MOVE: usize = size_of::<(u32, Value)>();
 
     /// For the position that it was made of.
@@ -115,10 +115,10 @@ impl<'a, G: Game> Prober<'a, G> {
     }
 
     pub fn probe(&mut self, position: &G::Position) -> Result<Probe<G>> {
-        Ok(self.verdict(position)?.probe(self.values.game(), position))
+        Ok(self.compact_probe(position)?.probe(self.values.game(), position))
     }
 
-    pub(crate) fn verdict(&mut self, position: &G::Position) -> Result<Verdict> {
+    pub(crate) fn compact_probe(&mut self, position: &G::Position) -> Result<CompactProbe> {
         let Evaluation { value, choices } = self.evaluate(position)?;
         let haste = gain(self.values.game(), position, value).halves().signum();
         let mut timed = Vec::new();
@@ -137,7 +137,7 @@ impl<'a, G: Game> Prober<'a, G> {
         let plies = timed.first().and_then(|&(.., plies)| plies);
         let foremost =
             timed.partition_point(|(_, choice, own)| choice.value == value && *own == plies);
-        Ok(Verdict {
+        Ok(CompactProbe {
             value,
             plies,
             foremost: foremost as u32,

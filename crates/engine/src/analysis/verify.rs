@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use super::choices::Evaluation;
-use super::pass::{Goal, Needs, Pass};
+use super::pass::{Goal, Pass, PassMemory};
 use super::walk::{Extent, SAMPLED_BYTES, among, for_each_tier, listed, sample};
 use crate::error::Result;
 use crate::model::Space;
@@ -32,7 +32,7 @@ pub(crate) fn verify_all<G: Solvable>(
 ) -> Result<u64> {
     let plan = values.plan();
     let tiers = plan.tiers().collect_vec();
-    Needs::of(plan, &tiers, Goal::Proof)?.afford(control)?;
+    PassMemory::of(plan, &tiers, Goal::Proof)?.afford(control)?;
     if plan.is_dense() {
         check_tiers(plan.game(), plan.space(), plan.tiers(), control)?;
     }

@@ -5,7 +5,6 @@ pub mod binary;
 pub mod buffer;
 pub mod cluster;
 mod control;
-pub mod crew;
 pub(crate) mod disk;
 pub mod exhaustion;
 mod kernel;
@@ -17,6 +16,7 @@ pub mod replace;
 pub mod sync;
 pub(crate) mod target;
 pub mod threads;
+pub mod workers;
 
 pub use control::{Control, Event};
 pub use kernel::Kernel;

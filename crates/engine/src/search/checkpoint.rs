@@ -57,7 +57,7 @@ type Proof = (u128, Entry);
 
 const NO_PROOFS: &[Proof] = &[];
 
-pub(super) struct Checkpoint {
+pub(super) struct SearchCheckpoint {
     path: PathBuf,
     header: Header,
     /// How many it had when it was opened.
@@ -130,7 +130,7 @@ impl Header {
     }
 }
 
-impl Checkpoint {
+impl SearchCheckpoint {
     /// Fails at once if the file is there and of no use, or if it could not be written.
     pub(super) fn open<G: Variant>(game: &G, path: &Path, control: &Control) -> Result<Self> {
         let path = check_output(&anchored(path)?, control)?;

@@ -3,7 +3,7 @@
 //! It begins small and grows with the work, since a small table is quick to clear and stays in the
 //! processor's caches.
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::SearchCheckpoint;
 use super::transpositions::{Keys, LONG_SLOT, TranspositionTable};
 use crate::error::{Error, Result};
 use crate::runtime::Control;
@@ -48,7 +48,7 @@ impl Sizes {
 pub(super) struct Transpositions {
     /// The most bytes, if the user has chosen them.
     pub chosen: Option<u64>,
-    pub checkpoint: Option<Checkpoint>,
+    pub checkpoint: Option<SearchCheckpoint>,
     table: Option<TranspositionTable>,
     sizes: Sizes,
     /// The nodes of earlier searches, and the proofs of the checkpoint.
@@ -56,7 +56,7 @@ pub(super) struct Transpositions {
 }
 
 impl Transpositions {
-    pub(super) fn new(chosen: Option<u64>, checkpoint: Option<Checkpoint>) -> Self {
+    pub(super) fn new(chosen: Option<u64>, checkpoint: Option<SearchCheckpoint>) -> Self {
         Self { chosen, checkpoint, table: None, sizes: Sizes::default(), nodes: 0 }
     }
 

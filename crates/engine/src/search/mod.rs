@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use self::best_move::best_move;
 pub use self::bounds::Bounds;
-use self::checkpoint::Checkpoint;
+use self::checkpoint::SearchCheckpoint;
 pub(crate) use self::endgames::Endgames;
 use self::growth::Transpositions;
 use self::guess::guess;
@@ -234,7 +234,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     where
         G: Variant,
     {
-        let checkpoint = Checkpoint::open(self.game.get(), path.as_ref(), control)?;
+        let checkpoint = SearchCheckpoint::open(self.game.get(), path.as_ref(), control)?;
         self.transpositions = Transpositions::new(self.transpositions.chosen, Some(checkpoint));
         Ok(self)
     }

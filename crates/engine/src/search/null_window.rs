@@ -58,7 +58,7 @@ impl Answer {
 
 /// The answer at the root, and the number of the move that gave it.
 #[derive(Clone, Copy)]
-pub(super) struct Verdict {
+pub(super) struct TestResult {
     pub answer: Answer,
     pub step: usize,
 }

@@ -5,13 +5,13 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
-use super::stack::Node;
+use super::stack::SearchNode;
 
 const FIRST_CHAINS: usize = 1 << 10;
 const NO_MORE: u32 = u32::MAX;
 
 struct Open<P> {
-    node: Node<P>,
+    node: SearchNode<P>,
     /// The next of its chain, which came before it.
     earlier: u32,
 }
@@ -32,7 +32,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
     }
 
     #[inline(always)]
-    fn chain(&self, node: &Node<P>) -> usize {
+    fn chain(&self, node: &SearchNode<P>) -> usize {
         match node.key {
             Some(key) => key.among(self.chains.len()),
             None => FxBuildHasher.hash_one(&node.position) as usize % self.chains.len(),
@@ -41,7 +41,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
 
     /// The place of a node's position, if that is open.
     #[inline(always)]
-    pub(super) fn find(&self, node: &Node<P>) -> Option<u32> {
+    pub(super) fn find(&self, node: &SearchNode<P>) -> Option<u32> {
         let mut place = self.chains[self.chain(node)];
         loop {
             let open = self.stack.get(place as usize)?;
@@ -54,7 +54,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
 
     /// Returns its place.
     #[inline(always)]
-    pub(super) fn push(&mut self, node: Node<P>) -> u32 {
+    pub(super) fn push(&mut self, node: SearchNode<P>) -> u32 {
         if 4 * self.stack.len() >= self.chains.len() {
             self.grow();
         }
@@ -76,7 +76,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
     }
 
     #[inline(always)]
-    pub(super) fn since(&self, first: u32) -> impl Iterator<Item = &Node<P>> {
+    pub(super) fn since(&self, first: u32) -> impl Iterator<Item = &SearchNode<P>> {
         self.stack[first as usize..].iter().map(|open| &open.node)
     }
 

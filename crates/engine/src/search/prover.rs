@@ -12,9 +12,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::null_window::{Answer, Basis, Question, Shared, TO_THE_END, Verdict};
+use super::null_window::{Answer, Basis, Question, Shared, TO_THE_END, TestResult};
 use super::open::OpenPositions;
-use super::stack::{DEFERRED, Frame, Node, foremost};
+use super::stack::{DEFERRED, Frame, SearchNode, foremost};
 use super::transpositions::Entry;
 use crate::error::{Result, Work};
 use crate::model::Game;
@@ -47,7 +47,7 @@ pub(super) struct Prover<'a, G: Game> {
     shared: &'a Shared<'a, G>,
     /// Called at each look at the limits.
     on_poll: &'a dyn Fn(),
-    nodes: Vec<Node<G::Position>>,
+    nodes: Vec<SearchNode<G::Position>>,
     frames: Vec<Frame>,
     /// How many frames, from the root, are marked as busy.
     marked: usize,
@@ -74,7 +74,11 @@ impl<'a, G: Game> Prover<'a, G> {
     }
 
     /// Asks about a position that has moves. `None` if the nodes ran out, or another thread won.
-    pub(super) fn run(mut self, root: &G::Position, question: Question) -> Result<Option<Verdict>> {
+    pub(super) fn run(
+        mut self,
+        root: &G::Position,
+        question: Question,
+    ) -> Result<Option<TestResult>> {
         let verdict = self.walk(root, question);
         self.unmark(0);
         self.shared.nodes.fetch_add(self.unpolled.nodes, Relaxed);
@@ -90,8 +94,8 @@ impl<'a, G: Game> Prover<'a, G> {
         self.shared.transpositions.get(self.nodes[node].key?)
     }
 
-    fn walk(&mut self, root: &G::Position, question: Question) -> Result<Option<Verdict>> {
-        let mut node = Node::new(root.clone(), question.need, true, 0, 0);
+    fn walk(&mut self, root: &G::Position, question: Question) -> Result<Option<TestResult>> {
+        let mut node = SearchNode::new(root.clone(), question.need, true, 0, 0);
         node.key = self.shared.transpositions.key(self.shared.game, root);
         node.standing = self.shared.game.standing(root).halves();
         self.nodes.push(node);
@@ -109,7 +113,7 @@ impl<'a, G: Game> Prover<'a, G> {
             let answer = self.conclude();
             match self.frames.last_mut() {
                 Some(parent) => parent.absorb(&self.nodes[node], answer),
-                None => return Ok(Some(Verdict { answer, step })),
+                None => return Ok(Some(TestResult { answer, step })),
             }
         }
     }
@@ -158,7 +162,12 @@ impl<'a, G: Game> Prover<'a, G> {
 
     /// An answer that needs no moves.
     #[inline]
-    fn known(&self, node: &Node<G::Position>, entry: Option<Entry>, depth: u32) -> Option<Answer> {
+    fn known(
+        &self,
+        node: &SearchNode<G::Position>,
+        entry: Option<Entry>,
+        depth: u32,
+    ) -> Option<Answer> {
         if let Some(answer) = node.recall(entry) {
             return Some(answer);
         }
@@ -186,7 +195,7 @@ impl<'a, G: Game> Prover<'a, G> {
                 let again = game.to_move(&next) == mover;
                 let need = if again { frame.need } else { 1 - frame.need };
                 let priority = game.promise(position, &next).max(DEFERRED + 1);
-                nodes.push(Node::new(next, need, again, moves, priority));
+                nodes.push(SearchNode::new(next, need, again, moves, priority));
                 moves += 1;
             },
         );
@@ -325,7 +334,8 @@ impl<'a, G: Game> Prover<'a, G> {
             let nodes = shared.nodes.fetch_add(new, Relaxed) + new;
             shared.control.check()?;
             // The stacks of all threads may take half of the memory that is left. Past that the search stops.
-            let stacks = self.nodes.capacity() * size_of::<Node<G::Position>>() + self.open.bytes();
+            let stacks =
+                self.nodes.capacity() * size_of::<SearchNode<G::Position>>() + self.open.bytes();
             let needed = (2 * stacks * rayon::current_num_threads()) as u64;
             if needed > shared.control.budget().max(LEAST_MEMORY) {
                 return Err(shared.control.refusal(Work::Analysis, nodes, needed as f64));

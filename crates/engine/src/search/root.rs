@@ -13,7 +13,7 @@ use super::Bounds;
 use super::busy::Busy;
 use super::endgames::Endgames;
 use super::growth::Transpositions;
-use super::null_window::{Basis, Question, Shared, Verdict};
+use super::null_window::{Basis, Question, Shared, TestResult};
 use super::prover::Prover;
 use crate::error::Result;
 use crate::model::{Game, Value};
@@ -54,7 +54,7 @@ impl Window {
         self.guessed_move.filter(|_| self.guess > self.lower)
     }
 
-    fn learn(&mut self, need: i32, Verdict { answer, step }: Verdict) {
+    fn learn(&mut self, need: i32, TestResult { answer, step }: TestResult) {
         if answer.bound >= need {
             self.lower = answer.bound;
             self.proved_move = Some(step);
@@ -154,7 +154,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         position: &G::Position,
         question: Question,
         node_limit: u64,
-    ) -> Result<Option<Verdict>> {
+    ) -> Result<Option<TestResult>> {
         self.control.check()?;
         self.transpositions.borrow_mut().grow(node_limit, &self.control)?;
         let transpositions = &**self.transpositions.borrow();
@@ -202,7 +202,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         position: &G::Position,
         question: Question,
         node_limit: u64,
-    ) -> Result<Option<Verdict>> {
+    ) -> Result<Option<TestResult>> {
         if self.is_at_root {
             self.shown.set([window.lower, window.upper]);
         }

@@ -9,7 +9,7 @@ pub(super) const DEFERRED: i32 = i32::MIN;
 
 /// A position with its question. Its key and its standing are known once it has been *examined*.
 #[derive(Clone)]
-pub(super) struct Node<P> {
+pub(super) struct SearchNode<P> {
     pub position: P,
     pub key: Option<Key>,
     pub need: i32,
@@ -22,7 +22,7 @@ pub(super) struct Node<P> {
     pub priority: i32,
 }
 
-impl<P> Node<P> {
+impl<P> SearchNode<P> {
     #[inline(always)]
     pub(super) fn new(position: P, need: i32, again: bool, number: u32, priority: i32) -> Self {
         Self { position, key: None, need, standing: 0, again, number, priority }
@@ -69,7 +69,7 @@ impl<P> Node<P> {
 
 /// The place of the first with the highest priority.
 #[inline(always)]
-pub(super) fn foremost<P>(nodes: &[Node<P>]) -> usize {
+pub(super) fn foremost<P>(nodes: &[SearchNode<P>]) -> usize {
     let rated = nodes
         .iter()
         .zip(0u32..)
@@ -106,7 +106,7 @@ impl Frame {
 
     /// Takes in a successor's answer.
     #[inline]
-    pub(super) fn absorb<P>(&mut self, child: &Node<P>, answer: Answer) {
+    pub(super) fn absorb<P>(&mut self, child: &SearchNode<P>, answer: Answer) {
         let Answer { bound, basis } = answer.for_parent(child.again);
         self.answer.basis = if bound >= self.need { basis } else { self.answer.basis.min(basis) };
         if bound > self.answer.bound {
@@ -117,7 +117,12 @@ impl Frame {
 
     /// Takes in the answer of an untried successor, which then counts as tried. Says whether it is good enough.
     #[inline(always)]
-    pub(super) fn settle<P>(&mut self, nodes: &mut [Node<P>], at: usize, answer: Answer) -> bool {
+    pub(super) fn settle<P>(
+        &mut self,
+        nodes: &mut [SearchNode<P>],
+        at: usize,
+        answer: Answer,
+    ) -> bool {
         self.absorb(&nodes[at], answer);
         if at > self.next && !self.is_cut_off() {
             nodes.swap(self.next, at);

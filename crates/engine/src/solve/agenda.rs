@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// The lower tiers that a tier reads.
-pub(super) type Needs<'a> = dyn Fn(usize) -> Vec<usize> + Sync + 'a;
+pub(super) type Dependencies<'a> = dyn Fn(usize) -> Vec<usize> + Sync + 'a;
 
 /// A tier waits for one of its needs at a time, so the memory does not grow with their number.
 pub(super) struct Agenda<'a> {
-    needs: &'a Needs<'a>,
+    needs: &'a Dependencies<'a>,
     is_solved: Vec<bool>,
     /// By tier, those that wait for it.
     waiting: Vec<Vec<usize>>,
@@ -17,7 +17,7 @@ pub(super) struct Agenda<'a> {
 
 impl<'a> Agenda<'a> {
     /// Only the tiers in `own` ever become ready.
-    pub(super) fn new(is_solved: Vec<bool>, own: &[usize], needs: &'a Needs<'a>) -> Self {
+    pub(super) fn new(is_solved: Vec<bool>, own: &[usize], needs: &'a Dependencies<'a>) -> Self {
         let waiting = vec![Vec::new(); is_solved.len()];
         let mut agenda = Self { needs, is_solved, waiting, ready: BinaryHeap::new() };
         own.iter().for_each(|&tier| agenda.place(tier));

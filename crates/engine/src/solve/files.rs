@@ -51,7 +51,8 @@ pub(super) fn suggest_spill<G: Solvable>(
     if let Error::TooLarge { needed, work, .. } = &mut refusal
         && let (Ok(footprint), Ok(disk)) =
             (plan.footprint(settings.purpose()), disk_bytes(plan, &spilling))
-        && let memory = footprint.allot(spilling.spread(), plan.solver().division, &|| 0.0).bytes
+        && let memory =
+            footprint.plan_memory(spilling.spread(), plan.solver().division, &|| 0.0).bytes
         && memory < 0.9 * *needed
     {
         *work = Work::Spillable { memory: memory as u64, disk: disk as u64 };
@@ -154,7 +155,7 @@ pub(super) fn write<G: Solvable>(
     if cluster.is_leader() {
         write()?;
     }
-    cluster.meet(control)
+    cluster.barrier(control)
 }
 
 /// What the header of a plan's table says.

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::allotment::{FOREIGN_SHARE, Footprint, Spread};
 use super::files::disk_bytes;
-use super::trial::{Trial, work};
+use super::memory_plan::{FOREIGN_SHARE, Footprint, Spread};
+use super::trial::{TrialSolve, work};
 use super::{Division, Plan, Solvable, SolveSettings};
 use crate::error::Result;
 use crate::model::Space;
@@ -47,8 +47,9 @@ pub(crate) fn forecast<G: Solvable>(
     let plan = Plan::new(game, settings.up_to)?;
     let spread = Spread { ranks, ..settings.spread() };
     let footprint = plan.footprint(settings.purpose())?;
-    let allot = |budget: f64| footprint.allot(spread, plan.solver().division, &|| budget);
-    let allowed = allot(control.budget() as f64);
+    let plan_memory =
+        |budget: f64| footprint.plan_memory(spread, plan.solver().division, &|| budget);
+    let allowed = plan_memory(control.budget() as f64);
     let (speedup, traffic) = match plan.solver().division {
         Division::Parts => {
             (1.0 / (UNDIVIDED + (1.0 - UNDIVIDED) / ranks as f64), (ranks == 1).then_some(0.0))
@@ -56,7 +57,7 @@ pub(crate) fn forecast<G: Solvable>(
         Division::Tiers => {
             // A slice travels for each tier that reads it, or once to each rank that can cache it.
             let for_each_tier = plan.tiers().count() as f64 * footprint.borrowed / ranks as f64;
-            let is_cached = allowed.cache >= allot(f64::INFINITY).cache;
+            let is_cached = allowed.cache >= plan_memory(f64::INFINITY).cache;
             let to_each_other =
                 if is_cached { for_each_tier.min(footprint.stored) } else { for_each_tier };
             // On average, half of the most tiers can be solved side by side.
@@ -71,7 +72,7 @@ pub(crate) fn forecast<G: Solvable>(
     let on_disk =
         if spread.is_spilled { (footprint.awaited - allowed.cache).max(0.0) } else { 0.0 };
     let loading = footprint.readers * on_disk / (LOADED * rayon::current_num_threads() as f64);
-    let trial = Trial::largest(&plan, settings, control)?;
+    let trial = TrialSolve::largest(&plan, settings, control)?;
     let work = work(&plan)?;
     let seconds = trial.map(|trial| trial.pace * work / speedup + loading);
 

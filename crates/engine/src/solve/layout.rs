@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
-use crate::store::table::{Contents, Piece, PieceWriter, TableFile};
+use crate::store::table::{ChunkWriter, Contents, TableChunk, TableFile};
 use crate::store::{Cells, Checkpoint, Slice};
 
 /// Turns a solver's tiers into the sections of a table, and finds positions in those.
@@ -67,8 +67,8 @@ impl<G: Solvable> Contents for OneToOne<G> {
         self.sections.clone()
     }
 
-    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
-        piece.copy_values(piece.section, tiers, out)
+    fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()> {
+        chunk.copy_values(chunk.section, tiers, out)
     }
 }
 

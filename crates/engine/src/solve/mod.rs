@@ -4,7 +4,6 @@
 //! puts the result into the tier store. A [`TableLayout`] says how the tiers lie in a table.
 
 mod agenda;
-mod allotment;
 mod check;
 mod dense;
 mod files;
@@ -13,6 +12,7 @@ pub mod graph;
 pub mod jagged;
 mod layout;
 mod look_ups;
+mod memory_plan;
 mod plan;
 pub mod reach;
 mod reference;
@@ -29,15 +29,13 @@ mod trial;
 mod values;
 pub mod vectors;
 
-use std::sync::Arc;
-
-pub use allotment::Footprint;
 pub use check::check_space;
 pub(crate) use check::check_tiers;
 pub use files::describe;
 pub use forecast::Forecast;
 pub(crate) use forecast::forecast;
 pub use layout::{OneToOne, TableCell, TableLayout};
+pub use memory_plan::Footprint;
 pub use plan::{Plan, Purpose};
 pub use reference::Reference;
 pub use replay::Replay;
@@ -50,9 +48,6 @@ pub use values::{Indexed, PositionOf, Slices, TierWork, Values};
 use self::reach::Tracing;
 use crate::error::Result;
 use crate::model::{Space, Value, Variant};
-use crate::runtime::Control;
-use crate::store::table::CacheLoan;
-use crate::store::{Cells, Slice};
 
 /// A game whose positions are numbered, so that whole variants can be solved and saved.
 ///

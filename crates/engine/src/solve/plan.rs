@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::allotment::{Allotment, Footprint, Spread};
+use super::memory_plan::{Footprint, MemoryPlan, Spread};
 use super::{Solvable, SolverKind};
 use crate::error::{Error, Result, Uncovered, Work};
 use crate::model::{Place, Space, Value, answer_bytes, check_size};
@@ -297,22 +297,22 @@ impl<G: Solvable> Plan<G> {
     }
 
     /// Shares out the memory, if the work is within the budget.
-    pub(super) fn allot(
+    pub(super) fn plan_memory(
         &self,
         purpose: Purpose,
         spread: Spread,
         control: &Control,
-    ) -> Result<Allotment> {
-        let allotment = self
-            .footprint(purpose)?
-            .allot(spread, self.solver.division, &|| control.budget() as f64);
-        control.afford_for(Work::Solve, self.positions, allotment.bytes.floor())?;
-        Ok(allotment)
+    ) -> Result<MemoryPlan> {
+        let memory_plan =
+            self.footprint(purpose)?
+                .plan_memory(spread, self.solver.division, &|| control.budget() as f64);
+        control.afford_for(Work::Solve, self.positions, memory_plan.bytes.floor())?;
+        Ok(memory_plan)
     }
 
     /// About the bytes that the work needs in memory alone, if that is within the budget.
     pub fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
-        Ok(self.allot(purpose, Spread::IN_MEMORY, control)?.bytes as u64)
+        Ok(self.plan_memory(purpose, Spread::IN_MEMORY, control)?.bytes as u64)
     }
 }
 

@@ -1,6 +1,6 @@
 //! How long a solve would take on more cores, simulated from the times of its tasks.
 //!
-//! The replay follows the scheduler: a free core opens a lane if it can, and otherwise takes a part of
+//! The replay follows the scheduler: a free core opens a slot if it can, and otherwise takes a part of
 //! the lowest tier that has one. It knows nothing of the memory bandwidth that real cores would share.
 
 use std::cmp::Reverse;
@@ -10,8 +10,8 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
-use crate::runtime::crew::StepTimes;
 use crate::runtime::sync::Mutex;
+use crate::runtime::workers::StepTimes;
 
 /// The nanoseconds that it takes to wake a thread, for a step that is shared and again at its end.
 const WAKING: u64 = 20_000;
@@ -53,13 +53,13 @@ pub struct Recording(Mutex<Recorded>);
 struct Recorded {
     /// What building the solver took, on one thread.
     preparing: Duration,
-    most_lanes: usize,
+    most_slots: usize,
     tiers: FxHashMap<usize, TierTimes>,
 }
 
 impl Recording {
-    pub(super) fn begin(&self, preparing: Duration, most_lanes: usize) {
-        *self.0.lock() = Recorded { preparing, most_lanes, tiers: FxHashMap::default() };
+    pub(super) fn begin(&self, preparing: Duration, most_slots: usize) {
+        *self.0.lock() = Recorded { preparing, most_slots, tiers: FxHashMap::default() };
     }
 
     pub(super) fn add(&self, times: TierTimes) {
@@ -88,7 +88,7 @@ pub struct Replay {
 }
 
 /// A tier at hand.
-struct Lane<'a> {
+struct Slot<'a> {
     tier: usize,
     steps: std::slice::Iter<'a, Vec<u64>>,
     /// The parts of its step that nobody has taken, and those that are being worked on.
@@ -99,32 +99,32 @@ struct Lane<'a> {
     is_shared: bool,
 }
 
-/// The end of a part, and whether the lane's own core did it.
+/// The end of a part, and whether the slot's own core did it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Finish {
     time: u64,
     tier: usize,
-    by_lane: bool,
+    by_slot: bool,
 }
 
 /// Returns the nanoseconds until all tiers are solved.
-fn replay(Recorded { most_lanes, tiers, .. }: &Recorded, cores: usize) -> u64 {
+fn replay(Recorded { most_slots, tiers, .. }: &Recorded, cores: usize) -> u64 {
     let needs = |tier| tiers[&tier].needs.clone();
     let own: Vec<_> = tiers.keys().copied().collect();
     let len = own.iter().max().map_or(0, |highest| highest + 1);
     let mut agenda =
         Agenda::new((0..len).map(|tier| !tiers.contains_key(&tier)).collect(), &own, &needs);
-    let mut lanes: Vec<Lane> = Vec::new();
+    let mut slots: Vec<Slot> = Vec::new();
     let mut finishes = BinaryHeap::new();
     let mut free = cores;
     let mut now = 0;
     loop {
         while free > 0
-            && lanes.len() < *most_lanes
+            && slots.len() < *most_slots
             && let Some(tier) = agenda.take()
         {
             let steps = tiers[&tier].steps.iter();
-            lanes.push(Lane {
+            slots.push(Slot {
                 tier,
                 steps,
                 parts: VecDeque::new(),
@@ -132,26 +132,26 @@ fn replay(Recorded { most_lanes, tiers, .. }: &Recorded, cores: usize) -> u64 {
                 is_busy: false,
                 is_shared: false,
             });
-            lanes.sort_by_key(|lane| lane.tier);
+            slots.sort_by_key(|slot| slot.tier);
             free -= 1;
         }
         if let Some(done) =
-            lanes.iter_mut().position(|lane| !lane.advance(now, &mut free, &mut finishes))
+            slots.iter_mut().position(|slot| !slot.advance(now, &mut free, &mut finishes))
         {
-            agenda.finish(lanes.remove(done).tier);
+            agenda.finish(slots.remove(done).tier);
             free += 1;
             continue;
         }
-        let Some(Reverse(Finish { time, tier, by_lane })) = finishes.pop() else { return now };
+        let Some(Reverse(Finish { time, tier, by_slot })) = finishes.pop() else { return now };
         now = time;
-        let lane =
-            lanes.iter_mut().find(|lane| lane.tier == tier).expect("its lane waits for the part");
-        lane.running -= 1;
-        if by_lane { lane.is_busy = false } else { free += 1 }
+        let slot =
+            slots.iter_mut().find(|slot| slot.tier == tier).expect("its slot waits for the part");
+        slot.running -= 1;
+        if by_slot { slot.is_busy = false } else { free += 1 }
     }
 }
 
-impl Lane<'_> {
+impl Slot<'_> {
     /// Hands out its parts, and says whether it has any left.
     fn advance(
         &mut self,
@@ -169,16 +169,16 @@ impl Lane<'_> {
         while (!self.is_busy || *free > 0)
             && let Some(part) = self.parts.pop_front()
         {
-            let by_lane = !std::mem::replace(&mut self.is_busy, true);
-            let waking = if is_new_step && !by_lane { WAKING } else { 0 };
+            let by_slot = !std::mem::replace(&mut self.is_busy, true);
+            let waking = if is_new_step && !by_slot { WAKING } else { 0 };
             finishes.push(Reverse(Finish {
                 time: now + delay + waking + part,
                 tier: self.tier,
-                by_lane,
+                by_slot,
             }));
             self.running += 1;
-            self.is_shared |= !by_lane;
-            *free -= usize::from(!by_lane);
+            self.is_shared |= !by_slot;
+            *free -= usize::from(!by_slot);
         }
         true
     }
@@ -201,10 +201,10 @@ mod tests {
                 },
             )
         };
-        let seconds = |most_lanes, cores| {
+        let seconds = |most_slots, cores| {
             let tiers = [tier(0, &[], 4), tier(1, &[0], 2), tier(2, &[0], 2), tier(3, &[1, 2], 8)];
             let recorded =
-                Recorded { most_lanes, tiers: tiers.into_iter().collect(), ..Default::default() };
+                Recorded { most_slots, tiers: tiers.into_iter().collect(), ..Default::default() };
             replay(&recorded, cores) / SECOND
         };
         assert_eq!([1, 2, 4, 64].map(|cores| seconds(2, cores)), [20, 3 + 3 + 5, 2 + 2 + 3, 6]);

@@ -1,6 +1,6 @@
 //! Hands each tier of a plan to the solver as soon as those that it reads are solved.
 //!
-//! A *lane* is a thread that solves one tier after another. Threads without a lane take parts of the
+//! A *slot* is a thread that solves one tier after another. Threads without a slot take parts of the
 //! tiers at hand. In a cluster, a listener adds the tiers that the other ranks have solved.
 
 use std::sync::atomic::AtomicBool;
@@ -16,9 +16,9 @@ use super::replay::{Recording, TierTimes};
 use super::{Division, Job, TierSolver, Wanted};
 use crate::error::{Error, Result};
 use crate::runtime::cluster::{Cluster, Topic};
-use crate::runtime::crew::Crew;
 use crate::runtime::sync::Mutex;
 use crate::runtime::threads::Sharing;
+use crate::runtime::workers::Workers;
 use crate::runtime::{Control, Event};
 use crate::store::{Shape, Slice, TierStore};
 
@@ -36,7 +36,7 @@ pub(super) struct Scheduler<'a, P> {
     pub solver: &'a dyn TierSolver<P>,
     pub division: Division,
     pub store: &'a TierStore,
-    pub lanes: usize,
+    pub slots: usize,
     pub wanted: Wanted,
     /// By tier, about how long it takes, or `None` if the plan does not cover it.
     pub efforts: Vec<Option<u64>>,
@@ -53,7 +53,7 @@ struct Run<'a, P> {
 
 struct State<'a> {
     agenda: Agenda<'a>,
-    lanes: usize,
+    slots: usize,
     effort_done: u64,
     tiers_left: usize,
     last_report: Instant,
@@ -76,10 +76,10 @@ impl<P> Scheduler<'_, P> {
         if !saved.is_empty() {
             control.tell(Event::Resumed { done: saved.len(), total: covered.len() });
         }
-        let crew = Crew::new(Sharing::ALL, None, control);
-        saved.iter().try_for_each(|&tier| store.restore(tier, &crew))?;
+        let workers = Workers::new(Sharing::ALL, None, control);
+        saved.iter().try_for_each(|&tier| store.restore(tier, &workers))?;
         // Nobody may ask for a tier before its home knows of it.
-        self.cluster().map_or(Ok(()), |cluster| cluster.meet(control))?;
+        self.cluster().map_or(Ok(()), |cluster| cluster.barrier(control))?;
 
         let needs = |tier| self.needs(tier);
         let agenda = Agenda::new(
@@ -92,7 +92,7 @@ impl<P> Scheduler<'_, P> {
             total_effort: open.iter().filter_map(|&tier| self.efforts[tier]).sum(),
             state: Mutex::new(State {
                 agenda,
-                lanes: 1,
+                slots: 1,
                 effort_done: 0,
                 tiers_left: open.len(),
                 last_report: Instant::now(),
@@ -102,8 +102,8 @@ impl<P> Scheduler<'_, P> {
         };
         control.progress("solving", 0, run.total_effort)?;
         rayon::in_place_scope(|scope| match self.cluster().filter(|_| own.len() < open.len()) {
-            Some(cluster) => run.lane_among(cluster, open.len() - own.len(), scope),
-            None => run.lane(scope),
+            Some(cluster) => run.slot_among(cluster, open.len() - own.len(), scope),
+            None => run.slot(scope),
         });
         solver.release();
         run.state.into_inner().failure.map_or(Ok(()), Err)
@@ -120,24 +120,24 @@ impl<P> Scheduler<'_, P> {
     fn solve(&self, tier: usize) -> Result<()> {
         let Self { solver, store, wanted, control, .. } = *self;
         let began = Instant::now();
-        let sharing = if self.lanes > 1 { Sharing::Urgent } else { Sharing::ALL };
-        let crew = Crew::new(
+        let sharing = if self.slots > 1 { Sharing::Urgent } else { Sharing::ALL };
+        let workers = Workers::new(
             sharing,
             self.cluster().filter(|_| self.division == Division::Parts),
             control,
         );
-        let crew = if self.recording.is_some() { crew.timed() } else { crew };
+        let workers = if self.recording.is_some() { workers.timed() } else { workers };
         let reads = &solver.reads(tier);
-        let solved = solver.solve(&Job { tier, wanted, crew: &crew, store, reads })?;
+        let solved = solver.solve(&Job { tier, wanted, workers: &workers, store, reads })?;
         store.release(reads);
-        store.insert(tier, &solved, &crew)?;
+        store.insert(tier, &solved, &workers)?;
         match (self.cluster(), self.division) {
             (None, _) => {}
             // Nobody may ask for the tier before its home has it.
-            (Some(cluster), Division::Parts) => cluster.meet(control)?,
+            (Some(cluster), Division::Parts) => cluster.barrier(control)?,
             (Some(cluster), Division::Tiers) => {
                 let news: News = (tier, solved.shapes());
-                cluster.broadcast(Topic::Solved, &cluster.letter(&news, &[]));
+                cluster.broadcast(Topic::Solved, &cluster.message(&news, &[]));
             }
         }
         if let Some(recording) = self.recording {
@@ -145,7 +145,7 @@ impl<P> Scheduler<'_, P> {
                 tier,
                 self.needs(tier),
                 began.elapsed(),
-                crew.into_times(),
+                workers.into_times(),
             ));
         }
         Ok(())
@@ -154,14 +154,14 @@ impl<P> Scheduler<'_, P> {
 
 impl<'a, P> Run<'a, P> {
     /// Solves tiers until none is ready.
-    fn lane<'scope>(&'scope self, scope: &Scope<'scope>) {
+    fn slot<'scope>(&'scope self, scope: &Scope<'scope>) {
         loop {
             let mut state = self.state.lock();
             let Some(tier) = state.agenda.take().filter(|_| !self.is_stopped.load(Relaxed)) else {
-                state.lanes -= 1;
+                state.slots -= 1;
                 return;
             };
-            self.open_lanes(&mut state, scope);
+            self.open_slots(&mut state, scope);
             let next = state.agenda.peek();
             drop(state);
             let Scheduler { solver, store, .. } = self.scheduler;
@@ -172,10 +172,10 @@ impl<'a, P> Run<'a, P> {
         }
     }
 
-    fn open_lanes<'scope>(&'scope self, state: &mut State, scope: &Scope<'scope>) {
-        for _ in 0..state.agenda.ready().min(self.scheduler.lanes - state.lanes) {
-            state.lanes += 1;
-            scope.spawn(|scope| self.lane(scope));
+    fn open_slots<'scope>(&'scope self, state: &mut State, scope: &Scope<'scope>) {
+        for _ in 0..state.agenda.ready().min(self.scheduler.slots - state.slots) {
+            state.slots += 1;
+            scope.spawn(|scope| self.slot(scope));
         }
     }
 
@@ -199,8 +199,8 @@ impl<'a, P> Run<'a, P> {
         }
     }
 
-    /// Works until so many tiers have come from other ranks. The lanes that are open then do the rest.
-    fn lane_among<'scope>(&'scope self, cluster: &Cluster, foreign: usize, scope: &Scope<'scope>) {
+    /// Works until so many tiers have come from other ranks. The slots that are open then do the rest.
+    fn slot_among<'scope>(&'scope self, cluster: &Cluster, foreign: usize, scope: &Scope<'scope>) {
         let caller = thread::current();
         let listen = || {
             let is_stopped = || self.is_stopped.load(Relaxed);
@@ -209,14 +209,14 @@ impl<'a, P> Run<'a, P> {
                 if is_stopped() {
                     break;
                 }
-                self.open_lanes(&mut self.state.lock(), scope);
+                self.open_slots(&mut self.state.lock(), scope);
                 caller.unpark();
             }
         };
         thread::scope(|threads| {
             let listener = threads.spawn(listen);
             let _stop = scopeguard::guard_on_unwind((), |()| self.is_stopped.store(true, Relaxed));
-            self.lane(scope);
+            self.slot(scope);
             while !listener.is_finished() {
                 if rayon::yield_now() != Some(rayon::Yield::Executed) {
                     thread::park_timeout(NAP);
@@ -227,10 +227,10 @@ impl<'a, P> Run<'a, P> {
 
     fn hear(&self, cluster: &Cluster, is_stopped: &dyn Fn() -> bool) -> Result<usize> {
         let Scheduler { store, control, .. } = self.scheduler;
-        let letter =
+        let message =
             cluster.receive_unless(Topic::Solved, &|| is_stopped() || control.is_cancelled());
-        let ((tier, shapes), _): (News, _) = letter.as_ref().ok_or(Error::Cancelled)?.open()?;
-        store.learn(tier, &shapes, &Crew::alone(control))?;
+        let ((tier, shapes), _): (News, _) = message.as_ref().ok_or(Error::Cancelled)?.open()?;
+        store.learn(tier, &shapes, &Workers::alone(control))?;
         Ok(tier)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::allotment::Spread;
+use super::memory_plan::Spread;
 use super::replay::Recording;
 use super::{Purpose, Wanted};
 use crate::runtime::cluster::Cluster;

@@ -73,7 +73,7 @@ pub fn solve_with<G: Solvable>(
     control: &Control,
 ) -> Result<Solution<G>> {
     let plan = Plan::new(game, settings.up_to)?;
-    plan.allot(settings.purpose(), settings.spread(), control)
+    plan.plan_memory(settings.purpose(), settings.spread(), control)
         .map_err(|error| suggest_spill(error, &plan, settings))?;
     Solution::with(plan, settings, control)
 }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::allotment::{Allotment, Spread};
 use super::files::{self, Files};
+use super::memory_plan::{MemoryPlan, Spread};
 use super::schedule::Scheduler;
 use super::solved_again::SolvedAgain;
 use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::runtime::allocator::return_freed_memory;
-use crate::runtime::crew::Crew;
 use crate::runtime::threads::{self, Sharing};
+use crate::runtime::workers::Workers;
 use crate::runtime::{Control, Event};
 use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore};
 
@@ -41,22 +41,22 @@ impl<G: Solvable> Solved<G> {
         control: &Control,
     ) -> Result<Self> {
         control.kernel.level()?;
-        let allotment = plan.allot(settings.purpose(), settings.spread(), control)?;
+        let memory_plan = plan.plan_memory(settings.purpose(), settings.spread(), control)?;
         let Files { checkpoint, table } = Files::open(&plan, settings, control)?;
         control
-            .tell(Event::Estimate { positions: plan.positions(), bytes: allotment.bytes as u64 });
-        let Allotment { cache, loan, blocks, .. } = allotment;
-        let [cache, loan, blocks] = [cache, loan, blocks].map(|bytes| bytes as u64);
+            .tell(Event::Estimate { positions: plan.positions(), bytes: memory_plan.bytes as u64 });
+        let MemoryPlan { cache, pinned, blocks, .. } = memory_plan;
+        let [cache, pinned, blocks] = [cache, pinned, blocks].map(|bytes| bytes as u64);
         let is_spilled = settings.spill.is_some();
         let placement =
-            Placement { checkpoint, is_spilled, cache, loan, blocks, ..Default::default() };
-        let solved = Self::unsolved(plan, placement, &allotment, settings, control)?;
-        solved.complete(&allotment, settings, control)?;
+            Placement { checkpoint, is_spilled, cache, pinned, blocks, ..Default::default() };
+        let solved = Self::unsolved(plan, placement, &memory_plan, settings, control)?;
+        solved.complete(&memory_plan, settings, control)?;
         if let Some((path, tiers)) = table.zip(solved.store.checkpoint()) {
             files::write(&path, &solved.plan, tiers, settings, control)?;
         }
         solved.store.complete()?;
-        if allotment.bytes >= WORTH_RETURNING {
+        if memory_plan.bytes >= WORTH_RETURNING {
             return_freed_memory();
         }
         Ok(solved)
@@ -69,32 +69,32 @@ impl<G: Solvable> Solved<G> {
         control: &Control,
     ) -> Result<Self> {
         let settings = &SolveSettings::default();
-        let allotment = plan.allot(Purpose::Hold, Spread::IN_MEMORY, control)?;
-        let solved = Self::unsolved(plan, Placement::default(), &allotment, settings, control)?;
+        let memory_plan = plan.plan_memory(Purpose::Hold, Spread::IN_MEMORY, control)?;
+        let solved = Self::unsolved(plan, Placement::default(), &memory_plan, settings, control)?;
         for tier in solved.plan.tiers().filter(|&tier| !solved.plan.space().stage(tier).is_setup())
         {
             let mut lent = SolvedTier::default();
             for &slice in slices {
                 lent = lent.with(slice, lender.slice(tier, slice, control)?);
             }
-            solved.store.insert(tier, &lent, &Crew::alone(control))?;
+            solved.store.insert(tier, &lent, &Workers::alone(control))?;
         }
-        solved.complete(&allotment, settings, control)?;
+        solved.complete(&memory_plan, settings, control)?;
         Ok(solved)
     }
 
     fn unsolved(
         plan: Plan<G>,
         placement: Placement,
-        allotment: &Allotment,
+        memory_plan: &MemoryPlan,
         settings: &SolveSettings,
         control: &Control,
     ) -> Result<Self> {
         let began = Instant::now();
         let kind = plan.solver();
-        let solver = (kind.build)(&plan, &control.beside(allotment.bytes as u64))?;
+        let solver = (kind.build)(&plan, &control.beside(memory_plan.bytes as u64))?;
         if let Some(recording) = &settings.recording {
-            recording.begin(began.elapsed(), plan.footprint(settings.purpose())?.most_lanes());
+            recording.begin(began.elapsed(), plan.footprint(settings.purpose())?.most_slots());
         }
         let tiers = plan.space().tiers();
         let chains = || (0..tiers).map(|tier| solver.chain(tier)).collect::<Vec<_>>();
@@ -106,15 +106,15 @@ impl<G: Solvable> Solved<G> {
         ));
         let lender = settings.cluster.as_ref().map(|cluster| Lender::start(store.clone(), cluster));
 
-        let (lanes, all_values, bytes) = if settings.spread().is_scattered() {
-            (1, 0, allotment.afterwards as u64)
+        let (slots, all_values, bytes) = if settings.spread().is_scattered() {
+            (1, 0, memory_plan.afterwards as u64)
         } else {
-            let held = plan.allot(Purpose::Hold, Spread::IN_MEMORY, control)?;
+            let held = plan.plan_memory(Purpose::Hold, Spread::IN_MEMORY, control)?;
             let all_values = SolvedAgain::bytes(&plan, held.bytes as u64, control);
-            (held.lanes, all_values, held.bytes as u64 + all_values)
+            (held.slots, all_values, held.bytes as u64 + all_values)
         };
         let again = (!kind.keeps_values())
-            .then(|| SolvedAgain::new(if all_values > 0 { tiers } else { 0 }, lanes));
+            .then(|| SolvedAgain::new(if all_values > 0 { tiers } else { 0 }, slots));
         let is_in_memory =
             all_values > 0 || kind.keeps_values() && !settings.spread().is_scattered();
         let _lender = lender.transpose()?;
@@ -124,7 +124,7 @@ impl<G: Solvable> Solved<G> {
     /// Solves the tiers that the store lacks.
     fn complete(
         &self,
-        allotment: &Allotment,
+        memory_plan: &MemoryPlan,
         settings: &SolveSettings,
         control: &Control,
     ) -> Result<()> {
@@ -134,7 +134,7 @@ impl<G: Solvable> Solved<G> {
             solver: &**solver,
             division: plan.solver().division,
             store,
-            lanes: allotment.lanes,
+            slots: memory_plan.slots,
             wanted: settings.wanted(),
             efforts: (0..plan.space().tiers())
                 .map(|tier| plan.covers(tier).then(|| effort(tier)))
@@ -165,17 +165,17 @@ impl<G: Solvable> Solved<G> {
     /// unless memory is short.
     fn solve_for_look_up(&self, again: &SolvedAgain, tier: usize) -> Result<Arc<Cells>> {
         let control = &Control::new();
-        let is_shared = again.has_lanes_to_spare() && self.plan.space().size(tier) >= SHARED;
-        let together = || self.solve_again(tier, &Crew::new(Sharing::ALL, None, control));
+        let is_shared = again.has_slots_to_spare() && self.plan.space().size(tier) >= SHARED;
+        let together = || self.solve_again(tier, &Workers::new(Sharing::ALL, None, control));
         let solved = is_shared.then(|| threads::apart(MOST_HELPERS, together)).flatten();
-        solved.unwrap_or_else(|| self.solve_again(tier, &Crew::alone(control)))
+        solved.unwrap_or_else(|| self.solve_again(tier, &Workers::alone(control)))
     }
 
-    fn solve_again(&self, tier: usize, crew: &Crew) -> Result<Arc<Cells>> {
+    fn solve_again(&self, tier: usize, workers: &Workers) -> Result<Arc<Cells>> {
         let job = Job {
             tier,
             wanted: Wanted::Whole,
-            crew,
+            workers,
             store: &self.store,
             reads: &self.solver.reads(tier),
         };
@@ -198,7 +198,7 @@ impl<G: Solvable> Solved<G> {
 impl<G: Solvable> Slices for Solved<G> {
     fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>> {
         match &self.again {
-            Some(again) => again.tier(tier, &|| self.solve_again(tier, &Crew::alone(control))),
+            Some(again) => again.tier(tier, &|| self.solve_again(tier, &Workers::alone(control))),
             None => self.store.share(slice.of(tier), control),
         }
     }

@@ -23,8 +23,8 @@ pub(super) struct SolvedAgain {
     /// Otherwise the last one. Its lock does that too.
     last: RwLock<Option<(usize, Arc<Cells>)>>,
     /// How many more threads may solve now. Each takes a workspace.
-    free_lanes: Mutex<usize>,
-    lane_freed: Condvar,
+    free_slots: Mutex<usize>,
+    slot_freed: Condvar,
 }
 
 #[inline]
@@ -34,13 +34,13 @@ fn value(values: &Cells, rank: u64) -> Value {
 
 impl SolvedAgain {
     /// `kept` is the number of all tiers if they all stay, and otherwise 0.
-    pub(super) fn new(kept: usize, lanes: usize) -> Self {
+    pub(super) fn new(kept: usize, slots: usize) -> Self {
         Self {
             all: (0..kept).map(|_| OnceLock::new()).collect(),
             solving: (0..kept).map(|_| Mutex::default()).collect(),
             last: RwLock::default(),
-            free_lanes: Mutex::new(lanes),
-            lane_freed: Condvar::default(),
+            free_slots: Mutex::new(slots),
+            slot_freed: Condvar::default(),
         }
     }
 
@@ -54,8 +54,8 @@ impl SolvedAgain {
     }
 
     /// Whether there is memory for a thread more than those that solve now.
-    pub(super) fn has_lanes_to_spare(&self) -> bool {
-        *self.free_lanes.lock() > 0
+    pub(super) fn has_slots_to_spare(&self) -> bool {
+        *self.free_slots.lock() > 0
     }
 
     pub(super) fn has(&self, tier: usize) -> bool {
@@ -89,20 +89,20 @@ impl SolvedAgain {
         }
     }
 
-    fn in_lane(&self, solve: Solve) -> Result<Arc<Cells>> {
-        *self.lane_freed.wait_while(self.free_lanes.lock(), |free| *free == 0) -= 1;
+    fn in_slot(&self, solve: Solve) -> Result<Arc<Cells>> {
+        *self.slot_freed.wait_while(self.free_slots.lock(), |free| *free == 0) -= 1;
         scopeguard::defer! {
-            *self.free_lanes.lock() += 1;
-            self.lane_freed.notify_one();
+            *self.free_slots.lock() += 1;
+            self.slot_freed.notify_one();
         }
         solve()
     }
 
     /// A whole tier, which stays if all do. Threads may solve different ones side by side.
     pub(super) fn tier(&self, tier: usize, solve: Solve) -> Result<Arc<Cells>> {
-        let Some(kept) = self.all.get(tier) else { return self.in_lane(solve) };
+        let Some(kept) = self.all.get(tier) else { return self.in_slot(solve) };
         let _solving = self.solving[tier].lock();
-        let values = kept.get().cloned().map_or_else(|| self.in_lane(solve), Ok)?;
+        let values = kept.get().cloned().map_or_else(|| self.in_slot(solve), Ok)?;
         Ok(kept.get_or_init(|| values).clone())
     }
 
@@ -113,7 +113,7 @@ impl SolvedAgain {
         }
         let mut last = self.last.write();
         let known = last.take().filter(|(last, _)| *last == tier).map(|(_, values)| values);
-        let values = known.map_or_else(|| self.in_lane(solve), Ok)?;
+        let values = known.map_or_else(|| self.in_slot(solve), Ok)?;
         let (_, values) = last.insert((tier, values));
         Ok(value(values, rank))
     }

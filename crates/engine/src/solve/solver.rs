@@ -1,15 +1,15 @@
 //! What fills a tier.
 
 use super::Solvable;
-use super::allotment::Footprint;
 use super::graph::GraphKind;
+use super::memory_plan::Footprint;
 use super::plan::{Plan, Purpose};
 use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::runtime::Control;
 use crate::runtime::allocator::return_freed_memory;
-use crate::runtime::crew::Crew;
-use crate::store::{Loan, Slice, SliceId, SolvedTier, TierStore};
+use crate::runtime::workers::Workers;
+use crate::store::{PinnedSlices, Slice, SliceId, SolvedTier, TierStore};
 
 /// Fills tiers from lower ones. It owns no results, and its values depend on no threads or ranks.
 pub trait TierSolver<P>: Send + Sync {
@@ -45,28 +45,28 @@ pub trait TierSolver<P>: Send + Sync {
 pub struct Job<'a> {
     pub tier: usize,
     pub wanted: Wanted,
-    pub crew: &'a Crew<'a>,
+    pub workers: &'a Workers<'a>,
     pub(super) store: &'a TierStore,
     pub(super) reads: &'a [SliceId],
 }
 
 impl Job<'_> {
     /// All that the tier reads.
-    pub fn borrow(&self) -> Result<Loan<'_>> {
-        self.store.lend(self.reads, self.crew)
+    pub fn pin(&self) -> Result<PinnedSlices<'_>> {
+        self.store.pin(self.reads, self.workers)
     }
 
     /// The same, as many tiers at a time as fit in memory. It calls `read` at least once. The ranks may
-    /// have different batches, so `read` must not trade.
-    pub fn borrow_in_batches(&self, read: &mut dyn FnMut(&Loan) -> Result<()>) -> Result<()> {
+    /// have different batches, so `read` must not all_gather.
+    pub fn pin_in_batches(&self, read: &mut dyn FnMut(&PinnedSlices) -> Result<()>) -> Result<()> {
         let batches = self.store.batches(self.reads);
         if self.store.lacks_any(self.reads) {
             return_freed_memory();
         }
         for (number, batch) in batches.iter().enumerate() {
-            let loan = self.store.lend(batch, self.crew)?;
+            let pinned = self.store.pin(batch, self.workers)?;
             self.store.read_ahead(batches.get(number + 1).copied().unwrap_or_default());
-            read(&loan)?;
+            read(&pinned)?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::model::{Space, Value, answer_bytes, check_shares_endgames};
 use crate::runtime::Control;
 use crate::solve::{Backend, Values};
-use crate::store::table::{CacheLoan, TableFile, TableInfo};
+use crate::store::table::{ExtraCache, TableFile, TableInfo};
 use crate::store::{Cells, Slice, bad_table, damaged};
 
 /// A saved table, open for reading from any number of threads.
@@ -171,7 +171,7 @@ impl<G: Solvable> Indexed for Table<G> {
         self.file.cache_bytes() + self.bytes_beside_cache()
     }
 
-    fn borrow_memory(&self, bytes: u64) -> Option<CacheLoan<'_>> {
+    fn extra_cache(&self, bytes: u64) -> Option<ExtraCache<'_>> {
         self.file.widen_cache(bytes)
     }
 

@@ -21,14 +21,14 @@ const CACHED: f64 = (96 << 20) as f64;
 
 /// What one solve has shown.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Trial {
+pub(super) struct TrialSolve {
     /// The seconds for a unit of [`work`].
     pub pace: f64,
     /// As [`TierSolver::workspace_taken`](super::TierSolver::workspace_taken).
     pub workspace_taken: Option<f64>,
 }
 
-impl Trial {
+impl TrialSolve {
     /// Solves ever larger endgames. It is `None` if even the smallest is too large.
     ///
     /// The ranks of a cluster each solve the same at the same time, and the slowest counts. So ranks

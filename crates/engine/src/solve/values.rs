@@ -6,7 +6,7 @@ use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{Game, Value};
 use crate::runtime::Control;
-use crate::store::table::CacheLoan;
+use crate::store::table::ExtraCache;
 use crate::store::{Cells, Slice};
 
 /// Exact values of a game's positions: a [`Solution`](crate::solve::Solution), a
@@ -77,7 +77,7 @@ pub trait Indexed: Values<Game: Solvable> {
 
     /// Lets the values take up to so many bytes more until the result is dropped. It is `None` if
     /// more memory would not make look-ups quicker.
-    fn borrow_memory(&self, _bytes: u64) -> Option<CacheLoan<'_>> {
+    fn extra_cache(&self, _bytes: u64) -> Option<ExtraCache<'_>> {
         None
     }
 

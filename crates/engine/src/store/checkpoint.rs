@@ -22,9 +22,9 @@ use super::table::CHECKPOINT_MAGIC;
 use super::{Cells, Shape, Slice, SliceId, SliceReader, SolvedTier, bad_table};
 use crate::error::{Error, Result};
 use crate::runtime::cluster::Cluster;
-use crate::runtime::crew::Crew;
 use crate::runtime::disk::{folder_of, remove_file};
 use crate::runtime::sync::RwLock;
+use crate::runtime::workers::Workers;
 use crate::runtime::{Control, binary};
 
 /// The version of the journals' layout. A journal of another version is begun again.
@@ -243,13 +243,13 @@ impl Checkpoint {
     }
 
     /// Writes a tier. Any number of threads may do so at once.
-    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, crew: &Crew) -> Result<()> {
+    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, workers: &Workers) -> Result<()> {
         let journal = self.journal(self.own)?;
         let blocks = solved.slices().flat_map(|(slice, cells)| {
             let label = move |number| Label::of(slice.of(tier), number);
             (0..).map(label).zip(block::ranges(cells.len())).map(move |block| (cells, block))
         });
-        let mut offsets = crew
+        let mut offsets = workers
             .try_map(blocks, |(cells, (label, block))| match self.packing {
                 Packing::Raw => journal.append(Kind::RawBlock, label, &cells.to_le_bytes(block)),
                 Packing::Compressed => {
@@ -348,7 +348,7 @@ mod tests {
         let checkpoint = open(path, identity);
         for tier in tiers {
             let solved = SolvedTier::default().with(Slice::Values, Cells::wide(&[tier]).unwrap());
-            checkpoint.insert(tier as usize, &solved, &Crew::alone(&Control::new())).unwrap();
+            checkpoint.insert(tier as usize, &solved, &Workers::alone(&Control::new())).unwrap();
         }
         checkpoint
     }

@@ -78,15 +78,15 @@ impl Homes {
             {
                 let answer = cluster.ticket();
                 let note = Note::Ask { id, cells: first..first + run.len(), answer };
-                cluster.send(self.of(id.tier), Topic::Slices, cluster.letter(&note, &[]));
+                cluster.send(self.of(id.tier), Topic::Slices, cluster.message(&note, &[]));
                 under_way += run.len();
                 asked.push_back((answer, run));
             }
             let Some((answer, mut run)) = asked.pop_front() else { return Ok(()) };
-            let letter = cluster.receive(answer, control)?;
-            match letter.open::<Option<String>>()? {
+            let message = cluster.receive(answer, control)?;
+            match message.open::<Option<String>>()? {
                 (None, bytes) => run.copy_from_le_bytes(bytes),
-                (Some(cause), _) => return Err(Error::Rank { rank: letter.from, cause }),
+                (Some(cause), _) => return Err(Error::Rank { rank: message.from, cause }),
             }
             under_way -= run.len();
         }
@@ -109,21 +109,21 @@ impl Lender {
 }
 
 fn answer(store: &TierStore, cluster: &Cluster) {
-    while let Some(letter) = cluster.receive_unless(Topic::Slices, &|| false)
-        && let Ok((Note::Ask { id, cells, answer }, _)) = letter.open()
+    while let Some(message) = cluster.receive_unless(Topic::Slices, &|| false)
+        && let Ok((Note::Ask { id, cells, answer }, _)) = message.open()
     {
         let reply = match store.run(id, cells) {
-            Ok(run) => cluster.letter(&None::<String>, &run.to_le_bytes(0..run.len())),
-            Err(error) => cluster.letter(&Some(error.to_string()), &[]),
+            Ok(run) => cluster.message(&None::<String>, &run.to_le_bytes(0..run.len())),
+            Err(error) => cluster.message(&Some(error.to_string()), &[]),
         };
-        cluster.send(letter.from, answer, reply);
+        cluster.send(message.from, answer, reply);
     }
 }
 
 impl Drop for Lender {
     fn drop(&mut self) {
         let cluster = &self.cluster;
-        cluster.send(cluster.rank, Topic::Slices, cluster.letter(&Note::Stop, &[]));
+        cluster.send(cluster.rank, Topic::Slices, cluster.message(&Note::Stop, &[]));
         // Its panic has been printed, and a second one would abort.
         let _ = self.thread.take().map(JoinHandle::join);
     }

@@ -14,27 +14,27 @@ pub enum Slice {
     Values,
     /// What the flags change, in a form of the solver's own.
     Flags,
-    /// One of the pieces that later tiers read, in a form of the solver's own.
-    Digest(u8),
+    /// One of the chunks that later tiers read, in a form of the solver's own.
+    Boundary(u8),
 }
 
 impl Slice {
-    pub const DIGESTS: [Self; 6] = [
-        Self::Digest(0),
-        Self::Digest(1),
-        Self::Digest(2),
-        Self::Digest(3),
-        Self::Digest(4),
-        Self::Digest(5),
+    pub const BOUNDARIES: [Self; 6] = [
+        Self::Boundary(0),
+        Self::Boundary(1),
+        Self::Boundary(2),
+        Self::Boundary(3),
+        Self::Boundary(4),
+        Self::Boundary(5),
     ];
-    pub(super) const COUNT: usize = 2 + Self::DIGESTS.len();
+    pub(super) const COUNT: usize = 2 + Self::BOUNDARIES.len();
 
     #[inline]
     pub(super) fn index(self) -> usize {
         match self {
             Self::Values => 0,
             Self::Flags => 1,
-            Self::Digest(piece) => 2 + usize::from(piece),
+            Self::Boundary(chunk) => 2 + usize::from(chunk),
         }
     }
 

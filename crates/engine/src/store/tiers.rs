@@ -18,13 +18,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::block::{self, CELLS};
 use super::cache::Cache;
 use super::checkpoint::SliceRecord;
-use super::loan::{Loan, SliceView};
+use super::pinned::{PinnedSlices, SliceView};
 use super::remote::Homes;
 use super::{Cells, Checkpoint, Shape, Slice, SliceId, SolvedTier, remote};
 use crate::error::Result;
 use crate::runtime::Control;
-use crate::runtime::crew::Crew;
 use crate::runtime::sync::{Mutex, RwLock};
+use crate::runtime::workers::Workers;
 
 /// Where the tiers of a solve go, and the memory that those elsewhere may take here.
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub struct Placement {
     pub homes: Option<Homes>,
     /// The bytes of the cache, of what is lent beside it to one tier, and of the blocks for look-ups.
     pub cache: u64,
-    pub loan: u64,
+    pub pinned: u64,
     pub blocks: u64,
 }
 
@@ -145,9 +145,9 @@ impl TierStore {
     }
 
     /// Takes a tier that was solved here. Its home also writes it to the checkpoint.
-    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, crew: &Crew) -> Result<()> {
+    pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, workers: &Workers) -> Result<()> {
         if let Some(checkpoint) = self.checkpoint().filter(|_| self.is_home(tier)) {
-            checkpoint.insert(tier, solved, crew)?;
+            checkpoint.insert(tier, solved, workers)?;
         }
         self.list(tier, &solved.shapes());
         solved.slices().for_each(|(slice, cells)| self.offer(slice.of(tier), cells));
@@ -155,7 +155,7 @@ impl TierStore {
     }
 
     /// Takes a tier that the checkpoint has.
-    pub(crate) fn restore(&self, tier: usize, crew: &Crew) -> Result<()> {
+    pub(crate) fn restore(&self, tier: usize, workers: &Workers) -> Result<()> {
         let shapes =
             self.checkpoint().map(|checkpoint| checkpoint.shapes(tier)).unwrap_or_default();
         self.list(tier, &shapes);
@@ -163,16 +163,21 @@ impl TierStore {
         let is_needed = |&(id, _): &(SliceId, Shape)| {
             self.holds_for_good(id) || self.must_hold(tier) && self.cache.lock().wants(id, 0)
         };
-        self.load(&shapes.filter(is_needed).collect_vec(), crew).map(drop)
+        self.load(&shapes.filter(is_needed).collect_vec(), workers).map(drop)
     }
 
     /// Takes a tier that another rank has solved, and reads ahead what the cache has room for.
-    pub(crate) fn learn(&self, tier: usize, shapes: &[(Slice, Shape)], crew: &Crew) -> Result<()> {
+    pub(crate) fn learn(
+        &self,
+        tier: usize,
+        shapes: &[(Slice, Shape)],
+        workers: &Workers,
+    ) -> Result<()> {
         self.list(tier, shapes);
         let shapes = shapes.iter().map(|&(slice, shape)| (slice.of(tier), shape));
         let is_wanted =
             |&(id, shape): &(SliceId, Shape)| self.cache.lock().wants(id, self.weight(id, shape));
-        self.load(&shapes.filter(is_wanted).collect_vec(), crew).map(drop)
+        self.load(&shapes.filter(is_wanted).collect_vec(), workers).map(drop)
     }
 
     fn list(&self, tier: usize, shapes: &[(Slice, Shape)]) {
@@ -190,7 +195,7 @@ impl TierStore {
     }
 
     /// Brings slices from the checkpoint or from their homes.
-    fn load(&self, slices: &[(SliceId, Shape)], crew: &Crew) -> Result<Vec<Arc<Cells>>> {
+    fn load(&self, slices: &[(SliceId, Shape)], workers: &Workers) -> Result<Vec<Arc<Cells>>> {
         let mut loaded: Vec<_> =
             slices.iter().map(|&(_, shape)| Cells::zeroed(shape)).try_collect()?;
         let mut on_disk = Vec::new();
@@ -202,7 +207,7 @@ impl TierStore {
                 None => elsewhere.extend(remote::questions(id, 0, cells)),
             }
         }
-        crew.try_map(on_disk, |((checkpoint, record), (number, mut run))| {
+        workers.try_map(on_disk, |((checkpoint, record), (number, mut run))| {
             checkpoint.block(&record, number).map(|block| run.copy_from(&block))
         })?;
         self.homes().map_or(Ok(()), |homes| homes.ask(elsewhere, &self.control))?;
@@ -212,8 +217,12 @@ impl TierStore {
         Ok(loaded)
     }
 
-    /// Brings slices into memory, where they stay as long as the loan does.
-    pub(crate) fn lend<'a>(&'a self, ids: &'a [SliceId], crew: &Crew) -> Result<Loan<'a>> {
+    /// Brings slices into memory, where they stay as long as the pinned does.
+    pub(crate) fn pin<'a>(
+        &'a self,
+        ids: &'a [SliceId],
+        workers: &Workers,
+    ) -> Result<PinnedSlices<'a>> {
         let mut lent = FxHashMap::default();
         let mut missing = Vec::new();
         for &id in ids.iter().filter(|&&id| self.held(id).is_none()) {
@@ -223,17 +232,17 @@ impl TierStore {
             }
         }
         if !missing.is_empty() {
-            lent.extend(missing.iter().map(|&(id, _)| id).zip(self.load(&missing, crew)?));
+            lent.extend(missing.iter().map(|&(id, _)| id).zip(self.load(&missing, workers)?));
         }
-        Ok(Loan::new(self, ids, lent))
+        Ok(PinnedSlices::new(self, ids, lent))
     }
 
-    /// Whether a loan of these slices would have to load some.
+    /// Whether a pinned of these slices would have to load some.
     pub(crate) fn lacks_any(&self, ids: &[SliceId]) -> bool {
         ids.iter().any(|&id| self.in_memory(id).is_none())
     }
 
-    /// Cuts slices into runs of whole tiers, each as large as a loan may be. There is at least one.
+    /// Cuts slices into runs of whole tiers, each as large as a pinned may be. There is at least one.
     pub(crate) fn batches<'a>(&self, ids: &'a [SliceId]) -> Vec<&'a [SliceId]> {
         let to_load =
             |&id: &SliceId| if self.in_memory(id).is_some() { 0 } else { self.shape(id).bytes() };
@@ -241,7 +250,7 @@ impl TierStore {
         let (mut batch, mut bytes) = (0..0, 0);
         for tier in ids.chunk_by(|a, b| a.tier == b.tier) {
             let more: u64 = tier.iter().map(to_load).sum();
-            if bytes > 0 && bytes + more > self.placement.loan {
+            if bytes > 0 && bytes + more > self.placement.pinned {
                 batches.push(&ids[batch.clone()]);
                 (batch.start, bytes) = (batch.end, 0);
             }
@@ -273,7 +282,9 @@ impl TierStore {
     pub(crate) fn share(&self, id: SliceId, control: &Control) -> Result<Arc<Cells>> {
         match self.in_memory(id) {
             Some(cells) => Ok(cells),
-            None => Ok(self.load(&[(id, self.shape(id))], &Crew::alone(control))?.swap_remove(0)),
+            None => {
+                Ok(self.load(&[(id, self.shape(id))], &Workers::alone(control))?.swap_remove(0))
+            }
         }
     }
 

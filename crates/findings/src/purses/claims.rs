@@ -70,7 +70,7 @@ impl Tallies {
         let greens_side: u16 = commons.iter().rev().take(half).sum();
         if reds_side != greens_side {
             let player = if reds_side < greens_side { Side::Red } else { Side::Green };
-            self.far_side.add(value.seen_by(player, position.turn), example);
+            self.far_side.add(value.seen_by(player, position.turn()), example);
         }
         Ok(())
     }
@@ -80,12 +80,16 @@ impl Tallies {
         let evaluation = Evaluation::of(solution, position)?;
         let example = || probe_command(game, position);
         let is_modest = |at: usize| {
-            let carries = game.best_carries(&evaluation.choices[at].to).roles(position.turn);
+            let carries = game.best_carries(&evaluation.choices[at].to).roles(position.turn());
             carries.mover <= carries.opponent
         };
         self.modest.add(&evaluation, is_modest, example);
         if 3 * u32::from(position.in_play()) < game.rules().coins {
-            let nearest = Move::Place(if position.turn == Side::Red { position.len } else { 1 });
+            let nearest = Move::Place(if position.turn() == Side::Red {
+                position.commons().len() as u8
+            } else {
+                1
+            });
             self.near.add(&evaluation, |at| evaluation.choices[at].step == nearest, example);
         }
         Ok(())

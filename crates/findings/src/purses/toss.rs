@@ -115,7 +115,7 @@ mod tests {
         }
         let moves = game.moves(position);
         let values = moves.iter().map(|(_, next)| minimax(stage_two, next));
-        if position.turn == Side::Red { values.max() } else { values.min() }.unwrap()
+        if position.turn() == Side::Red { values.max() } else { values.min() }.unwrap()
     }
 
     /// Other starters give values on both sides of 0.

@@ -26,7 +26,7 @@ pub(crate) struct Reply {
 }
 
 /// Green's best first.
-pub(crate) fn replies(solution: &Solution<Stones>, control: &Control) -> Result<Vec<Reply>> {
+pub(crate) fn replies(solution: &Solution<Stones>, _control: &Control) -> Result<Vec<Reply>> {
     let probe = |position: &Position| probe(solution, position);
     let opening = probe(&solution.game().start())?.moves.swap_remove(0);
     let mut replies = Vec::new();

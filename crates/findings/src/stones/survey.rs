@@ -48,9 +48,9 @@ pub(crate) struct Survey {
 
 /// The piles with stones to capture that the side to move could fill with at most so many stones.
 fn targets(game: &Stones, position: &Position, stones: u32) -> impl Iterator<Item = usize> + Clone {
-    let most = game.hand(position.reserve(position.turn).into()).most.min(stones);
+    let most = game.hand(position.reserve(position.turn()).into()).most.min(stones);
     (0..position.piles().len()).filter(move |&pile| {
-        position.piles[pile][(!position.turn).index()] > 0 && game.room(position, pile) <= most
+        position.piles()[pile][(!position.turn()).index()] > 0 && game.room(position, pile) <= most
     })
 }
 

@@ -80,8 +80,8 @@ pub struct Position {
     /// Red's and Green's pits, in sowing order. Pits from `len` on are empty.
     pub(crate) pits: BySide<[u8; MAX_PITS]>,
     pub(crate) stores: BySide<u8>,
-    pub len: u8,
-    pub turn: Side,
+    pub(crate) len: u8,
+    pub(crate) turn: Side,
 }
 
 /// The pit to sow, written as its number: `1` is the farthest from the mover's store.
@@ -89,6 +89,12 @@ pub struct Position {
 pub struct Move(u8);
 
 impl Position {
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
     /// The seeds in the pits of `side`, in sowing order.
     #[inline]
     pub fn pits(&self, side: Side) -> &[u8] {

@@ -6,9 +6,7 @@ use itertools::Itertools;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{check_no_flag, number, numbers, side, tidy, total};
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
-use stonepurse_engine::model::{
-    BySide, Encoding, Game, Presentation, RuleOption, Score, Side, Terms, Variant,
-};
+use stonepurse_engine::model::{BySide, Encoding, Game, Presentation, RuleOption, Side, Variant};
 use stonepurse_engine::text::quoted;
 
 use super::{Kalah, Move, Position, Rules, Total, board, rules};

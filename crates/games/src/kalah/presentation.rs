@@ -1,6 +1,6 @@
 //! What Kalah tells the people who play it.
 
-use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
+use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms};
 
 use super::{Kalah, Position};
 

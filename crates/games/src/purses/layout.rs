@@ -10,7 +10,7 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Game, Space, Value};
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::solve::{TableCell, TableLayout};
-use stonepurse_engine::store::table::{Contents, Piece, PieceWriter, TableFile};
+use stonepurse_engine::store::table::{ChunkWriter, Contents, TableChunk, TableFile};
 use stonepurse_engine::store::{Cells, Checkpoint, Slice, SliceReader};
 
 use super::Position;
@@ -62,16 +62,16 @@ impl Contents for PurseLayout {
         self.contents().map(|(tier, _)| self.0.listed(tier)).collect()
     }
 
-    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
-        let (tier, plane) = self.contents().nth(piece.section).expect("the section exists");
+    fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()> {
+        let (tier, plane) = self.contents().nth(chunk.section).expect("the section exists");
         let field: fn(CostlyBan) -> i16 = match plane {
-            Plane::Value => return piece.copy_values(tier, tiers, out),
+            Plane::Value => return chunk.copy_values(tier, tiers, out),
             Plane::Carry => |ban| ban.carry,
             Plane::Loss => |ban| ban.loss,
         };
-        let mut bans = SavedBans::from(piece.cells.start, tier, tiers)?;
+        let mut bans = SavedBans::from(chunk.cells.start, tier, tiers)?;
         let mut next = bans.next()?;
-        for layout in piece.cells.clone() {
+        for layout in chunk.cells.clone() {
             let ban = next.filter(|ban| u64::from(ban.layout) == layout);
             out.push(ban.map_or(0, field))?;
             if ban.is_some() {

@@ -41,8 +41,8 @@ pub struct Purses {
 pub struct Position {
     /// Red's purse, the `len` common purses, Green's purse, and then zeros.
     pub(crate) row: [u16; MAX_PURSES + 2],
-    pub len: u8,
-    pub turn: Side,
+    pub(crate) len: u8,
+    pub(crate) turn: Side,
     pub(crate) phase: Phase,
 }
 
@@ -88,6 +88,12 @@ pub enum Move {
 }
 
 impl Position {
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
     /// The coins in the common purses, from Red's end.
     #[inline]
     pub fn commons(&self) -> &[u16] {

@@ -6,14 +6,11 @@ use itertools::Itertools;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{number, numbers, pair, side, tidy, total};
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
-use stonepurse_engine::model::{
-    BySide, Encoding, Game, Presentation, RuleOption, Score, Side, Terms, Trail, Variant,
-};
+use stonepurse_engine::model::{BySide, Encoding, Presentation, RuleOption, Side, Variant};
 use stonepurse_engine::text::quoted;
 
 use super::{
-    DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board,
-    rules,
+    DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board, rules,
 };
 
 const NO_BEST_CARRY: &str = "in this variant stage two opens with one of your best carries";

@@ -1,11 +1,10 @@
 //! How to play a variant of the purse game, and what to know of a position.
 
 use itertools::Itertools;
-use super::{Move, DIRECTIONS};
-use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
+use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail};
 use stonepurse_engine::text::counted;
 
-use super::{FirstMove, Passing, Phase, Position, Purses, Rules, Starter, Undo};
+use super::{DIRECTIONS, FirstMove, Move, Passing, Phase, Position, Purses, Rules, Starter, Undo};
 
 impl Presentation<Self> for Purses {
     fn terms(&self) -> Terms {

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Space, Value};
 use stonepurse_engine::solve::{TableCell, TableLayout};
-use stonepurse_engine::store::table::{Contents, PIECE_BLOCKS, Piece, PieceWriter, TableFile};
+use stonepurse_engine::store::table::{CHUNK_BLOCKS, ChunkWriter, Contents, TableChunk, TableFile};
 use stonepurse_engine::store::{Cells, Checkpoint, Coding, Slice, SliceReader};
 
 use super::Position;
@@ -78,31 +78,31 @@ impl Contents for StoneLayout {
         Coding::Differences
     }
 
-    /// A piece begins in the middle of a block of each half, so it should have many more.
-    fn piece_blocks(&self) -> u64 {
-        PIECE_BLOCKS.max(8 * self.space.cap as u64)
+    /// A chunk begins in the middle of a block of each half, so it should have many more.
+    fn chunk_blocks(&self) -> u64 {
+        CHUNK_BLOCKS.max(8 * self.space.cap as u64)
     }
 
-    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
+    fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()> {
         let space = &self.space;
-        let stones = Counts { red: piece.section, green: space.cap };
-        let (first, mut skipped) = self.ranking(piece.section).locate(piece.cells.start, stones);
+        let stones = Counts { red: chunk.section, green: space.cap };
+        let (first, mut skipped) = self.ranking(chunk.section).locate(chunk.cells.start, stones);
         let reader = |living| {
             tiers.reader(space.tier(living), Slice::Values, space.rank_from(&first.piles, living))
         };
         let mut halves: Vec<SliceReader> =
-            self.halves(piece.section).map(reader).collect::<Result<_>>()?;
-        let mut left = piece.len();
+            self.halves(chunk.section).map(reader).collect::<Result<_>>()?;
+        let mut left = chunk.len();
         let mut reserves = first.green_reserves(space.norms());
         while left > 0 {
             let mut unlisted = skipped + left;
             let mut lens = Vec::new();
             while unlisted > 0 && lens.len() < ROWS_AT_A_TIME {
-                let len = reserves.next().expect("the piece lies in its section") + 1;
+                let len = reserves.next().expect("the chunk lies in its section") + 1;
                 unlisted = unlisted.saturating_sub(len as u64);
                 lens.push(len);
             }
-            // The first row and the last may lie partly in other pieces.
+            // The first row and the last may lie partly in other chunks.
             let rows = interleave(&lens, &mut halves)?;
             let rows = &rows[std::mem::take(&mut skipped) as usize..];
             let len = left.min(rows.len() as u64);

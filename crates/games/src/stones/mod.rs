@@ -36,10 +36,10 @@ pub struct Stones {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     /// Red's and Green's stones in each pile. Piles from `len` on are empty.
-    pub piles: [[u8; 2]; MAX_PILES],
+    pub(crate) piles: [[u8; 2]; MAX_PILES],
     pub(crate) reserves: BySide<u16>,
-    pub len: u8,
-    pub turn: Side,
+    pub(crate) len: u8,
+    pub(crate) turn: Side,
 }
 
 const LOW_BYTES: u128 = u128::MAX / 0x101;
@@ -81,6 +81,12 @@ struct PartialLay {
 }
 
 impl Position {
+    /// The side to move.
+    #[inline]
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
     /// Red's and Green's stones in each pile.
     #[inline]
     pub fn piles(&self) -> &[[u8; 2]] {

@@ -7,8 +7,7 @@ use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{check_no_flag, numbers, pair, side, tidy, total};
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
 use stonepurse_engine::model::{
-    BySide, Encoding, Game, PASS, Presentation, RuleOption, Score, Side, Terms, Trail, Value,
-    Variant,
+    BySide, Encoding, Game, PASS, Presentation, RuleOption, Side, Variant,
 };
 use stonepurse_engine::text::quoted;
 

@@ -1,10 +1,9 @@
 //! How to play a variant of the stone game.
 
-use super::{Move, Position};
-use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
+use stonepurse_engine::model::{BySide, Game, Presentation, Score, Terms, Trail, Value};
 use stonepurse_engine::text::{counted, listed};
 
-use super::{Capture, Endless, LastLay, Rules, ShortHand, Stones};
+use super::{Capture, Endless, LastLay, Move, Position, Rules, ShortHand, Stones};
 
 impl Presentation<Self> for Stones {
     fn terms(&self) -> Terms {

@@ -90,9 +90,9 @@ impl<G: Solvable> Labeller<'_, G> {
         if self.values.is_in_memory() {
             self.row_by_row(&mut all)?;
         } else {
-            let _loan = self
+            let _extra_cache = self
                 .values
-                .borrow_memory(self.control.budget().saturating_sub((rows * bytes) as u64));
+                .extra_cache(self.control.budget().saturating_sub((rows * bytes) as u64));
             self.tier_by_tier(&mut all)?;
         }
         Ok(all)

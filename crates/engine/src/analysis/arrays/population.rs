@@ -76,7 +76,7 @@ impl Population {
 
         let parts = self.parts(&mut numbers, &seats);
         let unrank = |part: usize| {
-            let Part { tier, numbers, seats } = parts[part];
+            let PopulationTier { tier, numbers, seats } = parts[part];
             let mut cells = Vec::with_capacity(numbers.len() * width);
             if let Some(reachable) = &self.reachable {
                 let positions = reachable.twins(tier).positions(plan, tier, numbers);
@@ -103,7 +103,11 @@ impl Population {
     }
 
     /// Turns the rising indices of some members into their numbers in their tiers, and cuts those up for the threads.
-    fn parts<'a>(&self, mut indices: &'a mut [u64], mut seats: &'a [Seat]) -> Vec<Part<'a>> {
+    fn parts<'a>(
+        &self,
+        mut indices: &'a mut [u64],
+        mut seats: &'a [Seat],
+    ) -> Vec<PopulationTier<'a>> {
         let mut parts = Vec::new();
         let mut first = 0;
         for &(tier, members) in &self.tiers {
@@ -115,7 +119,7 @@ impl Population {
             }
             for numbers in own.chunks(threads::PART as usize) {
                 let seats = seats.split_off(..numbers.len()).expect("each has its seat");
-                parts.push(Part { tier, numbers, seats });
+                parts.push(PopulationTier { tier, numbers, seats });
             }
             first += members;
         }
@@ -123,7 +127,7 @@ impl Population {
     }
 }
 
-struct Part<'a> {
+struct PopulationTier<'a> {
     tier: usize,
     /// Ranks, or among what play reaches, the numbers of twins.
     numbers: &'a [u64],

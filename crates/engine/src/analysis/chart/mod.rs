@@ -14,7 +14,6 @@ pub struct Chart(Kind);
 enum Kind {
     Bars(Vec<Bars>),
     Grid(Grid),
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the findings have curves"))]
     Curves(Vec<Curves>),
 }
 

@@ -11,7 +11,7 @@ const CELLS: usize = 1 << 13;
 
 /// What values say of a position.
 #[derive(Clone, Copy)]
-pub(super) struct Verdict {
+pub(super) struct RowValues {
     pub to_come: Value,
     /// Its action, unless the game is over.
     pub best: Option<u32>,
@@ -20,7 +20,7 @@ pub(super) struct Verdict {
 
 #[derive(Clone, Copy)]
 pub(super) struct Row {
-    pub verdict: Verdict,
+    pub values: RowValues,
     standing: Value,
     /// Of its position's text.
     end: u32,
@@ -29,7 +29,7 @@ pub(super) struct Row {
 impl Row {
     #[inline]
     pub(super) fn value(&self) -> Value {
-        self.standing + self.verdict.to_come
+        self.standing + self.values.to_come
     }
 
     /// Its place among the [`OUTCOMES`].
@@ -82,7 +82,7 @@ impl Block {
         &mut self,
         game: &G,
         position: &G::Position,
-        verdict: Verdict,
+        values: RowValues,
     ) -> Result<()> {
         game.encoding().write_position(position, &mut self.texts);
         let before = self.parts.len();
@@ -95,7 +95,7 @@ impl Block {
             )));
         }
         self.rows.push(Row {
-            verdict,
+            values,
             standing: game.standing(position),
             end: self.texts.len() as u32,
         });

@@ -8,7 +8,7 @@ use super::selection::sampled;
 use crate::analysis::by_tiers::TierProber;
 use crate::analysis::probe::Prober;
 use crate::analysis::walk::Extent;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Game, Space};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable};

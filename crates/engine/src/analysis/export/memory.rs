@@ -87,13 +87,11 @@ impl Series {
                 self.push_texts(rows.map(|row| Some(words.outcomes[row.outcome()].as_bytes())));
             }
             Field::Best => self.push_texts(
-                rows.map(|row| Some(words.actions[row.verdict.best? as usize].as_bytes())),
+                rows.map(|row| Some(words.actions[row.values.best? as usize].as_bytes())),
             ),
             Field::Part(at) => self.push_counts(block.parts().map(|parts| Some(parts[at]))),
-            Field::ToCome => self.push_values(rows.map(|row| Some(row.verdict.to_come))),
-            Field::Plies => {
-                self.push_counts(rows.map(|row| Some(row.verdict.plies?.cast_signed())))
-            }
+            Field::ToCome => self.push_values(rows.map(|row| Some(row.values.to_come))),
+            Field::Plies => self.push_counts(rows.map(|row| Some(row.values.plies?.cast_signed()))),
             Field::Move(action) => {
                 self.push_values(numbers.map(|row| block.move_value(row, action)))
             }

@@ -97,9 +97,9 @@ pub(crate) fn export_rows<G: Solvable>(
         return output.finish();
     }
     // Tracing takes what memory there is, and sifting by outcome reads every value.
-    let loan = (!filter.traces()).then(|| values.borrow_memory(spare.budget()));
+    let extra_cache = (!filter.traces()).then(|| values.extra_cache(spare.budget()));
     let selection = Selection::new(values, filter, &export.extents, control)?;
-    drop(loan);
+    drop(extra_cache);
     let (mut output, spare) = export.open(target, &heading, selection.rows, &spare)?;
     if let (Method::Pass, Some(actions)) = (export.method, &actions) {
         passed::write(values, filter, &selection, actions, &mut output, &spare)?;

@@ -5,10 +5,10 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::Filter;
-use super::block::{Block, Verdict};
+use super::block::{Block, RowValues};
 use super::output::Output;
 use super::selection::{Numbers, Selected, Selection};
-use crate::analysis::pass::{Analysis, Goal, Needs, Pass};
+use crate::analysis::pass::{Analysis, Goal, Pass, PassMemory};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
@@ -21,7 +21,7 @@ use crate::solve::{Indexed, Plan, Solvable};
 const BUNDLE_BYTES: f64 = (2 << 20) as f64;
 
 /// What a tier holds while its rows are written.
-fn held<G: Solvable>(plan: &Plan<G>, tier: usize, needs: &Needs, filter: &Filter) -> f64 {
+fn held<G: Solvable>(plan: &Plan<G>, tier: usize, needs: &PassMemory, filter: &Filter) -> f64 {
     let graph = if filter.moves { needs.graph(plan, tier) } else { 0.0 };
     let is_thinned = filter.sifts() || filter.sample.is_some();
     let per_rank = if filter.traces() { Twins::of(plan, tier).per_rank() } else { 1 };
@@ -30,30 +30,17 @@ fn held<G: Solvable>(plan: &Plan<G>, tier: usize, needs: &Needs, filter: &Filter
     needs.analysis(plan, tier) + graph + (numbers + size_of::<Ready>()) as f64
 }
 
-/// About the bytes that the rows of these tiers need, beside their batches.
-pub(super) struct Memory {
-    pub bundle: f64,
-    pub pass: f64,
-    /// At most.
-    pub bundles: f64,
-}
-
-impl Memory {
-    pub(super) fn of<G: Solvable>(
-        plan: &Plan<G>,
-        tiers: &[usize],
-        filter: &Filter,
-    ) -> Result<Self> {
-        let needs = Needs::of(plan, tiers, Goal::BestMoves)?;
-        let held = || tiers.iter().map(|&tier| held(plan, tier, &needs, filter));
-        let all: f64 = held().sum();
-        let bundle = all.min(BUNDLE_BYTES + held().fold(0.0, f64::max));
-        Ok(Self {
-            bundle,
-            pass: needs.bytes(),
-            bundles: (all / BUNDLE_BYTES + 1.0).min(tiers.len() as f64),
-        })
-    }
+/// About the bytes of the largest bundle of these tiers, and at most how many bundles they make.
+pub(super) fn bundles<G: Solvable>(
+    plan: &Plan<G>,
+    tiers: &[usize],
+    pass: &PassMemory,
+    filter: &Filter,
+) -> (f64, f64) {
+    let held = || tiers.iter().map(|&tier| held(plan, tier, pass, filter));
+    let all: f64 = held().sum();
+    let largest = all.min(BUNDLE_BYTES + held().fold(0.0, f64::max));
+    (largest, (all / BUNDLE_BYTES + 1.0).min(tiers.len() as f64))
 }
 
 /// A tier whose rows can be made.
@@ -79,7 +66,7 @@ pub(super) fn write<G: Solvable>(
     let plan = values.plan();
     let tiers_of = |tiers: &[Selected]| tiers.iter().map(|tier| tier.extent.tier).collect_vec();
     let tiers = tiers_of(&selection.tiers);
-    let needs = Needs::of(plan, &tiers, Goal::BestMoves)?;
+    let needs = PassMemory::of(plan, &tiers, Goal::BestMoves)?;
     let pass = Pass::new(values, &tiers, Goal::BestMoves, Some(actions), control)?;
     let moves = if filter.moves { actions.len() } else { 0 };
     let mut left = &selection.tiers[..];
@@ -144,9 +131,9 @@ impl Ready<'_> {
         block.clear();
         let mut push = |rank, position: &_| {
             let plies = analysis.distances.get(rank).filter(|_| game.can_cycle(position));
-            let verdict =
-                Verdict { to_come: analysis.to_come(rank), best: analysis.best(rank), plies };
-            block.push(game, position, verdict)
+            let values =
+                RowValues { to_come: analysis.to_come(rank), best: analysis.best(rank), plies };
+            block.push(game, position, values)
         };
         let ranks = if selection.has_twins() {
             let positions = selection.positions(self.tier, &numbers);

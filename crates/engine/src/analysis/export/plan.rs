@@ -8,6 +8,7 @@ use super::output::{Batches, Output};
 use super::target::Target;
 use super::writer::Costs;
 use super::{passed, probed};
+use crate::analysis::pass::{Goal, PassMemory};
 use crate::analysis::record::Heading;
 use crate::analysis::walk::{Extent, SAMPLED_BYTES};
 use crate::error::Result;
@@ -28,7 +29,7 @@ pub(super) enum Method {
 }
 
 /// About the bytes that an export needs.
-struct Memory {
+struct ExportMemory {
     /// To find what play reaches, before any row is made.
     tracing: f64,
     /// From the first row to the last.
@@ -38,7 +39,7 @@ struct Memory {
     batch: f64,
 }
 
-impl Memory {
+impl ExportMemory {
     fn of<G: Solvable>(
         plan: &Plan<G>,
         filter: &Filter,
@@ -59,9 +60,10 @@ impl Memory {
         let (rows_at_hand, runs, pass) = match method {
             Method::Pass => {
                 let tiers = extents.iter().map(|extent| extent.tier).collect_vec();
-                let memory = passed::Memory::of(plan, &tiers, filter)?;
-                held += memory.bundle;
-                (rows, memory.bundles, memory.pass)
+                let pass = PassMemory::of(plan, &tiers, Goal::BestMoves)?;
+                let (largest, bundles) = passed::bundles(plan, &tiers, &pass, filter);
+                held += largest;
+                (rows, bundles, pass.bytes())
             }
             Method::Probes => {
                 let row = probed::row_bytes::<G>(columns);
@@ -116,7 +118,8 @@ impl ExportPlan {
         let method =
             if is_sparse || is_respelt || filter.stage_one { Method::Probes } else { Method::Pass };
 
-        let memory = Memory::of(plan, filter, &extents, method, most_rows, columns.len(), costs)?;
+        let memory =
+            ExportMemory::of(plan, filter, &extents, method, most_rows, columns.len(), costs)?;
         let needed = memory.held + memory.pass + memory.batch;
         control.afford(positions, needed.max(memory.tracing))?;
         // Further threads take up to two thirds of what is left.

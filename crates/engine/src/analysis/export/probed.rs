@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::block::{Block, Verdict};
+use super::block::{Block, RowValues};
 use super::columns::{Column, Field};
 use super::output::Output;
 use crate::analysis::by_tiers::TierProber;
@@ -104,7 +104,7 @@ impl<'a, 'o, G: Solvable> ProbedRows<'a, 'o, G> {
             for row in rows.start as usize..rows.end as usize {
                 let Probed { to_come, ref best, plies, ref moves } = probed[row];
                 let best = best.as_ref().and_then(|text| best_moves.find(text));
-                block.push(game, &positions[row], Verdict { to_come, best, plies })?;
+                block.push(game, &positions[row], RowValues { to_come, best, plies })?;
                 block.push_moves().copy_from_slice(moves);
                 if block.rows.len() == block.capacity() || row + 1 == rows.end as usize {
                     take(&block);

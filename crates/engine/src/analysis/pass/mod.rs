@@ -20,9 +20,11 @@ use crate::model::{Place, Space};
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, threads};
-use crate::solve::graph::{Actions, Edge, Footprint, Graph, GraphKind, Graphs, PlainGraph, Source};
+use crate::solve::graph::{
+    Actions, Edge, Graph, GraphKind, GraphMemory, Graphs, PlainGraph, Source,
+};
 use crate::solve::{Indexed, Plan, Solvable};
-use crate::store::table::CacheLoan;
+use crate::store::table::ExtraCache;
 
 /// About what a part takes beside its open positions, for each of its ranks.
 const PARTS_PER_RANK: f64 = 0.05;
@@ -32,15 +34,15 @@ const PER_TIER: f64 = 128.0;
 
 /// About the memory that a pass needs. It takes what is left for lists that save time.
 #[derive(Clone, Copy)]
-pub(crate) struct Needs {
+pub(crate) struct PassMemory {
     goal: Goal,
-    graphs: Footprint,
+    graphs: GraphMemory,
     /// The most for one tier at hand.
     tier: f64,
     positions: u64,
 }
 
-impl Needs {
+impl PassMemory {
     /// For values that are no view of another variant's, which need no more.
     pub(crate) fn of<G: Solvable>(plan: &Plan<G>, tiers: &[usize], goal: Goal) -> Result<Self> {
         let footprint = |kind: GraphKind<G>| (kind.footprint)(plan, &after_setup(plan, tiers));
@@ -107,7 +109,7 @@ pub struct Pass<'a, G: Solvable> {
     /// How many tiers may be at hand.
     width: usize,
     room: Room,
-    _loan: Option<CacheLoan<'a>>,
+    _extra_cache: Option<ExtraCache<'a>>,
     control: Control,
 }
 
@@ -123,13 +125,13 @@ impl<'a, G: Solvable> Pass<'a, G> {
     ) -> Result<Self> {
         debug_assert_eq!(goal == Goal::BestMoves, actions.is_some());
         let plan = values.plan();
-        let needs = Needs::of(plan, tiers, goal)?;
+        let needs = PassMemory::of(plan, tiers, goal)?;
         needs.afford(control)?;
         return_freed_memory();
         let control = control.beside(needs.bytes() as u64);
         // A table's blocks save about as much time as the lists do.
-        let _loan = values.borrow_memory(control.budget() / 2);
-        let mut control = control.beside(_loan.as_ref().map_or(0, CacheLoan::bytes));
+        let _extra_cache = values.extra_cache(control.budget() / 2);
+        let mut control = control.beside(_extra_cache.as_ref().map_or(0, ExtraCache::bytes));
         let mut graphs = None;
         if let Some((kind, slices)) = plan.solver().graphs.zip(values.slices()) {
             let source = Source { plan, slices, actions };
@@ -143,7 +145,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
         let control = control.beside((further as f64 * needs.tier) as u64);
         // The allocator needs some slack among the lists.
         let room = Room(AtomicU64::new(control.budget() / 2));
-        Ok(Self { values, actions, goal, graphs, width: 1 + further, room, _loan, control })
+        Ok(Self { values, actions, goal, graphs, width: 1 + further, room, _extra_cache, control })
     }
 
     /// Goes over one of its tiers.

@@ -19,7 +19,7 @@ use crate::model::Value;
 use crate::runtime::Control;
 use crate::runtime::buffer::Buffer;
 use crate::runtime::threads::{self, PART};
-use crate::solve::graph::{Edge, Graph, Listing, Node, Score};
+use crate::solve::graph::{Edge, Graph, Listing, MoveWorth, Node};
 
 /// What a pass is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Analysis {
 }
 
 /// The open positions among some ranks.
-struct Part<'a> {
+struct PassPart<'a> {
     ranks: Range<u64>,
     /// `None` if they are to be listed again.
     list: Option<OpenList<'a>>,
@@ -130,7 +130,7 @@ struct Part<'a> {
 
 /// What listing a part has brought.
 struct Opened<'a> {
-    part: Part<'a>,
+    part: PassPart<'a>,
     can_cycle: bool,
     /// The ranks beyond the roots that its edges are the first to lead to.
     claimed: Vec<u64>,
@@ -190,7 +190,7 @@ impl<'a> TierPass<'a> {
     }
 
     /// The parts that need distances.
-    fn open_all(&mut self) -> Result<Vec<Part<'a>>> {
+    fn open_all(&mut self) -> Result<Vec<PassPart<'a>>> {
         let mut parts = Vec::new();
         let mut can_cycle = false;
         let mut opened =
@@ -238,7 +238,7 @@ impl<'a> TierPass<'a> {
         })?;
         // Where play cannot cycle, a distance is seldom asked for.
         let list = list.finish().filter(|_| can_cycle);
-        let part = Part { ranks: ranks[0]..ranks[ranks.len() - 1] + 1, list, first_open };
+        let part = PassPart { ranks: ranks[0]..ranks[ranks.len() - 1] + 1, list, first_open };
         failure.map_or(Ok(Opened { part, can_cycle, claimed, moves }), Err)
     }
 
@@ -247,7 +247,7 @@ impl<'a> TierPass<'a> {
     fn judge(&self, node: &Node, edges: &mut Vec<Edge>) -> Result<bool> {
         let Node { rank, to_come, .. } = *node;
         let Some(best) = node.best.filter(|best| best.to_come() == to_come) else {
-            return Err(Failure::WrongValue { rank, right: node.best.map(Score::to_come) });
+            return Err(Failure::WrongValue { rank, right: node.best.map(MoveWorth::to_come) });
         };
         if let Some(cell) = self.found.to_come.get(rank as usize) {
             let halves = to_come.halves().try_into();
@@ -256,7 +256,7 @@ impl<'a> TierPass<'a> {
         let Some(moves) = node.moves else { return Ok(false) };
         let wants_best = rank < self.found.best.len() as u64;
         if wants_best && (to_come == Value::ZERO || !node.can_cycle) {
-            self.found.choose(rank, moves.first_with(Score::new(to_come, false)));
+            self.found.choose(rank, moves.first_with(MoveWorth::new(to_come, false)));
         }
         if to_come == Value::ZERO {
             return Ok(false);
@@ -275,7 +275,7 @@ impl<'a> TierPass<'a> {
         Ok(false)
     }
 
-    fn settle_all(&mut self, mut parts: Vec<Part<'a>>) -> Result<()> {
+    fn settle_all(&mut self, mut parts: Vec<PassPart<'a>>) -> Result<()> {
         for plies in 2.. {
             parts.retain(|part| part.first_open.is_some());
             let Some(first_open) = parts.iter().filter_map(|part| part.first_open).min() else {
@@ -293,7 +293,7 @@ impl<'a> TierPass<'a> {
     }
 
     /// Settles the positions of a part that have this distance.
-    fn settle(&self, part: &mut Part<'a>, plies: u32) -> Result<Settled> {
+    fn settle(&self, part: &mut PassPart<'a>, plies: u32) -> Result<Settled> {
         self.control.check()?;
         let mut settled = Settled::default();
         let mut first_open = None;

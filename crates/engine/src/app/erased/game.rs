@@ -20,6 +20,7 @@ use crate::app::sealed::Sealed;
 use crate::error::Result;
 use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes, rules_with};
 use crate::runtime::Control;
+use crate::runtime::memory::beyond_overhead;
 use crate::search::{Endgames, Searcher};
 use crate::solve::{
     Forecast, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve_with,
@@ -27,8 +28,6 @@ use crate::solve::{
 
 /// The most that a table's cache of blocks takes.
 const MOST_CACHE: u64 = 4 << 30;
-/// What the program's own share of the memory has room for.
-const TRIFLE: u64 = 1 << 20;
 
 impl<G: Solvable> Erased<G> {
     fn plan(&self, scope: Scope) -> Result<Plan<G>> {
@@ -42,8 +41,7 @@ impl<G: Solvable> Erased<G> {
     /// Its cache leaves room for a transposition table of `hash` bytes, and for that one's growth.
     fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
         let table = Table::open(path)?;
-        control
-            .afford(table.positions(), table.bytes_beside_cache().saturating_sub(TRIFLE) as f64)?;
+        control.afford(table.positions(), beyond_overhead(table.bytes_beside_cache()) as f64)?;
         let budget = control.budget().saturating_sub(table.bytes_beside_cache());
         let cache = (budget / 4).min(budget.saturating_sub(hash) / 2).min(MOST_CACHE);
         table.with_cache(cache).for_game(&self.game)
@@ -213,7 +211,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     ) -> Result<Box<dyn AnySearcher>> {
         control.afford(
             self.game.encoding().most_moves() as u64,
-            self.answer_bytes().saturating_sub(TRIFLE) as f64,
+            beyond_overhead(self.answer_bytes()) as f64,
         )?;
         let endgames = match &settings.endgames {
             EndgameTable::None => Endgames::None,

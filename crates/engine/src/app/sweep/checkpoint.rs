@@ -12,7 +12,7 @@ use crate::runtime::disk::remove_file;
 use crate::runtime::lock::open_locked;
 use crate::runtime::sync::Mutex;
 
-pub(super) struct Checkpoint {
+pub(super) struct SweepCheckpoint {
     path: PathBuf,
     file: Mutex<File>,
 }
@@ -26,7 +26,7 @@ fn row_of(line: &str) -> Option<Row> {
     serde_json::from_str(json).ok()
 }
 
-impl Checkpoint {
+impl SweepCheckpoint {
     /// Locks the file, and gives the rows in it that are whole.
     pub(super) fn open(path: PathBuf, control: &Control) -> Result<(Self, Vec<Row>)> {
         let mut file = open_locked(&path, control)?;

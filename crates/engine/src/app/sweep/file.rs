@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::SweepCheckpoint;
 use super::row::Row;
 use super::{Sweep, Timing, run};
 use crate::analysis::export::Format;
@@ -19,7 +19,7 @@ pub struct SweepFile<'a> {
     sweep: &'a Sweep,
     output: PathBuf,
     format: Format,
-    checkpoint: Checkpoint,
+    checkpoint: SweepCheckpoint,
     /// Whether the checkpoint has rows of another sweep, for which it must stay.
     is_shared: bool,
     rows: Vec<Option<Row>>,
@@ -39,7 +39,7 @@ impl<'a> SweepFile<'a> {
         };
         let output = anchored(output)?;
         let beside = check_output(&output, control)?.with_added_extension("partial");
-        let (checkpoint, earlier) = Checkpoint::open(beside, control)?;
+        let (checkpoint, earlier) = SweepCheckpoint::open(beside, control)?;
         let key = |heading: &Heading| (heading.game.clone(), heading.rules.texts(sweep.options));
         let is_alike = |row: &Row| row.simulation.map(|played| played.settings) == sweep.simulation;
         let (alike, others): (Vec<_>, Vec<_>) = earlier.into_iter().partition(is_alike);

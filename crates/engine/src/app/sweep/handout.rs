@@ -84,15 +84,15 @@ fn clerk(
     let mut at_work = cluster.ranks;
     while at_work > 0 {
         let gives_up = || has_failed.load(Relaxed) || control.is_cancelled();
-        let letter = cluster.receive_unless(Topic::Sweep, &gives_up).ok_or(Error::Cancelled)?;
-        match letter.open()? {
+        let message = cluster.receive_unless(Topic::Sweep, &gives_up).ok_or(Error::Cancelled)?;
+        match message.open()? {
             (Note::Free { size, answer }, _) => {
                 let family = if size == Size::Small { small.pop() } else { large.pop() };
-                cluster.send(letter.from, answer, cluster.letter(&family, &[]));
+                cluster.send(message.from, answer, cluster.message(&family, &[]));
             }
             (Note::Row { at }, json) => {
                 let unreadable = |error: serde_json::Error| Error::Rank {
-                    rank: letter.from,
+                    rank: message.from,
                     cause: error.to_string(),
                 };
                 on_row(at, serde_json::from_slice(json).map_err(unreadable)?)?;
@@ -110,7 +110,7 @@ fn clerk(
 /// Solves families until the clerk has none left.
 pub(super) fn assist(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<()> {
     let tell = |note: Note, enclosed: &[u8]| {
-        cluster.send(LEADER, Topic::Sweep, cluster.letter(&note, enclosed))
+        cluster.send(LEADER, Topic::Sweep, cluster.message(&note, enclosed))
     };
     let on_row = |at, row: Row| {
         tell(Note::Row { at }, json_line(&row).as_bytes());

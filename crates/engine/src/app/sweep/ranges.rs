@@ -9,16 +9,16 @@ use crate::app::any_game::{AnyGame, GameKind};
 use crate::error::{Error, Result};
 use crate::model::{OptionKind, RuleOption};
 use crate::runtime::Control;
+use crate::runtime::memory::beyond_overhead;
 use crate::text::{bytes, count, quoted};
 
 const MOST_VARIANTS: usize = 100_000;
 
 /// About the bytes of so many variants: their rules, their games, and their rows as records, as text
-/// and in a chart. The program's own share of the memory has room for the first few.
+/// and in a chart.
 pub(super) fn bytes_of(variants: usize) -> u64 {
     const EACH: u64 = 7 << 10;
-    const FREE: usize = 200;
-    variants.saturating_sub(FREE) as u64 * EACH
+    beyond_overhead(variants as u64 * EACH)
 }
 
 /// One variant of a sweep.

@@ -1,35 +1,35 @@
-//! The letters that have come to a rank, and wait to be read.
+//! The messages that have come to a rank, and wait to be read.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Letter, Topic};
+use super::{Message, Topic};
 use crate::runtime::sync::{Condvar, Mutex};
 
 #[derive(Default)]
 pub struct Inbox {
     /// No queue is empty.
-    queues: Mutex<FxHashMap<Topic, VecDeque<Letter>>>,
+    queues: Mutex<FxHashMap<Topic, VecDeque<Message>>>,
     arrival: Condvar,
 }
 
 impl Inbox {
-    pub fn deliver(&self, topic: Topic, letter: Letter) {
-        self.queues.lock().entry(topic).or_default().push_back(letter);
+    pub fn deliver(&self, topic: Topic, message: Message) {
+        self.queues.lock().entry(topic).or_default().push_back(message);
         self.arrival.notify_all();
     }
 
-    pub(super) fn take(&self, topic: Topic, patience: Duration) -> Option<Letter> {
+    pub(super) fn take(&self, topic: Topic, patience: Duration) -> Option<Message> {
         let queues = self.queues.lock();
         let mut queues =
             self.arrival.wait_at_most(patience, queues, |all| !all.contains_key(&topic));
         let mut queue = queues.remove(&topic)?;
-        let letter = queue.pop_front();
+        let message = queue.pop_front();
         if !queue.is_empty() {
             queues.insert(topic, queue);
         }
-        letter
+        message
     }
 }

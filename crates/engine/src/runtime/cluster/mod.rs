@@ -1,6 +1,6 @@
-//! The ranks of one job, and the letters that they send each other.
+//! The ranks of one job, and the messages that they send each other.
 //!
-//! Any thread may send and receive. Letters from one rank arrive in the order in which they were sent.
+//! Any thread may send and receive. Messages from one rank arrive in the order in which they were sent.
 
 mod inbox;
 
@@ -21,7 +21,7 @@ pub const LEADER: usize = 0;
 /// So often a thread that waits looks whether it should stop.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// Who is to read a letter.
+/// Who is to read a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topic {
     /// What this rank adds to a gathering.
@@ -40,12 +40,12 @@ pub enum Topic {
 
 /// A note in bincode, and any bytes after it.
 #[derive(Clone)]
-pub struct Letter {
+pub struct Message {
     pub from: usize,
     pub bytes: Arc<Vec<u8>>,
 }
 
-impl Letter {
+impl Message {
     pub fn open<T: DeserializeOwned>(&self) -> Result<(T, &[u8])> {
         binary::decode(&self.bytes).ok_or_else(|| out_of_step(self.from))
     }
@@ -57,8 +57,8 @@ fn out_of_step(rank: usize) -> Error {
     ))
 }
 
-/// Carries a letter to another rank's inbox, without waiting for it to arrive.
-type Post = dyn Fn(usize, Topic, Letter) + Send + Sync;
+/// Carries a message to another rank's inbox, without waiting for it to arrive.
+type Post = dyn Fn(usize, Topic, Message) + Send + Sync;
 
 /// One rank's view of its job.
 #[derive(Clone)]
@@ -79,7 +79,7 @@ impl Cluster {
     pub fn in_one_process(ranks: usize) -> Vec<Self> {
         let inboxes: Vec<Arc<Inbox>> = (0..ranks).map(|_| Arc::default()).collect();
         let all = inboxes.clone();
-        let post: Arc<Post> = Arc::new(move |to, topic, letter| all[to].deliver(topic, letter));
+        let post: Arc<Post> = Arc::new(move |to, topic, message| all[to].deliver(topic, message));
         let rank = |(rank, inbox)| Self::new(rank, ranks, inbox, post.clone());
         inboxes.into_iter().enumerate().map(rank).collect()
     }
@@ -92,20 +92,20 @@ impl Cluster {
         (0..self.ranks).filter(|&rank| rank != self.rank)
     }
 
-    pub fn letter(&self, note: &impl Serialize, enclosed: &[u8]) -> Letter {
-        Letter { from: self.rank, bytes: Arc::new([&binary::encode(note), enclosed].concat()) }
+    pub fn message(&self, note: &impl Serialize, enclosed: &[u8]) -> Message {
+        Message { from: self.rank, bytes: Arc::new([&binary::encode(note), enclosed].concat()) }
     }
 
-    pub fn send(&self, to: usize, topic: Topic, letter: Letter) {
+    pub fn send(&self, to: usize, topic: Topic, message: Message) {
         if to == self.rank {
-            self.inbox.deliver(topic, letter)
+            self.inbox.deliver(topic, message)
         } else {
-            (self.post)(to, topic, letter)
+            (self.post)(to, topic, message)
         }
     }
 
-    pub(crate) fn broadcast(&self, topic: Topic, letter: &Letter) {
-        self.others().for_each(|rank| self.send(rank, topic, letter.clone()));
+    pub(crate) fn broadcast(&self, topic: Topic, message: &Message) {
+        self.others().for_each(|rank| self.send(rank, topic, message.clone()));
     }
 
     /// A topic for the answer to one question.
@@ -113,23 +113,23 @@ impl Cluster {
         Topic::Answer(self.tickets.fetch_add(1, Relaxed))
     }
 
-    /// The next letter, unless `gives_up` comes true first.
-    pub fn receive_unless(&self, topic: Topic, gives_up: &dyn Fn() -> bool) -> Option<Letter> {
+    /// The next message, unless `gives_up` comes true first.
+    pub fn receive_unless(&self, topic: Topic, gives_up: &dyn Fn() -> bool) -> Option<Message> {
         loop {
             match self.inbox.take(topic, PATIENCE) {
                 None if !gives_up() => {}
-                letter => return letter,
+                message => return message,
             }
         }
     }
 
-    pub(crate) fn receive(&self, topic: Topic, control: &Control) -> Result<Letter> {
+    pub(crate) fn receive(&self, topic: Topic, control: &Control) -> Result<Message> {
         self.receive_unless(topic, &|| control.is_cancelled()).ok_or(Error::Cancelled)
     }
 
-    /// Gives a letter to all other ranks, and returns theirs. All must gather in the same order.
-    pub(crate) fn gather(&self, letter: &Letter, control: &Control) -> Result<Vec<Letter>> {
-        self.broadcast(Topic::Gathering(self.rank), letter);
+    /// Gives a message to all other ranks, and returns theirs. All must gather in the same order.
+    pub(crate) fn gather(&self, message: &Message, control: &Control) -> Result<Vec<Message>> {
+        self.broadcast(Topic::Gathering(self.rank), message);
         self.others().map(|rank| self.receive(Topic::Gathering(rank), control)).collect()
     }
 
@@ -138,20 +138,20 @@ impl Cluster {
     where
         T: Serialize + DeserializeOwned,
     {
-        let letters = self.gather(&self.letter(note, &[]), control)?;
-        letters.iter().map(|letter| Ok(letter.open()?.0)).collect()
+        let messages = self.gather(&self.message(note, &[]), control)?;
+        messages.iter().map(|message| Ok(message.open()?.0)).collect()
     }
 
     /// Waits until all ranks have come here.
-    pub fn meet(&self, control: &Control) -> Result<()> {
+    pub fn barrier(&self, control: &Control) -> Result<()> {
         self.gather_notes(&(), control).map(drop)
     }
 
     /// The same, and fails unless they all name the same work.
     pub(crate) fn agree(&self, work: &impl Serialize, control: &Control) -> Result<()> {
-        let own = self.letter(&(env!("CARGO_PKG_VERSION"), work), &[]);
+        let own = self.message(&(env!("CARGO_PKG_VERSION"), work), &[]);
         let other =
-            self.gather(&own, control)?.into_iter().find(|letter| letter.bytes != own.bytes);
-        other.map_or(Ok(()), |letter| Err(out_of_step(letter.from)))
+            self.gather(&own, control)?.into_iter().find(|message| message.bytes != own.bytes);
+        other.map_or(Ok(()), |message| Err(out_of_step(message.from)))
     }
 }

@@ -23,6 +23,12 @@ pub(super) struct Allowance {
     pub limit: Limit,
 }
 
+/// The part of a fixed cost that counts against the budget. The program's overhead has room for the
+/// first MiB, so that no job is refused for a trifle.
+pub(crate) fn beyond_overhead(bytes: u64) -> u64 {
+    bytes.saturating_sub(1 << 20)
+}
+
 /// The tightest of the system's limits.
 pub(super) fn allowance() -> Allowance {
     let all = [Allowance { bytes: free().unwrap_or(GUESS), limit: Limit::Free }].into_iter();

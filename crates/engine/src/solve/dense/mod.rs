@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use self::tier::{Taken, TierPass};
+use self::tier::{DenseTier, Taken};
 use super::check::{check_start, check_tiers};
 use super::plan::dependencies;
 use super::{
@@ -97,11 +97,11 @@ impl<G: Solvable> TierSolver<G::Position> for Dense<G> {
     fn solve(&self, job: &Job) -> Result<SolvedTier> {
         let tier = job.tier;
         let check =
-            || check_tiers(&self.game, &*self.space, tier..=tier, &job.crew.control.silent());
+            || check_tiers(&self.game, &*self.space, tier..=tier, &job.workers.control.silent());
         if self.space.size(tier) <= CHECKED_WHOLE {
             check()?;
         }
-        let pass = TierPass::new(&self.game, &*self.space, job)?;
+        let pass = DenseTier::new(&self.game, &*self.space, job)?;
         let Some((values, taken)) = pass.solve(self.edge_bytes)? else {
             check()?;
             let cause =

@@ -25,7 +25,7 @@ const LARGE_PART: usize = 1 << 16;
 const _: () = assert!(PART <= 1 << u16::BITS, "an offset in a part fits `Open`");
 
 /// The open positions among some ranks.
-struct Part {
+struct DensePart {
     number: usize,
     ranks: Range<u64>,
     open: Vec<Open>,
@@ -33,7 +33,7 @@ struct Part {
     edges: Option<Vec<Edge>>,
 }
 
-impl Part {
+impl DensePart {
     fn bytes(&self) -> usize {
         size_of_val(&self.open[..]) + self.edges.as_deref().map_or(0, size_of_val)
     }
@@ -56,7 +56,7 @@ enum Lower<'a> {
 }
 
 /// A method returns `None` where the space or the game breaks a promise. The checker can say how.
-pub(super) struct TierPass<'a, G: Solvable> {
+pub(super) struct DenseTier<'a, G: Solvable> {
     game: &'a G,
     space: &'a G::Space,
     tier: usize,
@@ -66,7 +66,7 @@ pub(super) struct TierPass<'a, G: Solvable> {
     part_len: u64,
 }
 
-impl<'a, G: Solvable> TierPass<'a, G> {
+impl<'a, G: Solvable> DenseTier<'a, G> {
     pub(super) fn new(game: &'a G, space: &'a G::Space, job: &'a Job<'a>) -> Result<Self> {
         Ok(Self {
             game,
@@ -80,33 +80,34 @@ impl<'a, G: Solvable> TierPass<'a, G> {
 
     /// The tier's values, with at most `edge_bytes` of edges held at once.
     pub(super) fn solve(&self, edge_bytes: u64) -> Result<Option<(Cells, Taken)>> {
-        let crew = self.job.crew;
-        let own: Vec<_> = crew
+        let workers = self.job.workers;
+        let own: Vec<_> = workers
             .own(0..(self.cells.len() as u64).div_ceil(self.part_len))
             .map(|(number, _)| number)
             .collect();
         if !self.value_ways_out(&own)? {
             return Ok(None);
         }
-        self.trade(&own)?;
+        self.all_gather(&own)?;
         let reach = self.reach()?;
 
         let spare = AtomicU64::new(edge_bytes);
-        let parts = crew.map(&own, |&number| self.open_part(number, reach, &spare))?;
+        let parts = workers.map(&own, |&number| self.open_part(number, reach, &spare))?;
         let Some(mut parts) = parts.into_iter().collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
-        let bytes = size_of_val(&self.cells[..]) + parts.iter().map(Part::bytes).sum::<usize>();
-        crew.for_each(&parts, |part| self.start(part, reach))?;
-        self.trade(&own)?;
+        let bytes =
+            size_of_val(&self.cells[..]) + parts.iter().map(DensePart::bytes).sum::<usize>();
+        workers.for_each(&parts, |part| self.start(part, reach))?;
+        self.all_gather(&own)?;
         loop {
             parts.retain(|part| !part.open.is_empty());
-            let changes =
-                crew.map(&mut parts, |part| Some(self.sweep(part, reach)?.then_some(part.number)))?;
+            let changes = workers
+                .map(&mut parts, |part| Some(self.sweep(part, reach)?.then_some(part.number)))?;
             let Some(changes) = changes.into_iter().collect::<Option<Vec<_>>>() else {
                 return Ok(None);
             };
-            if !self.trade(&changes.into_iter().flatten().collect::<Vec<_>>())? {
+            if !self.all_gather(&changes.into_iter().flatten().collect::<Vec<_>>())? {
                 break;
             }
         }
@@ -122,10 +123,10 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     }
 
     /// Gives the other ranks the cells of these parts, and takes theirs. Returns whether there were any.
-    fn trade(&self, parts: &[usize]) -> Result<bool> {
+    fn all_gather(&self, parts: &[usize]) -> Result<bool> {
         let cells = |part| self.cells_of(&self.ranks_of(part));
         let pack = |part| cells(part).iter().map(|cell| cell.load(Relaxed)).collect();
-        self.job.crew.trade(parts, &pack, &mut |part, values: &[i16]| {
+        self.job.workers.all_gather(parts, &pack, &mut |part, values: &[i16]| {
             cells(part).iter().zip(values).for_each(|(cell, &value)| cell.store(value, Relaxed));
         })
     }
@@ -156,13 +157,13 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         let checker = Checker::new(self.game, self.space, self.tier)?;
         let mut is_first = true;
         let mut is_sound = true;
-        self.job.borrow_in_batches(&mut |loan| {
+        self.job.pin_in_batches(&mut |pinned| {
             let mut lower = vec![Lower::Unread; self.tier];
-            let lent = loan.by_tier(self.tier, |tier| loan.slice(Slice::Values.of(tier)));
+            let lent = pinned.by_tier(self.tier, |tier| pinned.slice(Slice::Values.of(tier)));
             for id in self.job.reads {
                 lower[id.tier] = lent[id.tier].map_or(Lower::InOtherBatch, Lower::Lent);
             }
-            let reaches = self.job.crew.map(parts, |&part| {
+            let reaches = self.job.workers.map(parts, |&part| {
                 let ranks = self.ranks_of(part);
                 checker.check(ranks.start..ranks.start + 1).ok()?;
                 self.raise_ways_out(ranks, &lower, is_first)
@@ -201,7 +202,12 @@ impl<'a, G: Solvable> TierPass<'a, G> {
             // That of no way out wraps round to itself, which is below all others.
             ways_out.map(i16::wrapping_abs).fold(0, i16::max)
         };
-        Ok(self.job.crew.map(self.cells.chunks(LARGE_PART), largest)?.into_iter().fold(0, i16::max))
+        Ok(self
+            .job
+            .workers
+            .map(self.cells.chunks(LARGE_PART), largest)?
+            .into_iter()
+            .fold(0, i16::max))
     }
 
     /// What is still to come if the game ends here or the tier is left at once, where it can be.
@@ -277,7 +283,7 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     }
 
     /// The second pass. It only reads the cells, which still hold the ways out.
-    fn open_part(&self, number: usize, reach: i16, spare: &AtomicU64) -> Option<Part> {
+    fn open_part(&self, number: usize, reach: i16, spare: &AtomicU64) -> Option<DensePart> {
         let ranks = self.ranks_of(number);
         let floor_at = |rank: usize| self.cells[rank].load(Relaxed).max(-reach);
         let mut open = Vec::new();
@@ -298,11 +304,11 @@ impl<'a, G: Solvable> TierPass<'a, G> {
         edges.shrink_to_fit();
         let bytes = size_of_val(&edges[..]) as u64;
         let fits = spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(bytes)).is_ok();
-        Some(Part { number, ranks, open, edges: fits.then_some(edges) })
+        Some(DensePart { number, ranks, open, edges: fits.then_some(edges) })
     }
 
     /// Gives the settled positions their values, and the open ones their first.
-    fn start(&self, part: &Part, reach: i16) {
+    fn start(&self, part: &DensePart, reach: i16) {
         let cells = self.cells_of(&part.ranks);
         for cell in cells {
             cell.store(cell.load(Relaxed).max(-reach), Relaxed);
@@ -313,7 +319,7 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     }
 
     /// The third pass, once. Returns whether any cell changed.
-    fn sweep(&self, part: &mut Part, reach: i16) -> Option<bool> {
+    fn sweep(&self, part: &mut DensePart, reach: i16) -> Option<bool> {
         let edges = match &mut part.edges {
             Some(edges) => edges,
             None => &mut self.list_again(&part.ranks, &mut part.open)?,
@@ -336,7 +342,7 @@ impl<'a, G: Solvable> TierPass<'a, G> {
     fn values<T: Cell>(&self) -> Result<Cells> {
         let mut values = Buffer::<T>::zeroed(self.cells.len())?;
         let pairs = values.chunks_mut(LARGE_PART).zip(self.cells.chunks(LARGE_PART));
-        self.job.crew.for_each(pairs, |(values, cells)| {
+        self.job.workers.for_each(pairs, |(values, cells)| {
             for (value, cell) in values.iter_mut().zip(cells) {
                 *value = T::of(cell.load(Relaxed).into());
             }

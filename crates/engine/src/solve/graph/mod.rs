@@ -15,9 +15,9 @@ use crate::runtime::Control;
 
 /// What a move is worth: first what is still to come with it, and then whether it makes progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Score(i64);
+pub struct MoveWorth(i64);
 
-impl Score {
+impl MoveWorth {
     /// Below that of any move.
     pub const NONE: Self = Self(i64::MIN);
 
@@ -80,7 +80,7 @@ pub struct Node<'a> {
     /// As it is stored.
     pub to_come: Value,
     /// As the rules give it: by the best move, or by the result.
-    pub best: Option<Score>,
+    pub best: Option<MoveWorth>,
     pub can_cycle: bool,
     /// `None` if the game is over, or if the position stands for one of a lower tier.
     pub moves: Option<&'a dyn Moves>,
@@ -95,7 +95,7 @@ pub trait Moves {
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>);
 
     /// The least action of those whose scores are at least this.
-    fn first_with(&self, score: Score) -> Option<u32>;
+    fn first_with(&self, score: MoveWorth) -> Option<u32>;
 
     /// Calls `visit` with each one's action, and with what is still to come with it.
     fn for_each(&self, visit: &mut dyn FnMut(u32, Value));
@@ -137,7 +137,7 @@ pub struct Source<'a, G: Solvable> {
 
 /// About the bytes that graphs need.
 #[derive(Clone, Copy, Default)]
-pub struct Footprint {
+pub struct GraphMemory {
     pub shared: f64,
     /// For each graph, and for each rank without a flag in its tier.
     pub per_graph: f64,
@@ -150,7 +150,7 @@ type Build<G> = for<'a> fn(Source<'a, G>, &[usize], &Control) -> Result<Box<dyn 
 /// A game's own graphs, before they are made.
 pub struct GraphKind<G: Solvable> {
     /// For some tiers. It is quick at any size.
-    pub footprint: fn(&Plan<G>, &[usize]) -> Footprint,
+    pub footprint: fn(&Plan<G>, &[usize]) -> GraphMemory,
     pub build: Build<G>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Actions, Edge, Graph, Listing, Moves, Node, Score};
+use super::{Actions, Edge, Graph, Listing, MoveWorth, Moves, Node};
 use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::solve::{Indexed, Solvable};
@@ -16,7 +16,7 @@ pub struct PlainGraph<'a, G: Solvable> {
 struct PlainMoves<'a, G: Solvable> {
     graph: &'a PlainGraph<'a, G>,
     moves: Vec<(G::Move, G::Position)>,
-    scores: Vec<Score>,
+    scores: Vec<MoveWorth>,
     /// What went wrong in working out an edge.
     failure: Cell<Option<Error>>,
 }
@@ -36,7 +36,7 @@ impl<G: Solvable> PlainMoves<'_, G> {
             && space.tier_of(&same) != Some(tier)
         {
             // It ends the setting up, and has the moves of a position in a lower tier.
-            let best = Some(Score::new(values.value(&same)? - game.standing(&same), true));
+            let best = Some(MoveWorth::new(values.value(&same)? - game.standing(&same), true));
             return Ok(Node { rank, to_come, best, can_cycle, moves: None });
         }
         self.moves.clear();
@@ -45,9 +45,9 @@ impl<G: Solvable> PlainMoves<'_, G> {
         for (_, next) in &self.moves {
             let value = values.value(next)?.seen_by(mover, game.to_move(next));
             let is_progress = space.tier_of(next) != Some(tier) || game.result(next).is_some();
-            self.scores.push(Score::new(value - standing, is_progress));
+            self.scores.push(MoveWorth::new(value - standing, is_progress));
         }
-        let result = || Some(Score::new(game.result(position)? - standing, true));
+        let result = || Some(MoveWorth::new(game.result(position)? - standing, true));
         Ok(Node {
             rank,
             to_come,
@@ -71,14 +71,14 @@ impl<G: Solvable> Moves for PlainMoves<'_, G> {
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
         let space = self.graph.values.plan().space();
         for ((step, next), &score) in self.moves.iter().zip(&self.scores) {
-            if score == Score::new(to_come, false) {
+            if score == MoveWorth::new(to_come, false) {
                 let place = space.rank(next).expect("a position with a value has a rank");
                 edges.push(Edge::new(place.rank, self.action(step)));
             }
         }
     }
 
-    fn first_with(&self, least: Score) -> Option<u32> {
+    fn first_with(&self, least: MoveWorth) -> Option<u32> {
         let good = self.moves.iter().zip(&self.scores).filter(|&(_, &score)| score >= least);
         good.map(|((step, _), _)| self.action(step)).min()
     }

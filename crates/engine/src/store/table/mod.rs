@@ -6,5 +6,5 @@ mod writer;
 
 pub use header::TableInfo;
 pub(crate) use header::{CHECKPOINT_MAGIC, Description};
-pub use reader::{CacheLoan, TableFile};
-pub use writer::{Contents, PIECE_BLOCKS, Piece, PieceWriter, write_table};
+pub use reader::{ExtraCache, TableFile};
+pub use writer::{CHUNK_BLOCKS, ChunkWriter, Contents, TableChunk, write_table};

@@ -61,12 +61,12 @@ struct BlockCache {
 }
 
 /// Memory that some work has no use for, and that a table's cache has until this is dropped.
-pub struct CacheLoan<'a> {
+pub struct ExtraCache<'a> {
     cache: &'a BlockCache,
     bytes: u64,
 }
 
-impl CacheLoan<'_> {
+impl ExtraCache<'_> {
     pub(crate) fn bytes(&self) -> u64 {
         self.bytes
     }
@@ -86,7 +86,7 @@ fn lent_of(spare: u64) -> u64 {
     spare / 10 * 9
 }
 
-impl Drop for CacheLoan<'_> {
+impl Drop for ExtraCache<'_> {
     fn drop(&mut self) {
         self.keep_within(0);
     }
@@ -190,11 +190,11 @@ impl TableFile {
     }
 
     /// Lets the cache use some spare bytes, unless it keeps all blocks anyway.
-    pub(crate) fn widen_cache(&self, spare: u64) -> Option<CacheLoan<'_>> {
+    pub(crate) fn widen_cache(&self, spare: u64) -> Option<ExtraCache<'_>> {
         self.cache.recent.as_ref()?;
         let bytes = lent_of(spare).min(most_bytes(&self.sections).saturating_sub(self.cache.bytes));
         self.cache.resize(|recent| recent + bytes);
-        Some(CacheLoan { cache: &self.cache, bytes })
+        Some(ExtraCache { cache: &self.cache, bytes })
     }
 
     pub(crate) fn directory_bytes(&self) -> u64 {

@@ -1,4 +1,4 @@
-//! Writing a table beside the file that it will replace. Threads fill and compress pieces of its
+//! Writing a table beside the file that it will replace. Threads fill and compress chunks of its
 //! sections side by side.
 
 use std::io::Write;
@@ -12,8 +12,8 @@ use crate::runtime::{Control, threads};
 use crate::store::block::{self, CELLS, Coding};
 use crate::store::{Checkpoint, Slice};
 
-/// The blocks of a piece, unless its contents ask for more, and those between two reports.
-pub const PIECE_BLOCKS: u64 = 64;
+/// The blocks of a chunk, unless its contents ask for more, and those between two reports.
+pub const CHUNK_BLOCKS: u64 = 64;
 
 /// How the tiers of a checkpoint become the sections of a table.
 pub trait Contents: Sync {
@@ -25,21 +25,21 @@ pub trait Contents: Sync {
     }
 
     /// The blocks that one thread writes at a time. The file does not depend on it.
-    fn piece_blocks(&self) -> u64 {
-        PIECE_BLOCKS
+    fn chunk_blocks(&self) -> u64 {
+        CHUNK_BLOCKS
     }
 
-    /// Writes all cells of a piece. `tiers` has the whole plan.
-    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()>;
+    /// Writes all cells of a chunk. `tiers` has the whole plan.
+    fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()>;
 }
 
 /// Some whole blocks of a section.
-pub struct Piece {
+pub struct TableChunk {
     pub section: usize,
     pub cells: Range<u64>,
 }
 
-impl Piece {
+impl TableChunk {
     pub fn len(&self) -> u64 {
         self.cells.end - self.cells.start
     }
@@ -49,24 +49,24 @@ impl Piece {
         &self,
         tier: usize,
         tiers: &Checkpoint,
-        out: &mut PieceWriter,
+        out: &mut ChunkWriter,
     ) -> Result<()> {
         let mut values = tiers.reader(tier, Slice::Values, self.cells.start)?;
         values.runs(self.len(), |cells| out.extend(cells))
     }
 }
 
-fn pieces(contents: &dyn Contents) -> Vec<Piece> {
-    let step = contents.piece_blocks() * CELLS as u64;
+fn chunks(contents: &dyn Contents) -> Vec<TableChunk> {
+    let step = contents.chunk_blocks() * CELLS as u64;
     let of_section = |(section, len): (usize, u64)| {
-        let piece = move |first: u64| Piece { section, cells: first..len.min(first + step) };
-        (0..len).step_by(step as usize).map(piece)
+        let chunk = move |first: u64| TableChunk { section, cells: first..len.min(first + step) };
+        (0..len).step_by(step as usize).map(chunk)
     };
     contents.sections().into_iter().enumerate().flat_map(of_section).collect()
 }
 
-/// Takes the cells of a piece, and compresses each block when it is full.
-pub struct PieceWriter<'a> {
+/// Takes the cells of a chunk, and compresses each block when it is full.
+pub struct ChunkWriter<'a> {
     path: &'a Path,
     control: &'a Control,
     coding: Coding,
@@ -75,7 +75,7 @@ pub struct PieceWriter<'a> {
     encoded: Vec<Vec<u8>>,
 }
 
-impl PieceWriter<'_> {
+impl ChunkWriter<'_> {
     #[inline]
     pub fn push(&mut self, cell: i16) -> Result<()> {
         self.block.push(cell);
@@ -99,11 +99,11 @@ impl PieceWriter<'_> {
         self.control.check()
     }
 
-    fn finish(mut self, piece: &Piece) -> Result<Vec<Vec<u8>>> {
+    fn finish(mut self, chunk: &TableChunk) -> Result<Vec<Vec<u8>>> {
         if !self.block.is_empty() {
             self.end_block()?;
         }
-        assert_eq!(self.cells, piece.len(), "the contents fill each piece");
+        assert_eq!(self.cells, chunk.len(), "the contents fill each chunk");
         Ok(self.encoded)
     }
 }
@@ -119,24 +119,24 @@ pub fn write_table(
     let mut file = Replacement::new(path, control)?;
     file.write_all(&header).map_err(Error::at(path))?;
 
-    let pieces = pieces(contents);
+    let chunks = chunks(contents);
     let encode = |number: usize| {
         let coding = contents.coding();
         let mut out =
-            PieceWriter { path, control, coding, block: Vec::new(), cells: 0, encoded: Vec::new() };
-        contents.write(&pieces[number], tiers, &mut out)?;
-        out.finish(&pieces[number])
+            ChunkWriter { path, control, coding, block: Vec::new(), cells: 0, encoded: Vec::new() };
+        contents.write(&chunks[number], tiers, &mut out)?;
+        out.finish(&chunks[number])
     };
-    let all_blocks = pieces.iter().map(|piece| block::count(piece.len())).sum();
+    let all_blocks = chunks.iter().map(|chunk| block::count(chunk.len())).sum();
     let mut directory = Vec::new();
     let mut offset = header.len() as u64;
-    threads::stream(pieces.len(), &encode, &mut |blocks| {
+    threads::stream(chunks.len(), &encode, &mut |blocks| {
         for bytes in blocks {
             file.write_all(&bytes).map_err(Error::at(path))?;
             directory.push(Entry { offset, len: bytes.len() as u32, crc: crc32fast::hash(&bytes) });
             offset += bytes.len() as u64;
             let done = directory.len() as u64;
-            if done.is_multiple_of(PIECE_BLOCKS) || done == all_blocks {
+            if done.is_multiple_of(CHUNK_BLOCKS) || done == all_blocks {
                 control.progress("saving", done, all_blocks)?;
             }
         }

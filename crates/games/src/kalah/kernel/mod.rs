@@ -21,7 +21,7 @@ use stonepurse_engine::store::{Slice, SliceId, SolvedTier, TierStore};
 
 use self::sowings::{Sowings, Step};
 use self::strip::WIDTH;
-use self::tier::TierPass;
+use self::tier::KalahTier;
 use super::space::KalahSpace;
 use super::{Kalah, Position};
 
@@ -91,7 +91,7 @@ impl<T: Cell> TierSolver<Position> for KalahSolver<T> {
 
     fn solve(&self, job: &Job) -> Result<SolvedTier> {
         let mut cells = Buffer::<T>::zeroed(self.space.size(job.tier) as usize + WIDTH)?;
-        TierPass {
+        KalahTier {
             halves: &self.space.halves,
             sowings: &self.sowings,
             instructions: self.instructions,

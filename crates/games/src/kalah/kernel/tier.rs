@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::ByRole;
 use stonepurse_engine::runtime::buffer::Buffer;
-use stonepurse_engine::runtime::crew::Crew;
+use stonepurse_engine::runtime::workers::Workers;
 use stonepurse_engine::solve::Job;
 use stonepurse_engine::solve::transpose::{strided, transpose};
 use stonepurse_engine::solve::vectors::{Cell, cut, with_simd};
@@ -29,7 +29,7 @@ struct Strips<'a, T> {
     cells: &'a mut [T],
 }
 
-pub(super) struct TierPass<'a> {
+pub(super) struct KalahTier<'a> {
     pub halves: &'a Halves,
     pub sowings: &'a Sowings,
     pub instructions: Level,
@@ -37,7 +37,7 @@ pub(super) struct TierPass<'a> {
     pub total: usize,
 }
 
-impl TierPass<'_> {
+impl KalahTier<'_> {
     pub(super) fn solve<T: Cell>(&self, cells: &mut [T], job: &Job) -> Result<()> {
         let total = self.total;
         let lens = (0..=total).map(|opponent| self.sides(total - opponent) * self.sides(opponent));
@@ -60,16 +60,17 @@ impl TierPass<'_> {
             }
         }
         let mut is_first = true;
-        job.borrow_in_batches(&mut |loan| {
-            let lower = loan.by_tier(total, |tier| T::in_cells(loan.slice(Slice::Values.of(tier))));
+        job.pin_in_batches(&mut |pinned| {
+            let lower =
+                pinned.by_tier(total, |tier| T::in_cells(pinned.slice(Slice::Values.of(tier))));
             let is_first = std::mem::take(&mut is_first);
-            job.crew.try_map(job.crew.own(&mut parts), |(_, strips)| {
+            job.workers.try_map(job.workers.own(&mut parts), |(_, strips)| {
                 self.ways_out(strips, &lower, is_first)
             })?;
             Ok(())
         })?;
-        job.crew.exchange(parts.into_iter().map(|strips| strips.cells).collect())?;
-        self.settle_all(matrices, job.crew)
+        job.workers.exchange(parts.into_iter().map(|strips| strips.cells).collect())?;
+        self.settle_all(matrices, job.workers)
     }
 
     fn sums(&self, opponent: usize) -> ByRole<usize> {
@@ -114,7 +115,7 @@ impl TierPass<'_> {
         Ok(())
     }
 
-    fn settle_all<T: Cell>(&self, mut matrices: Vec<&mut [T]>, crew: &Crew) -> Result<()> {
+    fn settle_all<T: Cell>(&self, mut matrices: Vec<&mut [T]>, workers: &Workers) -> Result<()> {
         // From the middle outwards, so that the largest come first. The matrix with equal sums is its
         // own partner, and has an empty one here.
         let middle = self.total.div_ceil(2);
@@ -123,7 +124,7 @@ impl TierPass<'_> {
         matrices.extend(self.total.is_multiple_of(2).then(Default::default));
         matrices.reverse();
         let pairs = (middle..).zip(second.iter_mut().zip(&mut matrices));
-        crew.try_map(crew.own(pairs), |(_, (mover, (y, x)))| {
+        workers.try_map(workers.own(pairs), |(_, (mover, (y, x)))| {
             let sums = self.sums(self.total - mover);
             let y_transposed = &mut *Buffer::zeroed(y.len())?;
             let mut copy = Buffer::zeroed(if x.is_empty() { y.len() } else { 0 })?;
@@ -137,8 +138,8 @@ impl TierPass<'_> {
             Ok(())
         })?;
         matrices.truncate(second.len());
-        crew.exchange(second)?;
-        crew.exchange(matrices)
+        workers.exchange(second)?;
+        workers.exchange(matrices)
     }
 
     /// Finishes the matrix `x`, where the sides have `sums`, and its partner. Each has the other's strips.

@@ -9,7 +9,9 @@ use stonepurse_engine::model::Space;
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::solve::Plan;
-use stonepurse_engine::solve::graph::{Footprint, Graph, GraphKind, Graphs, Listing, Node, Source};
+use stonepurse_engine::solve::graph::{
+    Graph, GraphKind, GraphMemory, Graphs, Listing, Node, Source,
+};
 use stonepurse_engine::solve::vectors::{Cell, cell_size};
 use stonepurse_engine::store::{Cells, Slice};
 
@@ -22,13 +24,13 @@ use crate::ranking::keys::KeyRanking;
 
 pub(super) const KIND: GraphKind<Purses> = GraphKind { footprint, build };
 
-fn footprint(plan: &Plan<Purses>, tiers: &[usize]) -> Footprint {
+fn footprint(plan: &Plan<Purses>, tiers: &[usize]) -> GraphMemory {
     let top = tiers.iter().copied().max().unwrap_or(0);
     let layouts: f64 = (0..=top).map(|tier| plan.space().listed(tier) as f64).sum();
 
     let cell = cell_size(top);
     let shared = layouts * cell + Lifts::memory(plan.space(), top);
-    Footprint { shared, per_graph: 0.0, per_position: 1.0 + cell }
+    GraphMemory { shared, per_graph: 0.0, per_position: 1.0 + cell }
 }
 
 fn build<'a>(

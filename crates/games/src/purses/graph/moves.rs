@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use stonepurse_engine::model::{Game, Value};
-use stonepurse_engine::solve::graph::{Edge, Listing, Moves, Node, Score};
+use stonepurse_engine::solve::graph::{Edge, Listing, MoveWorth, Moves, Node};
 use stonepurse_engine::solve::vectors::Cell;
 
 use super::PurseGraph;
@@ -27,8 +27,8 @@ pub(super) struct PurseMoves<'a, T> {
     /// The slots that have been scored, by whether they bank a coin.
     banking: u64,
     staying: u64,
-    scores: [Score; SLOTS],
-    pass: Score,
+    scores: [MoveWorth; SLOTS],
+    pass: MoveWorth,
     listing: Listing,
 }
 
@@ -46,8 +46,8 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
             mirrored: Key::default(),
             banking: 0,
             staying: 0,
-            scores: [Score::NONE; _],
-            pass: Score::NONE,
+            scores: [MoveWorth::NONE; _],
+            pass: MoveWorth::NONE,
             listing: Listing::All,
         }
     }
@@ -63,7 +63,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         let coins = self.coins(self.first + layout as usize, banned.unwrap_or(NO_CARRY));
         let to_come = after_passes(position.phase, coins);
         if position.phase == Phase::Over || self.graph.tier == 0 {
-            let best = Some(Score::new(Value::ZERO, true));
+            let best = Some(MoveWorth::new(Value::ZERO, true));
             return Node { rank, to_come, best, can_cycle: true, moves: None };
         }
         let sum = self.lifts.sum(position.commons());
@@ -71,16 +71,17 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         self.position = *position;
         self.mirrored = sum.mirrored;
         self.staying = 0;
-        self.pass = Score::NONE;
+        self.pass = MoveWorth::NONE;
         let is_enough = listing == Listing::Best && to_come > Value::ZERO;
-        let enough = if is_enough { Score::new(to_come, true) } else { Score::NONE };
+        let enough = if is_enough { MoveWorth::new(to_come, true) } else { MoveWorth::NONE };
         let mut best = self.score_banking(sum.banking, enough);
         if !is_enough || best < enough {
             self.staying = self.without_ban(sum.staying);
-            self.pass = if self.graph.all.pass.is_some() { self.score_pass() } else { Score::NONE };
+            self.pass =
+                if self.graph.all.pass.is_some() { self.score_pass() } else { MoveWorth::NONE };
             best = best.max(self.score_staying()).max(self.pass);
         }
-        let best = (best != Score::NONE).then_some(best);
+        let best = (best != MoveWorth::NONE).then_some(best);
         Node { rank, to_come, best, can_cycle: true, moves: Some(self) }
     }
 
@@ -107,15 +108,15 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
 
     /// Scores these slots, up to the first that has `enough`.
     #[inline(always)]
-    fn score_banking(&mut self, banking: u64, enough: Score) -> Score {
+    fn score_banking(&mut self, banking: u64, enough: MoveWorth) -> MoveWorth {
         let place = self.graph.all.ranking.places();
         let Self { values, mirrored, .. } = *self;
-        let mut best = Score::NONE;
+        let mut best = MoveWorth::NONE;
         self.banking = banking;
         for slot in slots(banking) {
             let lift = self.lift(slot);
             let coins = i32::from(lift.gain) - values[place(mirrored + lift.added)].widened();
-            let score = Score::new(Value::from_halves(2 * coins), true);
+            let score = MoveWorth::new(Value::from_halves(2 * coins), true);
             self.scores[slot] = score;
             best = best.max(score);
             if score == enough {
@@ -127,14 +128,14 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
     }
 
     #[inline(always)]
-    fn score_staying(&mut self) -> Score {
+    fn score_staying(&mut self) -> MoveWorth {
         let place = self.graph.all.ranking.places();
         let mirrored = self.mirrored;
-        let mut best = Score::NONE;
+        let mut best = MoveWorth::NONE;
         for slot in slots(self.staying) {
             let lift = self.lift(slot);
             let coins = self.coins(place(mirrored + lift.added), lift.ban_after(&self.position));
-            let score = Score::new(-Value::points(coins), false);
+            let score = MoveWorth::new(-Value::points(coins), false);
             self.scores[slot] = score;
             best = best.max(score);
         }
@@ -142,12 +143,12 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
     }
 
     #[inline(always)]
-    fn score_pass(&self) -> Score {
+    fn score_pass(&self) -> MoveWorth {
         if self.position.phase == Phase::Passed {
-            return Score::new(Value::ZERO, true);
+            return MoveWorth::new(Value::ZERO, true);
         }
         let coins = self.values[self.graph.all.ranking.places()(self.mirrored)].into();
-        Score::new(-after_passes(Phase::Passed, coins), false)
+        MoveWorth::new(-after_passes(Phase::Passed, coins), false)
     }
 
     #[inline(always)]
@@ -224,7 +225,7 @@ impl<T: Cell> Moves for PurseMoves<'_, T> {
     }
 
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
-        let wanted = Score::new(to_come, false);
+        let wanted = MoveWorth::new(to_come, false);
         let bit = |slot: usize| u64::from(self.scores[slot] == wanted) << slot;
         for slot in slots(slots(self.staying).map(bit).sum()) {
             edges.push(Edge::new(self.rank_after(slot), self.lifts.actions[slot]));
@@ -234,7 +235,7 @@ impl<T: Cell> Moves for PurseMoves<'_, T> {
         }
     }
 
-    fn first_with(&self, least: Score) -> Option<u32> {
+    fn first_with(&self, least: MoveWorth) -> Option<u32> {
         let action = |slot: usize| {
             select_unpredictable(self.scores[slot] >= least, self.lifts.actions[slot], u32::MAX)
         };
@@ -247,7 +248,7 @@ impl<T: Cell> Moves for PurseMoves<'_, T> {
         for slot in slots(self.banking | self.staying) {
             visit(self.lifts.actions[slot], self.scores[slot].to_come());
         }
-        if let Some(action) = self.graph.all.pass.filter(|_| self.pass != Score::NONE) {
+        if let Some(action) = self.graph.all.pass.filter(|_| self.pass != MoveWorth::NONE) {
             visit(action, self.pass.to_come());
         }
     }

@@ -61,7 +61,7 @@ impl Changed {
 
 /// An open layout that has edges.
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct CycleNode {
     number: u32,
     /// The entry of its other moves.
     settled: u32,
@@ -70,7 +70,7 @@ struct Node {
 
 /// The nodes of one task, in order, and their edges.
 pub(super) struct Cycles {
-    nodes: Vec<Node>,
+    nodes: Vec<CycleNode>,
     /// By edge, the number that it leads to, and the place of its node.
     targets: Vec<u32>,
     owners: Vec<u32>,
@@ -118,15 +118,18 @@ impl Cycles {
         moves.truncate(len);
 
         // Likewise, only a layout with edges stays a node.
-        let mut nodes = vec![Node::default(); settled.len() + 1];
+        let mut nodes = vec![CycleNode::default(); settled.len() + 1];
         len = 0;
         let mut edges_end = 0;
         for (at, (&settled, edges)) in settled.iter().zip(&mut edges).enumerate() {
             let has_edges = *edges > 0;
             let endless = select_unpredictable(has_edges, 0, NONE);
             entries[at].store(settled.with(endless, 0).entry().0, Relaxed);
-            nodes[len] =
-                Node { number: (first_number + at) as u32, settled: settled.entry().0, edges_end };
+            nodes[len] = CycleNode {
+                number: (first_number + at) as u32,
+                settled: settled.entry().0,
+                edges_end,
+            };
             edges_end += *edges;
             *edges = len as u32;
             len += usize::from(has_edges);
@@ -179,7 +182,7 @@ impl Cycles {
 
     #[inline(always)]
     fn update(&self, node: usize, entries: &[AtomicU32], changes: &mut Vec<Change>) {
-        let Node { number, settled, edges_end } = self.nodes[node];
+        let CycleNode { number, settled, edges_end } = self.nodes[node];
         let first = node.checked_sub(1).map_or(0, |earlier| self.nodes[earlier].edges_end);
         let edges = first as usize..edges_end as usize;
         let mut tally = Entry(settled).tally();

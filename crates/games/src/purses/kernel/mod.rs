@@ -1,7 +1,7 @@
 //! The purse game's kernel. Its cells count coins, and it has them only for layouts without a flag.
 //!
 //! A tier of stage two has its values with Red to move, its costly bans as the flags, and its
-//! values with Green to move as the digest.
+//! values with Green to move as the boundary.
 
 mod cycles;
 mod entry;
@@ -30,7 +30,7 @@ use stonepurse_engine::solve::{
 use stonepurse_engine::store::{Cells, Slice, SliceId, SliceView, SolvedTier, TierStore};
 
 use self::routes::Routes;
-use self::tier::{StageTwo, TierPass};
+use self::tier::{PurseTier, StageTwo};
 use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
 use super::{FirstMove, Position, Purses};
@@ -49,7 +49,7 @@ pub(super) const KIND: SolverKind<Purses> = SolverKind {
 
 const KEPT: [Slice; 2] = [Slice::Values, Slice::Flags];
 /// The values of a tier of stage two, with each side to move.
-const VALUES: BySide<Slice> = BySide { red: Slice::Values, green: Slice::Digest(0) };
+const VALUES: BySide<Slice> = BySide { red: Slice::Values, green: Slice::Boundary(0) };
 
 /// More than the share of the layouts that have a costly ban.
 const COSTLY_SHARE: f64 = 0.125;
@@ -126,17 +126,18 @@ impl<T: Cell> PurseSolver<T> {
         Self { routes: Routes::new(&space), space, level, cell: PhantomData }
     }
 
-    fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> TierPass<'a> {
-        TierPass::new(&self.space, &self.routes, self.level, coins, job.crew)
+    fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> PurseTier<'a> {
+        PurseTier::new(&self.space, &self.routes, self.level, coins, job.workers)
     }
 
     fn stage_two(&self, coins: usize, job: &Job) -> Result<SolvedTier> {
         let pass = self.pass(coins, job);
         let mut ways_out = pass.cells()?;
         let mut is_first = true;
-        job.borrow_in_batches(&mut |loan| {
-            let lower = loan
-                .by_tier(coins, |tier| VALUES.map(|slice| T::in_cells(loan.slice(slice.of(tier)))));
+        job.pin_in_batches(&mut |pinned| {
+            let lower = pinned.by_tier(coins, |tier| {
+                VALUES.map(|slice| T::in_cells(pinned.slice(slice.of(tier))))
+            });
             pass.raise_ways_out(&lower, &mut ways_out, std::mem::take(&mut is_first))
         })?;
 
@@ -155,9 +156,9 @@ impl<T: Cell> PurseSolver<T> {
         let layouts = self.space.listed(tier) as usize;
         let mut placed = Buffer::<T>::zeroed(layouts + LANES)?;
         let mut is_first = true;
-        job.borrow_in_batches(&mut |loan| {
-            let lower = loan.by_tier(tier, |tier| {
-                KEPT.map(|slice| SliceView::Here(loan.slice(slice.of(tier))))
+        job.pin_in_batches(&mut |pinned| {
+            let lower = pinned.by_tier(tier, |tier| {
+                KEPT.map(|slice| SliceView::Here(pinned.slice(slice.of(tier))))
             });
             let is_first = std::mem::take(&mut is_first);
             let raise = |position: Position, cell: &mut T| {
@@ -166,21 +167,21 @@ impl<T: Cell> PurseSolver<T> {
                 game.for_each_move(&position, |_, next| {
                     if let Some([values, flags]) = lower[usize::from(next.in_play())] {
                         let to_come =
-                            self.to_come(&next, values, || flags).expect("a loan is in memory");
+                            self.to_come(&next, values, || flags).expect("a pinned is in memory");
                         best = best.max(-(game.standing(&next) + to_come).halves() / 2);
                     }
                 });
                 *cell = T::of(sign * best);
             };
             let parts = threads::parts(layouts as u64).zip(placed.chunks_mut(PART as usize));
-            job.crew.for_each(job.crew.own(parts), |(_, (ranks, cells))| {
+            job.workers.for_each(job.workers.own(parts), |(_, (ranks, cells))| {
                 let mut cells = cells.iter_mut();
                 self.space.unrank(tier, ranks, |at| {
                     raise(at, cells.next().expect("each rank has a cell"))
                 });
             })
         })?;
-        job.crew.exchange(placed[..layouts].chunks_mut(PART as usize).collect())?;
+        job.workers.exchange(placed[..layouts].chunks_mut(PART as usize).collect())?;
         Ok(placed)
     }
 
@@ -189,11 +190,11 @@ impl<T: Cell> PurseSolver<T> {
         let pass = self.pass(coins, job);
         let values = match self.space.game.rules.first_move {
             _ if coins + 1 < all => {
-                pass.stage_one(T::in_cells(job.borrow()?.slice(Slice::Values.of(job.tier - 1))))?
+                pass.stage_one(T::in_cells(job.pin()?.slice(Slice::Values.of(job.tier - 1))))?
             }
             FirstMove::Any => {
                 let placed =
-                    self.pass(all, job).placed::<T>(job.borrow()?.slice(Slice::Values.of(all)))?;
+                    self.pass(all, job).placed::<T>(job.pin()?.slice(Slice::Values.of(all)))?;
                 pass.stage_one(&placed)?
             }
             FirstMove::Carry => pass.stage_one(&self.placed_to_carry(job)?)?,

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{BySide, Side};
 use stonepurse_engine::runtime::buffer::Buffer;
-use stonepurse_engine::runtime::crew::Crew;
+use stonepurse_engine::runtime::workers::Workers;
 use stonepurse_engine::solve::transpose::{Rows, strided, transpose};
 use stonepurse_engine::solve::vectors::{Cell, LANES, cut, with_simd};
 use stonepurse_engine::store::Cells;
@@ -39,24 +39,24 @@ pub(super) struct StageTwo<T> {
 }
 
 /// Makes the cells of the tier with some number of coins.
-pub(super) struct TierPass<'a> {
+pub(super) struct PurseTier<'a> {
     space: &'a PurseSpace,
     routes: &'a Routes,
     level: Level,
     coins: usize,
     tasks: Vec<Task>,
-    crew: &'a Crew<'a>,
+    workers: &'a Workers<'a>,
 }
 
-impl<'a> TierPass<'a> {
+impl<'a> PurseTier<'a> {
     pub(super) fn new(
         space: &'a PurseSpace,
         routes: &'a Routes,
         level: Level,
         coins: usize,
-        crew: &'a Crew<'a>,
+        workers: &'a Workers<'a>,
     ) -> Self {
-        Self { space, routes, level, coins, tasks: tiles::tasks(&space.halves, coins), crew }
+        Self { space, routes, level, coins, tasks: tiles::tasks(&space.halves, coins), workers }
     }
 
     /// Cells for the tier. A vector may be read from its last cell on.
@@ -75,7 +75,7 @@ impl<'a> TierPass<'a> {
         tasks: impl Iterator<Item = (usize, &'c mut [T])>,
         fill: impl Fn(&Task, &mut [T]) + Sync,
     ) -> Result<()> {
-        self.crew.for_each(tasks, |(task, cells)| fill(&self.tasks[task], cells))
+        self.workers.for_each(tasks, |(task, cells)| fill(&self.tasks[task], cells))
     }
 
     #[inline(always)]
@@ -103,7 +103,7 @@ impl<'a> TierPass<'a> {
         if self.coins == 0 {
             return Ok(());
         }
-        self.fill(self.crew.own(self.cut(ways_out)), |task, cells| {
+        self.fill(self.workers.own(self.cut(ways_out)), |task, cells| {
             if is_first {
                 cells.fill(-T::LIMIT);
             }
@@ -113,34 +113,34 @@ impl<'a> TierPass<'a> {
 
     /// Solves a tier of stage two, once the ranks have all its ways out.
     pub(super) fn stage_two<T: Cell>(&self, ways_out: Buffer<T>) -> Result<StageTwo<T>> {
-        let crew = self.crew;
+        let workers = self.workers;
         let mut values = BySide { red: ways_out, green: self.cells()? };
         if self.coins == 0 {
             return Ok(StageTwo { values, bans: Vec::new() });
         }
-        crew.exchange(self.cut(&mut values.red))?;
+        workers.exchange(self.cut(&mut values.red))?;
         self.mirror(&values.red, &mut values.green)?;
 
         if super::edges(&self.space.game, self.coins) >= TIGHTENED_FROM {
             self.tighten(&mut values)?;
         }
         let ways_out = BySide::from_fn(|side| &*values[side]);
-        let found =
-            crew.map(crew.own(&self.tasks), |(number, task)| (number, self.open(task, ways_out)))?;
+        let found = workers
+            .map(workers.own(&self.tasks), |(number, task)| (number, self.open(task, ways_out)))?;
         let (open, moves): (BTreeMap<_, _>, Vec<_>) =
             found.into_iter().map(|(task, (open, moves))| ((task, open), moves)).unzip();
         let own = &open.keys().copied().collect_vec();
         let numbering = &self.numbering(&open, own)?;
         let numbers = |task: usize| numbering.numbers(self.tasks[task].layouts());
         let entries = &*Buffer::<AtomicU32>::zeroed(numbers(self.tasks.len() - 1).end)?;
-        let cycles = crew.map(open.iter().zip(moves), |((&task, open), moves)| {
+        let cycles = workers.map(open.iter().zip(moves), |((&task, open), moves)| {
             let numbers = numbers(task);
             with_simd!(self.level, _simd => {
                 Cycles::new(open, moves, ways_out.red, numbering, numbers.start, &entries[numbers])
             })
         })?;
         let pack = |task| entries[numbers(task)].iter().map(|entry| entry.load(Relaxed)).collect();
-        crew.trade(own, &pack, &mut |task, words| {
+        workers.all_gather(own, &pack, &mut |task, words| {
             entries[numbers(task)]
                 .iter()
                 .zip(words)
@@ -148,8 +148,8 @@ impl<'a> TierPass<'a> {
         })?;
         self.settle(cycles, entries)?;
 
-        let tasks = open.into_values().zip(crew.own(self.cut(&mut values.red)));
-        let bans = crew.map(tasks, |(open, (task, cells))| {
+        let tasks = open.into_values().zip(workers.own(self.cut(&mut values.red)));
+        let bans = workers.map(tasks, |(open, (task, cells))| {
             (
                 task,
                 conclude(&open, &entries[numbers(task)], self.tasks[task].layouts().start, cells),
@@ -157,11 +157,11 @@ impl<'a> TierPass<'a> {
         })?;
         let mut bans = BTreeMap::from_iter(bans);
         let mut others = BTreeMap::new();
-        crew.trade(own, &|task| bans[&task].clone(), &mut |task, bans| {
+        workers.all_gather(own, &|task| bans[&task].clone(), &mut |task, bans| {
             _ = others.insert(task, bans.to_vec())
         })?;
         bans.append(&mut others);
-        crew.exchange(self.cut(&mut values.red))?;
+        workers.exchange(self.cut(&mut values.red))?;
         self.mirror(&values.red, &mut values.green)?;
         Ok(StageTwo { values, bans: bans.into_values().flatten().collect() })
     }
@@ -187,7 +187,7 @@ impl<'a> TierPass<'a> {
         let may_pass = self.space.game.rules.passing == Passing::Free;
         let mut tiers = vec![None; self.coins];
         tiers.push(Some(after));
-        self.fill(self.crew.own(self.cut(cells)), |task, cells| {
+        self.fill(self.workers.own(self.cut(cells)), |task, cells| {
             if let Some(floor) = floor {
                 cells.copy_from_slice(&floor[task.layouts()]);
             }
@@ -200,7 +200,7 @@ impl<'a> TierPass<'a> {
                 }
             });
         })?;
-        self.crew.exchange(self.cut(cells))
+        self.workers.exchange(self.cut(cells))
     }
 
     /// The layouts of a task that their ways out do not settle, and their moves that can matter.
@@ -228,7 +228,7 @@ impl<'a> TierPass<'a> {
         let mut add =
             |task: usize, words: &[u64]| numbering.add(self.tasks[task].layouts().start, words);
         open.iter().for_each(|(&task, open)| add(task, &open.words));
-        self.crew.trade(own, &|task| open[&task].words.clone(), &mut add)?;
+        self.workers.all_gather(own, &|task| open[&task].words.clone(), &mut add)?;
         Ok(numbering.counted())
     }
 
@@ -237,10 +237,10 @@ impl<'a> TierPass<'a> {
         let mut changed = None;
         loop {
             let sweep = |cycles: &Cycles| with_simd!(self.level, _simd => cycles.sweep(changed.as_ref(), entries));
-            let mut changes = self.crew.map(&cycles, sweep)?.concat();
+            let mut changes = self.workers.map(&cycles, sweep)?.concat();
             let mut others = Vec::new();
-            self.crew
-                .trade(&[0], &|_| changes.clone(), &mut |_, changes| others.extend(changes))?;
+            self.workers
+                .all_gather(&[0], &|_| changes.clone(), &mut |_, changes| others.extend(changes))?;
             for Change { number, entry } in &others {
                 entries[*number as usize].store(entry.0, Relaxed);
             }
@@ -288,10 +288,10 @@ impl<'a> TierPass<'a> {
     /// Solves a tier of stage one, given that with one coin more.
     pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
         let mut values = self.cells()?;
-        self.fill(self.crew.own(self.cut(&mut values)), |task, cells| {
+        self.fill(self.workers.own(self.cut(&mut values)), |task, cells| {
             with_simd!(self.level, simd => self.scanner(simd).placements(task, fuller, cells));
         })?;
-        self.crew.exchange(self.cut(&mut values))?;
+        self.workers.exchange(self.cut(&mut values))?;
         Ok(values)
     }
 }

@@ -1,7 +1,7 @@
-//! How long later tiers need each piece of a digest.
+//! How long later tiers need each piece of a boundary.
 //!
 //! Filling a pile takes fewer of the victim's stones than its norm. So a content in which only a
-//! small pile is empty is read by the next few tiers alone, and most exits are such. A digest is
+//! small pile is empty is read by the next few tiers alone, and most exits are such. A boundary is
 //! cut into *bands* by that *reach*, and a tier borrows only those that reach it.
 
 use std::ops::Range;

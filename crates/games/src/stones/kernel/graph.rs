@@ -8,7 +8,7 @@ use stonepurse_engine::runtime::{Control, threads};
 use super::bands::Bands;
 use super::completions::Readings;
 use super::lays::{Lister, Lists};
-use super::nodes::{Exit, Node, Nodes};
+use super::nodes::{Exit, Nodes, TileNode};
 use super::order::{Level, arrange};
 use super::shuffle::Shuffle;
 use super::sources::Sources;
@@ -61,12 +61,13 @@ impl Graph {
         let fit = |(&norm, pile): (&u32, &BySide<u8>)| {
             game.rules.fit(norm - u32::from(pile.total())) as u16
         };
-        let node = |piles: &Piles| Node {
+        let node = |piles: &Piles| TileNode {
             held: piles::held(piles).map(|stones| stones as u16),
             room: shape.outer.iter().zip(piles).map(fit).sum(),
             twin: nodes.of(&piles.map(BySide::swapped)) as u32,
         };
-        nodes.all = contents.iter().map(|piles| piles.as_ref().map_or(Node::SPARE, node)).collect();
+        nodes.all =
+            contents.iter().map(|piles| piles.as_ref().map_or(TileNode::SPARE, node)).collect();
         let mut exits = vec![Vec::new(); bands.0.len()];
         let exit = |(piles, node): (&Option<Piles>, u32)| {
             let band = bands.of(&shape, piles.as_ref()?)?;

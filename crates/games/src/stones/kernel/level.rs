@@ -13,10 +13,10 @@ use super::settle::settle;
 use super::sources::Source;
 use super::start::Starter;
 use super::sweep::Sweeper;
-use super::tier::TierPass;
+use super::tier::StoneTier;
 use super::workspace::{Open, Workspace};
 
-impl<T: Cell> TierPass<'_, T> {
+impl<T: Cell> StoneTier<'_, T> {
     pub(super) fn solve_level(&self, level: &Level, workspace: &mut Workspace<T>) -> Result<()> {
         let shape = &self.setting.graph.shape;
         let Workspace { tiles, sheets, ways_out } = workspace;
@@ -42,11 +42,11 @@ impl<T: Cell> TierPass<'_, T> {
             sources,
             part,
         };
-        self.crew.try_map(pieces, |(part, open, nodes)| {
-            self.scratches.lend(|scratch| starter(part).start(nodes, open, scratch))
+        self.workers.try_map(pieces, |(part, open, nodes)| {
+            self.scratches.pin(|scratch| starter(part).start(nodes, open, scratch))
         })?;
-        self.crew.try_map(parts, |(part, mut open)| {
-            self.scratches.lend(|scratch| {
+        self.workers.try_map(parts, |(part, mut open)| {
+            self.scratches.pin(|scratch| {
                 if part.piece_nodes.is_none() {
                     starter(part).start(part.nodes.clone(), open.reborrow(), scratch);
                 }
@@ -64,8 +64,9 @@ impl<T: Cell> TierPass<'_, T> {
         let mut sources = Vec::new();
         for half in &self.setting.halves {
             let cells = solved.get(half.replier.index() * stride..).unwrap_or_default();
-            sources
-                .push([&[Source { cells, stride: 2 * stride as u16 }], &half.digests[..]].concat());
+            sources.push(
+                [&[Source { cells, stride: 2 * stride as u16 }], &half.boundaries[..]].concat(),
+            );
         }
         sources
     }

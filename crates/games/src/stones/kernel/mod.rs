@@ -1,13 +1,13 @@
 //! The stone game's kernel.
 //!
 //! Tiers are solved side by side, each in a workspace of its own, and threads without one take parts
-//! of them. Later tiers read only a tier's digest, so nothing else is kept, and a tier is solved again
+//! of them. Later tiers read only a tier's boundary, so nothing else is kept, and a tier is solved again
 //! when a position in it is asked for.
 
 mod bands;
+mod boundary;
 mod chunk;
 mod completions;
-mod digest;
 mod graph;
 mod lays;
 mod level;
@@ -41,11 +41,11 @@ use stonepurse_engine::solve::vectors::Cell;
 use stonepurse_engine::solve::{BoxedSolver, Division, Job, Plan, SolverKind, TierSolver, Wanted};
 use stonepurse_engine::store::{Slice, SliceId, SolvedTier, TierStore};
 
-use self::digest::DigestCell;
+use self::boundary::BoundaryCell;
 use self::graph::Graph;
 use self::scratch::Scratches;
 use self::setting::{Half, Setting, after_losses};
-use self::tier::TierPass;
+use self::tier::StoneTier;
 use self::workspace::Workspace;
 use super::census::Census;
 use super::space::{RedToMove, StoneSpace};
@@ -55,7 +55,7 @@ pub(super) const KIND: SolverKind<Stones> = SolverKind {
     form: "stones 4",
     is_dense: false,
     division: Division::Tiers,
-    kept: &Slice::DIGESTS,
+    kept: &Slice::BOUNDARIES,
     footprint: size::footprint,
     work: size::work,
     pace: 0.05,
@@ -103,18 +103,22 @@ impl<T: Cell> StoneSolver<T> {
 
     fn solve_in(&self, workspace: &mut Workspace<T>, job: &Job) -> Result<SolvedTier> {
         let Self { space, graph, masks, .. } = self;
-        let crew = job.crew;
-        let loan = job.borrow()?;
+        let workers = job.workers;
+        let pinned = job.pin()?;
         let counts = BySide::from_fn(|side| &self.counts[side][..]);
-        let halves = Half::all(space, graph, job.tier, &loan);
+        let halves = Half::all(space, graph, job.tier, &pinned);
         let setting = &Setting { space, graph, counts, masks, halves };
-        let solved =
-            TierPass { setting, instructions: self.instructions, scratches: &self.scratches, crew }
-                .solve(workspace)?;
+        let solved = StoneTier {
+            setting,
+            instructions: self.instructions,
+            scratches: &self.scratches,
+            workers,
+        }
+        .solve(workspace)?;
         Ok(match job.wanted {
             Wanted::Kept => solved,
             Wanted::Whole => {
-                let values = values::by_rank(setting, &workspace.tiles, crew)?;
+                let values = values::by_rank(setting, &workspace.tiles, workers)?;
                 solved.with(Slice::Values, T::into_cells(values))
             }
         })
@@ -128,7 +132,7 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
         for living in self.space.halves(tier) {
             for lower in after_losses(living, bands.reach()) {
                 let reaching = bands.reaching(living.red - lower.red);
-                reads.extend(reaching.map(|band| digest::slice(&self.space, lower, band)));
+                reads.extend(reaching.map(|band| boundary::slice(&self.space, lower, band)));
             }
         }
         reads
@@ -153,10 +157,10 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
         };
         let (outer, stones) = self.graph.shape.split(&piles);
         let node = self.graph.nodes.of(&outer);
-        let Some(DigestCell { band, at }) = self.graph.in_digest(node, stones) else {
+        let Some(BoundaryCell { band, at }) = self.graph.in_boundary(node, stones) else {
             return Ok(None);
         };
-        let cell = store.view(digest::slice(&self.space, living, band)).get(at)?;
+        let cell = store.view(boundary::slice(&self.space, living, band)).get(at)?;
         Ok(Some(Value::from_halves(cell.into()) - self.space.game.standing(position)))
     }
 

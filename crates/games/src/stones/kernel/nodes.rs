@@ -11,7 +11,7 @@ use stonepurse_engine::model::BySide;
 
 use crate::stones::piles::{Counts, Piles, Ranking};
 
-/// A node's place among the [exits](super::digest).
+/// A node's place among the [exits](super::boundary).
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
     pub band: u8,
@@ -19,14 +19,14 @@ pub(super) struct Exit {
 }
 
 pub(super) struct Nodes {
-    pub all: Vec<Node>,
+    pub all: Vec<TileNode>,
     pub exits: Vec<Option<Exit>>,
     /// Of the contents, and by rank the node of each.
     pub ranking: Ranking,
     pub by_rank: Vec<u32>,
 }
 
-pub(super) struct Node {
+pub(super) struct TileNode {
     /// The stones in these piles.
     pub held: BySide<u16>,
     /// How many stones one turn could put into them.
@@ -35,7 +35,7 @@ pub(super) struct Node {
     pub twin: u32,
 }
 
-impl Node {
+impl TileNode {
     /// No tier has the stones for it.
     pub(super) const SPARE: Self =
         Self { held: BySide { red: u16::MAX, green: u16::MAX }, room: 0, twin: 0 };

@@ -46,7 +46,7 @@ impl<T: Cell> Scratches<T> {
         Self { lens: lens(shape, readings), idle: Mutex::default() }
     }
 
-    pub(super) fn lend(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
+    pub(super) fn pin(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
         let idle = self.idle.lock().pop();
         let [by_kind, losses] = self.lens;
         let mut scratch = match idle {

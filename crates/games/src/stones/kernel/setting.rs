@@ -2,9 +2,9 @@
 
 use stonepurse_engine::model::{BySide, Side, Value};
 use stonepurse_engine::solve::vectors::Cell;
-use stonepurse_engine::store::Loan;
+use stonepurse_engine::store::PinnedSlices;
 
-use super::digest;
+use super::boundary;
 use super::graph::Graph;
 use super::sources::Source;
 use crate::stones::piles::Counts;
@@ -31,7 +31,7 @@ pub(super) struct Half<'a, T> {
     pub standing: T,
     pub result: T,
     /// What its captures read, in the order of the sources.
-    pub digests: Vec<Source<'a, T>>,
+    pub boundaries: Vec<Source<'a, T>>,
     /// The row of each of the [losses](super::tile::Shape::losses) that the mover has stones for.
     pub losses: Vec<&'a [T]>,
 }
@@ -42,22 +42,34 @@ pub(super) fn after_losses(living: Counts, reach: usize) -> impl Iterator<Item =
 }
 
 impl<'a, T: Cell> Half<'a, T> {
-    pub(super) fn all(space: &StoneSpace, graph: &Graph, tier: usize, loan: &'a Loan) -> Vec<Self> {
+    pub(super) fn all(
+        space: &StoneSpace,
+        graph: &Graph,
+        tier: usize,
+        pinned: &'a PinnedSlices,
+    ) -> Vec<Self> {
         let halves = Side::BOTH.into_iter().zip(space.halves(tier));
-        halves.map(|(side, living)| Self::new(space, graph, side, living, loan)).collect()
+        halves.map(|(side, living)| Self::new(space, graph, side, living, pinned)).collect()
     }
 
-    fn new(space: &StoneSpace, graph: &Graph, side: Side, living: Counts, loan: &'a Loan) -> Self {
+    fn new(
+        space: &StoneSpace,
+        graph: &Graph,
+        side: Side,
+        living: Counts,
+        pinned: &'a PinnedSlices,
+    ) -> Self {
         let shape = &graph.shape;
-        let band_of = |living, band| T::in_cells(loan.slice(digest::slice(space, living, band)));
-        let mut digests = Vec::new();
+        let band_of =
+            |living, band| T::in_cells(pinned.slice(boundary::slice(space, living, band)));
+        let mut boundaries = Vec::new();
         for (band, &reach) in graph.bands.0.iter().enumerate() {
             let lower = after_losses(living.swapped(), reach).map(|lower| band_of(lower, band));
             // No node that the tier has can lose more.
             let all = lower.chain(std::iter::repeat(&[][..])).take(reach);
-            digests.extend(all.map(|cells| Source { cells, stride: shape.len as u16 }));
+            boundaries.extend(all.map(|cells| Source { cells, stride: shape.len as u16 }));
         }
-        digests.resize(graph.sources.len() - 1, Source { cells: &[], stride: 0 });
+        boundaries.resize(graph.sources.len() - 1, Source { cells: &[], stride: 0 });
         let mut losses = Vec::new();
         for lower in after_losses(living, shape.norm - 1) {
             let rows = &band_of(lower, graph.last_band())[graph.exits_len(graph.last_band())..];
@@ -70,7 +82,7 @@ impl<'a, T: Cell> Half<'a, T> {
             living,
             standing: T::of(space.game.endless_value(lead).halves()),
             result: T::of(space.game.final_value(lead).halves()),
-            digests,
+            boundaries,
             losses,
         }
     }

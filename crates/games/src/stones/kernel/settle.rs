@@ -7,7 +7,7 @@ use stonepurse_engine::solve::vectors::{Cell, LANES};
 
 use super::chunk::{cut, is_large, known};
 use super::lays::Lists;
-use super::nodes::Node;
+use super::nodes::TileNode;
 use super::order::Part;
 use super::scratch::Agenda;
 use super::setting::{Half, Setting};
@@ -75,7 +75,7 @@ struct Settling<'a, 'b, S, T, const N: usize> {
     setting: &'a Setting<'a, T>,
     shape: &'a Shape,
     lists: &'a Lists,
-    nodes: &'a [Node],
+    nodes: &'a [TileNode],
     first_node: usize,
     open: Open<'b, T>,
     /// By tile.

@@ -24,7 +24,7 @@ use crate::stones::space::StoneSpace;
 const PER_NODE: f64 = 96.0;
 /// What writing a section holds of each half that it reads.
 const PER_READER: f64 = (1 << 17) as f64;
-/// About the share of their bytes that the digests take on disk, and that the values take there and
+/// About the share of their bytes that the boundaries take on disk, and that the values take there and
 /// in the table.
 const SPILLED_SHARE: f64 = 0.2;
 const SPILLED_VALUES_SHARE: f64 = 0.3;
@@ -51,16 +51,16 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
         |exits: &f64| (exits - 1.0).max(0.0) * shape.len as f64 + readings.kind_span as f64;
     let mut band_bytes = exits.iter().map(|exits| band_len(exits) * cell).collect_vec();
     band_bytes[exits.len() - 1] += rows * cell;
-    // The bytes of a digest's bands, where `halves` says how many there are of a band with some reach.
-    let digests = |halves: &dyn Fn(f64) -> f64| -> f64 {
+    // The bytes of a boundary's bands, where `halves` says how many there are of a band with some reach.
+    let boundaries = |halves: &dyn Fn(f64) -> f64| -> f64 {
         bands.0.iter().zip(&band_bytes).map(|(&reach, bytes)| halves(reach as f64) * bytes).sum()
     };
     let halves = plan.tiers().flat_map(|tier| space.halves(tier)).count() as f64;
-    let stored = digests(&|_| halves);
+    let stored = boundaries(&|_| halves);
 
     let tiles = 2.0 * nodes * shape.stride as f64;
     let open = 2.0 * widest_level * 2.0 * shape.span as f64;
-    let workspace = (tiles + open) * cell + digests(&|_| 2.0);
+    let workspace = (tiles + open) * cell + boundaries(&|_| 2.0);
     let values = space.size(space.tiers() - 1) as f64 * 2.0 * cell;
     let ListLens { leaving, staying } = ListLens::new(space, &shape);
     let lists = leaving * size_of::<TileId>() as f64
@@ -92,11 +92,11 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
         stored,
         slices: halves * exits.len() as f64,
         // Tiers are solved by diagonals, and most are awaited behind the longest.
-        awaited: digests(&|reach| ((reach + 1.0) * side - reach * reach / 2.0).min(halves)),
-        chain: digests(&|_| 2.0 * side),
-        borrowed: digests(&|reach| 2.0 * reach),
+        awaited: boundaries(&|reach| ((reach + 1.0) * side - reach * reach / 2.0).min(halves)),
+        chain: boundaries(&|_| 2.0 * side),
+        borrowed: boundaries(&|reach| 2.0 * reach),
         written: stored + written_values,
-        // With few stones, most cells of a digest are no positions, and take little.
+        // With few stones, most cells of a boundary are no positions, and take little.
         spilled: SPILLED_SHARE * stored.min(2.0 * all_values + stored / 8.0)
             + SPILLED_VALUES_SHARE * written_values,
         saved: SAVED_SHARE * all_values,

@@ -1,5 +1,5 @@
 //! Where the tiles lie that a lay out of its group reads: in the lower levels of the tier, or in a
-//! band of the digest after some loss. So no tile is copied before it is read.
+//! band of the boundary after some loss. So no tile is copied before it is read.
 
 use super::bands::Bands;
 use super::nodes::Exit;

@@ -6,13 +6,13 @@ use fearless_simd::Level;
 use itertools::{iproduct, izip};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::runtime::buffer::Buffer;
-use stonepurse_engine::runtime::crew::Crew;
+use stonepurse_engine::runtime::workers::Workers;
 use stonepurse_engine::solve::vectors::Cell;
 use stonepurse_engine::store::SolvedTier;
 
-use super::digest;
+use super::boundary;
 use super::graph::Graph;
-use super::nodes::Node;
+use super::nodes::TileNode;
 use super::scratch::Scratches;
 use super::setting::{Half, Setting};
 use super::tile::tile_of;
@@ -23,33 +23,33 @@ use crate::stones::piles::Counts;
 const COPIED: usize = 1 << 10;
 const SKIMMED: usize = 1 << 12;
 
-pub(super) struct TierPass<'a, T> {
+pub(super) struct StoneTier<'a, T> {
     pub setting: &'a Setting<'a, T>,
     pub instructions: Level,
     pub scratches: &'a Scratches<T>,
-    pub crew: &'a Crew<'a>,
+    pub workers: &'a Workers<'a>,
 }
 
-/// A piece of a digest that one thread writes.
+/// A piece of a boundary that one thread writes.
 enum Piece<'a, T> {
     Exits { nodes: &'a [u32], cells: &'a mut [T] },
     Row { followed: usize, first_node: usize, cells: &'a mut [T] },
 }
 
-impl<T: Cell> TierPass<'_, T> {
-    /// Solves the tier in the workspace's tiles, and returns its digest.
+impl<T: Cell> StoneTier<'_, T> {
+    /// Solves the tier in the workspace's tiles, and returns its boundary.
     pub(super) fn solve(&self, workspace: &mut Workspace<T>) -> Result<SolvedTier> {
         for level in self.setting.graph.levels.iter().rev() {
             self.solve_level(level, workspace)?;
         }
-        self.digest(&workspace.tiles)
+        self.boundary(&workspace.tiles)
     }
 
-    fn digest(&self, tiles: &[T]) -> Result<SolvedTier> {
+    fn boundary(&self, tiles: &[T]) -> Result<SolvedTier> {
         let Setting { space, graph, halves, .. } = self.setting;
         let shape = &graph.shape;
         let slices = iproduct!(halves, 0..graph.exits.len())
-            .map(|(half, band)| Ok((half, band, Buffer::zeroed(graph.digest_len(band))?)));
+            .map(|(half, band)| Ok((half, band, Buffer::zeroed(graph.boundary_len(band))?)));
         let mut slices: Vec<_> = slices.collect::<Result<_>>()?;
 
         let mut pieces = Vec::new();
@@ -65,9 +65,9 @@ impl<T: Cell> TierPass<'_, T> {
                 }));
             }
         }
-        self.crew.for_each(pieces, |(half, piece)| self.write(half, tiles, piece))?;
+        self.workers.for_each(pieces, |(half, piece)| self.write(half, tiles, piece))?;
         Ok(slices.into_iter().fold(SolvedTier::default(), |solved, (half, band, cells)| {
-            solved.with(digest::slice(space, half.living, band).slice, T::into_cells(cells))
+            solved.with(boundary::slice(space, half.living, band).slice, T::into_cells(cells))
         }))
     }
 
@@ -75,7 +75,7 @@ impl<T: Cell> TierPass<'_, T> {
     fn write(&self, half: &Half<T>, tiles: &[T], piece: Piece<T>) {
         let Graph { shape, nodes, .. } = self.setting.graph;
         let tiles = &tiles[tile_of(0, half.side) * shape.stride..];
-        let exists = |node: &Node| node.left(half.living).is_some();
+        let exists = |node: &TileNode| node.left(half.living).is_some();
         match piece {
             Piece::Exits { nodes: exits, cells } => {
                 for (&node, exit) in exits.iter().zip(cells.chunks_exact_mut(shape.len)) {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::Space;
 use stonepurse_engine::runtime::buffer::{Buffer, prefetch_all};
-use stonepurse_engine::runtime::crew::Crew;
+use stonepurse_engine::runtime::workers::Workers;
 use stonepurse_engine::solve::vectors::{Cell, HALF, cut};
 
 use super::graph::Graph;
@@ -20,7 +20,7 @@ const PART: usize = 1 << 17;
 pub(super) fn by_rank<T: Cell>(
     setting: &Setting<T>,
     tiles: &[T],
-    crew: &Crew,
+    workers: &Workers,
 ) -> Result<Buffer<T>> {
     let Setting { space, halves, .. } = setting;
     let living = halves[0].living;
@@ -36,7 +36,7 @@ pub(super) fn by_rank<T: Cell>(
             firsts.into_iter().zip(cut(values, lens)).map(|(first, values)| (half, first, values)),
         );
     }
-    crew.for_each(parts, |(half, first, values)| {
+    workers.for_each(parts, |(half, first, values)| {
         copy_cells(setting, tiles, half, first, values);
         let standing = half.standing.widened();
         values.iter_mut().for_each(|cell| *cell = T::of(cell.widened() - standing));

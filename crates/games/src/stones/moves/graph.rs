@@ -9,7 +9,7 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Space, Value};
 use stonepurse_engine::runtime::{Control, threads};
 use stonepurse_engine::solve::graph::{
-    Edge, Footprint, Graph, GraphKind, Graphs, Listing, Moves, Node, Score, Source,
+    Edge, Graph, GraphKind, GraphMemory, Graphs, Listing, MoveWorth, Moves, Node, Source,
 };
 use stonepurse_engine::solve::vectors::cell_size;
 use stonepurse_engine::solve::{Plan, Slices};
@@ -25,7 +25,7 @@ pub(in crate::stones) const KIND: GraphKind<Stones> = GraphKind { footprint, bui
 /// What a half takes in a map that has just grown.
 const PER_HALF: f64 = 3.5 * size_of::<(Counts, usize)>() as f64;
 
-fn footprint(plan: &Plan<Stones>, tiers: &[usize]) -> Footprint {
+fn footprint(plan: &Plan<Stones>, tiers: &[usize]) -> GraphMemory {
     let space = plan.space();
     let sizes = Sizes::of(space);
     let halves = 2.0 * lower_tiers(space, tiers).len() as f64;
@@ -33,7 +33,7 @@ fn footprint(plan: &Plan<Stones>, tiers: &[usize]) -> Footprint {
     let half = sizes.window * size_of::<i16>() as f64 + sizes.contents * size_of::<u32>() as f64;
     // A position has its content and its value, and a table's values are copied once.
     let per_position = (size_of::<u32>() + 2 * size_of::<i16>()) as f64;
-    Footprint { shared: sizes.bytes() + exits, per_graph: 2.0 * half, per_position }
+    GraphMemory { shared: sizes.bytes() + exits, per_graph: 2.0 * half, per_position }
 }
 
 /// Those that `tiers` depend on.
@@ -123,7 +123,7 @@ struct Half {
     ranks: Vec<u32>,
     other_first_rank: u64,
     /// What is to come where the game is over.
-    result: Score,
+    result: MoveWorth,
 }
 
 impl StoneGraphs<'_> {
@@ -142,7 +142,7 @@ impl StoneGraphs<'_> {
             let is_over =
                 !entry.can_lay(game, reserves.red) && !entry.can_lay(game, reserves.green);
             let value = to_come(values.get(other_first_rank as usize + rank as usize));
-            window[content as usize] = Score::new(-value, is_over).packed();
+            window[content as usize] = MoveWorth::new(-value, is_over).packed();
             ranks[content as usize] = rank;
         }
         for captured in 1..=lays.most_captured.min(living.green) {
@@ -150,11 +150,11 @@ impl StoneGraphs<'_> {
             let lower = exits
                 .of(Counts { red: living.green - captured, green: living.red }, lays.exits.len());
             for (score, value) in window[lays.exits_after(captured)].iter_mut().zip(lower) {
-                *score = Score::new(gain - to_come(value), true).packed();
+                *score = MoveWorth::new(gain - to_come(value), true).packed();
             }
         }
         let lead = Value::points(living.red as i16 - living.green as i16);
-        let result = Score::new(game.final_value(lead) - game.endless_value(lead), true);
+        let result = MoveWorth::new(game.final_value(lead) - game.endless_value(lead), true);
         let first_rank = space.half(living).start;
         Half { living, first_rank, contents, window, ranks, other_first_rank, result }
     }
@@ -204,7 +204,7 @@ impl Graph for StoneGraph<'_> {
                 visit(Node {
                     rank,
                     to_come: Value::from_halves(self.values.get(rank as usize).into()),
-                    best: Some(best.map_or(half.result, Score::unpacked)),
+                    best: Some(best.map_or(half.result, MoveWorth::unpacked)),
                     can_cycle: true,
                     moves: best.and(Some(&StoneMoves { half, legal })),
                 });
@@ -226,7 +226,7 @@ impl Moves for StoneMoves<'_> {
 
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
         let Half { window, ranks, other_first_rank, .. } = self.half;
-        let wanted = Score::new(to_come, false).packed();
+        let wanted = MoveWorth::new(to_come, false).packed();
         for (lay, &target) in self.legal.targets.iter().enumerate() {
             if window[target as usize] == wanted {
                 let rank = other_first_rank + u64::from(ranks[target as usize]);
@@ -235,7 +235,7 @@ impl Moves for StoneMoves<'_> {
         }
     }
 
-    fn first_with(&self, least: Score) -> Option<u32> {
+    fn first_with(&self, least: MoveWorth) -> Option<u32> {
         let least = least.packed();
         let window = &self.half.window[..];
         let action = |(&target, &action)| {
@@ -254,7 +254,7 @@ impl Moves for StoneMoves<'_> {
         for (lay, &target) in self.legal.targets.iter().enumerate() {
             visit(
                 self.legal.action(lay),
-                Score::unpacked(self.half.window[target as usize]).to_come(),
+                MoveWorth::unpacked(self.half.window[target as usize]).to_come(),
             );
         }
     }

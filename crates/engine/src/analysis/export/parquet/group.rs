@@ -89,12 +89,12 @@ impl Chunk {
             Field::Value => self.numbers.extend(rows.map(|row| row.value().halves())),
             Field::Outcome => self.numbers.extend(rows.map(|row| row.outcome() as i32)),
             Field::Best => {
-                self.push_optional(rows.map(|row| row.verdict.best.map(u32::cast_signed)))
+                self.push_optional(rows.map(|row| row.values.best.map(u32::cast_signed)))
             }
             Field::Part(at) => self.numbers.extend(block.parts().map(|parts| parts[at])),
-            Field::ToCome => self.numbers.extend(rows.map(|row| row.verdict.to_come.halves())),
+            Field::ToCome => self.numbers.extend(rows.map(|row| row.values.to_come.halves())),
             Field::Plies => {
-                self.push_optional(rows.map(|row| row.verdict.plies.map(u32::cast_signed)))
+                self.push_optional(rows.map(|row| row.values.plies.map(u32::cast_signed)))
             }
             Field::Move(action) => {
                 self.push_optional(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::analysis::export::block::{Block, OUTCOMES, Verdict};
+use crate::analysis::export::block::{Block, OUTCOMES, RowValues};
 use crate::analysis::export::columns::{Column, Field};
 use crate::model::Value;
 use crate::model::spelling::Spelling;
@@ -148,7 +148,7 @@ impl Line {
             if let Some(key) = key {
                 key.write(&mut text);
             }
-            match (*field, row.verdict) {
+            match (*field, row.values) {
                 (Field::Position, _) => {
                     text.text(b"\"");
                     text.text(position);
@@ -156,12 +156,12 @@ impl Line {
                 }
                 (Field::Value, _) => points(&mut text, row.value()),
                 (Field::Outcome, _) => self.outcomes[row.outcome()].write(&mut text),
-                (Field::Best, Verdict { best: Some(action), .. }) => {
+                (Field::Best, RowValues { best: Some(action), .. }) => {
                     self.actions[action as usize].write(&mut text)
                 }
                 (Field::Part(first), _) => text.counts(&parts[first..first + cells], b','),
-                (Field::ToCome, Verdict { to_come, .. }) => points(&mut text, to_come),
-                (Field::Plies, Verdict { plies: Some(plies), .. }) => {
+                (Field::ToCome, RowValues { to_come, .. }) => points(&mut text, to_come),
+                (Field::Plies, RowValues { plies: Some(plies), .. }) => {
                     text.count(plies.cast_signed(), b',')
                 }
                 (Field::Move(action), _) => match block.move_value(number, action) {

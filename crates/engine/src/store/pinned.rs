@@ -1,4 +1,4 @@
-//! The two ways in which a solver sees the tier store: whole slices on loan, and single cells.
+//! The two ways in which a solver sees the tier store: whole slices on pinned, and single cells.
 
 use std::sync::Arc;
 
@@ -8,14 +8,14 @@ use super::{Cells, SliceId, TierStore};
 use crate::error::Result;
 
 /// Some slices, which are in memory as long as this lives.
-pub struct Loan<'a> {
+pub struct PinnedSlices<'a> {
     store: &'a TierStore,
     ids: &'a [SliceId],
     /// Those that the store does not hold for good.
     lent: FxHashMap<SliceId, Arc<Cells>>,
 }
 
-impl<'a> Loan<'a> {
+impl<'a> PinnedSlices<'a> {
     pub(super) fn new(
         store: &'a TierStore,
         ids: &'a [SliceId],
@@ -33,7 +33,7 @@ impl<'a> Loan<'a> {
             .expect("the solver has said what it reads")
     }
 
-    /// For each tier below `tiers`, what `slices` takes from the loan, if it has that tier.
+    /// For each tier below `tiers`, what `slices` takes from the pinned, if it has that tier.
     pub fn by_tier<T>(&self, tiers: usize, slices: impl Fn(usize) -> T) -> Vec<Option<T>> {
         let mut by_tier: Vec<_> = (0..tiers).map(|_| None).collect();
         for id in self.ids {

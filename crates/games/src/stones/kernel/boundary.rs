@@ -16,8 +16,8 @@ use super::nodes::Exit;
 use crate::stones::piles::Counts;
 use crate::stones::space::StoneSpace;
 
-/// A cell in one half of a digest.
-pub(super) struct DigestCell {
+/// A cell in one half of a boundary.
+pub(super) struct BoundaryCell {
     pub band: usize,
     pub at: usize,
 }
@@ -25,7 +25,7 @@ pub(super) struct DigestCell {
 /// A band of the half with these living stones.
 #[inline]
 pub(super) fn slice(space: &StoneSpace, living: Counts, band: usize) -> SliceId {
-    Slice::DIGESTS[2 * band + usize::from(living.red < living.green)].of(space.tier(living))
+    Slice::BOUNDARIES[2 * band + usize::from(living.red < living.green)].of(space.tier(living))
 }
 
 impl Graph {
@@ -46,22 +46,22 @@ impl Graph {
         self.nodes.all.len() + HALF
     }
 
-    pub(super) fn digest_len(&self, band: usize) -> usize {
+    pub(super) fn boundary_len(&self, band: usize) -> usize {
         let rows = if band == self.last_band() { self.shape.emptied_states() } else { 0 };
         self.exits_len(band) + rows * self.row_len()
     }
 
-    /// Where the cell of a node with these stones in the tile's pile lies, if a digest has it.
+    /// Where the cell of a node with these stones in the tile's pile lies, if a boundary has it.
     #[inline]
-    pub(super) fn in_digest(&self, node: usize, stones: Counts) -> Option<DigestCell> {
+    pub(super) fn in_boundary(&self, node: usize, stones: Counts) -> Option<BoundaryCell> {
         let shape = &self.shape;
         if let Some(Exit { band, number }) = self.nodes.exits[node] {
             let at = number as usize * shape.len + shape.in_tile(stones);
-            return Some(DigestCell { band: band.into(), at });
+            return Some(BoundaryCell { band: band.into(), at });
         }
         let band = self.last_band();
         let at = self.exits_len(band) + stones.green * self.row_len() + node;
         (stones.red == 0 && stones.green < shape.emptied_states())
-            .then_some(DigestCell { band, at })
+            .then_some(BoundaryCell { band, at })
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct StepTimes {
     pub parts: Vec<f32>,
 }
 
-pub struct Crew<'a> {
+pub struct Workers<'a> {
     pub(crate) control: &'a Control,
     sharing: Sharing,
     /// If all its ranks solve this tier, each with the same steps.
@@ -26,7 +26,7 @@ pub struct Crew<'a> {
     times: Option<Mutex<Vec<StepTimes>>>,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> Workers<'a> {
     pub(crate) fn new(
         sharing: Sharing,
         cluster: Option<&'a Cluster>,
@@ -107,7 +107,7 @@ impl<'a> Crew<'a> {
 
     /// Sends the other ranks what `pack` gives for some parts, and calls `unpack` with what they send.
     /// Returns whether any rank had a part.
-    pub fn trade<T: Pod>(
+    pub fn all_gather<T: Pod>(
         &self,
         parts: &[usize],
         pack: &dyn Fn(usize) -> Vec<T>,
@@ -122,13 +122,13 @@ impl<'a> Crew<'a> {
             lens.push((part, size_of_val(&packed[..])));
             bytes.extend_from_slice(bytemuck::cast_slice(&packed));
         }
-        let own = cluster.letter(&lens, &bytes);
+        let own = cluster.message(&lens, &bytes);
         drop(bytes);
-        for letter in cluster.gather(&own, self.control)? {
-            let (lens, mut bytes): (Vec<(usize, usize)>, _) = letter.open()?;
+        for message in cluster.gather(&own, self.control)? {
+            let (lens, mut bytes): (Vec<(usize, usize)>, _) = message.open()?;
             any |= !lens.is_empty();
             for (part, len) in lens {
-                let packed = bytes.split_off(..len).expect("a letter has the parts that it lists");
+                let packed = bytes.split_off(..len).expect("a message has the parts that it lists");
                 unpack(part, &bytemuck::pod_collect_to_vec(packed));
             }
         }
@@ -140,7 +140,7 @@ impl<'a> Crew<'a> {
         let own: Vec<_> = self.own(&parts).map(|(number, _)| number).collect();
         let parts = std::cell::RefCell::new(parts);
         let pack = |part: usize| parts.borrow()[part].to_vec();
-        self.trade(&own, &pack, &mut |part, cells| {
+        self.all_gather(&own, &pack, &mut |part, cells| {
             parts.borrow_mut()[part].copy_from_slice(cells)
         })?;
         Ok(())

@@ -17,7 +17,7 @@ const WORKSPACE_BYTES: f64 = (8 << 20) as f64;
 const BLOCK_BYTES: [f64; 2] = [(2 << 20) as f64, (256 << 20) as f64];
 /// A cache fills the budget only so far, since the footprint is an estimate.
 const FILLED: f64 = 0.9;
-/// What MPI and the letters under way take.
+/// What MPI and the messages under way take.
 const CLUSTER_BYTES: f64 = (20 << 20) as f64;
 
 /// Where ranks take whole tiers, about this share of what a tier reads comes from other chains.
@@ -74,12 +74,12 @@ impl Spread {
 
 /// One rank's memory.
 #[derive(Clone, Copy)]
-pub(crate) struct Allotment {
+pub(crate) struct MemoryPlan {
     /// The tiers that are solved side by side.
-    pub lanes: usize,
+    pub slots: usize,
     /// As in a [`Placement`](crate::store::Placement).
     pub cache: f64,
-    pub loan: f64,
+    pub pinned: f64,
     pub blocks: f64,
     /// All of it. It passes the budget only if nothing less would do.
     pub bytes: f64,
@@ -120,18 +120,18 @@ impl Footprint {
     }
 
     /// The tiers that are solved side by side on any number of threads.
-    pub(super) fn most_lanes(&self) -> usize {
+    pub(super) fn most_slots(&self) -> usize {
         let spare = (WORKSPACE_SHARE * self.stored).max(WORKSPACE_BYTES);
         self.width.clamp(1, 2 + (spare / self.workspace.max(1.0)) as usize)
     }
 
     /// `budget` is asked only if there is a choice.
-    pub(super) fn allot(
+    pub(super) fn plan_memory(
         &self,
         spread: Spread,
         division: Division,
         budget: &dyn Fn() -> f64,
-    ) -> Allotment {
+    ) -> MemoryPlan {
         let Spread { is_spilled, ranks } = spread;
         let elsewhere = 1.0 - 1.0 / ranks as f64;
         let is_scattered = spread.is_scattered();
@@ -140,27 +140,27 @@ impl Footprint {
             Division::Parts => self.chain,
             Division::Tiers => 0.0,
         };
-        let loan = if is_scattered { self.borrowed.max(self.idle) } else { 0.0 };
-        let letters = match division {
+        let pinned = if is_scattered { self.borrowed.max(self.idle) } else { 0.0 };
+        let messages = match division {
             _ if ranks == 1 => 0.0,
             Division::Parts => CLUSTER_BYTES + 1.5 * self.chain,
             Division::Tiers => CLUSTER_BYTES,
         };
         let [least_blocks, most_blocks] = if is_scattered { BLOCK_BYTES } else { [0.0; 2] };
         let directory = if is_scattered || self.writing > 0.0 { self.directory } else { 0.0 };
-        let base = self.fixed + directory + at_home + letters + least_blocks;
+        let base = self.fixed + directory + at_home + messages + least_blocks;
 
-        let lane = self.workspace + (loan - self.idle).max(0.0);
-        let mut lanes = self.most_lanes().min(rayon::current_num_threads());
-        if lanes > 1 && lane > WORKSPACE_BYTES / 64.0 {
-            lanes = lanes.min(((budget() - base) / lane).max(1.0) as usize);
+        let slot = self.workspace + (pinned - self.idle).max(0.0);
+        let mut slots = self.most_slots().min(rayon::current_num_threads());
+        if slots > 1 && slot > WORKSPACE_BYTES / 64.0 {
+            slots = slots.min(((budget() - base) / slot).max(1.0) as usize);
         }
-        let least = base + lanes as f64 * lane;
+        let least = base + slots as f64 * slot;
         let saving =
             base + self.writing + if division == Division::Tiers { self.workspace } else { 0.0 };
         if !is_scattered {
             let bytes = least.max(saving);
-            return Allotment { lanes, cache: 0.0, loan, blocks: 0.0, bytes, afterwards: least };
+            return MemoryPlan { slots, cache: 0.0, pinned, blocks: 0.0, bytes, afterwards: least };
         }
 
         let spare = (FILLED * budget() - least).max(0.0);
@@ -169,21 +169,21 @@ impl Footprint {
             Division::Parts => elsewhere * self.awaited,
             Division::Tiers => elsewhere * FOREIGN_SHARE * self.awaited,
         };
-        let (cache, more_loan) = match division {
+        let (cache, more_pinned) = match division {
             // Each batch costs a pass over the tier, and the dense engine wants room for its edges.
             Division::Parts if wanted > 0.75 * spare => (0.5 * spare, 0.25 * spare),
             Division::Tiers if wanted > spare || ranks > 1 => (wanted.min(spare), 0.0),
             // Nothing is lent but what the cache has.
-            _ => (wanted, lanes as f64 * (self.workspace - lane)),
+            _ => (wanted, slots as f64 * (self.workspace - slot)),
         };
         let blocks = least_blocks + (0.5 * cache).min(most_blocks);
-        Allotment {
-            lanes,
+        MemoryPlan {
+            slots,
             cache,
-            loan: loan + more_loan.max(0.0),
+            pinned: pinned + more_pinned.max(0.0),
             blocks,
-            bytes: (least + cache + more_loan).max(saving),
-            afterwards: base + lane + blocks - least_blocks,
+            bytes: (least + cache + more_pinned).max(saving),
+            afterwards: base + slot + blocks - least_blocks,
         }
     }
 }

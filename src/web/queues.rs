@@ -1,7 +1,7 @@
 //! Keeps light requests ahead of heavy ones.
 //!
 //! Every question is first tried with little time and memory. One that needs more begins again in
-//! the slow lane, on threads that give way to the others. Either stops when its client leaves.
+//! the slow queue, on threads that give way to the others. Either stops when its client leaves.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,18 +20,18 @@ use super::response::Response;
 const QUICK_TRIES: usize = 4;
 const QUICK_TIME: Duration = Duration::from_millis(100);
 
-/// An answer that takes more memory waits until it is alone in the slow lane.
+/// An answer that takes more memory waits until it is alone in the slow queue.
 const MOST_LIGHT_ANSWER: u64 = 1 << 20;
 
 pub(super) type Work = Arc<dyn Fn(&Control) -> Result<Response> + Send + Sync>;
 
-pub(super) struct Lanes {
+pub(super) struct Queues {
     cache: Arc<VariantCache>,
     quick: Semaphore,
     slow: Arc<Semaphore>,
 }
 
-impl Lanes {
+impl Queues {
     pub(super) fn new(cache: Arc<VariantCache>) -> Self {
         Self { cache, quick: Semaphore::new(QUICK_TRIES), slow: Semaphore::new(LEASES).into() }
     }
