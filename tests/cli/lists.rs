@@ -36,23 +36,29 @@ fn every_form_gives_the_same_answers() {
         format!("n,\"my\nnote\",position\n1,a,\"{A}\"\n2,b,\"{B}\"\n"),
         format!("position;\"my\r\nnote\"\n{A};a\n{B};b\n"),
     ] {
-        let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-            format!("{mark}{list}").encode_utf16().flat_map(bytes).collect()
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+            format!("\u{feff}{list}").encode_utf16().flat_map(bytes).collect()
         };
         let marked = format!("\u{feff}{list}").into_bytes();
         for bytes in [
             list.clone().into_bytes(),
             marked,
-            utf16("\u{feff}", u16::to_le_bytes),
-            utf16("\u{feff}", u16::to_be_bytes),
-            utf16("", u16::to_le_bytes),
-            utf16("", u16::to_be_bytes),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
             encoding_rs::WINDOWS_1251.encode(&list).0.into(),
         ] {
             let answered = probe(bytes);
             assert_eq!((answered.code, &answered.out), (0, &right), "{list:?}: {}", answered.err);
         }
     }
+}
+
+#[test]
+fn a_comment_in_another_encoding_stops_no_list_and_utf_16_needs_its_mark() {
+    let list = format!("# позиции\n{A} # первая\n{B}\n");
+    let answered = probe(encoding_rs::WINDOWS_1251.encode(&list).0.into_owned());
+    assert_eq!((answered.code, answered.lines().len()), (0, 2), "{}", answered.err);
+    probe(list.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).failed(2, "in UTF-8");
 }
 
 #[test]

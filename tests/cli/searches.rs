@@ -7,31 +7,6 @@ use crate::run_in;
 const SEARCH: &str = "search kalah --pits 5 --no-table --json --checkpoint proofs";
 
 #[test]
-fn a_checkpoint_outlasts_a_stop() {
-    let folder = tempfile::tempdir().unwrap();
-    let search = |more: &str| run_in(&folder, &format!("{SEARCH} --seeds 7 {more}"), "").record();
-    // A second thread might prove a tighter bound as the first one stops.
-    let stopped = search("--time 1 --threads 1");
-    let again = search("--time 0");
-    assert!(stopped["lower"].as_f64() > Some(-70.0), "{stopped}");
-    assert!(stopped["stopped"] == "time" && again["nodes"] == 0);
-    assert!(again["lower"] == stopped["lower"] && again["upper"] == stopped["upper"]);
-}
-
-#[test]
-fn a_checkpoint_has_at_least_the_bounds_that_two_threads_have_printed() {
-    let folder = tempfile::tempdir().unwrap();
-    let bounds = |more: &str| {
-        let record = run_in(&folder, &format!("{SEARCH} --seeds 7 {more}"), "").record();
-        ["lower", "upper"].map(|key| record[key].as_f64().unwrap())
-    };
-    let [lower, upper] = bounds("--time 1 --threads 2");
-    let saved = bounds("--time 0");
-    assert!(lower > -70.0, "{lower}");
-    assert!([lower, saved[0], saved[1], upper].is_sorted(), "{saved:?} for {lower} to {upper}");
-}
-
-#[test]
 fn a_checkpoint_serves_later_positions() {
     let folder = tempfile::tempdir().unwrap();
     let search = |more: &str| run_in(&folder, &format!("{SEARCH} --seeds 4 {more}"), "").record();

@@ -231,6 +231,7 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_search_saves_its_checkpoint_however_long_winding_up_takes() {
     let folder = tempfile::tempdir().unwrap();
@@ -239,9 +240,24 @@ fn a_search_saves_its_checkpoint_however_long_winding_up_takes() {
     let mut child = spawn(&folder, "search kalah --json --positions list --checkpoint proofs");
     // The first answer shows that the search has begun. Nobody reads on, so it is soon held up.
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    std::thread::sleep(Duration::from_millis(500));
+    let status = |name: &str, key: &str| {
+        let tasks = fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().flatten();
+        let mut statuses =
+            tasks.filter_map(|task| fs::read_to_string(task.path().join("status")).ok());
+        let status = statuses.find(|status| status.starts_with(&format!("Name:\t{name}\n")));
+        let status = status.expect("the process has not ended");
+        status.lines().find_map(|line| line.strip_prefix(key)).unwrap().trim().to_owned()
+    };
+    let pipe = child.stdout.as_ref().unwrap();
+    wait_until(|| {
+        rustix::io::ioctl_fionread(pipe).unwrap() > 56 << 10
+            && status("stonepurse", "State:").starts_with('S')
+    });
+    let naps = || status("signals", "voluntary_ctxt_switches:").parse::<u64>().unwrap();
+    let before = naps();
     send("INT", &child);
-    std::thread::sleep(Duration::from_millis(2500));
+    // The first nap of the thread that takes signals is all the time that other commands get.
+    wait_until(|| naps() > before + 4);
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert!(folder.path().join("proofs").exists());
 }

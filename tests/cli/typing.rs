@@ -44,11 +44,11 @@ fn a_character_that_only_looks_right_is_named() {
 }
 
 #[test]
-fn a_script_for_play_may_have_a_mark_or_be_in_windows_1251() {
+fn a_script_for_play_may_have_a_mark_or_a_cyrillic_slip() {
     let play = |script: &[u8]| run_in(".", "play purses --side both --json", script);
     let right = play(b"p1\np2\n").out;
     assert_eq!(play("\u{feff}p1\r\np2\r\n".as_bytes()).out, right);
-    let russian = play(&encoding_rs::WINDOWS_1251.encode("p1\nр2\nпас\np2\n").0);
+    let russian = play("p1\nр2\nпас\np2\n".as_bytes());
     assert!(russian.code == 0 && russian.out == right && russian.err.contains("a Cyrillic р"));
 }
 

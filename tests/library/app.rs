@@ -29,10 +29,11 @@ fn a_probe_at_once_neither_solves_a_large_tier_nor_finds_a_long_distance() {
         ("1:0,0:1,1:0/3:3/r", least, false, true),
     ] {
         let solution = game.solve(Scope::Whole, &control().memory(memory)).unwrap();
-        assert_eq!(solution.probe_at_once(position).unwrap().is_some(), is_at_hand, "{position}");
+        let parsed = &game.parse(position).unwrap();
+        assert_eq!(solution.probe_at_once(parsed).unwrap().is_some(), is_at_hand, "{position}");
         let record = solution.probe(position, &control()).unwrap();
-        assert_eq!(solution.value_at_once(position).unwrap(), Some(record.value));
-        let plies = solution.probe_at_once(position).unwrap().map(|record| record.plies);
+        assert!(solution.is_at_hand(parsed) && solution.look_up(parsed).unwrap() == record.value);
+        let plies = solution.probe_at_once(parsed).unwrap().map(|record| record.plies);
         assert_eq!(plies, is_short.then_some(record.plies), "{position}");
     }
 }
@@ -54,4 +55,14 @@ fn a_sweep_gives_typed_rows() {
 #[test]
 fn serde_json_does_not_preserve_order() {
     assert_eq!(serde_json::json!({ "b": 0, "a": 0 }).to_string(), r#"{"a":0,"b":0}"#);
+}
+
+#[test]
+fn a_position_serves_only_the_variant_that_has_read_it() {
+    let game =
+        |piles| Registry::standard().kind("stones").unwrap().game(&[("piles", piles)]).unwrap();
+    let solution = game("3,4").solve(Scope::Whole, &control()).unwrap();
+    let [own, foreign] = ["3,4", "4,3"].map(|piles| game(piles).parse("0:0,0:0/7:7/r").unwrap());
+    assert!(solution.covers(&own) && !solution.covers(&foreign));
+    assert!(solution.look_up(&foreign).unwrap_err().to_string().contains("another variant"));
 }

@@ -7,7 +7,7 @@ use stonepurse::{Kalah, Purses, Reference, Solvable, Space, Stones, Value, Value
 use stonepurse_engine::analysis::arrays::Labels;
 use stonepurse_engine::app::Among;
 
-use crate::reach::reached;
+use crate::common::reached;
 use crate::support::control;
 
 fn points(value: Value) -> f32 {

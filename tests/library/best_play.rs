@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use fastrand::Rng;
 use stonepurse::*;
 
-use crate::support::{Tested, control, seen_by};
+use crate::support::{Tested, control};
 
 /// A game in which one side has only the move that `choose` gives it.
 struct Bound<'a, G: Game> {
@@ -100,11 +100,10 @@ fn first_best_gets_the_value<G: Tested>() {
         let (game, line) =
             (solution.game(), best_line(&solution, &solution.game().start()).unwrap());
         let last = line.last().map_or(game.start(), |choice| choice.to.clone());
-        let reached = seen_by(
-            game.result(&last).unwrap_or(game.standing(&last)),
-            Side::Red,
-            game.to_move(&last),
-        );
+        let reached = game
+            .result(&last)
+            .unwrap_or(game.standing(&last))
+            .seen_by(Side::Red, game.to_move(&last));
         assert_eq!(reached, solution.value(&game.start()).unwrap(), "{}", game.flags());
         let mut at = game.start();
         for choice in line {

@@ -1,15 +1,19 @@
 //! Checkpoints that must not be trusted.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use stonepurse::{Error, Event, Stones, Variant, save};
 
 use crate::support::control;
 
-/// As the first release names the checkpoint of this game.
-const NAME: &str = "table.spt.19381045.partial";
+/// A save names its checkpoint after the table and the rules.
+static NAME: LazyLock<OsString> = LazyLock::new(|| {
+    let folder = tempfile::tempdir().unwrap();
+    stop_a_save(folder.path()).file_name().unwrap().into()
+});
 
 fn game() -> Stones {
     Stones::from_flags("--piles 2,3,4").unwrap()
@@ -19,7 +23,7 @@ fn game() -> Stones {
 fn saved_after(checkpoint: Option<&[u8]>) -> (Vec<u8>, Vec<&'static str>) {
     let folder = tempfile::tempdir().unwrap();
     if let Some(checkpoint) = checkpoint {
-        fs::write(folder.path().join(NAME), checkpoint).unwrap();
+        fs::write(folder.path().join(&*NAME), checkpoint).unwrap();
     }
     let news = Arc::new(Mutex::new(Vec::new()));
     let heard = news.clone();
@@ -46,15 +50,7 @@ fn stop_a_save(folder: &Path) -> PathBuf {
         save(&game(), None, folder.join("table.spt"), &control),
         Err(Error::Cancelled)
     ));
-    folder.join(NAME)
-}
-
-#[test]
-fn one_of_the_first_release_is_begun_again() {
-    let (right, _) = saved_after(None);
-    let (table, news) = saved_after(Some(include_bytes!("../data/stones-v1.checkpoint")));
-    assert_eq!(news, ["restarted"]);
-    assert!(table == right);
+    fs::read_dir(folder).unwrap().next().unwrap().unwrap().path()
 }
 
 #[test]

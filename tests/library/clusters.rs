@@ -76,7 +76,7 @@ fn save(
         if cluster.is_leader() {
             assert!(solution.check_sample(300, &control.silent())? >= 300);
         }
-        cluster.meet(control)
+        cluster.barrier(control)
     })?;
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1, "only the table stays");
     Ok(fs::read(path).unwrap())

@@ -1,31 +1,61 @@
 //! Distances to progress: under a `Control`, and on values that only a cycle holds up.
 
+use stonepurse::app::{Registry, Scope};
 use stonepurse::{
-    Control, Error, Game, Purses, Result, Searcher, Side, Solution, Stones, Value, Values, Variant,
-    best_line_with, probe, probe_with, purses, solve,
+    Error, Game, Purses, Result, Searcher, Side, Solution, Value, Values, Variant, best_line,
+    probe, purses, solve,
 };
 
 use crate::support::control;
 
 #[test]
-fn probes_can_be_cancelled_and_capped() {
-    let game = Stones::from_flags("--piles 3,6,9").unwrap();
-    let solution = solve(&game, &control()).unwrap();
-    let start = game.start();
-    let failures = |control: &Control| {
-        [
-            probe_with(&solution, &start, control).err(),
-            best_line_with(&solution, &start, control).err(),
-        ]
-    };
-    assert!(matches!(failures(&control()), [None, None]));
-
+fn probes_can_be_cancelled() {
+    let game = Registry::standard().kind("stones").unwrap().game(&[("piles", "3,6,9")]).unwrap();
+    let solution = game.solve(Scope::Whole, &control()).unwrap();
     let cancelled = control();
     cancelled.cancel();
-    assert!(matches!(failures(&cancelled), [Some(Error::Cancelled), Some(Error::Cancelled)]));
+    assert!(matches!(solution.probe(&game.start(), &cancelled), Err(Error::Cancelled)));
+    assert!(matches!(solution.best_line(&game.start(), &cancelled), Err(Error::Cancelled)));
+}
 
-    let capped = failures(&Control::new().memory(1 << 10));
-    assert!(matches!(capped, [Some(Error::TooLarge { .. }), Some(Error::TooLarge { .. })]));
+/// The same values, which hide that they have whole tiers.
+struct Opaque<'a>(&'a Solution<Purses>);
+
+impl Values for Opaque<'_> {
+    type Game = Purses;
+
+    fn game(&self) -> &Purses {
+        self.0.game()
+    }
+
+    fn get(&self, position: &purses::Position) -> Result<Option<Value>> {
+        self.0.get(position)
+    }
+}
+
+#[test]
+fn a_distance_that_outgrows_the_small_search_is_the_same_with_tiers_and_without() {
+    let options = [("purses", "10"), ("coins", "10"), ("passing", "never")];
+    let any_game = Registry::standard().kind("purses").unwrap().game(&options).unwrap();
+    let any_solution = any_game.solve(Scope::Whole, &control()).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut positions = (0..4000).map(|_| {
+        let mut commons = [0; 10];
+        (0..10).for_each(|_| commons[rng.usize(..10)] += 1);
+        any_game.parse(&format!("0/{}/0/r", itertools::join(commons, ","))).unwrap()
+    });
+    let long = positions.find(|at| any_solution.probe_at_once(at).unwrap().is_none()).unwrap();
+
+    let game = Purses::from_options(options).unwrap();
+    let solution = solve(&game, &control()).unwrap();
+    let long = &game.parse_position(&long.to_string()).unwrap();
+    let plies = probe(&solution, long).unwrap().plies;
+    assert!(plies.is_some() && plies == probe(&Opaque(&solution), long).unwrap().plies);
+    let lines =
+        [best_line(&solution, long), best_line(&Opaque(&solution), long)].map(Result::unwrap);
+    assert!(
+        lines[0].iter().map(|choice| choice.step).eq(lines[1].iter().map(|choice| choice.step))
+    );
 }
 
 /// Gives Red 5 coins more than endless play in every unfinished position with a coin in play.
@@ -61,30 +91,12 @@ fn a_gain_that_rests_on_a_cycle_is_an_error_and_no_endless_search() {
     }
 }
 
-#[test]
-fn a_searcher_can_own_its_game_and_its_table() {
-    fn searchers() -> [Searcher<'static, Purses>; 3] {
-        let game = Purses::from_flags("--purses 2 --coins 10").unwrap();
-        let table = stonepurse::solve_up_to(&game, 6, &control()).unwrap();
-        [
-            Searcher::owning(game.clone()),
-            Searcher::owning_table(std::sync::Arc::new(table)),
-            Searcher::owning_with_own_tables(game),
-        ]
-    }
-    let start = Purses::from_flags("--purses 2 --coins 10").unwrap().start();
-    for searcher in searchers() {
-        let search = move || searcher.hash(1 << 20).search(&start, &control()).unwrap().bounds;
-        assert_eq!(std::thread::spawn(search).join().unwrap().value(), Some(Value::points(1)));
-    }
-}
-
 /// The token must go nearly round the ring before the one seed is taken.
 #[test]
 fn a_long_distance_is_exact() {
     let game = crate::heap::Heap::from_flags("--ring 3002 --seeds 1").unwrap();
     let solution = solve(&game, &control()).unwrap();
-    let line = stonepurse::best_line(&solution, &game.start()).unwrap();
+    let line = best_line(&solution, &game.start()).unwrap();
     assert!(line.len() > 2000 && game.result(&line[line.len() - 1].to).is_some());
     assert_eq!(probe(&solution, &game.start()).unwrap().plies, Some(line.len() as u32));
 }

@@ -1,38 +1,57 @@
-//! The tuned engines against the reference engine, on whole tables.
+//! Every engine against the reference engine, on whole tables.
 
-use fastrand::Rng;
+use std::collections::HashSet;
+
 use stonepurse::*;
+use stonepurse_engine::solve::solve_dense;
 
-use crate::support::{Tested, control, on_threads};
+use crate::support::{Tested, control, on_threads, variants};
 
-fn matches_reference<G: Tested>(game: &G) {
+/// Holds each kernel on one and on three threads, the dense engine, `verify`, the space and the
+/// game's bounds against the reference engine.
+fn matches_reference<G: Tested>(game: G) {
+    let flags = game.flags();
     let positions = game.all_positions();
-    let reference = Reference::solve(game, positions.iter().cloned(), &control()).unwrap();
-    for (kernel, threads) in itertools::iproduct!(Kernel::available(), [1, 3]) {
-        let solution = on_threads(threads, || solve(game, &control().kernel(kernel))).unwrap();
+    let reference = Reference::solve(&game, positions.iter().cloned(), &control()).unwrap();
+    let right = |position| reference.value(position).unwrap();
+    let compare = |solution: &Solution<G>, engine: &str| {
         for position in &positions {
-            let (tuned, right) =
-                (solution.value(position).unwrap(), reference.value(position).unwrap());
-            assert_eq!(tuned, right, "{} {position}, {kernel} on {threads}", game.flags());
+            assert_eq!(
+                solution.value(position).unwrap(),
+                right(position),
+                "{flags} {position}, {engine}"
+            );
         }
+    };
+    for (kernel, threads) in itertools::iproduct!(Kernel::available(), [1, 3]) {
+        let solution = on_threads(threads, || solve(&game, &control().kernel(kernel))).unwrap();
+        compare(&solution, &format!("{kernel} on {threads}"));
     }
+    let dense = on_threads(3, || solve_dense(&game, &control())).unwrap();
+    compare(&dense, "dense");
+
+    // The tests' own listing has each position in both colours, and the space must have it once.
+    let space = game.space().unwrap();
+    let places: HashSet<_> =
+        positions.iter().map(|position| space.rank(position).unwrap()).collect();
+    let ranks = check_space(&game, &control()).unwrap();
+    assert_eq!(ranks, places.len() as u64, "{flags}");
+    for solution in [dense, solve(&game, &control()).unwrap()] {
+        assert_eq!(verify(&solution, &control()).unwrap(), ranks, "{flags}");
+    }
+
     for position in &positions {
         let (lower, upper) = game.bounds(position);
-        assert!(
-            (lower..=upper).contains(&reference.value(position).unwrap()),
-            "{} {position}",
-            game.flags()
-        );
+        assert!((lower..=upper).contains(&right(position)), "{flags} {position}");
     }
 }
 
 fn random_rules<G: Tested>(count: usize) {
-    let mut rng = Rng::with_seed(2);
-    (0..count).for_each(|_| matches_reference(&G::random(&mut rng)));
+    variants::<G>(count, &[]).into_iter().for_each(matches_reference);
 }
 
 fn these_rules<G: Tested>(all: &[&str]) {
-    all.iter().for_each(|flags| matches_reference(&G::from_flags(flags).unwrap()));
+    variants::<G>(0, all).into_iter().for_each(matches_reference);
 }
 
 #[test]
@@ -72,9 +91,10 @@ fn purses_at_the_edges() {
     these_rules::<Purses>(&[
         "--purses 1 --coins 126",
         "--purses 1 --coins 128 --passing never",
-        "--purses 2 --coins 130",
+        "--purses 2 --coins 130 --first-move carry",
         "--purses 12 --coins 4 --passing never",
         "--purses 15 --coins 2",
+        "--purses 16 --coins 2",
         "--purses 16 --coins 4",
     ]);
 }

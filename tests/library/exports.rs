@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 
-use fastrand::Rng;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use serde_json::{Value as Json, json};
 use stonepurse::*;
+use stonepurse_engine::solve::solve_dense;
 
+use crate::common::reached;
 use crate::heap::Heap;
 use crate::passes::least_memory;
-use crate::reach::{has_no_flag, reached};
-use crate::support::{Tested, control, on_threads};
+use crate::support::{Tested, control, has_no_flag, on_threads, variants};
 
 type Row = IndexMap<String, Json>;
 
@@ -95,16 +95,10 @@ fn matches_the_reference_engine<G: Tested>(game: G) {
     );
 }
 
-fn variants<G: Tested>(count: usize, more: &[&str]) -> impl Iterator<Item = G> {
-    let mut rng = Rng::with_seed(14);
-    let more = more.iter().map(|flags| G::from_flags(flags).unwrap());
-    (0..count).map(move |_| G::random(&mut rng)).chain(more)
-}
-
 #[test]
 fn stones_match_the_reference_engine() {
     let more = ["--piles 2,2 --stones 66", "--piles 12,2 --stones 11 --must 10"];
-    variants::<Stones>(30, &more).for_each(matches_the_reference_engine);
+    variants::<Stones>(30, &more).into_iter().for_each(matches_the_reference_engine);
 }
 
 #[test]
@@ -114,12 +108,12 @@ fn purses_match_the_reference_engine() {
         "--purses 11 --coins 4 --passing never",
         "--purses 16 --coins 2",
     ];
-    variants::<Purses>(30, &more).for_each(matches_the_reference_engine);
+    variants::<Purses>(30, &more).into_iter().for_each(matches_the_reference_engine);
 }
 
 #[test]
 fn kalah_matches_the_reference_engine() {
-    variants::<Kalah>(8, &[]).for_each(matches_the_reference_engine);
+    variants::<Kalah>(8, &[]).into_iter().for_each(matches_the_reference_engine);
 }
 
 #[test]
@@ -232,12 +226,12 @@ fn reachable_rows_are_those_that_play_reaches() {
             assert!(found.iter().map(positions).sorted().eq(covered), "{}", game.flags());
         }
     }
-    variants::<Stones>(10, &["--piles 2,3 --stones 9 --must 2"]).for_each(check);
+    variants::<Stones>(10, &["--piles 2,3 --stones 9 --must 2"]).into_iter().for_each(check);
     // With 70 coins, the splits of a bank fill more than a word.
     let purses =
         ["--purses 2 --coins 70", "--coins 8 --first-move carry", "--coins 8 --passing never"];
-    variants::<Purses>(6, &purses).for_each(check);
-    variants::<Kalah>(3, &["--pits 3"]).for_each(check);
+    variants::<Purses>(6, &purses).into_iter().for_each(check);
+    variants::<Kalah>(3, &["--pits 3"]).into_iter().for_each(check);
 }
 
 #[test]

@@ -10,18 +10,20 @@ use stonepurse_engine::analysis::probe::Prober;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Space, Value, Variant};
 use stonepurse_engine::runtime::{Control, Kernel};
-use stonepurse_engine::solve::graph::{Actions, Edge, Graph, Listing, PlainGraph, Score, Source};
+use stonepurse_engine::solve::graph::{
+    Actions, Edge, Graph, Listing, MoveWorth, PlainGraph, Source,
+};
 use stonepurse_engine::solve::{
     Backend, Indexed, Plan, Reference, Solvable, SolveSettings, Values, describe, solve,
     solve_dense, solve_up_to, solve_with,
 };
-use stonepurse_engine::store::table::{Contents, Piece, PieceWriter, write_table};
+use stonepurse_engine::store::table::{ChunkWriter, Contents, TableChunk, write_table};
 use stonepurse_engine::store::{Checkpoint, Coding};
 
 #[derive(Debug, PartialEq)]
 struct Listed {
     to_come: Value,
-    best: Option<Score>,
+    best: Option<MoveWorth>,
     moves: Vec<(u32, Value)>,
     staying: Vec<Edge>,
     first_best: Option<u32>,
@@ -106,10 +108,10 @@ fn purses_have_the_plain_graphs_and_distances() {
     }
 }
 
-/// The same contents, in pieces of one block.
-struct Piecemeal<'a>(&'a dyn Contents);
+/// The same contents, in chunks of one block.
+struct InSmallChunks<'a>(&'a dyn Contents);
 
-impl Contents for Piecemeal<'_> {
+impl Contents for InSmallChunks<'_> {
     fn sections(&self) -> Vec<u64> {
         self.0.sections()
     }
@@ -118,12 +120,12 @@ impl Contents for Piecemeal<'_> {
         self.0.coding()
     }
 
-    fn piece_blocks(&self) -> u64 {
+    fn chunk_blocks(&self) -> u64 {
         1
     }
 
-    fn write(&self, piece: &Piece, tiers: &Checkpoint, out: &mut PieceWriter) -> Result<()> {
-        self.0.write(piece, tiers, out)
+    fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()> {
+        self.0.write(chunk, tiers, out)
     }
 }
 
@@ -144,13 +146,13 @@ fn saves_alike_in_any_way<G: Solvable>(flags: &str) {
     settings.spill = Some(folder.path().join("tiers"));
     let spilled = solve_with(&game, &settings, &control).unwrap();
     assert!(bytes(&other) == bytes(&usual), "{flags}");
-    write_table(&other, &describe(&plan), &Piecemeal(&*layout), spilled.checkpoint(), &control)
+    write_table(&other, &describe(&plan), &InSmallChunks(&*layout), spilled.checkpoint(), &control)
         .unwrap();
     assert!(bytes(&other) == bytes(&usual), "{flags}");
 }
 
 #[test]
-fn a_table_depends_neither_on_its_pieces_nor_on_its_checkpoint() {
+fn a_table_depends_neither_on_its_chunks_nor_on_its_checkpoint() {
     saves_alike_in_any_way::<Stones>("--piles 4,8,9 --stones 14");
     saves_alike_in_any_way::<Purses>("--purses 8 --coins 16");
     saves_alike_in_any_way::<Kalah>("--pits 4 --seeds 2");

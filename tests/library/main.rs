@@ -1,31 +1,34 @@
-//! Tests of the library's newer parts. Those in `tests/api` are a released program, and stay as
-//! they are.
+//! Tests of the library, with the built-in games.
 
 mod app;
 mod arrays;
+mod best_play;
 mod checkpoints;
 mod clusters;
+#[path = "../../crates/engine/tests/outside/common.rs"]
+mod common;
 mod dense;
 mod distances;
+mod engines;
+mod expected;
 #[cfg(feature = "parquet")]
 mod exports;
 mod format;
-#[path = "../outside/heap.rs"]
+#[path = "../../crates/engine/tests/outside/heap.rs"]
 mod heap;
 mod kernels;
 mod matches;
+mod notation;
 mod options;
-mod outside;
 mod passes;
 mod perft;
+mod proofs;
 mod puzzles;
-mod reach;
 mod readings;
 mod reports;
 mod searches;
 mod simulations;
 mod spills;
-#[expect(dead_code, reason = "these tests need only some of it")]
-#[path = "../api/support.rs"]
 mod support;
+mod tables;
 mod views;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use stonepurse::app::*;
 use stonepurse::{Error, Purses, Side, Stones, Value};
 
-use crate::support::{Tested, control, seen_by};
+use crate::support::{Tested, control};
 
 /// A variant with its values.
 struct Solved {
@@ -44,7 +44,7 @@ impl Solved {
 
     fn value_for(&self, side: Side, play: &Match) -> Value {
         let position = play.position();
-        seen_by(self.values.value(&position.text).unwrap().unwrap(), side, position.to_move)
+        self.values.value(&position.text).unwrap().unwrap().seen_by(side, position.to_move)
     }
 }
 
@@ -77,7 +77,7 @@ fn a_game_ends_with_the_value(solved: &Solved, seed: u64) -> Cause {
     }
     let ending = play.ending().unwrap();
     assert!(
-        seen_by(ending.value, side, Side::Red) >= most,
+        ending.value.seen_by(side, Side::Red) >= most,
         "{} with seed {seed}",
         solved.game.flags()
     );

@@ -5,7 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use stonepurse::*;
 
-use crate::play::losses;
+use crate::best_play::losses;
 use crate::support::{Tested, control, on_threads};
 
 fn matches_retrograde<G: Tested>(

@@ -5,11 +5,11 @@ use stonepurse::app::Puzzle;
 use stonepurse::*;
 
 use crate::simulations::solved;
-use crate::support::{control, seen_by};
+use crate::support::control;
 
 /// For `player`, with any finished game beyond any lead.
 fn minimax<G: Game>(game: &G, position: &G::Position, plies: u32, player: Side) -> i32 {
-    let halves = |value| seen_by(value, player, game.to_move(position)).halves();
+    let halves = |value: Value| value.seen_by(player, game.to_move(position)).halves();
     if let Some(result) = game.result(position) {
         return 10_000 * halves(result).signum() + halves(result);
     } else if plies == 0 {

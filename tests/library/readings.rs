@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use fastrand::Rng;
 use itertools::Itertools;
 use serde::Deserialize;
 use stonepurse::app::{Registry, Scope};
 use stonepurse::*;
+use stonepurse_engine::solve::solve_dense;
 
-use crate::support::{Tested, control, on_threads};
+use crate::support::{Tested, control};
 
 #[derive(Deserialize)]
 struct Expected {
@@ -89,44 +89,6 @@ fn so_have_they_in_the_standard_game() {
     assert_eq!(check_dense_and_search::<Stones>(|positions| positions >= 1_000_000), 25);
 }
 
-/// Small variants at random, each with a reading.
-pub fn read_so<G: Tested>(reading: &str, count: usize) -> Vec<G> {
-    let mut rng = Rng::with_seed(15);
-    let flags = (0..count).map(|_| format!("{} {reading}", G::random_flags(&mut rng)));
-    flags.map(|flags| G::from_flags(&flags).unwrap()).collect()
-}
-
-fn matches_the_reference_engine<G: Tested>(game: G) {
-    let positions = game.all_positions();
-    let reference = Reference::solve(&game, positions.iter().cloned(), &control()).unwrap();
-    let by_kernel = |kernel| on_threads(3, || solve(&game, &control().kernel(kernel)));
-    let solutions = Kernel::available().into_iter().map(by_kernel);
-    for solution in solutions.chain([solve_dense(&game, &control())]).map(Result::unwrap) {
-        for position in &positions {
-            let right = reference.value(position).unwrap();
-            assert_eq!(solution.value(position).unwrap(), right, "{} {position}", game.flags());
-        }
-        assert_eq!(verify(&solution, &control()).unwrap(), check_space(&game, &control()).unwrap());
-    }
-    let mut searcher = Searcher::new(&game).hash(1 << 20);
-    for position in positions.iter().step_by(positions.len().div_ceil(40)) {
-        let found = searcher.search(position, &control()).unwrap().bounds.value();
-        assert_eq!(found, reference.get(position).unwrap(), "{} {position}", game.flags());
-    }
-}
-
-#[test]
-fn every_engine_matches_the_reference_without_the_last_lay() {
-    read_so::<Stones>("--last-lay nothing", 40).into_iter().for_each(matches_the_reference_engine);
-}
-
-#[test]
-fn every_engine_matches_the_reference_where_stage_two_opens_with_a_carry() {
-    let wide = Purses::from_flags("--purses 2 --coins 130 --first-move carry").unwrap();
-    let games = read_so::<Purses>("--first-move carry", 40).into_iter().chain([wide]);
-    games.for_each(matches_the_reference_engine);
-}
-
 #[test]
 fn a_table_of_either_first_move_serves_the_other() {
     let folder = tempfile::tempdir().unwrap();
@@ -175,7 +137,7 @@ fn another_first_move_is_refused_with_the_rule() {
 }
 
 #[test]
-fn a_header_names_a_late_option_only_where_it_is_not_the_default() {
+fn a_header_names_a_reading_only_where_it_is_not_the_default() {
     fn names<G: Solvable>(flags: &str, key: &str) -> bool {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("table.spt");

@@ -1,6 +1,5 @@
 //! The counts of a report, held against plain ones from the reference engine.
 
-use fastrand::Rng;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use stonepurse::app::{Report, Summary};
@@ -8,10 +7,9 @@ use stonepurse::purses::PurseReport;
 use stonepurse::stones::StoneReport;
 use stonepurse::*;
 
+use crate::common::reached;
 use crate::passes::least_memory;
-use crate::reach::{has_no_flag, reached};
-use crate::readings::read_so;
-use crate::support::{Tested, control, on_threads};
+use crate::support::{Tested, control, has_no_flag, on_threads, variants};
 
 fn signs(values: impl Iterator<Item = Value>) -> [usize; 3] {
     let counts = values.counts_by(|value| value.halves().signum());
@@ -71,9 +69,8 @@ fn counted_plainly<G: Tested>(solution: &Solution<G>) -> Json {
 }
 
 /// Returns how many of the variants have a mutual zugzwang.
-fn check<G: Tested, R: Report<G>>(reading: &str, keys: &str) -> usize {
-    let mut rng = Rng::with_seed(12);
-    let games = (0..20).map(|_| G::random(&mut rng)).chain(read_so(reading, 15));
+fn check<G: Tested, R: Report<G>>(keys: &str) -> usize {
+    let games = variants::<G>(35, &[]).into_iter();
     let has_zugzwangs = |game: &G| {
         let solution = solve(game, &control()).unwrap();
         let roomy = json!(on_threads(3, || json!(R::new(game, &control()).unwrap())));
@@ -93,17 +90,12 @@ fn check<G: Tested, R: Report<G>>(reading: &str, keys: &str) -> usize {
 
 #[test]
 fn stones_have_the_plain_counts() {
-    assert!(
-        check::<Stones, StoneReport>(
-            "--last-lay nothing",
-            "reachable first_move longest plies pie"
-        ) > 5
-    );
+    assert!(check::<Stones, StoneReport>("reachable first_move longest plies pie") > 5);
 }
 
 #[test]
 fn purses_have_the_plain_counts() {
-    assert!(check::<Purses, PurseReport>("--first-move carry", "reachable plies pie") > 0);
+    assert!(check::<Purses, PurseReport>("reachable plies pie") > 0);
 }
 
 #[test]
@@ -123,7 +115,7 @@ fn a_report_has_no_estimate_of_the_game_tree() {
 
 #[test]
 fn kalah_has_the_plain_counts_and_no_distances() {
-    assert!(check::<Kalah, Summary>("", "") > 0);
+    assert!(check::<Kalah, Summary>("") > 0);
     let report = Summary::new(&Kalah::from_flags("--pits 2").unwrap(), &control()).unwrap();
     assert_eq!(report.census.plies, None);
 }

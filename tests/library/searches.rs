@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use stonepurse::app::{EndgameTable, Registry, SearchSettings};
 use stonepurse::*;
 
-use crate::support::control;
+use crate::support::{control, on_threads};
 
 /// Returns how many rows it has checked.
 fn check_published(seeds: impl Fn(u32) -> bool) -> usize {
@@ -134,4 +134,29 @@ fn a_new_checkpoint_belongs_to_the_first_variant_that_opens_it() {
     assert!(matches!(searcher.save(&control()), Err(Error::Request(_))));
     assert!(std::fs::read(&path).unwrap() == others);
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_checkpoint_has_at_least_the_bounds_of_the_search_that_was_stopped() {
+    let game = Kalah::from_flags("--pits 5 --seeds 7").unwrap();
+    for threads in [1, 2] {
+        let folder = tempfile::tempdir().unwrap();
+        let open =
+            || Searcher::new(&game).checkpoint(folder.path().join("proofs"), &control()).unwrap();
+        let (stopping, _) = waiting_for(
+            |event| matches!(event, Event::Search { lower, .. } if lower > Value::points(-70)),
+        );
+        let mut searcher = open();
+        let stopped = on_threads(threads, || searcher.search(&game.start(), &stopping)).unwrap();
+        searcher.save(&stopping).unwrap();
+        assert!(
+            stopped.stopped == Some(Stop::Interrupt) && stopped.bounds.lower > Value::points(-70)
+        );
+
+        let again = open().time(Duration::ZERO).search(&game.start(), &control()).unwrap();
+        let (Bounds { lower, upper, .. }, saved) = (stopped.bounds, again.bounds);
+        assert!(again.nodes == 0 && [lower, saved.lower, saved.upper, upper].is_sorted());
+        // A second thread may prove a tighter bound as the first one stops.
+        assert!(threads > 1 || saved == stopped.bounds, "{saved} for {}", stopped.bounds);
+    }
 }

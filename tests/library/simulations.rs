@@ -7,7 +7,7 @@ use itertools::Itertools;
 use stonepurse::app::{AnySolution, Registry, Scope, Simulation, SimulationSettings};
 use stonepurse::*;
 
-use crate::support::{Tested, control, on_threads, seen_by};
+use crate::support::{Tested, control, on_threads};
 
 pub fn solved<G: Variant>(game: &G, control: &Control) -> Box<dyn AnySolution> {
     let options = game.options();
@@ -75,7 +75,7 @@ fn expectations<G: Solvable>(game: &G, red_errs: f64, green_errs: f64) -> [f64; 
             let result =
                 game.result(&position).or((idle_plies == 40).then(|| game.standing(&position)));
             if let Some(result) = result {
-                mean_value += chance * seen_by(result, Side::Red, mover).to_f64();
+                mean_value += chance * result.seen_by(Side::Red, mover).to_f64();
                 mean_plies += chance * f64::from(length);
                 continue;
             }

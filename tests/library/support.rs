@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 use proptest::test_runner::{Config, RngSeed};
-use stonepurse::{Control, Kalah, Purses, Side, Solvable, Stones, Variant};
+use stonepurse::{Encoding, Kalah, Purses, Solvable, Stones, Variant};
+
+pub use crate::common::{control, on_threads};
 
 pub trait Tested: Solvable {
     /// Flags of a small variant, with every option drawn at random.
@@ -19,6 +21,13 @@ pub trait Tested: Solvable {
     fn all_positions(&self) -> Vec<Self::Position> {
         self.spellings().iter().filter_map(|text| self.parse_position(text).ok()).collect()
     }
+}
+
+/// So many small variants at random, and then those with the given flags.
+pub fn variants<G: Tested>(count: usize, more: &[&str]) -> Vec<G> {
+    let mut rng = Rng::with_seed(11);
+    let more = more.iter().map(|flags| G::from_flags(flags).unwrap());
+    (0..count).map(|_| G::random(&mut rng)).chain(more).collect()
 }
 
 fn pick<'a>(rng: &mut Rng, words: &[&'a str]) -> &'a str {
@@ -37,7 +46,8 @@ impl Tested for Stones {
     fn random_flags(rng: &mut Rng) -> String {
         let (piles, highest) = [(2, 7), (2, 5), (3, 4), (3, 4), (4, 3), (5, 2)][rng.usize(..6)];
         format!(
-            "--piles {} --stones {} --must {} --extra {} --short-hand {} --capture {} --endless {}",
+            "--piles {} --stones {} --must {} --extra {} --short-hand {} --capture {} --endless {} \
+             --last-lay {}",
             (0..piles).map(|_| rng.u32(2..=highest)).join(","),
             rng.u32(1..=9),
             rng.u32(1..=5),
@@ -45,6 +55,7 @@ impl Tested for Stones {
             pick(rng, &["free", "spread"]),
             pick(rng, &["end", "immediate"]),
             pick(rng, &["score", "score", "draw"]),
+            pick(rng, &["wins", "wins", "nothing"]),
         )
     }
 
@@ -69,12 +80,14 @@ impl Tested for Purses {
     fn random_flags(rng: &mut Rng) -> String {
         let purses = rng.usize(1..=8);
         format!(
-            "--purses {purses} --coins {} --starter {} --tie {} --undo {} --passing {}",
+            "--purses {purses} --coins {} --starter {} --tie {} --undo {} --passing {} \
+             --first-move {}",
             2 * rng.u32(1..=[12, 10, 7, 5, 4, 3, 3, 2][purses - 1]),
             pick(rng, &["weaker", "weaker", "stronger", "red", "green"]),
             pick(rng, &["red", "green"]),
             pick(rng, &["banned", "banned", "single", "allowed"]),
             pick(rng, &["free", "never"]),
+            pick(rng, &["any", "any", "carry"]),
         )
     }
 
@@ -124,19 +137,11 @@ impl Tested for Kalah {
     }
 }
 
-pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
-}
-
-pub fn control() -> Control {
-    Control::new().memory(4 << 30)
-}
-
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// `value`, which is for `owner`, as `viewer` sees it.
-pub fn seen_by(value: stonepurse::Value, viewer: Side, owner: Side) -> stonepurse::Value {
-    if viewer == owner { value } else { -value }
+/// Stage one counts as a flag.
+pub fn has_no_flag<G: Variant>(game: &G, position: &G::Position) -> bool {
+    game.encoding().flag(position) == 0
 }

@@ -1,5 +1,6 @@
 //! The command line with the tests' own game.
 
+#[path = "../../crates/engine/tests/outside/heap.rs"]
 mod heap;
 
 fn main() -> std::process::ExitCode {

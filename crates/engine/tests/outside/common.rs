@@ -1,9 +1,19 @@
-//! What play reaches, by the plain rules.
+//! What the tests of the engine share with those of the whole library.
 
 use std::collections::HashSet;
 
-use stonepurse::{Encoding, Game, Variant};
+use stonepurse_engine::model::Game;
+use stonepurse_engine::runtime::Control;
 
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn control() -> Control {
+    Control::new().memory(4 << 30)
+}
+
+/// What play reaches, by the plain rules.
 pub fn reached<G: Game>(game: &G) -> HashSet<G::Position> {
     let mut seen = HashSet::from([game.start()]);
     let mut waiting = vec![game.start()];
@@ -12,9 +22,4 @@ pub fn reached<G: Game>(game: &G) -> HashSet<G::Position> {
         waiting.extend(successors.filter(|next| seen.insert(next.clone())));
     }
     seen
-}
-
-/// Stage one counts as a flag.
-pub fn has_no_flag<G: Variant>(game: &G, position: &G::Position) -> bool {
-    game.encoding().flag(position) == 0
 }

@@ -8,9 +8,9 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use stonepurse::{
-    Error, Game, OptionKind, Place, Result, RuleOption, Side, Solvable, Space, Value, Variant,
-};
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::{Game, OptionKind, Place, RuleOption, Side, Space, Value, Variant};
+use stonepurse_engine::solve::Solvable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,10 +1,19 @@
 //! A game from outside the crate, with a sound space and with broken ones.
 
-use itertools::Itertools;
-use stonepurse::*;
+mod common;
+mod heap;
 
+use itertools::Itertools;
+use stonepurse_engine::analysis::ask::probe;
+use stonepurse_engine::analysis::export::{Filter, export};
+use stonepurse_engine::analysis::verify::verify;
+use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::model::*;
+use stonepurse_engine::search::Searcher;
+use stonepurse_engine::solve::*;
+
+use crate::common::{control, on_threads};
 use crate::heap::Heap;
-use crate::support::{control, on_threads};
 
 fn heap(flags: &str) -> Heap {
     Heap::from_flags(flags).unwrap()
@@ -149,7 +158,7 @@ fn its_reachable_rows_are_the_positions_that_play_reaches() {
     let path = folder.path().join("rows.csv");
     let mut filter = Filter::default();
     filter.reachable = true;
-    let reached = crate::reach::reached(&game);
+    let reached = crate::common::reached(&game);
     for solution in
         [solve(&game, &control()), solve_up_to(&game, 2, &control())].map(Result::unwrap)
     {
