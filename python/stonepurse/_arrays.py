@@ -6,14 +6,12 @@ from collections.abc import Iterable, Sized
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
-from ._batch import Batch
 from ._errors import Error, MoveError, PositionError, RequestError
+from ._tabular import Tabular
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
-
-    from ._tabular import Tabular
 
 Positions: TypeAlias = "Iterable[str] | ArrayLike | Tabular"
 
@@ -49,10 +47,8 @@ def _from_columns(given: Any, names: list[str]) -> Any:
     """Return what names the positions of a table whose columns have names, or else all of it."""
     import numpy as np
 
-    if isinstance(given, Batch):
-        if given.game.part_names != names:
-            raise RequestError(f"the batch is of {given.game!r}, whose positions have other parts")
-        return given.parts
+    if isinstance(given, Tabular):
+        given = given._as_positions(names)
     table = _with_columns_at_hand(given)
     columns = list(getattr(table, "column_names", getattr(table, "columns", ())))
     if not any(isinstance(column, str) for column in columns):

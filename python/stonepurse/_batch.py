@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ._errors import RequestError
 from ._position import Position
 from ._tabular import Tabular
 
@@ -50,6 +51,11 @@ class Batch(Tabular):
         from . import _arrow
 
         return _arrow.of_arrays(parts=self.parts, value=self.values, move_values=self.move_values)
+
+    def _as_positions(self, part_names: list[str]) -> NDArray[np.int32]:
+        if self.game.part_names != part_names:
+            raise RequestError(f"the batch is of {self.game!r}, whose positions have other parts")
+        return self.parts
 
     def __len__(self) -> int:
         return len(self.values)

@@ -20,5 +20,9 @@ class Tabular(ABC):
         """Return it as a pandas frame, which shares the columns of numbers that have no gaps."""
         return self.to_arrow().to_pandas(split_blocks=True)
 
+    def _as_positions(self, part_names: list[str]) -> object:
+        """Return the table or array to read when this result is passed as ``positions``."""
+        return self
+
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
