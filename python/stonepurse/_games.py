@@ -1,7 +1,8 @@
 """The three games. The manual of rules explains their options."""
 
+import copyreg
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -146,3 +147,16 @@ def reopen(path: StrPath, game: Game, up_to: int | None) -> Solution:
     if (solution.game, solution.up_to) != (game, up_to):
         raise TableError(f"{path} has been replaced since it was pickled; it is now {solution!r}")
     return solution
+
+
+def _reduce_solution(solution: Solution) -> tuple[Any, ...]:
+    """Pickle a solution as the path of its table, which `reopen` opens again."""
+    if (table := solution._native.table_file()) is None:
+        raise TypeError(
+            "a solution without a file cannot be pickled; solve with save=, or use "
+            "stonepurse.open on its saved table"
+        )
+    return reopen, (table, solution.game, solution.up_to)
+
+
+copyreg.pickle(Solution, _reduce_solution)

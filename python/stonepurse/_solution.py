@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, Unpack
+from typing import TYPE_CHECKING, Literal, Self, SupportsIndex, Unpack
 
 from . import _arguments, _native
 from ._arguments import Chances, StrPath
@@ -271,12 +271,4 @@ class Solution:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from ._games import reopen
-
-        if (table := self._native.table_file()) is None:
-            raise TypeError(
-                "a solution without a file cannot be pickled; solve with save=, or use "
-                "stonepurse.open on its saved table"
-            )
-        return reopen, (table, self.game, self.up_to)
+    # Pickling is registered in `_games`, beside `open`, because unpickling opens the table.
