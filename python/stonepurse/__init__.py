@@ -27,7 +27,7 @@ from ._errors import (
 from ._game import Game
 from ._games import Kalah, Purses, Stones, open
 from ._native import __version__
-from ._position import Position
+from ._position import Position, Variant
 from ._progress import Progress
 from ._rows import Rows
 from ._searcher import Searcher
@@ -79,6 +79,7 @@ __all__ = [
     "SweepRow",
     "TableError",
     "TooLargeError",
+    "Variant",
     "__version__",
     "open",
     "sweep",

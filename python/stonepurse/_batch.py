@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ._errors import RequestError
-from ._position import Position
+from ._position import Position, Variant
 from ._tabular import Tabular
 
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
     from numpy.typing import ArrayLike, NDArray
-
-    from ._game import Game
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +27,7 @@ class Batch(Tabular):
             finished position has no legal move.
     """
 
-    game: Game
+    game: Variant
     parts: NDArray[np.int32]
     values: NDArray[np.float32]
     move_values: NDArray[np.float32]

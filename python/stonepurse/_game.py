@@ -2,27 +2,17 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar
-
-import msgspec
+from functools import partial
+from typing import Any, ClassVar
 
 from . import _arguments, _native
 from ._arguments import Kernel, Size, StrPath
-from ._arrays import Positions, actions_of, parts_of
-from ._position import Position
+from ._position import Variant
 from ._progress import ShowProgress, listening
 from ._searcher import Searcher
 from ._solution import Solution
-from .records import Estimate, Heading, Search
+from .records import Estimate, Search
 from .reports import Report
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-T = TypeVar("T")
 
 # The library plays by its own rules, and would never call a subclass's form of these.
 _RULES = (
@@ -31,15 +21,12 @@ _RULES = (
 )  # fmt: skip
 
 
-class Game(ABC):
-    """A game under one set of rules: `Stones`, `Purses` or `Kalah`.
+class Game(Variant):
+    """A `Variant` that can be solved and searched: the base of `Stones`, `Purses` and `Kalah`.
 
     Games with the same rules are equal, and they can be hashed and pickled. A subclass may add
     methods, but one that overrides a rule, such as `moves`, is refused with a `TypeError`.
     """
-
-    name: ClassVar[str]
-    """The game's name in records and on the command line."""
 
     _report_type: ClassVar[type[Report]]
 
@@ -50,63 +37,7 @@ class Game(ABC):
             for keyword, value in options.items()
             if value is not None
         ]
-        self._native = _native.Game(self.name, texts)
-
-    @property
-    def rules(self) -> dict[str, Any]:
-        """The rule options, with every default filled in."""
-        return self._decode(self._native.heading(), Heading).rules
-
-    @property
-    def start(self) -> Position:
-        """Where play begins."""
-        return self._position(self._native.start())
-
-    @property
-    def actions(self) -> list[str]:
-        """Every move that the variant has, in the order of the columns of ``move_values``."""
-        return list(self._actions)
-
-    @cached_property
-    def _actions(self) -> list[str]:
-        return self._native.actions()
-
-    @property
-    def part_names(self) -> list[str]:
-        """The names of the columns of ``parts``. The last two are "turn" and "flag"."""
-        return self._native.part_names()
-
-    def position(self, text: str) -> Position:
-        """Read a position, or moves from the start with spaces between them."""
-        return self._position(self._native.position(_arguments.position_text(text)))
-
-    def moves(self, position: str) -> list[str]:
-        """Return the legal moves, in the order of the rules. A finished position has none."""
-        return self._native.moves(_arguments.position_text(position))
-
-    def play(self, position: str, move: str | SupportsIndex) -> Position:
-        """Return the position after a move, which is its text or its index in `actions`."""
-        step = _arguments.move_text(move, self._actions)
-        return self._position(self._native.play(_arguments.position_text(position), step))
-
-    def parts(self, positions: Positions) -> NDArray[np.int32]:
-        """Return a row of parts for each position."""
-        parts = parts_of(self._native, positions)
-        self._native.check(parts)
-        return parts
-
-    def positions(self, parts: Positions) -> list[Position]:
-        """Return the position that each row of parts names."""
-        return [self._position(text) for text in self._native.texts(parts_of(self._native, parts))]
-
-    def legal(self, positions: Positions) -> NDArray[np.bool_]:
-        """Return a row for each position, which marks those of the `actions` that are legal."""
-        return self._native.legal(parts_of(self._native, positions))
-
-    def step(self, positions: Positions, actions: ArrayLike) -> NDArray[np.int32]:
-        """Return the parts of each position after its move, which is an index in `actions`."""
-        parts = parts_of(self._native, positions)
-        return self._native.step(parts, actions_of(actions, len(parts)))
+        super().__init__(_native.Game(self.name, texts))
 
     def solve(
         self,
@@ -177,31 +108,6 @@ class Game(ABC):
         """
         with Searcher(self, **settings) as searcher:
             return searcher.search(position, progress=progress)
-
-    @abstractmethod
-    def _draw(self, position: Position) -> str:
-        """Return the board as SVG."""
-
-    def _position(self, text: str) -> Position:
-        """Take a text that the library has written."""
-        return self._read_position(Position, text)
-
-    def _read_position(self, kind: type[Position], text: str) -> Position:
-        position = kind(text)
-        position.game = self
-        return position
-
-    def _or_start(self, position: str | None) -> str:
-        return self._native.start() if position is None else _arguments.position_text(position)
-
-    def _decode(self, json: bytes, kind: type[T]) -> T:
-        return msgspec.json.decode(json, type=kind, dec_hook=self._read_position)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self._native.heading() == other._native.heading()
-
-    def __hash__(self) -> int:
-        return hash(self._native.heading())
 
     def __repr__(self) -> str:
         options = ", ".join(f"{keyword}={value!r}" for keyword, value in self.rules.items())

@@ -1,19 +1,31 @@
-"""Positions."""
+"""Positions and variants. They share a module because each refers to the other."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NoReturn, SupportsIndex, TypeAlias
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Literal,
+    NoReturn,
+    SupportsIndex,
+    TypeAlias,
+    TypeVar,
+)
 
 import msgspec
 
+from . import _arguments, _native
+from ._arrays import Positions, actions_of, parts_of
 from ._record import Record, record
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
-    from ._game import Game
+T = TypeVar("T")
 
 Side: TypeAlias = Literal["red", "green"]
 
@@ -38,12 +50,12 @@ class _Facts(Record):
 class Position(str):
     """A position: its text, which also knows its game and draws itself in a notebook.
 
-    It compares, hashes and prints as that text. Get one from `Game.start` or `Game.position`.
+    It compares, hashes and prints as that text. Get one from ``game.start`` or ``game.position``.
     """
 
     __slots__ = ("__dict__", "game")
 
-    game: Game
+    game: Variant
 
     if not TYPE_CHECKING:
 
@@ -88,12 +100,107 @@ class Position(str):
 
     @property
     def moves(self) -> list[str]:
-        """The legal moves, as `Game.moves` gives them."""
+        """The legal moves, as `Variant.moves` gives them."""
         return self.game.moves(self)
 
     def play(self, move: str | SupportsIndex) -> Position:
-        """Return the position after a move, as `Game.play` does."""
+        """Return the position after a move, as `Variant.play` does."""
         return self.game.play(self, move)
 
     def _repr_svg_(self) -> str:
         return self.game._draw(self)
+
+
+class Variant(ABC):
+    """The positions and moves of a game under one set of rules.
+
+    Every variant is a `Game`, the subclass that adds solving and searching.
+    """
+
+    name: ClassVar[str]
+    """The game's name in records and on the command line."""
+
+    def __init__(self, native: _native.Game) -> None:
+        self._native = native
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The rule options, with every default filled in."""
+        rules: dict[str, Any] = msgspec.json.decode(self._native.heading())["rules"]
+        return rules
+
+    @property
+    def start(self) -> Position:
+        """Where play begins."""
+        return self._position(self._native.start())
+
+    @property
+    def actions(self) -> list[str]:
+        """Every move that the variant has, in the order of the columns of ``move_values``."""
+        return list(self._actions)
+
+    @cached_property
+    def _actions(self) -> list[str]:
+        return self._native.actions()
+
+    @property
+    def part_names(self) -> list[str]:
+        """The names of the columns of ``parts``. The last two are "turn" and "flag"."""
+        return self._native.part_names()
+
+    def position(self, text: str) -> Position:
+        """Read a position, or moves from the start with spaces between them."""
+        return self._position(self._native.position(_arguments.position_text(text)))
+
+    def moves(self, position: str) -> list[str]:
+        """Return the legal moves, in the order of the rules. A finished position has none."""
+        return self._native.moves(_arguments.position_text(position))
+
+    def play(self, position: str, move: str | SupportsIndex) -> Position:
+        """Return the position after a move, which is its text or its index in `actions`."""
+        step = _arguments.move_text(move, self._actions)
+        return self._position(self._native.play(_arguments.position_text(position), step))
+
+    def parts(self, positions: Positions) -> NDArray[np.int32]:
+        """Return a row of parts for each position."""
+        parts = parts_of(self._native, positions)
+        self._native.check(parts)
+        return parts
+
+    def positions(self, parts: Positions) -> list[Position]:
+        """Return the position that each row of parts names."""
+        return [self._position(text) for text in self._native.texts(parts_of(self._native, parts))]
+
+    def legal(self, positions: Positions) -> NDArray[np.bool_]:
+        """Return a row for each position, which marks those of the `actions` that are legal."""
+        return self._native.legal(parts_of(self._native, positions))
+
+    def step(self, positions: Positions, actions: ArrayLike) -> NDArray[np.int32]:
+        """Return the parts of each position after its move, which is an index in `actions`."""
+        parts = parts_of(self._native, positions)
+        return self._native.step(parts, actions_of(actions, len(parts)))
+
+    @abstractmethod
+    def _draw(self, position: Position) -> str:
+        """Return the board as SVG."""
+
+    def _position(self, text: str) -> Position:
+        """Take a text that the library has written."""
+        return self._read_position(Position, text)
+
+    def _read_position(self, kind: type[Position], text: str) -> Position:
+        position = kind(text)
+        position.game = self
+        return position
+
+    def _or_start(self, position: str | None) -> str:
+        return self._native.start() if position is None else _arguments.position_text(position)
+
+    def _decode(self, json: bytes, kind: type[T]) -> T:
+        return msgspec.json.decode(json, type=kind, dec_hook=self._read_position)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Variant) and self._native.heading() == other._native.heading()
+
+    def __hash__(self) -> int:
+        return hash(self._native.heading())

@@ -1,17 +1,13 @@
 """Proving values by alpha-beta."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from . import _arguments, _native
 from ._arguments import Size, StrPath
+from ._position import Variant
 from ._progress import ShowProgress, listening
 from .records import Search
-
-if TYPE_CHECKING:
-    from ._game import Game
 
 
 class Searcher:
@@ -33,7 +29,7 @@ class Searcher:
 
     def __init__(
         self,
-        game: Game,
+        game: Variant,
         *,
         time: float | None = None,
         moves: bool = False,
