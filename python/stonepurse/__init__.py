@@ -24,14 +24,13 @@ from ._errors import (
     TableError,
     TooLargeError,
 )
-from ._game import Game
+from ._game import Game, Solution
 from ._games import Kalah, Purses, Stones, open
 from ._native import __version__
 from ._position import Position, Variant
 from ._progress import Progress
 from ._rows import Rows
 from ._searcher import Searcher
-from ._solution import Solution
 from ._sweep import Sweep, sweep
 from .records import (
     AgentScore,

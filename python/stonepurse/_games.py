@@ -9,9 +9,8 @@ import msgspec
 from . import _arguments, _drawing, _native
 from ._arguments import Size, StrPath
 from ._errors import TableError
-from ._game import Game
+from ._game import Game, Solution
 from ._position import Position
-from ._solution import Solution
 from .records import Heading
 from .reports import KalahReport, PurseReport, StoneReport
 
