@@ -6,8 +6,8 @@
 >>> answer.value, answer.outcome
 (3.5, 'win')
 
-Every value is for the side to move, with what is already captured or banked. Wherever a position
-is taken, so is its text, or moves from the start with spaces between them.
+Every value is for the side to move, and includes what is already captured or banked. Any call that
+takes a position also takes its text, or the moves that lead to it, such as "1+2+0 0+1+2".
 
 Calls that can take long release the GIL and stop at Ctrl-C. They take ``progress=True`` for a line
 on standard error, or a function that is called with each `Progress`.

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Batch(Tabular):
-    """Some positions with their values, a row for each. A slice or a mask chooses among them.
+    """Positions with their values, one row per position. Select rows with a slice or a mask.
 
     Attributes:
         game: The variant.
         parts: A column for each of ``game.part_names``.
-        values: For the side to move.
+        values: The value of each position, for the side to move.
         move_values: A column for each of ``game.actions``, with NaN where that move is illegal. A
             finished position has no legal move.
     """
@@ -34,7 +34,7 @@ class Batch(Tabular):
 
     @property
     def legal(self) -> NDArray[np.bool_]:
-        """Where ``move_values`` has a value."""
+        """A mask of the legal moves: True wherever ``move_values`` is not NaN."""
         import numpy as np
 
         return np.logical_not(np.isnan(self.move_values))
@@ -45,7 +45,7 @@ class Batch(Tabular):
         return self.game.positions(self.parts)
 
     def to_arrow(self) -> pa.Table:
-        """Return the three arrays as columns, which share their memory."""
+        """Return ``parts``, ``values`` and ``move_values`` as columns, without copying them."""
         from . import _arrow
 
         return _arrow.of_arrays(parts=self.parts, value=self.values, move_values=self.move_values)

@@ -1,4 +1,4 @@
-"""Games and their solutions. They share a module because each refers to the other."""
+"""Games and their solutions. The two classes share a module because each refers to the other."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from numpy.typing import NDArray
 
-# The library plays by its own rules, and would never call a subclass's form of these.
+# The rules are implemented in Rust, so the solver would ignore an override of any of these names.
 _RULES = (
     "name", "rules", "start", "actions", "position", "moves", "play", "legal", "step",
     "to_move", "result", "score", "standing", "canonical",
@@ -36,7 +36,7 @@ class Game(Variant):
     """A `Variant` that can be solved and searched: the base of `Stones`, `Purses` and `Kalah`.
 
     Games with the same rules are equal, and they can be hashed and pickled. A subclass may add
-    methods, but one that overrides a rule, such as `moves`, is refused with a `TypeError`.
+    methods. Instantiating a subclass that overrides a rule, such as `moves`, raises a `TypeError`.
     """
 
     _report_type: ClassVar[type[Report]]
@@ -61,19 +61,22 @@ class Game(Variant):
         kernel: Kernel = "auto",
         progress: ShowProgress = False,
     ) -> Solution:
-        """Solve every position. The solution keeps to ``threads`` and ``memory`` too.
+        """Solve every position. ``threads`` and ``memory`` also limit later calls on the solution.
 
         Args:
-            up_to: Solve only the endgame with so many stones a side, or coins or seeds in play.
-            save: Save the table here. After a stop, the same call goes on from the tiers written.
-            spill: Keep in this folder what the memory cannot hold.
-            threads: The default is all.
-            memory: Bytes, or a size such as "8G". The default is what is free.
-            kernel: The vector instructions. Values do not depend on them.
+            up_to: Solve only the endgame: the positions with at most this many stones a side, or
+                this many coins or seeds in play.
+            save: Save the table to this file. If the solve is interrupted, the same call resumes
+                from the tiers already written.
+            spill: A folder for the tiers that do not fit in memory.
+            threads: The number of threads. The default is to use every core.
+            memory: A limit in bytes, or a size such as "8G". The default is the free memory.
+            kernel: The SIMD instruction set to use. Every kernel gives the same values.
             progress: True, or a function that takes a `Progress`.
 
         Raises:
-            TooLargeError: At once, with the estimate.
+            TooLargeError: If the solve would not fit. The error is raised before the solve begins,
+                and its message has the estimate.
         """
         request = _native.Request(_arguments.limit("up_to", up_to), save, spill)
         settings = _arguments.settings(threads, memory, kernel)
@@ -89,7 +92,7 @@ class Game(Variant):
         threads: int | None = None,
         memory: Size | None = None,
     ) -> Estimate:
-        """Say what `solve` would take. The time comes from a trial of a second or so."""
+        """Estimate the memory, disk space and time of `solve`, from a trial of about a second."""
         request = _native.Request(_arguments.limit("up_to", up_to), save, spill)
         estimate = self._native.estimate(request, _arguments.settings(threads, memory))
         return self._decode(estimate, Estimate)
@@ -101,7 +104,7 @@ class Game(Variant):
         memory: Size | None = None,
         progress: ShowProgress = False,
     ) -> Report:
-        """Solve the variant, and measure its first-move advantage and more."""
+        """Solve the variant, and report its first-move advantage and other statistics."""
         with listening(progress) as listener:
             report = self._native.report(_arguments.settings(threads, memory), listener)
         return self._decode(report, self._report_type)
@@ -115,7 +118,7 @@ class Game(Variant):
     ) -> Search:
         """Prove the value of a position, or of the start, without solving the variant.
 
-        It takes the settings of a `Searcher`, such as ``time=10``.
+        ``settings`` are the keyword arguments of `Searcher`, such as ``time=10``.
         """
         with Searcher(self, **settings) as searcher:
             return searcher.search(position, progress=progress)
@@ -143,8 +146,8 @@ def refuse_other_rules(kind: type[Game]) -> None:
 class Solution:
     """The exact values of a variant or of its endgame, from `Game.solve` or from `open`.
 
-    Any number of threads may use it, and it never changes, so a copy is the solution itself. One
-    that is open from a file, or was solved with ``save=``, can be pickled.
+    A solution is immutable: threads may share it, and copying returns the same object. A solution
+    can be pickled only if it was opened from a file or solved with ``save=``.
 
     Attributes:
         game: The variant.
@@ -156,12 +159,16 @@ class Solution:
 
     @property
     def path(self) -> Path | None:
-        """The file that it is open from, if any."""
+        """The table file if the solution comes from `open`, or None if it comes from a solve."""
         return self._native.path()
 
     @property
     def positions(self) -> int:
-        """How many it covers: for stones those with Red to move, and otherwise the layouts."""
+        """The number of positions covered.
+
+        For stones, the count is of the positions with Red to move. For the other games, the count
+        is of the layouts of the coins or seeds.
+        """
         return self._native.positions()
 
     @property
@@ -171,14 +178,15 @@ class Solution:
 
     @property
     def kernel(self) -> str | None:
-        """The vector instructions that have solved it, such as "avx2", or None for a file."""
+        """The SIMD kernel of the solve, such as "avx2", or None for a solution from `open`."""
         return self._native.kernel()
 
     def value(self, position: str | None = None) -> float:
         """Return the value of a position, or of the start, for the side to move.
 
         Raises:
-            OutsideError: If it lies beyond an endgame, here as in the other methods.
+            OutsideError: If only an endgame was solved, and the position is not in that endgame.
+                The other methods that take positions raise this error too.
         """
         return self._native.value(self.game._or_start(position))
 
@@ -189,7 +197,7 @@ class Solution:
     def best_line(
         self, position: str | None = None, *, progress: ShowProgress = False
     ) -> Rows[Move]:
-        """Return best play by both sides, until the game ends or a position comes again."""
+        """Return best play by both sides, until the game ends or a position repeats."""
         with listening(progress) as listener:
             line = self._native.best_line(self.game._or_start(position), listener)
         return Rows(Move, self.game._decode(line, list[Move]))
@@ -197,16 +205,16 @@ class Solution:
     def values(
         self, positions: Positions, *, progress: ShowProgress = False
     ) -> NDArray[np.float32]:
-        """Return the value of each of some texts, or of each row of an array of parts.
+        """Return the value of each position, given as texts, an array of parts or a table.
 
-        A table or a data frame is read by the names of its columns: all of ``game.part_names``, or
-        else "parts" or "position".
+        A table or a data frame must have a column for each name in ``game.part_names``, or else a
+        column named "parts" or "position".
         """
         with listening(progress) as listener:
             return self._native.values(parts_of(self.game._native, positions), listener)
 
     def batch(self, positions: Positions, *, progress: ShowProgress = False) -> Batch:
-        """Return the same with the values of all moves."""
+        """Return the values of the positions and of all their moves. `values` lists the inputs."""
         parts = parts_of(self.game._native, positions)
         with listening(progress) as listener:
             return Batch(self.game, parts, *self._native.label(parts, listener))
@@ -219,18 +227,20 @@ class Solution:
         reachable: bool = False,
         progress: ShowProgress = False,
     ) -> Batch:
-        """Draw positions at random, with their values and those of all their moves.
+        """Draw positions at random, with their values and the values of all their moves.
 
-        Either side may be to move, with any flag and in either stage. Positions that differ only in
-        their colours or in how the banked coins or seeds are split count as one, which is drawn in
-        either colour and with an even split. None comes twice until all have come.
+        The sample covers both sides to move, every flag and both stages of the purse game.
+        Positions that differ only in their colours, or in how the banked coins or seeds are split,
+        are twins and count as a single position. That position is drawn in either colour, with the
+        banks split evenly. No position repeats until every position has been drawn.
 
         Args:
-            count: The rows, which are in no order.
-            seed: It gives the same rows on any number of threads, from a solve or from a file.
-            reachable: Draw among the positions that play reaches from the start, each with its own
-                colours and its own split. The first such call traces the whole variant, even for
-                an endgame.
+            count: The number of rows. The rows are in no particular order.
+            seed: The same seed gives the same rows on any number of threads, and whether the
+                solution was solved or opened from a file.
+            reachable: Draw only positions that play can reach from the start, and count each twin
+                separately. The first such call traces play through the whole variant, even if only
+                an endgame was solved.
             progress: True, or a function that takes a `Progress`.
         """
         count = _arguments.whole("count", count)
@@ -250,18 +260,19 @@ class Solution:
         seed: int = 0,
         progress: ShowProgress = False,
     ) -> AgentScore:
-        """Let an agent play against a perfect player, who draws among equally good moves.
+        """Let an agent play against a perfect player, who picks at random among the best moves.
 
-        A game is scored as it stands when a position comes for the third time, or after 40 idle
-        plies in which neither side could gain. So an agent has to make progress too.
+        A game is stopped and scored as it stands when a position occurs for the third time, or
+        after 40 idle plies in which neither side could gain. So keeping the value is not enough:
+        an agent must also make progress.
 
         Args:
-            agent: Takes a position, and returns a move or its index in ``game.actions``. It is
-                called on this thread, and not for a forced pass.
-            games: How many to play.
-            side: The agent's. With "both" it takes them in turn, and Red first.
-            start: The position from which each game is played. The default is the start.
-            seed: Seeds the perfect player's draws.
+            agent: Takes a position, and returns a move or its index in ``game.actions``. The agent
+                is called on the caller's thread, and is not asked to make a forced pass.
+            games: The number of games to play.
+            side: The side that the agent plays. With "both", the agent alternates, Red first.
+            start: The position from which each game is played. The default is ``game.start``.
+            seed: Seeds the perfect player's random choices.
             progress: True, or a function that takes a `Progress`.
 
         Raises:
@@ -292,12 +303,13 @@ class Solution:
         seed: int = 0,
         progress: ShowProgress = False,
     ) -> Simulation:
-        """Play games from the start between players who err.
+        """Play games from the start between players who sometimes move at random.
 
         Args:
-            games: How many.
-            error: The chance that a move is a legal one at random, or Red's chance and Green's.
-            seed: It gives the same games on any number of threads.
+            games: The number of games to play.
+            error: The probability that a player makes a random legal move instead of a best move.
+                A pair gives Red's probability and Green's.
+            seed: The same seed gives the same games on any number of threads.
             progress: True, or a function that takes a `Progress`.
         """
         with listening(progress) as listener:
@@ -307,9 +319,10 @@ class Solution:
     def annotate(
         self, moves: str | Iterable[str], *, progress: ShowProgress = False
     ) -> Rows[Annotation]:
-        """Judge each move of a game: a list of moves, or a record as ``play --record`` writes it.
+        """Judge each move of a game, given as a list of moves or as text from ``play --record``.
 
-        A record may have move numbers and ``#`` comments. The first word may be a position.
+        The text may have move numbers and ``#`` comments. If the first word is a position, the
+        game starts from that position.
         """
         text = _arguments.record_text(moves)
         with listening(progress) as listener:
@@ -319,33 +332,37 @@ class Solution:
     def puzzles(
         self, count: int = 10, seed: int = 0, *, progress: ShowProgress = False
     ) -> Rows[Puzzle]:
-        """Find reachable puzzles, the easiest first. A small variant may have fewer."""
+        """Find up to ``count`` puzzles among the reachable positions, the easiest first."""
         count = _arguments.whole("count", count, least=1, most=100_000)
         with listening(progress) as listener:
             puzzles = self._native.puzzles(count, _arguments.whole("seed", seed), listener)
         return Rows(Puzzle, self.game._decode(puzzles, list[Puzzle]))
 
     def report(self, *, progress: ShowProgress = False) -> Report:
-        """Measure the first-move advantage and more. It needs the whole variant."""
+        """Report the first-move advantage and other statistics. An endgame is not enough."""
         with listening(progress) as listener:
             return self.game._decode(self._native.report(listener), self.game._report_type)
 
     def table(self, *, progress: ShowProgress = False, **filter: Unpack[Filter]) -> pa.Table:
-        """Return an export as an Arrow table: each position with Red to move and no flag.
+        """Return the rows of ``stonepurse export`` as an Arrow table.
+
+        By default there is a row for each position with Red to move and no flag.
 
         Args:
             progress: True, or a function that takes a `Progress`.
-            **filter: Any of these keywords.
+            **filter: Any of the keywords below.
 
         Keyword Args:
             layer: Only one tier: the living stones, such as "30:28", or the coins or seeds in play.
             outcome: Only "win", "draw" or "loss".
-            sample: Only so many rows, at random.
-            seed: It chooses those.
-            reachable: What play reaches without a flag, each with its own turn and banks.
+            sample: Only this many rows, chosen at random.
+            seed: Seeds the choice of the ``sample`` rows.
+            reachable: The positions without a flag that play can reach, each with the side to move
+                and the banks that it has in play.
             stage: With "one", the purse game's placements in place of stage two.
-            within: An opening book: all that play reaches in so many plies, with any turn and flag.
-            columns: Only these, in this order. "plies" is one too.
+            within: An opening book: every position that play can reach in at most this many plies,
+                with either side to move and any flag.
+            columns: Only these columns, in this order. The extra column "plies" may be named too.
             moves: Add a column for the value of each move of the variant.
         """
         from . import _arrow
@@ -362,12 +379,12 @@ class Solution:
             return self._native.export(path, native_filter(**filter), listener)
 
     def save(self, path: StrPath, *, progress: ShowProgress = False) -> None:
-        """Save the table. That takes a solve, so ``game.solve(save=path)`` does both in one."""
+        """Save the table by solving again. ``game.solve(save=path)`` avoids the second solve."""
         with listening(progress) as listener:
             self._native.save(path, listener)
 
     def verify(self, *, progress: ShowProgress = False) -> int:
-        """Prove every value with the plain rules, and return how many there are.
+        """Check every value against the plain rules, and return the number of values checked.
 
         Raises:
             TableError: If a block is damaged, or a value is wrong.

@@ -1,4 +1,4 @@
-"""The three games. The manual of rules explains their options."""
+"""The three games. Their options are explained in docs/rules.md."""
 
 import copyreg
 from collections.abc import Iterable
@@ -19,14 +19,14 @@ class Stones(Game):
     """All or Nothing: fill a pile to its norm, and capture the opponent's stones in it.
 
     Args:
-        piles: The norm of each pile: the stones that fill it.
+        piles: The norm of each pile: the number of stones that fills the pile.
         stones: Each player's reserve. The default is the sum of the norms.
-        must: The stones that a turn must lay.
-        extra: The further stones that it may lay.
+        must: The number of stones that a player must lay in a turn.
+        extra: The number of further stones that the player may lay in that turn.
         short_hand: Whether a reserve too small for a turn may go into one pile.
         capture: Whether a full pile is taken at the end of the turn, or at once.
         endless: Whether endless play is judged by the score, or is a draw.
-        last_lay: Whether the last lay wins on equal captures.
+        last_lay: Whether the player who laid last wins when the captures are equal.
     """
 
     name = "stones"
@@ -63,11 +63,12 @@ class Purses(Game):
     """Whose Purse Is Better: place coins in a row of purses, then move them into your own.
 
     Args:
-        purses: The common purses, between the players' own.
-        coins: An even number.
-        starter: Who begins stage two: the weaker or the stronger best carry, or one side always.
-        tie: Who begins on equal best carries.
-        undo: Whether coins may be carried straight back: never, a single one, or always.
+        purses: The number of common purses, which lie between the two players' own purses.
+        coins: The number of coins, which must be even.
+        starter: Who begins stage two: the player with the weaker best carry, the player with the
+            stronger best carry, or always the same side.
+        tie: Who begins stage two when the best carries are equal.
+        undo: Whether coins may be carried straight back: never, only a single coin, or always.
         passing: Whether a player may pass.
         first_move: Whether stage two opens with any move, or with a best carry.
     """
@@ -101,15 +102,16 @@ class Purses(Game):
 
 
 class Kalah(Game):
-    """Kalah. A position has all the seeds of the start, in the pits or in the stores.
+    """Kalah. The pits and stores of a position must together hold all the seeds of the start.
 
-    A move is the text of a pit, such as "1". As in every game, a number is an index in `actions`,
-    so 0 is that same move.
+    A move is the number of a pit as a string, such as "1". As in every game, an integer is an index
+    in `actions`, so the integer 0 and the string "1" are the same move.
 
     Args:
         pits: The pits on each side.
         seeds: The seeds in each pit.
-        empty_capture: Whether a last seed is banked with no seeds opposite.
+        empty_capture: Whether a last seed that lands in an empty pit of the mover goes to the
+            store even if the opposite pit is empty.
     """
 
     name = "kalah"
@@ -128,12 +130,12 @@ _BY_NAME: dict[str, type[Game]] = {game.name: game for game in (Stones, Purses, 
 
 
 def open(path: StrPath, *, threads: int | None = None, memory: Size | None = None) -> Solution:
-    """Open a saved table, which knows its game and rules.
+    """Open a saved table. The game and its rules are read from the file.
 
-    Only the blocks that are asked for are read and checked. A quarter of ``memory`` caches them.
+    Blocks are read and checked on demand, and cached in up to a quarter of ``memory``.
 
     Raises:
-        TableError: If the file is damaged, or is no table.
+        TableError: If the file is damaged, or is not a table.
     """
     values = _native.open(path, _arguments.settings(threads, memory))
     heading = msgspec.json.decode(values.heading(), type=Heading)
@@ -141,7 +143,7 @@ def open(path: StrPath, *, threads: int | None = None, memory: Size | None = Non
 
 
 def reopen(path: StrPath, game: Game, up_to: int | None) -> Solution:
-    """Open the table of a pickled solution, unless another has taken its name."""
+    """Open the table of a pickled solution, and fail if the file now holds a different table."""
     solution = open(path)
     if (solution.game, solution.up_to) != (game, up_to):
         raise TableError(f"{path} has been replaced since it was pickled; it is now {solution!r}")

@@ -1,4 +1,4 @@
-"""Positions and variants. They share a module because each refers to the other."""
+"""Positions and variants. The two classes share a module because each refers to the other."""
 
 from __future__ import annotations
 
@@ -48,9 +48,10 @@ class _Facts(Record):
 
 
 class Position(str):
-    """A position: its text, which also knows its game and draws itself in a notebook.
+    """The text of a position, as a `str` that also knows its game and draws itself in a notebook.
 
-    It compares, hashes and prints as that text. Get one from ``game.start`` or ``game.position``.
+    A position compares, hashes and prints like the plain string. Positions come from
+    ``game.start`` and ``game.position(text)``.
     """
 
     __slots__ = ("__dict__", "game")
@@ -70,12 +71,12 @@ class Position(str):
 
     @property
     def to_move(self) -> Side:
-        """The side to move. In a finished position, the side that its value speaks for."""
+        """The side to move. If the game is over, the side from whose view `result` is given."""
         return self._facts.to_move
 
     @property
     def result(self) -> float | None:
-        """The final value for that side, if the game is over."""
+        """The final value for the side `to_move`, or None if the game is not over."""
         return self._facts.result
 
     @property
@@ -95,7 +96,7 @@ class Position(str):
 
     @property
     def parts(self) -> NDArray[np.int32]:
-        """A number for each of the game's ``part_names``."""
+        """The position as a row of numbers, one for each name in ``game.part_names``."""
         return self.game.parts([self]).ravel()
 
     @property
@@ -131,7 +132,7 @@ class Variant(ABC):
 
     @property
     def start(self) -> Position:
-        """Where play begins."""
+        """The starting position."""
         return self._position(self._native.start())
 
     @property
@@ -149,7 +150,7 @@ class Variant(ABC):
         return self._native.part_names()
 
     def position(self, text: str) -> Position:
-        """Read a position, or moves from the start with spaces between them."""
+        """Parse the text of a position, or a space-separated list of moves from the start."""
         return self._position(self._native.position(_arguments.position_text(text)))
 
     def moves(self, position: str) -> list[str]:
@@ -157,7 +158,7 @@ class Variant(ABC):
         return self._native.moves(_arguments.position_text(position))
 
     def play(self, position: str, move: str | SupportsIndex) -> Position:
-        """Return the position after a move, which is its text or its index in `actions`."""
+        """Return the position after a move. Give the move as text, or as an index in `actions`."""
         step = _arguments.move_text(move, self._actions)
         return self._position(self._native.play(_arguments.position_text(position), step))
 
@@ -172,11 +173,11 @@ class Variant(ABC):
         return [self._position(text) for text in self._native.texts(parts_of(self._native, parts))]
 
     def legal(self, positions: Positions) -> NDArray[np.bool_]:
-        """Return a row for each position, which marks those of the `actions` that are legal."""
+        """Return a mask of the legal moves, with a row per position and a column per action."""
         return self._native.legal(parts_of(self._native, positions))
 
     def step(self, positions: Positions, actions: ArrayLike) -> NDArray[np.int32]:
-        """Return the parts of each position after its move, which is an index in `actions`."""
+        """Play one action (an index in `Variant.actions`) in each row, and return the new parts."""
         parts = parts_of(self._native, positions)
         return self._native.step(parts, actions_of(actions, len(parts)))
 
@@ -185,7 +186,7 @@ class Variant(ABC):
         """Return the board as SVG."""
 
     def _position(self, text: str) -> Position:
-        """Take a text that the library has written."""
+        """Wrap a text from the Rust library as a `Position`, without validating the text again."""
         return self._read_position(Position, text)
 
     def _read_position(self, kind: type[Position], text: str) -> Position:

@@ -1,4 +1,4 @@
-"""News of long work."""
+"""Progress reports from long calls."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,14 +9,14 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Progress:
-    """How far some work has got. It comes about ten times a second, on the caller's thread.
+    """A progress report. Reports arrive about ten times a second, on the caller's thread.
 
     Attributes:
         task: A word such as "solving". One call may have several tasks.
-        done: The work done, or in a search the nodes.
-        total: All the work of the task. A search has none.
-        lower: In a search, what the value is proved to be at least.
-        upper: In a search, what it is proved to be at most.
+        done: The work done so far. In a search, the number of nodes searched.
+        total: The total work of the task, or None in a search.
+        lower: In a search, the proved lower bound on the value.
+        upper: In a search, the proved upper bound on the value.
     """
 
     task: str
@@ -36,7 +36,7 @@ ShowProgress: TypeAlias = bool | Listener
 
 
 class _Line:
-    """A line on standard error that is written over, as terminals and notebooks both allow."""
+    """A progress line on standard error, redrawn in place in both terminals and notebooks."""
 
     def __init__(self) -> None:
         self._text = ""
@@ -53,7 +53,7 @@ class _Line:
 
 @contextmanager
 def listening(progress: ShowProgress) -> Iterator[Listener | None]:
-    """Give the listener that ``progress=`` asks for."""
+    """Yield the callback for a ``progress=`` argument, or None if no progress is to be shown."""
     if callable(progress):
         yield progress
     elif progress:

@@ -15,7 +15,7 @@ R = TypeVar("R", bound=Record)
 
 
 class Rows(Tabular, Generic[R]):
-    """Records that can be counted, indexed and looped over, and that are an Arrow table too."""
+    """A read-only sequence of records that is also an Arrow stream."""
 
     def __init__(self, kind: type[R], records: list[R]) -> None:
         self._kind = kind
@@ -23,7 +23,7 @@ class Rows(Tabular, Generic[R]):
         self._table: pa.Table | None = None
 
     def to_arrow(self) -> pa.Table:
-        """Return a column for each key, and one for each rule option in place of ``rules``."""
+        """Return a column for each key, with ``rules`` expanded to a column per rule option."""
         from . import _arrow
 
         if self._table is None:

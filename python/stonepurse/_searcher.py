@@ -11,20 +11,22 @@ from .records import Search
 
 
 class Searcher:
-    """Proves positions of a variant that is too large to solve, and remembers what it has proved.
+    """Proves values in a variant that is too large to solve, and reuses its earlier proofs.
 
-    At the end of a ``with`` block it saves its checkpoint, also after Ctrl-C.
+    A searcher saves its checkpoint on leaving a ``with`` block, even after Ctrl-C.
 
     Args:
         game: The variant.
-        time: The seconds for each position, after which a search returns the bounds that it has.
+        time: The time limit of each search, in seconds. A search that runs out of time returns the
+            bounds proved so far.
         moves: Whether to find the value of every move too.
         hash: The size to which the transposition table may grow. The default is a quarter of the
             memory.
-        table: A saved endgame table, True for tables that it builds as it goes, or False for none.
-        checkpoint: A file that keeps what is proved, and from which it goes on.
-        threads: The default is all.
-        memory: Bytes, or a size such as "8G". The default is what is free.
+        table: The path of a saved endgame table, True to build endgame tables during the search, or
+            False to use no table.
+        checkpoint: A file in which proofs are saved. If the file exists, its proofs are loaded.
+        threads: The number of threads. The default is to use every core.
+        memory: A limit in bytes, or a size such as "8G". The default is the free memory.
     """
 
     def __init__(
@@ -53,7 +55,7 @@ class Searcher:
         )
 
     def search(self, position: str | None = None, *, progress: ShowProgress = False) -> Search:
-        """Search a position, or the start. After Ctrl-C, the next call goes on from there."""
+        """Search a position, or the start. After Ctrl-C, the next call reuses the proofs so far."""
         with listening(progress) as listener:
             found = self._native.search(self.game._or_start(position), listener)
         return self.game._decode(found, Search)

@@ -16,7 +16,8 @@ from ._progress import ShowProgress, listening
 from ._rows import Rows
 from .records import Heading, SweepRow
 
-# The library refuses so many variants, so an endless iterator need not be read further.
+# The Rust library refuses a sweep of this many variants. Reading no more items than this from an
+# iterator keeps an infinite iterator from hanging the call.
 _TOO_MANY = 100_001
 
 
@@ -24,7 +25,7 @@ class Sweep(Rows[SweepRow]):
     """A row for each variant. A notebook shows the chart of their values.
 
     Attributes:
-        svg: That chart.
+        svg: The chart, as SVG.
     """
 
     def __init__(self, rows: list[SweepRow], svg: str) -> None:
@@ -47,23 +48,27 @@ def sweep(
     progress: ShowProgress = False,
     **options: object,
 ) -> Sweep:
-    """Solve every combination of some rule options. A variant that is too large is marked so.
+    """Solve every combination of the given rule options.
+
+    A variant that is too large to solve gets a row with the status "too_large".
 
     >>> import stonepurse as sp
     >>> [row.value for row in sp.sweep(sp.Purses, purses=2, coins=range(8, 11))]
     [0.0, 1.0]
 
     Args:
-        game: `Stones`, `Purses` or `Kalah`, or its name.
-        games: With this, ``error`` or ``seed``, each row has the keys of `Solution.simulate` too.
-        error: As there.
-        seed: As there.
-        threads: The default is all.
-        memory: Bytes, or a size such as "8G". The default is what is free.
+        game: `Stones`, `Purses` or `Kalah`, or the name of a game, such as "stones".
+        games: As in `Solution.simulate`. If ``games``, ``error`` or ``seed`` is given, each variant
+            is also simulated, and its row has the keys of a `Simulation` too.
+        error: As in `Solution.simulate`.
+        seed: As in `Solution.simulate`.
+        threads: The number of threads. The default is to use every core.
+        memory: A limit in bytes, or a size such as "8G". The default is the free memory.
         progress: True, or a function that takes a `Progress`.
-        **options: For each, a value, a list or a ``range``. One without a step skips odd numbers
-            of coins. ``piles`` takes a tuple or a list of them. Each pile can be a ``range``, and
-            orders of the same piles then count once.
+        **options: A value, a list or a ``range`` for each rule option. For ``coins``, a range
+            without a step skips the odd numbers. ``piles`` takes a tuple of norms, or a list of
+            such tuples. A norm can be a ``range`` too, and combinations that differ only in the
+            order of the piles, such as (3, 4) and (4, 3), are then solved once.
     """
     if isinstance(game, type) and issubclass(game, Game):
         refuse_other_rules(game)
@@ -89,7 +94,7 @@ def sweep(
 
 
 def _is_one(value: object) -> bool:
-    """Whether the library takes it as one item: a number, a word, or a range without gaps."""
+    """Whether the Rust library reads the value as one item: a number, a word or a step-1 range."""
     if isinstance(value, range):
         return value.step == 1 and bool(value)
     return isinstance(value, str | bytes) or not isinstance(value, Iterable)
@@ -108,7 +113,7 @@ def _listed(keyword: str, values: Any) -> list[Any]:
 
 
 def _texts(keyword: str, values: object) -> list[str]:
-    """Return a text for each time that the command line would have the flag."""
+    """Return an option's values as command-line arguments, one per repetition of the flag."""
     if _is_one(values):
         return [_item(values)]
     items = _listed(keyword, values)
@@ -120,7 +125,7 @@ def _texts(keyword: str, values: object) -> list[str]:
 def _pile_texts(piles: list[Any]) -> list[str]:
     if all(map(_is_one, piles)):
         return [",".join(map(_item, piles))]
-    # The library's ranges have no steps.
+    # The Rust library has no syntax for a range with a step, so the combinations are listed here.
     norms = [_listed("piles", pile) if isinstance(pile, range) else [pile] for pile in piles]
     if math.prod(map(len, norms)) >= _TOO_MANY:
         raise RequestError(f"a sweep takes at most {_TOO_MANY - 1} variants; narrow piles=")

@@ -10,14 +10,14 @@ if TYPE_CHECKING:
 
 
 class Tabular(ABC):
-    """An Arrow stream, as Polars and DuckDB take it."""
+    """A result that exports an Arrow stream, so that Polars and DuckDB can read it directly."""
 
     @abstractmethod
     def to_arrow(self) -> pa.Table:
-        """Return it as a table."""
+        """Return the result as an Arrow table."""
 
     def to_pandas(self) -> Any:
-        """Return it as a pandas frame, which shares the columns of numbers that have no gaps."""
+        """Return the result as a pandas frame. Numeric columns without nulls are not copied."""
         return self.to_arrow().to_pandas(split_blocks=True)
 
     def _as_positions(self, part_names: list[str]) -> object:
