@@ -1,4 +1,4 @@
-"""What all records share. They are read from the JSON that the command line prints."""
+"""The base of all records. Records are decoded from the same JSON as the command line prints."""
 
 import dataclasses
 from typing import Any, TypeVar, dataclass_transform
@@ -8,13 +8,13 @@ T = TypeVar("T")
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def record(cls: type[T]) -> type[T]:
-    """Make a class of fields immutable. A field with a default is a key that may be left out."""
+    """Make a frozen, keyword-only dataclass. A field with a default is an optional JSON key."""
     return dataclasses.dataclass(frozen=True, kw_only=True)(cls)
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def slotted_record(cls: type[T]) -> type[T]:
-    """Do the same for a record that comes in numbers, and is no base of another."""
+    """Make a `record` with slots, for a class that has many instances and no subclasses."""
     return dataclasses.dataclass(frozen=True, kw_only=True, slots=True)(cls)
 
 
@@ -25,7 +25,7 @@ class Record:
     __slots__ = ()
 
     def to_dict(self) -> dict[str, Any]:
-        """Return it as the command line's ``--json`` has it."""
+        """Return the record as plain data, equal to the command line's ``--json`` output."""
         return {
             field.name: _plain(value)
             for field in dataclasses.fields(self)

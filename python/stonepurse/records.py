@@ -1,4 +1,4 @@
-"""The results of probes, searches, sweeps and games. The manual of commands explains each key."""
+"""The results of probes, searches, sweeps and games. See docs/commands.md for their keys."""
 
 from typing import Any, Literal, TypeAlias
 
@@ -18,7 +18,7 @@ class Heading(Record):
 
 @slotted_record
 class Move(Record):
-    """A legal move, with what it is worth to the side that makes it."""
+    """A legal move, with its value for the side that makes the move."""
 
     move: str
     to: Position
@@ -28,7 +28,14 @@ class Move(Record):
 
 @record
 class StartRule(Record):
-    """Who begins stage two of the purse game and why, with Red's value for either beginner."""
+    """Who begins stage two of the purse game, and why.
+
+    Attributes:
+        red_carry: The coins that Red's best carry would bank.
+        green_carry: The coins that Green's best carry would bank.
+        red_begins: The value for Red if Red begins.
+        green_begins: The value for Red if Green begins.
+    """
 
     red_carry: int
     green_carry: int
@@ -43,10 +50,11 @@ class Answer(Heading):
 
     Attributes:
         value: The final value with best play, for the side to move.
-        plies: The moves until a capture, a banked coin or the end, if a side gains by playing on.
-        best: The moves that keep the value. Always playing the first one gets it.
+        plies: The number of plies until a capture, a banked coin or the end. None in Kalah, and if
+            neither side can get more than endless play would give.
+        best: The moves that keep the value. Always playing ``best[0]`` achieves that value.
         moves: Every legal move, best first.
-        start_rule: Only where the purse game's last coin has just been placed.
+        start_rule: None, unless the last coin of the purse game has just been placed.
     """
 
     position: Position
@@ -65,7 +73,7 @@ class Puzzle(Answer):
     """A position with at least five moves, of which only ``best[0]`` wins.
 
     Attributes:
-        difficulty: The fewest plies that one must look ahead to find that move.
+        difficulty: The fewest plies that a player must look ahead to find the winning move.
     """
 
     difficulty: int
@@ -76,8 +84,8 @@ class Bounds(Record):
     """What a search has proved.
 
     Attributes:
-        value: None unless the bounds meet.
-        outcome: None unless they settle it.
+        value: The exact value, or None if ``lower`` and ``upper`` differ.
+        outcome: The outcome, or None if the bounds allow more than one outcome.
     """
 
     value: float | None
@@ -89,7 +97,7 @@ class Bounds(Record):
 
 @record
 class SearchedMove(Bounds):
-    """A legal move, with what is proved of its value."""
+    """A legal move, with the proved bounds on its value."""
 
     move: str
     to: Position
@@ -100,10 +108,10 @@ class Search(Bounds, Heading):
     """What a search has found of a position.
 
     Attributes:
-        best: One of the best moves, if one is proved.
+        best: A list of one best move, or an empty list if no move is proved best.
         stopped: Why the search ended early, if it did.
-        guess: The move to play, if none is proved.
-        moves: Every legal move, best first, if all were asked for.
+        guess: The suggested move, if no move is proved best.
+        moves: Every legal move, best first, if the search was run with ``moves=True``.
     """
 
     position: Position
@@ -120,11 +128,11 @@ class Search(Bounds, Heading):
 
 @record
 class Estimate(Record):
-    """About what a solve would take.
+    """The estimated cost of a solve.
 
     Attributes:
-        fits: Whether that much memory is allowed.
-        seconds: None if even the smallest trial was too large.
+        fits: Whether ``memory_bytes`` is within the memory limit.
+        seconds: The estimated time, or None if even the smallest trial solve was too large.
     """
 
     positions: int
@@ -139,9 +147,10 @@ class Annotation(Record):
     """One move of a recorded game.
 
     Attributes:
-        value: The value before the move, for the side that made it.
-        loss: What the move took from that.
-        verdict: An inaccuracy keeps the outcome, and a blunder worsens it.
+        value: The value before the move, for the side that made the move.
+        loss: How much the move lowered that value.
+        verdict: An inaccuracy lowers the value but keeps the outcome. A blunder worsens the
+            outcome.
         position: The position before the move.
     """
 
@@ -157,15 +166,16 @@ class Annotation(Record):
 
 @record
 class Simulation(Heading):
-    """How some games between players who err have ended.
+    """The results of games between players who sometimes move at random.
 
-    Each ``…_error`` is the standard error of its mean, which a single game does not have.
+    Each ``mean_…_error`` is the standard error of that mean, or None if only one game was played.
 
     Attributes:
-        value: The start, with best play.
-        red: The games that Red has won.
-        mean_value: The final value, for Red.
-        mean_risk: The share of the legal moves that would worsen the outcome.
+        value: The value of the start, with best play.
+        red: The number of games that Red has won.
+        mean_value: The mean final value, for Red.
+        mean_risk: The mean share of the legal moves that would worsen the outcome, over the turns
+            with a choice.
     """
 
     value: float
@@ -186,10 +196,10 @@ class Simulation(Heading):
 
 @record
 class SweepRow(Heading):
-    """What a sweep has found of the start of one variant.
+    """The value of the start of one variant in a sweep.
 
-    One that is too large has at most its ``positions``. The keys from ``games`` on are those of a
-    `Simulation`, if the sweep has asked for one.
+    A variant that is too large has no results, except perhaps ``positions``. The keys from
+    ``games`` on are as in `Simulation`, and are None unless the sweep simulated games.
 
     Attributes:
         moves: The number of legal openings.
@@ -222,14 +232,14 @@ class AgentScore(Record):
     """How an agent has fared against perfect play. Values and outcomes are for the agent.
 
     Attributes:
-        mean_value: The final value.
-        perfect_value: What a perfect agent would have got on the same sides.
-        regret: How much less than that this one has got. It is 0 only for perfect play.
-        regret_error: The standard error of that, which a single game does not have.
-        moves: The agent's moves in the positions where it had a choice.
-        inaccuracies: Those that lowered the value and kept the outcome.
-        blunders: Those that worsened the outcome.
-        accuracy: The share that kept the value, or None if there was no choice.
+        mean_value: The mean final value.
+        perfect_value: The mean value that a perfect agent would have got on the same sides.
+        regret: ``perfect_value`` minus ``mean_value``. The regret is 0 only for perfect play.
+        regret_error: The standard error of ``regret``, or None if only one game was played.
+        moves: The number of moves that the agent made in positions with a choice.
+        inaccuracies: How many of ``moves`` lowered the value but kept the outcome.
+        blunders: How many of ``moves`` worsened the outcome.
+        accuracy: The share of ``moves`` that kept the value, or None if ``moves`` is 0.
     """
 
     games: int

@@ -1,4 +1,4 @@
-"""The reports on a variant. The manual of commands explains each key."""
+"""The reports on a variant. Their keys are explained in docs/commands.md."""
 
 import dataclasses
 import html
@@ -19,7 +19,7 @@ class Outcomes(Record):
 
 @record
 class Comparisons(Record):
-    """Counts of positions, by how one case compares with another."""
+    """Counts of positions, by how two cases compare, such as having the move and not having it."""
 
     better: int
     equal: int
@@ -28,7 +28,7 @@ class Comparisons(Record):
 
 @record
 class Branching(Record):
-    """The legal moves of the positions that are not finished."""
+    """The mean and the largest number of legal moves, over the unfinished positions."""
 
     mean: float
     max: int
@@ -36,7 +36,7 @@ class Branching(Record):
 
 @record
 class Pie(Record):
-    """The start, if Green may change sides after the first move."""
+    """The opener's value and best openings, if Green may change sides after the first move."""
 
     value: float
     openings: list[str]
@@ -52,7 +52,7 @@ class Longest(Record):
 
 @record
 class ByReserve(Record):
-    """The value of the empty board for Red, with so many stones in each reserve."""
+    """The value of the empty board for Red, with ``stones`` stones in each reserve."""
 
     stones: int
     value: float
@@ -69,7 +69,7 @@ class Handicap(Record):
 
 @record
 class Gain(Record):
-    """In so many layouts, a player gets this much more by beginning than by not."""
+    """The number of layouts in which a player gets ``gain`` more by beginning stage two."""
 
     gain: float
     layouts: int
@@ -77,7 +77,7 @@ class Gain(Record):
 
 @record
 class ByTie(Record):
-    """A figure under each ``tie=``."""
+    """The value of the start for Red, under each setting of ``tie=``."""
 
     red: float
     green: float
@@ -85,7 +85,7 @@ class ByTie(Record):
 
 @record
 class ByStarter(ByTie):
-    """A figure under each ``starter=``."""
+    """The same statistic under each setting of ``starter=``."""
 
     weaker: float
     stronger: float
@@ -93,7 +93,7 @@ class ByStarter(ByTie):
 
 @record
 class Figures(Record):
-    """What beginning stage two of the purse game is worth, over the layouts that it can have."""
+    """What beginning stage two of the purse game is worth, over all layouts that end stage one."""
 
     value: float
     layouts: int
@@ -113,11 +113,11 @@ class Figures(Record):
 class Report(Heading):
     """The first-move advantage in one variant, and its statistics.
 
-    It prints as sentences and tables, and a notebook adds its chart.
+    A report prints as sentences and tables, and a notebook also shows the report's chart.
 
     Attributes:
-        value: The start, for Red.
-        plies: How many positions have each distance to progress. Kalah has none.
+        value: The value of the start, for Red.
+        plies: How many positions have each distance to progress. None in Kalah.
         text: The sentences and tables.
         svg: The chart.
     """
