@@ -1,4 +1,4 @@
-"""Python's arguments, checked and put as the library takes them."""
+"""Validation of arguments, and their conversion to the types that the Rust library takes."""
 
 import operator
 import os
@@ -28,7 +28,7 @@ def whole(name: str, number: SupportsIndex, least: int = 0, most: int = 2**64 - 
 
 
 def limit(name: str, number: SupportsIndex | None) -> int | None:
-    """Return a count of stones, coins, seeds or plies, if there is one."""
+    """Return an optional argument that is a count of stones, coins, seeds or plies."""
     return None if number is None else whole(name, number, most=2**32 - 1)
 
 
@@ -40,7 +40,7 @@ def switch(name: str, given: object) -> bool:
 
 
 def seconds(name: str, given: object) -> float | None:
-    """Return a time, if there is one."""
+    """Return an optional argument that is a time in seconds."""
     if given is None:
         return None
     if not isinstance(given, Real):
@@ -49,21 +49,21 @@ def seconds(name: str, given: object) -> float | None:
 
 
 def size(name: str, given: Size | None) -> int | None:
-    """Return a size in bytes, if there is one."""
+    """Return an optional size in bytes, given as a number or as a text such as "8G"."""
     if isinstance(given, str):
         return _native.parse_size(name, given)
     return None if given is None else whole(name, given, least=1)
 
 
 def settings(threads: int | None, memory: Size | None, kernel: Kernel = "auto") -> _native.Settings:
-    """Return how work is to run."""
+    """Return the threads, memory limit and kernel of a call, as native settings."""
     if threads is not None:
         threads = whole("threads", threads, least=1, most=_MOST_THREADS)
     return _native.Settings(threads, size("memory", memory), kernel)
 
 
 def simulation(games: int | None, error: Chances | None, seed: int | None) -> _native.Games:
-    """Return the games that a simulation is to play."""
+    """Return the number of games, error probabilities and seed of a simulation, in native form."""
     return _native.Games(
         None if games is None else whole("games", games, least=1),
         None if error is None else _chances(error),
@@ -81,14 +81,14 @@ def _chances(error: object) -> tuple[float, float]:
 
 
 def one_of(name: str, word: str, *words: str) -> str:
-    """Return an argument that must be one of some words."""
+    """Return an argument that must be one of ``words``."""
     if word not in words:
         raise RequestError(f"{name}= cannot be {word!r}; it takes {' or '.join(map(repr, words))}")
     return word
 
 
 def check_keywords(kind: str, given: Iterable[str], known: Collection[str]) -> None:
-    """Refuse a keyword that is none of some kind."""
+    """Refuse any keyword that is not in ``known``. The message calls the keyword a ``kind``."""
     if unknown := [keyword for keyword in given if keyword not in known]:
         listed = ", ".join(f"{keyword}=" for keyword in known)
         raise TypeError(f"there is no {kind} {unknown[0]}=; there are {listed}")
@@ -104,7 +104,7 @@ def position_text(position: object) -> str:
 
 
 def record_text(moves: object) -> str:
-    """Return a game that is given as its record, or as a list of moves."""
+    """Return the text of a recorded game, given as that text or as a list of moves."""
     if isinstance(moves, str):
         return moves
     steps: list[Any] = list(moves) if isinstance(moves, Iterable) else [moves]
@@ -114,7 +114,7 @@ def record_text(moves: object) -> str:
 
 
 def move_text(move: str | SupportsIndex, actions: list[str]) -> str:
-    """Return a move that is given as its text, or by its place among the actions."""
+    """Return the text of a move, given as that text or as an index in ``actions``."""
     if isinstance(move, str):
         return move
     if isinstance(move, bool) or not isinstance(move, SupportsIndex):
@@ -125,12 +125,12 @@ def move_text(move: str | SupportsIndex, actions: list[str]) -> str:
 
 
 def flag(keyword: str) -> str:
-    """Return the library's name for a rule option."""
+    """Return the Rust library's name for a rule option: "short_hand" becomes "short-hand"."""
     return keyword.replace("_", "-")
 
 
 def option_text(value: object) -> str:
-    """Return a rule option as the library reads it, which then says what is wrong with it."""
+    """Return a rule option's value as command-line text. The Rust library validates the text."""
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return ",".join(map(str, value))
     return str(value)

@@ -1,4 +1,4 @@
-"""Arrays from the caller, checked and copied, since the library reads them without the GIL."""
+"""Validation of the caller's arrays, which are copied because Rust reads them without the GIL."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ Positions: TypeAlias = "Iterable[str] | ArrayLike | Tabular"
 
 
 def parts_of(game: _native.Game, positions: Positions) -> NDArray[np.int32]:
-    """Return a row of parts for each of some texts, or a copy of some rows."""
+    """Return a new array with a row of parts for each position, from texts, rows or a table."""
     import numpy as np
 
     names = game.part_names()
@@ -44,7 +44,7 @@ def parts_of(game: _native.Game, positions: Positions) -> NDArray[np.int32]:
 
 
 def _from_columns(given: Any, names: list[str]) -> Any:
-    """Return what names the positions of a table whose columns have names, or else all of it."""
+    """Return the columns of a table that hold its positions. Other input is returned unchanged."""
     import numpy as np
 
     if isinstance(given, Tabular):
@@ -63,7 +63,7 @@ def _from_columns(given: Any, names: list[str]) -> Any:
 
 
 def _with_columns_at_hand(given: Any) -> Any:
-    """Read a stream that is no array, such as `Rows` or a query of DuckDB."""
+    """Read an Arrow stream, such as `Rows` or a DuckDB query, into a table. Leave arrays alone."""
     if hasattr(given, "__array__") or not hasattr(given, "__arrow_c_stream__"):
         return given
     import pyarrow as pa
@@ -72,7 +72,7 @@ def _with_columns_at_hand(given: Any) -> Any:
 
 
 def actions_of(actions: ArrayLike, rows: int) -> NDArray[np.int32]:
-    """Return a copy of the index of an action for each of so many rows."""
+    """Return a copy of ``actions`` as int32, after checking that there is one action per row."""
     import numpy as np
 
     _check_unmasked(actions)

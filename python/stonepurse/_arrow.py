@@ -1,4 +1,4 @@
-"""Results as Arrow tables. It is imported when first needed, since pyarrow is slow to load."""
+"""Results as Arrow tables. This module is imported lazily, because pyarrow is slow to load."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ._record import Record
 
 
 def of_arrays(**arrays: NDArray[Any]) -> pa.Table:
-    """Share the memory of some arrays. A matrix becomes a column of lists of one size."""
+    """Wrap arrays as a table without copying. A matrix becomes a column of fixed-size lists."""
 
     def column(array: NDArray[Any]) -> pa.Array:
         cells = pa.array(array.ravel())
@@ -27,7 +27,7 @@ def of_arrays(**arrays: NDArray[Any]) -> pa.Table:
 
 
 def of_export(columns: Sequence[_native._Column], heading: bytes) -> pa.Table:
-    """Share the memory of an export's columns. It has the metadata that Parquet has."""
+    """Wrap an export's columns as a table without copying, with a Parquet export's metadata."""
     arrays = {}
     for name, is_present, offsets, cells in columns:
         validity = None if is_present is None else np.packbits(is_present, bitorder="little")
@@ -41,7 +41,7 @@ def of_export(columns: Sequence[_native._Column], heading: bytes) -> pa.Table:
 
 
 def of_records(kind: type[Record], records: Sequence[Record]) -> pa.Table:
-    """Make a column of each key, but for those that may be left out and that no record has."""
+    """Make a table with a column for each key. An optional key that no record has is left out."""
     rows = [record.to_dict() for record in records]
     about = inspect.type_info(kind)
     assert isinstance(about, inspect.DataclassType)

@@ -1,4 +1,4 @@
-"""Boards as SVG. Red is round and Green is square, so that colour alone tells nothing."""
+"""Boards as SVG. Red is round and Green is square, so a board can be read without colour."""
 
 import html
 import textwrap
@@ -47,7 +47,7 @@ def purses(position: Position, commons: int) -> str:
 
 
 def kalah(position: Position, pits: int) -> str:
-    """Draw Green's pits above Red's, so that seeds go round against the clock."""
+    """Draw Green's pits above Red's, so that seeds are sown anticlockwise."""
     parts = _parts(position)
     top = _LINE / _HOLE
     shapes = [
@@ -96,7 +96,7 @@ def _label(column: int, row: float, text: str) -> str:
 def _picture(
     position: Position, shapes: list[str], width: int, height: int, notes: Sequence[str] = ()
 ) -> str:
-    """Put a board above its notes, and then the turn or how the game has ended."""
+    """Return the whole SVG: the board, then the notes, then who moves or how the game ended."""
     width = max(width, _LEAST_WIDTH)
     turn = f"{position.to_move.title()} moves. {position.remark or ''}"
     lines = [*notes, *textwrap.wrap(position._facts.ending or turn, width // _LETTER)]

@@ -1,4 +1,4 @@
-"""The rows and columns of a table or an export."""
+"""The filter that selects the rows and columns of a table or an export."""
 
 from collections.abc import Iterable
 from typing import Literal, TypedDict, Unpack, get_args
@@ -9,7 +9,7 @@ from .records import Outcome
 
 
 class Filter(TypedDict, total=False):
-    """The flags of ``stonepurse export``, which the manual of commands explains."""
+    """The flags of ``stonepurse export``, which are explained in docs/commands.md."""
 
     layer: str | int
     outcome: Outcome
@@ -23,7 +23,7 @@ class Filter(TypedDict, total=False):
 
 
 def native_filter(**given: Unpack[Filter]) -> _native.Filter:
-    """Check a filter, and put it as the library takes it."""
+    """Validate the keywords of a filter, and convert them for the Rust library."""
     _arguments.check_keywords("filter", given, Filter.__annotations__)
     if given.get("within") is not None and "stage" in given:
         raise RequestError("within= has both stages, so it takes no stage=")
