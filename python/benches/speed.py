@@ -21,7 +21,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def measure(name: str, fresh: Callable[[], sp.Solution]) -> None:
-    """Print the rate of each job: first on a fresh solution, and then when it has run before."""
+    """Print the rate of each job: first on a fresh solution, then repeated on that solution."""
     known = fresh()
     parts = known.sample(ROWS, seed=2).parts
     texts = [str(position) for position in known.game.positions(parts)]
@@ -50,7 +50,7 @@ def measure(name: str, fresh: Callable[[], sp.Solution]) -> None:
 
 
 def twice(solution: sp.Solution, work: Callable[[sp.Solution], object]) -> tuple[float, float]:
-    """Time a job on a fresh solution, and again."""
+    """Time two runs of a job in a row, on the same solution."""
     return seconds(lambda: work(solution)), seconds(lambda: work(solution))
 
 
@@ -60,7 +60,7 @@ def probe_all(solution: sp.Solution, positions: list[str] | list[sp.Position]) -
 
 
 def main() -> None:
-    """Measure a solution in memory, and the same from a file."""
+    """Measure a solution in memory, and then a solution opened from a file."""
     game = sp.Stones()
     measure(f"solved by the {game.solve().kernel} kernel", game.solve)
     with tempfile.TemporaryDirectory() as folder:

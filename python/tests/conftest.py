@@ -1,4 +1,4 @@
-"""The command line as the standard to hold the package against, and some small variants."""
+"""Small variants to test on, and helpers that run the command line to get the expected results."""
 
 import functools
 import json
@@ -27,7 +27,7 @@ solved = functools.cache(sp.Game.solve)
 
 
 def flags(game):
-    """Name a variant as the command line does."""
+    """Return the command-line arguments that select the game's variant."""
     words = [game.name]
     for keyword, value in game.rules.items():
         text = ",".join(map(str, value)) if isinstance(value, list) else value

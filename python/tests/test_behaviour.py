@@ -20,7 +20,7 @@ import stonepurse as sp
 
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs fork or signals")
 
-# None of them would end by itself.
+# Calls that run until they are interrupted.
 ENDLESS = {
     "search": lambda **shown: sp.Kalah(6, 9).search(memory="200M", **shown),
     "simulate": lambda **shown: solved(sp.Purses()).simulate(10**12, **shown),
@@ -31,7 +31,7 @@ ENDLESS = {
 
 @pytest.fixture(autouse=True)
 def _heeding_ctrl_c():
-    """Undo what a shell does to a job in the background."""
+    """Restore Python's SIGINT handler, since a shell starts background jobs with SIGINT ignored."""
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
