@@ -1,15 +1,16 @@
 """The native module. What is `bytes` here is a record as JSON."""
 
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import StrPath
 from ._progress import Listener
 
+_StrPath: TypeAlias = str | PathLike[str]
 _Options: TypeAlias = Sequence[tuple[str, str]]
 _Parts: TypeAlias = NDArray[np.int32]
 _Labels: TypeAlias = tuple[NDArray[np.float32], NDArray[np.float32]]
@@ -35,7 +36,7 @@ __version__: str
 
 def run_command(arguments: Sequence[str]) -> int: ...
 def parse_size(name: str, text: str) -> int: ...
-def open(path: StrPath, settings: Settings) -> Values: ...
+def open(path: _StrPath, settings: Settings) -> Values: ...
 def sweep(
     name: str, options: _Options, games: Games | None, settings: Settings, listener: Listener | None
 ) -> tuple[bytes, str]: ...
@@ -46,7 +47,7 @@ class Settings:
 
 @final
 class Request:
-    def __new__(cls, up_to: int | None, save: StrPath | None, spill: StrPath | None) -> Self: ...
+    def __new__(cls, up_to: int | None, save: _StrPath | None, spill: _StrPath | None) -> Self: ...
 
 @final
 class Games:
@@ -112,8 +113,8 @@ class Values:
     def puzzles(self, count: int, seed: int, listener: Listener | None) -> bytes: ...
     def report(self, listener: Listener | None) -> bytes: ...
     def table(self, filter: Filter, listener: Listener | None) -> list[_Column]: ...
-    def export(self, path: StrPath, filter: Filter, listener: Listener | None) -> int: ...
-    def save(self, path: StrPath, listener: Listener | None) -> None: ...
+    def export(self, path: _StrPath, filter: Filter, listener: Listener | None) -> int: ...
+    def save(self, path: _StrPath, listener: Listener | None) -> None: ...
     def verify(self, listener: Listener | None) -> int: ...
 
 @final
@@ -134,8 +135,8 @@ class Searcher:
         time: float | None,
         moves: bool,
         hash: int | None,
-        table: StrPath | bool,
-        checkpoint: StrPath | None,
+        table: _StrPath | bool,
+        checkpoint: _StrPath | None,
         settings: Settings,
     ) -> Self: ...
     def search(self, position: str, listener: Listener | None) -> bytes: ...

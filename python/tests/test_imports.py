@@ -23,7 +23,7 @@ def imported_names(path):
 def test_the_imports_form_no_cycle():
     imports = {
         f"stonepurse.{path.stem}".removesuffix(".__init__"): set(imported_names(path))
-        for path in Path(sp.__file__).parent.glob("*.py")
+        for path in Path(sp.__file__).parent.glob("*.py*")
     }
     assert "stonepurse._game" in imports["stonepurse"]
     TopologicalSorter(imports).prepare()  # A `CycleError` names the modules of a cycle.

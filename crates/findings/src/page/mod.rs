@@ -21,7 +21,7 @@ is what Red gets from the start if both play best: above 0 a win, and below 0 a 
 and a *reading* is one way to settle one. Whatever is not named has its default, such as 12 coins.";
 
 const METHOD: &str = "\
-`cargo run --release --bin findings results` makes this page and every file beside it, and `--only` makes one part. Values \
+`cargo run --release -p stonepurse-findings results` makes this page and every file beside it, and `--only` makes one part. Values \
 are exact, from [solving every position](../docs/architecture.md#why-values-are-right-on-cycles). Figures on \
 players who err are from [`simulate`](../docs/commands.md#simulate), and ± is one standard error. Variants \
 that differ only in the order of their piles count once.";
