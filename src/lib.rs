@@ -24,9 +24,9 @@
 //! | add a game | [`Game`], [`Variant`], [`Space`] and [`Solvable`]; see `docs/library.md` |
 //! | set memory, follow progress, cancel | [`Control`] |
 //!
-//! The library prints nothing. The default feature `games` brings the three built-in games, and `cli`
-//! the command line. `cli` includes `parquet`, which adds that format to [`export`], and `plot`,
-//! which draws charts.
+//! The library prints nothing. There are two default features: `games` brings the three built-in
+//! games, and `cli` brings the command line. `cli` turns on two more: `parquet`, which lets
+//! [`export`] write Parquet files, and `plot`, which draws charts.
 //!
 //! # Examples
 //!
@@ -52,7 +52,7 @@
 //! # Ok::<(), stonepurse::Error>(())
 //! ```
 //!
-//! [`save`] writes a table, and [`Table`] reads it:
+//! [`save`] solves a variant into a table file, and [`Table`] reads that file:
 //!
 //! ```
 //! use stonepurse::{Control, Game, Stones, Table, Values, Variant, save};
@@ -80,7 +80,7 @@
 //! # Ok::<(), stonepurse::Error>(())
 //! ```
 //!
-//! A [`Searcher`] proves one position, without solving the variant:
+//! A [`Searcher`] proves the value of one position, without solving the variant:
 //!
 //! ```
 //! use stonepurse::{Control, Game, Kalah, Searcher, Value, Variant};

@@ -1,7 +1,7 @@
 //! Any game by its name: text goes in, and typed records come out. The command line and the
 //! explorer are made of these calls, and none of them needs a terminal.
 //!
-//! A [`Registry`] has the games:
+//! A [`Registry`] finds a game by its name:
 //!
 //! ```
 //! use stonepurse::Control;

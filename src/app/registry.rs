@@ -11,7 +11,7 @@ use stonepurse_engine::store::bad_table;
 use stonepurse_engine::store::table::TableInfo;
 use stonepurse_engine::text::{quoted, suggestion};
 
-/// The games that can be asked for by name. The default has none.
+/// The games that can be asked for by name. `Registry::default()` is empty.
 #[derive(Clone, Default)]
 pub struct Registry(Vec<Arc<dyn GameKind>>);
 
@@ -22,7 +22,7 @@ impl Registry {
         Self(stonepurse_games::kinds().into())
     }
 
-    /// Adds a game, in place of any that has its name.
+    /// Adds the game `G`. If the registry has a game of the same name, `G` replaces that game.
     #[must_use]
     pub fn with<G: Solvable>(mut self) -> Self {
         self.0.retain(|kind| kind.name() != G::NAME);
@@ -39,10 +39,10 @@ impl Registry {
         self.kinds().map(GameKind::name)
     }
 
-    /// The game of this name, in any case.
+    /// Finds a game by its name, in upper or lower case.
     ///
     /// # Errors
-    /// [`Error::Request`] with the names that there are.
+    /// [`Error::Request`] if no game has this name. The message lists the known names.
     pub fn kind(&self, name: &str) -> Result<&dyn GameKind> {
         self.kinds().find(|kind| kind.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let hint = suggestion(name, self.names());
@@ -54,10 +54,11 @@ impl Registry {
         })
     }
 
-    /// The variant that a table holds.
+    /// The game and rules that the table at `path` was solved for.
     ///
     /// # Errors
-    /// As [`TableInfo::read`], and [`Error::BadTable`] if its game or its rules are not known here.
+    /// The errors of [`TableInfo::read`], and [`Error::BadTable`] if the table's game or rules are
+    /// not known to this registry.
     pub fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {
         let name = TableInfo::read(path)?.game;
         let unknown = |_| {

@@ -1,4 +1,4 @@
-//! `annotate`.
+//! `annotate`: judges each move of a recorded game.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use super::source::Source;
 use super::terminal::Terminal;
 use super::text;
 
-/// A line of text names no more of the best moves.
+/// The text output names at most this many best moves on a line.
 const MOST_BEST: usize = 4;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     table: Option<PathBuf>,
 }
 
-/// What one side has thrown away.
+/// One side's mistakes, and the total value that they lost.
 #[derive(Clone, Copy, Default)]
 struct Slips {
     blunders: u64,
@@ -102,7 +102,7 @@ fn read(path: &Path, game: &Arc<dyn AnyGame>, terminal: &Terminal) -> Result<Tra
     Ok(transcript)
 }
 
-/// A line, and for a move that loses value, the board before it.
+/// One line of text for a move. If the move loses value, the board before the move follows.
 fn describe(game: &dyn AnyGame, annotation: &Annotation) -> Result<String> {
     let Annotation { ply, side, step, value, loss, best, verdict, position, .. } = annotation;
     let header = if *ply == 1 { "ply  side  move       value before it\n" } else { "" };

@@ -1,4 +1,4 @@
-//! `bench`.
+//! `bench`: measures the engines on this machine.
 
 use stonepurse_engine::error::Result;
 use stonepurse_engine::text::{bytes, table};

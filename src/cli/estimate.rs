@@ -1,4 +1,4 @@
-//! `solve --estimate`.
+//! `solve --estimate`: what a solve would take in memory, disk and time.
 
 use std::num::NonZero;
 

@@ -1,4 +1,4 @@
-//! `export`.
+//! `export`: writes positions and their values to a file.
 
 use std::path::PathBuf;
 
@@ -72,7 +72,8 @@ impl Arguments {
         let rows = if let Some(path) = &self.source.table {
             game.open(path, control)?.export(&filter, output, control)?
         } else {
-            // Stage two does not depend on stage one.
+            // Stage two does not depend on stage one. So unless the export needs the start, it is
+            // enough to solve an endgame without a limit, which leaves stage one out.
             let needs_start = filter.stage_one || filter.within.is_some();
             let scope = self.up_to.or((!needs_start).then_some(u32::MAX)).into();
             game.check_export(scope, &filter, output, control)?;

@@ -141,10 +141,11 @@ impl Command {
     }
 }
 
-/// Runs the `stonepurse` command on the arguments of this process, with these games.
+/// Runs the `stonepurse` command on the arguments of this process, with the games of `registry`.
 ///
-/// It is meant to be all of a `main`: it prints, takes over Ctrl-C, SIGTERM, SIGHUP and the global
-/// pool of threads, and exits at once after `--help` or a misspelt flag.
+/// This function is meant to be the whole of `main`. It prints, it takes over Ctrl-C, SIGTERM,
+/// SIGHUP and the global thread pool, and it exits the process at once after `--help` or
+/// `--version`.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -155,7 +156,8 @@ pub fn command_line(registry: &Registry) -> ExitCode {
     command_line_with(registry, std::env::args_os().collect()).into()
 }
 
-/// [`command_line`] on other arguments, of which the first names the program. It returns the exit code.
+/// Like [`command_line`], but runs on `arguments` and returns the exit code as a number. The first
+/// argument is the name of the program.
 pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     let words: Vec<String> =
         arguments.iter().skip(1).map(|word| word.to_string_lossy().into()).collect();
@@ -201,7 +203,7 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     code
 }
 
-/// 0 is for an error that needs no message.
+/// The exit code for an error. A broken pipe gives 0, and the caller then prints no message.
 fn exit_code(error: &Error) -> u8 {
     match error {
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => 0,

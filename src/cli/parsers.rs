@@ -1,4 +1,4 @@
-//! The values that flags take.
+//! Parsers for the values of flags.
 
 use std::time::Duration;
 
@@ -8,13 +8,13 @@ use clap::{Arg, Command};
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
     let time = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        // In capitals, M would be months.
+        // `humantime` reads `5M` as five months, so the text is put in lower case first.
         Err(_) => humantime::parse_duration(&text.to_ascii_lowercase()).ok(),
     };
     time.ok_or_else(|| "write a number of seconds, or a time such as 10s, 5m or 2h".into())
 }
 
-/// Takes the words that any argument chooses among in any case.
+/// Makes every argument that chooses among fixed words accept them in upper or lower case.
 pub(super) fn ignoring_case(grammar: Command) -> Command {
     let relax = |arg: Arg| {
         let has_words = arg.get_action().takes_values();
@@ -23,7 +23,7 @@ pub(super) fn ignoring_case(grammar: Command) -> Command {
     grammar.mut_args(relax).mut_subcommands(ignoring_case)
 }
 
-/// One of `choices`, by the word that `spell` gives it.
+/// A parser that accepts one of `choices`. `spell` gives the word for each choice.
 pub(super) fn one_of<T: Copy + Send + Sync>(
     choices: &'static [T],
     spell: fn(T) -> PossibleValue,
@@ -34,7 +34,7 @@ pub(super) fn one_of<T: Copy + Send + Sync>(
     })
 }
 
-/// The word for a choice that prints as one.
+/// Spells a choice for `one_of`: the text that the choice prints as, in lower case.
 pub(super) fn lower_case(choice: impl ToString) -> PossibleValue {
     choice.to_string().to_lowercase().into()
 }

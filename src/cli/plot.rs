@@ -1,4 +1,4 @@
-//! `--plot`.
+//! `--plot`: writes a chart as SVG.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,8 @@ pub(super) struct PlotFlag {
 }
 
 impl PlotFlag {
-    /// Fails before the work, if the picture could not be written after it.
+    /// Checks that the picture can be written, so that a bad path fails before the work and not
+    /// after.
     pub(super) fn check(&self, control: &Control) -> Result<()> {
         let is_svg =
             |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));

@@ -26,14 +26,15 @@ pub(super) struct ListFlags {
 }
 
 pub(super) struct Question {
-    /// In the list, unless it is an argument.
+    /// The line of the list that the question is on, or `None` for an argument of the command.
     line: Option<u64>,
-    /// An error here is reported, and has yet to be answered.
+    /// The position, or why the text is not a position. `Questions::batch` has reported such an
+    /// error on standard error, and the caller still has to pass it to `answer_with_error`.
     pub reading: Result<Reading, String>,
 }
 
 impl Question {
-    /// About the memory that it takes, with its place in a batch.
+    /// Roughly the memory that the question takes, including its entry in a batch.
     fn bytes(&self) -> u64 {
         let on_heap =
             self.reading.as_ref().map_or_else(String::capacity, |read| read.position.bytes());
@@ -41,11 +42,12 @@ impl Question {
     }
 }
 
-/// The arguments, and then the list as it arrives. Without either, the start.
+/// The positions to answer: first the arguments, and then the list as it arrives. If there is
+/// neither, the only question is the start of the game.
 pub(super) struct Questions<'a> {
     reader: &'a Reader,
     terminal: &'a Terminal,
-    /// For the answers, with the memory that reading the list leaves.
+    /// The control to answer with. Its budget excludes the memory that reading the list takes.
     pub control: Control,
     words: VecDeque<String>,
     list: Option<List<'a>>,
@@ -53,7 +55,7 @@ pub(super) struct Questions<'a> {
     keep_open: bool,
     has_had_rows: bool,
     has_had_title: bool,
-    /// It is of another variant than the batch before it.
+    /// A question that ended a batch by being of another variant. It begins the next batch.
     held_over: Option<Question>,
 }
 
@@ -100,8 +102,9 @@ impl<'a> Questions<'a> {
         self.list.iter().for_each(|list| list.allow(bytes));
     }
 
-    /// Waits for a question, and takes all that have arrived, up to about `bytes` of them and as
-    /// far as they are of one variant. Bad ones are reported at once. It is empty at the end.
+    /// Waits for a question, and then takes those that have arrived with it, until they fill about
+    /// `bytes` or the variant changes. Bad positions are reported at once, and stay in the batch
+    /// only with `--keep-open`. An empty batch means that no questions are left.
     pub(super) fn batch(&mut self, bytes: u64) -> Result<Vec<Question>> {
         let mut batch = Vec::new();
         let mut taken = 0;
@@ -162,7 +165,8 @@ impl<'a> Questions<'a> {
         Ok(Some(Question { line: Some(line), reading }))
     }
 
-    /// Reports that a good position cannot be answered, in the place of its answer.
+    /// Reports that a valid position cannot be answered. With `--keep-open`, the error is also
+    /// printed in the place of the answer.
     pub(super) fn refuse(&self, question: &Question, error: &Error) -> Result<()> {
         let error = &worded(error);
         self.complain(question, error);

@@ -1,4 +1,4 @@
-//! `probe`.
+//! `probe`: the values and moves of positions, from a solve or a table.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use super::rules::Games;
 use super::terminal::Terminal;
 use super::text;
 
-/// The bytes of questions that are taken together, however little memory is to spare.
+/// A batch of questions may take this many bytes, however little memory is to spare.
 const LEAST_BATCH: u64 = 2 << 20;
 
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ impl Arguments {
 }
 
 struct Answerer<'a> {
-    /// That of the batch at hand.
+    /// The variant of the current batch.
     game: Arc<dyn AnyGame>,
     terminal: &'a Terminal,
     questions: Questions<'a>,
@@ -74,14 +74,15 @@ impl Answerer<'_> {
         }
     }
 
-    /// The memory that the values leave.
+    /// The memory that is left beside the table or the solution.
     fn spare(&self) -> u64 {
         let taken = self.values.as_ref().map_or(0, |values| values.bytes());
         self.questions.control.budget().saturating_sub(taken)
     }
 
     fn batch_bytes(&self) -> u64 {
-        // A solve that is still to come may take all of it.
+        // While another solve may be needed, batches stay small, since that solve may need all the
+        // spare memory.
         let is_whole = self.values.as_ref().is_some_and(|values| values.up_to().is_none());
         if self.may_solve && !is_whole { LEAST_BATCH } else { LEAST_BATCH.max(self.spare() / 16) }
     }
@@ -106,7 +107,7 @@ impl Answerer<'_> {
         }
     }
 
-    /// Solves what these positions need, unless the values have it.
+    /// Solves what these positions need, unless the current values cover them or come from a table.
     fn cover(&mut self, positions: &[AnyPosition]) -> Result<()> {
         let game = &self.game;
         let control = &self.questions.control;
@@ -116,10 +117,11 @@ impl Answerer<'_> {
             return Ok(());
         }
         let mut scope = Scope::For(positions);
-        // What is too large must not cost the values that there are.
+        // Refuse a solve that is too large now, before the current values are dropped.
         game.estimate(scope, control)?;
         if let Some(earlier) = self.values.take() {
-            // A list that has outgrown one solve gets a whole endgame, so that few more follow.
+            // The list has outgrown one solve already. Solve the whole endgame that covers both the
+            // earlier limit and these positions, if it fits, so that few more solves follow.
             let cover = |limit: u32, position: &AnyPosition| Some(limit.max(position.needs()?));
             let wider =
                 earlier.up_to().and_then(|limit| positions.iter().try_fold(limit, cover)).into();
@@ -131,7 +133,7 @@ impl Answerer<'_> {
         Ok(())
     }
 
-    /// `positions` are the good ones of the batch.
+    /// Prints the answers to a batch in order. `positions` are the batch's valid positions.
     fn print(&self, batch: &[Question], positions: &[AnyPosition]) -> Result<()> {
         let Self { game, terminal, questions, .. } = self;
         questions.allow(self.spare() / 16);
@@ -146,7 +148,7 @@ impl Answerer<'_> {
             Ok(None)
         };
         if let Some(values) = &self.values {
-            // A batch, and as much that is read ahead.
+            // Set memory aside for one batch, and as much again for the input that is read ahead.
             let control =
                 questions.control.beside(2 * (self.spare() / 16).saturating_sub(LEAST_BATCH));
             values.probe_each(positions, self.detail, &control, &mut |record| {

@@ -1,4 +1,4 @@
-//! News of long work, on standard error.
+//! Progress bars and notices about long work, on standard error.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -9,13 +9,15 @@ use stonepurse_engine::runtime::Event;
 use stonepurse_engine::runtime::pace::Pace;
 use stonepurse_engine::text::{amount, bytes, count, counted, duration};
 
-/// Work that ends sooner gets no bar.
+/// A bar appears only once the work has taken this long.
 const BAR_AFTER: Duration = Duration::from_millis(400);
-/// A log gets a line after this long, then whenever the time has doubled, and at last at even gaps.
+/// When standard error is not a terminal, progress is logged in lines: the first after this long,
+/// and then one whenever the elapsed time has doubled (at 2, 4, 8, … seconds).
 const FIRST_LINE: Duration = Duration::from_secs(2);
+/// The gap between logged lines stops growing at this length.
 const LONGEST_GAP: Duration = Duration::from_secs(300);
 
-/// If standard error is closed, there is nobody to tell.
+/// Prints a line on standard error. A failure is ignored, since there is nowhere to report it.
 pub(super) fn tell(text: impl Display) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
 }
@@ -23,7 +25,7 @@ pub(super) fn tell(text: impl Display) {
 pub(super) struct Progress {
     task: &'static str,
     pace: Pace,
-    /// The time of the task at which a log gets its next line.
+    /// How long the task must have run before the next line is logged.
     next_line: Duration,
     bar: Option<ProgressBar>,
     warned: Vec<&'static str>,
@@ -48,7 +50,7 @@ impl Progress {
         self.next_line = FIRST_LINE;
     }
 
-    /// Shows how the task stands: on a terminal as a bar with this template, and in a log as a line.
+    /// Shows how the task stands: as a bar with `template` on a terminal, and as a line in a log.
     fn report(&mut self, template: &str, share: f64, text: impl FnOnce() -> String) {
         const STEPS: f64 = 1000.0;
         let elapsed = self.pace.elapsed();

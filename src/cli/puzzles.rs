@@ -1,4 +1,4 @@
-//! `puzzles`.
+//! `puzzles`: finds positions in which just one of many moves wins.
 
 use stonepurse_engine::app::{Puzzle, Record, Scope};
 use stonepurse_engine::error::Result;

@@ -7,14 +7,16 @@ use stonepurse_engine::app::{AnyGame, AnyPosition};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::PASS;
 
-/// A position, and the variant that has read it.
+/// A position, and the variant that it belongs to.
 #[derive(Clone)]
 pub(super) struct Reading {
     pub game: Arc<dyn AnyGame>,
     pub position: AnyPosition,
 }
 
-/// A position may imply options that no flag or table has set, and so be of another variant.
+/// Parses positions. The text of a position may imply rule options, as a Kalah position implies the
+/// number of pits. If no flag or table has fixed those options, the position is read in the variant
+/// that it implies.
 pub(super) struct Reader {
     game: Arc<dyn AnyGame>,
     fixed: Vec<String>,
@@ -58,13 +60,15 @@ impl Reader {
         Ok(implied.last().cloned())
     }
 
-    /// Whether a line that is no position was not even meant as one, or as moves.
+    /// Whether a line that failed to parse looks like a title, and not like a mistyped position or
+    /// list of moves.
     pub(super) fn is_title(&self, line: &str) -> bool {
         let from_start =
             || self.game.moves(&self.game.start()).into_iter().flatten().map(|legal| legal.step);
         let moves = self.game.actions().unwrap_or_else(|| from_start().collect());
         let word = beginning(line.split_whitespace().next().unwrap_or_default());
-        // One sign or letter before a number is a slip in a move, such as a Cyrillic look-alike.
+        // A number with at most one character before it is taken for a mistyped move. The character
+        // may be a Cyrillic look-alike of a Latin letter, for example.
         let is_slip = word.ends_with('0') && word.chars().count() <= 2;
         !line.contains('/')
             && !is_slip
@@ -73,7 +77,8 @@ impl Reader {
     }
 }
 
-/// What comes before a word's first number, with a 0 for that, if it has one.
+/// A word in lower case, with everything from its first digit on replaced by `0`. So `P3` gives
+/// `p0`, `1+2+0` gives `0`, and `pass` stays `pass`.
 fn beginning(word: &str) -> String {
     let word = word.to_lowercase();
     word.split_once(|c: char| c.is_ascii_digit())

@@ -1,4 +1,4 @@
-//! `report`.
+//! `report`: the first-move advantage and other figures of one variant.
 
 use stonepurse_engine::error::Result;
 
@@ -24,7 +24,8 @@ impl Arguments {
             Some(path) => game.open(path, control)?.report(control)?,
             None => game.report(control)?,
         };
-        // Neither is lost if the other fails.
+        // Try both the plot and the text before returning an error, so that one failure does not
+        // lose both.
         let drawn = self.plot.draw(&report.chart, control);
         let printed = terminal.print(if terminal.json { report.json } else { report.text });
         drawn.and(printed)

@@ -1,7 +1,8 @@
-//! The game and its rule options as arguments. They are made from the registry.
+//! The arguments that name a game and set its rule options. They are built from the registry.
 //!
-//! A rule flag is only a name with some text until the game is known, which then reads it. So two
-//! games may each have a flag of one name, and flags may come before the game.
+//! The parser keeps a rule flag as just a name and some text. The game interprets that text later,
+//! once it is known which game is meant. So two games may have flags of the same name, and flags
+//! may come before the name of the game.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,12 +23,14 @@ const TAKING_RULES: &[&str] = &[
     "puzzles",
 ];
 
-/// Apart from the names of a command's own arguments.
+/// The clap id of a rule flag. The prefix keeps it distinct from the ids of a command's own
+/// arguments.
 fn id_of(option: &str) -> String {
     format!("rule {option}")
 }
 
-/// Adds the games' names and flags. If a game is `named`, the help shows only its own.
+/// Adds the games' names and rule flags to the commands. If the command line has `named` a game,
+/// the help shows only that game's flags.
 pub(super) fn with_games(
     mut grammar: Command,
     registry: &Registry,
@@ -126,12 +129,13 @@ impl<'a> Games<'a> {
         Self { registry, flags }
     }
 
-    /// The game of this name, with the flags.
+    /// The game of this name, under the rule flags that were given.
     pub(super) fn named(&self, name: &str) -> Result<Arc<dyn AnyGame>> {
         self.registry.kind(name)?.game(&self.flags)
     }
 
-    /// The variant of the table with the flags in place of its own, or else the one that is named.
+    /// With a table, the table's variant, in which the rule flags override the table's rules.
+    /// Without a table, the game that `name` names.
     pub(super) fn of_table_or_named(
         &self,
         table: Option<&Path>,
@@ -150,8 +154,8 @@ impl<'a> Games<'a> {
         }
     }
 
-    /// A reader for positions of that variant, where the first of some words is its name unless there
-    /// is a table. Also gives the other words.
+    /// Takes the name of the game from the front of `words`, and returns a reader for that game's
+    /// positions together with the remaining words. With a table, the name may be left out.
     pub(super) fn leading<'w>(
         &self,
         table: Option<&Path>,
@@ -163,7 +167,8 @@ impl<'a> Games<'a> {
         Ok((self.reader(&*game, table), &words[usize::from(name.is_some())..]))
     }
 
-    /// A table fixes all options, and otherwise the flags fix theirs.
+    /// A reader for positions of `game`. A position may imply only the options that are not fixed:
+    /// a table fixes all options, and a rule flag fixes its own.
     pub(super) fn reader(&self, game: &dyn AnyGame, table: Option<&Path>) -> Reader {
         let is_fixed =
             |name: &&str| table.is_some() || self.flags.iter().any(|(flag, _)| flag == name);
@@ -171,7 +176,8 @@ impl<'a> Games<'a> {
         Reader::new(game, names.filter(is_fixed).map(String::from).collect())
     }
 
-    /// The same, for a command that takes all of a table as it is.
+    /// Like `of_table_or_named`, but refuses rule flags beside a table. This is for commands that
+    /// use the whole table as it is.
     pub(super) fn of_whole_table_or_named(
         &self,
         table: Option<&Path>,

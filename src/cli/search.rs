@@ -1,4 +1,4 @@
-//! `search`.
+//! `search`: proves the values of positions by alpha-beta.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -101,7 +101,8 @@ fn answer(
             Some(kept) => kept,
             None => match game.searcher(settings, control) {
                 Ok(searcher) => last.insert((game.clone(), searcher)),
-                // The checkpoint or the table suits an earlier line, so this one is at fault.
+                // The checkpoint or the table suited an earlier position, so the fault lies with
+                // this position, and the rest of the list can go on.
                 Err(error @ Error::Request(_)) if has_begun => {
                     questions.refuse(&question, &error)?;
                     continue;

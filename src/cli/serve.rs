@@ -1,4 +1,4 @@
-//! `serve`.
+//! `serve`: starts the explorer's server.
 
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::PathBuf;

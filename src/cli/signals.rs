@@ -1,4 +1,5 @@
-//! Ctrl-C, and on Unix SIGTERM and SIGHUP. Each cancels the work, which then winds up.
+//! Handles Ctrl-C, and on Unix also SIGTERM and SIGHUP. Each signal cancels the work, which then
+//! has a short time to stop cleanly.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,12 +11,14 @@ pub(super) use self::system::{end_by_signal, listen};
 
 pub(super) const INTERRUPTED: u8 = 130;
 
-/// How long work has to wind up. Only a read from the keyboard, or a slow disk, takes longer.
+/// How long cancelled work has to stop before the process exits anyway. Only a read from the
+/// keyboard, or a slow disk, takes longer.
 const GRACE: Duration = Duration::from_secs(2);
 
 static IS_PATIENT: AtomicBool = AtomicBool::new(false);
 
-/// From now on, winding up may take any time, unless a second signal comes.
+/// Lifts the limit of `GRACE`: from now on, cancelled work may take any time to stop, unless a
+/// second signal comes.
 pub(super) fn be_patient() {
     IS_PATIENT.store(true, Relaxed);
 }
@@ -42,11 +45,13 @@ mod system {
 
     static RECEIVED: OnceLock<c_int> = OnceLock::new();
 
-    /// A signal that is ignored stays so, as `nohup` and a shell's background jobs expect.
+    /// Starts the thread that handles signals. A signal that the process was started to ignore
+    /// stays ignored, as `nohup` and a shell's background jobs expect.
     pub(in crate::cli) fn listen(control: Control) -> io::Result<()> {
         let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
         let mut signals = Signals::new(heeded)?;
-        // With any handler, a write past `ulimit -f` fails as on a full disk, and does not kill.
+        // Once SIGXFSZ has a handler, a write past `ulimit -f` fails as on a full disk, and does
+        // not kill the process.
         signal_hook::flag::register(SIGXFSZ, Arc::default())?;
         let keyboard = tcgetattr(io::stdin());
         let wait = move || {
@@ -70,7 +75,8 @@ mod system {
             .map(drop)
     }
 
-    /// After SIGTERM or SIGHUP it ends the process by that signal, so that its parent sees why.
+    /// If SIGTERM or SIGHUP was received, ends the process by that signal, so that the parent
+    /// process sees the cause.
     pub(in crate::cli) fn end_by_signal() {
         if let Some(&signal @ (SIGTERM | SIGHUP)) = RECEIVED.get() {
             // If that fails, the caller exits as after Ctrl-C.

@@ -39,7 +39,7 @@ fn chances(text: &str) -> Result<BySide<f64>, &'static str> {
 }
 
 impl SimulationFlags {
-    /// `None` if no flag is given.
+    /// The settings that the flags ask for, or `None` if none of the three flags was given.
     pub(super) fn settings(&self) -> Option<SimulationSettings> {
         let Self { games, error, seed } = *self;
         let mut settings = SimulationSettings::default();

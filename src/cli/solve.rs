@@ -1,4 +1,4 @@
-//! `solve`.
+//! `solve`: solves a variant or its endgame, and reports the result.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -102,10 +102,12 @@ impl Arguments {
             } else {
                 Ok(())
             };
-            // The leader looks positions up in the others' tiers until they meet.
+            // While it reports, the leader looks positions up in the other ranks' tiers. The
+            // barrier keeps those ranks running until the leader has finished.
             let met =
                 reported.and_then(|()| cluster.map_or(Ok(()), |cluster| cluster.barrier(control)));
-            // A solution that is cancelled leaves its spilled tiers for the next run.
+            // Cancel after a failure, since a cancelled solution leaves its spilled tiers on disk
+            // for the next run.
             met.inspect_err(|_| control.cancel())
         })
     }

@@ -24,7 +24,7 @@ impl Source {
         games.of_whole_table_or_named(self.table.as_deref(), self.game.as_deref())
     }
 
-    /// The table, or else a solve of so much.
+    /// Opens the table if one was given, and otherwise solves `scope`.
     pub(super) fn values(
         &self,
         game: &dyn AnyGame,
@@ -38,8 +38,8 @@ impl Source {
     }
 }
 
-/// Fails before the work if `output`, which `flag` names, cannot be written or is the table.
-/// It gives the file that would be replaced.
+/// Checks, before the work begins, that `output` can be written and is not the table being read.
+/// `flag` is the flag to name in the error. Returns the file that writing would replace.
 pub(super) fn check_output_apart(
     flag: &str,
     output: &Path,

@@ -1,4 +1,4 @@
-//! `sweep`.
+//! `sweep`: solves many variants, with a row for each.
 
 use std::path::PathBuf;
 
@@ -48,7 +48,8 @@ impl Arguments {
         self.plot.check(control)?;
         let Some(output) = &self.output else {
             let rows = sweep.run(control)?;
-            // Neither is lost if the other fails.
+            // Try both the plot and the text before returning an error, so that one failure does
+            // not lose both.
             let drawn = self.plot.draw(&sweep.chart(&rows), control);
             let text = if terminal.json {
                 rows.iter().map(json_line).collect()
@@ -71,7 +72,8 @@ impl Arguments {
     }
 }
 
-/// A table with the game's size, the other options that vary, and what was found.
+/// The rows as a table. Its columns are the first rule option (the game's size), the other options
+/// that vary, and the results.
 fn describe(sweep: &Sweep, rows: &[Row]) -> String {
     const FOUND: [&str; 6] = ["value", "outcome", "keeping", "best", "positions", "seconds"];
     const SIMULATED: [&str; 5] = ["Red", "drawn", "Green", "mean value", "mean plies"];

@@ -95,7 +95,7 @@ impl Terminal {
             .map_err(Error::at("standard output"))
     }
 
-    /// Prints a record with `--json`, and otherwise its text.
+    /// Prints `record` as a line of JSON with `--json`, and otherwise prints what `text` returns.
     pub(super) fn show(
         &self,
         record: &impl Serialize,
@@ -104,7 +104,7 @@ impl Terminal {
         self.print(if self.json { json_line(record) } else { text()? })
     }
 
-    /// Says that a file of rows is written.
+    /// Reports that `rows` rows have been written to `path`.
     pub(super) fn wrote(&self, rows: u64, path: &Path) -> Result<()> {
         #[derive(Serialize)]
         struct Written<'a> {
@@ -131,7 +131,8 @@ impl Terminal {
         tell(format_args!("warning: {text}"));
     }
 
-    /// Reports an error. If the command goes on to its end, it exits with 2.
+    /// Reports an error without stopping the command. Even if all else succeeds, the exit code will
+    /// be 2.
     pub(super) fn complain(&self, error: impl Display) {
         self.clear();
         self.complained.set(true);

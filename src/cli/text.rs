@@ -5,7 +5,7 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Side, Value};
 use stonepurse_engine::text::{count, table, wrapped};
 
-/// A table of the moves, with a star at each that keeps the value.
+/// A table of the moves, with a star at each move that keeps the position's value.
 pub(super) fn moves(record: &Record) -> String {
     let row = |MoveRecord { step, to, value, outcome, .. }: &MoveRecord| {
         let star = if *value == record.value { '*' } else { ' ' };
@@ -14,12 +14,12 @@ pub(super) fn moves(record: &Record) -> String {
     table(&["  move", "value", "outcome", "leads to"], record.moves.iter().map(row).collect())
 }
 
-/// What a value of `side` means.
+/// Says in words how best play ends, where `value` is the value for `side`.
 pub(super) fn prospect(game: &dyn AnyGame, value: Value, side: Side) -> String {
     format!("with best play {} ({value} for {side})", game.result_in_words(value, side))
 }
 
-/// What is said of a finished position in place of that.
+/// Says how play has ended. For a finished position, this text replaces `prospect`.
 pub(super) fn over(ending: &Ending) -> String {
     format!("play is over, and {ending}")
 }

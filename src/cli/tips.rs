@@ -1,4 +1,5 @@
-//! After a wrong request, hints at slips that the error itself cannot see.
+//! Tips that follow the error for a wrong request. They point out typing mistakes that show only in
+//! the raw arguments.
 
 use itertools::Itertools;
 use stonepurse_engine::app::GameKind;
@@ -8,7 +9,8 @@ use stonepurse_engine::text::strange_character;
 use super::progress::tell;
 use crate::app::Registry;
 
-/// Names a look-alike in a word that the error quotes.
+/// If the error quotes a word that has a look-alike or otherwise strange character, names that
+/// character.
 pub(super) fn on_characters(words: &[String], error: &str) {
     let quoted = words.iter().flat_map(|word| word.split('=')).filter(|word| error.contains(word));
     if let Some((word, character)) =
@@ -18,7 +20,7 @@ pub(super) fn on_characters(words: &[String], error: &str) {
     }
 }
 
-/// The shell has split a list at its spaces.
+/// Points out a list that the shell has split at spaces, such as `--piles 3, 6, 9`.
 pub(super) fn on_commas(words: &[String], registry: &Registry) {
     let words = words.iter().flat_map(|word| word.split('=')).collect_vec();
     let is_item = |word: &&&str| word.bytes().all(|byte| b"0123456789.,".contains(&byte));

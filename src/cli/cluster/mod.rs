@@ -1,6 +1,7 @@
-//! `--cluster`: one command as the ranks of an MPI job.
+//! `--cluster`: runs a command on all the ranks of an MPI job.
 //!
-//! Only the leader prints. Another rank that fails tells the leader, which says why and ends the job.
+//! Only the leader prints. If another rank fails, it sends its error to the leader, which prints
+//! the error and ends the job.
 
 #[cfg(feature = "mpi")]
 mod mpi;
@@ -11,7 +12,7 @@ use stonepurse_engine::runtime::cluster::Cluster;
 
 use super::terminal::Terminal;
 
-/// A command on one rank, or without a cluster.
+/// What a command does on each rank. Without `--cluster` it runs once, and is given `None`.
 type Work<'a> = &'a dyn Fn(Option<&Cluster>, &Control) -> Result<()>;
 
 #[derive(clap::Args)]
@@ -52,7 +53,7 @@ mod job {
     use crate::cli::exit_code;
     use crate::cli::wording::worded;
 
-    /// So long a rank that has failed waits for the leader to end the job.
+    /// How long a rank that has failed waits for the leader to end the job.
     const PATIENCE: Duration = Duration::from_secs(60);
 
     pub(super) fn run(terminal: &Terminal, work: Work) -> Result<()> {
@@ -77,7 +78,9 @@ mod job {
         Err(error)
     }
 
-    /// With its exit code. The leader's work is cancelled when another rank fails.
+    /// The error that the leader should report, and the exit code. A failure on another rank
+    /// cancels the leader's work, so if `error` is a cancellation, the cause may be that rank's
+    /// error.
     fn first_cause(cluster: &Cluster, error: Error) -> (Error, u8) {
         let code = exit_code(&error);
         if matches!(error, Error::Cancelled)
@@ -89,7 +92,8 @@ mod job {
         (error, code)
     }
 
-    /// It returns only if the leader does not answer.
+    /// Sends this rank's error to the leader, and waits to be killed with the job. The function
+    /// returns only if the leader has not ended the job within `PATIENCE`.
     fn hand_up(cluster: &Cluster, error: &Error) -> (Error, u8) {
         let (cause, code) = (worded(error), exit_code(error));
         cluster.send(LEADER, Topic::Failure, cluster.message(&(&cause, code), &[]));

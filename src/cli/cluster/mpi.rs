@@ -1,7 +1,8 @@
 //! Carries messages over MPI.
 //!
-//! One thread makes all MPI calls. MPI waits by spinning, which would take a core from the work, so
-//! that thread polls and sleeps in turn. A message travels as its topic and length, and then in chunks.
+//! One thread, the courier, makes all MPI calls. MPI waits by spinning, which would take a core
+//! from the work, so the courier polls and sleeps in turn. Each message travels as a head, with its
+//! topic and length, and then as a body in chunks.
 
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread::{self, JoinHandle};
@@ -17,30 +18,30 @@ use stonepurse_engine::runtime::{Control, binary};
 
 const HEAD: mpi::Tag = 0;
 const BODY: mpi::Tag = 1;
-/// MPI counts the bytes of a message in 31 bits.
+/// The most bytes in one MPI send. MPI counts them in 31 bits, so a long body must be split.
 const CHUNK: usize = 1 << 26;
-/// The naps double from the first to the second while nothing happens.
+/// The courier's shortest and longest sleep between polls. The sleep doubles while nothing happens.
 const NAPS: [Duration; 2] = [Duration::from_micros(20), Duration::from_millis(1)];
 
 /// How this rank leaves the job.
 #[derive(Clone, Copy)]
 pub(super) enum Exit {
     Finished,
-    /// It ends all ranks, with this exit code.
+    /// Ends all ranks, with this exit code.
     Abort(u8),
 }
 
 type Outgoing = (usize, Topic, Message);
 
-/// This process as a rank.
+/// This process's place in the MPI job, with the courier thread that carries its messages.
 pub(super) struct Membership {
     pub cluster: Cluster,
     exit: Arc<OnceLock<Exit>>,
     courier: JoinHandle<()>,
 }
 
-/// How many ranks the launcher says that it has started. `mpirun` comes first, since it may start
-/// fewer than Slurm has allotted.
+/// How many ranks the launcher says that it has started. The variables of `mpirun` are tried before
+/// Slurm's, since `mpirun` may start fewer ranks than Slurm has allocated.
 fn launched_ranks() -> Option<usize> {
     const TELLING: [&str; 4] =
         ["OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"];
@@ -48,7 +49,7 @@ fn launched_ranks() -> Option<usize> {
 }
 
 impl Membership {
-    /// `control` is cancelled when another rank tells this one of its failure.
+    /// Starts MPI and joins the job. `control` is cancelled if another rank reports a failure.
     pub(super) fn join(control: Control) -> Result<Self> {
         let inbox = Arc::<Inbox>::default();
         let exit = Arc::<OnceLock<Exit>>::default();
@@ -69,11 +70,13 @@ impl Membership {
         let (rank, ranks) = place
             .recv()
             .map_err(|_| Error::Request("MPI is in use already in this process".into()))?;
-        // A message that comes too late for the courier has no reader either.
+        // Sending fails only once the courier has stopped, and by then no rank would read the
+        // message.
         let post = Arc::new(move |to, topic, message| _ = outbox.send((to, topic, message)));
         let membership = Self { cluster: Cluster::new(rank, ranks, inbox, post), exit, courier };
         match launched_ranks() {
-            // Each process would do all the work alone, and into the same files.
+            // MPI has not connected the tasks. Each would do all the work alone, and all would
+            // write to the same files.
             Some(launched @ 2..) if ranks == 1 => {
                 membership.leave(Exit::Finished);
                 Err(Error::Request(format!(
@@ -119,7 +122,8 @@ impl Courier {
         }
     }
 
-    /// Receives meanwhile, since the other rank may be sending too.
+    /// Sends the messages, and keeps receiving until they have gone, since the other rank may be
+    /// sending to this one at the same time.
     fn send(&self, messages: &[Outgoing]) {
         let head = |(_, topic, message): &Outgoing| binary::encode(&(topic, message.bytes.len()));
         let heads: Vec<_> = messages.iter().map(head).collect();
@@ -143,13 +147,13 @@ impl Courier {
         });
     }
 
-    /// Delivers what has come, and says whether anything has.
+    /// Puts the messages that have arrived in the inbox, and returns whether there were any.
     fn receive(&self) -> bool {
         if let Some(&Exit::Abort(code)) = self.exit.get() {
             self.world.abort(code.into());
         }
         let mut any = false;
-        // A probe may only set a message moving, which the next one then finds.
+        // Probe twice: the first MPI probe may only start a transfer, which the second then finds.
         let probe = || self.world.any_process().immediate_matched_probe_with_tag(HEAD);
         while let Some(found) = probe().or_else(probe) {
             let (head, status) =

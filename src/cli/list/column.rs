@@ -6,16 +6,18 @@ use itertools::Itertools;
 pub(super) const HEADING: &str = "position";
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 
-/// A line without its comment, and without what a spreadsheet puts round a single cell.
+/// A line without its `#` comment, and without the spaces, quotes and delimiters that a spreadsheet
+/// puts round a single cell.
 pub(super) fn plain(line: &str) -> &str {
     let before_comment = line.split('#').next().unwrap_or_default();
     before_comment.trim_matches(|c: char| c.is_whitespace() || "\",;".contains(c))
 }
 
-/// A line that says where the positions are.
+/// A header line, which says where in each row the position is.
 pub(super) enum Header {
-    /// The word alone, above plain lines.
+    /// The word `position` alone. Each line below it is a whole position.
     Alone,
+    /// Several cells, of which one is `position`.
     Columns(Box<Column>),
 }
 
@@ -38,15 +40,17 @@ impl Header {
 }
 
 pub(super) struct Column {
-    /// It is set to each row in turn, so a stray quote spoils only its own.
+    /// The CSV parser. It is reset for each row, so a stray quote spoils only that row.
     reader: csv_core::Reader,
     delimiter: char,
+    /// The index of the `position` column, from 0.
     number: usize,
-    /// The cells of the header.
+    /// The number of cells in the header.
     width: usize,
 }
 
-/// A line's cells by each delimiter that cuts it into several.
+/// Splits a line at each of the `DELIMITERS` in turn. An entry is `None` unless that delimiter
+/// gives several cells.
 pub(super) fn as_rows(line: &str) -> [Option<Vec<String>>; DELIMITERS.len()] {
     DELIMITERS.map(|delimiter| Column::new(delimiter).cells(line).filter(|cells| cells.len() > 1))
 }
@@ -61,11 +65,12 @@ impl Column {
         self.number == 0
     }
 
-    /// A row's cell in this column, or why it has none.
+    /// A row's cell in this column, or the reason why the row has no such cell.
     pub(super) fn cell(&mut self, row: &str) -> Result<String, &'static str> {
         let cells = self.cells(row).ok_or("a quote is not closed")?;
         let cell = cells.get(self.number).ok_or("the row ends before its position column")?;
-        // A piece of a position could pass for a move.
+        // A position without quotes is split at its own commas, and its first fragment could be
+        // mistaken for a move.
         if !cell.contains('/')
             && cells.iter().skip(self.width).any(|extra| !plain(extra).is_empty())
         {

@@ -10,19 +10,23 @@ use std::time::Duration;
 use stonepurse_engine::runtime::sync::{Condvar, Mutex};
 
 const CHUNK: usize = 1 << 16;
-/// What is read ahead of the answers, until more is allowed.
+/// How many bytes a pipe may read ahead of the answers, until `Input::allow` grants more.
 const LEAST_AHEAD: usize = 1 << 20;
-/// So many bytes at once come from a writer's full buffer, and more will follow.
+/// A read of at least this many bytes suggests that the writer has flushed a full buffer, and that
+/// more will follow.
 const BULK: usize = 1 << 12;
+/// After a read of `BULK` bytes, even `Patience::None` waits this long for more.
 const NEXT_BULK: Duration = Duration::from_millis(50);
 const MOMENT: Duration = Duration::from_millis(200);
 
-/// How long to wait for a pipe.
+/// How long to wait for more bytes from a pipe.
 #[derive(Clone, Copy)]
 pub(crate) enum Patience {
-    /// Only for what has arrived, or is arriving in bulk.
+    /// Take what has arrived, and wait briefly only if bytes are arriving in bulk.
     None,
+    /// Wait for up to `MOMENT`.
     Moment,
+    /// Wait until bytes arrive, the input ends or the work is cancelled.
     Endless,
 }
 
@@ -37,7 +41,8 @@ pub(crate) enum Input {
     Pipe(Arc<Pipe>),
 }
 
-/// A thread reads ahead, so that a program can write its whole list before it reads an answer.
+/// Input that a thread reads ahead, so that another program can write its whole list before reading
+/// any answer.
 #[derive(Default)]
 pub(crate) struct Pipe {
     state: Mutex<Arrived>,
@@ -53,7 +58,7 @@ struct Arrived {
 }
 
 impl Input {
-    /// `-` is standard input.
+    /// Opens a file or a pipe. The path `-` stands for standard input.
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
             return Self::pipe(io::stdin());
@@ -76,7 +81,7 @@ impl Input {
     /// Lets a pipe take this much memory for reading ahead.
     pub(super) fn allow(&self, bytes: u64) {
         if let Self::Pipe(pipe) = self {
-            // The queue doubles as it grows.
+            // Allow half, since the queue doubles its capacity when it grows.
             pipe.state.lock().allowed = (bytes / 2).try_into().unwrap_or(usize::MAX);
             pipe.changed.notify_all();
         }

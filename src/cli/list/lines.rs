@@ -1,5 +1,6 @@
-//! The lines of a list or a script, in UTF-8 or in UTF-16 with a byte order mark, and with any line
-//! ends. Bytes that are neither become U+FFFD, so a comment in another encoding does no harm.
+//! Splits a list or a script into lines. The input is UTF-8, or UTF-16 with a byte order mark, and
+//! lines may end in LF, CRLF or CR. Invalid bytes become U+FFFD, so a comment in another encoding
+//! does no harm.
 
 use std::collections::VecDeque;
 use std::io;
@@ -9,10 +10,10 @@ use stonepurse_engine::runtime::Control;
 
 use super::input::{Arrival, Input, Patience};
 
-/// The bytes of the longest line.
+/// The most bytes that a line may have.
 const LONGEST: usize = 1 << 17;
 
-/// How the files begin that people give in place of text.
+/// The first bytes of binary files that people give in place of text, each with its error message.
 const NOT_TEXT: [(&[u8], &str); 4] = [
     (b"\x1f\x8b", "it is packed with gzip; unpack it, or pipe it in through zcat"),
     (b"PK\x03\x04", "it is a workbook or a zip archive; save the sheet as CSV, or unpack it"),
@@ -27,20 +28,22 @@ const NOT_TEXT: [(&[u8], &str); 4] = [
 pub(crate) struct Line {
     pub number: u64,
     pub text: String,
-    /// It was too long, and its end is dropped.
+    /// The line was longer than `LONGEST`, so `text` lacks its end.
     pub is_cut: bool,
 }
 
 pub(crate) struct Lines {
     input: Input,
     control: Control,
-    /// It follows a byte order mark. Unlike a decoding `Read`, it waits for no third byte, so a
-    /// program that has sent `4\n` gets its answer.
+    /// Decodes UTF-8, unless a byte order mark says UTF-16. A decoding `Read` would wait for three
+    /// bytes to look for that mark. This decoder does not, so a program that has sent only `4\n`
+    /// gets its answer.
     decoder: Decoder,
     has_begun: bool,
-    /// Decoded text, which is split up to `start`.
+    /// The text decoded last. What comes before `start` has been split into lines already.
     text: String,
     start: usize,
+    /// The last line ended in CR, so an LF that comes next belongs to the same line end.
     follows_return: bool,
     unfinished: Line,
     ahead: VecDeque<Line>,
@@ -67,8 +70,9 @@ impl Lines {
         &self.input
     }
 
-    /// The line after the next `skipped`. It is `None` at the end, when patience runs out, and
-    /// when the work is cancelled.
+    /// Looks at a coming line without taking it: the next line if `skipped` is 0, the line after
+    /// that if it is 1, and so on. Returns `None` at the end of the input, when patience runs out,
+    /// and when the work is cancelled.
     pub(crate) fn peek(&mut self, skipped: usize, patience: Patience) -> io::Result<Option<&Line>> {
         while self.ahead.len() <= skipped {
             if self.start < self.text.len() {
@@ -85,7 +89,8 @@ impl Lines {
         self.ahead.pop_front().expect("the line was seen")
     }
 
-    /// Takes the text up to the next line end.
+    /// Moves the text up to the next line end into the unfinished line, and ends that line if it
+    /// can.
     fn split(&mut self) {
         let rest = &self.text[self.start..];
         if std::mem::take(&mut self.follows_return) && rest.starts_with('\n') {
@@ -112,7 +117,8 @@ impl Lines {
         self.ahead.push_back(std::mem::replace(&mut self.unfinished, next));
     }
 
-    /// Says whether it is worth going on.
+    /// Reads and decodes more input. Returns `false` if the caller should stop: at the end of the
+    /// input, when patience runs out, and when the work is cancelled.
     fn read(&mut self, patience: Patience) -> io::Result<bool> {
         if self.has_ended {
             if !self.unfinished.text.is_empty() {
@@ -140,7 +146,8 @@ impl Lines {
     }
 }
 
-/// Refuses a file that is no text, by its first bytes and by what those decode to.
+/// Refuses a file that is not text, judging by its first `bytes` and the `text` that they decode
+/// to.
 fn check_is_text(bytes: &[u8], text: &str) -> io::Result<()> {
     let known =
         NOT_TEXT.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, cause)| cause);

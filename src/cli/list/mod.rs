@@ -17,17 +17,17 @@ use self::parquet::{ParquetList, is_parquet};
 use self::text::TextList;
 use super::reading::Reader;
 
-/// What the program's own share of memory has room for.
+/// The bytes of read buffers that fit in the memory set aside for the program itself.
 const BUFFERS: u64 = 2 << 20;
 
-/// What messages call a file, or `-`.
+/// The name of an input in messages: the path, or "standard input" for `-`.
 pub(super) fn name_of(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
 pub(super) struct Row {
     pub line: u64,
-    /// Its position, or why it has none.
+    /// The text of the row's position, or the reason why the row has no position.
     pub text: Result<String, &'static str>,
 }
 
@@ -37,7 +37,8 @@ pub(super) enum List<'a> {
 }
 
 impl<'a> List<'a> {
-    /// In a dialogue, even a blank line is a row.
+    /// Opens a list in text or in Parquet. `is_dialogue` is set by `--keep-open`, where every line
+    /// gets an answer, so even a blank line counts as a row.
     pub(super) fn open(
         path: &Path,
         reader: &'a Reader,
@@ -52,12 +53,12 @@ impl<'a> List<'a> {
         })
     }
 
-    /// Whether it has no header.
+    /// Whether the list is plain lines of text, and not a table with a `position` column.
     pub(super) fn is_plain(&self) -> bool {
         matches!(self, Self::Text(list) if list.is_plain())
     }
 
-    /// The memory that it needs beyond a few buffers.
+    /// The memory that reading the list needs beyond `BUFFERS`.
     pub(super) fn bytes(&self) -> u64 {
         match self {
             Self::Text(_) => 0,
@@ -65,14 +66,15 @@ impl<'a> List<'a> {
         }
     }
 
-    /// Lets it take this much memory for reading ahead.
+    /// Lets a list that comes through a pipe take this much memory for reading ahead.
     pub(super) fn allow(&self, bytes: u64) {
         if let Self::Text(list) = self {
             list.allow(bytes);
         }
     }
 
-    /// `None` at the end, when patience runs out, and when the work is cancelled.
+    /// The next row, or `None` at the end of the list, when patience runs out, and when the work is
+    /// cancelled.
     pub(super) fn next(&mut self, patience: Patience) -> io::Result<Option<Row>> {
         match self {
             Self::Text(list) => list.next(patience),

@@ -71,7 +71,7 @@ impl ParquetList {
         most.max(0) as u64 + metadata.memory_size() as u64
     }
 
-    /// Rows are numbered from 1.
+    /// The next row, or `None` at the end of the file. Rows are numbered from 1.
     pub(super) fn next(&mut self) -> io::Result<Option<Row>> {
         while self.cells.len() == 0 && self.read().map_err(unreadable)? {}
         let Some(cell) = self.cells.next() else { return Ok(None) };
@@ -83,7 +83,7 @@ impl ParquetList {
     fn open_group(&self, number: usize) -> Result<ColumnReaderImpl<ByteArrayType>> {
         let chunk = self.file.metadata().row_group(number).column(self.column);
         let start = chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset());
-        // The reader would panic at these.
+        // The Parquet reader would panic at a negative offset or size.
         if start < 0 || chunk.compressed_size() < 0 {
             return Err(ParquetError::General("the file is damaged".into()));
         }
@@ -92,7 +92,7 @@ impl ParquetList {
         ))
     }
 
-    /// Reads some cells, or turns to the next row group. It is `false` at the end.
+    /// Reads some cells, or turns to the next row group. Returns `false` at the end of the file.
     fn read(&mut self) -> Result<bool> {
         let Some(group) = &mut self.group else {
             let Some(number) = self.unread_groups.next() else { return Ok(false) };
@@ -102,7 +102,8 @@ impl ParquetList {
         let mut levels = Vec::new();
         let mut texts = Vec::new();
         let (rows, ..) = group.read_records(ROWS_AT_A_TIME, Some(&mut levels), None, &mut texts)?;
-        // A column that cannot have nulls has no levels.
+        // A definition level of 0 marks a null. A column that cannot have nulls stores no levels,
+        // so all its rows get 1.
         levels.resize(rows, 1);
         let mut texts = texts.into_iter();
         let cell = |level| if level > 0 { texts.next() } else { None };

@@ -1,4 +1,5 @@
-//! A list in text: plain lines, or a CSV with a `position` column. Only a few lines are held.
+//! A list in text: plain lines, or a CSV with a `position` column. Only a few lines are in memory
+//! at a time.
 
 use std::io;
 
@@ -10,18 +11,21 @@ use super::input::{Input, Patience};
 use super::lines::{Line, Lines};
 use crate::cli::reading::Reader;
 
-/// A header is looked for under this many title rows, and within this many lines.
+/// The most title rows that may stand above a header.
 const MOST_TITLES: usize = 9;
+/// How many lines ahead a header is looked for, counting blank lines and comments.
 const HEADER_WITHIN: usize = 40;
+/// The most line breaks that a quoted cell may contain.
 const BREAKS_IN_A_CELL: usize = 20;
 
 pub(crate) struct TextList<'a> {
     lines: Lines,
-    /// It tells a list that begins at once from one under a title.
+    /// Parses the first lines, to tell whether they are positions or titles above a header.
     reader: &'a Reader,
-    /// Every line but a header at the very top is a row, and none waits for a later one.
+    /// Set by `--keep-open`. Every line is then a row, except for a header on the first line, and
+    /// no row waits for a later line to arrive.
     is_dialogue: bool,
-    /// The title rows that may still come, or `None` once no header can.
+    /// How many more title rows may come before a header, or `None` once no header can come.
     titles: Option<usize>,
     column: Option<Box<Column>>,
 }
@@ -57,7 +61,8 @@ impl<'a> TextList<'a> {
         Ok(None)
     }
 
-    /// Takes a header and the titles above it, if they come next.
+    /// If a header comes next, perhaps under titles, takes those lines and returns `true`. A
+    /// `sep=,` line is taken in the same way.
     fn skips_header(&mut self) -> io::Result<bool> {
         let Some(mut titles) = self.titles else { return Ok(false) };
         let mut unread = Vec::new();
@@ -99,7 +104,8 @@ impl<'a> TextList<'a> {
         Ok(false)
     }
 
-    /// What to do, if these first lines, of which none is a position, are rows of a table.
+    /// Advice for the user if `lines` look like rows of a table that lacks a `position` column.
+    /// `lines` are the first lines of the list, and none of them is a position as a whole.
     fn cure_for_table(&self, lines: &[String]) -> Option<String> {
         let is_position = |cell: &String| cell.contains('/') && self.reader.read(cell).is_ok();
         let mut rows = lines.iter().flat_map(|line| as_rows(line)).flatten();
@@ -119,7 +125,9 @@ impl<'a> TextList<'a> {
             .then(|| "add one, or rename the one that has them".into())
     }
 
-    /// The header that begins with a line, which lies so far ahead, and how many more lines it takes.
+    /// Reads `line` as a header, where `ahead` lines are still to be taken before `line`. Also
+    /// returns how many further lines the header spans, which is 0 unless a quoted cell has a line
+    /// break.
     fn header(&mut self, line: &str, ahead: usize) -> io::Result<Option<(usize, Header)>> {
         let rest =
             if self.is_dialogue { None } else { rest_of_row(line, &mut self.lines, ahead + 1)? };
@@ -128,7 +136,7 @@ impl<'a> TextList<'a> {
         Ok(joined.or_else(|| Some((0, Header::of(line)?))))
     }
 
-    /// Takes the next line. It is `None` if that is blank or a comment.
+    /// Takes the next row. Returns `None` for a blank line or a comment, except in a dialogue.
     fn row(&mut self) -> io::Result<Option<Row>> {
         let Line { number, text: line, is_cut } = self.lines.pop();
         let is_blank = plain(&line).is_empty();
@@ -152,7 +160,7 @@ impl<'a> TextList<'a> {
     }
 }
 
-/// A spreadsheet's first line, such as `sep=,`.
+/// Whether this is a line such as `sep=,`, with which a spreadsheet names its delimiter.
 fn names_a_separator(line: &str) -> bool {
     line.trim_matches('"')
         .to_ascii_lowercase()
@@ -164,8 +172,9 @@ fn is_position(reader: &Reader, cell: &Result<String, &str>) -> bool {
     cell.as_ref().is_ok_and(|text| reader.read(text).is_ok())
 }
 
-/// A quoted cell can have line breaks in it. These are the lines that close one, and their text.
-/// The first of them lies so far ahead.
+/// A quoted cell can contain line breaks. If `line` leaves a quote open, this finds the following
+/// lines up to the closing quote, and returns their number and their joined text. The first of
+/// those lines is `lines.peek(ahead)`.
 fn rest_of_row(line: &str, lines: &mut Lines, ahead: usize) -> io::Result<Option<(usize, String)>> {
     let has_odd_quotes = |line: &str| line.matches('"').count() % 2 == 1;
     if !has_odd_quotes(line) {

@@ -31,7 +31,7 @@ struct Unfinished {
 }
 
 impl Commentary<'_> {
-    /// Text for the player, with its own line ends.
+    /// Prints text for the player, on standard error with `--json`. The text has its own line ends.
     pub(super) fn say(&self, text: impl Display) -> Result<()> {
         if !self.terminal.json {
             return self.terminal.print(text);
@@ -49,7 +49,7 @@ impl Commentary<'_> {
         self.terminal.print(board)
     }
 
-    /// In text, a player's own move is not said back.
+    /// Announces a ply. The text output does not repeat a move that the player has typed.
     pub(super) fn ply(&self, ply: &Ply, is_own: bool) -> Result<()> {
         let Ply { side, step, forced, .. } = ply;
         self.terminal.show(ply, || {
@@ -61,11 +61,11 @@ impl Commentary<'_> {
         })
     }
 
-    /// Writes the record, if there is to be one.
+    /// Writes the game so far to the file of `--record`, if that flag was given.
     pub(super) fn record(&self, play: &Match) -> Result<()> {
         let Some(file) = &self.record else { return Ok(()) };
         if play.plies().is_empty() {
-            // An empty file may take another game.
+            // Leave the file empty, so that a later `--record` can still use it.
             return file.write("", &self.terminal.control);
         }
         let mut text = Transcript::of(self.game.clone(), play).to_string();
@@ -73,12 +73,12 @@ impl Commentary<'_> {
         file.write(&text, &self.terminal.control)
     }
 
-    /// Tells a program that only so many plies stand.
+    /// With `--json`, reports that an undo has left only the first `plies` plies.
     pub(super) fn undone(&self, plies: usize) -> Result<()> {
         self.terminal.show(&serde_json::json!({ "undone_to": plies }), || Ok(String::new()))
     }
 
-    /// `None` if the player has left.
+    /// Announces the end of the game. `ending` is `None` if the player has left before the end.
     pub(super) fn end(&self, ending: Option<&Ending>) -> Result<()> {
         let Some(ending) = ending else {
             let details = &Unfinished { winner: (), reason: "The player left." };

@@ -15,13 +15,14 @@ pub(super) const HELP: &str = "Type a move, or one of: hint, moves, rules, undo,
 pub(super) struct Dialogue<'a> {
     play: Match,
     opponent: &'a mut Opponent,
-    /// `None` plays both sides.
+    /// The player's side, or `None` if the player moves for both sides.
     player: Option<Side>,
     keyboard: &'a mut Keyboard,
     commentary: &'a Commentary<'a>,
-    /// The plies that have been announced.
+    /// How many plies have been announced.
     announced: usize,
-    /// The passes that were made for the player since their last move. A script may still type them.
+    /// How many forced passes were made for the player since the player's last move. A script may
+    /// still contain those passes, so that many `pass` lines are skipped without an error.
     passes_made: usize,
 }
 
@@ -84,7 +85,8 @@ impl<'a> Dialogue<'a> {
 
     /// Reads lines until the position changes, or the player leaves.
     fn take_turn(&mut self) -> Result<Turn> {
-        // On a terminal that it does not know, the editor prints prompts to standard output.
+        // No prompt with `--json`: on an unsupported terminal the line editor would print the
+        // prompt to standard output, among the records.
         let has_prompt = !self.commentary.terminal.json;
         let prompt =
             if has_prompt { format!("{}> ", self.play.position().to_move) } else { String::new() };

@@ -34,7 +34,8 @@ impl Keyboard {
     pub(super) fn new(terminal: &Terminal) -> Result<Self> {
         let control = terminal.control.clone();
         let source = if io::stdin().is_terminal() {
-            // Editing must stay out of the records.
+            // With `--json`, the editor must echo to the terminal and not among the records on
+            // standard output.
             let behavior = if terminal.json { Behavior::PreferTerm } else { Behavior::Stdio };
             let editor = DefaultEditor::with_config(Config::builder().behavior(behavior).build());
             Source::Person(editor.map_err(unreadable)?.into())
@@ -63,7 +64,7 @@ impl Keyboard {
         Ok(line.map(|line| line.trim().to_lowercase()))
     }
 
-    /// A script is not asked, and never agrees.
+    /// Asks a yes-or-no question. If the input is a script, nothing is asked and the answer is no.
     pub(super) fn agrees(&mut self, question: &str) -> Result<bool> {
         let prompt = format!("{question} [y/N] ");
         Ok(self.is_attended()

@@ -1,4 +1,4 @@
-//! `play`.
+//! `play`: a game against the engine in the terminal.
 
 mod commentary;
 mod dialogue;
@@ -102,7 +102,7 @@ impl Arguments {
             let play =
                 Dialogue::new(&mut opponent, &from, player, &mut keyboard, &commentary)?.run()?;
             commentary.review(&Review::of(&play, player, &mut opponent)?)?;
-            // A record holds one game.
+            // The file of `--record` holds one game, so no second game is offered.
             let is_last = play.ending().is_none() || terminal.json || self.record.is_some();
             if is_last || !keyboard.agrees("Play again?")? {
                 return Ok(());

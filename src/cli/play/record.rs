@@ -30,7 +30,7 @@ impl RecordFile {
         }
     }
 
-    /// The file is whole at any time, however the game is left.
+    /// Replaces the file's contents in one step, so the file is whole however the program ends.
     pub(super) fn write(&self, game: &str, control: &Control) -> Result<()> {
         Replacement::new(&self.path, control)?.fill(game)
     }
