@@ -1,4 +1,5 @@
-//! The JSON routes. All but `games` take `game`, `position` and rule options by their flag names.
+//! The JSON routes. Every route but `games` takes the fields `game` and `position`, and the rule
+//! options under the names of their flags.
 
 use std::sync::Arc;
 
@@ -40,9 +41,9 @@ type Answer = fn(&Query, &Arc<dyn AnyValues>, &Control) -> Result<Response>;
 
 enum Reply {
     Now(Response),
-    /// The paths of the moves, which need no values.
+    /// The places that each move passes through. Listing them needs no values.
     Paths(Query),
-    /// Once the values are there.
+    /// The query is answered once `status` says that the values are ready.
     Later {
         status: watch::Receiver<Status>,
         query: Query,
@@ -165,7 +166,8 @@ impl Api {
     }
 }
 
-/// The page gets each move with its path and with the board after it, which doubles a record.
+/// Roughly the memory that an answer takes. The page gets each move with its path and with the
+/// board after the move, so an answer is twice the size of a plain record.
 fn answer_bytes(query: &Query) -> u64 {
     query.game.answer_bytes().saturating_mul(2)
 }
@@ -178,7 +180,7 @@ struct Games {
     /// The first of the tables.
     featured: Option<TableVariant>,
     tables: Vec<TableVariant>,
-    /// With a line on each.
+    /// The engine's levels by name, each with a line that describes it.
     levels: Texts,
 }
 

@@ -13,7 +13,8 @@ use super::response::{Request, Response};
 /// How long a request may take to arrive, and how long a connection may stay idle.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Answers requests until the client leaves. The future of a response is then dropped.
+/// Answers requests until the client leaves. A response that is still being worked out is then
+/// dropped, which cancels its work.
 pub(super) async fn serve<F: Future<Output = Response>>(
     stream: TcpStream,
     respond: impl Fn(Request) -> F,

@@ -1,4 +1,5 @@
-//! Keeps other sites out: by a name that they point at loopback, or by requests from their pages.
+//! Keeps other web sites from using this server. A site could try in two ways: by pointing its own
+//! host name at the loopback address (DNS rebinding), or by sending requests from its pages.
 
 use std::net::IpAddr;
 
@@ -7,7 +8,7 @@ use hyper::http::uri::Authority;
 
 use super::response::Request;
 
-/// Other sites may link to the page, but may not ask the routes that begin so.
+/// Other sites may link to the page, but may not request the routes with this prefix.
 pub(super) const API_PREFIX: &str = "/api/";
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,8 @@ impl Guard {
         if self.on_loopback && !is_loopback(host) {
             return Some("the Host header is foreign; use localhost or 127.0.0.1");
         }
-        // Beyond loopback a browser sends no Sec-Fetch-Site, and for an image no Origin either.
+        // Over plain HTTP to an address other than loopback, a browser sends no Sec-Fetch-Site, so
+        // Origin is checked. A request for an image has no Origin either, which leaves Referer.
         let page = header("origin").or(header("referer")).filter(|_| !self.on_loopback);
         let is_foreign = match header("sec-fetch-site") {
             Some("cross-site") => true,

@@ -25,7 +25,7 @@ use self::guard::{API_PREFIX, Guard};
 use self::response::{Request, Response, refusal};
 use crate::app::Registry;
 
-/// How often it looks for Ctrl-C, and for solves that nobody waits for.
+/// How often the server checks for Ctrl-C, and for solves that nobody waits for.
 const TICK: Duration = Duration::from_millis(100);
 
 /// Serves until `control` is cancelled.
@@ -60,7 +60,7 @@ async fn accept(listener: tokio::net::TcpListener, guard: Guard, api: Arc<Api>) 
         let respond = move |request| respond(guard, api.clone(), request);
         match listener.accept().await {
             Ok((stream, _)) => _ = tokio::spawn(connection::serve(stream, respond)),
-            // The process may have run out of files, until some connections end.
+            // The process may have run out of file descriptors. Wait for some connections to end.
             Err(_) => tokio::time::sleep(TICK).await,
         }
     }

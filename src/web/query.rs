@@ -9,13 +9,15 @@ use stonepurse_engine::text::quoted;
 
 use crate::app::Registry;
 
-/// Those that are no rule options, for a route about a position and for one about a match.
+/// The fields of a route about a position. Any other field is taken as a rule option.
 pub(super) const OF_POSITION: &[&str] = &["game", "position", "move"];
+/// The fields of a route about a match. Any other field is taken as a rule option.
 pub(super) const OF_MATCH: &[&str] = &["game", "position", "moves", "at", "level", "seed", "side"];
 
 pub(super) struct Query {
     pub game: Arc<dyn AnyGame>,
-    /// As the game writes it. A match begins there.
+    /// The position asked about, in the game's own notation. For a match, the position where the
+    /// moves begin.
     pub position: String,
     fields: Vec<(String, String)>,
 }
@@ -37,7 +39,8 @@ impl Query {
         find(&self.fields, name)
     }
 
-    /// A field that may be missing. `wanted` says what it takes.
+    /// Parses an optional field. `wanted` describes the valid values for the error, as in "a whole
+    /// number".
     pub(super) fn parsed<T: FromStr>(&self, name: &str, wanted: &str) -> Result<Option<T>> {
         let wrong =
             |text| Error::Request(format!("{name} cannot be {}; it takes {wanted}", quoted(text)));

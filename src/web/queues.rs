@@ -1,7 +1,8 @@
 //! Keeps light requests ahead of heavy ones.
 //!
-//! Every question is first tried with little time and memory. One that needs more begins again in
-//! the slow queue, on threads that give way to the others. Either stops when its client leaves.
+//! A request is first tried with little time and memory, unless its answer is known to be large. If
+//! the request needs more, it begins again in the slow queue, on threads that give way to other
+//! work. In both queues, the work stops when the client leaves.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,11 +17,13 @@ use tokio::task::JoinHandle;
 use super::cache::{LEASES, VariantCache};
 use super::response::Response;
 
-/// The tries at once. Each may take the least that a probe is ever granted.
+/// How many quick tries may run at once. Each gets only the minimum of memory that a probe is
+/// always granted.
 const QUICK_TRIES: usize = 4;
 const QUICK_TIME: Duration = Duration::from_millis(100);
 
-/// An answer that takes more memory waits until it is alone in the slow queue.
+/// An answer of more bytes than this skips the quick try, and waits until it has the slow queue to
+/// itself.
 const MOST_LIGHT_ANSWER: u64 = 1 << 20;
 
 pub(super) type Work = Arc<dyn Fn(&Control) -> Result<Response> + Send + Sync>;
@@ -36,7 +39,8 @@ impl Queues {
         Self { cache, quick: Semaphore::new(QUICK_TRIES), slow: Semaphore::new(LEASES).into() }
     }
 
-    /// `held` is the memory of the values that the work reads, and `answer` what its answer takes.
+    /// Runs `work` in the queue that suits it. `held` is the memory of the values that the work
+    /// reads, and `answer` is the memory that its answer takes.
     pub(super) async fn run(&self, held: u64, answer: u64, work: Work) -> Result<Response> {
         let control = scopeguard::guard(self.cache.control.detached(), |control| control.cancel());
         let is_light = answer <= MOST_LIGHT_ANSWER;
@@ -70,7 +74,8 @@ impl Queues {
         if let Ok(answered) = tokio::time::timeout(QUICK_TIME, &mut job).await {
             return answered;
         }
-        // A look-up that solves a tier again is never cut short, and must not hold others up.
+        // A look-up that has to solve a tier again cannot be cut short. Give up the turn while it
+        // finishes, so that other requests are not held up.
         drop(turn);
         job.await
     }

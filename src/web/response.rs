@@ -33,9 +33,10 @@ pub(super) fn success(record: &impl Serialize) -> Response {
 #[derive(Serialize)]
 struct Failure<'a> {
     error: &'a str,
-    /// What to change: `rules` or `position`, and the rule option if it is one.
+    /// The part of the request that the user should change: `rules` or `position`.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<&'a str>,
+    /// The rule option at fault, if the error is about a single option.
     #[serde(skip_serializing_if = "Option::is_none")]
     option: Option<&'a str>,
 }
@@ -52,7 +53,8 @@ pub(super) fn refusal(status: StatusCode, why: &str) -> Response {
     Failure { error: why, fault: None, option: None }.with_status(status)
 }
 
-/// The page names a rule option by its label in the form, and can change no other setting.
+/// Words errors for the page. A rule option is named by its label in the form, and the only cure
+/// offered is a smaller variant, since the page can change no other setting.
 struct Form;
 
 impl Wording for Form {

@@ -1,4 +1,5 @@
-//! The answers about a match. They hold all that the page draws, so that it needs no rule.
+//! The answers about a match. They hold all that the page draws, so the page needs to know no
+//! rules.
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use stonepurse_engine::runtime::Control;
 use super::query::Query;
 use super::response::{Response, success};
 
-/// A start rule stays in view until both sides have moved.
+/// For how many plies a start rule stays in view: until both sides have moved.
 const START_RULE_PLIES: usize = 2;
 
 /// A match, with the position after `at` of its plies.
@@ -24,7 +25,7 @@ struct View<'a> {
     rules: &'a AnyRules,
     guide: Vec<String>,
     plies: &'a [Ply],
-    /// Why the rest of the moves that were asked for are not among them.
+    /// If a requested move was illegal, the reason. `plies` then stops before that move.
     refused: Option<String>,
     at: usize,
     position: &'a str,
@@ -32,12 +33,13 @@ struct View<'a> {
     parts: Vec<i32>,
     score: Option<Score>,
     value: Value,
-    /// That value in words.
+    /// `value` in words.
     prospect: String,
     remark: Option<String>,
-    /// If a rule has picked who begins, here or just before.
+    /// The rule that picked who begins, if it applied here or up to `START_RULE_PLIES` plies
+    /// earlier.
     start_rule: Option<StartRuleView>,
-    /// In the order of the rules.
+    /// The legal moves, in the order in which the game lists them.
     moves: Vec<MoveView>,
     barred: Vec<BarredMove>,
     ending: Option<&'a Ending>,
@@ -55,12 +57,13 @@ struct MoveView {
     record: MoveRecord,
     is_best: bool,
     trail: Trail,
-    /// Of the position after it.
+    /// The position after the move, as numbers. `score` is the score in that position.
     parts: Vec<i32>,
     score: Option<Score>,
 }
 
-/// The match as far as its moves are legal, and the error of the first that is not.
+/// Replays the query's moves as far as they are legal. Also returns the error of the first illegal
+/// move, if there is one.
 fn replay(query: &Query, values: &Arc<dyn AnyValues>) -> Result<(Match, Option<Error>)> {
     let mut play = Match::new(query.game.clone(), &query.position, Some(values.clone()))?;
     match play.replay(query.moves()) {
@@ -74,7 +77,8 @@ fn replay_whole(query: &Query, values: &Arc<dyn AnyValues>) -> Result<Match> {
     refused.map_or(Ok(play), Err)
 }
 
-/// It needs no distances, so it is quick in any variant.
+/// Answers the route `match` with a `View`. That needs values but no distances, so it is quick in
+/// any variant.
 pub(super) fn of_match(
     query: &Query,
     values: &Arc<dyn AnyValues>,
@@ -128,7 +132,7 @@ pub(super) fn of_match(
     }))
 }
 
-/// The engine's move.
+/// Answers the route `reply` with the engine's next move in the match.
 pub(super) fn reply(
     query: &Query,
     values: &Arc<dyn AnyValues>,
@@ -160,7 +164,8 @@ pub(super) fn review(
     Ok(success(&Review::of(&replay_whole(query, values)?, side, &mut judge)?))
 }
 
-/// The best line, as people are shown it.
+/// Answers the route `outlook` with the best line in the form for display: cut short if it is long,
+/// and with how it ends.
 pub(super) fn outlook(
     query: &Query,
     values: &Arc<dyn AnyValues>,

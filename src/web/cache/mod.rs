@@ -1,5 +1,5 @@
-//! The variants that the server has solved. Each is solved once, on threads of its own, and the
-//! least recently used give way when memory runs short.
+//! The variants that the server has solved. Each variant is solved once, on threads of its own.
+//! When memory runs short, the least recently used variants are dropped.
 
 mod slot;
 
@@ -18,15 +18,17 @@ pub(super) use self::slot::Status;
 use self::slot::{Progress, Slot};
 use crate::app::Registry;
 
-/// The solves that may run or wait at once.
+/// How many solves may be running or waiting at once.
 const MOST_SOLVES: usize = 64;
-/// What a variant is allowed beyond its estimate, for tiers that are solved again.
+/// The most memory that a variant gets beyond its estimate, for tiers that are solved again on
+/// demand.
 const MOST_SPARE: u64 = 256 << 20;
-/// What even the smallest variant takes: its rules, its solver and its slot.
+/// The bytes that even the smallest variant takes, for its rules, its solver and its slot.
 const PER_VARIANT: u64 = 16 << 10;
-/// A solve of more positions gives way to other work.
+/// A solve of more positions than this runs on background threads, which give way to other work.
 const LIGHT_POSITIONS: u64 = 50_000_000;
-/// The leases at once. Together they leave a third of what is free to light solves.
+/// How many leases may be held at once. Each takes up to a third of the free memory, which leaves a
+/// third for light solves.
 pub(super) const LEASES: usize = 2;
 
 pub(crate) struct VariantCache {
@@ -35,7 +37,7 @@ pub(crate) struct VariantCache {
     /// The variants of the tables.
     pub(super) tables: Vec<Arc<dyn AnyGame>>,
     contents: Mutex<Contents>,
-    /// For the solves that wait for memory.
+    /// Wakes the solves that wait for memory.
     changed: Condvar,
 }
 
@@ -46,7 +48,8 @@ struct Contents {
 }
 
 impl Contents {
-    /// A slot that has or will have these values, with a finished one first.
+    /// Subscribes to a slot of `game` that covers the endgame limit `needs`, now or once its solve
+    /// ends. A slot that is ready is preferred.
     fn find(&mut self, game: &dyn AnyGame, needs: Option<u32>) -> Option<watch::Receiver<Status>> {
         let serving = self.slots.iter_mut().filter(|slot| slot.is_of(game) && slot.covers(needs));
         Some(serving.min_by_key(|slot| slot.is_solving())?.subscribe())
@@ -61,7 +64,8 @@ impl Contents {
         self.slots.iter().map(|slot| slot.bytes).sum()
     }
 
-    /// Drops idle variants until no more than `bytes` are held, if that can be done.
+    /// Drops idle variants, least recently used first, until at most `bytes` are held, and returns
+    /// whether that succeeded. Nothing is dropped if the variants in use alone hold more.
     fn shrink_to(&mut self, bytes: u64) -> bool {
         let in_use: u64 =
             self.slots.iter().filter(|slot| !slot.is_idle()).map(|slot| slot.bytes).sum();
@@ -74,7 +78,7 @@ impl Contents {
     }
 }
 
-/// Memory for answering a heavy request, until it is dropped.
+/// Memory set aside for answering a heavy request. Dropping the lease gives the memory back.
 pub(super) struct Lease<'a> {
     cache: &'a VariantCache,
     pub bytes: u64,
@@ -88,9 +92,9 @@ impl Drop for Lease<'_> {
 }
 
 impl VariantCache {
-    /// The tables share a quarter of the memory.
+    /// Opens the tables. Their caches share a quarter of the memory.
     pub(crate) fn new(registry: &Registry, tables: &[PathBuf], control: &Control) -> Result<Self> {
-        // What is free is read once, before any solve has taken some.
+        // The free memory is measured once, before any solve has taken some of it.
         let mut budget = control.budget();
         let share = control.share(budget / tables.len().max(1) as u64);
         let mut contents = Contents::default();
@@ -124,7 +128,8 @@ impl VariantCache {
             .unwrap_or_default()
     }
 
-    /// The solves of a variant then end as soon as nobody waits for them.
+    /// Makes the solves of a variant end as soon as nobody waits for them, without the grace
+    /// period.
     pub(super) fn dismiss(&self, game: &dyn AnyGame) {
         self.contents
             .lock()
@@ -139,8 +144,9 @@ impl VariantCache {
         self.changed.notify_all();
     }
 
-    /// `answer` bytes and a share of the rest that the variants leave, once idle ones have made room
-    /// for the answer and a quarter of the memory free.
+    /// Leases `answer` bytes for an answer, plus up to a third of the memory that the variants and
+    /// the answer leave, to work in. Idle variants are dropped first, where possible, until the
+    /// answer fits and a quarter of the budget is free.
     pub(super) fn lease(&self, answer: u64) -> Result<Lease<'_>> {
         let budget = self.control.budget();
         let mut contents = self.contents.lock();
@@ -154,7 +160,8 @@ impl VariantCache {
         Ok(Lease { cache: self, bytes })
     }
 
-    /// Where the values for a position will appear. `None` if too many solves are under way.
+    /// Finds or starts a solve that covers `position`, and returns the channel on which its values
+    /// will appear. Returns `None` if too many solves are under way.
     pub(super) fn request(
         self: &Arc<Self>,
         game: &Arc<dyn AnyGame>,
@@ -213,7 +220,8 @@ impl Solve {
         self.cache.changed.notify_all();
     }
 
-    /// Waits until its memory is free, and gives how much that is.
+    /// Waits until there is room for this solve, reserves that memory, and returns its size in
+    /// bytes.
     fn reserve(&self) -> Result<u64> {
         let Estimate { positions, bytes, .. } = self.estimate;
         let budget = self.control.budget();

@@ -1,4 +1,4 @@
-//! One variant in the cache: a table, a solution, or a solve.
+//! One variant in the cache: a table, a finished solution, or a solve that is under way.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use stonepurse_engine::error::Error;
 use stonepurse_engine::runtime::Control;
 use tokio::sync::watch;
 
-/// A solve goes on for so long with nobody waiting, since a page may be loading again.
+/// How long a solve goes on while nobody waits for it, since the page may just be reloading.
 const GRACE: Duration = Duration::from_secs(8);
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub(in crate::web) enum Status {
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(in crate::web) struct Progress {
-    /// The share that is done, while a solve is under way.
+    /// The fraction of the solve that is done, from 0 to 1, or `None` if no solve is under way.
     pub(super) done: Option<f64>,
     pub(super) seconds_left: Option<f64>,
 }
@@ -33,13 +33,14 @@ impl Progress {
 pub(super) struct Slot {
     variant: Heading,
     up_to: Option<u32>,
-    /// Whoever waits for its values has a receiver.
+    /// Each request that waits for the slot's values holds a receiver of this channel.
     pub status: watch::Sender<Status>,
-    /// It cancels the solve.
+    /// Cancels the slot's solve.
     control: Control,
-    /// 0 for a table, and for a solve that still waits for memory.
+    /// The memory reserved for the slot: 0 for a table, and for a solve that still waits for
+    /// memory.
     pub bytes: u64,
-    /// When it was last asked for, or waited for.
+    /// When a request last asked for the slot's values, or waited for them.
     pub used: Instant,
     grace: Duration,
 }
@@ -59,7 +60,8 @@ impl Slot {
         self.variant == *game.heading() && !(self.is_solving() && self.control.is_cancelled())
     }
 
-    /// Whether it has or will have the values up to a limit.
+    /// Whether the slot has or will have the values up to the endgame limit `needs`. `None` asks
+    /// for the whole variant.
     pub(super) fn covers(&self, needs: Option<u32>) -> bool {
         self.up_to.is_none_or(|limit| needs.is_some_and(|needs| needs <= limit))
     }
@@ -78,13 +80,13 @@ impl Slot {
         self.progress().is_some()
     }
 
-    /// Whether dropping it would free its memory.
+    /// Whether no request uses the slot's values, so that dropping the slot would free memory.
     pub(super) fn is_idle(&self) -> bool {
         let is_unshared = matches!(&*self.status.borrow(), Status::Ready(values) if Arc::strong_count(values) == 1);
         self.bytes > 0 && is_unshared && self.status.receiver_count() == 0
     }
 
-    /// Its solve is then cancelled as soon as nobody waits for it.
+    /// Drops the grace period, so that the solve is cancelled as soon as nobody waits for it.
     pub(super) fn dismiss(&mut self) {
         self.grace = Duration::ZERO;
     }

@@ -12,7 +12,7 @@ import { sentence } from "./words.js";
 /** @import { Move, Ply, Variant } from "./api.js" */
 /** @import { Game, Message, Settings } from "./state.js" */
 
-/** Long enough to see one's own move before the reply. */
+/** The engine pauses this long, so that users see their own move before the reply. */
 const ENGINE_PAUSE_MS = 450;
 const STANDARD = { game: "stones", rules: {} };
 
@@ -43,7 +43,7 @@ export const dismiss = () => update({ message: undefined });
 /** @param {Variant} variant */
 const beginning = (variant) => ({ variant, position: "", moves: [], at: 0 });
 
-/** Shows what the address names. */
+/** Shows the game and the settings that the page's address names. */
 export function open() {
   dismiss();
   queue.instead(async (signal) => {
@@ -60,7 +60,8 @@ export function open() {
 
 /**
  * @param {Game} game
- * @param {(error: unknown) => void} [refused] In place of the plain message.
+ * @param {(error: unknown) => void} [refused] Handles a failure, in place of the usual error
+ *   message.
  */
 function begin(game, refused) {
   dismiss();
@@ -87,7 +88,10 @@ export function beginPasted() {
   if (game) begin({ ...beginning(game.variant), position: (pasted ?? view?.position ?? "").trim() });
 }
 
-/** Refused rules leave the form, which shows those of the game on the board. */
+/**
+ * Begins a game under the rules in the form. If the server refuses them, the form goes back to the
+ * rules of the game on the board, and the message offers to edit the refused rules again.
+ */
 export function beginDraft() {
   const { draft } = state;
   const variant = state.game?.variant ?? state.asked;
@@ -148,7 +152,7 @@ async function enginesMove(signal) {
 }
 
 /**
- * Plays moves from the position on the board, in place of any that followed it.
+ * Plays `moves` from the position on the board. They replace any later moves of the game.
  * @param {string[]} moves
  * @param {AbortSignal} signal
  */
@@ -158,7 +162,8 @@ async function extend(moves, signal) {
 }
 
 /**
- * The server says which rule an illegal move breaks.
+ * Plays the user's move. An illegal move is sent to the server too, whose refusal says which rule
+ * the move breaks.
  * @param {string} move
  * @param {AbortSignal} signal
  */
@@ -170,7 +175,8 @@ async function playByHand(move, signal) {
 }
 
 /**
- * Work for the user's next turn, if there is one.
+ * Queues work for the user's next turn. If by then the game is over, or it is still the engine's
+ * turn, a message is shown instead.
  * @param {import("./queue.js").Work} work
  */
 function inTurn(work) {
@@ -200,7 +206,10 @@ export function unpick() {
   queue.soon(() => update({ picked: [], chosen: undefined, pointed: undefined }));
 }
 
-/** Plays the move that is built on the board. Where several could be meant, it offers them. */
+/**
+ * Plays the move that the user's clicks have built on the board. If the clicks could mean several
+ * moves, the focus goes to the buttons of those moves instead.
+ */
 export function commit() {
   inTurn(async (signal) => {
     const scene = currentScene();
@@ -212,7 +221,7 @@ export function commit() {
   });
 }
 
-/** @param {string} move One of those of the position that the user sees now. */
+/** @param {string} move A move of the position that the user sees now. */
 export function play(move) {
   const { view } = state;
   if (isEnginesTurn()) return say("It is the engine's turn.");
@@ -234,7 +243,7 @@ export function point(pointed) {
   if (pointed !== state.pointed) update({ pointed });
 }
 
-/** @param {string[]} moves From the position that the user sees now. */
+/** @param {string[]} moves A line from the position that the user sees now. */
 export function playLine(moves) {
   const { view } = state;
   navigate((signal) => (state.view === view ? extend(moves, signal) : say("The position has changed, so that line was not played.")));
@@ -257,7 +266,10 @@ async function goTo(at, signal) {
   if (state.game && at !== undefined && at !== state.game.at) await load({ ...state.game, at }, signal);
 }
 
-/** The moments at which the user had a choice, and the end. Stepping stops only at those. */
+/**
+ * The values of `at` where Back and Forward stop: before each move that the user chose, and at the
+ * end of the game.
+ */
 export function stops() {
   const plies = state.view?.plies ?? [];
   const own = plies.filter(({ side, forced }) => !forced && side !== state.settings.engine);
@@ -271,7 +283,7 @@ export const first = () => navigate((signal) => goTo(stops()[0], signal));
 
 export const back = () => navigate((signal) => goTo(stops().findLast((stop) => stop < (state.game?.at ?? 0)), signal));
 
-/** Past the last move it follows the best line, unless that is hidden. */
+/** Steps forward. Past the last move, this follows the best line, unless values are hidden. */
 export function forward() {
   const step = async (/** @type {AbortSignal} */ signal) => {
     const { game, view, line, settings } = state;

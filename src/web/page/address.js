@@ -6,8 +6,9 @@ import { kindOf, state } from "./state.js";
 /** @import { Game, Settings } from "./state.js" */
 
 /**
- * Takes what it understands, and leaves the rest.
- * @param {Variant} fallback For an address that names no game.
+ * Reads the game and the settings from the address. Unknown fields and invalid settings are
+ * ignored.
+ * @param {Variant} fallback The variant to use if the address names no game.
  * @returns {{ game: Game, settings: Settings }}
  */
 export function readAddress(fallback) {

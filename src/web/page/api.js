@@ -1,4 +1,4 @@
-// The server's answers. It alone knows the rules.
+// Requests to the server, and the types of its answers. Only the server knows the rules.
 
 /**
  * @typedef {"red" | "green"} Side
@@ -20,9 +20,10 @@
  * @property {number} value
  * @property {"win" | "draw" | "loss"} outcome
  * @property {boolean} is_best
- * @property {{ places: number[], taken: number[] }} trail Where its pieces go or step, and what it takes.
- * @property {number[]} parts Of the position after it,
- * @property {Record<Side, number>} score and its score.
+ * @property {{ places: number[], taken: number[] }} trail The places that the move's pieces go to
+ *   or step on, and the places whose pieces the move takes.
+ * @property {number[]} parts The position after the move, as numbers.
+ * @property {Record<Side, number>} score The score after the move.
  */
 
 /**

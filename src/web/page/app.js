@@ -37,7 +37,8 @@ function draw() {
 let isDrawing = false;
 let isStale = false;
 
-// Removing a focused element sends an event, whose handler may change the state in mid-drawing.
+// Removing a focused element sends an event, whose handler may change the state during a drawing.
+// Such a change is drawn afterwards, so that `draw` is never re-entered.
 onChange(() => {
   isStale = true;
   while (isStale && !isDrawing) {

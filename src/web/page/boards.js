@@ -22,8 +22,10 @@ import { stones } from "./stones.js";
  * @property {string} help
  * @property {(scene: Scene, onclick: (place: number) => (event: MouseEvent) => void) => Shape} draw
  * @property {(scene: Scene, place: number) => { picked: number[] } | { play: string }} pick
- * @property {(scene: Scene) => string | undefined} built The one move that the clicks so far spell, legal or not.
- * @property {(scene: Scene) => (Move | Barred)[]} offered The moves that they could mean.
+ * @property {(scene: Scene) => string | undefined} built The one move that the clicks so far
+ *   spell, legal or not.
+ * @property {(scene: Scene) => (Move | Barred)[]} offered The moves that the clicks so far could
+ *   mean.
  * @property {(scene: Scene) => string} prompt
  * @property {(move: string) => string} describe
  */
@@ -36,7 +38,8 @@ export function currentScene() {
   const board = BOARDS.get(game?.variant.game ?? "");
   if (!board || !view) return undefined;
   const scene = { board, view, picked, preview: chosen };
-  // While a move is built, the board shows no other.
+  // While the user builds a move by clicks, only the moves that those clicks could mean are
+  // previewed.
   const isShown = pointed && (picked.length === 0 || board.offered(scene).includes(pointed));
   return isShown ? { ...scene, preview: pointed } : scene;
 }

@@ -5,12 +5,13 @@
  * @typedef {{ tag: string, props: Props, children: Shape[] }} Tag
  * @typedef {Tag | string} Shape
  * @typedef {Shape | false | null | undefined} Child
- * @typedef {Record<string, any>} Props Attributes, `on…` handlers, `vars` for CSS variables, and a `key`.
+ * @typedef {Record<string, any>} Props Attributes, `on…` handlers, `vars` for CSS variables,
+ *   and a `key`.
  */
 
 const SVG = "http://www.w3.org/2000/svg";
 const SVG_TAGS = ["svg", "path"];
-/** A user changes these, so their attributes go stale. */
+/** Props that the user can change. Their attributes go stale, so they are set as properties. */
 const LIVE = ["value", "checked"];
 
 /** @type {WeakMap<Node, Props>} */
@@ -27,7 +28,8 @@ export function h(tag, props, ...children) {
 }
 
 /**
- * An element is kept for the shape with its tag and its key or id, in their order.
+ * Makes the children of `parent` agree with `shapes`. A shape reuses an existing element that has
+ * the same tag and the same key or id. Where several elements match, they are reused in order.
  * @param {Element} parent
  * @param {Shape[]} shapes
  */
@@ -71,7 +73,7 @@ function update(node, shape) {
   if (typeof shape === "string") {
     if (node.nodeValue !== shape) node.nodeValue = shape;
   } else if (node instanceof Element) {
-    // A select takes a value only once it has its options.
+    // Children come first, since a select takes a value only once it has its options.
     render(node, shape.children);
     const before = drawnWith.get(node) ?? {};
     for (const name of Object.keys({ ...before, ...shape.props })) {
@@ -106,7 +108,7 @@ function set(element, name, value) {
 export const reveal = (id) => document.getElementById(id)?.scrollIntoView({ block: "nearest" });
 
 /**
- * The same within the element's own list, which leaves the window where it is.
+ * Like `reveal`, but scrolls only the list that holds the element, and never the window.
  * @param {string} selector
  */
 export function revealInList(selector) {

@@ -6,31 +6,38 @@ import { state } from "./state.js";
 
 /** @import { Move } from "./api.js" */
 
-/** A hand that has clicked trembles by less. */
+/** After a click or a key, the pointer counts as resting until it has moved further than this. */
 const TREMOR_PX = 6;
 const SERIES_MS = 500;
 
 /** The kind of the last input: a pointer type, or "key". */
 let device = "";
-/** Whether that key moves the focus. */
+/** Whether the last input was the Tab key, which moves the focus. */
 let isTabbing = false;
-/** Where the pointer has rested since the last click or key. @type {{ x: number, y: number } | undefined} */
+/**
+ * Where the pointer has rested since the last click or key.
+ * @type {{ x: number, y: number } | undefined}
+ */
 let rest;
 let pointer = { x: 0, y: 0 };
-/** The quick clicks on one place so far, and whether the first made a move. */
+/**
+ * The current series of quick clicks on one place: how many there were, whether the first click
+ * made a move, and the `detail` and time of the latest click.
+ */
 let series = { clicks: 0, plays: false, detail: 0, time: 0 };
 
 export const usesKeyboard = () => device === "key";
 
 /**
- * A double click makes one move. A third click shows that each was meant.
+ * Handles clicks on a pile or a purse. If a click makes a move, the second click of a double click
+ * is held back. A third click shows that every click was meant, so it counts for the second too.
  * @param {number} place
  * @returns {(event: MouseEvent) => void}
  */
 export const clickOnPlace = (place) => (event) => {
   const scene = currentScene();
   const { detail, timeStamp: time } = event;
-  // A touch screen counts to three, and begins again.
+  // On a touch screen, `detail` counts quick taps up to 3, and then begins again at 1.
   const goesOn = detail > 1 || (series.detail === 3 && time - series.time < SERIES_MS);
   const plays = goesOn ? series.plays : Boolean(scene && "play" in scene.board.pick(scene, place));
   series = { clicks: goesOn ? series.clicks + 1 : 1, plays, detail, time };
@@ -48,7 +55,8 @@ export const onceForDoubleClick = (action) => (event) => {
 };
 
 /**
- * The handlers of a move's button. A finger cannot point, so its first tap shows the move.
+ * The handlers of a move's button. A finger cannot hover, so the first tap previews the move and
+ * the second tap plays it.
  * @param {Move} move
  */
 export function moveHandlers(move) {

@@ -12,7 +12,10 @@ const PROGRESS_EVERY_MS = 500;
 
 let lineAbort = new AbortController();
 
-/** Writes the address. A game that is coming gets an entry of its own, once. */
+/**
+ * Writes the game and the settings to the address. The first call for a game that is being fetched
+ * adds an entry to the browser's history, and all other calls replace the current entry.
+ */
 export function record() {
   const { coming, settings } = state;
   const game = coming?.game ?? state.game;
@@ -34,7 +37,7 @@ export async function askAbout(route, { variant, position, moves }, fields, sign
     const progress = await ask("progress", variant, {}).catch(() => undefined);
     if (!isOpen) return;
     update({ progress });
-    // A reload must come back to this solve.
+    // Put the coming game in the address now, so that a reload comes back to this solve.
     if (state.coming?.isRecorded === false) record();
   }, PROGRESS_EVERY_MS);
   try {
@@ -47,7 +50,7 @@ export async function askAbout(route, { variant, position, moves }, fields, sign
 }
 
 /**
- * Shows another moment of the game, or the one that is coming.
+ * Fetches and shows `wanted`, which is another moment of the current game, or `state.coming`.
  * @param {Game} wanted
  * @param {AbortSignal} signal
  */
@@ -71,16 +74,17 @@ export async function load(wanted, signal) {
     draft: isNew ? undefined : state.draft,
     pasted: undefined,
   });
-  // A line that the page has offered may just run past the end of the match.
+  // Warn only for a new game. In the current game, a refused move just means that a line which the
+  // page offered has run past the end of the match.
   if (view.refused && isNew) warn(`Move ${game.moves.length + 1} and those after it were left out: ${view.refused}`);
   record();
   loadLine();
 }
 
 /**
- * Shows another game. If the server refuses it, the old one stays.
+ * Shows another game. If the server refuses the new game, the old game stays on the board.
  * @param {Game} game
- * @param {boolean} isRecorded Whether the browser's history has an entry for it.
+ * @param {boolean} isRecorded Whether the browser's history has an entry for the game.
  * @param {AbortSignal} signal
  */
 export async function loadOther(game, isRecorded, signal) {
@@ -110,7 +114,8 @@ export async function loadLink(game, signal) {
 }
 
 /**
- * A game without the part that was refused, if it has that part.
+ * `game` without the position or the rules that the server refused, or `undefined` if there is
+ * nothing to leave out.
  * @param {Game} game
  * @param {Refusal} refusal
  * @returns {Game | undefined}
@@ -125,14 +130,17 @@ function without(game, { fault, option }) {
 }
 
 /**
- * The first cause stays, since later ones follow from it.
+ * Shows a warning, unless a message is shown already: later problems follow from the first.
  * @param {string} text
  */
 export function warn(text) {
   update({ message: state.message ?? { text: sentence(text) } });
 }
 
-/** The best line can take long, so nothing waits for it, and the next move cancels it. */
+/**
+ * Fetches the best line. That can take long, so nothing waits for the request, and the next move
+ * cancels it.
+ */
 export async function loadLine() {
   lineAbort.abort();
   lineAbort = new AbortController();

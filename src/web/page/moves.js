@@ -15,7 +15,8 @@ const MARKS = { win: "▲", draw: "●", loss: "▼" };
  * @param {Move | Barred} move
  */
 export function moveButton({ board, view }, move) {
-  // The focus must not pass to another move, or to the same one of the other side.
+  // The key includes the position, so that a focused button is never reused for another move, or
+  // for the other side's move of the same name.
   const props = { key: `${view.position} ${move.move}`, value: move.move };
   const name = h("code", {}, move.move);
   if ("reason" in move) {
@@ -43,7 +44,7 @@ function legend({ view }) {
 /** @param {Scene} scene */
 export function movesCard(scene) {
   const { moves, barred } = scene.view;
-  // Their order would give hidden values away.
+  // While values are hidden the moves stay unsorted, since their order would give the values away.
   const listed = state.settings.hide ? moves : moves.toSorted((a, b) => b.value - a.value);
   return h(
     "section",

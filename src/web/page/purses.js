@@ -8,7 +8,7 @@ import { change, coloured } from "./words.js";
 const MOST_DRAWN = 36;
 const MOST_STEPS = 2;
 const OUTLINE = "M36 24 27 5q12 5 23 0 11 5 23 0l-9 19C86 36 97 62 95 84q-2 23-45 23T5 84C3 62 14 36 36 24zm0 0h28";
-/** Carries before sowings, with left on the left. */
+/** The order of a purse's move buttons: carry left, carry right, sow left, sow right. */
 const LIFTS = ["cl", "cr", "sl", "sr"];
 
 /** @param {string} move */
@@ -30,7 +30,8 @@ function bag(coins) {
 }
 
 /**
- * The numbers of a path's steps that fall on a purse.
+ * Which steps of a path fall on a purse, counted from 1. For the path [2, 3, 2] and purse 2, the
+ * text is "1 3".
  * @param {number[]} path
  * @param {number} purse
  */

@@ -4,7 +4,8 @@ import { update } from "./state.js";
 
 /**
  * @typedef {(signal: AbortSignal) => Promise<void> | void} Work
- * @typedef {{ work: Work, needsTurn: boolean }} Wish One that needs a turn waits for the engine's move.
+ * @typedef {{ work: Work, needsTurn: boolean }} Wish A wish with `needsTurn` waits until the engine
+ *   has moved.
  */
 
 export class Queue {
@@ -14,7 +15,8 @@ export class Queue {
   #running;
 
   /**
-   * @param {() => Work | undefined} enginesMove The engine's move, whenever one is due.
+   * @param {() => Work | undefined} enginesMove Returns the engine's move as work, if a move is
+   *   due.
    * @param {(error: unknown, isEngines: boolean) => void} fail
    */
   constructor(enginesMove, fail) {
@@ -23,7 +25,7 @@ export class Queue {
   }
 
   /**
-   * For a move or a part of one.
+   * Queues a move, or a part of a move, which waits until the engine has moved.
    * @param {Work} work
    */
   inTurn(work) {
@@ -31,7 +33,8 @@ export class Queue {
   }
 
   /**
-   * For what need not wait for the engine, which then begins its move again if it is still due.
+   * Queues work that need not wait for the engine. If the engine is moving and no other wish waits,
+   * the engine's move is aborted, and begins again afterwards if it is still due.
    * @param {Work} work
    */
   soon(work) {
@@ -40,7 +43,7 @@ export class Queue {
   }
 
   /**
-   * For what makes all earlier wishes pointless.
+   * Aborts the running work and drops all waiting wishes, to do `work` in their place.
    * @param {Work} work
    */
   instead(work) {
@@ -72,7 +75,7 @@ export class Queue {
         await work(abort.signal);
       } catch (error) {
         if (abort.signal.aborted) continue;
-        // They were meant for a position that has not come about.
+        // The waiting wishes were meant for a position that has not come about.
         this.#wishes = [];
         this.fail(error, Boolean(enginesMove));
       }

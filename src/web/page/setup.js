@@ -43,7 +43,8 @@ function field({ name, help, kind }, texts) {
  */
 function rulesForm(variant, view) {
   const { options, defaults } = kindOf(variant.game) ?? { options: [], defaults: {} };
-  // As the server writes them, but an option that follows from the others stays empty.
+  // The options that were given, as the server writes them. An option that was not given and
+  // follows from the others stays empty in the form.
   const inPlay = Object.entries(variant.rules).map(([name, text]) => [name, String(view?.rules[name.replaceAll("-", "_")] ?? text)]);
   const texts = state.draft ?? { ...defaults, ...Object.fromEntries(inPlay) };
   return h(

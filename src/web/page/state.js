@@ -19,22 +19,24 @@
  * @typedef {object} State
  * @property {Catalogue} [catalogue]
  * @property {Settings} settings
- * @property {Variant} [asked] That of the address, for the form while no game is shown.
- * @property {Game} [game] The one that is shown,
- * @property {View} [view] and what the server says of it.
- * @property {{ game: Game, isRecorded: boolean }} [coming] Another game, while it is fetched, and whether the browser's history has it.
- * @property {number[]} picked The places that were clicked, towards a move.
+ * @property {Variant} [asked] The variant that the address names. The form shows its rules while
+ *   there is no game on the board.
+ * @property {Game} [game] The game that is shown.
+ * @property {View} [view] What the server says of `game`.
+ * @property {{ game: Game, isRecorded: boolean }} [coming] Another game that is being fetched, and
+ *   whether the browser's history has an entry for that game.
+ * @property {number[]} picked The places that were clicked so far to build a move.
  * @property {Move} [chosen] The move that was tapped, until it is played.
  * @property {Move} [pointed] The move under the pointer or the focus.
  * @property {boolean} isBusy
- * @property {number} waiting The clicks that wait for their turn.
- * @property {Progress} [progress] While work takes long.
+ * @property {number} waiting How many clicks wait for their turn.
+ * @property {Progress} [progress] Set while a request takes long.
  * @property {boolean} isHalted Whether the engine waits to be asked, after a failure or Cancel.
  * @property {Line | Error} [line]
  * @property {Slip[]} [review]
  * @property {Message} [message]
  * @property {Record<string, string>} [draft] The rules in the form, once they are edited.
- * @property {string} [pasted] The same for the position.
+ * @property {string} [pasted] The text of the position field, once it is edited.
  */
 
 /** @type {Readonly<State>} */
@@ -61,7 +63,7 @@ export function update(change) {
 
 export const isEnginesTurn = () => !state.view?.ending && state.view?.to_move === state.settings.engine;
 
-/** It does not move into a game that the user looks back on. */
+/** Whether the engine should move now. It waits while the user looks at an earlier position. */
 export const isEngineDue = () => isEnginesTurn() && !state.isHalted && state.game?.at === state.game?.moves.length;
 
 /** @param {string} game */

@@ -28,7 +28,7 @@ const countIn = (places, pile) => places.filter((place) => place === pile).lengt
 const stoneRow = (count, kind) => Array.from({ length: Math.max(count, 0) }, () => h("span", { class: `stone ${kind}` }));
 
 /**
- * Whether a move lays at least these stones.
+ * Whether a move lays at least the picked stones. `picked` has the number of a pile for each stone.
  * @param {Move} move
  * @param {number[]} picked
  */

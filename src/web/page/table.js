@@ -1,4 +1,4 @@
-// The board, with what is said of it and the controls round it.
+// The board, with the status text and the controls round it.
 
 import { back, callEngine, changeSettings, first, forward, newGame, review, stops, unpick } from "./actions.js";
 import { h } from "./dom.js";

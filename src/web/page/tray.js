@@ -1,4 +1,5 @@
-// Messages and progress. They float in the window, so they are seen and move nothing.
+// Messages and progress. They float in the window, so they are always in view and never shift the
+// page.
 
 import { cancel, dismiss } from "./actions.js";
 import { h } from "./dom.js";
