@@ -1,8 +1,9 @@
-//! How long later tiers need each piece of a boundary.
+//! How long later tiers need each part of a tier's boundary values.
 //!
-//! Filling a pile takes fewer of the victim's stones than its norm. So a content in which only a
-//! small pile is empty is read by the next few tiers alone, and most exits are such. A boundary is
-//! cut into *bands* by that *reach*, and a tier borrows only those that reach it.
+//! Taking a pile captures fewer stones than its norm. So an exit in which only a pile of norm 5 is
+//! empty is read only by the tiers with up to 4 more stones: its *reach* is 4. Most exits have such
+//! a short reach. The boundary values are cut into *bands* by reach, and a tier pins only the bands
+//! that reach as far as that tier.
 
 use std::ops::Range;
 
@@ -13,16 +14,19 @@ use super::tile::Shape;
 use crate::stones::piles::{Counts, Piles};
 use crate::stones::space::StoneSpace;
 
-/// With fewer positions in half a tier, a band would cost more than it saves.
+/// If the highest tier has fewer positions than this, extra bands would cost more than they save.
 const LEAST_POSITIONS: f64 = (1 << 15) as f64;
 
-/// The most stones whose loss leads into each band. The last has every loss.
+/// The reach of each band, in rising order: the largest capture that can lead into the band. The
+/// last band serves captures of every size. The standard game has the reaches 4, 9 and 14.
 pub(super) struct Bands(pub Vec<usize>);
 
 impl Bands {
     pub(super) fn new(space: &StoneSpace, shape: &Shape) -> Self {
         let outside = shape.outer.iter().k_largest(shape.hand).map(|&norm| norm as usize - 1).sum();
-        // A tile has the captures of its own pile, so a lay that takes both reads only one tier.
+        // A tile already holds the values after a capture of its own pile. So a lay that takes both
+        // that pile and outer piles reads only the tier after the outer captures, and the two kinds
+        // of loss need not be added.
         let most = space.cap.min((shape.norm - 1).max(outside));
         let of_piles = || shape.outer.iter().map(|&norm| most.min(norm as usize - 1));
         let is_large = space.census.at_most(Counts::both(space.cap)) >= LEAST_POSITIONS;
@@ -30,23 +34,24 @@ impl Bands {
         Self(near.chain([most]).dedup().collect())
     }
 
-    /// The most stones whose loss leads into any band.
+    /// The largest reach of any band.
     pub(super) fn reach(&self) -> usize {
         self.0[self.0.len() - 1]
     }
 
-    /// The bands that the loss of so many stones leads into.
+    /// The bands that a capture of `lost` stones can lead into.
     pub(super) fn reaching(&self, lost: usize) -> Range<usize> {
         self.0.partition_point(|&reach| reach < lost)..self.0.len()
     }
 
-    /// The band of the exits in which piles of these norms are emptied, unless there are none.
+    /// The band of the exits whose emptied piles have these norms, or `None` if `norms` is empty.
     pub(super) fn of_emptied(&self, norms: impl Iterator<Item = u32>) -> Option<usize> {
         let reach = norms.map(|norm| norm as usize - 1).sum1::<usize>()?.min(self.reach());
         Some(self.reaching(reach).start)
     }
 
-    /// The band of a content with Red to move, if a capture can leave him with it.
+    /// The band of a content of the outer piles with Red to move, or `None` if no capture by Green
+    /// can lead to that content.
     pub(super) fn of(&self, shape: &Shape, piles: &Piles) -> Option<usize> {
         let is_emptied =
             |pile: &BySide<u8>| pile.red == 0 && usize::from(pile.green) <= shape.leftover;
@@ -69,7 +74,7 @@ mod tests {
     use super::*;
     use crate::Stones;
 
-    /// Other tests rely on the first to have several.
+    /// Other tests rely on the first of these variants having several bands.
     #[test]
     fn only_large_variants_have_several() {
         let bands = ["--piles 3,4,5,13 --stones 10", "--piles 3,6,9"].map(|flags| {

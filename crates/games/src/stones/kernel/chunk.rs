@@ -1,12 +1,13 @@
-//! Some vectors of a tile that stay in registers while a list of lays is walked.
+//! A *chunk* of a tile: a few consecutive vectors, which stay in registers while a list of lays is
+//! walked.
 
 use fearless_simd::prelude::*;
 use stonepurse_engine::solve::vectors::{Cell, LANES};
 
-/// The vectors of a chunk where a tile has several.
+/// The number of vectors in each chunk, if a tile needs several chunks.
 const REPEATED: usize = 4;
 
-/// The fewest cells that are whole chunks, and at least so many.
+/// Rounds `cells` up to a *span*: a number of cells that divides into whole chunks.
 pub(super) fn span_covering(cells: usize) -> usize {
     match cells.div_ceil(LANES) {
         vectors @ (1..=3 | 5) => vectors * LANES,
@@ -14,7 +15,7 @@ pub(super) fn span_covering(cells: usize) -> usize {
     }
 }
 
-/// Runs `$body` with the vectors of a span's chunks as the constant `$vectors`.
+/// Runs `$body` with the constant `$vectors` set to the number of vectors in each chunk of `$span`.
 macro_rules! with_chunks {
     ($span:expr, $cell:ty, $vectors:ident => $body:expr) => {
         match $span / stonepurse_engine::solve::vectors::LANES {
@@ -34,25 +35,26 @@ macro_rules! with_chunks {
 }
 pub(super) use with_chunks;
 
-/// A span for which [`with_chunks`] has chosen `N`. The compiler then knows it, if it is one chunk.
+/// Returns `span`, for which [`with_chunks`] must have chosen `N`. Where `N` implies a single
+/// chunk, the result is a constant that the compiler knows.
 #[inline(always)]
 pub(super) fn known<const N: usize>(span: usize) -> usize {
     debug_assert!(span == N * LANES || N == REPEATED && span.is_multiple_of(N * LANES));
     if N == REPEATED { span } else { N * LANES }
 }
 
-/// Whether a tile of such chunks is so large that it pays to note which of its cells change.
+/// Whether a tile with chunks of `N` vectors is so large that it pays to note which cells change.
 pub(super) const fn is_large<const N: usize>() -> bool {
     N.is_multiple_of(REPEATED)
 }
 
-/// The chunks of such a span that have its first cells.
+/// Shortens `span` to the whole chunks that cover its first `cells` cells.
 #[inline(always)]
 pub(super) fn cut<const N: usize>(span: usize, cells: usize) -> usize {
     if N == REPEATED { span.min(cells.next_multiple_of(N * LANES)) } else { N * LANES }
 }
 
-/// Where the chunks of such a span begin.
+/// The first cell of each chunk of `span`.
 #[inline(always)]
 pub(super) fn chunks<const N: usize>(span: usize) -> impl Iterator<Item = usize> {
     (0..known::<N>(span) / (N * LANES)).map(|chunk| chunk * N * LANES)
@@ -61,13 +63,13 @@ pub(super) fn chunks<const N: usize>(span: usize) -> impl Iterator<Item = usize>
 /// The cells of a chunk.
 pub(super) type Cells<T, const N: usize> = [[T; LANES]; N];
 
-/// Some cells that are a chunk.
+/// Views a slice of exactly one chunk's length as a chunk.
 #[inline(always)]
 pub(super) fn cells_in<T, const N: usize>(cells: &[T]) -> &Cells<T, N> {
     cells.as_chunks().0.try_into().expect("that is a chunk")
 }
 
-/// The cells from `at` on.
+/// The chunk of `cells` that begins at `at`.
 #[inline(always)]
 pub(super) fn cells_at<T, const N: usize>(cells: &[T], at: usize) -> &Cells<T, N> {
     cells_in(&cells[at..at + N * LANES])

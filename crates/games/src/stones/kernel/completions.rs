@@ -1,16 +1,20 @@
 //! How a lay reads a tile.
 //!
-//! A lay has an *outer* part, which chooses the tile, and some stones for the tile's own pile, which
-//! choose the offset. Where it is legal depends only on those stones, its size and the reserve. A
-//! *mask* has `LIMIT` in the other cells, and the least value in these:
+//! A lay has an *outer part*: its stones for the outer piles, which choose the tile that is read.
+//! Its stones for the tile's own pile *complete* the outer part, and choose the offset in that
+//! tile.
+//!
+//! The cells in which a lay is legal depend only on its stones for the tile's pile, its total size
+//! and the mover's reserve. A *mask* has `-LIMIT` (`-` below) in the cells where the lay is legal,
+//! and `LIMIT` (`L`) in all other cells:
 //!
 //! ```text
 //! the tile, from an offset on   a b c d e f …
 //! its mask                      - - - L - L …     the greater of the two is what the lay leaves
 //! ```
 //!
-//! Outer parts of one *kind* are completed in the same ways. So the least of their tiles is taken
-//! first, and is read as if it were one.
+//! Outer parts that can be completed in the same ways are of one *kind*. So the cell-by-cell
+//! minimum of their tiles is taken first, and is then read as if it were a single tile.
 
 use indexmap::IndexSet;
 use itertools::iproduct;
@@ -22,17 +26,17 @@ use super::reading::{ByHand, Reading, ReadingLists};
 use super::tile::Shape;
 use crate::stones::Stones;
 
-/// The stones of an outer part.
+/// The size of an outer part: how many stones it lays, and into how many piles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Outer {
     pub stones: usize,
     pub piles_used: usize,
 }
 
-/// The masks for one after another reserve.
+/// A family of masks, which differ only in how many stones the mover has.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Family {
-    /// The stones that must fit into the tile's pile, or 0 if they always do.
+    /// The stones that must fit into the tile's pile, or 0 if the lay's stones fit in every cell.
     fitting: usize,
     /// Whether the lay must use up the reserve.
     is_short: bool,
@@ -40,25 +44,27 @@ struct Family {
 
 pub(super) struct Readings {
     families: IndexSet<Family>,
-    /// The masks of a family. The last ones are for a reserve that is ample in every cell.
+    /// The number of masks in a family. The last masks are for a mover with `ample` stones or more,
+    /// whose reserve then makes no difference.
     family_len: usize,
     ample: usize,
     span: usize,
-    /// By stones, for an outer part in at most one pile and for one in more.
+    /// Indexed by the stones of an outer part, and then by whether it uses more than one pile.
     completions: Vec<[Completions; 2]>,
     pub kinds: usize,
-    /// The cells of a tile, in whole vectors.
+    /// The number of cells in a tile, rounded up to whole chunks.
     pub kind_span: usize,
-    /// One list, which reads the kinds' tiles as they lie one after another.
+    /// A single list with the completions of every kind. It reads one tile for each kind, and those
+    /// tiles must lie one after another, `kind_span` cells apart.
     pub of_kinds: ReadingLists,
 }
 
 /// The legal ways to complete an outer part.
 #[derive(Default)]
 pub(super) struct Completions {
-    /// They count from the start of its tile.
+    /// The reading of each completion, counted from the start of the outer part's tile.
     pub readings: ByHand,
-    /// `None` if there is no way, or if it lays nothing.
+    /// The outer part's kind, or `None` if the outer part has no stones or cannot be completed.
     pub kind: Option<usize>,
 }
 
@@ -123,7 +129,7 @@ impl Readings {
         &self.completions[outer.stones][usize::from(outer.piles_used > 1)]
     }
 
-    /// The cells of all masks.
+    /// The number of cells in all masks together.
     pub(super) fn masks_len(&self) -> usize {
         self.families.len() * self.family_len * self.span
     }
@@ -132,7 +138,8 @@ impl Readings {
         masks.fill(T::LIMIT);
         let all = iproduct!(&self.families, 0..self.family_len);
         for ((family, number), mask) in all.zip(masks.chunks_exact_mut(self.span)) {
-            // With so many of Red's stones in the tile's pile, the lay takes his whole reserve.
+            // In the cells where Red has `exact` stones in the tile's pile, the lay uses up Red's
+            // whole reserve.
             let Some(exact) = number.checked_sub(shape.hand) else { continue };
             for stones in shape.states() {
                 let has_stones = stones.red == exact || stones.red < exact && !family.is_short;
@@ -143,7 +150,7 @@ impl Readings {
         }
     }
 
-    /// The masks for a mover who has so many stones outside the other piles.
+    /// The masks for a mover who has `left` stones in the reserve and the tile's pile together.
     #[inline(always)]
     pub(super) fn masks_for<'a, T>(&self, masks: &'a [T], left: usize) -> &'a [T] {
         &masks[left.min(self.ample) * self.span..]

@@ -1,4 +1,4 @@
-//! The [nodes](super::nodes), and the lays between them. It is the same for every tier.
+//! The graph of the [nodes](super::nodes) and the lays between them. One graph serves every tier.
 
 use itertools::Itertools;
 use stonepurse_engine::error::Result;
@@ -26,11 +26,11 @@ pub(super) struct Graph {
     pub readings: Readings,
     pub sources: Sources,
     pub nodes: Nodes,
-    /// By band, the nodes of its exits.
+    /// For each band, the nodes that are its exits.
     pub exits: Vec<Vec<u32>>,
-    /// From the last to be solved.
+    /// The levels from the highest down. They are solved in the reverse order.
     pub levels: Vec<Level>,
-    /// By part.
+    /// The lists of each part, indexed by the part's number.
     pub lists: Vec<Lists>,
 }
 

@@ -12,19 +12,20 @@ use super::tile::{Shape, tile_of};
 use crate::stones::Stones;
 use crate::stones::piles::{self, Counts, Piles};
 
-/// The lists of a part. They serve both sides, and count nodes and cells from its first.
+/// The lists of one part. They serve both sides, and count nodes and cells from the start of the
+/// part.
 pub(super) struct Lists {
-    /// By node and kind, the tiles of the outer parts that leave the group.
+    /// For each node and kind, the tiles that are read by the lays that leave the group.
     leaving: Jagged<TileId>,
-    /// By node, the lays that stay in it.
+    /// For each node, the lays that stay in its group.
     pub staying: ReadingLists,
-    /// By node, those that read it after a lay into the other piles.
+    /// For each node, the nodes of its group that read it after a lay into the outer piles.
     readers: Jagged<u32>,
     kinds: usize,
 }
 
 impl Lists {
-    /// By kind.
+    /// The tiles that a node's lays out of the group read, as one list for each kind.
     #[inline(always)]
     pub(super) fn leaving(&self, node: usize) -> impl Iterator<Item = &[TileId]> {
         self.leaving.each(node * self.kinds..(node + 1) * self.kinds)
@@ -57,7 +58,7 @@ pub(super) struct Lister<'a> {
 }
 
 impl Lister<'_> {
-    /// `contents` are those of all nodes.
+    /// Lists the lays of `part`. `contents` holds the content of every node, in all parts.
     pub(super) fn list(&self, level: &Level, part: &Part, contents: &[Option<Piles>]) -> Lists {
         let kinds = self.readings.kinds;
         let mut all_leaving = Jagged::new();
@@ -98,7 +99,8 @@ impl Lister<'_> {
         }
     }
 
-    /// Completes an outer part of at most `most` stones in every way, with the piles from `pile` on.
+    /// Completes an outer part of at most `most` stones in every way, with the piles from `pile`
+    /// on.
     fn extend(
         &self,
         piles: &Piles,

@@ -1,7 +1,9 @@
 //! Solves one level of a tier, in two steps that threads share.
 //!
-//! One thread must settle a whole group, and the largest has a twentieth of all nodes or more. So the
-//! large groups are started first, in pieces. Then they are settled, beside all of the other parts.
+//! A group must be settled by a single thread, and the largest group has a twentieth of all nodes
+//! or more. So the first step [starts](super::start) the large groups, cut into pieces that the
+//! threads share. The second step [settles](mod@super::settle) the large groups, and both starts
+//! and settles all the other parts.
 
 use itertools::Itertools;
 use stonepurse_engine::error::Result;
@@ -58,7 +60,8 @@ impl<T: Cell> StoneTier<'_, T> {
         Ok(())
     }
 
-    /// Those of each half, where `solved` has the tiles of the lower levels.
+    /// The sources of each half: first `solved`, which holds the tiles of the lower levels, and
+    /// then the bands of lower tiers.
     fn sources<'s>(&'s self, solved: &'s [T]) -> Vec<Vec<Source<'s, T>>> {
         let stride = self.setting.graph.shape.stride;
         let mut sources = Vec::new();

@@ -1,8 +1,18 @@
 //! The stone game's kernel.
 //!
-//! Tiers are solved side by side, each in a workspace of its own, and threads without one take parts
-//! of them. Later tiers read only a tier's boundary, so nothing else is kept, and a tier is solved again
-//! when a position in it is asked for.
+//! Tiers are solved side by side, each in a workspace of its own. A thread that has no tier of its
+//! own helps with parts of another thread's tier. Later tiers read only a tier's boundary values,
+//! so nothing else is kept, and a tier is solved again when one of its other positions is asked
+//! for.
+//!
+//! The kernel's words are explained in these modules, which are best read in this order:
+//!
+//! - [`tile`]: a *tile* and a *sheet* hold the values for all states of the largest pile, which is
+//!   called the tile's pile. The other piles are the *outer* piles.
+//! - [`nodes`]: a *node* is a content of the outer piles.
+//! - [`order`]: nodes are solved by *levels*, *parts* and *groups*.
+//! - [`completions`]: a lay has an *outer part* of some *kind*, and reads a tile through a *mask*.
+//! - [`boundary`] and [`bands`]: later tiers read *exits* and *rows*, which are stored in *bands*.
 
 mod bands;
 mod boundary;
@@ -78,7 +88,7 @@ struct StoneSolver<T> {
     graph: Graph,
     counts: BySide<Vec<T>>,
     masks: Buffer<T>,
-    /// Of the piles outside a tile.
+    /// Counts the contents of the outer piles.
     outer: Census,
     idle: Mutex<Vec<Workspace<T>>>,
     scratches: Scratches<T>,
@@ -168,7 +178,9 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
         Some(size::effort(&self.space, &self.outer, tier) as u64)
     }
 
-    /// The tiers in which Red has one number of stones. Only they read each other's second halves.
+    /// A chain is the tiers that have the same larger number of living stones. A capture by the
+    /// side with more stones stays in the chain, as from 30:28 to 30:25, and reads the second half
+    /// of the lower tier.
     fn chain(&self, tier: usize) -> usize {
         self.space.living(tier).red
     }

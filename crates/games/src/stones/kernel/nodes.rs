@@ -1,7 +1,8 @@
 //! The contents of the piles outside the tile.
 //!
-//! A *node* is such a content as the side to move sees it, with its stones as Red's. It has a tile for
-//! each half of a tier, and the lays of one half read only the other's tiles:
+//! A *node* is such a content as the side to move sees it, with the mover's stones counted as
+//! Red's. A node has a tile for each half of a tier, and the lays of one half read only the tiles
+//! of the other half:
 //!
 //! ```text
 //! | node 0: Red's tile, Green's tile | node 1: Red's tile, Green's tile | …
@@ -21,7 +22,7 @@ pub(super) struct Exit {
 pub(super) struct Nodes {
     pub all: Vec<TileNode>,
     pub exits: Vec<Option<Exit>>,
-    /// Of the contents, and by rank the node of each.
+    /// `ranking` ranks the contents of the outer piles, and `by_rank` gives the node of each rank.
     pub ranking: Ranking,
     pub by_rank: Vec<u32>,
 }
@@ -29,18 +30,20 @@ pub(super) struct Nodes {
 pub(super) struct TileNode {
     /// The stones in these piles.
     pub held: BySide<u16>,
-    /// How many stones one turn could put into them.
+    /// How many stones one turn could put into these piles.
     pub room: u16,
-    /// The same content as the opponent sees it.
+    /// The node of the same content as the opponent sees it, with the colours exchanged.
     pub twin: u32,
 }
 
 impl TileNode {
-    /// No tier has the stones for it.
+    /// A node that only pads a part. It holds more stones than any tier has, so it is always
+    /// skipped.
     pub(super) const SPARE: Self =
         Self { held: BySide { red: u16::MAX, green: u16::MAX }, room: 0, twin: 0 };
 
-    /// The stones outside its piles, if so many living ones are enough for them.
+    /// The stones that `living` leaves for the reserves and the tile's pile, or `None` if this node
+    /// holds more stones than `living` has.
     #[inline(always)]
     pub(super) fn left(&self, living: Counts) -> Option<Counts> {
         Some(Counts {

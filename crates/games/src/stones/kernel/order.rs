@@ -1,10 +1,12 @@
 //! The order in which the contents of the piles outside the tile are solved.
 //!
-//! A pile that holds both colours is *mixed*. Until a capture leaves the tier, it stays mixed and
-//! can only grow. So play can circle only within a *group*: contents that agree in their mixed
-//! piles, but for an exchange of the colours. A lay that leaves its group lowers the *level*, which
-//! counts how often that can still happen. So the groups of one level do not read each other, and
-//! threads take *parts* of it.
+//! A pile that holds both colours is *mixed*. It stays mixed and can only grow, until it is
+//! captured, which leaves the tier. So play can circle only within a *group*: the contents that
+//! have the same mixed piles, or the same with the colours exchanged.
+//!
+//! A content's *level* counts how often a lay can still change its mixed piles, and every lay that
+//! leaves a group but not the tier lowers the level. So the groups of one level do not read each
+//! other. They are bundled into *parts*, which different threads solve.
 //!
 //! ```text
 //! nodes:  | the highest level | … | level 1 | level 0 |        solved from right to left
@@ -12,7 +14,8 @@
 //! part:   | group | group | … | spare |
 //! ```
 //!
-//! A vector may run over the end of a tile. The spare node keeps that within the part.
+//! A vector may run over the end of a tile. The spare node at the end of each part keeps such a
+//! vector within the part.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -24,10 +27,11 @@ use super::symmetry::Symmetry;
 use super::tile::Shape;
 use crate::stones::piles::{self, Piles};
 
-/// A part has at least these nodes, where its level does, or more if the parts would be too many.
+/// Groups are added to a part until it has `PART_NODES` nodes or the level has no more groups. The
+/// number is raised for a variant that would otherwise have more than about `MOST_PARTS` parts.
 pub(super) const PART_NODES: usize = 64;
 const MOST_PARTS: usize = 4096;
-/// A group that would fill so many parts is *large*, and has a part to itself.
+/// A group that would fill this many parts is *large*, and has a part to itself.
 const LARGE: usize = 4;
 
 pub(super) struct Level {
@@ -36,10 +40,11 @@ pub(super) struct Level {
 }
 
 pub(super) struct Part {
-    /// Its number among those of all levels.
+    /// The part's number among the parts of all levels.
     pub number: usize,
     pub nodes: Range<usize>,
-    /// Of a large group, the nodes of each piece that a thread starts. Other parts have none.
+    /// For a large part, how many nodes a thread starts at a time. `None` for any other part, which
+    /// one thread starts as a whole.
     pub piece_nodes: Option<usize>,
 }
 
@@ -47,13 +52,15 @@ fn is_mixed(pile: BySide<u8>) -> bool {
     pile.red > 0 && pile.green > 0
 }
 
-/// What a pile adds to the level.
+/// What a pile adds to the level: how often a lay can still make it mixed or add to it while it is
+/// mixed, without filling it.
 pub(super) fn steps_left(norm: u32, pile: BySide<u8>) -> u32 {
     if is_mixed(pile) { norm - 1 - u32::from(pile.total()) } else { norm - 2 }
 }
 
-/// Where a content comes in its group. Of the orders that we tried, this needs the fewest updates:
-/// those first whose lays all leave the group, and those last that can empty a pile again.
+/// The key that sorts the contents of a group, so that settling needs few updates. Contents whose
+/// lays all leave the group come first. Contents in which the mover can take a pile without
+/// opposing stones, and so empty it again, come last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
     can_stay: bool,
@@ -85,13 +92,14 @@ struct Sorted {
     piles: Piles,
 }
 
-/// The content of each node, or `None` for a spare one, and the levels from the highest.
+/// Orders the contents as nodes. Returns the content of each node, or `None` for a spare node, and
+/// the levels from the highest down.
 pub(super) fn arrange(
     shape: &Shape,
     symmetry: &Symmetry,
     contents: impl Iterator<Item = Piles>,
 ) -> (Vec<Option<Piles>>, Vec<Level>) {
-    // The largest pile changes slowest, so that neighbours read much the same tiles.
+    // The largest outer pile changes slowest, so that neighbouring nodes read much the same tiles.
     let by_size =
         (0..shape.outer.len()).sorted_by_key(|&pile| Reverse(shape.outer[pile])).collect_vec();
     let key = |mixed: Piles| {
@@ -133,7 +141,8 @@ pub(super) fn arrange(
     (nodes, levels)
 }
 
-/// The contents of each part of a level. Large parts come first, so that threads finish together.
+/// Bundles the groups of a level into parts, and returns each part as a range of `level`. Large
+/// parts come first, so that the threads finish together.
 fn bundle(level: &[Sorted], part_nodes: usize) -> Vec<Range<usize>> {
     let mut parts: Vec<Range<usize>> = Vec::new();
     let mut first = 0;

@@ -1,4 +1,4 @@
-//! Lists of lays, as where each reads a tile and its mask.
+//! Lists of lays. Each lay is stored as two offsets: where it reads a tile, and where its mask is.
 //!
 //! A list knows how far it reads, so that one check of the bounds covers all of its lays.
 
@@ -7,7 +7,9 @@ use stonepurse_engine::solve::vectors::LANES;
 
 use super::chunk::{Cells, cells_in};
 
-/// Where a lay begins to read some cells, and where its mask begins among those of a reserve.
+/// The first cell that a lay reads, and the first cell of its mask. `mask` counts from the start of
+/// the masks for the mover's stones, as [`masks_for`](super::completions::Readings::masks_for)
+/// returns them.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Reading {
     pub cell: u32,
@@ -15,14 +17,14 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    /// The same reading of the tile that begins at `first`.
+    /// This reading, moved to the tile that begins at cell `first`.
     #[inline]
     pub(super) fn of_tile(self, first: usize) -> Self {
         Self { cell: self.cell + first as u32, ..self }
     }
 }
 
-/// The lays of full hands, and those of short ones.
+/// Some lays, split into the lays of full hands and the lays of short hands.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct ByHand {
     pub full: Vec<Reading>,
@@ -30,14 +32,15 @@ pub(super) struct ByHand {
 }
 
 impl ByHand {
-    /// Adds the same readings of the tile that begins at `first`.
+    /// Adds `readings`, moved to the tile that begins at cell `first`.
     #[inline]
     pub(super) fn add(&mut self, readings: &Self, first: usize) {
         self.full.extend(readings.full.iter().map(|reading| reading.of_tile(first)));
         self.short.extend(readings.short.iter().map(|reading| reading.of_tile(first)));
     }
 
-    /// Makes these the next of some lists.
+    /// Moves the readings to the end of `lists`, as two lists: the full hands, and then the short
+    /// hands.
     pub(super) fn move_to(&mut self, lists: &mut Jagged<Reading>) {
         lists.push(&mut self.full);
         lists.push(&mut self.short);
@@ -46,11 +49,11 @@ impl ByHand {
 
 pub(super) struct ReadingLists {
     lists: Jagged<Reading>,
-    /// No reading begins later.
+    /// The largest `cell` and the largest `mask` of any reading in the lists.
     last: Reading,
 }
 
-/// One list, with what it reads.
+/// One list of lays, with the cells and the masks that they read.
 #[derive(Clone, Copy)]
 pub(super) struct Lays<'a, T> {
     readings: &'a [Reading],
@@ -60,7 +63,7 @@ pub(super) struct Lays<'a, T> {
 }
 
 impl ReadingLists {
-    /// Of lists that [`ByHand::move_to`] has made.
+    /// `lists` must have been filled by [`ByHand::move_to`].
     pub(super) fn new(lists: Jagged<Reading>) -> Self {
         let last = lists.items().iter().fold(Reading::default(), |last, reading| Reading {
             cell: last.cell.max(reading.cell),

@@ -8,34 +8,36 @@ use stonepurse_engine::solve::vectors::{Cell, HALF};
 use super::completions::Readings;
 use super::tile::Shape;
 
-/// The nodes that are started together: as many as one vector of a row has.
+/// The number of nodes that are started together: as many as half a vector reads from a row of
+/// boundary values.
 pub(super) const BATCH: usize = HALF;
 
 pub(super) struct Scratch<T> {
     /// For each node of a batch, a tile for each kind.
     pub by_kind: Buffer<T>,
-    /// For each node of a batch, its losses in whole blocks.
+    /// For each node of a batch, the values of its [losses](Shape::losses), padded to a multiple of
+    /// `HALF` cells.
     pub losses: Buffer<T>,
     pub agenda: Agenda,
 }
 
-/// Which tiles of a part exist and which are stale, and room for their numbers.
+/// Which tiles of a part exist and which are stale, and a buffer for listing the stale tiles.
 #[derive(Default)]
 pub(super) struct Agenda {
     pub exists: Vec<bool>,
     pub is_stale: Vec<bool>,
     pub tiles: Vec<u32>,
-    /// A bit for each cell of the last sheet.
+    /// A bit for each cell of the sheet that was updated last, set if the update changed that cell.
     pub changed: Vec<u32>,
 }
 
-/// The cells of a scratch's two buffers.
+/// The lengths of a scratch's `by_kind` and `losses`, in cells.
 pub(super) fn lens(shape: &Shape, readings: &Readings) -> [usize; 2] {
     let by_kind = BATCH * readings.kinds * readings.kind_span + shape.span + shape.deepest;
     [by_kind, BATCH * shape.losses().next_multiple_of(HALF)]
 }
 
-/// Those that no thread has now.
+/// A pool of the scratches that no thread is using now.
 pub(super) struct Scratches<T> {
     lens: [usize; 2],
     idle: Mutex<Vec<Scratch<T>>>,
@@ -46,6 +48,7 @@ impl<T: Cell> Scratches<T> {
         Self { lens: lens(shape, readings), idle: Mutex::default() }
     }
 
+    /// Runs `work` with a scratch from the pool, or with a new scratch if the pool is empty.
     pub(super) fn pin(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
         let idle = self.idle.lock().pop();
         let [by_kind, losses] = self.lens;

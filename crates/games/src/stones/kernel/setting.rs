@@ -1,4 +1,5 @@
-//! What stays the same while one tier is solved. Red has at least as many living stones as Green.
+//! What stays the same while one tier is solved. Red is the side with more living stones, or with
+//! equally many.
 
 use stonepurse_engine::model::{BySide, Side, Value};
 use stonepurse_engine::solve::vectors::Cell;
@@ -16,27 +17,31 @@ pub(super) struct Setting<'a, T> {
     /// Each side's stones in each cell of a sheet.
     pub counts: BySide<&'a [T]>,
     pub masks: &'a [T],
-    /// Red's, and unless the two sides have as many stones, Green's.
+    /// The half with Red to move, and then the half with Green to move. If both sides have equally
+    /// many living stones, there is only the first.
     pub halves: Vec<Half<'a, T>>,
 }
 
 /// The positions of a tier in which one side is to move.
 pub(super) struct Half<'a, T> {
     pub side: Side,
-    /// The half that its moves lead to.
+    /// The side whose half this half's moves lead to. It is `side` itself if the tier has only one
+    /// half.
     pub replier: Side,
-    /// With the mover's as Red's.
+    /// The living stones, with the mover's counted as `red` and the opponent's as `green`.
     pub living: Counts,
-    /// What endless play pays the mover, and what a finished position does.
+    /// The mover's value in endless play (`standing`), and in a finished position (`result`).
     pub standing: T,
     pub result: T,
-    /// What its captures read, in the order of the sources.
+    /// The bands of lower tiers that this half's captures read, in the order of
+    /// [`Sources`](super::sources::Sources).
     pub boundaries: Vec<Source<'a, T>>,
-    /// The row of each of the [losses](super::tile::Shape::losses) that the mover has stones for.
+    /// For each of the [losses](super::tile::Shape::losses) that the mover has enough stones to
+    /// suffer, the row of boundary values that it leads to.
     pub losses: Vec<&'a [T]>,
 }
 
-/// The living stones after each loss of Red's that a band with this reach serves.
+/// The living stones after Red has lost 1, 2, … `reach` stones, as far as Red has that many.
 pub(super) fn after_losses(living: Counts, reach: usize) -> impl Iterator<Item = Counts> {
     (1..=reach.min(living.red)).map(move |lost| Counts { red: living.red - lost, ..living })
 }
@@ -65,7 +70,8 @@ impl<'a, T: Cell> Half<'a, T> {
         let mut boundaries = Vec::new();
         for (band, &reach) in graph.bands.0.iter().enumerate() {
             let lower = after_losses(living.swapped(), reach).map(|lower| band_of(lower, band));
-            // No node that the tier has can lose more.
+            // The opponent cannot lose more stones than are living, so the sources for larger
+            // losses are never read, and stay empty.
             let all = lower.chain(std::iter::repeat(&[][..])).take(reach);
             boundaries.extend(all.map(|cells| Source { cells, stride: shape.len as u16 }));
         }

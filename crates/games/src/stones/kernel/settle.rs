@@ -1,5 +1,5 @@
-//! Updates the tiles of a part, sweep after sweep, until none is *stale*: none reads a tile that has
-//! changed since its last update.
+//! *Settling* a part updates its tiles, sweep after sweep, until no tile is stale. A tile is
+//! *stale* if it reads a tile that has changed since its own last update.
 
 use fearless_simd::Simd;
 use itertools::izip;
@@ -59,7 +59,8 @@ pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
     }
 }
 
-/// Every tile is written down, and only a stale one is kept: that needs no branch.
+/// Lists the tiles that exist and are stale, using `tiles` as the buffer. To avoid a branch, every
+/// tile's number is written, and the length grows only if that tile belongs in the list.
 #[inline(always)]
 fn stale_tiles<'a>(exists: &[bool], is_stale: &[bool], tiles: &'a mut [u32]) -> &'a [u32] {
     let mut len = 0;
@@ -78,14 +79,15 @@ struct Settling<'a, 'b, S, T, const N: usize> {
     nodes: &'a [TileNode],
     first_node: usize,
     open: Open<'b, T>,
-    /// By tile.
+    /// Whether each tile of the part is stale.
     is_stale: &'b mut [bool],
     changed: &'b mut [u32],
     saved: Vec<T>,
 }
 
 impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
-    /// `member` counts from the part's first node.
+    /// Updates one node's tile in `half`. If the tile changes, the tiles that read it become stale.
+    /// `member` is the node's index from the start of the part.
     #[inline(always)]
     fn update(&mut self, member: usize, half: &Half<T>) {
         let Self { sweeper, setting, shape, lists, .. } = *self;
@@ -122,9 +124,10 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
         for &reader in lists.readers(member) {
             self.is_stale[tile_of(reader as usize, half.replier)] = true;
         }
-        // The twin reads this tile by a pass, or by a lay into the tile's pile alone. A pass needs an
-        // empty reserve or cramped piles. Such a lay is a short hand, which empties the reserve unless
-        // it captures, or else any lay where one stone is enough.
+        // The twin reads this tile through a pass, or through a lay into the tile's pile alone. A
+        // pass needs an empty reserve or cramped piles. A lay into a single pile must be a short
+        // hand, which empties the reserve unless it captures. But if `must` is 1, any lay may go
+        // into a single pile.
         let can_capture = left.green >= shape.norm && shape.can_be_short(left.green);
         let is_cramped = shape.cramped_from(node.room.into()) < shape.norm;
         self.is_stale[twin] |= at_empty_reserve | can_capture | is_cramped | (shape.must == 1);

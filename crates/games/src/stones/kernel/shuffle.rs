@@ -1,7 +1,8 @@
 //! Copies cells into their places in a tile, whose other cells stay as they are.
 //!
-//! The processor shuffles bytes only within a *block* of 16. So each block of the source is shuffled
-//! into each vector of the tile, with zeros where it has nothing for that:
+//! The processor shuffles bytes only within a *block* of 16. So each block of the source is
+//! shuffled into each vector of the tile, with zeros in the cells that the block does not supply,
+//! and the results are combined by a bitwise or:
 //!
 //! ```text
 //! the tile's vector = what stays | shuffle(block 0) | shuffle(block 1) | …
@@ -13,7 +14,7 @@ use stonepurse_engine::solve::vectors::{Cell, HALF, LANES, has_shuffle};
 
 use super::chunk::{chunks, known};
 
-/// From a source with more blocks, shuffles are too many.
+/// A source with more blocks than this would need too many shuffles, so it is not shuffled.
 const MOST_BLOCKS: usize = 20;
 /// The index with which a shuffle gives 0.
 const NOTHING: u8 = 0x80;
@@ -27,11 +28,12 @@ pub(super) struct Moved {
 
 pub(super) struct Shuffle {
     pub moved: Vec<Moved>,
-    /// For each vector of a span, all ones in the cells that stay. It is empty for a large source.
+    /// For each vector of a span, a mask with all bits set in the cells that stay as they are. The
+    /// list is empty if the source has more than `MOST_BLOCKS` blocks.
     stays: Vec<Vector>,
-    /// By the source's block, and then by the vector.
+    /// The indices of each shuffle, ordered by the source's block and then by the tile's vector.
     indices: Vec<Vector>,
-    /// Those that lie beyond the span.
+    /// The cells whose places lie beyond the span. They are copied one by one.
     beyond: Vec<Moved>,
 }
 
@@ -64,7 +66,8 @@ impl Shuffle {
         shuffle
     }
 
-    /// The source must have whole blocks.
+    /// Copies the cells, by shuffles if possible and otherwise one by one. `source` must be padded
+    /// to whole blocks.
     #[inline(always)]
     pub(super) fn apply<S: Simd, T: Cell, const N: usize>(
         &self,
@@ -77,7 +80,8 @@ impl Shuffle {
         }
     }
 
-    /// The same, or `false` if the source is large, the cells are wide or the processor has no shuffle.
+    /// Copies the cells by shuffles. It copies nothing and returns `false` if the source has too
+    /// many blocks, if cells are wider than a byte, or if the processor has no shuffle instruction.
     #[inline(always)]
     pub(super) fn try_apply<S: Simd, T: Cell, const N: usize>(
         &self,

@@ -1,4 +1,5 @@
-//! What a solve of the stone game will take, known before anything is built.
+//! The memory and the time that a solve of the stone game will take, estimated before anything is
+//! built.
 
 use itertools::{Itertools, iproduct};
 use stonepurse_engine::error::{Error, Result};
@@ -22,10 +23,10 @@ use crate::stones::space::StoneSpace;
 
 /// The bytes that a node takes beside its lists.
 const PER_NODE: f64 = 96.0;
-/// What writing a section holds of each half that it reads.
+/// The bytes that writing a section of the table holds for each half that it reads.
 const PER_READER: f64 = (1 << 17) as f64;
-/// About the share of their bytes that the boundaries take on disk, and that the values take there and
-/// in the table.
+/// Roughly the share of their bytes that remains after compression: for boundary values in a
+/// checkpoint, for all values in a checkpoint, and for all values in the table.
 const SPILLED_SHARE: f64 = 0.2;
 const SPILLED_VALUES_SHARE: f64 = 0.3;
 const SAVED_SHARE: f64 = 0.15;
@@ -51,7 +52,8 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
         |exits: &f64| (exits - 1.0).max(0.0) * shape.len as f64 + readings.kind_span as f64;
     let mut band_bytes = exits.iter().map(|exits| band_len(exits) * cell).collect_vec();
     band_bytes[exits.len() - 1] += rows * cell;
-    // The bytes of a boundary's bands, where `halves` says how many there are of a band with some reach.
+    // The total bytes of some boundary values. Given a band's reach, `halves` says for how many
+    // halves that band is counted.
     let boundaries = |halves: &dyn Fn(f64) -> f64| -> f64 {
         bands.0.iter().zip(&band_bytes).map(|(&reach, bytes)| halves(reach as f64) * bytes).sum()
     };
@@ -79,7 +81,7 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
             (graph, workspace + values, readers + StoneLayout::bytes_for(space) as f64)
         }
     };
-    // The estimates may be low.
+    // The factors 1.5 and 2 below are margins, since the estimates may be too low.
     let in_a_part = widest_level * (2.0 * shape.stride as f64).max(leaving).max(staying);
     if 1.5 * nodes > Sources::new(&bands).most_tiles() as f64
         || 2.0 * in_a_part.max(contents) > f64::from(u32::MAX)
@@ -91,12 +93,14 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     Ok(Footprint {
         stored,
         slices: halves * exits.len() as f64,
-        // Tiers are solved by diagonals, and most are awaited behind the longest.
+        // Tiers are solved by diagonals of equal sums of living stones. The most bands are waiting
+        // to be read just after the longest diagonal.
         awaited: boundaries(&|reach| ((reach + 1.0) * side - reach * reach / 2.0).min(halves)),
         chain: boundaries(&|_| 2.0 * side),
         borrowed: boundaries(&|reach| 2.0 * reach),
         written: stored + written_values,
-        // With few stones, most cells of a boundary are no positions, and take little.
+        // With few stones, most cells of the boundary values stand for no position, and so compress
+        // to very little.
         spilled: SPILLED_SHARE * stored.min(2.0 * all_values + stored / 8.0)
             + SPILLED_VALUES_SHARE * written_values,
         saved: SAVED_SHARE * all_values,
@@ -108,18 +112,19 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     })
 }
 
-/// About how many nodes a tier takes the time of. A tile takes as long however few of its cells are
-/// positions, and skipping one takes a little.
+/// Roughly how long a tier takes, in units of the time for one node. A tile takes the same time
+/// however few of its cells are positions, and skipping a node takes a sixteenth of that time.
 pub(super) fn effort(space: &StoneSpace, outer: &Census, tier: usize) -> f64 {
     outer.at_most(space.living(tier)) + outer.at_most(Counts::both(space.cap)) / 16.0
 }
 
-/// In cells that are read.
+/// Roughly how long a plan takes, in units of the time for reading one cell.
 pub(super) fn work(plan: &Plan<Stones>) -> f64 {
-    /// What a tile costs beside its lays, as so many of them, and what listing one costs, in cells.
+    /// `PER_TILE` is the fixed cost of a tile, counted in lays. `LISTING` is the cost of listing
+    /// one lay, counted in cells.
     const PER_TILE: f64 = 40.0;
     const LISTING: f64 = 2500.0;
-    /// What a lay costs beside its cells.
+    /// The fixed cost of a lay, counted in cells.
     const PER_LAY: f64 = 100.0;
     let space = plan.space();
     let shape = Shape::new(space);
@@ -128,7 +133,7 @@ pub(super) fn work(plan: &Plan<Stones>) -> f64 {
     let efforts: f64 = plan.tiers().map(|tier| effort(space, &outer, tier)).sum();
     let cells = shape.span as f64 * cell_size(largest_value(space));
     let nodes = outer.at_most(Counts::both(space.cap));
-    // The fewer the stones, the more lays lack them.
+    // The share of the lays that can be played. With fewer stones, more lays exceed the reserve.
     let laid = space.cap as f64 / (space.cap as f64 + f64::from(space.game.rules.full_hand()));
     efforts * laid * (lays + PER_TILE) * (cells + PER_LAY) + nodes * lays * LISTING
 }
@@ -136,13 +141,13 @@ pub(super) fn work(plan: &Plan<Stones>) -> f64 {
 struct GraphSize {
     contents: f64,
     nodes: f64,
-    /// By band.
+    /// The number of exits in each band.
     exits: Vec<f64>,
     widest_level: f64,
 }
 
 impl GraphSize {
-    /// The contents are exact, and the others are estimates.
+    /// The number of contents is exact, and the other numbers are estimates.
     fn new(shape: &Shape, bands: &Bands, cap: usize) -> Self {
         let contents = Census::new(&shape.outer, cap).at_most(Counts::both(cap));
         let canonical = canonical_share(&shape.outer, cap);
@@ -184,7 +189,7 @@ fn states(norm: u32, cap: usize) -> impl Iterator<Item = Counts> {
     piles::states(norm as usize, Counts::both(cap))
 }
 
-/// At least the contents of any level.
+/// An upper bound on the number of contents in any one level.
 fn widest_level(shape: &Shape, cap: usize) -> f64 {
     let mut by_level = vec![1.0];
     for &norm in &shape.outer {
@@ -200,7 +205,7 @@ fn widest_level(shape: &Shape, cap: usize) -> f64 {
     by_level.into_iter().fold(0.0, f64::max)
 }
 
-/// About the lengths of one node's lists.
+/// Roughly how many entries an average node has in its lists of leaving and of staying lays.
 struct ListLens {
     leaving: f64,
     staying: f64,
@@ -222,7 +227,8 @@ impl ListLens {
     }
 }
 
-/// By their stones, the mean number of a node's outer parts that use only piles in some states.
+/// For each number of stones, how many outer parts of that size an average node has. Only those
+/// outer parts are counted that lay into piles whose state satisfies `is_used`.
 fn outer_parts(space: &StoneSpace, shape: &Shape, is_used: fn(Counts) -> bool) -> Vec<f64> {
     let mut by_stones = vec![0.0; shape.hand + 1];
     by_stones[0] = 1.0;

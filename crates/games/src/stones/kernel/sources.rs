@@ -1,21 +1,24 @@
-//! Where the tiles lie that a lay out of its group reads: in the lower levels of the tier, or in a
-//! band of the boundary after some loss. So no tile is copied before it is read.
+//! Where a lay that leaves its group finds the tile that it reads. A *source* is either the lower
+//! levels of the same tier, or one band of the tier that a capture leads to. Tiles are read in
+//! place, and are never copied first.
 
 use super::bands::Bands;
 use super::nodes::Exit;
 
-/// A tile in its source: `| its number there | the source's |`.
+/// Names a tile. The low bits hold the number of its source, and the high bits hold the tile's
+/// number within that source.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct TileId(u32);
 
-/// Numbers the sources: first the tier, and then each band by the loss.
+/// Numbers the sources. Source 0 is the tier itself. Then each band has a source for each number of
+/// stones captured, from 1 to the band's reach.
 pub(super) struct Sources {
-    /// By band, the source before its first.
+    /// For each band, the number of its first source minus 1.
     before: Vec<usize>,
     bits: u32,
 }
 
-/// Tiles at equal distances.
+/// Tiles that begin every `stride` cells.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a, T> {
     pub cells: &'a [T],
@@ -29,7 +32,7 @@ impl Sources {
         Self { before: (0..bands.0.len()).map(before).collect(), bits }
     }
 
-    /// How many there are, with spare ones at the end.
+    /// The number of sources, padded with unused sources to a power of two.
     pub(super) fn len(&self) -> usize {
         1 << self.bits
     }
@@ -47,7 +50,7 @@ impl Sources {
         TileId((number << self.bits | source) as u32)
     }
 
-    /// That of a node, counted from the first of the lower levels.
+    /// The tile of a node in the same tier. `node` counts from the first node of the lower levels.
     pub(super) fn in_tier(&self, node: usize) -> TileId {
         self.id(0, node)
     }
@@ -56,7 +59,8 @@ impl Sources {
         self.id(self.before[usize::from(exit.band)] + captured, exit.number as usize)
     }
 
-    /// Gives the cells of a tile's source, and its first among them.
+    /// A function that finds a tile: it returns the cells of the tile's source, and the index among
+    /// them at which the tile begins.
     #[inline(always)]
     pub(super) fn finder<'a, T>(
         &self,

@@ -1,4 +1,6 @@
-//! Gives tiles their ways out, the value of endless play, and the values after a loss of their pile.
+//! *Starting* a node prepares its tiles for [settling](mod@super::settle). It works out the node's
+//! *ways out*, which are the best lays that leave the group. It also sets every position to the
+//! value of endless play, and fills in the values after a loss of the tile's pile.
 
 use std::ops::Range;
 
@@ -23,13 +25,13 @@ use crate::stones::piles::Counts;
 pub(super) struct Starter<'a, T> {
     pub setting: &'a Setting<'a, T>,
     pub instructions: Level,
-    /// Those of each half.
+    /// The sources of each half.
     pub sources: &'a [Vec<Source<'a, T>>],
     pub part: &'a Part,
 }
 
 impl<T: Cell> Starter<'_, T> {
-    /// `open` has the cells of `nodes`.
+    /// Starts `nodes`, whose cells `open` holds.
     pub(super) fn start(&self, nodes: Range<usize>, mut open: Open<T>, scratch: &mut Scratch<T>) {
         let Graph { shape, readings, .. } = self.setting.graph;
         let Scratch { by_kind, losses, .. } = scratch;
@@ -48,7 +50,8 @@ impl<T: Cell> Starter<'_, T> {
         }
     }
 
-    /// For each node and kind, the least of the tiles that the lays out of the group read.
+    /// Fills `by_kind`, for each node and kind, with the cell-by-cell minimum of the tiles that the
+    /// lays out of the group read.
     #[inline(always)]
     fn gather<S: Simd, const N: usize>(
         &self,
@@ -113,7 +116,8 @@ impl<T: Cell> Starter<'_, T> {
     }
 }
 
-/// Transposes a batch of nodes in some rows, so that `out` has the cells of each node together.
+/// Transposes the cells that `rows` have for a batch of nodes from `first_node` on, so that each
+/// node's cells lie together in `out`.
 #[inline(always)]
 fn by_node<S: Simd, T: Cell>(simd: S, rows: &[&[T]], first_node: usize, out: &mut [T]) {
     let per_node = out.len() / BATCH;
@@ -128,8 +132,8 @@ fn by_node<S: Simd, T: Cell>(simd: S, rows: &[&[T]], first_node: usize, out: &mu
     }
 }
 
-/// Visits the contents of the tile's pile with which neither side can lay. One turn could put `room`
-/// stones into the other piles.
+/// Visits the states of the tile's pile in which neither side can lay. `left` is the stones outside
+/// the outer piles, and one turn could put `room` stones into the outer piles.
 #[inline(always)]
 fn for_each_end(shape: &Shape, left: Counts, room: usize, mut visit: impl FnMut(Counts)) {
     if left.total() < shape.norm {

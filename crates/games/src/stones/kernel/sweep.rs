@@ -6,7 +6,7 @@
 //! ```text
 //! tiles that are solved ──least──▶ a tile for each kind ──readings──▶ the ways out      once
 //!                                                                          │
-//! the tile ◀──transpose── the sheet ◀──negate── or pass ◀──readings of open tiles       until it stays
+//! the tile ◀──transpose── the sheet ◀──negate── or pass ◀──readings of open tiles       repeated
 //! ```
 
 use fearless_simd::prelude::*;
@@ -23,7 +23,8 @@ pub(super) struct Update<'a, T> {
     pub ways_out: &'a [T],
     /// The opponent's tile of the same content.
     pub passed: &'a [T],
-    /// In a cell, a side's reserve is its `left`, less its count there.
+    /// Each side's stones in the tile's pile, for each cell. A side's reserve in a cell is its
+    /// `left` minus its count in that cell.
     pub counts: BySide<&'a [T]>,
     pub left: BySide<i32>,
 }
@@ -32,7 +33,8 @@ pub(super) struct Update<'a, T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Change {
     pub anywhere: bool,
-    /// In a cell where the opponent's reserve is empty. His short hands and passes read only those.
+    /// Whether a cell changed in which the opponent's reserve is empty. The opponent's passes and
+    /// short hands read only such cells, unless the piles are cramped or the short hand captures.
     pub at_empty_reserve: bool,
 }
 
@@ -53,8 +55,8 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         }
     }
 
-    /// Fills `out` with the least of some tiles, or with `LIMIT` if there are none. A tile is given by
-    /// some cells, and its first among them.
+    /// Fills `out` with the cell-by-cell minimum of `tiles`, or with `LIMIT` if there are no tiles.
+    /// Each tile is given as a slice, and the index in that slice at which the tile begins.
     #[inline(always)]
     pub(super) fn least<'a, T: Cell>(
         self,
@@ -70,7 +72,8 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         }
     }
 
-    /// Lowers `worst` to what the legal lays leave the opponent, in the cells from `at` on.
+    /// Lowers each cell of `worst` to the least value that a legal lay leaves the opponent. `worst`
+    /// is the chunk that begins at cell `at`.
     #[inline(always)]
     fn lower<T: Cell>(self, mut worst: Chunk<S, T, N>, lays: Lays<T>, at: usize) -> Chunk<S, T, N> {
         for [after, mask] in lays.chunks(at) {
@@ -79,7 +82,8 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         worst
     }
 
-    /// Fills `out` with the least that the legal lays leave the opponent, or with `LIMIT` without one.
+    /// Fills each cell of `out` with the least value that a legal lay leaves the opponent, or with
+    /// `LIMIT` if no lay is legal in that cell.
     #[inline(always)]
     pub(super) fn worst<T: Cell>(self, lays: Lays<T>, out: &mut [T]) {
         for at in chunks::<N>(out.len()) {
@@ -87,8 +91,10 @@ impl<S: Simd, const N: usize> Sweeper<S, N> {
         }
     }
 
-    /// Gives each position of a sheet the best of its ways out and of the lays that stay in the
-    /// group, or without either, the value of a pass. Of a large sheet, `changed` gets a bit for each cell.
+    /// Gives each position of a sheet the value of its best move, among its ways out and the lays
+    /// that stay in the group. A position that has neither gets the value of a pass. If the sheet
+    /// [is large](is_large), `changed` gets a bit for each cell, which is set if the cell has
+    /// changed.
     #[inline(always)]
     pub(super) fn update<T: Cell>(
         self,

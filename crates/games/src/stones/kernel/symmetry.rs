@@ -1,11 +1,13 @@
-//! Piles of one norm can change places, so of the contents that differ only in that, one is solved.
+//! Outer piles of equal norm can change places without changing a value. So among the contents that
+//! differ only by such exchanges, just one is solved: the *canonical* content.
 
 use itertools::Itertools;
 
 use crate::stones::census::Census;
 use crate::stones::piles::{Counts, Piles};
 
-/// The pairs of piles that have the same norm, in an order that sorts them.
+/// The pairs of piles that have the same norm. Comparing and swapping each pair, in this order,
+/// sorts the piles of each norm.
 pub(super) struct Symmetry(Vec<(usize, usize)>);
 
 impl Symmetry {
@@ -25,7 +27,8 @@ impl Symmetry {
     }
 }
 
-/// About the share of the contents that are canonical. It is exact if the stones could fill all piles.
+/// Roughly the share of the contents that are canonical. The share is exact if each side has enough
+/// stones to fill all piles.
 pub(super) fn canonical_share(norms: &[u32], cap: usize) -> f64 {
     let of_equal = |(piles, &norm): (usize, &u32)| {
         let contents = Census::new(&vec![norm; piles], cap).at_most(Counts::both(cap));

@@ -19,7 +19,8 @@ use super::tile::tile_of;
 use super::workspace::Workspace;
 use crate::stones::piles::Counts;
 
-/// The tiles that a thread copies at a time, and those of which it reads only the rows.
+/// The tiles that a thread takes at a time: `COPIED` when it copies whole tiles for exits, and
+/// `SKIMMED` when it reads one cell of each tile for a row.
 const COPIED: usize = 1 << 10;
 const SKIMMED: usize = 1 << 12;
 
@@ -30,14 +31,14 @@ pub(super) struct StoneTier<'a, T> {
     pub workers: &'a Workers<'a>,
 }
 
-/// A piece of a boundary that one thread writes.
+/// A stretch of the boundary values that one thread writes.
 enum Piece<'a, T> {
     Exits { nodes: &'a [u32], cells: &'a mut [T] },
     Row { followed: usize, first_node: usize, cells: &'a mut [T] },
 }
 
 impl<T: Cell> StoneTier<'_, T> {
-    /// Solves the tier in the workspace's tiles, and returns its boundary.
+    /// Solves the tier in the workspace's tiles, and returns its boundary values.
     pub(super) fn solve(&self, workspace: &mut Workspace<T>) -> Result<SolvedTier> {
         for level in self.setting.graph.levels.iter().rev() {
             self.solve_level(level, workspace)?;
@@ -71,7 +72,8 @@ impl<T: Cell> StoneTier<'_, T> {
         }))
     }
 
-    /// The cells of a node that the half lacks the stones for stay 0.
+    /// Copies one piece of the boundary values out of the solved tiles. If the half has too few
+    /// stones for a node, that node's cells stay 0.
     fn write(&self, half: &Half<T>, tiles: &[T], piece: Piece<T>) {
         let Graph { shape, nodes, .. } = self.setting.graph;
         let tiles = &tiles[tile_of(0, half.side) * shape.stride..];

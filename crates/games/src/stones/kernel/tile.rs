@@ -1,8 +1,9 @@
-//! A tile: the values for every content of the largest pile, with the other piles held still.
+//! A tile: the values for every state of the largest pile, with the other piles held still.
 //!
-//! Red is to move. A tile lies as the opponent reads it, with Green's stones along a row, so a lay
-//! reads a whole tile at a fixed offset. The values are worked out on a *sheet*, which has Red's
-//! stones along a row, and transposed from there. Rows follow each other without gaps.
+//! Red is to move. A tile is laid out for the opponent, who reads it: Green's stones run along a
+//! row, so a lay of 2 stones into this pile reads the whole tile at an offset of 2 cells. The
+//! values are worked out on a *sheet*, where Red's stones run along a row, and are then transposed
+//! into the tile. Rows follow each other without gaps.
 //!
 //! ```text
 //!    the tile    Green's stones →          the sheet   Red's stones →          a norm of 4
@@ -12,8 +13,9 @@
 //!            3   v c                               3   v .
 //! ```
 //!
-//! A `c` is the value after Green has filled and taken the pile. With immediate captures a row has
-//! another for each stone that can follow into the emptied pile.
+//! A `v` is the value of a position, and a `c` is the value after Green has filled and taken the
+//! pile. With immediate captures, a row has one more `c` for each stone that can follow into the
+//! emptied pile.
 
 use stonepurse_engine::model::{BySide, Side};
 use stonepurse_engine::solve::vectors::{Cell, HALF, LANES};
@@ -24,28 +26,31 @@ use crate::stones::Capture;
 use crate::stones::piles::{self, Counts, Piles};
 use crate::stones::space::StoneSpace;
 
-/// The number of a node's tile with `side` to move, among those of both sides.
+/// The index of a node's tile with `side` to move. The two tiles of each node lie side by side.
 #[inline(always)]
 pub(super) fn tile_of(node: usize, side: Side) -> usize {
     2 * node + side.index()
 }
 
+/// The dimensions of a variant's tiles and sheets.
 pub(super) struct Shape {
-    /// Which pile the tile is, and the norms of the others.
+    /// The index of the tile's pile (`pile`), and the norms of the other piles (`outer`).
     pub pile: usize,
     pub outer: Vec<u32>,
     pub norm: usize,
     pub must: usize,
-    /// The most stones that one turn can lay, and that it can lay into this pile.
+    /// The most stones that one turn can lay in all piles (`hand`), and in the tile's pile
+    /// (`deepest`).
     pub hand: usize,
     pub deepest: usize,
-    /// The most stones that a capturer can have put into a pile that he has just emptied.
+    /// The most stones that can follow into a pile in the turn that has emptied it. It is 0 unless
+    /// captures are immediate.
     pub leftover: usize,
-    /// The cells of a tile.
+    /// The number of cells in a tile.
     pub len: usize,
-    /// The cells of a sheet up to its last position, in whole vectors.
+    /// The number of cells in a sheet up to its last position, rounded up to whole chunks.
     pub span: usize,
-    /// The cells from one tile to the next.
+    /// The distance in cells from the start of one tile to the start of the next.
     pub stride: usize,
 }
 
@@ -55,7 +60,8 @@ impl Shape {
         let mut outer = rules.piles.clone();
         let pile = (0..outer.len()).max_by_key(|&pile| outer[pile]).unwrap_or(0);
         let hand = space.cap.clamp(1, rules.full_hand() as usize);
-        // A pile that all living stones leave with room for a hand may as well be no higher.
+        // If the pile has room for a full hand even with all living stones in it, a higher norm
+        // changes nothing. So the norm is capped there, which keeps the tile small.
         let norm =
             (outer.remove(pile) as usize).min(2 * space.cap + rules.full_hand() as usize + 1);
         let into_one_pile = hand - usize::from(space.game.hand(hand as u32).spread);
@@ -73,7 +79,7 @@ impl Shape {
         shape
     }
 
-    /// The cells of row 0.
+    /// The number of cells in row 0. Each later row has one cell fewer.
     #[inline(always)]
     fn width(&self) -> usize {
         self.norm + self.leftover + 1
@@ -90,50 +96,53 @@ impl Shape {
         self.row_start(stones.red) + stones.green
     }
 
-    /// The same in a sheet.
+    /// The cell of a sheet with these stones in the pile.
     #[inline(always)]
     pub(super) fn in_sheet(&self, stones: Counts) -> usize {
         self.in_tile(stones.swapped())
     }
 
-    /// Every content of the pile.
+    /// Every state of the tile's pile.
     pub(super) fn states(&self) -> impl Iterator<Item = Counts> {
         piles::states(self.norm, Counts::both(self.norm))
     }
 
-    /// How many contents the pile can have just after a capture.
+    /// How many states the pile can have just after a capture.
     #[inline(always)]
     pub(super) fn emptied_states(&self) -> usize {
         (self.leftover + 1).min(self.norm)
     }
 
-    /// The captures that take so many of Red's stones: what the pile would hold if it stayed, and
-    /// Green's stones in it afterwards.
+    /// The ways in which Green can take the pile while it holds `red` of Red's stones. Each is a
+    /// pair: what the pile would hold if it were not emptied, which picks the `c` cell, and Green's
+    /// stones in the pile after the turn.
     pub(super) fn captures(&self, red: usize) -> impl Iterator<Item = (Counts, usize)> + use<> {
         let norm = self.norm;
         (0..=self.leftover).map(move |more| (Counts { red, green: norm - red + more }, more % norm))
     }
 
-    /// The cells of the rows in which Green has at most so many stones, in a sheet or in the
-    /// opponent's tile.
+    /// The number of cells in the rows where Green has at most `green` stones. It applies to a
+    /// sheet, and to the opponent's tiles, which that sheet reads.
     #[inline(always)]
     pub(super) fn cells_up_to(&self, green: usize) -> usize {
         self.row_start(self.norm.min(green + 1))
     }
 
-    /// Whether a side that has so many stones outside the other piles has a short hand in any cell.
+    /// Whether a side has a short hand in any cell of a tile, given that it has `left` stones for
+    /// its reserve and the tile's pile together.
     #[inline(always)]
     pub(super) fn can_be_short(&self, left: usize) -> bool {
         left + 1 < self.norm + self.must
     }
 
-    /// The lowest height at which a full hand may find no room, if the other piles have `room`.
+    /// The lowest height of the tile's pile at which `must` stones may not fit, if the outer piles
+    /// can take `room` stones.
     #[inline(always)]
     pub(super) fn cramped_from(&self, room: usize) -> usize {
         (self.norm + 1 + room).saturating_sub(self.must)
     }
 
-    /// The other piles, and the tile's.
+    /// Splits a content into the outer piles and the state of the tile's pile.
     #[inline]
     pub(super) fn split(&self, piles: &Piles) -> (Piles, Counts) {
         let other =
@@ -152,12 +161,15 @@ impl Shape {
         })
     }
 
-    /// The values after Red has lost the pile: by the stones lost, from 1, and then by those that followed.
+    /// The number of *losses*: the states that the pile is left in when Green captures some of
+    /// Red's stones from it. Losses are ordered by the stones lost, from 1, and then by the stones
+    /// that followed into the emptied pile.
     pub(super) fn losses(&self) -> usize {
         (self.norm - 1) * self.emptied_states()
     }
 
-    /// Puts those into a tile.
+    /// The shuffle that copies the values of a node's [losses](Self::losses) into the `c` cells of
+    /// its tile.
     pub(super) fn placing_of_losses(&self) -> Shuffle {
         let moved = |(stones, followed): (Counts, usize)| Moved {
             from: ((stones.red - 1) * self.emptied_states() + followed) as u16,

@@ -1,4 +1,5 @@
-//! Copies a sheet into its tile. The captures in which Red loses stones stay as they are.
+//! Transposes a sheet into its tile. The tile's cells for captures in which Red loses stones stay
+//! as they are.
 
 use fearless_simd::prelude::*;
 use stonepurse_engine::solve::transpose::transposed;
@@ -8,23 +9,26 @@ use super::shuffle::{Moved, Shuffle, copy};
 use super::tile::Shape;
 use crate::stones::piles::Counts;
 
-/// Single copies are quicker for at most so many cells of each vector, or in a block with so many rows.
+/// Copying cells one by one is quicker than transposing if at most `FEW_CELLS` cells of each vector
+/// have changed on average, or in a block that has at most `FEW_ROWS` rows.
 const FEW_CELLS: usize = 6;
 const FEW_ROWS: usize = 7;
 
 pub(super) struct Transposition {
-    /// Of all cells, for a small tile.
+    /// Moves all cells at once. It is used if the tile is small enough to be shuffled.
     shuffle: Shuffle,
-    /// For any other, where each row begins, in whole blocks. Spare ones repeat the last.
+    /// For a tile that is not shuffled, the first cell of each row, in blocks of `HALF` rows. The
+    /// last block is padded by repeating the last row.
     rows: Vec<[u16; HALF]>,
     norm: usize,
-    /// The cells of blocks with few rows.
+    /// The cells of the blocks that have at most `FEW_ROWS` rows. They are copied one by one.
     tips: Vec<Moved>,
     /// For each cell of a sheet, its place in the tile.
     places: Vec<u16>,
-    /// Taking a pile with only one's own stones stays in the tier, so the sheet has those values too.
+    /// The captures of a pile that holds none of Red's stones. Such a capture stays in the tier, so
+    /// its value is copied from the sheet too.
     own_captures: Vec<Moved>,
-    /// The cells of the other captures.
+    /// The tile's cells for the captures in which Red loses stones.
     losses: Vec<u16>,
 }
 
@@ -60,7 +64,8 @@ impl Transposition {
         }
     }
 
-    /// Copies the cells that have changed, or gives `false` if they are many.
+    /// Copies only the cells whose bits are set in `changed`. If there are too many, it copies
+    /// nothing and returns `false`.
     #[inline(always)]
     pub(super) fn try_few<T: Cell>(&self, sheet: &[T], changed: &[u32], tile: &mut [T]) -> bool {
         let count = changed.iter().map(|bits| bits.count_ones() as usize).sum::<usize>();
@@ -78,7 +83,8 @@ impl Transposition {
         true
     }
 
-    /// Copies at least the cells with at most `left` stones. It may read a vector beyond the sheet. `saved` is scratch space.
+    /// Copies the sheet into the tile, but may skip cells whose pile holds more stones than `left`.
+    /// It may read a vector beyond the end of the sheet. `saved` is scratch space.
     #[inline(always)]
     pub(super) fn apply<S: Simd, T: Cell, const N: usize>(
         &self,
@@ -101,7 +107,9 @@ impl Transposition {
         copy(&self.own_captures, sheet, tile);
     }
 
-    /// A block writes past the ends of its rows. In this order, later ones write those cells again.
+    /// Transposes square blocks of `HALF` rows. A block writes past the ends of the tile's rows,
+    /// into the rows that follow. The blocks are taken in such an order that later blocks write
+    /// those cells again.
     #[inline(always)]
     fn by_blocks<S: Simd, T: Cell>(&self, simd: S, sheet: &[T], left: Counts, tile: &mut [T]) {
         for (number, sheet_rows) in self.rows.iter().enumerate().rev() {

@@ -13,7 +13,7 @@ use super::tile::tile_of;
 use crate::stones::piles::{self, Content, Counts};
 use crate::stones::space::StoneSpace;
 
-/// About the ranks that a thread takes at a time. It is more than one pile has states.
+/// Roughly how many ranks a thread takes at a time. It is more than the states of any one pile.
 const PART: usize = 1 << 17;
 
 /// What is still to come at each rank.
@@ -44,7 +44,8 @@ pub(super) fn by_rank<T: Cell>(
     Ok(values)
 }
 
-/// The content at a rank of a half, with its last pile emptied, and the rank that it then has.
+/// Finds the content at `rank` in a half, and empties its last pile. Returns the resulting content
+/// and its rank, which is at most `rank`.
 fn start_before(space: &StoneSpace, living: Counts, rank: usize) -> (Content, usize) {
     let (Content { mut piles, left }, _) = space.ranking.locate(rank as u64, living);
     let last = std::mem::take(&mut piles[space.norms().len() - 1]);
@@ -54,7 +55,8 @@ fn start_before(space: &StoneSpace, living: Counts, rank: usize) -> (Content, us
     )
 }
 
-/// The cells of the ranks from that of `first` on.
+/// Fills `values` with the cells of consecutive ranks, beginning at the content `first`, whose last
+/// pile must be empty.
 fn copy_cells<T: Cell>(
     setting: &Setting<T>,
     tiles: &[T],
@@ -69,7 +71,7 @@ fn copy_cells<T: Cell>(
     };
     let (&last_norm, earlier) = setting.space.norms().split_last().expect("there are piles");
     let last_norm = last_norm as usize;
-    // The last pile changes fastest, so the others are ranked only once for all its states.
+    // The last pile changes fastest, so the earlier piles are ranked only once for all its states.
     for Content { piles, left } in first.onwards(earlier) {
         if values.is_empty() {
             return;
@@ -95,7 +97,8 @@ fn copy_cells<T: Cell>(
     }
 }
 
-/// Copies the first `len` cells, and perhaps some more: half a vector is quicker than a part of one.
+/// Copies the first `len` cells, and perhaps some more: copying half a vector is quicker than
+/// copying fewer cells.
 #[inline(always)]
 fn copy_run<T: Cell>(from: &[T], to: &mut [T], len: usize) {
     match (from.first_chunk::<HALF>(), to.first_chunk_mut()) {

@@ -8,9 +8,9 @@ use super::graph::Graph;
 use super::tile::Shape;
 
 pub(super) struct Workspace<T> {
-    /// Of all nodes.
+    /// The two tiles of every node.
     pub tiles: Buffer<T>,
-    /// Of those of one level.
+    /// The sheets and the ways out of the level that is being solved. The next level reuses them.
     pub sheets: Buffer<T>,
     pub ways_out: Buffer<T>,
 }
@@ -31,12 +31,13 @@ impl<T: Cell> Workspace<T> {
 pub(super) struct Open<'a, T> {
     pub tiles: &'a mut [T],
     pub sheets: &'a mut [T],
-    /// For each tile, the least that the lays out of its group leave the opponent.
+    /// For each cell of each sheet, the least value that a lay out of the group leaves the
+    /// opponent.
     pub ways_out: &'a mut [T],
 }
 
 impl<'a, T> Open<'a, T> {
-    /// Takes off the cells of the first nodes.
+    /// Splits off the cells of the first `nodes` nodes and returns them. `self` keeps the rest.
     pub(super) fn split_off(&mut self, shape: &Shape, nodes: usize) -> Self {
         let take = |cells: &mut &'a mut [T], len| {
             cells.split_off_mut(..2 * nodes * len).expect("the level has these nodes")
