@@ -2,7 +2,8 @@
 
 use super::piles::Counts;
 
-/// How many contents hold at most so many stones of each side. Exact below 2⁵³.
+/// Entry `[red][green]` counts the contents of the piles that hold at most `red` of Red's stones
+/// and at most `green` of Green's. The counts are exact below 2⁵³.
 pub(super) struct Census(Vec<Vec<f64>>);
 
 impl Census {
@@ -12,7 +13,8 @@ impl Census {
             let side = (exactly.len() + norm as usize - 1).min(cap + 1);
             let mut next = vec![vec![0.0; side]; side];
             for (before, row) in exactly.iter().enumerate() {
-                // `spread` gathers the row with 0, 1, … `green` stones of Green's added.
+                // `spread` is the sum of `row` shifted by 0, 1, … `green` of Green's stones. Those
+                // are the numbers that fit into this pile beside `norm - 1 - green` of Red's.
                 let mut spread = vec![0.0; side];
                 for green in 0..norm as usize {
                     add(&mut spread[green.min(side)..], row);

@@ -1,8 +1,9 @@
-//! How the stone game lies in a table.
+//! How the stone game's values are laid out in a table file.
 //!
-//! With Red to move, a section holds the positions in which Red has one number of living stones.
-//! It is ordered by the piles, and then by Green's reserve, along which values change least. So it
-//! interleaves a half of each tier that has this number.
+//! Positions are stored with Red to move. Section `n` holds the positions in which Red has `n`
+//! living stones. A section has a *row* for each content of the piles, and a row has a cell for
+//! each size of Green's reserve, because values change least along that reserve. So section 28
+//! interleaves the halves of tiers in which Red has 28 living stones and Green has 0, 1, 2, ….
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -17,12 +18,12 @@ use super::Position;
 use super::piles::{Counts, Ranking, Run};
 use super::space::{RedToMove, StoneSpace};
 
-/// So many fit in the first-level cache.
+/// The rows that are interleaved at a time. This many fit in the first-level cache.
 const ROWS_AT_A_TIME: usize = 256;
 
 pub(super) struct StoneLayout {
     space: Arc<StoneSpace>,
-    /// By section, once it is read.
+    /// The ranking of each section, built when it is first needed.
     rankings: Vec<OnceLock<Ranking>>,
 }
 
@@ -31,7 +32,7 @@ impl StoneLayout {
         Self { rankings: (0..=space.cap).map(|_| OnceLock::new()).collect(), space }
     }
 
-    /// Those of the rankings of all sections.
+    /// The bytes that the rankings of all sections take together.
     pub(super) fn bytes_for(space: &StoneSpace) -> u64 {
         let of_section = |red| Ranking::bytes(space.norms(), Counts { red, green: space.cap });
         (0..=space.cap).map(of_section).sum()
@@ -49,7 +50,8 @@ impl StoneLayout {
         self.rankings[section].get_or_init(|| Ranking::new(self.space.norms(), stones, reserves))
     }
 
-    /// Adds a half's values, which are one cell of each row in its section.
+    /// Appends the values of the half with these living stones to `values`. The half has one cell
+    /// in each row of its section whose content it has the stones for.
     fn read_half(&self, living: Counts, table: &TableFile, values: &mut Vec<i16>) -> Result<()> {
         let mut cursor = table.cursor(living.red);
         let beyond = self.space.cap - living.green;
@@ -78,7 +80,8 @@ impl Contents for StoneLayout {
         Coding::Differences
     }
 
-    /// A chunk begins in the middle of a block of each half, so it should have many more.
+    /// Writing a chunk starts to read each of the section's halves in the middle of a block. To
+    /// keep that waste small, a chunk should have many more blocks than there are halves.
     fn chunk_blocks(&self) -> u64 {
         CHUNK_BLOCKS.max(8 * self.space.cap as u64)
     }
@@ -113,11 +116,11 @@ impl Contents for StoneLayout {
     }
 }
 
-/// Rows of these lengths, one after another. A row of n cells takes the next cell of each of the
-/// last n halves.
+/// Builds rows of the lengths `lens`, one after another. A row of n cells takes the next cell from
+/// each of the last n halves.
 fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
     let mut rows = vec![0; lens.iter().sum()];
-    // The rows that are not full yet. They are filled from their ends.
+    // The rows that are not full yet. Each row is filled backwards, from its last cell.
     let mut open: Vec<Range<u32>> = Vec::with_capacity(lens.len());
     for &len in lens {
         let start = open.last().map_or(0, |row| row.end);

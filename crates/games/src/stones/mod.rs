@@ -23,12 +23,13 @@ use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout}
 use self::layout::StoneLayout;
 use self::space::StoneSpace;
 
-/// The stone game under one set of [`Rules`]. Make it with [`Variant`](stonepurse_engine::model::Variant).
+/// The stone game under one set of [`Rules`]. Make it with
+/// [`Variant`](stonepurse_engine::model::Variant).
 #[derive(Clone, Debug)]
 pub struct Stones {
     rules: Rules,
     stones: u16,
-    /// The piles, from the lowest norm.
+    /// The indices of the piles, sorted from the lowest norm to the highest.
     by_norm: Vec<usize>,
 }
 
@@ -45,7 +46,8 @@ pub struct Position {
 const LOW_BYTES: u128 = u128::MAX / 0x101;
 const RESERVE_BITS: u32 = MAX_STONES.ilog2() + 1;
 
-/// What a pile can hold with fewer stones than these.
+/// How many states (Red's stones, Green's stones) a pile has with fewer than `height` stones in
+/// all. Below a height of 2 there are three: 0:0, 0:1 and 1:0.
 #[inline]
 fn states_below(height: u32) -> u32 {
     height * (height + 1) / 2
@@ -59,24 +61,28 @@ pub struct Move {
     len: u8,
 }
 
-/// What a player with a given reserve has to lay.
+/// How many stones a player with a given reserve must and may lay in one turn. See
+/// [`Stones::hand`].
 #[derive(Clone, Copy)]
 pub struct Hand {
+    /// The fewest stones that the turn may lay. It is 0 only for an empty reserve.
     pub least: u32,
+    /// The most stones that the turn may lay.
     pub most: u32,
     /// Whether the stones must go into at least two piles.
     pub spread: bool,
 }
 
-/// A lay in the first few piles, and what it has made of those and of the mover's reserve. The piles
-/// are words, since bytes that are written one by one are slow to read as a whole.
+/// A lay that is decided for the first few piles only, with its effect on those piles and on the
+/// mover's reserve. The piles are packed into integers, because bytes that are written one by one
+/// are slow to read back as a whole.
 #[derive(Clone, Copy, Default)]
 struct PartialLay {
     laid: u64,
     piles: u128,
     stones: u32,
     piles_used: u32,
-    /// The mover's stones in the piles that it has taken.
+    /// The mover's own stones in the piles that the lay has taken. They return to the reserve.
     returned: u16,
 }
 
@@ -108,7 +114,7 @@ impl Position {
     #[inline]
     fn living_in_piles(&self, side: Side) -> u16 {
         let piles = self.word() >> (8 * side.index()) & LOW_BYTES;
-        // One product adds the four 16-bit parts in the top one.
+        // One multiplication adds up the four 16-bit parts, and leaves their sum in the top part.
         let laid = (piles as u64 + (piles >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48;
         laid as u16
     }
@@ -119,6 +125,7 @@ impl Position {
         u128::from_le_bytes(bytemuck::cast(self.piles))
     }
 
+    /// The stones of both sides in a pile. Piles are counted from 0.
     #[inline]
     pub fn height(&self, pile: usize) -> u32 {
         u32::from(self.piles[pile][0] + self.piles[pile][1])
@@ -159,6 +166,9 @@ impl Move {
 }
 
 impl Stones {
+    /// What a player with `reserve` stones in reserve has to lay, whether or not the piles have
+    /// room. In the standard game a reserve of 10 lays 3 or 4 stones in at least two piles, and a
+    /// reserve of 2 lays both stones in any piles.
     #[inline]
     pub fn hand(&self, reserve: u32) -> Hand {
         let Rules { must, extra, short_hand, .. } = self.rules;
@@ -170,7 +180,10 @@ impl Stones {
         }
     }
 
-    /// The stones that would fill the pile.
+    /// How many more stones would fill a pile to its norm. Piles are counted from 0.
+    ///
+    /// # Panics
+    /// If the game has no such pile.
     #[inline]
     pub fn room(&self, position: &Position, pile: usize) -> u32 {
         self.rules.piles[pile] - position.height(pile)
@@ -182,7 +195,8 @@ impl Stones {
         (0..self.rules.piles.len()).map(|pile| self.rules.fit(self.room(position, pile))).sum()
     }
 
-    /// Every pile has room for one stone, so a hand that fits at all can also be spread.
+    /// Whether `side` has a legal lay. Every pile has room for at least one stone, so a hand that
+    /// fits at all can also be spread over two piles.
     #[inline]
     fn can_lay(&self, position: &Position, side: Side) -> bool {
         let least = self.hand(position.reserve(side).into()).least;
@@ -194,7 +208,8 @@ impl Stones {
         Move { laid: [0; MAX_PILES], len: self.rules.piles.len() as u8 }
     }
 
-    /// Calls `visit` with the lays of exactly so many stones, if Red had just those in reserve.
+    /// Calls `visit` with each lay of exactly `stones` stones, as if Red were to move and had just
+    /// that many in reserve.
     fn for_each_lay(
         &self,
         position: &Position,
@@ -209,7 +224,8 @@ impl Stones {
         });
     }
 
-    /// Calls `visit` with a lay and each number of stones that the next pile can add, up to `most` in all.
+    /// Calls `visit` with each way to extend `lay` by 0, 1, 2, … stones in `pile`, as long as they
+    /// fit and the whole lay has at most `most` stones.
     #[inline(always)]
     fn extend(
         &self,
@@ -303,7 +319,9 @@ impl Stones {
         }
     }
 
-    /// Whether a value tells if best play ends: by its half stone, or by having a winner at all.
+    /// Whether a value shows that best play ends. A finished game then has the half stone of the
+    /// last lay in its value, or, if endless play is a draw, is the only kind of game with a
+    /// winner.
     pub(crate) fn values_tell_the_end(&self) -> bool {
         self.rules.last_lay == LastLay::Wins
     }
@@ -317,7 +335,8 @@ impl Stones {
         }
     }
 
-    /// The value of a finished position for the side to move, who has this lead and did not lay last.
+    /// The value of a finished position for the side to move, who has this lead and did not lay
+    /// last.
     #[inline]
     pub(crate) fn final_value(&self, lead: Value) -> Value {
         self.judge(lead - self.last_lay())
@@ -392,7 +411,7 @@ impl Game for Stones {
         (self.judge(least).min(standing), self.judge(most).max(standing))
     }
 
-    /// The reserves, and then the state of each pile as a digit.
+    /// Packs the mover's reserve, the opponent's reserve, and then each pile's state as one digit.
     #[inline(always)]
     fn key(&self, position: &Position) -> Option<u128> {
         let mover = position.turn;
@@ -410,8 +429,8 @@ impl Game for Stones {
         2 * RESERVE_BITS + states.product::<u128>().ilog2() + 1
     }
 
-    /// Captures count for a move, and then stones kept in hand. What can be taken in reply counts
-    /// against it.
+    /// A move looks better the more it captures, and to a lesser degree the more stones it keeps in
+    /// reserve. It looks worse the more the opponent can capture from one pile in reply.
     #[inline]
     fn promise(&self, from: &Position, to: &Position) -> i32 {
         let reply = self.hand(to.reserve(to.turn).into());

@@ -49,7 +49,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// A position as it is spelt, before it is held against the rules.
+/// A position as it is written, before it is checked against the rules.
 struct Fields {
     piles: Vec<[u32; 2]>,
     reserves: BySide<u32>,
@@ -103,7 +103,7 @@ impl Stones {
         Ok(Position { reserves: reserves.map(|count| count as u16), ..position })
     }
 
-    /// The rule that a lay breaks, given that it is no legal one.
+    /// Says which rule the lay `laid` breaks. The caller has already found that the lay is illegal.
     fn broken_rule(&self, position: &Position, laid: &[u32], text: &str) -> String {
         let hand = self.hand(position.reserve(position.turn).into());
         let room = |pile| self.room(position, pile);
@@ -192,7 +192,7 @@ impl Variant for Stones {
     }
 
     fn actions(&self) -> Option<Vec<Move>> {
-        // What can be laid at all can be laid on the empty board.
+        // Any lay that is legal somewhere also fits on the empty board.
         let hands = 1..=self.rules.full_hand().min(self.stones.into());
         let mut actions = Vec::new();
         for stones in hands {
@@ -229,7 +229,8 @@ impl Encoding<Self> for Stones {
         position.append_to(out);
     }
 
-    /// Those of the empty board, with a full hand or a short one.
+    /// The number of lays on the empty board, with a full hand or with the short hand that has the
+    /// most lays.
     fn most_moves(&self) -> f64 {
         let rules = &self.rules;
         let hand = rules.full_hand().min(self.stones.into()) as usize;

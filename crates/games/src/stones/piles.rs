@@ -1,7 +1,9 @@
 //! Listing and ranking the contents of the stone game's piles.
 //!
-//! Contents are ordered pile by pile, the first pile slowest; within a pile by Red's stones, and
-//! then by Green's. Only those count that need no more stones than each side has.
+//! A *state* is what one pile holds, and a *content* is a state for each pile. Contents are ordered
+//! pile by pile, with the first pile changing slowest. The states of a pile are ordered by Red's
+//! stones and then by Green's: for a norm of 3 they are 0:0, 0:1, 0:2, 1:0, 1:1 and 2:0. A content
+//! that needs more stones than a side has is left out.
 
 use std::hint::select_unpredictable;
 
@@ -12,7 +14,7 @@ use super::MAX_PILES;
 /// Red's and Green's stones in each pile.
 pub(super) type Piles = [BySide<u8>; MAX_PILES];
 
-/// Some stones of each side.
+/// A number of stones for each side.
 pub(super) type Counts = BySide<usize>;
 
 /// The stones in all piles together.
@@ -21,7 +23,7 @@ pub(super) fn held(piles: &Piles) -> Counts {
     piles.iter().fold(Counts::default(), |held, pile| held + pile.map(usize::from))
 }
 
-/// What one pile can hold of `stones`, in order.
+/// The states of one pile that can be made of `stones`, in order.
 #[inline]
 pub(super) fn states(norm: usize, stones: Counts) -> impl Iterator<Item = Counts> {
     (0..norm.min(stones.red + 1)).flat_map(move |red| {
@@ -37,13 +39,14 @@ pub(super) struct Content {
 }
 
 impl Content {
-    /// This one and all after it.
+    /// This content and all later contents, in order.
     #[inline]
     pub(super) fn onwards(self, norms: &[u32]) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |content| content.next(norms))
     }
 
-    /// What each of those leaves for Green's reserve. It steps only from one run to the next.
+    /// Green's reserve in this content and in each later content. For speed, the piles are advanced
+    /// only from one [`Run`] to the next.
     #[inline]
     pub(super) fn green_reserves(self, norms: &[u32]) -> impl Iterator<Item = usize> {
         let last = norms.len() - 1;
@@ -58,7 +61,7 @@ impl Content {
         runs.flat_map(move |first| (end_of_run(first).left.green..first.left.green + 1).rev())
     }
 
-    /// Counts on like an odometer.
+    /// The next content, found by counting on like an odometer, or `None` after the last content.
     #[inline]
     fn next(mut self, norms: &[u32]) -> Option<Self> {
         for (pile, &norm) in self.piles.iter_mut().zip(norms).rev() {
@@ -85,43 +88,49 @@ pub(super) fn contents(norms: &[u32], stones: Counts) -> impl Iterator<Item = Co
     Content { piles: Piles::default(), left: stones }.onwards(norms)
 }
 
-/// Contents that differ only in Green's stones in the last pile, from none up.
+/// Consecutive contents that differ only in Green's stones in the last pile: 0, 1, 2, ….
 #[derive(Clone, Copy)]
 pub(super) struct Run {
-    /// Its first place in the ranking that has listed it.
+    /// The place of the run's first content, in the ranking that listed the run.
     pub first: u64,
     pub len: usize,
-    /// What its first content leaves for Green's reserve.
+    /// Green's reserve in the run's first content.
     pub green_left: usize,
 }
 
-/// Ranks contents, where each takes as many places as a weight gives it for the stones held.
+/// Ranks the contents of the piles. Each content takes some consecutive *places*, as many as its
+/// *weight*, which depends only on the stones that the content holds. If all weights are 1, a
+/// content's place is its rank.
 pub(super) struct Ranking {
     /// The most stones of each side that a content holds.
     caps: Counts,
     levels: Vec<Level>,
 }
 
-/// One pile. Let N(x, y) be the places under a prefix, up to this pile, that holds x and y stones,
-/// and R(x, y) the sum of N(x, 0..y). The states before one are a triangle of N, so sums of R down
-/// columns and along anti-diagonals give their places in constant time.
+/// The part of a ranking that belongs to one pile.
+///
+/// Suppose that the piles up to and including this one hold x of Red's stones and y of Green's. Let
+/// N(x, y) be the places that all ways to fill the later piles then take, and R(x, y) the sum of
+/// N(x, 0..y). The states that come before a given state cover rows of a triangle in N. So the sums
+/// of R down columns and along anti-diagonals give the places of those states in constant time.
 struct Level {
     norm: usize,
     stride: usize,
     sums: Vec<Sums>,
 }
 
-/// At (x, y). They may wrap round, but the differences that are taken of them fit.
+/// Two sums of R at a point (x, y). They may wrap round, but the differences that are taken of them
+/// fit.
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    /// Of R(0..x, y).
+    /// The sum of R(0..x, y).
     column: u64,
-    /// Of R(x − j, y + j), for j ≥ 1.
+    /// The sum of R(x − j, y + j) over all j ≥ 1.
     diagonal: u64,
 }
 
 impl Level {
-    /// `places` is N, within the caps.
+    /// `places` gives N(x, y). It is called only with stones within `caps`.
     fn new(norm: usize, caps: Counts, places: impl Fn(Counts) -> u64) -> Self {
         let stride = caps.green + norm + 1;
         let mut sums = vec![Sums::default(); (caps.red + 2) * stride];
@@ -142,7 +151,7 @@ impl Level {
         Self { norm, stride, sums }
     }
 
-    /// The places of the states before `state`, after earlier piles that hold `held`.
+    /// How many places the states before `state` take, if the earlier piles hold `held`.
     #[inline(always)]
     fn before(&self, held: Counts, state: Counts) -> u64 {
         let at = |red: usize, green: usize| self.sums[red * self.stride + green];
@@ -160,7 +169,7 @@ impl Level {
         added.wrapping_sub(taken)
     }
 
-    /// The last state that can be made of `stones` and has at most `places` before it.
+    /// The last state that can be made of `stones` and has at most `places` places before it.
     #[inline]
     fn last_begun(&self, held: Counts, stones: Counts, places: u64) -> Counts {
         let is_begun = |red, green| self.before(held, Counts { red, green }) <= places;
@@ -170,7 +179,8 @@ impl Level {
     }
 }
 
-/// The last number below `len` for which something holds. It does for 0, and for all up to that one.
+/// The largest number below `len` for which `holds` is true, by binary search. `holds` must be true
+/// from 0 up to that number, and false after it.
 #[inline]
 fn last_below(mut len: usize, holds: impl Fn(usize) -> bool) -> usize {
     let mut last = 0;
@@ -207,14 +217,14 @@ impl Ranking {
         Self { caps, levels }
     }
 
-    /// Those of a ranking with these arguments.
+    /// The bytes that a ranking with these arguments takes.
     pub(super) fn bytes(norms: &[u32], stones: Counts) -> u64 {
         let caps = caps(norms, stones);
         let sums = |&norm: &u32| (caps.red + 2) * (caps.green + norm as usize + 1);
         (norms.iter().map(sums).sum::<usize>() * size_of::<Sums>()) as u64
     }
 
-    /// The places that one pile's `state` skips, after earlier piles that hold `held`.
+    /// What `state` in `pile` adds to a content's first place, if the earlier piles hold `held`.
     #[inline(always)]
     pub(super) fn skip(&self, pile: usize, held: Counts, state: Counts) -> u64 {
         self.levels[pile].before(held, state)
@@ -226,8 +236,8 @@ impl Ranking {
         self.rank_within(piles, self.caps)
     }
 
-    /// The contents that can be made of fewer `stones`, in order. They come in runs, since each run
-    /// needs only one rank.
+    /// The contents that can be made of `stones`, in order, where `stones` may be fewer than the
+    /// ranking's own. The contents come in runs, so that only one place is computed for each run.
     #[inline]
     pub(super) fn runs(&self, norms: &[u32], stones: Counts) -> impl Iterator<Item = Run> {
         let (&last_norm, earlier) = norms.split_last().expect("there are piles");
@@ -242,7 +252,8 @@ impl Ranking {
         })
     }
 
-    /// The rank among the contents that can be made of fewer `stones`, if all weights are 1.
+    /// The rank of `piles` among the contents that can be made of `stones`, which may be fewer than
+    /// the ranking's own. All weights must be 1.
     #[inline]
     pub(super) fn rank_within(&self, piles: &Piles, stones: Counts) -> u64 {
         let mut held = self.missing(stones);
@@ -255,7 +266,9 @@ impl Ranking {
         rank
     }
 
-    /// As [`rank_within`](Self::rank_within), for piles that may hold more of Green's stones.
+    /// How many of the contents that can be made of `stones` come before `piles`. This is
+    /// [`rank_within`](Self::rank_within), except that `piles` may hold more of Green's stones than
+    /// `stones` has.
     pub(super) fn count_before(&self, piles: &Piles, stones: Counts) -> u64 {
         let mut held = self.missing(stones);
         let mut count = 0;
@@ -270,8 +283,8 @@ impl Ranking {
         count
     }
 
-    /// The content that has this place, and how many of its places come before. With fewer
-    /// `stones` than the ranking's own, all weights must be 1.
+    /// The content that takes the place `rank`, and how far that place is from the content's first
+    /// place. If `stones` are fewer than the ranking's own, all weights must be 1.
     pub(super) fn locate(&self, mut rank: u64, stones: Counts) -> (Content, u64) {
         let mut content = Content { piles: Piles::default(), left: stones };
         let mut held = self.missing(stones);
@@ -285,7 +298,8 @@ impl Ranking {
         (content, rank)
     }
 
-    /// Having fewer stones is the same as an earlier pile that holds the missing ones.
+    /// How many stones `stones` lacks to reach the caps. Ranking with fewer stones is the same as
+    /// ranking after an extra first pile that holds the missing stones.
     #[inline]
     fn missing(&self, stones: Counts) -> Counts {
         Counts::from_fn(|side| self.caps[side].saturating_sub(stones[side]))

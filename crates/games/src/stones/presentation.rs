@@ -36,7 +36,8 @@ impl Presentation<Self> for Stones {
         paragraphs(self)
     }
 
-    /// The half is either the last lay, or one more capture without it.
+    /// A value with a half stone has two readings. For example, +2.5 is a lead of 2 stones with the
+    /// last lay, or a lead of 3 stones without it.
     fn margin(&self, value: Value) -> Option<String> {
         let fewer = value.halves() / 2;
         (value.halves() % 2 == 1).then(|| match fewer {

@@ -23,54 +23,60 @@ use super::{Endless, Position, Stones};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StoneReport {
-    /// The variant.
+    /// The variant that the report is about.
     #[serde(flatten)]
     pub heading: Heading,
-    /// The start, for Red.
+    /// The value of the starting position, for Red.
     pub value: Value,
-    /// Its moves, best first.
+    /// Red's moves from the starting position, best first.
     pub openings: Vec<MoveRecord>,
-    /// Over all positions.
+    /// The counts over all positions, whether or not play reaches them.
     #[serde(flatten)]
     pub census: Census,
     /// The outcomes of the unfinished positions that play reaches, with either side to move.
     pub reachable: Outcomes,
-    /// Having the move against not having it, where the game is not over.
+    /// In how many unfinished positions having the move is better than not having it, as good, or
+    /// worse.
     pub first_move: Comparisons,
-    /// The positions in which best play never ends. Without the last lay, values do not tell.
+    /// The number of positions in which best play never ends. It is `None` under
+    /// [`LastLay::Nothing`](super::LastLay::Nothing), where a value does not show whether play
+    /// ends.
     pub endless: Option<u64>,
-    /// Their share of all.
+    /// `endless` as a share of all positions, from 0 to 1.
     pub endless_share: Option<f64>,
-    /// The slowest gain, if there is any.
+    /// The position in which a gain takes the most plies, or `None` if no position has a gain to
+    /// come.
     pub longest: Option<Longest>,
-    /// The start, with each size of reserve.
+    /// The value of the empty board for each size of reserve from 1 up, with equal reserves.
     pub by_reserve: Vec<ByReserve>,
-    /// The same with each pair of reserves. Where endless play is a draw, the values do not tell.
+    /// The value of the empty board for each pair of reserves. It is `None` under
+    /// [`Endless::Draw`], where values say only who wins, so the lead that unequal reserves imply
+    /// cannot be subtracted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handicaps: Option<Vec<Handicap>>,
-    /// If Green may change sides after the first move.
+    /// The start under the pie rule, which lets Green change sides after the first move.
     pub pie: Pie,
 }
 
-/// The empty board with any reserves, and with nothing captured yet.
+/// The value of the empty board with any two reserves, counted as if nothing had been captured yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Handicap {
     /// Red's reserve.
     pub red: u16,
-    /// Green's.
+    /// Green's reserve.
     pub green: u16,
     /// The value for Red.
     pub value: Value,
 }
 
-/// What the handicaps take, as a list and twice as JSON.
+/// The bytes that the handicaps take: once as a list, and twice as JSON.
 fn handicap_bytes(game: &Stones) -> u64 {
     const EACH: u64 = 100;
     if game.rules.endless == Endless::Score { u64::from(game.stones).pow(2) * EACH } else { 0 }
 }
 
-/// By Red's reserve, and then by Green's.
+/// All handicaps, ordered by Red's reserve and then by Green's.
 fn handicaps(values: &dyn Indexed<Game = Stones>) -> Result<Vec<Handicap>> {
     let game = values.game();
     let handicap = |(red, green)| {
@@ -80,21 +86,22 @@ fn handicaps(values: &dyn Indexed<Game = Stones>) -> Result<Vec<Handicap>> {
     iproduct!(1..=game.stones, 1..=game.stones).map(handicap).collect()
 }
 
-/// The first position with the largest distance to progress.
+/// The position with the largest distance to progress. Of several such positions, it is the first
+/// by tier and rank.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Longest {
-    /// The distance.
+    /// The distance to progress, in plies.
     pub plies: u32,
-    /// The position.
+    /// The position, in the game's notation.
     pub position: String,
 }
 
-/// The empty board with equal reserves.
+/// The value of the empty board with equal reserves.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ByReserve {
-    /// Each reserve.
+    /// The stones in each player's reserve.
     pub stones: u16,
     /// The value for Red.
     pub value: Value,

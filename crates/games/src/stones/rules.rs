@@ -18,7 +18,7 @@ const MAX_LAYS: u64 = 50_000;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ShortHand {
-    /// It may.
+    /// A short hand may go into a single pile.
     #[default]
     Free,
     /// Two or more stones must go into at least two piles.
@@ -33,7 +33,7 @@ pub enum Capture {
     /// At the end of the turn.
     #[default]
     End,
-    /// At once, and the turn's further stones may go into the emptied pile.
+    /// The moment that the pile is full. The turn's further stones may go into the emptied pile.
     Immediate,
 }
 
@@ -54,7 +54,7 @@ pub enum Endless {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum LastLay {
-    /// It wins on equal captures, and counts as half a stone in the value.
+    /// The last lay wins on equal captures, and counts as half a stone in the value.
     #[default]
     Wins,
     /// Equal captures are a draw.
@@ -72,7 +72,7 @@ pub struct Rules {
     pub stones: Option<u32>,
     /// The stones that a turn must lay, from 1 to 20.
     pub must: u32,
-    /// The further stones that it may lay, from 0 to 20.
+    /// The further stones that a turn may lay, from 0 to 20.
     pub extra: u32,
     /// Whether a short hand may go into one pile.
     pub short_hand: ShortHand,
@@ -133,7 +133,7 @@ pub(super) const OPTIONS: &[RuleOption] = &[
 ];
 
 impl Rules {
-    /// Checks the limits, and returns the size of a reserve.
+    /// Checks the options against their limits, and returns each player's starting reserve.
     pub(super) fn check(&self) -> Result<u32> {
         let len = self.piles.len() as u32;
         check_part(
@@ -168,7 +168,8 @@ impl Rules {
         self.must + self.extra
     }
 
-    /// The most stones that one turn can capture: all but one from each pile that it can fill.
+    /// An upper bound on the stones that one turn can capture. The turn fills at most one pile for
+    /// each stone that it lays, and a pile of norm 10 gives up at most 9 stones.
     pub(crate) fn most_captured(&self) -> u32 {
         let largest = self.piles.iter().k_largest(self.full_hand() as usize);
         largest.map(|norm| norm - 1).sum()
@@ -181,7 +182,7 @@ impl Rules {
         if self.capture == Capture::End { room.min(hand) } else { hand }
     }
 
-    /// The ways to share out 0, 1, 2, … stones among empty piles.
+    /// How many ways there are to share out 0, 1, 2, … stones among the empty piles.
     fn lays_by_size(&self) -> Vec<u64> {
         let mut ways = vec![0; self.full_hand() as usize + 1];
         ways[0] = 1;

@@ -1,8 +1,9 @@
-//! The stone game's space.
+//! The stone game's space: its tiers, and the ranks of the positions in them.
 //!
-//! Colours are exchanged so that Red is to move. A tier is a pair of living stones, named with the
-//! larger number first, and tiers are ordered by the sum and then by that number. Unless the two
-//! are equal, a tier has two halves, each in the order of its piles:
+//! Colours are exchanged so that Red is to move. A tier holds the positions in which the two sides
+//! have a given pair of numbers of living stones, and is named with the larger number first. Tiers
+//! are ordered by the sum of the two numbers, and then by the larger number. Unless the numbers are
+//! equal, a tier has two *halves*, each ordered by the contents of the piles:
 //!
 //! ```text
 //! tier 30:28   | Red has 30 and Green 28 | Red has 28 and Green 30 |
@@ -18,13 +19,15 @@ use super::census::Census;
 use super::piles::{Content, Counts, Piles, Ranking};
 use super::{LOW_BYTES, Position, Stones};
 
+/// Numbers the tiers of one variant of the stone game, and ranks the positions in them.
 pub struct StoneSpace {
     pub(super) game: Stones,
     /// The most living stones of a side.
     pub(super) cap: usize,
     pub(super) census: Census,
     pub(super) ranking: Ranking,
-    /// The first tier of each sum, and then the number of all.
+    /// For each sum of both sides' living stones, the first tier with that sum. The last entry is
+    /// the number of tiers.
     diagonals: Vec<usize>,
     norm_word: NormWord,
 }
@@ -35,7 +38,8 @@ pub(super) struct RedToMove {
     pub living: Counts,
 }
 
-/// For each pile, what carries into the top one of its 16 bits once it has reached its norm.
+/// For each pile, 2¹⁵ minus its norm, in 16 bits. Adding the pile's height sets the top bit exactly
+/// if the pile has reached its norm, so one addition checks all piles.
 struct NormWord(u128);
 
 impl NormWord {
@@ -104,13 +108,14 @@ impl StoneSpace {
         if living.red >= living.green { 0..len } else { len..2 * len }
     }
 
-    /// The rank of piles that fit the half with these living stones.
+    /// The rank of `piles` in the tier. They must fit the half with these living stones.
     #[inline]
     pub(super) fn rank_in(&self, piles: &Piles, living: Counts) -> u64 {
         self.half(living).start + self.ranking.rank_within(piles, living)
     }
 
-    /// The first rank of a half whose piles do not come before these, which need not fit it.
+    /// The first rank in the half with these living stones whose content does not come before
+    /// `piles`. `piles` may hold more of Green's stones than the half has.
     pub(super) fn rank_from(&self, piles: &Piles, living: Counts) -> u64 {
         self.half(living).start + self.ranking.count_before(piles, living)
     }
@@ -125,7 +130,8 @@ impl StoneSpace {
         fits.then_some(living)
     }
 
-    /// `None` for a position that is not in this space.
+    /// The position with colours exchanged if Green is to move, or `None` if it is not in this
+    /// space.
     #[inline(always)]
     pub(super) fn red_to_move(&self, position: &Position) -> Option<RedToMove> {
         let position = self.game.canonical(position);
@@ -174,7 +180,8 @@ impl Space for StoneSpace {
         }
     }
 
-    /// A turn takes stones from one side only, though from several piles.
+    /// A turn captures stones of one side only, though perhaps from several piles. So only one of
+    /// the tier's two numbers falls.
     fn dependencies(&self, tier: usize) -> Vec<usize> {
         let most = self.game.rules.most_captured() as usize;
         let losses = |living: Counts| {

@@ -22,7 +22,7 @@ use crate::stones::space::StoneSpace;
 
 pub(in crate::stones) const KIND: GraphKind<Stones> = GraphKind { footprint, build };
 
-/// What a half takes in a map that has just grown.
+/// The bytes that one half's entry takes in `ExitValues::starts`, when the map has just grown.
 const PER_HALF: f64 = 3.5 * size_of::<(Counts, usize)>() as f64;
 
 fn footprint(plan: &Plan<Stones>, tiers: &[usize]) -> GraphMemory {
@@ -31,12 +31,13 @@ fn footprint(plan: &Plan<Stones>, tiers: &[usize]) -> GraphMemory {
     let halves = 2.0 * lower_tiers(space, tiers).len() as f64;
     let exits = halves * (sizes.exits * cell_size(2 * space.cap + 1) + PER_HALF);
     let half = sizes.window * size_of::<i16>() as f64 + sizes.contents * size_of::<u32>() as f64;
-    // A position has its content and its value, and a table's values are copied once.
+    // Each position needs the number of its content, its value, and one copy of that value if it is
+    // read from a table.
     let per_position = (size_of::<u32>() + 2 * size_of::<i16>()) as f64;
     GraphMemory { shared: sizes.bytes() + exits, per_graph: 2.0 * half, per_position }
 }
 
-/// Those that `tiers` depend on.
+/// The tiers that any of `tiers` depends on, in rising order.
 fn lower_tiers(space: &StoneSpace, tiers: &[usize]) -> Vec<usize> {
     let mut is_lower = vec![false; space.tiers()];
     for lower in tiers.iter().flat_map(|&tier| space.dependencies(tier)) {
@@ -51,7 +52,8 @@ fn build<'a>(
     control: &Control,
 ) -> Result<Box<dyn Graphs + 'a>> {
     let space = source.plan.space();
-    // Lays that are kept save far more time than other lists do.
+    // The lists of lays get three quarters of the budget, because keeping them saves far more time
+    // than keeping other lists does.
     let lays = Lays::new(space, source.actions, control.budget() / 4 * 3, control)?;
     let exits = ExitValues::read(
         &lays,
@@ -62,9 +64,9 @@ fn build<'a>(
     Ok(Box::new(StoneGraphs { lays, slices: source.slices, exits }))
 }
 
-/// What is still to come at the exits of some tiers. It is all that higher tiers read of them.
+/// What is still to come at each exit of some tiers. Higher tiers read nothing else of those tiers.
 struct ExitValues {
-    /// For each half, where its exits begin.
+    /// For each half, by its living stones, the index in `cells` of its first exit.
     starts: FxHashMap<Counts, usize>,
     cells: Cells,
 }
@@ -111,23 +113,25 @@ struct StoneGraphs<'a> {
     exits: ExitValues,
 }
 
-/// The positions in which Red, who moves, and Green have so many living stones.
+/// One half of a tier: the positions in which Red, who moves, and Green have the stones of
+/// `living`.
 struct Half {
     living: Counts,
     first_rank: u64,
-    /// By rank, from the first.
+    /// The number of each position's content, indexed by the position's rank minus `first_rank`.
     contents: Vec<u32>,
-    /// By target, the packed score of a move from here.
+    /// For each target, the packed [`MoveWorth`] of a move from this half to that target.
     window: Vec<i16>,
-    /// By target in the other half, its rank from that half's first.
+    /// For each target in the other half, its rank minus `other_first_rank`.
     ranks: Vec<u32>,
     other_first_rank: u64,
-    /// What is to come where the game is over.
+    /// What is still to come in a finished position of this half.
     result: MoveWorth,
 }
 
 impl StoneGraphs<'_> {
-    /// `others` are the contents of the other half, and `values` those of the tier.
+    /// Builds a half. `contents` are its own contents, `others` are the contents of the other half,
+    /// and `values` are the values of the whole tier.
     fn half(&self, living: Counts, contents: Vec<u32>, others: &[u32], values: &Cells) -> Half {
         let Self { lays, exits, .. } = self;
         let space = lays.space;

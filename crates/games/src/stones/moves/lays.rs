@@ -21,14 +21,15 @@ use crate::stones::{Capture, Move, Position, Stones};
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub held: BySide<u16>,
-    /// The number of the same with the colours exchanged.
+    /// The number of the same content with the colours exchanged.
     pub swapped: u32,
-    /// The most stones that one turn can lay.
+    /// The most stones that these piles could take in one turn.
     capacity: u16,
 }
 
 impl Entry {
-    /// What it leaves of `living` for the reserves, if it can be made of them.
+    /// The reserves that remain of `living` beside this content, or `None` if the content needs
+    /// more stones than `living` has.
     #[inline]
     pub(super) fn reserves(self, living: Counts) -> Option<Counts> {
         let left = |side| living[side].checked_sub(self.held[side].into());
@@ -41,13 +42,14 @@ impl Entry {
     }
 }
 
-/// The lays of some contents, by the content and then by the stones laid.
+/// The lays of some consecutive contents. They lie in *runs*, one for each content and each number
+/// of stones laid, ordered by the content first.
 #[derive(Default)]
 pub(super) struct LayList {
-    /// Where each such run begins, and last where they end.
+    /// The index in `targets` at which each run begins, and then the end of the last run.
     starts: Vec<u32>,
     targets: Vec<u32>,
-    /// One for each target, or none at all.
+    /// The action number of each lay in `targets`. The list is empty if no actions are wanted.
     actions: Vec<u32>,
 }
 
@@ -55,7 +57,7 @@ pub(super) struct LayList {
 #[derive(Clone, Copy)]
 pub(super) struct Legal<'a> {
     pub targets: &'a [u32],
-    /// It is empty if no actions are wanted.
+    /// The action number of each move. The slice is empty if no actions are wanted.
     pub actions: &'a [u32],
 }
 
@@ -66,10 +68,11 @@ impl Legal<'_> {
     }
 }
 
-/// How many there are of each. They are known before anything is listed.
+/// The numbers of contents, of exits and of places in a window. They are known before anything is
+/// listed.
 pub(super) struct Sizes {
     pub contents: f64,
-    /// At most.
+    /// An upper bound on the number of exits.
     pub exits: f64,
     pub window: f64,
 }
@@ -87,13 +90,14 @@ impl Sizes {
         Self { contents, exits, window: contents + most_captured(space) as f64 * exits }
     }
 
-    /// What [`Lays`] take without their lists.
+    /// The bytes that [`Lays`] takes without its lists.
     pub(super) fn bytes(&self) -> f64 {
         self.contents * size_of::<Entry>() as f64 + self.exits * size_of::<Exit>() as f64
     }
 }
 
-/// The most stones that can follow into a pile, in the turn that takes it.
+/// The most stones that a turn can lay into a pile after it has taken that pile. It is 0 unless
+/// captures are immediate.
 fn following(game: &Stones) -> u32 {
     if game.rules.capture == Capture::Immediate { game.rules.full_hand() - 1 } else { 0 }
 }
@@ -108,24 +112,26 @@ pub(super) struct Exit {
     pub piles: Piles,
 }
 
+/// The contents, exits and lays of a variant, which serve all its tiers.
 pub(super) struct Lays<'a> {
     pub space: &'a StoneSpace,
-    /// By the number of the content.
+    /// The entry of each content, indexed by the content's number.
     pub entries: Vec<Entry>,
-    /// In the order of their numbers.
+    /// The exits, sorted by the numbers of their contents.
     pub exits: Vec<Exit>,
     pub most_captured: usize,
-    /// The most stones of a lay.
+    /// The most stones of a lay, which is also the number of runs that each content has.
     sizes: usize,
-    /// It is empty if no actions are wanted.
+    /// The action number of each lay. The map is empty if no actions are wanted.
     actions: FxHashMap<Move, u32>,
     pass: u32,
-    /// For each part of the contents. Without room for it, they are listed at each use.
+    /// One list for every `PART` contents, or `None` if there was no memory for that list. The lays
+    /// of its contents are then listed again at each use.
     lists: Vec<Option<LayList>>,
 }
 
 impl<'a> Lays<'a> {
-    /// Keeps as many lists as fit in `room`.
+    /// Lists the contents and the exits, and keeps as many lists of lays as fit in `room` bytes.
     pub(super) fn new(
         space: &'a StoneSpace,
         actions: Option<&Actions>,
@@ -171,7 +177,8 @@ impl<'a> Lays<'a> {
             swapped: self.space.ranking.rank(&piles.map(BySide::swapped)) as u32,
             capacity: game.capacity(position) as u16,
         });
-        // Green has made the capture.
+        // Red is to move, so it is Green who has just captured, and only Green's stones can have
+        // followed into the emptied pile.
         let is_emptied = |&[red, green]: &[u8; 2]| red == 0 && u32::from(green) <= following(game);
         if position.piles().iter().any(is_emptied) {
             self.exits.push(Exit { content, piles });
@@ -180,7 +187,7 @@ impl<'a> Lays<'a> {
 
     fn list_within(&self, contents: Range<u64>, room: &AtomicU64) -> Option<LayList> {
         let mut list = LayList::default();
-        // The threads share what is left.
+        // Each thread may use an equal share of the memory that is left.
         let share = room.load(Relaxed) / rayon::current_num_threads() as u64;
         for (_, position) in contents.clone().zip(positions_from(self.space, contents.start)) {
             self.add_lays(&position, 1..self.sizes + 1, &mut list);
@@ -195,7 +202,8 @@ impl<'a> Lays<'a> {
         Some(list)
     }
 
-    /// Adds a run for each of some numbers of stones. Red has all his other stones in reserve.
+    /// Adds a run to `list` for each number of stones in `sizes`. `position` is from the highest
+    /// tier, so Red's reserve is as large as it can be with these piles.
     fn add_lays(&self, position: &Position, sizes: Range<usize>, list: &mut LayList) {
         let game = &self.space.game;
         let in_piles = position.living_in_piles(Side::Green);
@@ -222,7 +230,7 @@ impl<'a> Lays<'a> {
         (self.exits_after(captured).start + exit.expect("a capture leaves an exit")) as u32
     }
 
-    /// The targets of the lays that capture so many stones.
+    /// The targets of the lays that capture exactly `captured` stones.
     #[inline]
     pub(super) fn exits_after(&self, captured: usize) -> Range<usize> {
         let first = self.entries.len() + (captured - 1) * self.exits.len();
@@ -233,12 +241,13 @@ impl<'a> Lays<'a> {
         self.entries.len() + self.most_captured * self.exits.len()
     }
 
-    /// What its lists take.
+    /// The bytes that the kept lists take.
     pub(super) fn list_bytes(&self) -> u64 {
         self.lists.iter().flatten().map(LayList::bytes).sum()
     }
 
-    /// The numbers of the contents that can be made of `living`. They are in the order of their ranks.
+    /// The numbers of the contents that can be made of `living`, in the order of their ranks in
+    /// that half.
     pub(super) fn within(&self, living: Counts) -> Vec<u32> {
         let half = self.space.half(living);
         let mut contents = Vec::with_capacity((half.end - half.start) as usize);
@@ -248,7 +257,8 @@ impl<'a> Lays<'a> {
         contents
     }
 
-    /// The moves of a content with these reserves. `spare` takes them if they are not kept.
+    /// The moves of a content with these reserves. If the content's lays are not kept, they are
+    /// listed into `spare`.
     #[inline(always)]
     pub(super) fn moves<'s>(
         &'s self,
@@ -306,7 +316,7 @@ impl LayList {
     }
 }
 
-/// The positions of the highest tier, from a content on.
+/// The positions of the highest tier, in order, starting at the content with this number.
 fn positions_from(space: &StoneSpace, content: u64) -> impl Iterator<Item = Position> {
     let (first, _): (Content, _) = space.ranking.locate(content, Counts::both(space.cap));
     first.onwards(space.norms()).map(|content| space.position(content))

@@ -23,7 +23,7 @@ pub(in crate::stones) const TRACING: Tracing<Stones> = Tracing {
     bytes: trace_bytes,
 };
 
-/// What a tier takes while it is at hand.
+/// The bytes that one tier takes while it is being expanded.
 fn tier_bytes(sizes: &Sizes) -> f64 {
     2.0 * (sizes.window + 2.0 * sizes.contents * size_of::<u32>() as f64)
 }
@@ -54,13 +54,14 @@ fn trace(plan: &Plan<Stones>, marks: &Marks, control: &Control) -> Result<()> {
 struct Half<'a> {
     lays: &'a Lays<'a>,
     living: Counts,
-    /// By rank, from the half's first.
+    /// The number of each position's content, indexed by rank from the start of this half.
     contents: Vec<u32>,
     /// The first place of the other half.
     other: Place,
-    /// By target in the other half, its rank from that half's first.
+    /// For each target in the other half, its rank from the start of that half.
     ranks: Vec<u32>,
-    /// By target, a bit for each side to move with which it has been marked from here.
+    /// For each target, a bit for each side: whether this half has already marked the target with
+    /// that side to move.
     seen: Buffer<AtomicU8>,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Half<'a> {
         Ok(Self { lays, living, other, contents: lays.within(living), ranks, seen })
     }
 
-    /// Marks the successors of those positions that are in this half.
+    /// Marks the successors of the positions in `fresh` that belong to this half.
     fn expand(&self, fresh: Fresh, marks: &Marks) {
         const RANKS_IN_A_WORD: usize = u64::BITS as usize / 2;
         let own = self.lays.space.half(self.living);
@@ -105,7 +106,8 @@ impl<'a> Half<'a> {
         }
     }
 
-    /// `repliers` has a bit for each side that can be to move in them.
+    /// Marks the successors of a content. `repliers` has a bit for each side that can be to move in
+    /// those successors.
     #[inline(always)]
     fn mark_successors(&self, content: u32, repliers: u8, spare: &mut LayList, marks: &Marks) {
         let Self { lays, living, .. } = *self;
@@ -114,7 +116,8 @@ impl<'a> Half<'a> {
             let seen = &self.seen[target as usize];
             let known = seen.load(Relaxed);
             if repliers & !known != 0 {
-                // A bit that another thread's store loses only costs a second mark.
+                // Another thread's store may overwrite these bits. That is harmless: the target is
+                // only marked a second time.
                 seen.store(known | repliers, Relaxed);
                 let Place { tier, rank } = self.place(target);
                 let first = Twin { rank, turn: Side::Red, red_bank: 0 };
