@@ -6,8 +6,10 @@
 //!                                                 column = rank of the right half
 //! ```
 //!
-//! A half is ranked by its prefix sums, without the last. So the rank does not depend on the last
-//! count, and the halves of a smaller sum are a prefix of those of a larger one.
+//! A half is ranked by its prefix sums, except for the sum of the whole half: the rank of (2, 0, 3)
+//! comes from 2 and 2 + 0. So the rank does not depend on the last count. For example, (0, 0, 1),
+//! (0, 1, 0) and (1, 0, 0) have the ranks 0, 1 and 2 among the halves of sum 1, and (0, 0, 2), (0,
+//! 1, 1) and (1, 0, 1) have the same ranks among the halves of sum 2.
 
 use std::ops::Range;
 use std::sync::{Arc, Weak};
@@ -21,7 +23,7 @@ pub(crate) const MAX_WIDTH: usize = 8;
 /// The counts of one half, and then zeros.
 pub(crate) type Half = [u16; MAX_WIDTH];
 
-/// A half by its sum, and its rank among those of that sum.
+/// A half, given by its sum and by its rank among the halves of that sum.
 #[derive(Clone, Copy)]
 pub(crate) struct Ranked {
     pub sum: usize,
@@ -29,24 +31,27 @@ pub(crate) struct Ranked {
 }
 
 pub(crate) struct Halves {
-    /// The counts in each half.
+    /// How many counts the left half has, and how many the right half has.
     pub left: usize,
     pub right: usize,
     pub limit: usize,
-    /// `below[sum][width]`: the tuples of `width` counts that add up to less than `sum`.
+    /// `below[sum][width]`: how many tuples of `width` counts add up to less than `sum`.
     below: Vec<[usize; MAX_WIDTH + 1]>,
-    /// `starts[total][right sum]`: where that matrix begins, and last the tier's size.
+    /// `starts[total][right sum]`: where the matrix of that right sum begins in the tier of
+    /// `total`. One more entry at the end holds the tier's size.
     starts: Arc<Starts>,
 }
 
 type Starts = [Box<[usize]>];
 
-/// The `starts` that are in use, by the counts of a row and the limit. One command makes several
-/// plans of a variant, and with 1,000 coins each would take 4 MB for these.
+/// The `starts` tables that are in use, keyed by the length of a row and the limit. They are shared
+/// because one command makes several plans of a variant, and with 1,000 coins each plan's own table
+/// would take 4 MB.
 static SHARED: Mutex<Vec<([usize; 2], Weak<Starts>)>> = Mutex::new(Vec::new());
 
 impl Halves {
-    /// Ranks the rows of `len` counts with a total of up to `limit`. An odd count goes left.
+    /// Ranks the rows of `len` counts with a total of up to `limit`. If `len` is odd, the left half
+    /// is the longer one.
     pub(crate) fn new(len: usize, limit: usize) -> Result<Self> {
         check_size((1..=len).map(|place| (limit + place) as f64 / place as f64).product())?;
         let left = len.div_ceil(2);
@@ -58,7 +63,7 @@ impl Halves {
             }
         }
         let mut halves = Self { left, right: len / 2, limit, below, starts: Arc::new([]) };
-        // Nobody waits for the lock, which a `fork` may have left held.
+        // Never wait for the lock: a `fork` may have left it held for ever.
         let is_alike = |(shape, _): &&(_, _)| *shape == [len, limit];
         let known = SHARED.try_lock().and_then(|all| all.iter().rfind(is_alike)?.1.upgrade());
         halves.starts = known.unwrap_or_else(|| {
@@ -81,29 +86,29 @@ impl Halves {
         starts.into()
     }
 
-    /// About the bytes of the ranking up to a limit.
+    /// Roughly how many bytes a ranking with this limit takes.
     pub(crate) fn bytes(limit: usize) -> f64 {
         ((limit + 2) * (limit / 2 + MAX_WIDTH + 6) * size_of::<usize>()) as f64
     }
 
-    /// The tuples of `width` counts that add up to less than `sum`.
+    /// How many tuples of `width` counts add up to less than `sum`.
     #[inline(always)]
     pub(crate) fn below(&self, width: usize, sum: usize) -> usize {
         self.below[sum][width]
     }
 
-    /// The tuples of `width` counts that add up to `sum`.
+    /// How many tuples of `width` counts add up to exactly `sum`.
     #[inline(always)]
     pub(crate) fn count(&self, width: usize, sum: usize) -> usize {
         self.below(width, sum + 1) - self.below(width, sum)
     }
 
-    /// The layouts that add up to `total`.
+    /// How many layouts add up to `total`.
     pub(crate) fn tier_len(&self, total: usize) -> usize {
         self.starts[total][total + 1]
     }
 
-    /// The half's sum must be within the limit.
+    /// The sum and the rank of a half. The sum must be within the limit.
     #[inline(always)]
     pub(crate) fn rank(&self, half: impl IntoIterator<Item = u16>) -> Ranked {
         let mut ranked = Ranked { sum: 0, rank: 0 };
@@ -180,7 +185,8 @@ impl Halves {
     }
 }
 
-/// Makes a half the next one of its sum, unless it is the last.
+/// Advances `half` to the next half of the same sum. Returns `false`, and changes nothing, if it is
+/// already the last.
 #[inline]
 fn advance(half: &mut Half) -> bool {
     let Some(place) = (1..MAX_WIDTH).find(|&place| half[place] > 0) else { return false };
@@ -189,7 +195,7 @@ fn advance(half: &mut Half) -> bool {
     true
 }
 
-/// The halves of one width by sum and rank, as a table for the kernels.
+/// A table from which the kernels look up a half of one width by its sum and its rank.
 pub(crate) struct Unranking {
     pub width: usize,
     heads: Vec<Head>,
@@ -226,7 +232,7 @@ impl Unranking {
         half
     }
 
-    /// One count of a half.
+    /// The count at `place` in the half with this sum and rank.
     #[inline(always)]
     pub(crate) fn count_at(&self, sum: usize, rank: usize, place: usize) -> u16 {
         let head = &self.heads[rank];

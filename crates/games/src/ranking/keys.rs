@@ -1,19 +1,22 @@
 //! Ranking layouts by keys that add up: the key of a sum of two layouts is the sum of their keys.
 //! So a move is one addition, and its result is ranked by a few look-ups.
 //!
-//! A half's rank is a sum of one term for each prefix sum. A key has those prefix sums as the digits
-//! of two numbers, and a table has the terms for each number.
+//! A half's rank is a sum of one term for each prefix sum. A key packs those prefix sums as the
+//! digits of a number: the half (2, 0, 3, 1) has the digits 2, 2 and 5. A table, indexed by that
+//! number, holds the sum of the terms. To keep the tables small, the digits are split between two
+//! numbers if a half has more than four counts.
 
 use std::ops::{Add, Range, Sub};
 
 use super::halves::Halves;
 
-/// Of a layout, or of the difference between two. It wraps round, and comes back with the sum.
+/// The key of a layout, or of the difference between two layouts. A difference may wrap round below
+/// zero. Adding it to a layout's key wraps back, and gives the right key.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Key {
-    /// The sums of the two halves.
+    /// The left half's sum times the base, plus the right half's sum.
     matrix: u32,
-    /// Two numbers each, of 32 bits.
+    /// For each half, its two numbers of 32 bits, with the first number in the low bits.
     left: u64,
     right: u64,
 }
@@ -49,15 +52,15 @@ struct Matrix {
     columns: usize,
 }
 
-/// Places the layouts of all tiers up to a limit, one tier after another.
+/// Gives a place to every layout of every tier up to a limit, one tier after another.
 pub(crate) struct KeyRanking {
-    /// One more than the limit.
+    /// The base of the digits: one more than the limit.
     base: usize,
-    /// The prefix sums in each of the two numbers, by their lengths.
+    /// For each of the two numbers, the lengths of the prefixes whose sums are its digits.
     digits: [Range<usize>; 2],
     terms: [Vec<u32>; 2],
     matrices: Vec<Matrix>,
-    /// Each tier's first place, and last the number of all.
+    /// Each tier's first place, and at the end the total number of places.
     starts: Vec<usize>,
 }
 
@@ -67,7 +70,8 @@ fn digits(halves: &Halves) -> [Range<usize>; 2] {
 }
 
 impl KeyRanking {
-    /// About its bytes. Where they count at all, they are far fewer than the layouts.
+    /// Roughly how many bytes the ranking takes. Wherever that is enough to matter, it is far less
+    /// than the number of layouts.
     pub(crate) fn memory(halves: &Halves, limit: usize) -> f64 {
         let base = (limit + 1) as f64;
         let terms: f64 = digits(halves).iter().map(|digits| base.powi(digits.len() as i32)).sum();
@@ -122,7 +126,8 @@ impl KeyRanking {
         }
     }
 
-    /// Its tables, as a loop can keep them in registers.
+    /// A function from a layout's key to its place. The function captures the tables as plain
+    /// slices, so that a loop can keep them in registers.
     #[inline(always)]
     pub(crate) fn places(&self) -> impl Fn(Key) -> usize + Copy {
         let [first, second] = [&self.terms[0][..], &self.terms[1][..]];

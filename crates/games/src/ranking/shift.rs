@@ -1,4 +1,5 @@
-//! Where adding the same counts to every right half of a matrix row takes each column.
+//! Shifts of columns. A move adds the same counts to the right half of every layout in a matrix
+//! row, which takes each column to another column. A *shift* is that mapping.
 
 use std::ops::Range;
 
@@ -8,26 +9,28 @@ use stonepurse_engine::solve::vectors::HALF;
 
 use crate::ranking::halves::{Half, Halves, Unranking};
 
-/// A gather begins at a multiple of so many columns.
+/// The first column of a gather must be a multiple of this number.
 pub(crate) const ALIGNMENT: usize = 64;
 
-/// A rank does not depend on a half's last count, so one shift serves every sum.
+/// The column that each column moves to. A rank does not depend on a half's last count, so one
+/// shift serves every sum.
 pub(crate) enum Shift {
     /// Every column moves by this much, so a row is read as it lies.
     By(usize),
     Table(Table),
 }
 
-/// Halves that differ only in their first two counts stay neighbours, so columns move in *runs*.
+/// A shift that is listed column by column. Neighbouring halves that differ only in their first two
+/// counts stay neighbours, so columns move in *runs* of consecutive columns.
 pub(crate) struct Table {
     columns: Vec<u32>,
-    /// None is longer than half a vector.
+    /// No run is longer than half a vector.
     runs: Vec<Run>,
-    /// The run that each aligned column begins.
+    /// For each column that is a multiple of `ALIGNMENT`, the index of the run that begins there.
     aligned: Vec<u32>,
 }
 
-/// A run's first column, and where that goes.
+/// A run's first column, and the column that it moves to.
 #[derive(Clone, Copy)]
 struct Run {
     from: u32,
@@ -51,7 +54,8 @@ impl Table {
         Self { columns, runs, aligned }
     }
 
-    /// Each run is copied with the cells after it, which the next one writes again.
+    /// Copies the cells of `row` that `columns` move to into `out`. Each run is copied as half a
+    /// vector, however short the run is, and the next run overwrites the surplus cells.
     #[inline(always)]
     #[expect(unsafe_code)]
     fn gather<T: Copy>(&self, row: &[T], columns: Range<usize>, out: &mut [T]) {
@@ -65,8 +69,10 @@ impl Table {
                 break;
             }
             let at = from as usize - start;
-            // SAFETY: the run begins at one of `columns`, and `new` has checked that they go to rising
-            // places. So it begins no later than the last, which has half a vector in both slices.
+            // SAFETY: the run begins at one of `columns`, and `new` has checked that columns move
+            // to rising places. So in both slices the run begins no later than the last of
+            // `columns` does, and the assertion above has checked that half a vector fits from
+            // there.
             unsafe {
                 let cells = row.get_unchecked(to as usize..to as usize + HALF);
                 out.get_unchecked_mut(at..at + HALF).copy_from_slice(cells);
@@ -84,8 +90,11 @@ impl Shift {
         }
     }
 
-    /// The cells of `row` that `columns` move to, and then any others, up to half a vector less than
-    /// `spare` has. `row` must have that many too, and half a vector more than those of the columns.
+    /// The cells of `row` that `columns` move to, padded with arbitrary cells to a length of
+    /// `spare.len() - HALF`.
+    ///
+    /// `row` must have room for reading ahead: that whole length from where the first column moves
+    /// to, and half a vector from where the last column moves to.
     #[inline(always)]
     pub(crate) fn gather<'a, T: Copy>(
         &self,
@@ -104,7 +113,7 @@ impl Shift {
     }
 }
 
-/// Gives each distinct shift a number, and then builds them all.
+/// Gives each distinct shift a number, and then builds all the shifts at once.
 #[derive(Default)]
 pub(crate) struct Shifts(FxHashMap<Half, usize>);
 
