@@ -1,4 +1,5 @@
-//! The built-in games of `stonepurse`. Each folder holds all that is known of its game.
+//! The built-in games of `stonepurse`. Each game's module holds everything that is specific to that
+//! game: its rules, its notation and its kernel.
 
 pub mod bench;
 pub mod kalah;
@@ -26,10 +27,10 @@ pub fn kinds() -> [Arc<dyn GameKind>; 3] {
     ]
 }
 
-/// The built-in game of this name.
+/// The built-in game with this name: `stones`, `purses` or `kalah`.
 ///
 /// # Panics
-/// If there is none.
+/// If no built-in game has this name.
 pub fn kind(name: &str) -> Arc<dyn GameKind> {
     kinds().into_iter().find(|kind| kind.name() == name).expect("the game is built in")
 }

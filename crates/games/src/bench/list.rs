@@ -18,14 +18,16 @@ use crate::stones::Stones;
 
 const HASH: u64 = 32 << 20;
 
-/// One run of a benchmark. It returns how many of its unit it has done.
+/// One run of a benchmark. It returns how much work it has done: the number of positions, nodes,
+/// look-ups or probes, depending on the benchmark.
 pub type Work = Box<dyn Fn() -> Result<u64> + Send + Sync>;
 
 type Prepare = Box<dyn Fn(Control) -> Result<Work> + Send + Sync>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// The reference engine, against which the solves that follow it are held.
+    /// A solve by the reference engine. Its rate is the baseline for the `Solve` benchmarks that
+    /// follow it in the list.
     Reference,
     Solve,
     Search,
@@ -48,6 +50,8 @@ impl Kind {
     }
 }
 
+/// One task to time, such as solving a variant with one engine. It is displayed as the task and the
+/// engine: `stones --piles 3,6,9, dense`.
 pub struct Benchmark {
     /// The game and its flags.
     pub(super) work: String,
@@ -67,7 +71,8 @@ impl Benchmark {
         Self { work: format!("{} {flags}", G::NAME), engine, kind, prepare }
     }
 
-    /// Does all that is not to be timed.
+    /// Does the set-up that is not to be timed, such as saving a table, and returns the work that
+    /// is to be timed.
     pub fn prepare(&self, control: &Control) -> Result<Work> {
         (self.prepare)(control.silent())
     }
@@ -79,7 +84,7 @@ impl fmt::Display for Benchmark {
     }
 }
 
-/// A variant, with a value that other solvers have found.
+/// A position of a variant, with the value that other solvers have found for it.
 #[derive(Clone, Copy)]
 struct Case {
     flags: &'static str,
@@ -112,6 +117,8 @@ fn expect<G: Variant>(game: &G, is_right: bool) -> Result<()> {
     )))
 }
 
+/// Every benchmark, for all three games: the solves, with one for each kernel that this processor
+/// can run, then the searches, and then the look-ups and probes.
 pub fn benchmarks() -> Vec<Benchmark> {
     let kernels = Kernel::available;
     let kalah_endgame = Case {
@@ -206,7 +213,8 @@ fn random_positions<G: Game>(game: &G, count: usize) -> Vec<G::Position> {
 
 type Shared<G> = Arc<dyn Values<Game = G> + Send>;
 
-/// Look-ups in memory and in a table, each checked against the other, and probes.
+/// Three benchmarks: look-ups in a solution in memory, look-ups in a table, and probes. The
+/// solution's values are checked against the table's, and the other way round.
 fn reading<G: Solvable>(flags: &'static str) -> [Benchmark; 3] {
     let look_ups = |engine, choose: fn([Shared<G>; 2]) -> [Shared<G>; 2]| {
         Benchmark::new(flags, engine, Kind::LookUp, move |game: G, control| {
@@ -228,7 +236,7 @@ fn reading<G: Solvable>(flags: &'static str) -> [Benchmark; 3] {
         let solution = solve(&game, &control)?;
         let positions = random_positions(&game, 1000);
         Ok(Box::new(move || {
-            // A probe holds each value against its moves.
+            // A probe checks each value against the position's moves, so no check is needed here.
             for position in &positions {
                 Prober::new(&solution, &control).probe(position)?;
             }

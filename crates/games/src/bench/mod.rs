@@ -1,4 +1,5 @@
-//! Measures every engine. `bench` and `cargo bench --bench engines` both run this one list.
+//! Measures every engine. The `bench` command and `cargo bench --bench engines` both run the list
+//! that [`benchmarks`] returns.
 
 mod list;
 mod suite;

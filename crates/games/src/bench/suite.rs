@@ -14,32 +14,49 @@ use stonepurse_engine::text::ratio;
 
 use super::list::{Benchmark, Kind, Work, benchmarks};
 
-/// Each timing is the best of so many runs, or of as many as begin within `ENOUGH`.
+/// Each timing is the best of `RUNS` runs, or of as many runs as begin within `ENOUGH`.
 const RUNS: usize = 3;
 const ENOUGH: Duration = Duration::from_secs(1);
 
+/// The results of running all [`benchmarks`].
 #[derive(Serialize)]
 pub struct Suite {
+    /// The timings, in the order of the benchmarks. A benchmark that uses threads is timed on one
+    /// thread, and again on all threads if there are several.
     pub results: Vec<Measurement>,
+    /// The most memory that the process has held, in bytes, or `None` if the system does not tell.
     pub peak_bytes: Option<u64>,
+    /// The [`signature`] of this build.
     pub signature: String,
 }
 
+/// The timing of one benchmark on one number of threads.
 #[derive(Serialize)]
 pub struct Measurement {
+    /// The game and its flags, such as `stones --piles 3,6,9`.
     pub work: String,
+    /// What did the work: `reference`, `dense`, the name of a kernel, `search` or `probe`, or for
+    /// look-ups, `solution` or `table`.
     pub engine: &'static str,
+    /// The number of threads.
     pub threads: usize,
+    /// The time of the quickest run.
     pub seconds: f64,
+    /// How many of `unit` the quickest run did in a second, rounded to a whole number.
     pub per_second: f64,
+    /// What `per_second` counts: `positions`, `nodes`, `look-ups` or `probes`.
     pub unit: &'static str,
-    /// Over the rate of the reference engine, on one thread and a smaller variant of the game.
+    /// This rate divided by the rate of the reference engine, which solves a smaller variant of the
+    /// same game on one thread. Only solves by the dense engine or a kernel have this ratio.
     pub over_baseline: Option<f64>,
-    /// Over the speed of the same work on one thread.
+    /// How many times as fast this run was as the same work on one thread, or `None` for the run on
+    /// one thread itself.
     pub scaling: Option<f64>,
 }
 
 impl Suite {
+    /// Times every benchmark, and computes the signature. Fails if a benchmark computes a wrong
+    /// value, or if `control` cancels the work.
     pub fn run(control: &Control) -> Result<Self> {
         let benchmarks = benchmarks();
         let mut results: Vec<Measurement> = Vec::new();
@@ -59,7 +76,7 @@ impl Suite {
     }
 }
 
-/// On one thread, and on all if the work uses them.
+/// Times a benchmark on one thread, and also on all threads if its work uses them.
 fn measure(
     benchmark: &Benchmark,
     baseline: Option<f64>,
@@ -87,7 +104,7 @@ fn measure(
     Ok(measurements)
 }
 
-/// The time and the count of the quickest.
+/// Runs `work` several times, and returns the time and the count of the quickest run.
 fn best_run(work: &Work, control: &Control) -> Result<(Duration, u64)> {
     let first_began = Instant::now();
     let mut runs = Vec::new();
@@ -100,8 +117,9 @@ fn best_run(work: &Work, control: &Control) -> Result<(Duration, u64)> {
     Ok(runs.into_iter().min().unwrap_or_default())
 }
 
-/// The nodes of three searches on one thread, and a checksum of three best lines. It changes with
-/// the search, but never with the machine or the kernel.
+/// A fingerprint of the engines' behaviour: the total nodes of three searches on one thread, and
+/// after a hyphen, a checksum of three best lines. The signature changes when the search does, but
+/// never depends on the machine or the kernel.
 pub fn signature(control: &Control) -> Result<String> {
     const VARIANTS: [(&str, &str); 3] =
         [("stones", "--piles 3,5,7"), ("purses", "--purses 5"), ("kalah", "--pits 3 --seeds 4")];
