@@ -1,7 +1,9 @@
-//! The two questions that any values answer: the moves of a position, and the best line from it.
+//! The two questions that any [`Values`] can answer: what the moves of a position are worth, and
+//! what the best line from the position is.
 //!
-//! Most distances are short, and a small search on the calling thread finds them. For a long one,
-//! values that have whole tiers go the way of the command line, and other values search on.
+//! Both answers need distances. Most distances are short, and a small search on the calling thread
+//! finds them. If that search runs out of memory, [`Indexed`] values may fall back on a pass over
+//! the whole tier, as the command line does. Other values search again with all the free memory.
 
 use super::batch;
 use super::choices::Choice;
@@ -11,18 +13,18 @@ use crate::model::Game;
 use crate::runtime::Control;
 use crate::solve::{Indexed, PositionOf, Solvable, TierWork, Values};
 
-/// Values a position's moves, and orders them.
+/// Finds the value of a position and of each of its moves, and sorts the moves best first.
 ///
 /// # Errors
-/// As [`Values::value`], [`WrongValue`](crate::error::Error::WrongValue) if the values that it reads
-/// contradict each other, and [`TooLarge`](crate::error::Error::TooLarge) if a long distance outgrows the
-/// free memory.
+/// As [`Values::value`]. Also [`WrongValue`](crate::error::Error::WrongValue) if the stored values
+/// contradict each other, and [`TooLarge`](crate::error::Error::TooLarge) if the search for a long
+/// distance outgrows the free memory.
 pub fn probe<V: Values>(values: &V, position: &PositionOf<V>) -> Result<Probe<V::Game>> {
     let search = |prober: &mut Prober<_>| prober.probe(position);
     answer(values, search, ProbeOf(position))
 }
 
-/// Best play by both sides, until the game ends or a position comes again.
+/// The moves of best play by both sides, until the game ends or a position repeats.
 ///
 /// # Errors
 /// As [`probe`].

@@ -1,4 +1,4 @@
-//! Answering a list of positions in its order, in batches that fit in memory.
+//! Probing a list of positions in batches that fit in memory. The answers keep the list's order.
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -13,19 +13,20 @@ use crate::model::Space;
 use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable};
 
-/// The bytes of answers that wait for their turn, however little memory is to spare.
+/// The bytes that the answers of one batch may always take, however little memory is to spare.
 const LEAST_WAITING: u64 = 2 << 20;
-/// About the bytes of a waiting answer without its moves, and the plies of a long best line.
+/// About the bytes of one answer, without its moves and its best line.
 const PER_ANSWER: usize = 160;
+/// The plies of a long best line, for estimating the size of an answer.
 const LINE_PLIES: usize = 128;
 
 /// How much to find out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Detail {
-    /// Its value, and its moves in order.
+    /// The position's value, and its moves, best first.
     Moves,
-    /// The best line too.
+    /// The value and the moves, and also the best line from the position.
     Line,
 }
 
@@ -36,8 +37,8 @@ pub(crate) struct Answer<G: Solvable> {
 
 type Take<'a, G, P> = dyn FnMut(&P, Result<Answer<G>>) -> Result<()> + 'a;
 
-/// Calls `take` with each position in turn, and with its answer, or why it has none: it is not
-/// covered, or its distances need too much memory.
+/// Calls `take` with each position in turn, and with its answer. The answer is an error if the
+/// values do not cover the position, or if its distances need too much memory.
 pub(crate) fn probe_each<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     mut positions: &[G::Position],
@@ -68,8 +69,8 @@ pub(crate) fn probe_each<G: Solvable>(
     Ok(())
 }
 
-/// How many of the first positions have answers that fit in `room`, and what those take. It is at
-/// least one.
+/// The size of the next batch: how many positions, from the first, have answers that fit in `room`
+/// bytes, and how many bytes those answers take. A batch has at least one position.
 fn fitting<G: Solvable>(
     game: &G,
     positions: &[G::Position],
@@ -89,7 +90,8 @@ fn fitting<G: Solvable>(
     (positions.len(), taken)
 }
 
-/// Probes one position. Where a search for its distances costs too much, a pass finds them.
+/// Probes one position. If a search for its distances costs too much, a pass over its tier finds
+/// the distances instead.
 pub(crate) fn probe<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     position: &G::Position,
@@ -110,7 +112,8 @@ pub(crate) fn best_line<G: Solvable>(
     lines(&mut TierProber::new(values), values.plan(), &[from], control)?.swap_remove(0)
 }
 
-/// The best line from each position. All go down through the tiers together.
+/// The best line from each position. All the lines are extended together, one tier at a time from
+/// the highest, so that each tier is visited only once.
 fn lines<G: Solvable>(
     prober: &mut TierProber<G>,
     plan: &Plan<G>,

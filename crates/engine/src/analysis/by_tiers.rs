@@ -1,11 +1,13 @@
-//! Probing many positions on all threads. They are worked through by tiers, since values may hold
-//! only one at a time.
+//! Probing many positions on all threads. The positions are taken tier by tier, since the values
+//! may hold only one tier in memory at a time.
 //!
-//! The distances of a tier are found in up to three steps, each for the answers that are still missing:
+//! The distances in a tier are found in up to three steps. Each step works only on the answers that
+//! are still missing:
 //!
 //! 1. A small search from each position, which is enough for most positions.
-//! 2. A wide search, for as long as that is cheaper than a pass over the whole tier.
-//! 3. That pass. If the pass does not fit, one thread searches with all the memory.
+//! 2. A wide search, for as long as searching is cheaper than a pass over the whole tier.
+//! 3. The pass over the whole tier. If the pass does not fit in memory, one thread searches with
+//!    all the memory instead.
 
 use itertools::Itertools;
 
@@ -21,23 +23,26 @@ use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 use crate::store::table::ExtraCache;
 
-/// A search that has filled so many times the memory of a pass has taken about as long.
+/// A search that has filled this many times the memory of a pass has taken about as long as the
+/// pass would.
 const SEARCHED_PER_PASS: f64 = 8.0;
-/// With so many runs of questions for each, the threads finish at about the same time.
+/// The questions are cut into this many runs for each thread, so that the threads finish at about
+/// the same time.
 const RUNS_PER_THREAD: usize = 8;
 
-/// Answers the question with some number. It is asked again if the memory has run out.
+/// Answers one of a list of questions, given its index. If the prober runs out of memory, the
+/// function is called again for the same index.
 type Question<'a, G, T> = dyn Fn(&mut Prober<G>, usize) -> Result<T> + Sync + 'a;
 
-/// The same, about a position.
+/// Like [`Question`], but the function is given a position in place of an index.
 type PositionQuestion<'a, G, T> =
     dyn Fn(&mut Prober<G>, &<G as Game>::Position) -> Result<T> + Sync + 'a;
 
 pub(crate) struct TierProber<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
-    /// The tier that a pass has last been over.
+    /// The tier of the latest pass, with the distances that the pass found.
     passed: Option<(usize, TierDistances)>,
-    /// What the values have of the memory that the searches leave.
+    /// The memory that the searches do not need, which the values use as extra cache.
     extra_cache: Option<ExtraCache<'a>>,
 }
 
@@ -46,7 +51,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         Self { values, passed: None, extra_cache: None }
     }
 
-    /// Lends the values what work of so many bytes leaves, and gives the memory that then remains.
+    /// Sets `bytes` of the budget aside for the work, and lets the values use the rest as extra
+    /// cache. Returns a control whose budget is reduced by what the cache really takes.
     fn cache_all_but(&mut self, bytes: f64, control: &Control) -> Control {
         let spare = (control.budget() as f64 - bytes) as u64;
         match &mut self.extra_cache {
@@ -56,8 +62,10 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         control.beside(self.extra_cache.as_ref().map_or(0, ExtraCache::bytes))
     }
 
-    /// Answers positions of any tiers, in their order. In place of an answer there may be
-    /// [`Error::Outside`] or [`Error::TooLarge`].
+    /// Asks `question` about positions of any tiers, and returns the answers in the positions'
+    /// order. An answer is [`Outside`](crate::error::Error::Outside) if the values do not cover its
+    /// position, and [`TooLarge`](crate::error::Error::TooLarge) if its distances do not fit in
+    /// memory.
     pub(crate) fn map<T: Send>(
         &mut self,
         positions: &[G::Position],
@@ -85,7 +93,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         Ok(answers.into_iter().zip(positions).map(or_outside).collect())
     }
 
-    /// Those that are covered.
+    /// Groups the positions by tier, and leaves out the positions that the values do not cover.
     fn by_tiers(&self, positions: &[G::Position]) -> Vec<(usize, Vec<Member>)> {
         let plan = self.values.plan();
         let mut tiers = Tiers::default();
@@ -97,7 +105,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         tiers.in_order(plan)
     }
 
-    /// Answers so many questions about one tier that is covered.
+    /// Answers the questions `0..questions`, which are all about `tier`. The values must cover that
+    /// tier.
     pub(crate) fn map_tier<T: Send>(
         &mut self,
         tier: usize,
@@ -119,7 +128,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         let needs = PassMemory::of(plan, &[tier], Goal::Proof)?;
         let control = &self.cache_all_but((1.0 + SEARCHED_PER_PASS) * needs.bytes(), control);
         let pass_fits = needs.afford(control).is_ok();
-        // Where memory is short a search is slow, since it forgets all the time.
+        // A search with little memory is slow, since it keeps forgetting the distances it has
+        // found.
         let beside_pass = control.budget() as f64 - needs.bytes();
         let worthwhile = (SEARCHED_PER_PASS * needs.bytes()).min(beside_pass) as u64;
         let bytes = if pass_fits { worthwhile } else { control.budget() };
@@ -142,7 +152,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         Ok(pass.analyse(tier)?.analysis.distances)
     }
 
-    /// Fills in the answers that are missing, within `bytes`, and says whether all are there now.
+    /// Searches for the missing answers with `bytes` of memory in all. Returns whether every
+    /// question now has an answer.
     fn search<T: Send>(
         &self,
         asked: &mut Asked<G, T>,
@@ -165,7 +176,8 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         };
         let threads = threads.min(missing.len());
         let control = control.share(bytes / threads.max(1) as u64);
-        // Questions that follow each other are near each other, so a thread takes a run of them.
+        // Consecutive questions are about nearby positions, so each thread takes a run of
+        // questions.
         let run = missing.len().div_ceil(RUNS_PER_THREAD * threads.max(1)).max(1);
         let runs = Mutex::new(missing.chunks_mut(run));
         threads::try_map(0..threads, |_| {
@@ -190,8 +202,8 @@ struct Asked<'a, G: Game, T> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sharing {
-    /// Each thread has a share of the memory, and stops at a position that is too large for it.
+    /// Each thread has a share of the memory, and stops at the first question that needs more.
     Threads,
-    /// One thread has all of it, and tries every position.
+    /// One thread has all the memory, and tries every question.
     Alone,
 }

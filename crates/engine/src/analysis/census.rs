@@ -1,4 +1,4 @@
-//! What a report counts over all positions of any game.
+//! The statistics that a report counts over all positions, for any game.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -19,42 +19,45 @@ use crate::text::{count, ratio, wrapped};
 
 const ZUGZWANG_EXAMPLES: usize = 5;
 
-/// The counts that every report has. They are over the positions that an export lists.
+/// The counts that every report has. They cover the same positions as a default export: the
+/// positions without a flag, once the board is set up.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Census {
-    /// For the side to move.
+    /// How many positions the side to move wins, draws and loses.
     pub outcomes: Outcomes,
     /// How many positions have each distance to progress. `None` in a game without cycles.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "by_number")]
     pub plies: Option<BTreeMap<u32, u64>>,
-    /// The legal moves of the positions that are not finished.
+    /// How many legal moves the unfinished positions have.
     pub branching: Branching,
-    /// The unfinished boards that whoever moves loses. `None` in a game that does not give
-    /// [`with_other_turn`](crate::model::Variant::with_other_turn).
+    /// The number of unfinished boards on which whichever side moves loses. `None` in a game that
+    /// does not implement [`with_other_turn`](crate::model::Variant::with_other_turn).
     pub mutual_zugzwangs: Option<u64>,
-    /// The first few of them.
+    /// The first few mutual zugzwangs, as text.
     pub zugzwang_examples: Vec<String>,
 }
 
-/// In a struct that is flattened, serde takes no numbers as keys.
+/// Reads the keys as strings and parses them, since serde cannot read numbers as the keys of a map
+/// inside a flattened struct.
 fn by_number<'de, D: Deserializer<'de>>(from: D) -> Result<Option<BTreeMap<u32, u64>>, D::Error> {
     let parse = |(key, count): (String, u64)| key.parse().map(|plies| (plies, count));
     let counts: Result<_, _> = BTreeMap::deserialize(from)?.into_iter().map(parse).collect();
     counts.map(Some).map_err(serde::de::Error::custom)
 }
 
-/// The number of legal moves, a pass included.
+/// The number of legal moves in a position. Passing counts as a move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Branching {
-    /// On average.
+    /// The mean over all unfinished positions.
     pub mean: f64,
-    /// At most.
+    /// The most moves that any position has.
     pub max: u32,
 }
 
 impl Census {
+    /// Makes the census from the `counts` of a pass over the tiers of `plan`.
     pub fn new<G: Solvable>(plan: &Plan<G>, counts: &Counts) -> Self {
         let MoveCounts { positions, moves, most } = counts.moves;
         let plies = (0..).zip(counts.plies.iter().copied()).skip(1).filter(|&(_, count)| count > 0);
@@ -69,7 +72,7 @@ impl Census {
     }
 }
 
-/// In sentences.
+/// Writes the census in sentences.
 impl fmt::Display for Census {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { outcomes, branching: Branching { mean, max }, .. } = self;
@@ -95,19 +98,24 @@ impl fmt::Display for Census {
     }
 }
 
-/// What a pass over all tiers counts.
+/// The raw counts of a pass over all tiers, from which a [`Census`] or a game's report is made.
 #[derive(Clone, Default)]
 pub struct Counts {
+    /// How many positions the side to move wins, draws and loses.
     pub outcomes: Outcomes,
-    /// Over the unfinished positions that play reaches, with each twin on its own.
+    /// The outcomes of the unfinished positions that play reaches from the start. Twins, the
+    /// positions that share a rank, are counted separately. All 0 unless the counts come from
+    /// [`with_reachable`](Self::with_reachable).
     pub reachable: Outcomes,
-    /// Having the move against not having it, where the game is not over.
+    /// On how many unfinished boards having the move is better than, equal to and worse than not
+    /// having the move.
     pub first_move: Comparisons,
-    /// The positions whose value has no half.
+    /// How many positions have a whole number as their value, such as 2 but not 2.5.
     pub whole_values: u64,
-    /// The largest distance, and the first place that has it.
+    /// The largest distance to progress, and the first place with that distance.
     pub longest: Option<(u32, Place)>,
-    /// By distance, with 0 for none, the positions in which play can cycle.
+    /// `plies[n]` is the number of positions with distance `n`, and `plies[0]` the number without a
+    /// distance. Only positions in which play can cycle are counted.
     plies: Vec<u64>,
     moves: MoveCounts,
     zugzwangs: u64,
@@ -119,14 +127,15 @@ fn counted_tiers<G: Solvable>(plan: &Plan<G>) -> Vec<usize> {
 }
 
 impl Counts {
-    /// Refuses the work of [`with_reachable`](Self::with_reachable), if that is too large.
+    /// Fails if [`with_reachable`](Self::with_reachable) would not fit in memory. The check needs
+    /// no values, so it can come before solving.
     pub fn afford<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<()> {
         control.afford(plan.positions(), Marks::tracing_memory(plan, Ranks::Listed))?;
         PassMemory::of(plan, &counted_tiers(plan), Goal::Values)?
             .afford(&control.beside(Marks::memory(plan, Ranks::Listed) as u64))
     }
 
-    /// Over a whole variant, after finding what play can reach.
+    /// Finds the positions that play can reach, and then counts over the whole variant.
     pub fn with_reachable<G: Solvable>(
         values: &dyn Indexed<Game = G>,
         control: &Control,
@@ -149,7 +158,8 @@ impl Counts {
                 reachable.map(|marks| Reached::new(values.plan(), marks, analysed.tier));
             let counter = Counter { values, analysed: &analysed, reachable };
             let mut counts = Self { moves: analysed.analysis.moves, ..Self::default() };
-            // A large tier has too many parts to hold all their counts.
+            // A large tier has too many parts to hold the counts of all at once, so the counts are
+            // merged after every 256 parts.
             let parts = threads::parts(values.plan().space().first_half(analysed.tier)).chunks(256);
             for parts in &parts {
                 let parts = threads::try_map(parts, |ranks| counter.count(ranks))?;
@@ -201,7 +211,8 @@ impl Counts {
         self.plies[plies as usize] += 1;
     }
 
-    /// `turned` is the value of the same board for the other side, if that had the move.
+    /// Compares the two turns of one board. `value` is for the side to move at `place`. `turned` is
+    /// for the other side, on the same board with that other side to move.
     #[inline(always)]
     fn add_turn(&mut self, value: Value, turned: Value, place: Place) {
         self.first_move += Comparisons::of(value + turned);
@@ -218,10 +229,11 @@ struct Counter<'a, G: Solvable> {
     reachable: Option<Reached<'a>>,
 }
 
-/// What play reaches of one tier.
+/// The positions of one tier that play reaches.
 struct Reached<'a> {
     marks: &'a Marks,
-    /// For each twin of a rank, how much more its side to move has than that of the listed position.
+    /// For each twin of a rank, its standing minus the standing of the listed position. Adding this
+    /// lead to the listed position's value gives the twin's value.
     leads: Vec<Value>,
 }
 
@@ -236,7 +248,8 @@ impl<'a> Reached<'a> {
         Self { marks, leads: (0..twins.per_rank()).map(lead).collect() }
     }
 
-    /// Counts the twins of the listed position at a place, which has this value.
+    /// Counts the outcomes of the twins at a place that play reaches. `value` is the value of the
+    /// listed position at that place.
     #[inline(always)]
     fn add(&self, outcomes: &mut Outcomes, Place { tier, rank }: Place, value: Value) {
         self.marks.for_each_of_rank(tier, rank, |twin| {
@@ -246,7 +259,8 @@ impl<'a> Reached<'a> {
 }
 
 impl<G: Solvable> Counter<'_, G> {
-    /// Over some ranks of the tier's first half, and the same boards in the second if there is one.
+    /// Counts some ranks of the tier's first half. If the tier has a second half, the same boards
+    /// with the other side to move are counted too.
     fn count(&self, ranks: Range<u64>) -> Result<Counts> {
         let Analysed { tier, ref analysis, .. } = *self.analysed;
         let plan = self.values.plan();

@@ -1,4 +1,4 @@
-//! A position's moves with their values, checked against its own.
+//! A position's moves with their values, checked against the position's own value.
 
 use crate::error::{Error, Result};
 use crate::model::{Game, USUAL_MOVES, Value};
@@ -9,20 +9,26 @@ use crate::solve::Values;
 pub struct Choice<G: Game> {
     /// The move.
     pub step: G::Move,
-    /// The position after it.
+    /// The position after the move.
     pub to: G::Position,
     /// The final value, with best play from then on.
     pub value: Value,
 }
 
-/// A position's value, and its moves in the order of the rules.
+/// A position's value, and its moves with their values.
 pub struct Evaluation<G: Game> {
+    /// The position's value for the side to move.
     pub value: Value,
+    /// Every legal move, in the order in which the rules list them.
     pub choices: Vec<Choice<G>>,
 }
 
 impl<G: Game> Evaluation<G> {
-    /// Fails as [`check_value`] does.
+    /// Looks up the value of a position and of each of its moves.
+    ///
+    /// # Errors
+    /// As [`Values::value`], and [`Error::WrongValue`] if the position's value is not the value of
+    /// its best move or, in a finished game, the result.
     pub fn of(values: &dyn Values<Game = G>, position: &G::Position) -> Result<Self> {
         let game = values.game();
         let value = values.value(position)?;
@@ -35,12 +41,13 @@ impl<G: Game> Evaluation<G> {
         Ok(Self { value, choices })
     }
 
-    /// The moves that keep the value.
+    /// The moves that keep the value, which means that they are worth as much as the position.
     pub fn keeping(&self) -> impl Iterator<Item = &Choice<G>> + Clone {
         self.choices.iter().filter(|choice| choice.value == self.value)
     }
 
-    /// How many moves keep the outcome.
+    /// How many moves keep the outcome. In a won position, for example, every winning move counts,
+    /// whatever its margin.
     pub fn safe_moves(&self) -> usize {
         self.choices.iter().filter(|choice| choice.value.outcome() == self.value.outcome()).count()
     }

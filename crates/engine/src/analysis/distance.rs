@@ -1,8 +1,10 @@
 //! The distance to progress: the plies until the layer is left or the game ends, when both sides
 //! keep the value, the gainer hurries and the other side delays.
 //!
-//! It is found by iterative deepening of "does it end within so many plies?", so a short distance
-//! needs only the few positions near by. What each question proves is kept for the later ones.
+//! A distance is found by iterative deepening of the question "does progress come within n plies?",
+//! so a short distance needs only the few positions nearby. The bounds that each question proves
+//! are kept for later questions. Below, a position *ends* within n plies if its distance is at most
+//! n.
 
 use std::ops::Range;
 
@@ -15,16 +17,18 @@ use crate::model::{Game, Value, is_progress};
 use crate::runtime::Control;
 use crate::solve::Values;
 
-/// What a value adds to endless play, for the side to move. It is positive if that side is the
-/// gainer, negative if the other is, and 0 where no distance is needed.
+/// How much more `value` is than endless play would pay, for the side to move. The gain is positive
+/// if the side to move is the gainer, and negative if the other side is. It is 0 where no distance
+/// is needed: if there is no gainer, or if play cannot cycle.
 pub(crate) fn gain<G: Game>(game: &G, position: &G::Position, value: Value) -> Value {
     if game.can_cycle(position) { value - game.standing(position) } else { Value::ZERO }
 }
 
-/// Whether the move from one position to another keeps the value of the first, which is given.
+/// Called with `(from, to, value)`, says whether the move from `from` to `to` keeps `value`, the
+/// value of `from`.
 type Keeps<'a, P> = Box<dyn Fn(&P, &P, Value) -> Result<bool> + 'a>;
 
-/// The distance of a position, where a pass over its tier has found it.
+/// Gives the distance of a position, if a pass over its tier has already found that distance.
 pub(crate) type Known<'a, P> = dyn Fn(&P) -> Option<u32> + Sync + 'a;
 
 pub(crate) struct Distances<'a, G: Game> {
@@ -32,27 +36,30 @@ pub(crate) struct Distances<'a, G: Game> {
     keeps: Keeps<'a, G::Position>,
     control: &'a Control,
     known: Option<&'a Known<'a, G::Position>>,
-    /// Each node's number, by its canonical position.
+    /// The index in `nodes` of each canonical position.
     numbers: FxHashMap<G::Position, usize>,
     nodes: Vec<DistanceNode<G::Position>>,
     successors: Vec<usize>,
-    /// How many nodes have each `too_few`, from 1 up.
+    /// `histogram[n - 1]` is the number of nodes whose `too_few` is `n`.
     histogram: Vec<usize>,
 }
 
 struct DistanceNode<P> {
-    /// The form that was met, since the values may not cover the canonical one.
+    /// The position as the search first reached it, since the values may not cover its canonical
+    /// form.
     position: P,
     value: Value,
     hurries: bool,
-    /// The most plies that are known to be too few, and the fewest that are known to be enough.
+    /// Bounds on the distance, which is more than `too_few` and at most `enough`.
     too_few: u32,
     enough: u32,
-    /// Once they are listed, the moves that keep the value and make no progress.
+    /// The range of [`Distances::successors`] with the moves that keep the value and make no
+    /// progress. `None` until those moves are listed.
     successors: Option<Range<usize>>,
 }
 
-/// Whether a node ends within `plies`, with the successors that have not settled that.
+/// The open question whether `node` ends within `plies`. The node's first `tried` successors have
+/// been examined, and have not decided the question.
 struct Question {
     node: usize,
     plies: u32,
@@ -77,18 +84,18 @@ impl<'a, G: Game> Distances<'a, G> {
         }
     }
 
-    /// Over solved values.
+    /// Finds distances from solved values, which say whether a move keeps the value.
     pub(crate) fn over(values: &'a dyn Values<Game = G>, control: &'a Control) -> Self {
         let keeps = move |from: &_, to: &_, value| Ok(value_of_move(values, from, to)? == value);
         Self::new(values.game(), keeps, control)
     }
 
-    /// It then searches only for distances that are not known.
+    /// Takes distances from `known` where it has them, and searches only for the others.
     pub(crate) fn knowing(self, known: Option<&'a Known<'a, G::Position>>) -> Self {
         Self { known, ..self }
     }
 
-    /// Drops all that it has found.
+    /// Drops all nodes with their bounds, and frees their memory.
     pub(crate) fn forget(&mut self) {
         self.numbers = FxHashMap::default();
         self.nodes = Vec::new();
@@ -100,8 +107,8 @@ impl<'a, G: Game> Distances<'a, G> {
         self.nodes.is_empty()
     }
 
-    /// The distance of an unfinished position that has a gainer. Fails if there is none: the value
-    /// is then held up by a cycle alone.
+    /// The distance of an unfinished position that has a gainer. Fails if the gainer cannot force
+    /// progress, which means that `value` is wrong and only a cycle holds it up.
     pub(crate) fn plies(&mut self, position: &G::Position, value: Value) -> Result<u32> {
         if let Some(plies) = self.known.and_then(|known| known(position)) {
             return Ok(plies);
@@ -111,7 +118,8 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(plies)
     }
 
-    /// The distance of `from`, if the move to `to` is made there. That move must keep `value`.
+    /// The plies from `from` until progress, if the first move is the one to `to`. That move must
+    /// keep `value`.
     pub(crate) fn plies_by(
         &mut self,
         from: &G::Position,
@@ -124,7 +132,8 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(1 + self.plies(to, self.value_after(from, to, value))?)
     }
 
-    /// Which of some moves that keep `value` is the first of the quickest. There must be one.
+    /// The index in `moves` of the move that makes progress soonest, or of the first such move in a
+    /// tie. `moves` must not be empty, and each of them must keep `value`.
     pub(crate) fn quickest(
         &mut self,
         from: &G::Position,
@@ -139,7 +148,7 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(first)
     }
 
-    /// All of the quickest, in order.
+    /// Like [`quickest`](Self::quickest), but gives the indices of all tied moves, in order.
     pub(crate) fn all_quickest(
         &mut self,
         from: &G::Position,
@@ -158,7 +167,7 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(quickest)
     }
 
-    /// The same, if it takes no search.
+    /// The indices of all the quickest moves, or `None` if finding them takes a search.
     fn known_quickest(&self, from: &G::Position, moves: &[&G::Position]) -> Option<Vec<usize>> {
         debug_assert!(!moves.is_empty());
         let is_quickest = |to: &&G::Position| moves.len() == 1 || is_progress(self.game, from, to);
@@ -185,17 +194,19 @@ impl<'a, G: Game> Distances<'a, G> {
         value.seen_by(self.game.to_move(to), self.game.to_move(from))
     }
 
-    /// Which of `nodes` is the first with the least distance, and that distance.
+    /// The index in `nodes` of the first node with the least distance, and that distance.
     fn nearest(&mut self, nodes: &[usize]) -> Result<(usize, u32)> {
         let mut too_few = 0;
         let (mut nearest, mut enough) = loop {
-            // Long distances are approached in strides, since each pass may go all the way.
+            // The limit grows in strides of about a sixteenth, since each try may search to the
+            // full depth. The bisection below then finds the exact distance.
             let plies = too_few + 1 + too_few / 16;
             if let Some(nearest) = self.first_within(nodes, plies)? {
                 break (nearest, plies);
             }
-            // A node that needs over n plies has successors that need over n − 1. So if no node is
-            // at some level, those above it lead only to each other, for ever.
+            // A node that needs over n plies has a successor that needs over n − 1. So if no node
+            // has some level as its `too_few`, play can stay among the nodes above that level for
+            // ever, and the gain cannot be forced.
             if self.histogram[..plies as usize - 1].contains(&0) {
                 return Err(self.unforced(nodes[0]));
             }
@@ -220,7 +231,8 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(None)
     }
 
-    /// Depth first, on a stack of its own, since a distance can be long.
+    /// Whether the distance of `node` is at most `plies`. The search is depth first, and uses an
+    /// explicit stack since a distance can be too long for recursion.
     fn ends_within(&mut self, node: usize, plies: u32) -> Result<bool> {
         let mut stack = Vec::new();
         loop {
@@ -241,7 +253,8 @@ impl<'a, G: Game> Distances<'a, G> {
         (plies <= too_few || plies >= enough).then_some(plies >= enough)
     }
 
-    /// Learns something about an open question, or returns one that must be answered first.
+    /// Works on an open question. Either tightens the bounds of the question's node and returns
+    /// `None`, or returns a question about a successor that must be answered first.
     fn advance(&mut self, question: &mut Question) -> Result<Option<Question>> {
         self.control.check()?;
         let Question { node, plies, .. } = *question;
@@ -250,7 +263,7 @@ impl<'a, G: Game> Distances<'a, G> {
             self.learn(node, 1, ends);
             return Ok(None);
         }
-        // The gainer looks for a quick move, and the other side for a slow one.
+        // The gainer looks for a quick move, and the other side for a slow move.
         let hurries = self.nodes[node].hurries;
         let mut ends = !hurries;
         for edge in self.successors_of(node)?.skip(question.tried) {
@@ -268,7 +281,8 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(None)
     }
 
-    /// Whether the gainer can make progress now, or the other side must.
+    /// Whether the node's distance is 1. With the gainer to move, some move that keeps the value
+    /// must make progress. With the other side to move, all such moves must.
     fn ends_at_once(&mut self, node: usize) -> Result<bool> {
         let DistanceNode { ref position, value, hurries, .. } = self.nodes[node];
         if !hurries {
@@ -314,11 +328,11 @@ impl<'a, G: Game> Distances<'a, G> {
         self.histogram[plies as usize - 1] += 1;
     }
 
-    /// The number of a position's node, which is made if it is new.
+    /// The index of a position's node. The node is added if the position is new.
     fn node(&mut self, position: G::Position, value: Value) -> Result<usize> {
         let unused = self.nodes.len();
         if self.numbers.len() == self.numbers.capacity() {
-            // A full map is copied into one of twice its size.
+            // A full map is copied into a new map of twice the size.
             self.control.afford(unused as u64, (self.bytes() + 2 * self.map_bytes()) as f64)?;
         }
         let number = *self.numbers.entry(self.game.canonical(&position)).or_insert(unused);
@@ -336,7 +350,8 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(number)
     }
 
-    /// The map keeps an eighth of its slots empty, and has a byte of control for each.
+    /// The bytes of `numbers`. A hash map keeps an eighth of its buckets empty, and has a control
+    /// byte for each bucket.
     fn map_bytes(&self) -> usize {
         self.numbers.capacity() * 8 / 7 * (size_of::<(G::Position, usize)>() + 1)
     }

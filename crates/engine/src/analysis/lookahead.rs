@@ -4,14 +4,15 @@ use std::cmp::Reverse;
 
 use crate::model::{Presentation, Side, Value, Variant};
 
-/// It gives up after so many positions, or plies.
+/// The look-ahead gives up after visiting this many positions, or beyond this many plies.
 const MOST_NODES: u64 = 1_000_000;
 const MOST_PLIES: u32 = 30;
 /// A finished game counts for more than any lead.
 const DECIDED: i64 = 1 << 32;
 
-/// The fewest plies of minimax after which the move to `right` is better than every other, or `None`
-/// if that is too far. Play that is not finished then is judged by the score.
+/// The least depth of minimax, in plies, at which the move to `right` looks better than every other
+/// move. `None` if the look-ahead gives up first. A position that is unfinished at that depth is
+/// judged by its score.
 pub(super) fn plies_to_find<G: Variant>(
     game: &G,
     from: &G::Position,
@@ -56,7 +57,9 @@ impl<G: Variant> Lookahead<'_, G> {
         }
     }
 
-    /// Exact between `alpha` and `beta`, and otherwise a bound beyond them.
+    /// The worth of `position` for `player`, looking `plies` ahead. The result is exact if it lies
+    /// strictly between `alpha` and `beta`, and is otherwise only a bound. `None` once
+    /// [`MOST_NODES`] positions have been visited.
     fn minimax(
         &mut self,
         position: &G::Position,

@@ -1,6 +1,7 @@
 //! The mean of a sample, with its standard error.
 
-/// It is kept by Welford's method, so equal numbers give exactly that mean.
+/// A running mean and variance by Welford's method. If all the numbers are equal, the mean is
+/// exactly that number.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mean {
     count: f64,
@@ -9,7 +10,7 @@ pub(crate) struct Mean {
     squares: f64,
 }
 
-/// To six decimals. Adding 0 turns −0 into 0.
+/// Rounds to six decimals. Adding 0 turns −0 into 0.
 fn rounded(number: f64) -> f64 {
     (number * 1e6).round() / 1e6 + 0.0
 }
@@ -26,7 +27,7 @@ impl Mean {
         rounded(self.mean)
     }
 
-    /// One number has none.
+    /// The standard error of the mean, or `None` for fewer than two numbers.
     pub(crate) fn error(self) -> Option<f64> {
         let Self { count, squares, .. } = self;
         (count > 1.0).then(|| rounded((squares / (count - 1.0) / count).sqrt()))
@@ -41,7 +42,7 @@ mod tests {
         mean.add(1.0);
         assert_eq!((mean.get(), mean.error()), (1.0, None));
         [2.0, 3.0, 6.0].into_iter().for_each(|number| mean.add(number));
-        // The root of 14 / 3 / 4.
+        // The squared deviations sum to 14, so the error is the square root of 14 / 3 / 4.
         assert_eq!((mean.get(), mean.error()), (3.0, Some(1.080123)));
     }
 }

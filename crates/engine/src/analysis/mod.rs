@@ -1,4 +1,10 @@
-//! What can be learnt from solved values. Each part is written once, and names no game.
+//! What can be learnt from solved values: best moves, distances, proofs, exports and reports. Each
+//! analysis is written once for all games, and names none of them.
+//!
+//! Several modules speak of a *gainer*. That is the side whose value is higher than what endless
+//! play would pay it. The gainer must make *progress*, by leaving the layer or ending the game, or
+//! else the gain is never collected. A position's *distance* is the number of plies until that
+//! progress, when both sides keep the value, the gainer hurries and the other side delays.
 
 pub mod arrays;
 pub mod ask;

@@ -10,17 +10,23 @@ use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::solve::Values;
 
-/// The start, if Green may change sides after the first move.
+/// The value of the start, if Green may change sides after the first move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pie {
-    /// For the player who opens. The other takes the better side, so it is never above 0.
+    /// The value for the player who opens. The other player takes the better side, so this value is
+    /// never above 0. For example, openings worth 3, 1 and −2 give the opener −3, −1 and −2, and
+    /// the value is −1.
     pub value: Value,
-    /// The openings that reach it, by their text.
+    /// The openings that get this value, sorted by their text.
     pub openings: Vec<String>,
 }
 
 impl Pie {
+    /// Applies the pie rule to the start of the game.
+    ///
+    /// # Errors
+    /// As [`Evaluation::of`].
     pub fn of<G: Game>(values: &dyn Values<Game = G>) -> Result<Self> {
         let Evaluation { value, choices } = Evaluation::of(values, &values.game().start())?;
         let worse_side = |value: Value| value.min(-value);
@@ -32,7 +38,7 @@ impl Pie {
     }
 }
 
-/// In a sentence.
+/// Writes the value and its openings in a sentence.
 impl fmt::Display for Pie {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { value, openings } = self;

@@ -12,7 +12,7 @@ use crate::model::{Game, Value};
 use crate::runtime::Control;
 use crate::solve::Values;
 
-/// What a search for distances may always take, however little memory is to spare.
+/// The bytes that a search for distances may always take, however little memory is to spare.
 pub(super) const LITTLE_MEMORY: u64 = 1 << 20;
 
 /// The value of a position and of its moves.
@@ -20,37 +20,42 @@ pub(super) const LITTLE_MEMORY: u64 = 1 << 20;
 pub struct Probe<G: Game> {
     /// The value for the side to move.
     pub value: Value,
-    /// The moves until the layer is left or the game ends, when the side that gains over endless
-    /// play hurries and the other delays. `None` without such a side, or where play cannot cycle.
+    /// The distance to progress: the plies until the layer is left or the game ends, when the side
+    /// that gains over endless play hurries and the other side delays. `None` if neither side
+    /// gains, or if play cannot cycle.
     pub plies: Option<u32>,
-    /// Every legal move, best first. Equal ones are ordered as in [`best`](Self::best), or by text.
+    /// Every legal move, best first. The moves that keep the value are ordered as in
+    /// [`best`](Self::best). Other moves of equal value are ordered by their text.
     pub moves: Vec<Choice<G>>,
-    /// How many of the first moves differ only in their text.
+    /// How many moves tie for first place, with the same value and the same distance.
     pub(crate) foremost: usize,
 }
 
 impl<G: Game> Probe<G> {
-    /// The moves that keep the value: the quickest first for the gainer, the slowest first for the
-    /// other side, and then by their text. Always taking the first one gets the value.
+    /// The moves that keep the value. The quickest come first if the side to move gains over
+    /// endless play, and the slowest if the other side does. Ties are ordered by text. A player who
+    /// always takes the first of these moves gets the value.
     pub fn best(&self) -> &[Choice<G>] {
         &self.moves[..self.moves.partition_point(|choice| choice.value == self.value)]
     }
 }
 
-/// A [`Probe`] in a few bytes a move.
+/// A [`Probe`] that takes only a few bytes for each move, since it stores neither the move nor the
+/// position after it.
 #[derive(Clone)]
 pub(crate) struct CompactProbe {
     value: Value,
     plies: Option<u32>,
     foremost: u32,
-    /// Best first, each move's number in the order of the rules, and its value.
+    /// The moves, best first. Each is stored as its index in the rules' list of moves, with its
+    /// value.
     moves: Box<[(u32, Value)]>,
 }
 
 impl CompactProbe {
     pub(crate) const PER_MOVE: usize = size_of::<(u32, Value)>();
 
-    /// For the position that it was made of.
+    /// Expands to the full probe. `position` must be the position that was probed.
     pub(crate) fn probe<G: Game>(&self, game: &G, position: &G::Position) -> Probe<G> {
         let mut legal = game.moves(position).into_iter().map(Some).collect_vec();
         let choice = |&(number, value): &(u32, Value)| {
@@ -66,8 +71,8 @@ impl CompactProbe {
     }
 }
 
-/// Does some work on the calling thread alone. It is `None` if the distances need more than a little
-/// memory.
+/// Runs `work` on the calling thread alone. Returns `None` if the distances need more than
+/// [`LITTLE_MEMORY`].
 pub(crate) fn within_little_memory<G: Game, T>(
     values: &dyn Values<Game = G>,
     work: impl Fn(&mut Prober<G>) -> Result<T>,
@@ -75,7 +80,7 @@ pub(crate) fn within_little_memory<G: Game, T>(
     Prober::new(values, &Control::new().memory(LITTLE_MEMORY)).within_memory(work)
 }
 
-/// Probes positions one after another, and keeps the distances that it has found.
+/// Probes positions one after another. The distances found for one position are kept for the next.
 pub struct Prober<'a, G: Game> {
     values: &'a dyn Values<Game = G>,
     control: &'a Control,
@@ -83,16 +88,18 @@ pub struct Prober<'a, G: Game> {
 }
 
 impl<'a, G: Game> Prober<'a, G> {
+    /// A prober that knows no distances yet. `control` limits its memory, and can cancel its work.
     pub fn new(values: &'a dyn Values<Game = G>, control: &'a Control) -> Self {
         Self { values, control, distances: Distances::over(values, control) }
     }
 
-    /// It then searches only for distances that are not known.
+    /// Takes distances from `known` where it has them, and searches only for the others.
     pub(super) fn knowing(self, known: Option<&'a Known<'a, G::Position>>) -> Self {
         Self { distances: self.distances.knowing(known), ..self }
     }
 
-    /// Forgets the distances whenever they fill the memory. `None` if `work` alone fills it.
+    /// Runs `work`. If the memory fills up, forgets all distances and runs `work` again. Returns
+    /// `None` if `work` fills the memory even when it starts with no distances kept.
     pub(super) fn within_memory<T>(
         &mut self,
         work: impl Fn(&mut Self) -> Result<T>,
@@ -114,6 +121,11 @@ impl<'a, G: Game> Prober<'a, G> {
         Evaluation::of(self.values, position)
     }
 
+    /// Finds the value of a position and of each of its moves, and sorts the moves best first.
+    ///
+    /// # Errors
+    /// As [`Evaluation::of`]. Also [`Error::WrongValue`] if a stored gain cannot be forced,
+    /// [`Error::TooLarge`] if the distances outgrow the memory, and [`Error::Cancelled`].
     pub fn probe(&mut self, position: &G::Position) -> Result<Probe<G>> {
         Ok(self.compact_probe(position)?.probe(self.values.game(), position))
     }
@@ -145,7 +157,8 @@ impl<'a, G: Game> Prober<'a, G> {
         })
     }
 
-    /// The distance of a position, if it has one.
+    /// The distance to progress, as in [`Probe::plies`]. `evaluation` must be the evaluation of
+    /// `position`.
     pub fn plies(
         &mut self,
         position: &G::Position,
@@ -158,7 +171,8 @@ impl<'a, G: Game> Prober<'a, G> {
         self.distances.plies(position, value).map(Some)
     }
 
-    /// The first of [`Probe::best`], which needs fewer distances than all of them do.
+    /// The first move of [`Probe::best`], or `None` if the game is over. Finding only the first
+    /// move needs fewer distances than sorting all the moves does.
     pub(crate) fn first_best(
         &mut self,
         position: &G::Position,
@@ -184,7 +198,8 @@ impl<'a, G: Game> Prober<'a, G> {
         Ok(Some(best.swap_remove(first)))
     }
 
-    /// The numbers of the moves that keep the value, and for a gainer of the quickest of those.
+    /// The indices in `evaluation.choices` of the moves that keep the value. If the side to move is
+    /// the gainer, only the quickest of those moves are given.
     pub(super) fn right_moves(
         &mut self,
         position: &G::Position,
@@ -205,7 +220,7 @@ impl<'a, G: Game> Prober<'a, G> {
         self.best_line_while(from, &|_| true)
     }
 
-    /// The best line, up to the first position at which it does not go on.
+    /// The best line, cut off at the first position for which `goes_on` is false.
     pub(crate) fn best_line_while(
         &mut self,
         from: &G::Position,

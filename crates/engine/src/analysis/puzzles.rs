@@ -1,5 +1,6 @@
-//! Positions in which exactly one of many moves wins. They are taken from games between players who
-//! err, at most one from each, so play can reach them just as they stand.
+//! Puzzles: positions in which exactly one of many moves wins. Puzzles are taken from games between
+//! players who err, so play can reach each puzzle just as it stands. A game gives at most one
+//! puzzle.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -13,24 +14,26 @@ use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 
 const LEAST_MOVES: usize = 5;
-/// The players' chance of an error. It is high, so that games are seldom alike.
+/// The players' chance of an error at each move. The chance is high, so that games are seldom
+/// alike.
 const ERRS: f64 = 0.3;
-/// The search ends after so many games in a row without a new puzzle.
+/// The search ends after this many games in a row without a new puzzle.
 const MOST_FRUITLESS: u64 = 3000;
 
-/// A position, and how deep one must look to find its winning move.
+/// A puzzle's position, and how many plies a player must look ahead to find its winning move.
 pub(crate) struct Rated<G: Game> {
     pub position: G::Position,
     pub difficulty: u32,
 }
 
-/// The move that makes a position a puzzle.
+/// The only winning move, or `None` if the position is no puzzle.
 fn only_win<G: Game>(evaluation: &Evaluation<G>) -> Option<&Choice<G>> {
     let wins = evaluation.choices.iter().filter(|choice| choice.value > Value::ZERO);
     wins.exactly_one().ok().filter(|_| evaluation.choices.len() >= LEAST_MOVES)
 }
 
-/// At most `count`, the easiest first. No two differ only in their colours.
+/// Finds at most `count` puzzles, and sorts them easiest first. No two puzzles differ only in their
+/// colours.
 pub(crate) fn puzzles<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     count: usize,
@@ -38,7 +41,7 @@ pub(crate) fn puzzles<G: Solvable>(
     control: &Control,
 ) -> Result<Vec<Rated<G>>> {
     let game = values.game();
-    // The set of those that were seen also has some that are too deep.
+    // The factor allows for `seen`, which also holds the positions that were too deep to rate.
     let bytes = 8.0 * count as f64 * size_of::<Rated<G>>() as f64;
     control.afford(count as u64, bytes)?;
     let players = Players {

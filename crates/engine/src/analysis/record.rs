@@ -1,4 +1,4 @@
-//! The parts that all records share.
+//! The parts that all records share. A *record* is a result that can be printed as JSON.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,11 +11,12 @@ use crate::model::{AnyRules, Game, Outcome, Value, Variant};
 pub struct Heading {
     /// The game's name.
     pub game: String,
-    /// Its rules, with every default filled in.
+    /// The variant's rules, with every default filled in.
     pub rules: AnyRules,
 }
 
 impl Heading {
+    /// The heading for records about `game`.
     pub fn of<G: Variant>(game: &G) -> Self {
         Self { game: G::NAME.into(), rules: AnyRules::of(game.rules()) }
     }
@@ -28,11 +29,11 @@ pub struct MoveRecord {
     /// The move.
     #[serde(rename = "move")]
     pub step: String,
-    /// The position after it.
+    /// The position after the move.
     pub to: String,
     /// The final value, with best play from then on.
     pub value: Value,
-    /// The outcome of that value.
+    /// Whether `value` is a win, a draw or a loss.
     pub outcome: Outcome,
 }
 
@@ -42,7 +43,7 @@ impl MoveRecord {
     }
 }
 
-/// A time, to the microsecond.
+/// A duration in seconds, rounded down to the microsecond.
 pub fn seconds(time: std::time::Duration) -> f64 {
     time.as_micros() as f64 / 1e6
 }

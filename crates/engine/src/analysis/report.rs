@@ -1,4 +1,4 @@
-//! What a report is, and the one that any game gets.
+//! The [`Report`] trait, and the [`Summary`] that serves as the report of any game.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,10 +14,10 @@ use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable, solve};
 use crate::text::table;
 
-/// The first-move advantage in one variant, and its statistics. It serialises as the record that
-/// `report --json` prints.
+/// The first-move advantage in one variant, and the variant's statistics. A report serialises as
+/// the record that `report --json` prints.
 pub trait Report<G: Solvable>: Serialize + Sized {
-    /// Solves the variant, and measures it.
+    /// Solves the variant, and makes its report.
     ///
     /// # Errors
     /// As [`solve`].
@@ -25,25 +25,31 @@ pub trait Report<G: Solvable>: Serialize + Sized {
         of_solution(game, control)
     }
 
-    /// Measures a whole variant from its values, such as a table.
+    /// Makes the report from the values of a whole variant, such as a table.
     ///
     /// # Errors
-    /// [`Error::Request`] if they are an endgame, [`Error::TooLarge`], and as [`Values::value`](crate::solve::Values::value).
+    /// [`Error::Request`] if the values cover only an endgame, [`Error::TooLarge`], and as
+    /// [`Values::value`](crate::solve::Values::value).
     fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self>;
 
-    /// The report in sentences and tables. `game` is the variant that it is about.
+    /// The report in sentences and tables. `game` is the variant that the report is about.
     fn text(&self, game: &G) -> String;
 
-    /// Its picture.
+    /// The report as a chart. `game` is the variant that the report is about.
     fn chart(&self, game: &G) -> Chart;
 }
 
+/// Solves `game` and makes its report from the solution. This is the default of [`Report::new`],
+/// for a report that overrides that method to call.
 pub fn of_solution<G: Solvable, R: Report<G>>(game: &G, control: &Control) -> Result<R> {
     let solution = solve(game, control)?;
     R::of(&solution, &control.beside(solution.bytes()))
 }
 
-/// The plan of values that must have a whole variant.
+/// The plan of `values`, which must cover the whole variant.
+///
+/// # Errors
+/// [`Error::Request`] if the values cover only an endgame.
 pub fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<&Plan<G>> {
     let plan = values.plan();
     match plan.up_to() {
@@ -73,11 +79,11 @@ pub struct Summary {
     /// The variant.
     #[serde(flatten)]
     pub heading: Heading,
-    /// The start, for the side that moves first.
+    /// The value of the start, for the side that moves first.
     pub value: Value,
-    /// Its moves, best first.
+    /// The moves from the start, best first.
     pub openings: Vec<MoveRecord>,
-    /// Over all positions.
+    /// The counts over all positions.
     #[serde(flatten)]
     pub census: Census,
 }
@@ -103,6 +109,7 @@ impl<G: Solvable> Report<G> for Summary {
     }
 }
 
+/// A table in plain text, with a row for each opening: its move, its value and its outcome.
 pub fn openings_table(openings: &[MoveRecord]) -> String {
     let row = |opening: &MoveRecord| {
         vec![opening.step.clone(), opening.value.to_string(), opening.outcome.to_string()]
@@ -110,7 +117,8 @@ pub fn openings_table(openings: &[MoveRecord]) -> String {
     table(&["opening", "value", "outcome"], openings.iter().map(row).collect())
 }
 
-/// `x` says what a move's text means.
+/// A bar chart of the openings' values. `x` labels the horizontal axis, and should say what the
+/// text of a move means.
 pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &'static str) -> Bars {
     Bars {
         title: format!("Each opening of {} {}", G::NAME, game.flags()),

@@ -1,8 +1,8 @@
 //! Games between two players who know the values, and now and then err.
 //!
-//! An error is a legal move at random. Otherwise a player draws among the moves that keep the value,
-//! and a gainer among the quickest of those. Values may hold only one tier at a time, so the games
-//! of a batch go down through the tiers together.
+//! A player who errs draws a legal move at random. Otherwise the player draws among the moves that
+//! keep the value, and a gainer draws only among the quickest of those moves. The values may hold
+//! only one tier in memory at a time, so the games of a batch go down through the tiers together.
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
@@ -20,27 +20,28 @@ use crate::model::{BySide, Encoding, Side, Space, Value, is_progress};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable};
 
-/// Play is scored as it stands after so many plies in a row without progress and without a gainer.
+/// After this many plies in a row without progress and without a gainer, a game is stopped and
+/// scored as it stands.
 pub(crate) const IDLE_PLIES: usize = 40;
 
-/// So many games are played together, however little memory is to spare.
+/// A batch may always have this many games, however little memory is to spare.
 const LEAST_BATCH: u64 = 1 << 10;
 const MOST_BATCH: u64 = 1 << 18;
-/// A thread takes at most so many of them at a time.
+/// A thread takes at most this many games at a time.
 const MOST_GROUP: usize = 256;
 
 /// Sums over some plies of a game.
 #[derive(Clone, Copy, Default, derive_more::AddAssign)]
 pub(super) struct Course {
     pub plies: u64,
-    /// Those with a choice of moves,
+    /// The plies at which the player had more than one legal move.
     pub turns: u64,
-    /// and for each of these, the share of its moves that would worsen the outcome.
+    /// The sum, over those turns, of the share of the legal moves that would worsen the outcome.
     pub risk: f64,
 }
 
 impl Course {
-    /// Of one ply.
+    /// The sums for a single ply, which is played from the evaluated position.
     fn of<G: Solvable>(evaluation: &Evaluation<G>) -> Self {
         let moves = evaluation.choices.len().max(1);
         let unsafe_moves = evaluation.choices.len() - evaluation.safe_moves();
@@ -50,14 +51,16 @@ impl Course {
 
 /// What the players know of a position.
 struct Turn<G: Solvable> {
-    /// With the moves in the order in which they are drawn.
+    /// The evaluation, with its moves sorted by [`Encoding::move_order`] for drawing at random.
     evaluation: Evaluation<G>,
     course: Course,
-    /// The numbers of the moves that are no error, once a player has needed them.
+    /// The indices of the moves that a player who does not err draws from. Empty until a player
+    /// needs them.
     right: Vec<usize>,
 }
 
-/// The turns that some games have met. Players who seldom err meet the same ones again and again.
+/// A cache of the turns that a group of games has reached. Players who seldom err reach the same
+/// positions again and again.
 struct Turns<G: Solvable> {
     known: FxHashMap<G::Position, Turn<G>>,
     bytes: usize,
@@ -87,7 +90,7 @@ impl<G: Solvable> Turns<G> {
     }
 }
 
-/// A move that was open to a player.
+/// A move that a player could have made, as the positions before and after it.
 #[derive(Clone)]
 pub(super) struct Sample<P> {
     pub from: P,
@@ -100,15 +103,16 @@ pub(super) struct Playout<G: Solvable> {
     position: G::Position,
     rng: Rng,
     so_far: Course,
-    /// The last so many positions have had no gainer, and no progress between them.
+    /// How many positions in a row have had no gainer, with no progress between them.
     idle: usize,
-    /// The moves so far that were sought.
+    /// How many positions so far have had a move that [`Players::sought`] picks.
     sought: u32,
-    /// One of those, at random.
+    /// One of the sought moves, drawn uniformly at random.
     pub sample: Option<Sample<G::Position>>,
-    /// Up to its end or, if it is scored as it stands, to its last progress.
+    /// The sums up to the end of the game or, if the game is scored as it stands, up to its last
+    /// progress.
     pub course: Course,
-    /// For Red, once it is over.
+    /// The final value for Red, once the game is over.
     pub result: Option<Value>,
 }
 
@@ -116,7 +120,8 @@ pub(super) struct Playout<G: Solvable> {
 pub(super) struct Players<G: Solvable> {
     /// The chance of an error at each move.
     pub error: BySide<f64>,
-    /// Where the move leads that may be a game's sample, if a position has one.
+    /// Picks the move of a position, if any, that may become the game's [`Sample`]. Returns the
+    /// position after that move.
     pub sought: fn(&Evaluation<G>) -> Option<&G::Position>,
 }
 
@@ -179,18 +184,19 @@ impl<G: Solvable> Playout<G> {
     }
 }
 
-/// A series of games. Each depends only on the seed and on its number.
+/// A series of games. Each game depends only on the seed and on its number in the series.
 pub(super) struct SelfPlay<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     players: Players<G>,
     seeds: Rng,
-    /// The most games of a batch.
+    /// The most games that a batch may have.
     pub room: u64,
     control: Control,
 }
 
 impl<'a, G: Solvable> SelfPlay<'a, G> {
-    /// A game has its place in the batch, and its next state is copied twice on the way there.
+    /// About the bytes that a game takes. The batch holds the game's state, and the next state is
+    /// copied twice on its way back into the batch.
     const PER_GAME: u64 = 4 * size_of::<Result<Playout<G>>>() as u64;
 
     pub(super) fn new(
@@ -204,7 +210,8 @@ impl<'a, G: Solvable> SelfPlay<'a, G> {
         Ok(Self { values, players, seeds: Rng::with_seed(seed), room, control: control.clone() })
     }
 
-    /// Plays the next so many games. It tells `progress` the share of the tiers that are behind them.
+    /// Plays the next `games` games of the series. Calls `progress` with the share of the tiers,
+    /// from 0 to 1, that the games have left behind.
     pub(super) fn batch(
         &mut self,
         games: u64,
@@ -224,7 +231,7 @@ impl<'a, G: Solvable> SelfPlay<'a, G> {
         let mut waiting = BTreeMap::from([(top, (0..playouts.len()).collect_vec())]);
         while let Some((tier, mut members)) = waiting.pop_last() {
             progress((top - tier) as f64 / (top + 1) as f64)?;
-            // Games that stand alike go together.
+            // Games in the same or nearby positions go into the same group.
             members.sort_by_cached_key(|&number| {
                 values.plan().space().rank(&playouts[number].position)
             });

@@ -14,13 +14,13 @@ use crate::solve::{Indexed, Solvable};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SimulationSettings {
-    /// How many. The default is 10,000.
+    /// How many games to play. The default is 10,000.
     pub games: u64,
-    /// The chance that a move of Red's is a legal one at random. The default is 0.1.
+    /// The chance that Red errs at a move, by playing a legal move at random. The default is 0.1.
     pub red_errs: f64,
-    /// The same for Green.
+    /// The chance that Green errs at a move. The default is 0.1.
     pub green_errs: f64,
-    /// It gives the same games on any number of threads.
+    /// The seed of the random choices. A seed gives the same games on any number of threads.
     pub seed: u64,
 }
 
@@ -31,18 +31,18 @@ impl Default for SimulationSettings {
 }
 
 impl SimulationSettings {
-    /// So many games in which both sides err with this chance.
+    /// Settings for `games` games, in which each side errs at a move with the chance `errs`.
     pub fn new(games: u64, errs: f64) -> Self {
         Self { games, red_errs: errs, green_errs: errs, ..Self::default() }
     }
 
-    /// The same games, with another seed.
+    /// These settings with another seed.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// The same games, with a chance of an error for each side.
+    /// These settings with a separate chance of an error for each side.
     #[must_use]
     pub fn with_errors(self, red_errs: f64, green_errs: f64) -> Self {
         Self { red_errs, green_errs, ..self }
@@ -61,38 +61,40 @@ impl SimulationSettings {
     }
 }
 
-/// How some games between erring players have ended. Each `…_error` is the standard error of its
-/// mean, which a single game does not have.
+/// The results of some games between players who err. Each `…_error` field is the standard error of
+/// the mean before it, and is `None` if only one game was played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Simulation {
-    /// What was played.
+    /// The settings with which the games were played.
     #[serde(flatten)]
     pub settings: SimulationSettings,
-    /// The games that Red has won.
+    /// How many games Red won.
     pub red: u64,
-    /// Those that were drawn.
+    /// How many games were drawn.
     pub draw: u64,
-    /// Those that Green has won.
+    /// How many games Green won.
     pub green: u64,
-    /// The final value, for Red.
+    /// The mean final value, for Red.
     pub mean_value: f64,
-    /// Its standard error.
+    /// The standard error of `mean_value`.
     pub mean_value_error: Option<f64>,
-    /// The length of a game: to its end or, if it is scored as it stands, to its last progress.
+    /// The mean length of a game in plies. A game that is stopped and scored as it stands counts
+    /// only up to its last progress.
     pub mean_plies: f64,
-    /// Its standard error.
+    /// The standard error of `mean_plies`.
     pub mean_plies_error: Option<f64>,
-    /// The share of the legal moves that would worsen the outcome, over a game's turns with a choice.
+    /// The share of the legal moves that would worsen the outcome. The share is averaged over the
+    /// turns of a game that offer a choice, and then over the games.
     pub mean_risk: f64,
-    /// Its standard error.
+    /// The standard error of `mean_risk`.
     pub mean_risk_error: Option<f64>,
 }
 
-/// Over the games so far.
+/// The totals of the games played so far.
 #[derive(Default)]
 struct Sums {
-    /// For Red.
+    /// Red's wins, draws and losses.
     outcomes: Outcomes,
     value: Mean,
     plies: Mean,
@@ -133,6 +135,11 @@ impl Sums {
     }
 }
 
+/// Plays the games that `settings` describes, and sums up their results.
+///
+/// # Errors
+/// [`Error::Request`] if the settings ask for no games or have a chance outside 0 to 1, and as
+/// [`probe`](crate::analysis::ask::probe).
 pub fn simulate<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     settings: &SimulationSettings,

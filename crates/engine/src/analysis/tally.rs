@@ -11,46 +11,47 @@ use crate::text::{count, percent};
 /// Counts of positions by their outcome.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, AddAssign, Serialize, Deserialize)]
 pub struct Outcomes {
-    /// The value is above 0.
+    /// How many positions have a value above 0.
     pub win: u64,
-    /// It is 0.
+    /// How many positions have the value 0.
     pub draw: u64,
-    /// It is below 0.
+    /// How many positions have a value below 0.
     pub loss: u64,
 }
 
 impl Outcomes {
-    /// The counts for one value.
+    /// The counts for a single value: 1 for its outcome, and 0 for the other two.
     pub fn of(value: Value) -> Self {
         let sign = value.cmp(&Value::ZERO);
         Self { win: sign.is_gt().into(), draw: sign.is_eq().into(), loss: sign.is_lt().into() }
     }
 
-    /// All three.
+    /// The sum of the wins, the draws and the losses.
     pub fn total(self) -> u64 {
         self.win + self.draw + self.loss
     }
 }
 
-/// Counts of positions by how one case compares with another.
+/// Counts of positions by how one case compares with another, such as having the move with not
+/// having it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, AddAssign, Serialize, Deserialize)]
 pub struct Comparisons {
-    /// It gives a higher value.
+    /// In how many positions the first case gives the higher value.
     pub better: u64,
-    /// It gives the same.
+    /// In how many positions both cases give the same value.
     pub equal: u64,
-    /// It gives a lower one.
+    /// In how many positions the first case gives the lower value.
     pub worse: u64,
 }
 
 impl Comparisons {
-    /// The counts for one position, where the case gives `gain` more than the other.
+    /// The counts for a single position, in which the first case gives `gain` more than the second.
     pub fn of(gain: Value) -> Self {
         let Outcomes { win, draw, loss } = Outcomes::of(gain);
         Self { better: win, equal: draw, worse: loss }
     }
 
-    /// All three.
+    /// The sum of the three counts.
     pub fn total(self) -> u64 {
         self.better + self.equal + self.worse
     }

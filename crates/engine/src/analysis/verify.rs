@@ -1,8 +1,8 @@
 //! Proves stored values right with the plain rules.
 //!
-//! Two things together make the proof. Every value is the best of its moves. And every gain over
-//! endless play, for either side, can be forced by moves that keep the value. Without the second,
-//! a cycle of positions could hold up any value.
+//! The proof has two halves. First, every value is the best of its position's moves. Second, every
+//! gain over endless play, for either side, can be forced by moves that keep the value. Without the
+//! second half, a cycle of positions could hold up any value.
 
 use itertools::Itertools;
 
@@ -14,9 +14,10 @@ use crate::model::Space;
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable, check_tiers};
 
-/// Checks every value of a [`Table`](crate::solve::Table) or a [`Solution`](crate::solve::Solution), also after
-/// a ban or a pass. Returns how many positions it checked. For a game of one's own it checks the
-/// [`Space`] first.
+/// Checks every value of a [`Table`](crate::solve::Table) or a
+/// [`Solution`](crate::solve::Solution), and returns how many positions it checked. Positions with
+/// a flag, such as those after a ban or a pass, are checked too. For a game of your own, the
+/// [`Space`] is checked first.
 ///
 /// # Errors
 /// [`WrongValue`](crate::error::Error::WrongValue) with the first wrong position,
@@ -40,9 +41,11 @@ pub(crate) fn verify_all<G: Solvable>(
     Ok(plan.tiers().map(|tier| plan.space().size(tier)).sum())
 }
 
-/// Holds about `count` positions and their flags against their successors, and returns how many.
-/// They are the same in every run, and come from a few tiers, chosen by their sizes, since a
-/// solution may have to solve a tier again.
+/// Checks about `count` positions, and the same positions with flags, against the values of their
+/// successors. Returns how many positions it checked.
+///
+/// The sample is the same in every run. It comes from only a few tiers, since a solution may have
+/// to solve a tier again to look it up. A larger tier is more likely to be chosen.
 pub(crate) fn check_sample<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     count: u64,

@@ -10,20 +10,22 @@ use crate::model::{Place, Space};
 use crate::runtime::{Control, threads};
 use crate::solve::{Plan, Solvable};
 
-/// The first so many ranks of a tier.
+/// The ranks `0..len` of a tier.
 #[derive(Clone, Copy)]
 pub struct Extent {
+    /// The number of the tier.
     pub tier: usize,
+    /// How many ranks the extent has.
     pub len: u64,
 }
 
 impl Extent {
-    /// The ranks without a flag.
+    /// The extent of a tier's ranks without a flag.
     pub fn listed<G: Solvable>(plan: &Plan<G>, tier: usize) -> Self {
         Self { tier, len: plan.space().listed(tier) }
     }
 
-    /// Calls `visit` with each position in turn, until it fails.
+    /// Calls `visit` with each position in turn, and stops at the first error.
     pub fn for_each<G: Solvable>(
         self,
         plan: &Plan<G>,
@@ -37,7 +39,8 @@ impl Extent {
         Ok(())
     }
 
-    /// Shares its positions among the threads, in parts. The results are in order.
+    /// Cuts the extent into parts, and calls `work` with the positions of each part, on all
+    /// threads. The results are in the order of the parts.
     pub fn map_parts<G: Solvable, T: Send>(
         self,
         plan: &Plan<G>,
@@ -52,12 +55,13 @@ impl Extent {
     }
 }
 
-/// The ranks without a flag, in every tier.
+/// For every tier of the plan, the extent of its ranks without a flag.
 pub fn listed<G: Solvable>(plan: &Plan<G>) -> Vec<Extent> {
     plan.tiers().map(|tier| Extent::listed(plan, tier)).collect()
 }
 
-/// Calls `visit` with each extent in turn, and reports progress by their sizes.
+/// Calls `visit` with each extent in turn. Reports the progress of `task` as the number of ranks
+/// done.
 pub fn for_each_tier(
     task: &'static str,
     extents: &[Extent],
@@ -75,15 +79,15 @@ pub fn for_each_tier(
     Ok(())
 }
 
-/// One of some positions, in its tier.
+/// One position from a list, as a member of its tier.
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
     rank: u64,
-    /// Its number among those positions.
+    /// The position's index in the list.
     pub number: usize,
 }
 
-/// Some positions, by their tiers.
+/// A list of positions, grouped by tier.
 #[derive(Default)]
 pub(crate) struct Tiers(FxHashMap<usize, Vec<Member>>);
 
@@ -93,8 +97,8 @@ impl Tiers {
         self.0.entry(tier).or_default().push(Member { rank, number });
     }
 
-    /// Each with its members. Tiers of one limit, and near ranks, share the blocks of a table, so
-    /// they follow each other.
+    /// Each tier with its members. Tiers are sorted by their [limit](Space::limit) and members by
+    /// their rank, since neighbours in that order share the blocks of a table.
     pub(crate) fn in_order<G: Solvable>(self, plan: &Plan<G>) -> Vec<(usize, Vec<Member>)> {
         let tiers =
             self.0.into_iter().sorted_by_cached_key(|&(tier, _)| (plan.space().limit(tier), tier));
@@ -105,10 +109,11 @@ impl Tiers {
     }
 }
 
-/// About what [`sample`] takes for each number.
+/// About the bytes that [`sample`] takes for each number that it draws.
 pub(crate) const SAMPLED_BYTES: f64 = 32.0;
 
-/// `count` distinct numbers below `total`, or all of them, in order. It is Floyd's method.
+/// Draws `count` distinct numbers below `total` by Floyd's method, and sorts them. If `count` is
+/// `total` or more, the result is all the numbers below `total`.
 pub(crate) fn sample(count: u64, total: u64, rng: &mut fastrand::Rng) -> Vec<u64> {
     let mut chosen = FxHashSet::with_capacity_and_hasher(count.min(total) as usize, FxBuildHasher);
     for last in total.saturating_sub(count)..total {
@@ -119,7 +124,7 @@ pub(crate) fn sample(count: u64, total: u64, rng: &mut fastrand::Rng) -> Vec<u64
     chosen.into_iter().sorted_unstable().collect()
 }
 
-/// Those of some rising numbers that lie in a range.
+/// The part of `numbers` that lies in `range`. `numbers` must be sorted.
 pub(crate) fn among(numbers: &[u64], range: Range<u64>) -> &[u64] {
     let below = |end| numbers.partition_point(|&number| number < end);
     &numbers[below(range.start)..below(range.end)]

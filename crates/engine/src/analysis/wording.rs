@@ -12,7 +12,7 @@ fn margin(game: &impl Variant, value: Value) -> Option<String> {
     }))
 }
 
-/// Who wins and by how much, for a value of `side`.
+/// Who wins and by how much, such as "Red wins by 3 coins". `value` is the value for `side`.
 pub(crate) fn result_in_words(game: &impl Variant, value: Value, side: Side) -> String {
     let winner = match value.outcome() {
         Outcome::Win => side,
@@ -25,7 +25,8 @@ pub(crate) fn result_in_words(game: &impl Variant, value: Value, side: Side) -> 
     }
 }
 
-/// Who wins from the start, and what moving first is worth.
+/// A sentence on who wins from the start, and on what moving first is worth. `value` is the value
+/// of the start for the side that moves first.
 pub fn headline(game: &impl Variant, value: Value) -> String {
     let first = game.to_move(&game.start());
     let result = result_in_words(game, value, first);

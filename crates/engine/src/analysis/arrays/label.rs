@@ -1,7 +1,7 @@
-//! The values of many rows, and of their moves.
+//! Labelling: finding the values of many rows of positions, and the values of their moves.
 //!
-//! Values that hold only some tiers at a time are asked tier by tier, and each result then goes to
-//! its own row.
+//! If the values hold only some tiers in memory at a time, the rows are looked up tier by tier, and
+//! each result is then copied back to its row.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -19,18 +19,19 @@ use crate::model::{Place, Value};
 use crate::runtime::{Control, threads};
 use crate::solve::{Indexed, Solvable};
 
-/// About the cells that a thread fills at a time.
+/// About how many cells of the result a thread fills at a time.
 const PART_CELLS: usize = 1 << 12;
 
 /// The values of some rows, in points.
 pub struct Labels {
-    /// For the side to move.
+    /// The value of each row, for the side to move.
     pub values: Vec<f32>,
-    /// Row by row, the value of each action, or NaN where it is illegal.
+    /// The value of each action, or NaN where the action is illegal. With `n` actions, action `a`
+    /// of row `r` is at `r * n + a`.
     pub move_values: Vec<f32>,
 }
 
-/// Exact for any value that a table holds.
+/// A value in points. An `f32` is exact for any value that a table holds.
 #[inline]
 fn points(value: Value) -> f32 {
     value.to_f64() as f32
@@ -52,16 +53,16 @@ pub(crate) fn label<G: Solvable>(
     Labeller { values, parts, index: Some(ActionIndex::new(parts.game)?), control }.run()
 }
 
-/// The bytes that labelling takes for a row with so many parts and actions.
+/// The bytes that labelling takes for one row, given the numbers of parts and of actions.
 pub(super) fn row_bytes(parts: usize, actions: usize) -> usize {
-    // A list that has grown may have room for twice its members.
+    // A `Member` counts twice, since a `Vec` that has grown may have twice the capacity it needs.
     parts * size_of::<i32>() + (1 + actions) * size_of::<f32>() + 2 * size_of::<Member>()
 }
 
 struct Labeller<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     parts: &'a Parts<'a, G>,
-    /// Without it, moves get no values.
+    /// `None` if only the positions are to be valued, and not their moves.
     index: Option<ActionIndex<'a, G>>,
     control: &'a Control,
 }
@@ -111,7 +112,7 @@ impl<G: Solvable> Labeller<'_, G> {
             self.parts
                 .positions(rows.clone())
                 .and_then(|positions| self.label(&positions, values, move_values))
-                // If a row is at fault, the error names the first.
+                // If some row is impossible or not covered, report the first such row instead.
                 .or_else(|error| self.places(rows).and(Err(error)))?;
             let rows = values.len() as u64;
             self.progress(done.fetch_add(rows, Relaxed) + rows)
@@ -143,7 +144,8 @@ impl<G: Solvable> Labeller<'_, G> {
         self.control.progress("labelling", done, self.parts.rows() as u64)
     }
 
-    /// Fails at the first row that is impossible or not covered.
+    /// The place of each row. Fails at the first row that is impossible, or that the values do not
+    /// cover.
     fn places(&self, rows: Range<usize>) -> Result<Vec<Place>> {
         let plan = self.values.plan();
         let mut places = Vec::with_capacity(rows.len());
@@ -168,7 +170,8 @@ impl<G: Solvable> Labeller<'_, G> {
     }
 
     fn label_members(&self, members: &[Member]) -> Result<Labels> {
-        // The rows lie far apart, and a loop that only copies waits for many of them at once.
+        // The rows lie far apart in memory. Copying them in a loop of its own lets the processor
+        // wait for many cache misses at once.
         let mut cells = Vec::with_capacity(members.len() * self.parts.width);
         for member in members {
             cells.extend_from_slice(self.parts.cells(member.number));
@@ -179,7 +182,8 @@ impl<G: Solvable> Labeller<'_, G> {
         Ok(labels)
     }
 
-    /// Fills in a row for each of some positions. It fails if one is not covered.
+    /// Fills in a row of `values` and of `move_values` for each position. Fails if a position is
+    /// not covered, or if its value disagrees with its moves.
     fn label(
         &self,
         positions: &[G::Position],

@@ -13,7 +13,7 @@ pub(crate) use self::population::Population;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 
-/// So many rows of zeros, if they fit in the memory.
+/// An array of `rows` × `width` zeros, or an error if the array does not fit in memory.
 fn zeros<T: bytemuck::Zeroable>(rows: usize, width: usize, control: &Control) -> Result<Vec<T>> {
     let bytes = rows as f64 * (width * size_of::<T>()) as f64;
     control.afford(rows as u64, bytes)?;

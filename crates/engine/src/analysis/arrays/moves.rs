@@ -1,4 +1,4 @@
-//! Moves by their places among a game's actions.
+//! Moves as numbers. A move's number, its *action*, is its index in [`Variant::actions`].
 
 use rustc_hash::FxHashMap;
 
@@ -45,7 +45,7 @@ pub(crate) fn legal<G: Variant>(parts: &Parts<G>, control: &Control) -> Result<V
     Ok(legal)
 }
 
-/// Each row after its action.
+/// Plays `actions[row]` in each row, and returns the rows of the resulting positions.
 pub(crate) fn step<G: Variant>(
     parts: &Parts<G>,
     actions: &[i32],
@@ -82,7 +82,7 @@ fn after<G: Variant>(
     if let Some((_, next)) = moves.find(|(step, _)| index.of(step) == action) {
         return Ok(next);
     }
-    // The game says which rule it breaks.
+    // The move is illegal. Playing it by its text makes the game say which rule the move breaks.
     let text = index.actions[action].to_string();
     index.game.play(position, &text).map_err(|why| why.within(format_args!("{text} in {position}")))
 }

@@ -17,7 +17,7 @@ pub(crate) fn push_row<G: Variant>(game: &G, position: &G::Position, cells: &mut
     cells.extend([game.to_move(position).index() as i32, game.encoding().flag(position)]);
 }
 
-/// Rows that are not checked yet, one after another.
+/// Rows of numbers, one row after another. A row is checked only when it is turned into a position.
 pub(crate) struct Parts<'a, G> {
     pub(super) game: &'a G,
     pub(super) width: usize,
@@ -47,7 +47,7 @@ impl<'a, G: Variant> Parts<'a, G> {
         &self.cells[row * self.width..][..self.width]
     }
 
-    /// The position that a row names.
+    /// The position that a row describes, or an error if that position is impossible.
     #[inline]
     pub(crate) fn position(&self, row: usize) -> Result<G::Position> {
         let cells = self.cells(row);

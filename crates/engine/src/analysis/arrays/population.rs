@@ -1,5 +1,6 @@
-//! The positions from which a sample is drawn, with flags and setting up: one for each rank, or
-//! each that play reaches.
+//! The positions from which a sample is drawn, called its *members*. They are either one position
+//! for each rank, or every position that play reaches. Positions with a flag and positions that set
+//! the board up are included.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -18,11 +19,11 @@ use crate::solve::{Plan, Solvable};
 pub(crate) struct Population {
     /// Each tier, with its number of members.
     tiers: Vec<(usize, u64)>,
-    /// Without it, every rank is a member.
+    /// The positions that play reaches, or `None` if every rank is a member.
     reachable: Option<Reachable>,
 }
 
-/// How a member that is drawn appears in the sample.
+/// How a drawn member appears in the sample: in which row, and whether its colours are exchanged.
 struct Seat {
     row: usize,
     has_other_colours: bool,
@@ -45,8 +46,9 @@ impl Population {
         self.reachable.as_ref().map_or(0, Reachable::bytes)
     }
 
-    /// So many rows of parts, in no order. After all members have come, they come again. It is
-    /// refused if the rows could not be labelled too.
+    /// Draws `rows` members, and returns them as rows of parts in random order. Members repeat only
+    /// after every member has appeared. Fails if there is too little memory to draw the rows, or to
+    /// label them afterwards.
     pub(crate) fn draw<G: Solvable>(
         &self,
         plan: &Plan<G>,
@@ -102,7 +104,8 @@ impl Population {
         Ok(cells)
     }
 
-    /// Turns the rising indices of some members into their numbers in their tiers, and cuts those up for the threads.
+    /// Turns sorted indices into the whole population into numbers within tiers, in place. Then
+    /// cuts those numbers into parts for the threads, each within one tier.
     fn parts<'a>(
         &self,
         mut indices: &'a mut [u64],
@@ -127,9 +130,10 @@ impl Population {
     }
 }
 
+/// Some drawn members of one tier, which one thread turns into rows.
 struct PopulationTier<'a> {
     tier: usize,
-    /// Ranks, or among what play reaches, the numbers of twins.
+    /// The members' ranks or, if the population is what play reaches, their numbers as twins.
     numbers: &'a [u64],
     seats: &'a [Seat],
 }

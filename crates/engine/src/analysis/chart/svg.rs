@@ -1,4 +1,5 @@
-//! Charts as SVG. The colours are Okabe and Ito's, and the sign of a value never shows in colour alone.
+//! Charts as SVG. The colours are from Okabe and Ito's palette for colour-blind readers, and the
+//! sign of a value is never shown by colour alone.
 
 use std::ops::Range;
 
@@ -26,7 +27,7 @@ impl Chart {
     /// The picture as SVG.
     ///
     /// # Errors
-    /// [`Error::Request`] if it cannot be laid out.
+    /// [`Error::Request`] if the chart cannot be laid out.
     pub fn svg(&self) -> Result<String> {
         match &self.0 {
             Kind::Bars(panels) => stack(panels, draw_bars),
@@ -61,7 +62,8 @@ fn colour(value: f64) -> RGBColor {
 
 const PANEL_WIDTH: i32 = 1040;
 
-/// Panels, one under another. `draw` takes a panel's area, and that of all.
+/// Draws panels one under another. `draw` is given a panel, the panel's area, and the area of the
+/// whole picture.
 fn stack<P>(panels: &[P], draw: for<'a> fn(&P, &Area<'a>, &Area<'a>) -> Drawn) -> Result<String> {
     svg(PANEL_WIDTH, 340 * panels.len() as i32, |root| {
         let areas = root.split_evenly((panels.len(), 1));
@@ -75,7 +77,7 @@ struct Axis {
     labels: usize,
 }
 
-/// From the lowest to the highest of some heights and 0, with a margin.
+/// A vertical axis that spans all of `heights` and 0, with a margin.
 fn upright(name: &'static str, heights: impl Iterator<Item = f64> + Clone) -> Axis {
     let low = heights.clone().fold(0.0, f64::min);
     let high = heights.fold(0.0, f64::max);
@@ -84,7 +86,7 @@ fn upright(name: &'static str, heights: impl Iterator<Item = f64> + Clone) -> Ax
     Axis { name, range: bottom..high + margin, labels: 6 }
 }
 
-/// A title and two axes.
+/// Draws a title and two axes.
 fn frame<'a, 'b>(area: &'a Area<'b>, title: &str, x: Axis, y: Axis) -> Drawn<Plot<'a, 'b>> {
     // Adding 0 turns −0 into 0.
     let label = |number: &f64| ((number * 100.0).round() / 100.0 + 0.0).to_string();

@@ -1,7 +1,9 @@
-//! The pass over whole tiers, on ranks and byte arrays. It holds values against their moves, and
-//! finds distances and best moves, for `verify`, reports, exports and long distances in a probe.
+//! The pass over whole tiers, which works on ranks and byte arrays. The pass checks each value
+//! against the values of the position's moves, and finds distances and best moves. It serves
+//! `verify`, reports, exports and the long distances in a probe.
 //!
-//! Given the values, no tier depends on another. So they run side by side, as memory allows.
+//! Once the values are known, the pass over one tier does not depend on the pass over another. So
+//! several tiers run side by side, as far as memory allows.
 
 mod distances;
 mod open;
@@ -26,24 +28,27 @@ use crate::solve::graph::{
 use crate::solve::{Indexed, Plan, Solvable};
 use crate::store::table::ExtraCache;
 
-/// About what a part takes beside its open positions, for each of its ranks.
+/// About the bytes for each rank that the parts of a tier take, without their lists of open
+/// positions.
 const PARTS_PER_RANK: f64 = 0.05;
 
-/// What a tier takes in the lists of a pass, and of the work that has asked for it.
+/// About the bytes that each tier takes in lists of tiers, both in the pass and in its caller.
 const PER_TIER: f64 = 128.0;
 
-/// About the memory that a pass needs. It takes what is left for lists that save time.
+/// About the least memory that a pass needs. The pass uses any further memory for lists that save
+/// time.
 #[derive(Clone, Copy)]
 pub(crate) struct PassMemory {
     goal: Goal,
     graphs: GraphMemory,
-    /// The most for one tier at hand.
+    /// The most bytes that any one tier needs while the pass works on it.
     tier: f64,
     positions: u64,
 }
 
 impl PassMemory {
-    /// For values that are no view of another variant's, which need no more.
+    /// Estimates a pass over `tiers`, assuming that the values have solved tiers of their own.
+    /// Values that are borrowed from a larger variant need no more memory than that.
     pub(crate) fn of<G: Solvable>(plan: &Plan<G>, tiers: &[usize], goal: Goal) -> Result<Self> {
         let footprint = |kind: GraphKind<G>| (kind.footprint)(plan, &after_setup(plan, tiers));
         let mut graphs = plan.solver().graphs.map(footprint).unwrap_or_default();
@@ -93,20 +98,25 @@ pub(super) fn after_setup<G: Solvable>(plan: &Plan<G>, tiers: &[usize]) -> Vec<u
     tiers.iter().copied().filter(|&tier| !plan.space().stage(tier).is_setup()).collect()
 }
 
-/// A tier that a pass has been over.
+/// A tier that the pass has finished.
 pub struct Analysed<'a> {
+    /// The number of the tier.
     pub tier: usize,
+    /// What the pass found in the tier.
     pub analysis: Analysis,
+    /// The tier's graph, from which the moves of its positions can be listed again.
     pub graph: Box<dyn Graph + 'a>,
 }
 
+/// A pass that is prepared for some tiers, with the memory and the graphs that those tiers share.
 pub struct Pass<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     actions: Option<&'a Actions>,
     goal: Goal,
-    /// The game's own, if it has them for these values.
+    /// The game's own graphs, if it has any for these values. Otherwise the plain rules give the
+    /// graphs.
     graphs: Option<Box<dyn Graphs + 'a>>,
-    /// How many tiers may be at hand.
+    /// How many tiers the pass may work on at once.
     width: usize,
     room: Room,
     _extra_cache: Option<ExtraCache<'a>>,
@@ -114,8 +124,11 @@ pub struct Pass<'a, G: Solvable> {
 }
 
 impl<'a, G: Solvable> Pass<'a, G> {
-    /// Prepares for some tiers. `control` has the memory that the values leave. `actions` are
-    /// needed for best moves.
+    /// Prepares a pass over `tiers`. The budget of `control` is the memory that the values leave
+    /// free. `actions` must be given exactly when the goal is [`Goal::BestMoves`].
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] if the pass would not fit in memory.
     pub fn new(
         values: &'a dyn Indexed<Game = G>,
         tiers: &[usize],
@@ -129,7 +142,8 @@ impl<'a, G: Solvable> Pass<'a, G> {
         needs.afford(control)?;
         return_freed_memory();
         let control = control.beside(needs.bytes() as u64);
-        // A table's blocks save about as much time as the lists do.
+        // Caching a table's blocks saves about as much time as the lists do, so the cache may take
+        // half of the spare memory.
         let _extra_cache = values.extra_cache(control.budget() / 2);
         let mut control = control.beside(_extra_cache.as_ref().map_or(0, ExtraCache::bytes));
         let mut graphs = None;
@@ -139,16 +153,21 @@ impl<'a, G: Solvable> Pass<'a, G> {
             control = control.beside(built.spare_bytes());
             graphs = Some(built);
         }
-        // Further tiers take up to half of what is left.
+        // Working on more than one tier at once may take up to half of the memory that is left.
         let further = (control.budget() as f64 / 2.0 / needs.tier) as usize;
         let further = further.min(rayon::current_num_threads() - 1);
         let control = control.beside((further as f64 * needs.tier) as u64);
-        // The allocator needs some slack among the lists.
+        // The lists get only half of the rest, since the allocator needs some slack between them.
         let room = Room(AtomicU64::new(control.budget() / 2));
         Ok(Self { values, actions, goal, graphs, width: 1 + further, room, _extra_cache, control })
     }
 
-    /// Goes over one of its tiers.
+    /// Runs the pass over one of the tiers that it was prepared for.
+    ///
+    /// # Errors
+    /// [`Error::WrongValue`] if a value disagrees with the position's moves, or has a gain that
+    /// cannot be forced. Also [`Error::TooLarge`], [`Error::Cancelled`], and as
+    /// [`Values::value`](crate::solve::Values::value).
     pub fn analyse(&self, tier: usize) -> Result<Analysed<'_>> {
         let Self { values, actions, goal, ref room, ref control, .. } = *self;
         let plan = values.plan();
@@ -162,7 +181,8 @@ impl<'a, G: Solvable> Pass<'a, G> {
         }
     }
 
-    /// Goes over some of its tiers. The results are in their order.
+    /// Analyses some of the prepared tiers side by side, and calls `work` with each. The results
+    /// are in the order of `tiers`.
     pub(crate) fn map<'s, T: Send>(
         &'s self,
         tiers: &[usize],
@@ -171,14 +191,16 @@ impl<'a, G: Solvable> Pass<'a, G> {
         threads::try_map_at_most(self.width, tiers, |&tier| work(self.analyse(tier)?))
     }
 
-    /// Goes over some of its tiers in any order, with reports of progress.
+    /// Analyses some of the prepared tiers in any order, calls `work` with each, and reports the
+    /// progress of `task`.
     pub(crate) fn run(
         &self,
         task: &'static str,
         tiers: &[usize],
         work: &(dyn Fn(Analysed) -> Result<()> + Sync),
     ) -> Result<()> {
-        /// Each tier has a place for its result while they are under way.
+        /// [`Pass::map`] reserves a result for every tier that it is given, so it is given only
+        /// this many tiers at a time.
         const AT_A_TIME: usize = 1 << 12;
         let space = self.values.plan().space();
         let total = tiers.iter().map(|&tier| space.size(tier)).sum();
@@ -194,7 +216,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
         tiers.chunks(AT_A_TIME).try_for_each(|tiers| self.map(tiers, &reporting).map(drop))
     }
 
-    /// The error for a failure, with the position that it is about.
+    /// Turns a failure at some rank into an error that names the position.
     fn explain(&self, tier: usize, failure: Failure) -> Result<Error> {
         let rank = match failure {
             Failure::WrongValue { rank, .. } | Failure::Unforced { rank } => rank,

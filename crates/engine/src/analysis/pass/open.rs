@@ -10,19 +10,20 @@ pub(super) struct Open {
     pub rank: u64,
     /// Whether the side to move is the gainer.
     pub hurries: bool,
-    /// How many of the list's edges are its own. They follow those of the position before it.
+    /// How many of the list's edges belong to this position. They follow the edges of the position
+    /// before it.
     edges: u32,
 }
 
 /// The spare bytes that all lists share.
 pub(super) struct Room(pub AtomicU64);
 
-/// Open positions with their edges, if there is room for them.
+/// Open positions with their edges. A list that outgrows the shared [`Room`] is given up.
 pub(super) struct OpenList<'a> {
     open: Vec<Open>,
     edges: Vec<Edge>,
     room: &'a Room,
-    /// What it has taken of the room.
+    /// The bytes that this list has taken from `room`.
     taken: u64,
     is_whole: bool,
 }
@@ -42,7 +43,8 @@ impl<'a> OpenList<'a> {
         }
     }
 
-    /// Makes room for a position with so many edges, or else gives up the list.
+    /// Grows the list to hold another position with `edges` edges. If the room is used up, gives up
+    /// the list and returns false.
     #[cold]
     fn grow(&mut self, edges: usize) -> bool {
         let more_open = self.open.len().max(64);
@@ -56,7 +58,8 @@ impl<'a> OpenList<'a> {
         self.is_whole
     }
 
-    /// Takes as much of the room as the list has now, or gives some back.
+    /// Takes bytes from the room, or gives bytes back, so that `taken` matches the list's capacity.
+    /// Returns false if the room has too few bytes left.
     fn take_room(&mut self) -> bool {
         let bytes =
             self.open.capacity() * size_of::<Open>() + self.edges.capacity() * size_of::<Edge>();
@@ -68,14 +71,14 @@ impl<'a> OpenList<'a> {
         fits
     }
 
-    /// `None` if it has had no room for all.
+    /// Shrinks the list to fit. Returns `None` if there was no room for all its positions.
     pub(super) fn finish(mut self) -> Option<Self> {
         self.open.shrink_to_fit();
         self.edges.shrink_to_fit();
         (self.take_room() && self.is_whole).then_some(self)
     }
 
-    /// Drops the positions that `settles`, with their edges.
+    /// Drops each position for which `settles` returns true, with its edges.
     #[inline]
     pub(super) fn drop_settled(&mut self, mut settles: impl FnMut(Open, &[Edge]) -> bool) {
         let mut read = 0;

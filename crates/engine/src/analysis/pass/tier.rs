@@ -1,10 +1,13 @@
-//! The pass over one tier. It names no game, and is shared among the threads in parts.
+//! The pass over one tier, for any game. The tier's ranks are cut into parts, which the threads
+//! share.
 //!
-//! 1. List the positions, and hold each value against the best of its moves. The distance is 1 if
-//!    the gainer can keep the value by progress, or the other side must. Otherwise the position is
-//!    *open*, and its *edges* are the moves that keep the value and make no progress.
-//! 2. For 2, 3, … plies, settle the gainers that have a settled edge, and the others that have only
-//!    such. A position that is left over has a gain which only a cycle holds up.
+//! 1. List the positions, and check each value against the position's best move. A position with a
+//!    gainer has distance 1 if the gainer is to move and can keep the value by progress, or if the
+//!    other side is to move and can keep the value only by progress. Any other position with a
+//!    gainer is *open*, and its *edges* are the moves that keep the value and make no progress.
+//! 2. For 2, 3, … plies, *settle* open positions by giving them that distance. With the gainer to
+//!    move, a position is settled once any edge leads to a settled position. With the other side to
+//!    move, all edges must. A position that is never settled has a gain that only a cycle holds up.
 
 use std::ops::{AddAssign, Range};
 use std::sync::atomic::Ordering::Relaxed;
@@ -24,16 +27,17 @@ use crate::solve::graph::{Edge, Graph, Listing, MoveWorth, Node};
 /// What a pass is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
-    /// The distances of all ranks, and every value held against all its moves.
+    /// Check every value against all moves of its position, and find the distances of all ranks.
     Proof,
-    /// The values and the distances of the ranks without a flag, and the numbers of their moves.
+    /// For the ranks without a flag, find the values and the distances, and count the legal moves.
     Values,
-    /// Their values, distances and first best moves.
+    /// For the ranks without a flag, find the values, the distances and the first best moves.
     BestMoves,
 }
 
 impl Goal {
-    /// What the answers take for each rank without a flag, beside its distance.
+    /// The bytes that the results take for each rank without a flag, not counting the byte of its
+    /// distance.
     pub(super) fn bytes(self) -> u64 {
         let to_come = if self == Self::Proof { 0 } else { size_of::<AtomicI16>() };
         let best = if self == Self::BestMoves { size_of::<AtomicU32>() } else { 0 };
@@ -42,7 +46,8 @@ impl Goal {
 }
 
 pub(super) enum Failure {
-    /// The rules give another value to come than the stored one, or none.
+    /// The stored value is not what the rules give. `right` is the value to come by the rules, or
+    /// `None` if no such value can be given.
     WrongValue {
         rank: u64,
         right: Option<Value>,
@@ -61,12 +66,14 @@ impl From<Error> for Failure {
 
 type Result<T> = std::result::Result<T, Failure>;
 
-/// The legal moves of some positions that are not finished.
+/// Counts of the legal moves in some unfinished positions.
 #[derive(Clone, Copy, Default)]
 pub struct MoveCounts {
+    /// How many positions were counted.
     pub positions: u64,
+    /// The legal moves of all those positions together.
     pub moves: u64,
-    /// In one position.
+    /// The most legal moves in any one position.
     pub most: u32,
 }
 
@@ -88,12 +95,16 @@ impl AddAssign for MoveCounts {
 
 /// What a pass has found in a tier, as far as its [`Goal`] asks.
 pub struct Analysis {
-    /// Where play cannot cycle, they mean nothing.
+    /// The distance of each rank. A distance means nothing for a position in which play cannot
+    /// cycle.
     pub distances: TierDistances,
+    /// The legal moves of the ranks without a flag. They are counted only for [`Goal::Values`].
     pub moves: MoveCounts,
-    /// In half points.
+    /// For each rank without a flag, its value minus its standing, in half points. Empty for
+    /// [`Goal::Proof`].
     to_come: Buffer<AtomicI16>,
-    /// One more than the action, or 0 if the game is over.
+    /// For each rank without a flag, the action of its first best move plus 1, or 0 if the game is
+    /// over. Empty unless the goal is [`Goal::BestMoves`].
     best: Buffer<AtomicU32>,
 }
 
@@ -123,21 +134,22 @@ impl Analysis {
 /// The open positions among some ranks.
 struct PassPart<'a> {
     ranks: Range<u64>,
-    /// `None` if they are to be listed again.
+    /// `None` if the list was not kept, so that the open positions must be listed again.
     list: Option<OpenList<'a>>,
     first_open: Option<u64>,
 }
 
-/// What listing a part has brought.
+/// The result of listing a part for the first time.
 struct Opened<'a> {
     part: PassPart<'a>,
     can_cycle: bool,
-    /// The ranks beyond the roots that its edges are the first to lead to.
+    /// The ranks beyond the roots that this part's edges reached before any other part's did. These
+    /// ranks are listed next.
     claimed: Vec<u64>,
     moves: MoveCounts,
 }
 
-/// What one distance has settled in a part.
+/// What the round for one distance has settled in a part.
 #[derive(Default)]
 struct Settled {
     any: bool,
@@ -147,16 +159,17 @@ struct Settled {
 pub(super) struct TierPass<'a> {
     graph: &'a dyn Graph,
     listing: Listing,
-    /// So many ranks have their moves counted.
+    /// The ranks below this number have their moves counted.
     counted: u64,
-    /// So many ranks are asked about. The others are listed only if an edge leads to them.
+    /// The ranks below this number are the *roots*, which the goal asks about. A later rank is
+    /// listed only if an edge leads to it.
     roots: u64,
     room: &'a Room,
     control: &'a Control,
     found: Analysis,
 }
 
-/// The ranks of a tier.
+/// How many ranks a tier has.
 #[derive(Clone, Copy)]
 pub(super) struct Size {
     pub all: u64,
@@ -189,7 +202,8 @@ impl<'a> TierPass<'a> {
         Ok(pass.found)
     }
 
-    /// The parts that need distances.
+    /// Lists the roots, and every further rank that their edges lead to. Returns the parts to
+    /// settle, or no parts if play cannot cycle in any open position.
     fn open_all(&mut self) -> Result<Vec<PassPart<'a>>> {
         let mut parts = Vec::new();
         let mut can_cycle = false;
@@ -236,13 +250,14 @@ impl<'a> TierPass<'a> {
                 }
             }
         })?;
-        // Where play cannot cycle, a distance is seldom asked for.
+        // Where play cannot cycle, distances are seldom needed, so the list is not kept.
         let list = list.finish().filter(|_| can_cycle);
         let part = PassPart { ranks: ranks[0]..ranks[ranks.len() - 1] + 1, list, first_open };
         failure.map_or(Ok(Opened { part, can_cycle, claimed, moves }), Err)
     }
 
-    /// Checks a node, and notes what it tells alone. If it is open, `edges` are its own afterwards.
+    /// Checks a node's value, and stores the results that need no other node's distance. Returns
+    /// whether the node is open, in which case `edges` then holds the node's edges.
     #[inline]
     fn judge(&self, node: &Node, edges: &mut Vec<Edge>) -> Result<bool> {
         let Node { rank, to_come, .. } = *node;
@@ -292,7 +307,7 @@ impl<'a> TierPass<'a> {
         Ok(())
     }
 
-    /// Settles the positions of a part that have this distance.
+    /// Settles the open positions of a part whose distance is `plies`.
     fn settle(&self, part: &mut PassPart<'a>, plies: u32) -> Result<Settled> {
         self.control.check()?;
         let mut settled = Settled::default();
@@ -315,7 +330,8 @@ impl<'a> TierPass<'a> {
         Ok(settled)
     }
 
-    /// Whether an open position has this distance. If so, its best move is chosen.
+    /// Whether an open position has the distance `plies`. If it has, and the goal asks for best
+    /// moves, this also chooses the position's best move.
     #[inline]
     fn has_distance(&self, rank: u64, hurries: bool, edges: &[Edge], plies: u32) -> bool {
         let distances = &self.found.distances;
@@ -329,7 +345,8 @@ impl<'a> TierPass<'a> {
         has_distance
     }
 
-    /// Lists the open positions among `ranks`, and keeps those that `settles` leaves, if they fit.
+    /// Lists the open positions among `ranks` again, and calls `settles` with each. Returns the
+    /// list of the positions that stay open, or `None` if that list does not fit.
     fn list_again(
         &self,
         ranks: Range<u64>,
