@@ -4,16 +4,16 @@ use crate::analysis::arrays::push_row;
 use crate::error::{Error, Result};
 use crate::model::{Encoding, Outcome, Value, Variant};
 
-/// In the order of [`Row::outcome`].
+/// The outcomes, as [`Row::outcome`] indexes them.
 pub(super) const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
-/// About so many cells are in a block, so that it stays in the processor's cache.
+/// A block has about this many cells, so that it stays in the processor's cache.
 const CELLS: usize = 1 << 13;
 
-/// What values say of a position.
+/// What the solved values say about a row's position.
 #[derive(Clone, Copy)]
 pub(super) struct RowValues {
     pub to_come: Value,
-    /// Its action, unless the game is over.
+    /// The action of the first best move, or `None` if the game is over.
     pub best: Option<u32>,
     pub plies: Option<u32>,
 }
@@ -22,7 +22,7 @@ pub(super) struct RowValues {
 pub(super) struct Row {
     pub values: RowValues,
     standing: Value,
-    /// Of its position's text.
+    /// Where the text of the row's position ends in [`Block::texts`].
     end: u32,
 }
 
@@ -32,7 +32,7 @@ impl Row {
         self.standing + self.values.to_come
     }
 
-    /// Its place among the [`OUTCOMES`].
+    /// The index of the row's outcome in [`OUTCOMES`].
     #[inline]
     pub(super) fn outcome(&self) -> usize {
         (self.value().halves().signum() + 1) as usize
@@ -42,16 +42,18 @@ impl Row {
 pub(super) struct Block {
     pub rows: Vec<Row>,
     texts: Vec<u8>,
-    /// Row by row: those of the game, and then the turn and the flag.
+    /// The parts of each row in turn: the game's parts, and then the turn and the flag.
     parts: Vec<i32>,
     part_names: usize,
-    /// Row by row and by action, what is still to come with each legal move.
+    /// For each row and each action, the value still to come with that move, or `None` if the move
+    /// is illegal.
     moves: Vec<Option<Value>>,
     actions: usize,
 }
 
 impl Block {
-    /// With the values of so many moves in each row.
+    /// An empty block whose rows each have the values of `actions` moves. `actions` is 0 if the
+    /// moves have no columns.
     pub(super) fn new(game: &impl Variant, actions: usize) -> Self {
         let part_names = game.part_names().len();
         Self {
@@ -64,7 +66,7 @@ impl Block {
         }
     }
 
-    /// The rows that it should have.
+    /// How many rows the block should hold before it is written.
     pub(super) fn capacity(&self) -> usize {
         CELLS.div_ceil(16 + self.actions)
     }
@@ -76,7 +78,7 @@ impl Block {
         self.moves.clear();
     }
 
-    /// Adds a row, but for its moves.
+    /// Adds a row without the values of its moves, which [`push_moves`](Self::push_moves) adds.
     #[inline]
     pub(super) fn push<G: Variant>(
         &mut self,
@@ -102,7 +104,8 @@ impl Block {
         Ok(())
     }
 
-    /// Adds the moves of a row, and gives them to be filled in with what is to come, by action.
+    /// Adds an empty cell for each action of the next row, and returns those cells. The caller
+    /// fills in the value still to come with each legal move.
     #[inline]
     pub(super) fn push_moves(&mut self) -> &mut [Option<Value>] {
         let start = self.moves.len();
@@ -121,7 +124,7 @@ impl Block {
         &self.texts[start as usize..self.rows[row].end as usize]
     }
 
-    /// Those of each row.
+    /// The parts of each row, with its turn and its flag.
     #[inline]
     pub(super) fn parts(&self) -> std::slice::ChunksExact<'_, i32> {
         self.parts.chunks_exact(self.part_names + 2)

@@ -13,13 +13,14 @@ use crate::model::{Game, Space};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Solvable};
 
-/// The depth of a book that holds all that play reaches.
+/// The depth of a book that holds every position that play reaches.
 pub(super) const ALL_PLIES: u32 = u32::MAX;
 
-/// All that play reaches in at most so many plies, the nearest first. It is refused as soon as it
-/// would outgrow the memory.
+/// The positions that play reaches from the start in at most `plies` plies, the nearest first.
+/// Fails as soon as the book would outgrow the memory.
 pub(super) fn book<G: Game>(game: &G, plies: u32, control: &Control) -> Result<Vec<G::Position>> {
-    // An entry has its hash and its place in the index, and the set is copied as it grows.
+    // Each position also has a hash and an entry in the set's index, and the set is copied as it
+    // grows.
     let per_position = 1.5 * (size_of::<G::Position>() + 3 * size_of::<usize>()) as f64;
     let mut positions = IndexSet::<_, FxBuildHasher>::default();
     positions.insert(game.start());
@@ -42,7 +43,8 @@ pub(super) fn book<G: Game>(game: &G, plies: u32, control: &Control) -> Result<V
     Ok(positions.into_iter().collect())
 }
 
-/// The positions of a book that pass a filter, which lets these tiers through.
+/// The positions of a book that pass `filter`. `extents` are the tiers that the filter lets
+/// through.
 pub(super) fn book_rows<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     plies: u32,

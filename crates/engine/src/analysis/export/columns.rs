@@ -15,11 +15,11 @@ pub(super) enum Field {
     Value,
     Outcome,
     Best,
-    /// By its number. The turn and the flag follow those of the game.
+    /// A part of the position, by its index. The turn and the flag follow the game's own parts.
     Part(usize),
     ToCome,
     Plies,
-    /// By its action.
+    /// The value of a move, by the move's action.
     Move(usize),
 }
 
@@ -36,7 +36,8 @@ pub(super) struct Column {
 }
 
 impl Column {
-    /// Those that a filter names, without the moves.
+    /// The columns that a filter names, or the usual columns if it names none. The columns of the
+    /// moves are not included.
     pub(super) fn chosen<G: Variant>(game: &G, filter: &Filter) -> Result<Vec<Self>> {
         let column = |name: &str, field| Self { name: name.into(), field };
         let has_turn = filter.within.is_some() || filter.reachable;

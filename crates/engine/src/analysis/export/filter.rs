@@ -7,52 +7,58 @@ use crate::model::{Outcome, Space};
 use crate::solve::{Backend, Plan, Solvable};
 use crate::text::quoted;
 
-/// Which rows and columns to export. The default is all rows, but for the purse game's stage one,
+/// Which rows and columns to export. The default is all rows except the purse game's stage one,
 /// with the columns that [`export`](crate::analysis::export::export) names.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
-    /// The purse game's placements, in place of stage two.
+    /// Exports the purse game's stage one, in which the coins are placed, instead of stage two.
     pub stage_one: bool,
-    /// One tier, by its [name](Space::name): the two sides' living stones, like `30:28`, or a number
-    /// of coins or seeds.
+    /// Keeps only one tier, given by its [name](Space::name): the two sides' living stones, like
+    /// `30:28`, or a number of coins or seeds.
     pub layer: Option<String>,
-    /// One outcome, for the side to move.
+    /// Keeps only the positions with this outcome for the side to move.
     pub outcome: Option<Outcome>,
-    /// The positions that play reaches without a flag, each as it occurs: with either side to move,
-    /// and with its own banks. The columns `turn` and `flag` then follow the parts.
+    /// Keeps only the positions without a flag that play reaches. Each is exported as it occurs in
+    /// play: with either side to move, and with its own banks. The columns `turn` and `flag` then
+    /// follow the parts.
     pub reachable: bool,
-    /// So many of the rows that pass the other filters, chosen by `seed`.
+    /// Keeps only this many of the rows that pass the other filters, chosen at random by `seed`.
     pub sample: Option<u64>,
     /// The seed of the sample.
     pub seed: u64,
-    /// An opening book, in place of the tiers: all that play reaches in at most so many plies from
-    /// the start, with either side to move. The columns `turn` and `flag` then follow the parts.
+    /// Exports an opening book instead of whole tiers: every position that play reaches within this
+    /// many plies of the start, with either side to move. The columns `turn` and `flag` then follow
+    /// the parts.
     pub within: Option<u32>,
-    /// These columns, in this order: any of the usual ones, and `plies`.
+    /// The columns to export, in order. Any of the usual columns may be named, and also `plies`.
     pub columns: Option<Vec<String>>,
-    /// Adds a column `move_TEXT` for each move of the variant, with its value where it is legal.
+    /// Adds a column `move_TEXT` for each move of the variant. The column has the move's value in
+    /// the rows where the move is legal.
     pub moves: bool,
 }
 
 impl Filter {
-    /// The same rows. In a game that cannot be traced, those that play reaches are an endless book.
+    /// A filter for the same rows that works for `G`. If play cannot be traced in `G`, the
+    /// reachable positions are found as an opening book of unlimited depth.
     pub(super) fn for_game<G: Solvable>(&self) -> Self {
         let is_book = self.traces() && G::backend().tracing().is_none();
         Self { within: if is_book { Some(ALL_PLIES) } else { self.within }, ..self.clone() }
     }
 
-    /// Whether it has to look at each position, so that its rows cannot be counted beforehand.
+    /// Whether the filter has to look at each position, so that the rows cannot be counted
+    /// beforehand.
     pub(super) fn sifts(&self) -> bool {
         self.outcome.is_some() || self.traces()
     }
 
-    /// Every placement can be reached, and so can a book.
+    /// Whether play must be traced to find the reachable positions. Stage one and a book need no
+    /// tracing, since play reaches all their positions.
     pub(super) fn traces(&self) -> bool {
         self.reachable && !self.stage_one && self.within.is_none()
     }
 
-    /// The tiers that it lets through.
+    /// The tiers that the filter lets through.
     pub(super) fn tiers<G: Solvable>(&self, plan: &Plan<G>) -> Result<Vec<Extent>> {
         let space = plan.space();
         let mut extents = listed(plan);

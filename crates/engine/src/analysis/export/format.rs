@@ -1,4 +1,4 @@
-//! The formats of an export, and what writing each takes.
+//! The file formats of an export, and the memory and disk space that each format takes.
 
 use std::path::Path;
 
@@ -10,10 +10,14 @@ use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
 
+/// The format of an exported file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
+    /// Comma-separated values, after a line with the names of the columns.
     Csv,
+    /// One JSON object on each line.
     JsonLines,
+    /// Apache Parquet.
     #[cfg(feature = "parquet")]
     Parquet,
 }
@@ -25,6 +29,10 @@ const ENDINGS: &str = if cfg!(feature = "parquet") {
 };
 
 impl Format {
+    /// The format that a file's extension names, in upper or lower case.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if the extension names no format that this build has.
     pub fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Ok(Self::Csv),
@@ -35,7 +43,7 @@ impl Format {
         }
     }
 
-    /// `position` is the text of a typical one.
+    /// Estimates what rows with these columns cost. `position` is the text of a typical position.
     pub(super) fn costs(self, columns: &[Column], position: &str) -> Costs {
         let width = |column: &Column| match column.field {
             Field::Position => position.len() + 3,

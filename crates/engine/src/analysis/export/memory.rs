@@ -1,4 +1,4 @@
-//! Rows in memory, by columns, laid out as Arrow has them.
+//! An export into memory. The rows are stored column by column, laid out as in Apache Arrow.
 
 use itertools::Itertools;
 
@@ -14,30 +14,31 @@ const BATCH_BYTES: usize = 1 << 20;
 
 /// One column of an export.
 pub struct Series {
-    /// As in a file.
+    /// The column's name, as in an exported file.
     pub name: String,
-    /// For each row, if the column can have empty cells.
+    /// Whether each row has a value in this column. `None` for a column that never has empty cells.
     pub is_present: Option<Vec<bool>>,
-    /// An empty cell has its place too.
+    /// One cell for each row. An empty cell holds 0, NaN or an empty text.
     pub cells: Cells,
 }
 
 /// The cells of a [`Series`].
 pub enum Cells {
-    /// Parts and plies.
+    /// Whole numbers: a part of the position, or the plies.
     Counts(Vec<i32>),
-    /// In points.
+    /// Values in points.
     Values(Vec<f64>),
     /// Positions, outcomes and moves.
     Texts {
-        /// Where each begins, and last where all end.
+        /// Where each text begins in `bytes`, and then where the last text ends. The texts `win`
+        /// and `draw` have the offsets 0, 3 and 7.
         offsets: Vec<i64>,
-        /// In UTF-8.
+        /// All the texts in UTF-8, with nothing between them.
         bytes: Vec<u8>,
     },
 }
 
-/// `position` is the text of a typical one.
+/// Estimates what rows with these columns cost. `position` is the text of a typical position.
 pub(super) fn costs(columns: &[Column], position: &str) -> Costs {
     let width = |column: &Column| {
         let cell = match column.field {
@@ -57,7 +58,7 @@ pub(super) fn costs(columns: &[Column], position: &str) -> Costs {
     }
 }
 
-/// As `extend_from_slice`, but it fails where that would abort.
+/// Like `Vec::extend`, but returns an error instead of aborting when memory runs out.
 fn append<T: Copy>(all: &mut Vec<T>, more: impl ExactSizeIterator<Item = T>) -> Result<()> {
     let bytes = (all.len() + more.len()) * size_of::<T>();
     all.try_reserve(more.len()).map_err(|_| Error::OutOfMemory(bytes as u64))?;
@@ -144,7 +145,7 @@ impl Series {
     }
 }
 
-/// The texts that rows name by number.
+/// The texts of the outcomes and of the moves, which a row stores only as indices.
 struct Words<'a> {
     outcomes: [String; OUTCOMES.len()],
     actions: &'a [String],

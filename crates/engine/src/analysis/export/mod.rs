@@ -37,14 +37,14 @@ use crate::solve::{Indexed, Plan, Solvable};
 
 /// Writes a row for each position with Red to move and no flag, and returns how many.
 ///
-/// The format follows the name: `.csv`, `.jsonl` or `.parquet`. The columns are `position`,
-/// `value`, `outcome`, `best` and the position's parts. Games with a bank add `to_come`.
-/// The filter can choose other rows and columns.
+/// The file's extension chooses the format: `.csv`, `.jsonl` or `.parquet`. The columns are
+/// `position`, `value`, `outcome`, `best` and the position's parts. Games with a bank add
+/// `to_come`. The filter can choose other rows and columns.
 ///
 /// # Errors
-/// [`Request`](crate::error::Error::Request) for another name or a filter that does not fit,
-/// [`NoRoom`](crate::error::Error::NoRoom), [`Io`](crate::error::Error::Io), and as [`probe`](crate::analysis::ask::probe). An
-/// existing file is then left as it was.
+/// [`Request`](crate::error::Error::Request) for any other extension or for a filter that does not
+/// fit the variant, [`NoRoom`](crate::error::Error::NoRoom), [`Io`](crate::error::Error::Io), and
+/// as [`probe`](crate::analysis::ask::probe). After an error, an existing file is left as it was.
 pub fn export<V: Indexed>(
     values: &V,
     filter: &Filter,
@@ -54,7 +54,7 @@ pub fn export<V: Indexed>(
     export_rows(values, filter, Target::File(&anchored(path.as_ref())?), control)
 }
 
-/// Refuses all that can be known to fail without the values.
+/// Makes every check of an export that needs no values, so that a bad request fails before solving.
 pub(crate) fn check_export<G: Solvable>(
     plan: &Plan<G>,
     filter: &Filter,
@@ -96,7 +96,8 @@ pub(crate) fn export_rows<G: Solvable>(
         rows.finish()?;
         return output.finish();
     }
-    // Tracing takes what memory there is, and sifting by outcome reads every value.
+    // Sifting by outcome reads every value, so an extra cache helps. But tracing needs all the
+    // spare memory itself.
     let extra_cache = (!filter.traces()).then(|| values.extra_cache(spare.budget()));
     let selection = Selection::new(values, filter, &export.extents, control)?;
     drop(extra_cache);

@@ -1,4 +1,4 @@
-//! The file of an export, while it is written.
+//! The output of an export while it is being written, to a file or to memory.
 
 use std::ops::Range;
 
@@ -8,18 +8,18 @@ use crate::error::Result;
 use crate::runtime::Control;
 use crate::solve::graph::Actions;
 
-/// The batches between two reports of progress.
+/// How many batches are written between two reports of progress.
 const STRETCH: u64 = 256;
 
-/// Calls its second argument with blocks of the rows that its first one numbers.
+/// Given a range of rows and a callback, calls the callback with those rows, a block at a time.
 type Rows<'a> = dyn Fn(Range<u64>, &mut dyn FnMut(&Block)) -> Result<()> + Sync + 'a;
 
-/// How the rows are cut up and shared out.
+/// How the rows are cut into batches and shared among the threads.
 #[derive(Clone, Copy)]
 pub(super) struct Batches {
-    /// The most rows of one.
+    /// The most rows that a batch may have.
     pub rows: u64,
-    /// How many threads may have one at hand.
+    /// How many threads may work on a batch each at the same time.
     pub width: usize,
 }
 
@@ -41,11 +41,12 @@ impl<'a> Output<'a> {
         Self { writer, batches, written: 0, rows, control }
     }
 
-    /// Writes so many more rows, in batches of one size. `actions` has their best moves.
+    /// Writes `count` more rows, in batches of nearly equal size. `actions` has the texts of the
+    /// rows' best moves.
     pub(super) fn write(&mut self, count: u64, actions: &Actions, rows: &Rows) -> Result<()> {
         let control = self.control;
         let width = self.batches.width;
-        // An odd one would leave a thread idle.
+        // An odd number of batches would leave a thread idle.
         let batches = match count.div_ceil(self.batches.rows) {
             1 => 1,
             batches => batches.next_multiple_of(2),

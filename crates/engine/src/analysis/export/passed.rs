@@ -16,11 +16,11 @@ use crate::solve::graph::{Actions, Graph, Listing};
 use crate::solve::reach::Twins;
 use crate::solve::{Indexed, Plan, Solvable};
 
-/// Small tiers are taken together, until they hold about so many bytes. The file depends on it,
-/// since a batch does not reach from one such *bundle* into the next.
+/// Small tiers are taken together in a *bundle*, until they hold about this many bytes. A batch
+/// never spans two bundles, so changing this number can change the exported file.
 const BUNDLE_BYTES: f64 = (2 << 20) as f64;
 
-/// What a tier holds while its rows are written.
+/// The bytes that a tier holds in memory while its rows are written.
 fn held<G: Solvable>(plan: &Plan<G>, tier: usize, needs: &PassMemory, filter: &Filter) -> f64 {
     let graph = if filter.moves { needs.graph(plan, tier) } else { 0.0 };
     let is_thinned = filter.sifts() || filter.sample.is_some();
@@ -30,7 +30,8 @@ fn held<G: Solvable>(plan: &Plan<G>, tier: usize, needs: &PassMemory, filter: &F
     needs.analysis(plan, tier) + graph + (numbers + size_of::<Ready>()) as f64
 }
 
-/// About the bytes of the largest bundle of these tiers, and at most how many bundles they make.
+/// About the bytes of the largest bundle of these tiers, and an upper bound on the number of
+/// bundles.
 pub(super) fn bundles<G: Solvable>(
     plan: &Plan<G>,
     tiers: &[usize],
@@ -43,18 +44,20 @@ pub(super) fn bundles<G: Solvable>(
     (largest, (all / BUNDLE_BYTES + 1.0).min(tiers.len() as f64))
 }
 
-/// A tier whose rows can be made.
+/// A tier that the pass has finished, so that its rows can be made.
 struct Ready<'a> {
     tier: usize,
     analysis: Analysis,
-    /// For the values of the moves.
+    /// The tier's graph, which is kept only if the values of the moves are exported.
     graph: Option<Box<dyn Graph + 'a>>,
-    /// The places of its rows in the bundle, and their numbers in the tier.
+    /// Which of the bundle's rows belong to this tier.
     rows: Range<u64>,
+    /// The number that each of those rows has in the tier.
     numbers: Numbers,
 }
 
-/// `control` has the memory for the pass.
+/// Writes the rows of `selection`, a bundle at a time. The budget of `control` is the memory for
+/// the pass.
 pub(super) fn write<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     filter: &Filter,
@@ -117,7 +120,7 @@ pub(super) fn write<G: Solvable>(
 }
 
 impl Ready<'_> {
-    /// Makes a block of some of its rows, counted from its first.
+    /// Fills `block` with some of this tier's rows. `rows` counts from the tier's first row.
     fn fill<G: Solvable>(
         &self,
         selection: &Selection<G>,
@@ -147,7 +150,8 @@ impl Ready<'_> {
     }
 }
 
-/// Adds the moves of rows that have these ranks. Twins have the same.
+/// Adds the values of the moves to `block`, whose rows have these `ranks`. Twins share a rank, and
+/// so get the same values to come.
 fn push_moves(graph: &dyn Graph, ranks: &[u64], block: &mut Block) -> Result<()> {
     let mut rows_by_rank = ranks.chunk_by(|a, b| a == b).map(<[_]>::len);
     graph.list(&ranks.iter().copied().dedup().collect_vec(), Listing::All, &mut |node| {

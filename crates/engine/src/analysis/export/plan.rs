@@ -1,4 +1,4 @@
-//! How an export will be made, and the memory and the disk that it takes.
+//! How an export will be made, and the memory and the disk space that the export takes.
 
 use itertools::Itertools;
 
@@ -17,7 +17,7 @@ use crate::solve::graph::Actions;
 use crate::solve::reach::{Marks, Ranks, Twins};
 use crate::solve::{Backend, Plan, Solvable};
 
-/// A probe costs about as much as a pass does for so many positions.
+/// Probing one position costs about as much as a pass over this many positions.
 const PASSED_PER_PROBE: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,12 +30,12 @@ pub(super) enum Method {
 
 /// About the bytes that an export needs.
 struct ExportMemory {
-    /// To find what play reaches, before any row is made.
+    /// The bytes for finding what play reaches, before any row is made.
     tracing: f64,
-    /// From the first row to the last.
+    /// The bytes that are held from the first row to the last.
     held: f64,
     pass: f64,
-    /// For each thread that has a batch at hand.
+    /// The bytes for each thread that works on a batch.
     batch: f64,
 }
 
@@ -72,7 +72,8 @@ impl ExportMemory {
                 (at_hand, rows as f64 / at_hand as f64, 0.0)
             }
         };
-        // The size of a book is not known yet, and its own memory is far more than this.
+        // A book is left out: its size is not known yet, and its positions take far more memory
+        // than its batches do.
         if filter.within.is_none() {
             held += (runs + (rows / costs.batch_rows) as f64) * costs.per_batch;
         }
@@ -83,17 +84,18 @@ impl ExportMemory {
 
 pub(super) struct ExportPlan {
     pub columns: Vec<Column>,
-    /// Each counts ranks or, if the filter traces, the twins of those.
+    /// The tiers to export. An extent's length counts ranks or, if the filter traces play, the
+    /// twins of those ranks.
     pub extents: Vec<Extent>,
     pub method: Method,
     costs: Costs,
     batches: Batches,
-    /// The bytes that it takes beside the pass or the probes.
+    /// The bytes that the export takes beside the memory of the pass or of the probes.
     pub held: u64,
 }
 
 impl ExportPlan {
-    /// Fails if the filter does not fit, or if the export is sure to be too large.
+    /// Fails if the filter does not fit the variant, or if the export is sure to be too large.
     pub(super) fn new<G: Solvable>(
         plan: &Plan<G>,
         filter: &Filter,
@@ -112,7 +114,8 @@ impl ExportPlan {
         let positions: u64 = extents.iter().map(|extent| extent.len).sum();
         let most_rows = filter.sample.unwrap_or(positions).min(positions);
         let is_sparse = filter.within.is_some() || most_rows < positions / PASSED_PER_PROBE;
-        // A pass finds the best move of a rank, which may be spelt otherwise in a twin.
+        // A pass finds one best move for each rank, but a twin of that rank may spell the move
+        // differently.
         let is_respelt =
             filter.traces() && G::backend().tracing().is_some_and(|game| !game.twins_share_moves);
         let method =
@@ -122,7 +125,7 @@ impl ExportPlan {
             ExportMemory::of(plan, filter, &extents, method, most_rows, columns.len(), costs)?;
         let needed = memory.held + memory.pass + memory.batch;
         control.afford(positions, needed.max(memory.tracing))?;
-        // Further threads take up to two thirds of what is left.
+        // Threads beyond the first may take up to two thirds of the memory that is left.
         let further = (control.budget() as f64 - needed) / 1.5 / memory.batch;
         let width = rayon::current_num_threads().min(1 + further as usize);
         let held = (memory.held + width as f64 * memory.batch) as u64;
@@ -133,7 +136,8 @@ impl ExportPlan {
         Ok(Self { columns, extents, method, costs, batches, held })
     }
 
-    /// Begins the output, for so many rows. It also gives what those leave of the memory.
+    /// Opens the output for `rows` rows. Also returns a control with the memory that the rows leave
+    /// free, which is less only if the rows are kept in memory.
     pub(super) fn open<'a, 'b: 'a>(
         &'a self,
         target: Target<'b>,

@@ -1,4 +1,5 @@
-//! Rows by a probe each, for positions that are few in their tiers or that set the board up.
+//! Rows that are made by probing each position. This suits positions that are a small share of
+//! their tiers, and positions that set the board up.
 
 use itertools::Itertools;
 
@@ -13,7 +14,7 @@ use crate::runtime::Control;
 use crate::solve::graph::Actions;
 use crate::solve::{Indexed, Solvable};
 
-/// About what the rows take that are probed together.
+/// Positions are probed together until their rows take about this many bytes.
 pub(super) const BYTES: usize = 4 << 20;
 
 struct Probed {
@@ -23,7 +24,7 @@ struct Probed {
     moves: Vec<Option<Value>>,
 }
 
-/// About what one of them takes, with its position.
+/// About the bytes that one [`Probed`] row takes, with its position.
 pub(super) fn row_bytes<G: Game>(columns: usize) -> usize {
     size_of::<G::Position>()
         + 2 * size_of::<Result<Probed>>()
@@ -31,11 +32,11 @@ pub(super) fn row_bytes<G: Game>(columns: usize) -> usize {
         + columns * size_of::<Option<Value>>()
 }
 
-/// Takes positions, and writes their rows whenever it has enough.
+/// Collects positions. Whenever they fill [`BYTES`], probes them and writes their rows.
 pub(super) struct ProbedRows<'a, 'o, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
     prober: TierProber<'a, G>,
-    /// If the moves have columns.
+    /// The variant's moves, or `None` if the moves have no columns.
     actions: Option<&'a Actions>,
     columns: &'a [Column],
     output: &'a mut Output<'o>,

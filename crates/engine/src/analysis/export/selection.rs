@@ -1,5 +1,8 @@
-//! The positions that pass a filter. Each has a number in its tier: its rank or, among those that
-//! play reaches, its number as a twin.
+//! The positions that pass a filter. Each position has a *number* in its tier. The number is the
+//! position's rank or, if the filter keeps only what play reaches, its number as a twin.
+//!
+//! Positions are first *sifted* by their outcome and by whether play reaches them. A sample is then
+//! drawn from the positions that pass, by their *indices*, which count on from tier to tier.
 
 use std::ops::Range;
 
@@ -11,7 +14,7 @@ use crate::runtime::{Control, threads};
 use crate::solve::reach::{Ranks, Reachable};
 use crate::solve::{Indexed, Plan, Solvable};
 
-/// So many numbers are sifted at a time.
+/// This many numbers are sifted at a time.
 const STRETCH: u64 = 16 * threads::PART;
 
 /// Some numbers of a tier, in order.
@@ -36,7 +39,8 @@ impl Numbers {
     }
 }
 
-/// The indices of the rows that a filter's sample takes of `passing`, unless it takes all.
+/// The indices of the rows that the filter's sample takes out of `passing` rows, or `None` if all
+/// rows are taken.
 pub(super) fn sampled(filter: &Filter, passing: u64) -> Option<Vec<u64>> {
     let rows = filter.sample.filter(|&rows| rows < passing)?;
     Some(sample(rows, passing, &mut fastrand::Rng::with_seed(filter.seed)))
@@ -45,7 +49,8 @@ pub(super) fn sampled(filter: &Filter, passing: u64) -> Option<Vec<u64>> {
 /// A tier that has rows.
 pub(super) struct Selected {
     pub extent: Extent,
-    /// Of all rows that pass the sieve, the indices of its own.
+    /// The indices of this tier's rows among all rows that pass the sifting. If the earlier tiers
+    /// have 100 such rows and this tier has 20, the range is `100..120`.
     indices: Range<u64>,
 }
 
@@ -105,7 +110,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         self.reachable.is_some()
     }
 
-    /// The positions that have some rising numbers, each with its rank.
+    /// The positions with these `numbers`, each with its rank. `numbers` must be sorted.
     pub(super) fn positions(&self, tier: usize, numbers: &[u64]) -> Vec<(u64, G::Position)> {
         match &self.reachable {
             Some(reachable) => reachable.twins(tier).positions(self.plan(), tier, numbers),
@@ -113,7 +118,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         }
     }
 
-    /// The indices of a tier's rows that the sample takes, if there is one.
+    /// The indices of the tier's rows that the sample takes, or `None` if there is no sample.
     fn chosen(&self, tier: &Selected) -> Option<&[u64]> {
         Some(among(self.sample.as_ref()?, tier.indices.clone()))
     }
@@ -135,7 +140,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         Ok(Numbers::These(numbers))
     }
 
-    /// The same, some at a time.
+    /// The numbers of all rows of a tier, a stretch at a time.
     pub(super) fn stretches<'b>(
         &'b self,
         tier: &'b Selected,
@@ -159,7 +164,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         }))
     }
 
-    /// How many positions of a tier pass the sieve.
+    /// How many positions of a tier pass the sifting.
     fn count(&self, extent: Extent, control: &Control) -> Result<u64> {
         match (self.outcome, &self.reachable) {
             (None, None) => Ok(extent.len),
@@ -168,7 +173,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         }
     }
 
-    /// The numbers of the positions that have the outcome and are reached, a stretch at a time.
+    /// The numbers of the positions that pass the sifting, a stretch at a time.
     fn sifted(&self, extent: Extent, control: &Control) -> impl Iterator<Item = Result<Vec<u64>>> {
         threads::parts_of(extent.len, STRETCH).map(move |Range { start, end }| {
             control.check()?;

@@ -18,7 +18,7 @@ pub(crate) enum Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    /// `position` is the text of a typical one.
+    /// Estimates what rows with these columns cost. `position` is the text of a typical position.
     pub(super) fn costs(&self, columns: &[Column], position: &str) -> Result<Costs> {
         Ok(match self {
             Self::File(path) => Format::of(path)?.costs(columns, position),
@@ -26,7 +26,8 @@ impl<'a> Target<'a> {
         })
     }
 
-    /// Refuses rows that take more bytes than there is room for. It gives the memory that they leave.
+    /// Fails if the target, on disk or in memory, has no room for `bytes`. Otherwise returns a
+    /// control with the memory that the rows leave free.
     pub(super) fn afford(&self, rows: u64, bytes: f64, control: &Control) -> Result<Control> {
         match self {
             Self::File(path) => afford_disk(&target_of(path)?, bytes).map(|()| control.clone()),

@@ -15,7 +15,7 @@ pub(crate) enum Dialect {
 }
 
 impl Dialect {
-    /// In quotes, unless it is CSV that needs none.
+    /// `text` as a cell. JSON always quotes the text, and CSV quotes it only where that is needed.
     pub(super) fn word(self, text: &str) -> String {
         match self {
             Self::Csv if !text.contains([',', '"', '\r', '\n']) => text.into(),
@@ -31,15 +31,16 @@ impl Dialect {
     }
 }
 
-/// One cell, or in CSV some parts in a row.
+/// One cell of a line or, in CSV, a run of cells with consecutive parts of the position.
 struct Piece {
-    /// In JSON, what stands before it.
+    /// In JSON, the text before the cell, such as `"value":`.
     key: Option<Word>,
     field: Field,
     cells: usize,
 }
 
-/// A text that is written often, with zeros after it so that it is copied in one piece.
+/// A text that is written often. It is padded with zeros, so that a short text can be copied as a
+/// fixed number of bytes.
 struct Word {
     padded: Vec<u8>,
     len: usize,
@@ -58,14 +59,15 @@ impl Word {
     }
 }
 
-/// How a row is written. Each cell ends with a comma, and the last one is then replaced.
+/// How a row is written. Each cell ends with a comma, and the last comma is then replaced by the
+/// end of the line.
 pub(super) struct Line {
     dialect: Dialect,
     pieces: Vec<Piece>,
     outcomes: [Word; 3],
     actions: Vec<Word>,
     empty: Word,
-    /// More than a line takes beside its position.
+    /// An upper bound on the bytes of a line, without the text of its position.
     most_bytes: usize,
 }
 
@@ -100,7 +102,7 @@ impl Line {
             outcomes: OUTCOMES.map(|outcome| cell(&outcome.to_string())),
             empty: Word::new(match (dialect, columns) {
                 (Dialect::JsonLines, _) => "null,",
-                // Readers skip a blank line.
+                // A single empty cell would make a blank line, which readers of CSV skip.
                 (Dialect::Csv, [_]) => "\"\",",
                 (Dialect::Csv, _) => ",",
             }),
@@ -132,7 +134,7 @@ impl Line {
         out.truncate(len);
     }
 
-    /// Gives its length.
+    /// Writes the line of row `number` to the start of `out`, and returns the line's length.
     #[inline(always)]
     fn write(
         &self,

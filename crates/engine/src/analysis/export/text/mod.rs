@@ -16,10 +16,11 @@ use crate::runtime::replace::Replacement;
 use crate::runtime::threads::{self, RESULTS_HELD};
 use crate::solve::graph::Actions;
 
-/// About the text of a batch. It stays in the processor's cache until it is written.
+/// About the bytes of text in a batch. So little text stays in the processor's cache until it is
+/// written.
 const BATCH_BYTES: usize = 1 << 18;
 
-/// For lines of about so many bytes.
+/// The costs of rows whose lines have about `line` bytes.
 pub(super) fn costs(line: usize) -> Costs {
     Costs {
         batch_rows: BATCH_BYTES.div_ceil(line) as u64,
