@@ -6,11 +6,12 @@ use std::collections::BinaryHeap;
 /// The lower tiers that a tier reads.
 pub(super) type Dependencies<'a> = dyn Fn(usize) -> Vec<usize> + Sync + 'a;
 
-/// A tier waits for one of its needs at a time, so the memory does not grow with their number.
+/// The tiers that are ready to be solved, and those that still wait. A tier waits for only one of
+/// its dependencies at a time, so the memory does not grow with the number of dependencies.
 pub(super) struct Agenda<'a> {
     needs: &'a Dependencies<'a>,
     is_solved: Vec<bool>,
-    /// By tier, those that wait for it.
+    /// For each tier, the tiers that wait for it.
     waiting: Vec<Vec<usize>>,
     ready: BinaryHeap<Reverse<usize>>,
 }
@@ -25,7 +26,7 @@ impl<'a> Agenda<'a> {
     }
 
     fn place(&mut self, tier: usize) {
-        // The highest is likely to be solved last.
+        // Wait for the highest unsolved dependency, which is likely to be solved last.
         match (self.needs)(tier).into_iter().filter(|&need| !self.is_solved[need]).max() {
             Some(need) => self.waiting[need].push(tier),
             None => self.ready.push(Reverse(tier)),

@@ -1,4 +1,4 @@
-//! Holds a space against the rules of its game.
+//! Checks a space against the rules of its game.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use crate::model::{Place, Space};
 use crate::runtime::{Control, threads};
 
 /// Checks every position and every move of a variant against all that [`Space`] promises, and
-/// returns how many positions that is.
+/// returns how many positions were checked.
 ///
 /// # Errors
 /// [`Error::Rules`] with the first position that breaks a promise, and [`Error::Cancelled`].
@@ -21,7 +21,7 @@ pub fn check_space<G: Solvable>(game: &G, control: &Control) -> Result<u64> {
     Ok(plan.tiers().map(|tier| space.size(tier)).sum())
 }
 
-/// A whole variant must have its start.
+/// Checks that the start position has a rank, if the plan is of a whole variant.
 pub(super) fn check_start<G: Solvable>(plan: &Plan<G>) -> Result<()> {
     let start = plan.game().start();
     if plan.up_to().is_none() && plan.space().rank(&start).is_none() {

@@ -1,4 +1,4 @@
-//! The files of a solve: its checkpoint, and the table that is laid out from that.
+//! The files of a solve: its checkpoint, and the table that is written from the checkpoint.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind};
@@ -17,11 +17,12 @@ use crate::solve::Backend;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
 
-/// What a slice takes in the checkpoint beside its cells.
+/// The bytes that a slice takes in the checkpoint beside its cells.
 const PER_SLICE: f64 = 80.0;
 
-/// About the bytes of the checkpoint, and those of the table. A variant that compresses worse than
-/// its solver expects can still fill the disk, and then goes on once there is room.
+/// Estimates the bytes of the checkpoint and the bytes of the table. A variant that compresses
+/// worse than its solver expects can still fill the disk. Its solve can then be resumed once there
+/// is room.
 fn file_sizes<G: Solvable>(
     plan: &Plan<G>,
     settings: &SolveSettings,
@@ -41,7 +42,8 @@ pub(super) fn disk_bytes<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) 
     Ok(checkpoint + table)
 }
 
-/// Adds to a refusal what the solve would take with a spill, if that would help.
+/// Adds to a refusal the memory and the disk that the solve would take if it spilled, provided that
+/// spilling would save over a tenth of the memory.
 pub(super) fn suggest_spill<G: Solvable>(
     mut refusal: Error,
     plan: &Plan<G>,
@@ -69,7 +71,8 @@ pub(super) struct Files {
 }
 
 impl Files {
-    /// Tries them, and takes up what an earlier run has left. All ranks call it.
+    /// Checks that the files can be written, and opens the checkpoint with any tiers that an
+    /// earlier run has left in it. All ranks must call this.
     pub(super) fn open<G: Solvable>(
         plan: &Plan<G>,
         settings: &SolveSettings,
@@ -92,7 +95,8 @@ impl Files {
             [&settings.save, &settings.spill].map(|path| path.as_deref().map(anchored));
         let (save, spill) = (save.transpose()?, spill.transpose()?);
         spill.as_deref().map(make_folder).transpose()?;
-        // Trying the table clears what lies beside it, so only the rank that writes it may do so.
+        // Checking the table's path also removes what killed runs have left beside it, so only the
+        // rank that writes the table may check.
         let is_leader = cluster.is_none_or(Cluster::is_leader);
         let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
         let table = save.as_deref().map(target).transpose()?;
@@ -104,7 +108,8 @@ impl Files {
         let (path, beside) = match (&spill, beside_table.clone()) {
             (Some(folder), _) => {
                 table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
-                // One that has the values too serves a table, and the other does not.
+                // Only a checkpoint that stores values can become a table. That kind is named
+                // `partial`, and the kind of a solve that does not save is named `spill`.
                 let [mut own, mut other] = ["spill", "partial"]
                     .map(|kind| folder.join(format!("{}.{tag}.{kind}", G::NAME)));
                 if table.is_some() {
@@ -127,8 +132,8 @@ impl Files {
     }
 }
 
-/// It asks nothing about the folder first, since NFS would remember that there was none, even once
-/// another rank has made it.
+/// Creates the folder without first asking whether it exists. NFS would cache the answer "no", even
+/// after another rank has created the folder.
 fn make_folder(folder: &Path) -> Result<()> {
     let no_folder =
         || Error::Request(format!("cannot spill to \"{}\"; name a folder", folder.display()));
@@ -139,7 +144,7 @@ fn make_folder(folder: &Path) -> Result<()> {
     }
 }
 
-/// Lays out the table of a solved plan. All ranks call it, and the leader writes.
+/// Writes the table of a solved plan. All ranks must call this, and the leader does the writing.
 pub(super) fn write<G: Solvable>(
     path: &Path,
     plan: &Plan<G>,
@@ -165,8 +170,9 @@ pub fn describe<G: Solvable>(plan: &Plan<G>) -> Description {
     Description { game: G::NAME.into(), rules, up_to: plan.up_to() }
 }
 
-/// Compressing a checkpoint takes a fifth of a save. One that the system can keep in its cache is
-/// not worth that, if the disk has ample room.
+/// Whether to compress the checkpoint. Compressing takes a fifth of the time of a save. That time
+/// is not worth spending if the checkpoint is small enough for the system's file cache and the disk
+/// has ample room.
 fn packing<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<Packing> {
     const MOST_RAW: u64 = 1 << 30;
     const AMPLE: f64 = 8.0;
@@ -178,8 +184,9 @@ fn packing<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<Pack
     Ok(if is_raw { Packing::Raw } else { Packing::Compressed })
 }
 
-/// The rules of a game from outside have no version, so its checkpoint serves only the program
-/// that wrote it, or none if that program is gone or may not be read.
+/// A checksum of the running program. The rules of a user's own game have no version, so its
+/// checkpoint is valid only for the program that wrote it. If the program's file is gone or may not
+/// be read, the checksum is random, so that no later run uses the checkpoint.
 fn program_checksum() -> Result<u32> {
     let checksum = || {
         let mut program = BufReader::new(File::open(std::env::current_exe()?)?);
@@ -197,7 +204,8 @@ fn program_checksum() -> Result<u32> {
     })
 }
 
-/// Over the sizes of some tiers and a few positions of each, so that it changes with the space.
+/// A checksum of the sizes of some tiers and of a few positions in each, so that it changes when
+/// the numbering of positions does.
 fn ranking_checksum<G: Solvable>(plan: &Plan<G>) -> u32 {
     const TIERS: usize = 64;
     const POSITIONS: u64 = 8;

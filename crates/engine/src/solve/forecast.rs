@@ -10,11 +10,12 @@ use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::Control;
 
-/// What the program takes whatever it solves.
+/// The memory that the program takes, whatever it solves.
 const PROGRAM_BYTES: f64 = (6 << 20) as f64;
 /// Where ranks take parts of a tier, about this share of the time is not divided among them.
 const UNDIVIDED: f64 = 0.4;
-/// Where they take whole tiers, they solve for about this share of it, and otherwise copy or wait.
+/// Where ranks take whole tiers, they solve for about this share of the time, and otherwise copy or
+/// wait.
 const BUSY: f64 = 0.75;
 /// About the bytes that a thread loads from a spill in a second.
 const LOADED: f64 = 6e8;
@@ -25,16 +26,16 @@ const LOADED: f64 = 6e8;
 pub struct Forecast {
     /// As [`Solution::positions`](crate::solve::Solution::positions).
     pub positions: u64,
-    /// The peak of one rank's process.
+    /// The peak memory of one rank's process.
     pub memory_bytes: u64,
-    /// Whether that much is allowed.
+    /// Whether the solve fits in the memory that is allowed.
     pub fits: bool,
-    /// All that is written, by all ranks.
+    /// The bytes that all ranks together write to disk.
     pub disk_bytes: u64,
-    /// On machines like this one, with disks and a network that keep up. It is `None` if even the
-    /// smallest trial was too large.
+    /// The time of the solve, on machines like this one with disks and a network that keep up. It
+    /// is `None` if even the smallest trial solve was too large.
     pub seconds: Option<f64>,
-    /// All that the ranks send each other, if they take whole tiers.
+    /// The bytes that the ranks send each other. It is `None` if several ranks share each tier.
     pub traffic_bytes: Option<u64>,
 }
 
@@ -60,7 +61,7 @@ pub(crate) fn forecast<G: Solvable>(
             let is_cached = allowed.cache >= plan_memory(f64::INFINITY).cache;
             let to_each_other =
                 if is_cached { for_each_tier.min(footprint.stored) } else { for_each_tier };
-            // On average, half of the most tiers can be solved side by side.
+            // On average, half as many tiers can be solved side by side as at the widest point.
             let side_by_side = ranks.min(footprint.width.div_ceil(2)) as f64;
             (
                 (BUSY * side_by_side).max(1.0),
@@ -68,7 +69,7 @@ pub(crate) fn forecast<G: Solvable>(
             )
         }
     };
-    // The tiers of a trial all stay in the cache.
+    // The tiers of a trial all stay in the cache, so the time to load from disk is added.
     let on_disk =
         if spread.is_spilled { (footprint.awaited - allowed.cache).max(0.0) } else { 0.0 };
     let loading = footprint.readers * on_disk / (LOADED * rayon::current_num_threads() as f64);
@@ -78,7 +79,8 @@ pub(crate) fn forecast<G: Solvable>(
 
     let budget = control.budget() as f64;
     let fits = allowed.bytes.floor() <= budget;
-    // A solve is refused for the most that it may need, and keeps to the budget if it is not.
+    // A solve is refused by the most memory that it may need. A solve that is not refused keeps to
+    // the budget, and the trial shows how much less it is likely to take.
     let spared = match trial.and_then(|trial| trial.workspace_taken).filter(|_| fits) {
         None => 0.0,
         Some(taken) if spread.is_scattered() => (1.0 - taken) * footprint.workspace,
@@ -95,8 +97,8 @@ pub(crate) fn forecast<G: Solvable>(
     })
 }
 
-/// The most that the tiers below and the one at hand take together, if each takes this share of a
-/// workspace for its size.
+/// The peak memory of the solved tiers and the tier at hand together. The largest tier is taken to
+/// use the share `taken` of a workspace, and smaller tiers less in proportion to their size.
 fn peak<G: Solvable>(plan: &Plan<G>, footprint: &Footprint, taken: f64) -> f64 {
     let sizes = plan.tiers().map(|tier| plan.space().size(tier) as f64);
     let stored_each = footprint.stored / sizes.clone().sum::<f64>();

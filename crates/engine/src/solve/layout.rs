@@ -1,4 +1,4 @@
-//! How tiers lie in a table.
+//! How tiers are laid out in a table.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -9,32 +9,36 @@ use crate::model::{Space, Value};
 use crate::store::table::{ChunkWriter, Contents, TableChunk, TableFile};
 use crate::store::{Cells, Checkpoint, Slice};
 
-/// Turns a solver's tiers into the sections of a table, and finds positions in those.
+/// Turns a solver's tiers into the sections of a table, and finds positions in those sections.
 pub trait TableLayout<P: Display>: Contents + Send {
-    /// The cell of a position in a tier that the table covers. `None` if it has none, or several.
+    /// The cell of a position in a tier that the table covers. `None` if the position has no cell,
+    /// or if its value is spread over several.
     fn cell(&self, position: &P, tier: usize) -> Option<TableCell>;
 
-    /// What is still to come there. A layout with several cells a position has its own way.
+    /// What is still to come at a position of a tier that the table covers. A layout that spreads a
+    /// value over several cells must override this method.
     #[inline]
     fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value> {
         self.cell(position, tier).ok_or_else(|| Error::outside(position))?.read(table)
     }
 
-    /// About the most bytes that it holds.
+    /// About the most memory that the layout itself takes, in bytes.
     fn bytes(&self) -> u64 {
         0
     }
 
-    /// The values or the flags of such a tier, as its solver made them.
+    /// Reads the values or the flags of a covered tier, in the form in which the solver made them.
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells>;
 }
 
-/// Where a table has what is still to come at a position.
+/// The cell of a table that holds what is still to come at a position.
 #[derive(Clone, Copy)]
 pub struct TableCell {
+    /// The section that has the cell.
     pub section: usize,
+    /// The cell's index within its section.
     pub offset: u64,
-    /// What it counts.
+    /// The value of 1 in the cell. With a unit of half a point, a cell of 3 means 1.5 points.
     pub unit: Value,
 }
 
@@ -46,7 +50,7 @@ impl TableCell {
     }
 }
 
-/// A section for each tier, with its values by rank.
+/// The plain layout: a section for each tier, with the tier's values by rank.
 pub struct OneToOne<G: Solvable> {
     space: Arc<G::Space>,
     sections: Vec<u64>,
@@ -54,7 +58,7 @@ pub struct OneToOne<G: Solvable> {
 }
 
 impl<G: Solvable> OneToOne<G> {
-    /// `unit` is what the solver's cells count.
+    /// The layout of `plan`'s table. `unit` is the value of 1 in the solver's cells.
     pub fn new(plan: &Plan<G>, unit: Value) -> Self {
         let space = plan.space().clone();
         let len = |tier| if plan.covers(tier) { space.size(tier) } else { 0 };

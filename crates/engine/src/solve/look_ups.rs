@@ -1,14 +1,16 @@
-//! Many look-ups at once. Their cells lie far apart, so one by one each would wait for memory.
+//! Many look-ups at once, with prefetching. Their cells lie far apart, so look-ups done one by one
+//! would each wait for memory.
 
 use crate::error::Result;
 use crate::model::Value;
 use crate::runtime::Control;
 
-/// The processor still knows the pages of so many cells when they are read.
+/// How many cells are prefetched before any is read. With so few, the processor still has the
+/// addresses of their pages cached when it reads them.
 const AHEAD: usize = 256;
 
-/// `find` says where the cell of a position is, and asks the processor for it. Some positions later,
-/// `read` gets that answer.
+/// Looks up `positions` in batches. `find` locates a position's cell and prefetches it. Once the
+/// whole batch has been located, `read` gets each position with what `find` returned for it.
 #[inline]
 pub(super) fn find_then_read<P, F>(
     positions: &[P],

@@ -1,23 +1,25 @@
-//! What a solver needs, and how the memory that is allowed gets shared out for it.
+//! How much memory a solver needs, and how the memory budget is shared out.
 
 use super::Division;
 use crate::store::Cells;
 
-/// What a tier takes on the store's shelves and in the scheduler's lists.
+/// The bytes that a tier takes on the store's shelves and in the scheduler's lists.
 const PER_TIER: f64 = 300.0;
-/// What a slice takes in the maps of the checkpoint and of the cache, and a byte in its list of blocks.
+/// The bytes that a slice takes in the maps of the checkpoint and of the cache.
 const PER_LISTED_SLICE: f64 = 320.0;
+/// The bytes that a slice's list of blocks takes, for each byte of the slice.
 const PER_LISTED_BYTE: f64 = 1.0 / 8192.0;
 
-/// Workspaces beyond two take at most this share of the stored tiers, or else these bytes. Further
-/// threads share the tiers at hand.
+/// All workspaces after the first two may together take this share of the stored tiers' bytes, or
+/// `WORKSPACE_BYTES` if that is more. Threads that get no workspace help with the tiers at hand.
 const WORKSPACE_SHARE: f64 = 0.2;
 const WORKSPACE_BYTES: f64 = (8 << 20) as f64;
-/// The blocks that look-ups may keep of slices that are not in memory.
+/// The bytes for the blocks that look-ups cache from slices that are not in memory: the least that
+/// they get, and the most that is added to that.
 const BLOCK_BYTES: [f64; 2] = [(2 << 20) as f64, (256 << 20) as f64];
-/// A cache fills the budget only so far, since the footprint is an estimate.
+/// A cache fills only this share of the budget, since the footprint is an estimate.
 const FILLED: f64 = 0.9;
-/// What MPI and the messages under way take.
+/// The bytes that MPI and the messages under way take.
 const CLUSTER_BYTES: f64 = (20 << 20) as f64;
 
 /// Where ranks take whole tiers, about this share of what a tier reads comes from other chains.
@@ -26,33 +28,37 @@ pub(super) const FOREIGN_SHARE: f64 = 2.0 / 3.0;
 /// About the bytes that a solver needs for a plan.
 #[derive(Clone, Copy, Default)]
 pub struct Footprint {
-    /// The most that the slices of solved tiers take at once.
+    /// The most bytes that the slices of solved tiers take at once.
     pub stored: f64,
-    /// How many slices a solve makes, if it has more than a few for each tier.
+    /// How many slices a solve makes. It may be left at 0 if each tier has only a few.
     pub slices: f64,
-    /// The most bytes of the slices that later tiers still have to read.
+    /// The most bytes, at any one time, of solved slices that later tiers have yet to read.
     pub awaited: f64,
-    /// The slices of the largest [chain](super::TierSolver::chain).
+    /// The bytes of the slices of the largest [chain](super::TierSolver::chain).
     pub chain: f64,
-    /// The least of those slices that a tier must have in memory at once.
+    /// The bytes of lower tiers' slices that must be pinned at once to solve a tier.
     pub borrowed: f64,
-    /// How many tiers read a slice on average, if they are so many that loading it takes time.
+    /// How many tiers read a slice on average. It may be left at 0 unless reloading slices from a
+    /// spill takes noticeable time.
     pub readers: f64,
-    /// All slices that a checkpoint takes, as they are and compressed.
+    /// The bytes of all slices in the checkpoint, uncompressed.
     pub written: f64,
+    /// The bytes of all slices in the checkpoint, compressed.
     pub spilled: f64,
-    /// The table.
+    /// The bytes of the saved table.
     pub saved: f64,
-    /// What it needs beside the slices: once, and for each tier at hand.
+    /// The bytes that the solver needs once, beside the slices.
     pub fixed: f64,
+    /// The bytes that the solver needs for each tier that it is working on.
     pub workspace: f64,
-    /// The part of a workspace that is free while slices are borrowed.
+    /// The bytes of a workspace that are unused while slices are pinned, so that pinned slices can
+    /// take their place.
     pub idle: f64,
-    /// What it takes to find slices that are on disk or with other ranks.
+    /// The bytes of the index that finds slices on disk or on other ranks.
     pub directory: f64,
-    /// What writing the table takes, once all is solved.
+    /// The bytes that writing the table takes, once all tiers are solved.
     pub writing: f64,
-    /// The most tiers that can be solved side by side, or 0 for one.
+    /// The most tiers that can be solved side by side. 0 means the same as 1.
     pub width: usize,
 }
 
@@ -66,29 +72,33 @@ pub(crate) struct Spread {
 impl Spread {
     pub(crate) const IN_MEMORY: Self = Self { is_spilled: false, ranks: 1 };
 
-    /// Whether some tiers are not in this memory.
+    /// Whether some tiers are on disk or on other ranks.
     pub(super) fn is_scattered(self) -> bool {
         self.is_spilled || self.ranks > 1
     }
 }
 
-/// One rank's memory.
+/// How one rank's memory is shared out.
 #[derive(Clone, Copy)]
 pub(crate) struct MemoryPlan {
-    /// The tiers that are solved side by side.
+    /// How many tiers are solved side by side.
     pub slots: usize,
-    /// As in a [`Placement`](crate::store::Placement).
+    /// `cache`, `pinned` and `blocks` are the bytes for the fields of the same names in a
+    /// [`Placement`](crate::store::Placement).
     pub cache: f64,
     pub pinned: f64,
     pub blocks: f64,
-    /// All of it. It passes the budget only if nothing less would do.
+    /// The total bytes. The total exceeds the budget only if the solve cannot do with less.
     pub bytes: f64,
-    /// What stays for look-ups, in which a tier may be solved again.
+    /// The bytes that stay in use after the solve, including room to solve a tier again for a
+    /// look-up.
     pub afterwards: f64,
 }
 
 impl Footprint {
-    /// Of a solver whose tiers may read all lower ones, in batches. On disk they take `spilled_share`.
+    /// The footprint of a solver whose tiers may each read all lower tiers, in batches. All tiers
+    /// together take `stored` bytes, and the largest takes `largest`. Compressed on disk, they take
+    /// the share `spilled_share` of their bytes.
     pub fn of_tiers(stored: f64, largest: f64, spilled_share: f64) -> Self {
         let spilled = spilled_share * stored;
         Self {
@@ -103,8 +113,8 @@ impl Footprint {
         }
     }
 
-    /// Adds what the store and the scheduler take for each tier and each slice. In a variant with
-    /// many small tiers that is more than its cells.
+    /// Adds the bytes that the store and the scheduler take for each tier and each slice. In a
+    /// variant with many small tiers, this bookkeeping takes more than the cells do.
     pub(super) fn with_bookkeeping(self, tiers: usize) -> Self {
         const SLICES_PER_TIER: f64 = 3.0;
         let slices = if self.slices > 0.0 { self.slices } else { SLICES_PER_TIER * tiers as f64 };
@@ -119,13 +129,13 @@ impl Footprint {
         }
     }
 
-    /// The tiers that are solved side by side on any number of threads.
+    /// The most tiers that are solved side by side, however many threads there are.
     pub(super) fn most_slots(&self) -> usize {
         let spare = (WORKSPACE_SHARE * self.stored).max(WORKSPACE_BYTES);
         self.width.clamp(1, 2 + (spare / self.workspace.max(1.0)) as usize)
     }
 
-    /// `budget` is asked only if there is a choice.
+    /// Shares out one rank's memory. `budget` is called only if the result depends on it.
     pub(super) fn plan_memory(
         &self,
         spread: Spread,
@@ -173,7 +183,7 @@ impl Footprint {
             // Each batch costs a pass over the tier, and the dense engine wants room for its edges.
             Division::Parts if wanted > 0.75 * spare => (0.5 * spare, 0.25 * spare),
             Division::Tiers if wanted > spare || ranks > 1 => (wanted.min(spare), 0.0),
-            // Nothing is lent but what the cache has.
+            // The cache holds every slice that is wanted, so pinning takes no further memory.
             _ => (wanted, slots as f64 * (self.workspace - slot)),
         };
         let blocks = least_blocks + (0.5 * cache).min(most_blocks);

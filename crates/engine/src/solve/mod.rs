@@ -1,7 +1,8 @@
-//! Solving from the end of the game backwards, a tier at a time. It names no game.
+//! Solving from the end of the game backwards, a tier at a time. This module names no game.
 //!
-//! A [`Plan`] says which tiers a request covers. The scheduler hands each to a [`TierSolver`], and
-//! puts the result into the tier store. A [`TableLayout`] says how the tiers lie in a table.
+//! A [`Plan`] says which tiers a request covers. The scheduler hands each tier to a [`TierSolver`],
+//! and puts the result into the tier store. A [`TableLayout`] says how the tiers are laid out in a
+//! table.
 
 mod agenda;
 mod check;
@@ -51,20 +52,20 @@ use crate::model::{Space, Value, Variant};
 
 /// A game whose positions are numbered, so that whole variants can be solved and saved.
 ///
-/// The built-in games have kernels of their own, and any other is solved by the dense engine.
-/// `docs/library.md` shows how to add one.
+/// The built-in games have kernels of their own, and any other game is solved by the dense engine.
+/// `docs/library.md` shows how to add a game.
 pub trait Solvable: Variant {
-    /// The numbering of its positions.
+    /// The numbering of the game's positions.
     type Space: Space<Position = Self::Position>;
 
-    /// Numbers the positions of this variant. It should be quick, whatever the rules.
+    /// Numbers the positions of this variant. The call should be quick, whatever the rules.
     ///
     /// # Errors
     /// If the variant cannot be numbered.
     fn space(&self) -> Result<Self::Space>;
 
-    /// A space with at least the tiers up to the endgame limit `limit`. Override it if the space of a
-    /// whole variant can be too large to make.
+    /// A space with at least the tiers up to the endgame limit `limit`. Override this method if the
+    /// space of a whole variant can be too large to make.
     ///
     /// # Errors
     /// As [`space`](Self::space).
@@ -78,7 +79,7 @@ pub trait Solvable: Variant {
         None
     }
 
-    /// What solves and stores the game. The default is the dense engine.
+    /// The game's solver and table layout. The default is the dense engine.
     fn backend() -> impl Backend<Self> {
         DenseBackend
     }
@@ -86,14 +87,14 @@ pub trait Solvable: Variant {
 
 /// What a game with a kernel of its own brings in place of the dense engine.
 pub trait Backend<G: Solvable> {
-    /// What fills the tiers.
+    /// The solver that fills the tiers.
     fn solver(&self) -> SolverKind<G>;
 
-    /// How the solver's tiers lie in the table of `plan`.
+    /// How the solver's tiers are laid out in the table of `plan`.
     fn table_layout(&self, plan: &Plan<G>) -> Box<dyn TableLayout<G::Position>>;
 
-    /// How to mark what play reaches, in a bit for each position. Without it, those positions are
-    /// listed one by one.
+    /// How to mark the positions that play reaches, in a bit for each position. With `None`, the
+    /// reachable positions are listed one by one instead.
     fn tracing(&self) -> Option<Tracing<G>> {
         None
     }

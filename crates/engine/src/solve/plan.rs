@@ -1,4 +1,5 @@
-//! What a request covers, and the memory that it takes. Every solve and every table has one.
+//! The tiers that a request covers, and the memory that they take. Every solve and every table has
+//! such a plan.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,15 +14,19 @@ use crate::solve::Backend;
 /// About the bytes that compressing a table takes.
 const WRITING: u64 = 24 << 20;
 
+/// The work whose memory is being estimated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
+    /// Solving the plan.
     Solve,
+    /// Solving the plan and saving its table.
     Save,
-    /// Keeping what is solved, for look-ups.
+    /// Keeping the solved tiers for look-ups.
     Hold,
 }
 
-/// Some tiers of a variant, with all that they depend on. Making one is quick, whatever its size.
+/// Some tiers of a variant, with all the tiers that they depend on. Making a plan is quick, however
+/// many positions it covers.
 pub struct Plan<G: Solvable> {
     game: G,
     space: Arc<G::Space>,
@@ -41,7 +46,7 @@ impl<G: Solvable> Plan<G> {
         Self::covering(game, space, covered, up_to)
     }
 
-    /// As much as these positions need.
+    /// A plan with just the tiers that these positions need.
     pub(crate) fn for_positions(game: &G, positions: &[G::Position]) -> Result<Self> {
         let up_to = positions.iter().try_fold(0, |most, at| Some(game.needs(at)?.max(most)));
         let space = space_of(game, up_to)?;
@@ -54,7 +59,8 @@ impl<G: Solvable> Plan<G> {
         Self::covering(game, space, covered, up_to)
     }
 
-    /// What this plan's values cover of `game`, which shares endgames with its own.
+    /// A plan for the variant `game`, with the tiers that this plan's values can answer. `game`
+    /// must share its endgames with this plan's variant.
     pub(super) fn view(&self, game: &G) -> Result<Self> {
         let limit = self.highest_limit();
         let is_whole = game.needs(&game.start()).is_some_and(|needs| needs <= limit);
@@ -106,10 +112,12 @@ impl<G: Solvable> Plan<G> {
         Self { solver, ..self }
     }
 
+    /// The game, with its rules.
     pub fn game(&self) -> &G {
         &self.game
     }
 
+    /// The numbering of the positions. It may have more tiers than the plan covers.
     pub fn space(&self) -> &Arc<G::Space> {
         &self.space
     }
@@ -118,6 +126,7 @@ impl<G: Solvable> Plan<G> {
         self.solver
     }
 
+    /// Whether the plan's solver is the dense engine, and not a game's kernel.
     pub fn is_dense(&self) -> bool {
         self.solver.is_dense
     }
@@ -131,12 +140,13 @@ impl<G: Solvable> Plan<G> {
         self.tiers().filter_map(|tier| self.space.limit(tier)).max().unwrap_or(0)
     }
 
-    /// The count that users see, which leaves out flags and setting the board up.
+    /// The number of positions, as users see it. Positions that have a flag or that set the board
+    /// up are not counted.
     pub fn positions(&self) -> u64 {
         self.positions
     }
 
-    /// The tiers that it covers, from the lowest.
+    /// The tiers that the plan covers, from the lowest.
     pub fn tiers(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
         (0..self.covered.len()).filter(|&tier| self.covered[tier])
     }
@@ -146,7 +156,7 @@ impl<G: Solvable> Plan<G> {
         self.covered.get(tier) == Some(&true)
     }
 
-    /// A position's tier, if that is covered.
+    /// A position's tier, if the plan covers that tier.
     #[inline]
     pub(crate) fn tier_of(&self, position: &G::Position) -> Option<usize> {
         self.space.tier_of(position).filter(|&tier| self.covers(tier))
@@ -158,7 +168,8 @@ impl<G: Solvable> Plan<G> {
         self.space.rank(position).filter(|place| self.covers(place.tier))
     }
 
-    /// The error for a position that it does not cover, with its limit if that is the cause.
+    /// The error for a position that the plan does not cover. The error names the plan's endgame
+    /// limit if the position lies beyond that limit.
     #[cold]
     pub(crate) fn outside(&self, position: &G::Position) -> Error {
         let up_to = self.highest_limit();
@@ -167,25 +178,28 @@ impl<G: Solvable> Plan<G> {
         Error::Outside(Uncovered { position: position.to_string(), up_to, needs })
     }
 
+    /// The positions of a range of ranks in a tier, in order.
     pub fn positions_at(&self, tier: usize, ranks: Range<u64>) -> Vec<G::Position> {
         let mut positions = Vec::with_capacity((ranks.end - ranks.start) as usize);
         self.space.unrank(tier, ranks, |position| positions.push(position));
         positions
     }
 
+    /// The position that has a place.
     pub fn position_at(&self, Place { tier, rank }: Place) -> G::Position {
         self.positions_at(tier, rank..rank + 1).swap_remove(0)
     }
 
-    /// The positions of some rising ranks.
+    /// The positions of `ranks` in a tier. The ranks must rise.
     pub fn positions_of(&self, tier: usize, ranks: &[u64]) -> Vec<G::Position> {
         let mut positions = Vec::with_capacity(ranks.len());
         self.for_each_at(tier, ranks, |_, position| positions.push(position.clone()));
         positions
     }
 
-    /// Calls `visit` with each of some rising ranks, and its position. Unranking is compiled again
-    /// for each use, so it is for hot loops only.
+    /// Calls `visit` with each of `ranks`, which must rise, and its position. The unranking code is
+    /// compiled again for each caller, so outside hot loops use
+    /// [`positions_of`](Self::positions_of).
     #[inline]
     pub fn for_each_at(
         &self,
@@ -206,7 +220,7 @@ impl<G: Solvable> Plan<G> {
         }
     }
 
-    /// The same, until `visit` fails.
+    /// As [`for_each_at`](Self::for_each_at), but `visit` is not called again after it has failed.
     #[inline]
     pub(crate) fn try_for_each_at(
         &self,
@@ -225,13 +239,14 @@ impl<G: Solvable> Plan<G> {
         failure.map_or(Ok(()), Err)
     }
 
-    /// Roughly how long one thread takes to solve it, on a usual machine.
+    /// Roughly how long one thread takes to solve the plan, on a typical machine.
     pub(crate) fn rough_seconds(&self) -> f64 {
         1e-9 * self.solver.pace * (self.solver.work)(self)
     }
 
-    /// A position's value, if it is covered. `solved` is this plan, or one that it is a view of.
-    /// `to_come` reads a position of that, in its tier.
+    /// A position's value, or `None` if the plan does not cover it. `solved` is the plan whose
+    /// values exist: this plan itself, or the plan that it is a view of. `to_come` looks up a
+    /// position of `solved`, given the position's tier there.
     #[inline]
     pub(super) fn value(
         &self,
@@ -268,7 +283,7 @@ impl<G: Solvable> Plan<G> {
         Ok(best)
     }
 
-    /// The tiers in groups, so that each depends only on those of earlier groups.
+    /// The tiers in groups, such that each tier depends only on tiers of earlier groups.
     pub(super) fn waves(&self) -> Result<Vec<Vec<usize>>> {
         let mut wave_of = vec![0; self.covered.len()];
         let mut waves: Vec<Vec<usize>> = Vec::new();
@@ -296,7 +311,7 @@ impl<G: Solvable> Plan<G> {
         })
     }
 
-    /// Shares out the memory, if the work is within the budget.
+    /// Shares out the memory. Fails if the work exceeds the budget.
     pub(super) fn plan_memory(
         &self,
         purpose: Purpose,
@@ -310,7 +325,8 @@ impl<G: Solvable> Plan<G> {
         Ok(memory_plan)
     }
 
-    /// About the bytes that the work needs in memory alone, if that is within the budget.
+    /// About the bytes that the work needs on one rank and without spilling. Fails if that exceeds
+    /// the budget.
     pub fn afford(&self, purpose: Purpose, control: &Control) -> Result<u64> {
         Ok(self.plan_memory(purpose, Spread::IN_MEMORY, control)?.bytes as u64)
     }

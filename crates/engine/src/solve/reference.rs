@@ -128,7 +128,8 @@ impl<'g, G: Game> Reference<'g, G> {
     }
 }
 
-/// Gives the values from `first` on the best of their edges, all at once, until none changes.
+/// Replaces each value from `first` on by the best of its edges, in rounds, until no value changes.
+/// A round reads only the values of the round before.
 fn settle(
     edges: &[Vec<Edge>],
     values: &mut [Value],

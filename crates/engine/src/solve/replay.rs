@@ -1,7 +1,8 @@
 //! How long a solve would take on more cores, simulated from the times of its tasks.
 //!
-//! The replay follows the scheduler: a free core opens a slot if it can, and otherwise takes a part of
-//! the lowest tier that has one. It knows nothing of the memory bandwidth that real cores would share.
+//! The replay follows the scheduler: a free core opens a slot if it can, and otherwise takes a part
+//! of the lowest tier that has a part left. The replay ignores that real cores would share the
+//! memory bandwidth.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -13,7 +14,8 @@ use super::agenda::Agenda;
 use crate::runtime::sync::Mutex;
 use crate::runtime::workers::StepTimes;
 
-/// The nanoseconds that it takes to wake a thread, for a step that is shared and again at its end.
+/// The nanoseconds that it takes to wake a thread. A shared step pays this at its start and again
+/// at its end.
 const WAKING: u64 = 20_000;
 
 fn nanoseconds(seconds: f32) -> u64 {
@@ -23,7 +25,8 @@ fn nanoseconds(seconds: f32) -> u64 {
 pub(super) struct TierTimes {
     tier: usize,
     needs: Vec<usize>,
-    /// The nanoseconds of each part of each step. The first is all that lies between the steps.
+    /// The nanoseconds of each part of each step. The first step stands for all the time that was
+    /// spent outside the real steps.
     steps: Vec<Vec<u64>>,
 }
 
@@ -51,7 +54,7 @@ pub struct Recording(Mutex<Recorded>);
 
 #[derive(Default)]
 struct Recorded {
-    /// What building the solver took, on one thread.
+    /// The time that building the solver took, on one thread.
     preparing: Duration,
     most_slots: usize,
     tiers: FxHashMap<usize, TierTimes>,
@@ -66,6 +69,7 @@ impl Recording {
         self.0.lock().tiers.insert(times.tier, times);
     }
 
+    /// Simulates the recorded solve on this many cores.
     pub fn replay(&self, cores: usize) -> Replay {
         let recorded = self.0.lock();
         let on = |cores| recorded.preparing + Duration::from_nanos(replay(&recorded, cores));
@@ -78,12 +82,14 @@ impl Recording {
     }
 }
 
-/// A solve on so many cores, as it was simulated.
+/// The result of simulating a solve on some number of cores.
 #[derive(serde::Serialize)]
 pub struct Replay {
+    /// The number of simulated cores.
     pub cores: usize,
+    /// How long the solve would take.
     pub seconds: f64,
-    /// Over one core.
+    /// How many times as fast the solve would be as on one core.
     pub speedup: f64,
 }
 
@@ -91,10 +97,11 @@ pub struct Replay {
 struct Slot<'a> {
     tier: usize,
     steps: std::slice::Iter<'a, Vec<u64>>,
-    /// The parts of its step that nobody has taken, and those that are being worked on.
+    /// The nanoseconds of each part of the current step that no core has taken yet.
     parts: VecDeque<u64>,
+    /// How many parts are being worked on.
     running: usize,
-    /// Whether its own core is at work, and not waiting for the others.
+    /// Whether the slot's own core is working on a part, as opposed to waiting for other cores.
     is_busy: bool,
     is_shared: bool,
 }
@@ -152,7 +159,7 @@ fn replay(Recorded { most_slots, tiers, .. }: &Recorded, cores: usize) -> u64 {
 }
 
 impl Slot<'_> {
-    /// Hands out its parts, and says whether it has any left.
+    /// Hands out parts to the cores that are free. Returns `false` once the tier is finished.
     fn advance(
         &mut self,
         now: u64,

@@ -1,7 +1,7 @@
-//! Hands each tier of a plan to the solver as soon as those that it reads are solved.
+//! Hands each tier of a plan to the solver as soon as the tiers that it reads are solved.
 //!
-//! A *slot* is a thread that solves one tier after another. Threads without a slot take parts of the
-//! tiers at hand. In a cluster, a listener adds the tiers that the other ranks have solved.
+//! A *slot* is a thread that solves one tier after another. Threads without a slot take parts of
+//! the tiers at hand. In a cluster, a listener adds the tiers that the other ranks have solved.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,14 +22,15 @@ use crate::runtime::workers::Workers;
 use crate::runtime::{Control, Event};
 use crate::store::{Shape, Slice, TierStore};
 
-/// So often a thread that waits for other ranks looks for parts to take.
+/// A thread that waits for other ranks looks for parts to take at this interval.
 const NAP: Duration = Duration::from_millis(1);
 
-/// Quick tiers are reported together: about so many times in all, or after such a silence.
+/// Progress is not reported after every quick tier, but about `REPORTS` times in all, and whenever
+/// a tier ends at least `SILENCE` after the last report.
 const REPORTS: usize = 100;
 const SILENCE: Duration = Duration::from_millis(100);
 
-/// A tier that its home has solved, and its slices.
+/// The message that a home rank sends when it has solved a tier: the tier and its slices' shapes.
 type News = (usize, Vec<(Slice, Shape)>);
 
 pub(super) struct Scheduler<'a, P> {
@@ -38,7 +39,7 @@ pub(super) struct Scheduler<'a, P> {
     pub store: &'a TierStore,
     pub slots: usize,
     pub wanted: Wanted,
-    /// By tier, about how long it takes, or `None` if the plan does not cover it.
+    /// For each tier, about how long it takes, or `None` if the plan does not cover the tier.
     pub efforts: Vec<Option<u64>>,
     pub recording: Option<&'a Recording>,
     pub control: &'a Control,
@@ -78,7 +79,7 @@ impl<P> Scheduler<'_, P> {
         }
         let workers = Workers::new(Sharing::ALL, None, control);
         saved.iter().try_for_each(|&tier| store.restore(tier, &workers))?;
-        // Nobody may ask for a tier before its home knows of it.
+        // No rank may ask for a restored tier before the tier's home rank has restored it.
         self.cluster().map_or(Ok(()), |cluster| cluster.barrier(control))?;
 
         let needs = |tier| self.needs(tier);
@@ -133,7 +134,7 @@ impl<P> Scheduler<'_, P> {
         store.insert(tier, &solved, &workers)?;
         match (self.cluster(), self.division) {
             (None, _) => {}
-            // Nobody may ask for the tier before its home has it.
+            // No rank may ask for the tier before its home rank has stored it.
             (Some(cluster), Division::Parts) => cluster.barrier(control)?,
             (Some(cluster), Division::Tiers) => {
                 let news: News = (tier, solved.shapes());
@@ -199,7 +200,8 @@ impl<'a, P> Run<'a, P> {
         }
     }
 
-    /// Works until so many tiers have come from other ranks. The slots that are open then do the rest.
+    /// Solves tiers, and listens until `foreign` tiers have come from other ranks. The slots that
+    /// are still open at that point solve the remaining tiers.
     fn slot_among<'scope>(&'scope self, cluster: &Cluster, foreign: usize, scope: &Scope<'scope>) {
         let caller = thread::current();
         let listen = || {

@@ -8,7 +8,8 @@ use super::replay::Recording;
 use super::{Purpose, Wanted};
 use crate::runtime::cluster::Cluster;
 
-/// For [`solve_with`](crate::solve::solve_with). The default is the whole variant, in memory.
+/// The settings of [`solve_with`](crate::solve::solve_with). The default solves the whole variant,
+/// in memory.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct SolveSettings {
@@ -17,11 +18,14 @@ pub struct SolveSettings {
     /// Saves the table here, as [`save`](crate::solve::save) does.
     pub save: Option<PathBuf>,
     /// Writes each tier into this folder, and keeps in memory only what fits. After a failure or a
-    /// cancellation, the same call goes on from there. The files are deleted with the solution,
-    /// unless its control has been cancelled.
+    /// cancellation, the same call resumes from the tiers in the folder. The files are deleted when
+    /// the solution is dropped, unless the solve's control has been cancelled.
     pub spill: Option<PathBuf>,
-    /// All its ranks make the same call, and keep their solutions until none looks anything up.
+    /// Shares the solve among the ranks of this cluster. Every rank must make the same call, and
+    /// must keep its solution for as long as any rank looks values up.
     pub cluster: Option<Cluster>,
+    /// Records how long each task of the solve takes, so that the solve can be simulated on more
+    /// cores.
     pub recording: Option<Arc<Recording>>,
 }
 

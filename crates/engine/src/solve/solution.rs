@@ -1,4 +1,4 @@
-//! Solving a plan, and the values that come of it.
+//! Solving a plan, and the values that result.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +18,8 @@ use crate::store::Slice;
 /// A solution of the stone game keeps only what later tiers read, and solves a tier again when
 /// it is first asked about. So questions about one tier are best asked together.
 pub struct Solution<G: Solvable> {
-    /// What it covers: the plan that was solved, or a view of it for another variant.
+    /// What the solution covers: the plan that was solved, or a view of that plan for another
+    /// variant.
     plan: Arc<Plan<G>>,
     solved: Arc<Solved<G>>,
 }
@@ -27,8 +28,8 @@ pub struct Solution<G: Solvable> {
 ///
 /// # Errors
 /// [`TooLarge`](crate::error::Error::TooLarge) at once if it would not fit in memory, and
-/// [`Cancelled`](crate::error::Error::Cancelled). For a game of one's own, [`Rules`](crate::error::Error::Rules)
-/// names a position that breaks its [`Space`].
+/// [`Cancelled`](crate::error::Error::Cancelled). For a game of one's own,
+/// [`Rules`](crate::error::Error::Rules) names a position that breaks its [`Space`].
 pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
     Solution::of(Plan::new(game, None)?, control)
 }
@@ -62,7 +63,8 @@ pub fn solve_for<G: Solvable>(
     Solution::of(Plan::for_positions(game, positions)?, control)
 }
 
-/// Solves a variant or its endgame, perhaps in less memory than it takes, and perhaps saves its table.
+/// Solves a variant or its endgame. The `settings` can spill tiers to disk, so that the solve needs
+/// less memory, and can save the table.
 ///
 /// # Errors
 /// As [`save`], and [`BadTable`](crate::error::Error::BadTable) if the spilled tiers are damaged
@@ -81,7 +83,7 @@ pub fn solve_with<G: Solvable>(
 /// Solves a variant, or with `up_to` its endgame, and saves the table.
 ///
 /// Each finished tier goes to a `.partial` file beside `path`. After a failure or a cancellation,
-/// the same call goes on from there. `path` is replaced only by a whole table.
+/// the same call resumes from that file. `path` is replaced only by a whole table.
 ///
 /// # Errors
 /// As [`solve`], [`NoRoom`](crate::error::Error::NoRoom) at once if the disk is too small,
@@ -110,12 +112,14 @@ impl<G: Solvable> Solution<G> {
         Solved::solving(plan, settings, control).map(Self::new)
     }
 
-    /// The [`bytes`](Indexed::bytes) that the solution of a plan will have, if it can be solved.
+    /// The [`bytes`](Indexed::bytes) that the solution of a plan will take. Fails if the solution
+    /// would not fit in memory.
     pub fn bytes_of(plan: &Plan<G>, control: &Control) -> Result<u64> {
         Solved::bytes_of(plan, control)
     }
 
-    /// A plan of which only the setting up is solved. The other tiers are lent, with these slices.
+    /// Solves only the tiers of `plan` that set the board up. For every other tier, the given
+    /// `slices` are taken from `lender`.
     pub fn adopt(
         plan: Plan<G>,
         lender: &dyn Slices,
@@ -125,19 +129,22 @@ impl<G: Solvable> Solution<G> {
         Solved::adopting(plan, lender, slices, control).map(Self::new)
     }
 
-    /// How many positions it covers: for stones those with Red to move, and otherwise the layouts.
+    /// How many positions the solution covers. The stone game counts the positions with Red to
+    /// move, and the other built-in games count layouts.
     pub fn positions(&self) -> u64 {
         self.plan.positions()
     }
 
-    /// The limit of an endgame, or `None` for a whole variant. After [`solve_for`] it is the highest
-    /// that was needed, and positions within it may be missing.
+    /// The limit of an endgame, or `None` for a whole variant. After [`solve_for`] it is the
+    /// highest limit that any of the positions needed, and other positions within that limit may be
+    /// missing.
     pub fn up_to(&self) -> Option<u32> {
         self.plan.up_to()
     }
 
-    /// These values for a variant that differs only in `stones`, `coins`, `seeds`, `starter`,
-    /// `tie` or `first-move`. Nothing is solved again, but for the purse game's stage one.
+    /// Reuses these values for a variant that differs only in `stones`, `coins`, `seeds`,
+    /// `starter`, `tie` or `first-move`. Nothing is solved again, except the purse game's stage
+    /// one.
     ///
     /// # Errors
     /// [`Request`](crate::error::Error::Request) if other rules differ.
@@ -161,7 +168,7 @@ impl<G: Solvable> Solution<G> {
         !Arc::ptr_eq(&self.plan, &self.solved.plan)
     }
 
-    /// Of a solve that has spilled.
+    /// The checkpoint that holds the spilled tiers. Panics if the solve had no checkpoint.
     pub fn checkpoint(&self) -> &crate::store::Checkpoint {
         self.solved.store.checkpoint().expect("it has spilled")
     }

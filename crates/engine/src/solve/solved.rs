@@ -16,10 +16,12 @@ use crate::runtime::workers::Workers;
 use crate::runtime::{Control, Event};
 use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore};
 
-/// A tier of so many positions repays starting threads for it, up to so many.
+/// A tier with at least this many positions repays starting new threads to solve it again.
 const SHARED: u64 = 1 << 18;
+/// The most threads that are started for such a tier.
 const MOST_HELPERS: usize = 8;
-/// After a solve of so many bytes, what it has freed goes back to the system, for the work that follows.
+/// After a solve that took at least these bytes, the freed memory is returned to the system, so
+/// that later work can have it.
 const WORTH_RETURNING: f64 = (4 << 20) as f64;
 
 pub(super) struct Solved<G: Solvable> {
@@ -27,10 +29,10 @@ pub(super) struct Solved<G: Solvable> {
     pub solver: BoxedSolver<G>,
     _lender: Option<Lender>,
     pub store: Arc<TierStore>,
-    /// For a solver that keeps no values.
+    /// The tiers that were solved again, or `None` if the solver keeps its values.
     pub again: Option<SolvedAgain>,
     pub bytes: u64,
-    /// Whether all values stay in memory, once they are there.
+    /// Whether every tier's values stay in memory once they have been computed.
     pub is_in_memory: bool,
 }
 
@@ -145,7 +147,8 @@ impl<G: Solvable> Solved<G> {
         scheduler.run()
     }
 
-    /// The `bytes` that a plan will have in memory, if it can be solved.
+    /// What the field `bytes` will be once `plan` is solved in memory. Fails if the plan does not
+    /// fit.
     pub(super) fn bytes_of(plan: &Plan<G>, control: &Control) -> Result<u64> {
         let held = plan.afford(Purpose::Hold, control)?;
         Ok(held + SolvedAgain::bytes(plan, held, control))
@@ -161,8 +164,8 @@ impl<G: Solvable> Solved<G> {
         self.again.as_ref().is_none_or(|again| again.has(tier)) || is_soon_solved()
     }
 
-    /// The threads of the pool may all be waiting for this tier, so a large one gets new ones,
-    /// unless memory is short.
+    /// Solves a tier again for a look-up. The threads of the caller's pool may all be waiting for
+    /// this tier, so a large tier gets new threads, unless memory is short.
     fn solve_for_look_up(&self, again: &SolvedAgain, tier: usize) -> Result<Arc<Cells>> {
         let control = &Control::new();
         let is_shared = again.has_slots_to_spare() && self.plan.space().size(tier) >= SHARED;

@@ -9,20 +9,23 @@ use crate::runtime::Control;
 use crate::runtime::sync::{Condvar, Mutex, RwLock};
 use crate::store::Cells;
 
-/// All tiers that were asked for stay, if all of them would take no more than this.
+/// Every tier that is solved again stays in memory, if the values of the whole plan would take no
+/// more than these bytes.
 const MOST_KEPT: u64 = 1 << 30;
 
-/// Gives the values of a tier, without the other threads of the caller's pool.
+/// Solves a tier and returns its values. It must not use the other threads of the caller's pool.
 type Solve<'a> = &'a dyn Fn() -> Result<Arc<Cells>>;
 
 pub(super) struct SolvedAgain {
-    /// By tier. It is empty if they would not all fit.
+    /// The values of each tier, once it has been solved again. The list is empty if the tiers would
+    /// not all fit in memory.
     all: Vec<OnceLock<Arc<Cells>>>,
-    /// For each of those, a lock that makes threads wait for the one that solves it.
+    /// A lock for each tier in `all`, on which other threads wait while one thread solves the tier.
     solving: Vec<Mutex<()>>,
-    /// Otherwise the last one. Its lock does that too.
+    /// If `all` is empty, the tier that was solved last and its values. Other threads wait on this
+    /// lock while one thread solves a tier to put here.
     last: RwLock<Option<(usize, Arc<Cells>)>>,
-    /// How many more threads may solve now. Each takes a workspace.
+    /// How many more threads may solve a tier now. Each solving thread takes a workspace.
     free_slots: Mutex<usize>,
     slot_freed: Condvar,
 }
@@ -33,7 +36,7 @@ fn value(values: &Cells, rank: u64) -> Value {
 }
 
 impl SolvedAgain {
-    /// `kept` is the number of all tiers if they all stay, and otherwise 0.
+    /// `kept` is the number of tiers if all of them may stay in memory, and otherwise 0.
     pub(super) fn new(kept: usize, slots: usize) -> Self {
         Self {
             all: (0..kept).map(|_| OnceLock::new()).collect(),
@@ -44,7 +47,8 @@ impl SolvedAgain {
         }
     }
 
-    /// The bytes of all values, if they should stay beside the `held` bytes of the solver. Otherwise 0.
+    /// The bytes that the values of all tiers take, if they should stay in memory beside the `held`
+    /// bytes of the solver. Otherwise 0.
     pub(super) fn bytes<G: Solvable>(plan: &Plan<G>, held: u64, control: &Control) -> u64 {
         let per_tier = Cells::OVERHEAD + size_of::<(OnceLock<Arc<Cells>>, Mutex<()>)>() as u64;
         let bytes =
@@ -53,7 +57,7 @@ impl SolvedAgain {
         if !plan.solver().keeps_values() && fits() { bytes } else { 0 }
     }
 
-    /// Whether there is memory for a thread more than those that solve now.
+    /// Whether there is memory for one more thread to solve a tier.
     pub(super) fn has_slots_to_spare(&self) -> bool {
         *self.free_slots.lock() > 0
     }
@@ -65,7 +69,7 @@ impl SolvedAgain {
         }
     }
 
-    /// What is still to come at a place, if its tier is here.
+    /// What is still to come at a place, if the values of its tier are in memory.
     #[inline(always)]
     pub(super) fn get(&self, place: Place) -> Option<Value> {
         match self.all.get(place.tier) {
@@ -74,7 +78,7 @@ impl SolvedAgain {
         }
     }
 
-    /// Asks the processor for the cell of a place, if its tier stays and is here.
+    /// Prefetches the cell of a place, if the values of its tier are in `all`.
     #[inline(always)]
     pub(super) fn prefetch(&self, place: Place) {
         if let Some(values) = self.all.get(place.tier).and_then(OnceLock::get) {
@@ -98,7 +102,8 @@ impl SolvedAgain {
         solve()
     }
 
-    /// A whole tier, which stays if all do. Threads may solve different ones side by side.
+    /// The values of a whole tier. They stay in memory if there is room for all tiers. Threads may
+    /// solve different tiers side by side.
     pub(super) fn tier(&self, tier: usize, solve: Solve) -> Result<Arc<Cells>> {
         let Some(kept) = self.all.get(tier) else { return self.in_slot(solve) };
         let _solving = self.solving[tier].lock();
@@ -106,7 +111,8 @@ impl SolvedAgain {
         Ok(kept.get_or_init(|| values).clone())
     }
 
-    /// What is still to come at a place, with the tier from `solve` unless another thread has brought it meanwhile.
+    /// What is still to come at a place. It calls `solve` for the place's tier, unless another
+    /// thread has solved that tier meanwhile.
     pub(super) fn get_or_solve(&self, Place { tier, rank }: Place, solve: Solve) -> Result<Value> {
         if !self.all.is_empty() {
             return Ok(value(&*self.tier(tier, solve)?, rank));

@@ -1,4 +1,4 @@
-//! What fills a tier.
+//! The interface between the scheduler and the solvers that fill tiers.
 
 use super::Solvable;
 use super::graph::GraphKind;
@@ -11,53 +11,63 @@ use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::workers::Workers;
 use crate::store::{PinnedSlices, Slice, SliceId, SolvedTier, TierStore};
 
-/// Fills tiers from lower ones. It owns no results, and its values depend on no threads or ranks.
+/// Fills tiers from lower tiers. A solver owns no results, and the values that it computes do not
+/// depend on the number of threads or ranks.
 pub trait TierSolver<P>: Send + Sync {
-    /// The slices of lower tiers that solving a tier reads, with those of one tier together.
+    /// The slices of lower tiers that solving `tier` reads. Slices of the same tier must be
+    /// adjacent in the list.
     fn reads(&self, tier: usize) -> Vec<SliceId>;
 
+    /// Solves the job's tier. Every slice that the tier [reads](Self::reads) is already solved.
     fn solve(&self, job: &Job) -> Result<SolvedTier>;
 
-    /// What is still to come at a position of a solved tier, if the [kept](SolverKind::kept) slices tell.
+    /// What is still to come at a position of a solved tier, or `None` if the
+    /// [kept](SolverKind::kept) slices do not tell.
     fn look_up(&self, position: &P, tier: usize, store: &TierStore) -> Result<Option<Value>>;
 
-    /// About how long a tier takes, in any unit, unless that goes by its positions.
+    /// About how long a tier takes, in any unit. `None` means in proportion to its number of
+    /// positions.
     fn effort(&self, _tier: usize) -> Option<u64> {
         None
     }
 
-    /// Tiers that have the same chain have the same home. Higher chains should take longer.
+    /// The number of the tier's *chain*. In a cluster, all tiers of one chain have the same home
+    /// rank. Chains with higher numbers should take longer to solve.
     fn chain(&self, tier: usize) -> usize {
         tier
     }
 
-    /// The share of its footprint's workspace that the largest tier so far has taken, where that
-    /// depends on the game's values.
+    /// The share of [`Footprint::workspace`] that the largest tier so far has really used. It is
+    /// `None` unless that share depends on the game's values.
     fn workspace_taken(&self) -> Option<f64> {
         None
     }
 
-    /// Frees what only solving many tiers needs.
+    /// Called after the last tier. Frees the memory that is needed only for solving many tiers.
     fn release(&self) {}
 }
 
 /// One tier to solve.
 pub struct Job<'a> {
+    /// The tier's number.
     pub tier: usize,
+    /// Which of the tier's slices the solver must return.
     pub wanted: Wanted,
+    /// The threads, and perhaps the ranks, that share the work.
     pub workers: &'a Workers<'a>,
     pub(super) store: &'a TierStore,
     pub(super) reads: &'a [SliceId],
 }
 
 impl Job<'_> {
-    /// All that the tier reads.
+    /// Pins in memory all the slices that the tier reads.
     pub fn pin(&self) -> Result<PinnedSlices<'_>> {
         self.store.pin(self.reads, self.workers)
     }
 
-    /// The same, as many tiers at a time as fit in memory. It calls `read` at least once. The ranks may
-    /// have different batches, so `read` must not all_gather.
+    /// Pins the slices that the tier reads in batches, each of as many lower tiers as fit in
+    /// memory, and calls `read` with each batch. There is always at least one batch. The ranks of a
+    /// cluster may have different batches, so `read` must not do an all-gather.
     pub fn pin_in_batches(&self, read: &mut dyn FnMut(&PinnedSlices) -> Result<()>) -> Result<()> {
         let batches = self.store.batches(self.reads);
         if self.store.lacks_any(self.reads) {
@@ -72,46 +82,52 @@ impl Job<'_> {
     }
 }
 
+/// Which slices of a tier a job asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    /// The values too.
+    /// The tier's values, as well as the slices of [`Kept`](Self::Kept).
     Whole,
-    /// Only the slices that are kept or read.
+    /// Only the slices that are kept for look-ups or read by later tiers.
     Kept,
 }
 
-/// How a solver's work is divided.
+/// How a solver's work is divided among threads and ranks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Division {
     /// One tier is solved at a time, and all ranks take parts of it.
     Parts,
-    /// Tiers that do not read each other are solved side by side, each by its home rank. The solver
-    /// must keep all that it reads.
+    /// Tiers that do not read each other are solved side by side, each by its home rank. Every
+    /// slice that the solver reads must be among its [kept](SolverKind::kept) slices.
     Tiers,
 }
 
+/// A solver for the positions of the game `G`.
 pub type BoxedSolver<G> = Box<dyn TierSolver<<G as Game>::Position>>;
 
 /// A solver before it is built: the dense engine, or a game's kernel.
 pub struct SolverKind<G: Solvable> {
-    /// Its name, with a version that must rise whenever the form of a slice changes.
-    /// A checkpoint of another is not used.
+    /// The solver's name, with a version that must rise whenever the form of a slice changes. A
+    /// checkpoint that was written under another `form` is not used.
     pub form: &'static str,
-    /// Whether it rests on a space alone, as the dense engine does. A kernel is tested with its space.
+    /// Whether the solver relies on the game's space alone, as the dense engine does. `verify` then
+    /// checks the space too, whereas a kernel's space is tested along with the kernel.
     pub is_dense: bool,
+    /// How the work is divided among threads and ranks.
     pub division: Division,
-    /// The slices that look-ups read. Without the values, a tier is solved again when it is asked
-    /// about. The solver must then give them for every rank, in half points.
+    /// The slices that are kept for look-ups. If the values are not among them, a tier is solved
+    /// again when it is asked about. The solver must then return a value for every rank, in half
+    /// points.
     pub kept: &'static [Slice],
-    /// It is quick at any size, and fails if the solver cannot number that much.
+    /// Estimates the memory and the disk that a plan needs. The call is quick at any size, and
+    /// fails if the plan is too large for the solver to number.
     pub footprint: fn(&Plan<G>, Purpose) -> Result<Footprint>,
-    /// About how long a plan takes, in any unit. It is quick too.
+    /// Estimates how long a plan takes, in any unit. This call is quick at any size too.
     pub work: fn(&Plan<G>) -> f64,
-    /// Roughly the nanoseconds that one thread takes for a unit of that work.
+    /// Roughly the nanoseconds that one thread takes for a unit of `work`.
     pub pace: f64,
-    /// The control's budget is the memory that the footprint leaves over.
+    /// Builds the solver. The control's budget is the memory that the footprint leaves over.
     pub build: fn(&Plan<G>, &Control) -> Result<BoxedSolver<G>>,
-    /// A quicker way through the moves than the plain rules, which reads its slices.
+    /// Graphs that read this solver's slices, and list moves more quickly than the plain rules do.
     pub graphs: Option<GraphKind<G>>,
 }
 

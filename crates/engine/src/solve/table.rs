@@ -16,14 +16,15 @@ use crate::store::{Cells, Slice, bad_table, damaged};
 /// A saved table, open for reading from any number of threads.
 ///
 /// It reads and checks only the blocks that are asked for, and keeps them in a bounded cache.
-/// See [`save`](crate::solve::save) for an example.
+/// [`save`](crate::solve::save) writes such a table.
 pub struct Table<G: Solvable> {
-    /// What it covers: the plan that was saved, or a view of it for another variant.
+    /// What the table covers: the plan that was saved, or a view of that plan for another variant.
     plan: Arc<Plan<G>>,
     saved: Arc<Plan<G>>,
     layout: Box<dyn TableLayout<G::Position>>,
     file: TableFile,
-    /// The lowest tiers, whose blocks never leave the cache. By default all count as such.
+    /// The tiers below this number are quick to look up, since their blocks never leave the cache.
+    /// Until `for_search` is called, all tiers count as quick.
     quick_tiers: usize,
 }
 
@@ -31,7 +32,7 @@ impl<G: Solvable> Table<G> {
     /// Opens a table, and checks its header and directory.
     ///
     /// # Errors
-    /// [`Error::Io`], [`Error::BadTable`], or [`Error::Request`] if it is of another game.
+    /// [`Error::Io`], [`Error::BadTable`], or [`Error::Request`] if the table is of another game.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let (info, file) = TableInfo::open(path)?;
@@ -58,14 +59,15 @@ impl<G: Solvable> Table<G> {
         game.map_err(|why| bad_table(path, format!("the table's rules are not known here ({why})")))
     }
 
-    /// Bounds the cache of blocks, which is 256 MiB at first.
+    /// Sets the most bytes for the cache of blocks. The default is 256 MiB.
     #[must_use]
     pub fn with_cache(self, bytes: u64) -> Self {
         Self { file: self.file.with_cache(bytes), ..self }
     }
 
-    /// Search reads all over a table, and a block takes as long to decode as hundreds of nodes do. So
-    /// the cache keeps the lowest tiers, and only those are [quick](Values::get_quickly).
+    /// Prepares the table for search. Search reads all over a table, and decoding a block takes as
+    /// long as searching hundreds of nodes. So the cache keeps the lowest tiers for good, and only
+    /// those tiers are [quick](Values::get_quickly).
     pub(crate) fn for_search(mut self) -> Self {
         let game = self.saved.game();
         let (lower, upper) = game.bounds(&game.start());
@@ -80,9 +82,9 @@ impl<G: Solvable> Table<G> {
         self
     }
 
-    /// This table as the endgames of a variant that differs only in `stones`, `coins`, `seeds`,
-    /// `starter`, `tie` or `first-move`. It then covers the purse game's stage one only if nothing
-    /// differs.
+    /// Uses this table for the endgames of a variant that differs only in `stones`, `coins`,
+    /// `seeds`, `starter`, `tie` or `first-move`. The result covers the purse game's stage one only
+    /// if the rules do not differ at all.
     ///
     /// # Errors
     /// [`Error::Request`] if other rules differ.
@@ -93,7 +95,7 @@ impl<G: Solvable> Table<G> {
         Ok(Self { plan, ..self })
     }
 
-    /// What it takes to find a position's cell, and to answer for its moves.
+    /// The bytes needed to find a position's cell and to answer for the position's moves.
     pub(crate) fn bytes_beside_cache(&self) -> u64 {
         let finding =
             self.layout.bytes() + self.saved.space().bytes() + self.file.directory_bytes();
@@ -109,7 +111,8 @@ impl<G: Solvable> Table<G> {
         &self.file.info
     }
 
-    /// How many positions it covers, as [`Solution::positions`](crate::solve::Solution::positions).
+    /// How many positions the table covers, counted as by
+    /// [`Solution::positions`](crate::solve::Solution::positions).
     pub fn positions(&self) -> u64 {
         self.plan.positions()
     }

@@ -4,10 +4,11 @@ use fearless_simd::prelude::*;
 
 use super::vectors::{Cell, HALF};
 
-/// The rows and the columns that are finished before any others, so that whole cache lines are used.
+/// The side of a square patch that is finished before the next patch is begun, so that whole cache
+/// lines are used.
 const PATCH: usize = 4 * HALF;
 
-/// A block's transpose.
+/// Transposes a square block of [`HALF`] rows.
 #[inline(always)]
 pub fn transposed<S: Simd, V: SimdBase<S>>(mut rows: [V; HALF]) -> [V; HALF] {
     for _ in 0..HALF.ilog2() {
@@ -20,21 +21,24 @@ pub fn transposed<S: Simd, V: SimdBase<S>>(mut rows: [V; HALF]) -> [V; HALF] {
     rows
 }
 
-/// Some rows, which may lie anywhere among some cells.
+/// The rows of a matrix. Each row may begin anywhere in an array of cells.
 pub struct Rows<C, F> {
+    /// The array that holds the rows.
     pub cells: C,
+    /// The number of rows.
     pub len: usize,
-    /// Where each begins.
+    /// Maps a row's number to the index of its first cell.
     pub start: F,
 }
 
-/// So many rows that begin at equal distances.
+/// `len` rows that begin `stride` cells apart, the first at cell 0.
 #[inline(always)]
 pub fn strided<C>(cells: C, len: usize, stride: usize) -> Rows<C, impl Fn(usize) -> usize> {
     Rows { cells, len, start: move |row| row * stride }
 }
 
-/// Gives the rows of `to` the columns of `from`, and writes no other cell.
+/// Copies column `i` of `from` into row `i` of `to`, for each row of `to`. No other cell is
+/// written.
 #[inline(always)]
 pub fn transpose<S: Simd, T: Cell>(
     simd: S,

@@ -1,4 +1,5 @@
-//! Short solves of a variant's endgames, which tell a forecast what this machine and this game are like.
+//! Short solves of a variant's endgames, which tell a forecast what this machine and this game are
+//! like.
 
 use std::time::{Duration, Instant};
 
@@ -9,14 +10,17 @@ use super::{Plan, Purpose, Solvable, SolveSettings};
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 
-/// Trials grow until one takes the first of these times, and are given up after the second.
+/// Trials grow until one takes at least this long.
 const ENOUGH: Duration = Duration::from_millis(250);
+/// A trial is given up after this long.
 const TOO_LONG: Duration = Duration::from_secs(4);
-/// A trial that is to show the memory of cycles also grows until it has so many positions.
+/// If the solver's memory depends on the game's values, trials also grow until one has this many
+/// positions.
 const SAMPLE: u64 = 1 << 20;
-/// How much more work a trial may have than the one before it.
+/// How many times as much work a trial may have as the trial before it.
 const GROWTH: f64 = 3.0;
-/// A tier that outgrows the processor's caches takes up to twice as long. With so many bytes it is half way.
+/// A tier that outgrows the processor's caches takes up to twice as long. A tier that works on this
+/// many bytes takes 1.5 times as long.
 const CACHED: f64 = (96 << 20) as f64;
 
 /// What one solve has shown.
@@ -29,10 +33,11 @@ pub(super) struct TrialSolve {
 }
 
 impl TrialSolve {
-    /// Solves ever larger endgames. It is `None` if even the smallest is too large.
+    /// Solves ever larger endgames, and returns the trial of the largest. Returns `None` if even
+    /// the smallest endgame is too large.
     ///
-    /// The ranks of a cluster each solve the same at the same time, and the slowest counts. So ranks
-    /// that share cores are seen to.
+    /// All ranks of a cluster solve the same endgame at the same time, and the slowest rank counts.
+    /// So the forecast allows for ranks that share cores.
     pub(super) fn largest<G: Solvable>(
         plan: &Plan<G>,
         settings: &SolveSettings,
@@ -94,7 +99,7 @@ impl TrialSolve {
     }
 }
 
-/// The highest limit with at most so much work, and at least the next.
+/// The highest endgame limit whose work is at most `most`, but at least `limit + 1`.
 fn next_limit<G: Solvable>(plan: &Plan<G>, limit: u32, most: f64) -> u32 {
     let is_near = |&limit: &u32| {
         let work = Plan::new(plan.game(), Some(limit)).and_then(|endgame| work(&endgame));

@@ -12,7 +12,7 @@ use crate::store::{Cells, Slice};
 /// Exact values of a game's positions: a [`Solution`](crate::solve::Solution), a
 /// [`Table`](crate::solve::Table) or a [`Reference`](crate::solve::Reference).
 pub trait Values: Sync {
-    /// The game that they belong to.
+    /// The game that the values belong to.
     type Game: Game;
 
     /// The game, with its rules.
@@ -42,8 +42,8 @@ pub trait Values: Sync {
         self.get(position)?.ok_or_else(|| Error::outside(position))
     }
 
-    /// Runs `work` on these values if they are [`Indexed`], and otherwise returns `None`. It lets
-    /// [`probe`](crate::analysis::ask::probe) use whole tiers where there are any.
+    /// Runs `work` on these values if they are [`Indexed`], and otherwise returns `None`. This lets
+    /// [`probe`](crate::analysis::ask::probe) use whole tiers when the values have them.
     fn by_tiers<W: TierWork<Self::Game>>(&self, _work: W) -> Option<W::Output>
     where
         Self: Sized,
@@ -55,9 +55,10 @@ pub trait Values: Sync {
 /// The type of the positions that the values `V` are about.
 pub type PositionOf<V> = <<V as Values>::Game as Game>::Position;
 
-/// Work that needs whole tiers. It is a trait because a closure cannot require [`Solvable`] of a game.
+/// Work that needs whole tiers. This is a trait because a closure cannot add the bound that the
+/// game is [`Solvable`].
 pub trait TierWork<G: Game> {
-    /// What the work gives.
+    /// The result of the work.
     type Output;
 
     /// Does the work.
@@ -67,7 +68,8 @@ pub trait TierWork<G: Game> {
 }
 
 /// Values that cover whole tiers, so that their positions can be listed: a
-/// [`Solution`](crate::solve::Solution) or a [`Table`](crate::solve::Table). Only the engine implements it.
+/// [`Solution`](crate::solve::Solution) or a [`Table`](crate::solve::Table). Only the engine
+/// implements this trait.
 pub trait Indexed: Values<Game: Solvable> {
     /// The tiers that the values cover.
     fn plan(&self) -> &Plan<Self::Game>;
@@ -75,8 +77,8 @@ pub trait Indexed: Values<Game: Solvable> {
     /// About the most memory that the values take.
     fn bytes(&self) -> u64;
 
-    /// Lets the values take up to so many bytes more until the result is dropped. It is `None` if
-    /// more memory would not make look-ups quicker.
+    /// Lets the values' cache grow by up to `bytes`, until the returned guard is dropped. Returns
+    /// `None` if more memory would not make look-ups quicker.
     fn extra_cache(&self, _bytes: u64) -> Option<ExtraCache<'_>> {
         None
     }
@@ -99,8 +101,9 @@ pub trait Indexed: Values<Game: Solvable> {
     fn slices(&self) -> Option<&dyn Slices>;
 }
 
-/// Lends whole tiers, in the form of the solver of a plan.
+/// A source of whole solved tiers, in the form in which the plan's solver made them.
 pub trait Slices: Sync {
-    /// The values or the flags of a tier that has them. It takes only the calling thread.
+    /// A tier's values or its flags. The tier must have the slice that is asked for. All the work
+    /// is done on the calling thread.
     fn slice(&self, tier: usize, slice: Slice, control: &Control) -> Result<Arc<Cells>>;
 }

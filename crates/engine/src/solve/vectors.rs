@@ -8,11 +8,11 @@ use crate::store::Cells;
 
 /// The cells that a kernel handles at once, whatever the width of the processor's registers.
 pub const LANES: usize = 32;
-/// Those of a [`Cell::HalfVector`].
+/// The number of cells in a [`Cell::HalfVector`].
 pub const HALF: usize = LANES / 2;
 
-/// Runs `$body` compiled for a [`Level`](fearless_simd::Level) that a kernel has chosen. All that
-/// it calls with vectors must be `#[inline(always)]`.
+/// Runs `$body` compiled for a [`Level`](fearless_simd::Level) that a kernel has chosen. Every
+/// function that `$body` calls with vectors must be `#[inline(always)]`.
 #[macro_export]
 macro_rules! with_simd {
     ($level:expr, $simd:ident => $body:expr) => {{
@@ -35,7 +35,7 @@ macro_rules! with_simd {
 }
 pub use with_simd;
 
-/// A byte where the values allow it, and two where they do not.
+/// The integer type of a kernel's cells: `i8` where the values fit, and otherwise `i16`.
 pub trait Cell:
     fearless_simd::SimdIntElement
     + bytemuck::Pod
@@ -44,18 +44,21 @@ pub trait Cell:
     + Send
     + Sync
 {
-    /// Above every value. It and its negation stand for "no such move".
+    /// A number above every value. `LIMIT` and `-LIMIT` stand for "no such move".
     const LIMIT: Self;
 
+    /// A vector of [`LANES`] cells.
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
+    /// A vector of [`HALF`] cells.
     type HalfVector<S: Simd>: SimdInt<S, Element = Self>;
 
-    /// A number that the caller knows to fit.
+    /// Converts a number that the caller knows to fit.
     fn of(number: i32) -> Self;
 
+    /// Wraps a buffer as [`Cells`] of this width, without copying.
     fn into_cells(buffer: Buffer<Self>) -> Cells;
 
-    /// Cells that were made of this type.
+    /// Borrows `cells` as a slice of this type. Panics if they have the other width.
     fn in_cells(cells: &Cells) -> &[Self];
 
     /// Whether this type holds values up to `largest`.
@@ -63,23 +66,25 @@ pub trait Cell:
         largest < Into::<i16>::into(Self::LIMIT) as usize
     }
 
+    /// The cell as an `i32`.
     #[inline(always)]
     fn widened(self) -> i32 {
         Into::<i16>::into(self).into()
     }
 
+    /// A vector with `number` in every lane.
     #[inline(always)]
     fn splat<S: Simd>(simd: S, number: i32) -> Self::Vector<S> {
         SimdBase::splat(simd, Self::of(number))
     }
 
-    /// The first [`LANES`] cells.
+    /// Loads the first [`LANES`] cells.
     #[inline(always)]
     fn load<S: Simd>(simd: S, cells: &[Self]) -> Self::Vector<S> {
         SimdBase::from_slice(simd, &cells[..LANES])
     }
 
-    /// The first [`HALF`] cells.
+    /// Loads the first [`HALF`] cells.
     #[inline(always)]
     fn load_half<S: Simd>(simd: S, cells: &[Self]) -> Self::HalfVector<S> {
         SimdBase::from_slice(simd, &cells[..HALF])
@@ -114,7 +119,7 @@ macro_rules! cell {
 cell!(i8, i8x32, i8x16, Narrow);
 cell!(i16, i16x32, i16x16, Wide);
 
-/// Whether the processor shuffles bytes in one instruction, which gives 0 for an index of 0x80.
+/// Whether the processor has an instruction that shuffles bytes and gives 0 for an index of 0x80.
 #[inline(always)]
 pub fn has_shuffle<S: Simd>(_simd: S) -> bool {
     #[cfg(target_arch = "x86_64")]
@@ -128,7 +133,7 @@ pub fn cell_size(largest: usize) -> f64 {
     if i8::holds(largest) { 1.0 } else { 2.0 }
 }
 
-/// Cuts a slice into consecutive parts, so that threads can take one each.
+/// Cuts a slice into consecutive parts of the lengths `lens`, so that threads can take one each.
 pub fn cut<T>(mut slice: &mut [T], lens: impl IntoIterator<Item = usize>) -> Vec<&mut [T]> {
     let part =
         |len| slice.split_off_mut(..len).expect("the parts add up to no more than the slice");

@@ -33,7 +33,8 @@ use crate::store::{Slice, SliceId, SolvedTier, TierStore};
 
 /// About the share of its cells' bytes that a tier takes on disk.
 const SPILLED_SHARE: f64 = 0.25;
-/// A tier up to this size is checked whole before it is solved, and a larger one in samples.
+/// A tier up to this size is checked whole before it is solved. A larger tier is checked in
+/// samples.
 const CHECKED_WHOLE: u64 = 1 << 14;
 
 pub(super) const fn kind<G: Solvable>() -> SolverKind<G> {
@@ -50,8 +51,8 @@ pub(super) const fn kind<G: Solvable>() -> SolverKind<G> {
     }
 }
 
-/// Without the edges. They take what memory is left, and those that do not fit are listed again
-/// for each sweep.
+/// The footprint leaves the edges out. Edges take whatever memory is left, and those that do not
+/// fit are listed again for each sweep.
 fn footprint<G: Solvable>(plan: &Plan<G>, purpose: Purpose) -> Result<Footprint> {
     let sizes = || plan.tiers().map(|tier| plan.space().size(tier));
     let all: f64 = sizes().map(|size| size as f64).sum();
@@ -84,7 +85,7 @@ struct Dense<G: Solvable> {
     game: G,
     space: Arc<G::Space>,
     edge_bytes: u64,
-    /// What the largest tier so far has taken.
+    /// The size of the largest tier so far, and the memory that it took.
     largest: Mutex<Taken>,
 }
 

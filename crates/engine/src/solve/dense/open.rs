@@ -28,16 +28,18 @@ impl Edge {
 }
 
 pub(super) struct Open {
-    /// Its rank, from the part's first.
+    /// The position's rank, counted from the part's first rank.
     pub offset: u16,
-    /// The least that its value can be.
+    /// The least that the position's value can be.
     pub floor: i16,
-    /// How many of the part's edges are its own. They follow those of the position before it.
+    /// How many of the part's edges belong to this position. They come right after the edges of the
+    /// previous open position.
     pub edges: u32,
 }
 
-/// Gives each open position the best of its moves, and drops what is settled. `own` are the part's
-/// cells, and no value lies beyond `reach`. Returns whether any cell changed.
+/// Gives each open position the best of its moves, and drops the positions and edges that are
+/// settled. `own` are the part's cells, and `cells` the whole tier's. No gain or loss is larger
+/// than `reach`. Returns whether any cell changed.
 pub(super) fn sweep(
     open: &mut Vec<Open>,
     edges: &mut Vec<Edge>,
@@ -55,7 +57,7 @@ pub(super) fn sweep(
             let edge = edges[at];
             let worth = edge.worth(cells);
             best = best.max(worth);
-            // A move that loses as much as the floor does can only get worse.
+            // Drop a losing move that is no better than the floor, since it can only get worse.
             edges[kept] = edge;
             kept += usize::from(worth > position.floor.min(-1));
         }

@@ -14,9 +14,10 @@ use crate::solve::vectors::Cell;
 use crate::solve::{Job, Solvable};
 use crate::store::{Cells, Slice};
 
-/// What the tier at hand takes beside its values and its edges, if all of it is open.
+/// The bytes that a position of the tier at hand takes if it is open, not counting its edges and
+/// its final value.
 pub(super) const BYTES_PER_POSITION: usize = size_of::<AtomicI16>() + size_of::<Open>();
-/// In place of the way out, where every move stays in the tier.
+/// Stands in a cell in place of the way out, if every move of the position stays in the tier.
 const NO_WAY_OUT: i16 = i16::MIN;
 
 /// The cells that a thread takes at a time, where it only reads or copies them.
@@ -24,12 +25,12 @@ const LARGE_PART: usize = 1 << 16;
 
 const _: () = assert!(PART <= 1 << u16::BITS, "an offset in a part fits `Open`");
 
-/// The open positions among some ranks.
+/// The open positions in one range of ranks.
 struct DensePart {
     number: usize,
     ranks: Range<u64>,
     open: Vec<Open>,
-    /// `None` if they did not fit in memory.
+    /// The edges of the open positions, or `None` if the edges did not fit in memory.
     edges: Option<Vec<Edge>>,
 }
 
@@ -46,23 +47,24 @@ pub(super) struct Taken {
     pub bytes: usize,
 }
 
-/// What the first pass has of a lower tier.
+/// Whether the first pass can read a lower tier in the current batch.
 #[derive(Clone, Copy)]
 enum Lower<'a> {
-    /// It is no dependency.
+    /// The lower tier is not a dependency of the tier at hand.
     Unread,
     InOtherBatch,
     Lent(&'a Cells),
 }
 
-/// A method returns `None` where the space or the game breaks a promise. The checker can say how.
+/// The tier at hand. Its methods return `None` if the space or the game breaks a promise, and a
+/// [`Checker`] can then say which.
 pub(super) struct DenseTier<'a, G: Solvable> {
     game: &'a G,
     space: &'a G::Space,
     tier: usize,
     job: &'a Job<'a>,
     cells: Buffer<AtomicI16>,
-    /// The ranks of a part.
+    /// How many ranks a part has.
     part_len: u64,
 }
 
@@ -122,7 +124,8 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
         first..(self.cells.len() as u64).min(first + self.part_len)
     }
 
-    /// Gives the other ranks the cells of these parts, and takes theirs. Returns whether there were any.
+    /// Sends the cells of `parts` to the cluster's other ranks, and receives the parts that they
+    /// send. Returns whether any rank had a part to send.
     fn all_gather(&self, parts: &[usize]) -> Result<bool> {
         let cells = |part| self.cells_of(&self.ranks_of(part));
         let pack = |part| cells(part).iter().map(|cell| cell.load(Relaxed)).collect();
@@ -175,7 +178,8 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
         Ok(is_sound)
     }
 
-    /// Takes in the moves to one batch. Returns the largest gain or loss among the best of them.
+    /// Raises the ways out of `ranks` by the moves that lead into the current batch of lower tiers.
+    /// Returns the size of the largest gain or loss among the positions' best such moves.
     fn raise_ways_out(&self, ranks: Range<u64>, lower: &[Lower], is_first: bool) -> Option<u32> {
         let cells = self.cells_of(&ranks);
         let mut reach = 0;
@@ -187,7 +191,8 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
             let way_out = self.way_out(position, lower)?.map(Value::halves);
             reach = reach.max(way_out.map_or(0, i32::unsigned_abs));
             let before = if is_first { NO_WAY_OUT } else { cells[offset].load(Relaxed) };
-            // One that does not fit is refused by `check_reach`, before any cell is read.
+            // A way out that does not fit a cell is refused by `check_reach`, before any cell is
+            // read.
             cells[offset]
                 .store(way_out.map_or(before, |halves| before.max(halves as i16)), Relaxed);
             Some(())
@@ -195,11 +200,12 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
         Some(reach)
     }
 
-    /// Every value is a way out, its negation or 0, so the largest way out bounds them all.
+    /// The size of the largest gain or loss in the tier. Every value is a way out, the negation of
+    /// a way out, or 0, so the largest way out bounds all values.
     fn reach(&self) -> Result<i16> {
         let largest = |cells: &[AtomicI16]| {
             let ways_out = cells.iter().map(|cell| cell.load(Relaxed));
-            // That of no way out wraps round to itself, which is below all others.
+            // The absolute value of `NO_WAY_OUT` wraps round to `i16::MIN`, so it never counts.
             ways_out.map(i16::wrapping_abs).fold(0, i16::max)
         };
         Ok(self
@@ -210,7 +216,9 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
             .fold(0, i16::max))
     }
 
-    /// What is still to come if the game ends here or the tier is left at once, where it can be.
+    /// What is still to come by the result, if the game is over, and otherwise by the best move
+    /// into a lower tier of the current batch. `Some(None)` means that there is no such move, and
+    /// `None` that the space or the game breaks a promise.
     #[inline]
     fn way_out(&self, position: &G::Position, lower: &[Lower]) -> Option<Option<Value>> {
         let game = self.game;
@@ -307,7 +315,8 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
         Some(DensePart { number, ranks, open, edges: fits.then_some(edges) })
     }
 
-    /// Gives the settled positions their values, and the open ones their first.
+    /// Gives the settled positions their final values, and the open positions their starting
+    /// values.
     fn start(&self, part: &DensePart, reach: i16) {
         let cells = self.cells_of(&part.ranks);
         for cell in cells {
@@ -318,7 +327,7 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
         }
     }
 
-    /// The third pass, once. Returns whether any cell changed.
+    /// One sweep of the third pass over a part. Returns whether any cell changed.
     fn sweep(&self, part: &mut DensePart, reach: i16) -> Option<bool> {
         let edges = match &mut part.edges {
             Some(edges) => edges,

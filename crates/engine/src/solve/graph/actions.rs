@@ -11,21 +11,22 @@ use crate::model::Space;
 use crate::runtime::{Control, threads};
 use crate::solve::{Plan, Solvable};
 
-/// They are numbered in the order of their text, which decides between equal moves.
+/// The *actions* of a variant: all its different moves, numbered in the order of their text.
+/// Between equally good moves, the lower number is chosen.
 pub struct Actions {
     texts: Vec<String>,
-    /// Their numbers, in the order in which the game lists them.
+    /// The actions' numbers, in the order in which the game lists its moves.
     as_listed: Vec<u32>,
 }
 
 impl Actions {
-    /// Those that the game lists, if it does.
+    /// The actions that the game lists itself, or `None` if the game has no such list.
     pub fn listed<G: Solvable>(game: &G) -> Result<Option<Self>> {
         let texts = |actions: Vec<G::Move>| actions.iter().map(ToString::to_string).collect();
         game.actions().map(texts).map(Self::new).transpose()
     }
 
-    /// All that occur in a plan.
+    /// The actions that occur at any position of `plan`.
     pub(crate) fn occurring<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Self> {
         Self::new(occurring(plan, control)?)
     }
@@ -50,7 +51,7 @@ impl Actions {
         &self.as_listed
     }
 
-    /// By their numbers.
+    /// The text of each action, indexed by the action's number.
     pub(crate) fn texts(&self) -> &[String] {
         &self.texts
     }
@@ -59,7 +60,7 @@ impl Actions {
         self.texts.binary_search_by(|other| other.as_str().cmp(text)).ok().map(|at| at as u32)
     }
 
-    /// A move's number. Fails if the game has left it out of its list.
+    /// A move's action number. Fails if the game has left the move out of its list.
     pub fn number(&self, step: &dyn Display) -> Result<u32> {
         let text = step.to_string();
         let missing = || Error::Rules(format!("the move {text} is not among the game's actions"));
@@ -67,7 +68,7 @@ impl Actions {
     }
 }
 
-/// In the order of their text.
+/// The sorted texts of all moves that occur at any position of `plan`.
 fn occurring<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Vec<String>> {
     let mut all = FxHashSet::default();
     let total = plan.tiers().map(|tier| plan.space().size(tier)).sum();

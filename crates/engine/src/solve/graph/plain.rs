@@ -7,9 +7,13 @@ use crate::error::{Error, Result};
 use crate::model::{Space, Value};
 use crate::solve::{Indexed, Solvable};
 
+/// The graph of one tier of any game. It generates each position's moves and looks up their values.
 pub struct PlainGraph<'a, G: Solvable> {
+    /// The values of the tier, and of the tiers that its moves lead to.
     pub values: &'a dyn Indexed<Game = G>,
+    /// The tier whose positions are listed.
     pub tier: usize,
+    /// The numbering of moves. Without it, every action number is 0.
     pub actions: Option<&'a Actions>,
 }
 
@@ -22,7 +26,7 @@ struct PlainMoves<'a, G: Solvable> {
 }
 
 impl<G: Solvable> PlainMoves<'_, G> {
-    /// Takes the moves of a position, and gives its node.
+    /// Loads the moves of `position` into `self`, and returns the position's node.
     fn node(&mut self, rank: u64, position: &G::Position) -> Result<Node<'_>> {
         let PlainGraph { values, tier, .. } = *self.graph;
         let game = values.game();
@@ -35,7 +39,8 @@ impl<G: Solvable> PlainMoves<'_, G> {
             && let same = game.canonical(position)
             && space.tier_of(&same) != Some(tier)
         {
-            // It ends the setting up, and has the moves of a position in a lower tier.
+            // This position ends the setting up, and has the same moves as a position in a lower
+            // tier.
             let best = Some(MoveWorth::new(values.value(&same)? - game.standing(&same), true));
             return Ok(Node { rank, to_come, best, can_cycle, moves: None });
         }

@@ -6,16 +6,17 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub(super) const WORD: u64 = u64::BITS as u64;
 
+/// A set of numbers in borrowed words. The number `n` is bit `n % 64` of word `n / 64`.
 #[derive(Clone, Copy)]
 pub struct Bits<'a>(pub &'a [AtomicU64]);
 
-/// A word with its lowest `len` bits set, for 1 to 64.
+/// A word with its lowest `len` bits set. `len` is from 1 to 64.
 #[inline]
 pub(super) fn lowest(len: u64) -> u64 {
     u64::MAX >> (WORD - len)
 }
 
-/// The places of a word's bits, from the lowest.
+/// The indices of a word's set bits, from the lowest.
 #[inline(always)]
 fn ones(mut word: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
@@ -25,8 +26,9 @@ fn ones(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-/// Calls `work` with each word that a mask from `first` on lies in, and with its bits there. The bits
-/// that `work` gives come back in the mask's places.
+/// Applies a mask whose bit 0 stands for the number `first`, so that it spans one or two words.
+/// `work` gets each word's index and the mask's bits within that word. The bits that `work` returns
+/// are shifted back to line up with `mask`.
 #[inline(always)]
 fn for_words(first: u64, mask: u64, work: impl Fn(usize, u64) -> u64) -> u64 {
     let (at, skipped) = ((first / WORD) as usize, first % WORD);
@@ -38,18 +40,18 @@ fn for_words(first: u64, mask: u64, work: impl Fn(usize, u64) -> u64) -> u64 {
 }
 
 impl Bits<'_> {
-    /// The words for the numbers below `len`.
+    /// How many words hold the numbers below `len`.
     pub fn words_for(len: u64) -> usize {
         len.div_ceil(WORD) as usize
     }
 
-    /// Those bits `i` of `mask` for which `first + i` is a member.
+    /// The bits `i` of `mask` for which `first + i` is a member.
     #[inline(always)]
     pub(crate) fn get(self, first: u64, mask: u64) -> u64 {
         for_words(first, mask, |at, bits| self.0[at].load(Relaxed) & bits)
     }
 
-    /// Adds `first + i` for each bit `i` of `mask`, and gives the bits that were new.
+    /// Adds `first + i` for each bit `i` of `mask`, and returns the bits whose numbers were new.
     #[inline(always)]
     pub fn add(self, first: u64, mask: u64) -> u64 {
         for_words(first, mask, |at, bits| {
@@ -58,7 +60,7 @@ impl Bits<'_> {
         })
     }
 
-    /// Calls `visit` with its members in a range, in order.
+    /// Calls `visit` with each member in a range, in order.
     #[inline(always)]
     pub(crate) fn for_each(
         self,
@@ -76,7 +78,9 @@ impl Bits<'_> {
         self.0.iter().map(|word| u64::from(word.load(Relaxed).count_ones())).sum()
     }
 
-    /// Turns some rising indices below that count into the members that have them.
+    /// Replaces each index by the member that has that index. If the members are 3, 5 and 9, the
+    /// indices 0 and 2 become 3 and 9. The indices must rise, and be less than the number of
+    /// members.
     pub(super) fn select(self, mut indices: &mut [u64]) {
         let mut before = 0;
         for (first, word) in (0..).step_by(WORD as usize).zip(self.0) {

@@ -16,12 +16,12 @@ use crate::solve::{Backend, Plan, Solvable};
 
 /// The words that a thread takes at a time.
 const PART_WORDS: usize = (2 * PART / WORD) as usize;
-/// The parts that are listed at a time.
+/// How many parts are collected and handed to the threads at a time.
 const LISTED_PARTS: usize = 1 << 12;
 
-/// A bit for each position of a whole variant, by the numbers of its [`Twins`].
+/// A bit for each position of a whole variant. Within a tier, the bits are numbered by [`Twins`].
 pub struct Marks {
-    /// Each tier's first word, and last the number of all.
+    /// The index of each tier's first word, followed by the total number of words.
     starts: Vec<usize>,
     twins: Vec<Twins>,
     words: Buffer<AtomicU64>,
@@ -30,8 +30,9 @@ pub struct Marks {
 /// The ranks that get marks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ranks {
-    /// Those that have no flag, and do not set the board up.
+    /// The ranks without a flag, in the tiers that do not set the board up.
     Listed,
+    /// Every rank of every tier.
     All,
 }
 
@@ -45,10 +46,12 @@ impl Ranks {
     }
 }
 
-/// Some positions of a tier: bit `i` of the words stands for the one with the number `first + i`.
+/// Positions of a tier that are marked but not yet expanded.
 #[derive(Clone, Copy)]
 pub struct Fresh<'a> {
+    /// The number of the position that bit 0 stands for.
     pub first: u64,
+    /// Bit `i` of these words stands for the position with the number `first + i`.
     pub words: &'a [u64],
 }
 
@@ -57,7 +60,8 @@ pub trait Expand: Sync {
     /// Marks the successors of these positions.
     fn expand(&self, fresh: Fresh);
 
-    /// Marks what it has put off. It is called once, when all marks so far are expanded.
+    /// Marks any successors that `expand` has put off. It is called once for a tier, when all the
+    /// tier's marks so far are expanded.
     fn resume(&mut self, _control: &Control) -> Result<()> {
         Ok(())
     }
@@ -69,11 +73,12 @@ impl<F: Fn(Fresh) + Sync> Expand for F {
     }
 }
 
-/// Gives what expands a tier, or `None` if there is nothing to do there. It may add marks there too.
+/// Makes the [`Expand`] for a tier, or returns `None` if that tier needs no work. It may also add
+/// marks to that tier.
 type Expander<'a, 'b> = dyn Fn(usize) -> Result<Option<Box<dyn Expand + 'a>>> + Sync + 'b;
 
 impl Fresh<'_> {
-    /// The same in sets, in order. The members of a set have the same side to move.
+    /// These positions as sets of twins, in order. The members of a set have the same side to move.
     pub fn sets(self, twins: Twins) -> Vec<TwinSet> {
         let mut sets = Vec::new();
         for (first, mut word) in
@@ -103,12 +108,14 @@ impl Marks {
         all + all.min(rayon::current_num_threads() as f64 * largest)
     }
 
-    /// The same, with what the game takes to trace them.
+    /// [`memory`](Self::memory), plus the bytes that the game's own tracing takes.
     pub(crate) fn tracing_memory<G: Solvable>(plan: &Plan<G>, ranks: Ranks) -> f64 {
         Self::memory(plan, ranks)
             + G::backend().tracing().map_or(0.0, |tracing| (tracing.bytes)(plan))
     }
 
+    /// Marks every position among `ranks` that play reaches from the start. Fails if the game has
+    /// no [`Tracing`](super::Tracing), or if the marks would not fit in memory.
     pub fn traced<G: Solvable>(game: &G, ranks: Ranks, control: &Control) -> Result<Self> {
         let Some(tracing) = G::backend().tracing() else {
             return Err(Error::Request(format!("{} does not number what play reaches", G::NAME)));
@@ -143,11 +150,13 @@ impl Marks {
         Bits(&self.words[self.starts[tier]..self.starts[tier + 1]])
     }
 
+    /// How the positions of a tier are numbered.
     #[inline]
     pub fn twins(&self, tier: usize) -> Twins {
         self.twins[tier]
     }
 
+    /// Marks every member of a set.
     #[inline(always)]
     pub fn mark(&self, tier: usize, TwinSet { first, mask }: TwinSet) {
         self.bits(tier).add(self.twins[tier].number(first), mask);
@@ -159,7 +168,8 @@ impl Marks {
         TwinSet { first, mask: mask & !self.bits(tier).get(self.twins[tier].number(first), mask) }
     }
 
-    /// Calls `visit` with the marked positions of a rank, by their numbers from the rank's first.
+    /// Calls `visit` with each marked position of a rank, as an offset from the rank's first
+    /// number.
     #[inline(always)]
     pub(crate) fn for_each_of_rank(&self, tier: usize, rank: u64, mut visit: impl FnMut(usize)) {
         let per_rank = self.twins[tier].per_rank();
@@ -168,7 +178,8 @@ impl Marks {
             .for_each(first..first + per_rank, |number| visit((number - first) as usize));
     }
 
-    /// Expands every marked position once, from the highest tier down. `width` tiers are at hand at most.
+    /// Expands every marked position once, from the highest tier down. At most `width` tiers are
+    /// expanded side by side.
     pub fn spread<G: Solvable>(
         &self,
         plan: &Plan<G>,
@@ -228,7 +239,7 @@ impl Marks {
     }
 }
 
-/// Traces by the plain rules. Every rank must have its marks.
+/// Traces play by the plain rules. `marks` must have bits for every rank, as with [`Ranks::All`].
 pub fn trace_plainly<G: Solvable>(plan: &Plan<G>, marks: &Marks, control: &Control) -> Result<()> {
     let game = plan.game();
     let expand = |tier, fresh: Fresh| {

@@ -17,30 +17,33 @@ use crate::solve::Backend;
 
 /// What a game must tell so that play can be traced in a bit for each position.
 pub struct Tracing<G: Solvable> {
-    /// What each side has banked. Its total is the same all through a tier, and no move depends on it.
+    /// What each side has banked. The total of both banks is the same all through a tier, and no
+    /// move depends on the banks.
     pub banked: fn(&G::Position) -> BySide<u32>,
+    /// The same position with the given banks.
     pub with_banked: fn(G::Position, BySide<u32>) -> G::Position,
     /// Whether a move has the same text when the colours are exchanged.
     pub twins_share_moves: bool,
-    /// Marks all that play reaches from the start, which is marked, among the [listed](Ranks::Listed) ranks.
+    /// Marks every position that play reaches among the [listed](Ranks::Listed) ranks. The start is
+    /// already marked.
     pub trace: fn(&Plan<G>, &Marks, &Control) -> Result<()>,
-    /// About the least memory that this takes beside the marks.
+    /// About the least memory that `trace` takes beside the marks.
     pub bytes: fn(&Plan<G>) -> f64,
 }
 
 impl<G: Solvable> Tracing<G> {
-    /// Of a game that is known to have it, since it has marks.
+    /// The game's tracing. Marks and twins exist only for a game that has one.
     #[inline]
     fn of_game() -> Self {
         G::backend().tracing().expect("only a game that can be traced has twins")
     }
 }
 
-/// What play reaches of some plan. An endgame may number its tiers otherwise than the whole
-/// variant does, but it ranks the positions in them alike.
+/// The positions of a plan that play reaches. An endgame may number its tiers differently from the
+/// whole variant, but the ranks within a tier are the same in both.
 pub(crate) struct Reachable {
     marks: Marks,
-    /// By the plan's tier, that of the whole variant.
+    /// For each tier of the plan, the number of the same tier in the whole variant.
     tiers: Vec<usize>,
 }
 
@@ -74,12 +77,13 @@ impl Reachable {
         self.marks.bits(self.tiers[tier]).count()
     }
 
-    /// Turns some rising indices below that count into the numbers of those positions.
+    /// Replaces each index `i` by the number of the tier's `i`-th reachable position. The indices
+    /// must rise, and be less than [`count`](Self::count).
     pub(crate) fn select(&self, tier: usize, indices: &mut [u64]) {
         self.marks.bits(self.tiers[tier]).select(indices);
     }
 
-    /// Those that play reaches among some numbers of a tier's positions.
+    /// The numbers in `numbers` whose positions play reaches.
     pub(crate) fn among(&self, tier: usize, numbers: Range<u64>) -> Vec<u64> {
         let mut reached = Vec::new();
         self.marks.bits(self.tiers[tier]).for_each(numbers, |number| reached.push(number));

@@ -10,8 +10,9 @@
 //! | 0:2 1:1 2:0 | 0:2 1:1 2:0 | 0:2 1:1 2:0 | 0:2 1:1 2:0 |
 //! ```
 //!
-//! A move adds the same to Red's bank whatever that was. So it takes twins with consecutive banks to
-//! twins with consecutive banks, and one word can carry 64 of them along it.
+//! A move adds the same amount to Red's bank, whatever the bank held before. So a move takes twins
+//! with consecutive banks to twins with consecutive banks, and one word can carry 64 twins along
+//! the move.
 
 use itertools::Itertools;
 
@@ -22,34 +23,39 @@ use crate::solve::{Plan, Solvable};
 /// One position of a tier.
 #[derive(Clone, Copy)]
 pub struct Twin {
+    /// The rank that the position shares with its twins.
     pub rank: u64,
+    /// The side to move.
     pub turn: Side,
+    /// What Red has banked. Green has the rest of the tier's total.
     pub red_bank: u64,
 }
 
-/// Some positions of one rank. Bit `i` of the mask stands for the one whose number is `i` after `first`.
+/// Up to 64 positions of one rank.
 #[derive(Clone, Copy)]
 pub struct TwinSet {
+    /// The position that bit 0 of the mask stands for.
     pub first: Twin,
+    /// Bit `i` stands for the position whose number is `i` more than the number of `first`.
     pub mask: u64,
 }
 
 /// How one tier numbers its positions.
 #[derive(Clone, Copy)]
 pub struct Twins {
-    /// The ways to split what is banked.
+    /// How many ways there are to split the banked total: 3 for a total of 2.
     pub(super) splits: u64,
 }
 
 impl Twin {
-    /// That of a position which has this rank.
+    /// The twin that stands for `position`, whose rank is `rank`.
     #[inline]
     pub fn of<G: Solvable>(game: &G, position: &G::Position, rank: u64) -> Self {
         let red_bank = (Tracing::<G>::of_game().banked)(position).red.into();
         Self { rank, turn: game.to_move(position), red_bank }
     }
 
-    /// Its position, from any other of its rank.
+    /// This twin's position, made from any `other` position of the same rank.
     #[inline]
     pub(crate) fn position<G: Solvable>(self, game: &G, other: &G::Position) -> G::Position {
         let Tracing { banked, with_banked, .. } = Tracing::<G>::of_game();
@@ -62,6 +68,7 @@ impl Twin {
 }
 
 impl Twins {
+    /// The numbering of a tier of `plan`.
     pub fn of<G: Solvable>(plan: &Plan<G>, tier: usize) -> Self {
         let first = plan.positions_at(tier, 0..plan.space().listed(tier).min(1));
         let banked =
@@ -69,11 +76,13 @@ impl Twins {
         Self { splits: u64::from(banked) + 1 }
     }
 
+    /// How many positions share a rank: each split of the banks, with either side to move.
     #[inline]
     pub fn per_rank(self) -> u64 {
         2 * self.splits
     }
 
+    /// A position's number in its tier.
     #[inline]
     pub fn number(self, Twin { rank, turn, red_bank }: Twin) -> u64 {
         (2 * rank + turn.index() as u64) * self.splits + red_bank
@@ -89,7 +98,7 @@ impl Twins {
         }
     }
 
-    /// The positions that have some rising numbers, each with its rank.
+    /// The positions that have these `numbers`, each with its rank. The numbers must rise.
     pub(crate) fn positions<G: Solvable>(
         self,
         plan: &Plan<G>,
