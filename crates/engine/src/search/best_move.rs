@@ -5,7 +5,8 @@ use crate::analysis::distance::{Distances, gain};
 use crate::error::{Error, Result};
 use crate::model::{Game, Value, is_progress};
 
-/// The number of such a move, for a position that has moves and an exact window.
+/// The index of a best move among the moves of `position`. The position must have moves, and its
+/// `window` must be exact.
 pub(super) fn best_move<G: Game>(
     search: &RootSearch<G>,
     position: &G::Position,
@@ -49,7 +50,8 @@ pub(super) fn best_move<G: Game>(
         let cause = format!("no move keeps the value of {position}; verify the table");
         return Err(Error::WrongValue(cause));
     }
-    // The gainer takes the quickest, so the distance falls with each of his moves.
+    // The gainer takes the quickest move that keeps the value, so the distance falls with each of
+    // his moves.
     let quickest =
         Distances::new(game, keeps, &search.control()).quickest(position, &keeping, value)?;
     Ok(numbers[quickest])

@@ -16,7 +16,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The value, if the bounds meet.
+    /// The value, if the two bounds are equal.
     pub fn value(self) -> Option<Value> {
         (self.lower == self.upper).then_some(self.lower)
     }
@@ -30,7 +30,7 @@ impl Bounds {
         Self { lower: Value::from_halves(window.lower), upper: Value::from_halves(window.upper) }
     }
 
-    /// These bounds of `owner`, as `viewer` sees them.
+    /// These bounds, which are from `owner`'s point of view, as `viewer` sees them.
     pub(super) fn seen_by(self, viewer: Side, owner: Side) -> Self {
         if viewer == owner { self } else { Self { lower: -self.upper, upper: -self.lower } }
     }

@@ -1,8 +1,9 @@
 //! How threads share one tree, after ABDADA (Weill 1996).
 //!
-//! Every thread walks the same tree. Where a position proves large, a thread marks the move that it
-//! takes next as busy, and the others put that off until its siblings are done. They stay together for
-//! the first moves of a side that is ahead, since one of those is likely to make the others needless.
+//! Every thread walks the same tree. Where a position's subtree proves large, a thread marks the
+//! move that it takes next as busy, and the other threads put that move off until its siblings are
+//! done. The threads stay together for the first moves of a side that is ahead, since one of those
+//! moves is likely to cut off the rest.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +12,7 @@ use super::transpositions::Key;
 
 const SLOTS: usize = 1 << 12;
 
-/// The marks of positions that some thread is in.
+/// A small hash table of the positions that some thread is searching.
 pub(super) struct Busy(Vec<AtomicU64>);
 
 impl Busy {

@@ -4,12 +4,14 @@
 //! | "stonepurse search" | header | some proofs | some proofs | … | no proofs | CRC-32 of all before it |
 //! ```
 //!
-//! The header and each list of proofs are in bincode, after their length in four bytes. Numbers of four
-//! bytes are little-endian. The file is replaced whole. It has the proofs that took the most work, of
-//! the table and of the file before it, so a run with a smaller table loses nothing.
+//! The header and each list of proofs are in bincode, after their length in four bytes. Numbers of
+//! four bytes are little-endian. The file is replaced whole. The new file has the proofs that took
+//! the most work, from both the transposition table and the old file, so a run with a smaller table
+//! loses nothing.
 //!
-//! A new checkpoint is written at once, without proofs, so that a search of another variant is refused
-//! before its work. Searches of one variant may share a file, and take turns to replace it.
+//! A new checkpoint is written at once, without proofs, so that a search of another variant that
+//! names the same file is refused before it does any work. Searches of one variant may share a
+//! file, and take turns to replace it.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
@@ -30,15 +32,16 @@ use crate::runtime::{Control, binary};
 use crate::store::bad_table;
 
 const MAGIC: &[u8] = b"stonepurse search";
-/// It must rise whenever a proof changes its form.
+/// The version of the file format. It must rise whenever a proof changes its form.
 const VERSION: u32 = 1;
 
 const MOST_PROOFS: u64 = 1 << 22;
 const LIST_LEN: usize = 1 << 12;
-/// More than a list or a header takes.
+/// More bytes than any list of proofs or any header takes.
 const MOST_BYTES: u32 = 1 << 20;
 
-/// Saving waits at least so long after the last time, and so many times as long as that took.
+/// The next save is due after `LEAST_GAP`, or after `GAP_IN_SAVES` times as long as the last save
+/// took, whichever is later.
 const LEAST_GAP: Duration = Duration::from_secs(30);
 const GAP_IN_SAVES: u32 = 50;
 
@@ -47,12 +50,13 @@ struct Header {
     version: u32,
     /// The game and all its options, as on the command line.
     variant: String,
-    /// Those of one game's positions. Another program may have other keys.
+    /// The keys of the positions along one sample game. They show whether the program that wrote
+    /// the file computes keys in the same way.
     keys: Vec<Option<u128>>,
     key_bits: u32,
 }
 
-/// A position's key, and what is known of it.
+/// A position's key, and what is known of the position.
 type Proof = (u128, Entry);
 
 const NO_PROOFS: &[Proof] = &[];
@@ -60,12 +64,12 @@ const NO_PROOFS: &[Proof] = &[];
 pub(super) struct SearchCheckpoint {
     path: PathBuf,
     header: Header,
-    /// How many it had when it was opened.
+    /// How many proofs the file had when it was opened.
     pub proofs: u64,
     due: Mutex<Instant>,
 }
 
-/// Counts what passes through it into a checksum.
+/// A reader or a writer that keeps a checksum of the bytes that pass through it.
 struct Summed<T> {
     inner: T,
     sum: crc32fast::Hasher,
@@ -116,7 +120,8 @@ impl Summed<BufReader<File>> {
 }
 
 impl Header {
-    /// Whether the proofs of a file with the header `found` serve this one's game.
+    /// Fails unless a file with the header `found` is of the same variant as this header, with the
+    /// same keys.
     fn check(&self, found: &Self, path: &Path) -> Result<()> {
         if found.variant != self.variant {
             return Err(Error::Request(format!(
@@ -131,7 +136,8 @@ impl Header {
 }
 
 impl SearchCheckpoint {
-    /// Fails at once if the file is there and of no use, or if it could not be written.
+    /// Opens or creates the checkpoint. Fails at once if an existing file cannot be used, or if the
+    /// file could not be written.
     pub(super) fn open<G: Variant>(game: &G, path: &Path, control: &Control) -> Result<Self> {
         let path = check_output(&anchored(path)?, control)?;
         let options = game.options().into_iter().map(|(name, text)| format!(" --{name} {text}"));
@@ -154,12 +160,13 @@ impl SearchCheckpoint {
         Ok(Self { path, header, proofs, due: Mutex::new(Instant::now() + LEAST_GAP) })
     }
 
-    /// The bits of the keys that it had when it was opened.
+    /// How many bits the file's keys had when it was opened.
     pub(super) fn key_bits(&self) -> u32 {
         self.header.key_bits
     }
 
-    /// What it has visited must be dropped if it fails.
+    /// Calls `visit` with each proof in the file. If this fails, the caller must discard the proofs
+    /// that were visited.
     fn for_each_saved(&self, visit: &mut dyn FnMut(Proof)) -> Result<()> {
         let Some(found) = read(&self.path, visit)? else { return Ok(()) };
         self.header.check(&found.whole(&self.path)?, &self.path)
@@ -169,7 +176,8 @@ impl SearchCheckpoint {
         self.for_each_saved(&mut |(key, entry)| table.add_plain(key, entry))
     }
 
-    /// A search is worth more than its checkpoint, so it goes on after a failure.
+    /// Saves if a save is due. A search is worth more than its checkpoint, so a failure only gives
+    /// a warning.
     pub(super) fn save_if_due(&self, table: &TranspositionTable, control: &Control) {
         let is_due = Instant::now() >= *self.due.lock();
         if is_due && self.save(table, control).is_err() {
@@ -184,10 +192,12 @@ impl SearchCheckpoint {
         saved
     }
 
-    /// It fails, and leaves the file, if that cannot be read or has become another's.
+    /// Replaces the file. Fails and leaves the old file alone if that file cannot be read, or now
+    /// belongs to another variant or version.
     fn replace(&self, table: &TranspositionTable, control: &Control) -> Result<()> {
         let _claim = Claim::wait_for(&self.path, control)?;
-        // Its own file is written anew if it has been damaged meanwhile.
+        // If the header is right but the proofs have been damaged meanwhile, the file is written
+        // anew without them.
         let saved_bits = match read(&self.path, &mut |_| {})? {
             Some(Found { header, is_whole }) => {
                 self.header.check(&header, &self.path)?;
@@ -221,7 +231,7 @@ impl SearchCheckpoint {
     }
 }
 
-/// Writes proofs as they come, and keeps its first failure for the end.
+/// Writes proofs as they come. The first failure is remembered, and reported at the end.
 struct Writer {
     out: Summed<Replacement>,
     proofs: Vec<Proof>,
@@ -262,7 +272,8 @@ impl Writer {
     }
 }
 
-/// Along a game in which the players take their moves in turn.
+/// The keys of up to 100 positions along a fixed game. Ply `n` plays move number `n`, modulo the
+/// number of moves.
 fn sample_keys<G: Game>(game: &G) -> Vec<Option<u128>> {
     let mut position = game.start();
     let mut keys = Vec::new();
@@ -298,7 +309,8 @@ impl Found {
     }
 }
 
-/// `None` if the file is short or misshapen. A read that fails is no damage.
+/// Turns the error of a short or malformed file into `None`. Any other failure to read is not
+/// damage, and stays an error.
 fn undamaged<T>(read: io::Result<T>, path: &Path) -> Result<Option<T>> {
     match read {
         Err(error) if matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::UnexpectedEof) => {
@@ -308,7 +320,8 @@ fn undamaged<T>(read: io::Result<T>, path: &Path) -> Result<Option<T>> {
     }
 }
 
-/// `None` if there is no file. Its proofs are visited before its checksum is known.
+/// Reads a checkpoint, or returns `None` if there is no file. `visit` gets the proofs before the
+/// checksum has been checked.
 fn read(path: &Path, visit: &mut dyn FnMut(Proof)) -> Result<Option<Found>> {
     let file = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),

@@ -5,30 +5,40 @@ use crate::model::Game;
 use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Purpose, Solution, Solvable, Values};
 
-/// Each node earns so many seconds of one thread for a table: about half of what it takes itself.
+/// Each searched node earns this many seconds of one thread for building a table. That is about
+/// half the time of the node itself.
 const EARNED_BY_NODE: f64 = 200e-9;
-/// The first nodes earn so many times as much, since a small table costs little and saves much.
+/// The first `FIRST_NODES` nodes earn `FIRST_BONUS` times as much, since a small table costs little
+/// and saves much.
 const FIRST_NODES: u64 = 1 << 20;
 const FIRST_BONUS: u64 = 5;
 /// A table is replaced only by one that is this many times as large.
 const GROWTH: u64 = 4;
-/// The smallest table that is worth building.
+/// A table is worth building only if it has more positions than this.
 const SMALLEST: u64 = 1 << 16;
 
+/// An endgame table that the search has built, and its size.
 pub struct Built<G> {
     table: Box<dyn Values<Game = G> + Send>,
     positions: u64,
     bytes: u64,
 }
 
-/// Replaces a table by a larger one, if there is one that is useful and takes so many seconds at most.
+/// Replaces the built table by a larger table, if a useful one can be solved within the given
+/// seconds.
 type Builder<G> =
     fn(&mut Option<Built<G>>, &G, &<G as Game>::Position, f64, &Control) -> Result<()>;
 
+/// Where a search gets the exact values of endgames.
 pub enum Endgames<'a, G: Game> {
+    /// The search has no endgame table.
     None,
+    /// The caller's table, borrowed.
     Borrowed(&'a dyn Values<Game = G>),
+    /// The caller's table, owned by the searcher.
     Owned(Box<dyn Values<Game = G> + Send>),
+    /// Tables that the search builds itself. `built` is the current table, and `builder` replaces
+    /// it by a larger table as the search goes on.
     Growing { builder: Builder<G>, built: Option<Built<G>> },
 }
 
@@ -71,8 +81,9 @@ impl<G: Game> Endgames<'_, G> {
     }
 }
 
-/// The table is at most a quarter of what would solve the position, since one that covered the
-/// position would answer it without any search. It takes at most three quarters of the memory.
+/// The [`Builder`] of a solvable game. The new table has at most a quarter of the positions that
+/// solving `position` would take, since a table that covered `position` would answer it without any
+/// search. The table takes at most three quarters of the memory.
 fn replace<G: Solvable>(
     built: &mut Option<Built<G>>,
     game: &G,
@@ -92,7 +103,7 @@ fn replace<G: Solvable>(
     let mut plans = (1..).map_while(useful).take_while(fits).peekable();
     let quick = std::iter::from_fn(|| plans.next_if(|plan| plan.rough_seconds() <= seconds));
     let Some(plan) = quick.last() else { return Ok(()) };
-    // The last table that there is room for need only be larger.
+    // If no later table is useful and fits, this table need only be larger than the old one.
     let growth = if plans.peek().is_some() { GROWTH } else { 1 };
     if plan.positions() <= built.as_ref().map_or(SMALLEST, |built| growth * built.positions) {
         return Ok(());

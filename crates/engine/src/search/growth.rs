@@ -1,7 +1,7 @@
 //! The transposition table of a searcher, from one round to the next.
 //!
-//! It begins small and grows with the work, since a small table is quick to clear and stays in the
-//! processor's caches.
+//! The table begins small and grows with the work, since a small table is quick to clear and stays
+//! in the processor's caches.
 
 use super::checkpoint::SearchCheckpoint;
 use super::transpositions::{Keys, LONG_SLOT, TranspositionTable};
@@ -10,14 +10,16 @@ use crate::runtime::Control;
 use crate::text::bytes;
 
 const FIRST_BYTES: u64 = 1 << 20;
-/// A table is replaced by one at least so many times as large. Both exist meanwhile.
+/// Each size is this many times the size before it. Both tables exist while one is copied into the
+/// other.
 const GROWTH: u64 = 4;
 
 /// The sizes that a table goes through.
 #[derive(Clone, Copy, Default)]
 struct Sizes {
     last: u64,
-    /// The most for the one before it, which must fit beside that.
+    /// The most bytes for the table before the last, which must fit in memory beside the last
+    /// table.
     before_last: u64,
 }
 
@@ -36,7 +38,7 @@ impl Sizes {
         Ok(Self { last, before_last: (last / GROWTH).min((budget - last) / 2) })
     }
 
-    /// The first that has these bytes, or else the last.
+    /// The first size of at least `bytes`, or else the last size.
     fn with(self, bytes: u64) -> u64 {
         let sizes = itertools::iterate(FIRST_BYTES, |size| size.saturating_mul(GROWTH));
         let mut earlier =
@@ -46,12 +48,13 @@ impl Sizes {
 }
 
 pub(super) struct Transpositions {
-    /// The most bytes, if the user has chosen them.
+    /// The table's largest size in bytes, if the user has chosen one.
     pub chosen: Option<u64>,
     pub checkpoint: Option<SearchCheckpoint>,
     table: Option<TranspositionTable>,
     sizes: Sizes,
-    /// The nodes of earlier searches, and the proofs of the checkpoint.
+    /// The nodes of earlier searches plus the proofs of the checkpoint. The table is sized for
+    /// them.
     pub nodes: u64,
 }
 
@@ -60,8 +63,8 @@ impl Transpositions {
         Self { chosen, checkpoint, table: None, sizes: Sizes::default(), nodes: 0 }
     }
 
-    /// Gets a table ready for these keys, and gives the bytes that must be set aside for it.
-    /// `endgames` are the bytes of those that the searcher holds.
+    /// Gets a table ready for these keys, and returns the bytes that must be set aside for it.
+    /// `endgames` is the bytes of the endgame table that the searcher has built.
     pub(super) fn prepare(&mut self, keys: Keys, endgames: u64, control: &Control) -> Result<u64> {
         match &self.table {
             None => self.begin(keys, control)?,
@@ -86,7 +89,8 @@ impl Transpositions {
         Ok(())
     }
 
-    /// Without room for two tables, only what the checkpoint keeps is carried over.
+    /// Replaces the table by one that holds larger keys or values. If there is no room for both
+    /// tables at once, only the proofs that the checkpoint keeps are carried over.
     fn widen(&mut self, keys: Keys, endgames: u64, control: &Control) -> Result<()> {
         let bytes = self.table().bytes();
         if 2 * bytes + endgames <= control.budget() {
@@ -98,12 +102,12 @@ impl Transpositions {
         self.begin(keys, control)
     }
 
-    /// It must be [prepared](Self::prepare).
+    /// The table. [`prepare`](Self::prepare) must have been called first.
     pub(super) fn table(&self) -> &TranspositionTable {
         self.table.as_ref().expect("a search begins by preparing its table")
     }
 
-    /// Makes room for so many nodes of this search.
+    /// Grows the table for the first `nodes` nodes of this search, if that is worth a copy.
     pub(super) fn grow(&mut self, nodes: u64, control: &Control) -> Result<()> {
         let table = self.table();
         let size = self.sizes.with((self.nodes + nodes).saturating_mul(table.slot_bytes()));

@@ -8,7 +8,9 @@ use super::root::{RootSearch, Window};
 use crate::error::Result;
 use crate::model::Game;
 
-/// Its number. It is one that earns the lower bound, unless another promises more and may earn it too.
+/// The index in `moves` of the move to play, or `None` if there are no moves. A move that looks
+/// like earning more than the proved lower bound is preferred, unless it is known to earn less than
+/// that bound. Otherwise the choice is a move that earns the lower bound.
 pub(super) fn guess<G: Game>(
     search: &RootSearch<G>,
     position: &G::Position,
@@ -23,7 +25,8 @@ pub(super) fn guess<G: Game>(
     if window.proved_move.is_some() {
         return Ok(window.proved_move);
     }
-    // A bound from an earlier search has come without its move.
+    // No move is proved, as when the bound comes from an earlier search. Take the move with the
+    // best known bounds.
     let bounds: Vec<_> =
         moves.iter().map(|(_, next)| search.bounds_of_move(position, next)).try_collect()?;
     Ok(bounds.iter().position_min_by_key(|bounds| Reverse((bounds.lower, bounds.upper))))

@@ -1,4 +1,4 @@
-//! Parallel alpha-beta that is exact on cycles. It names no game.
+//! Parallel alpha-beta that is exact on cycles. This module names no game.
 
 mod best_move;
 mod bounds;
@@ -37,36 +37,38 @@ use crate::solve::{Solvable, Values};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stop {
-    /// Its time was up.
+    /// The search's time was up.
     Time,
-    /// Its path outgrew the memory.
+    /// The path that was being searched outgrew the memory.
     Memory,
-    /// It was cancelled.
+    /// The search was cancelled.
     Interrupt,
 }
 
 /// What a search found.
 #[non_exhaustive]
 pub struct Search<G: Game> {
-    /// The bounds for the side to move. They meet unless the search was stopped.
+    /// The bounds of the value for the side to move. They are equal unless the search was stopped.
     pub bounds: Bounds,
-    /// A move that keeps the value and makes progress. `None` if the game is over, or if the
-    /// search was stopped before it had proved one.
+    /// A move that keeps the value and makes progress. `None` if the game is over, or if the search
+    /// was stopped before it had proved such a move.
     pub best: Option<G::Move>,
-    /// The move to play: `best`, or else an unproved one. `None` only if the game is over.
+    /// The move to play: `best`, or else a move that is not proved to be best. `None` only if the
+    /// game is over.
     pub guess: Option<G::Move>,
-    /// With [`Searcher::all_moves`], each move, its result and its bounds, best first.
+    /// With [`Searcher::all_moves`], each move, the position that it leads to, and its bounds for
+    /// the mover. The best move comes first.
     pub moves: Vec<(G::Move, G::Position, Bounds)>,
-    /// The positions that it expanded.
+    /// How many positions the search expanded.
     pub nodes: u64,
-    /// The time that it took.
+    /// The time that the search took.
     pub elapsed: Duration,
-    /// `None` if it came to its end.
+    /// Why the search stopped early, or `None` if it ran to its end.
     pub stopped: Option<Stop>,
 }
 
 impl<G: Game> Search<G> {
-    /// Puts `best` first, and the others in the order of their bounds and their text.
+    /// Puts `best` first, and the other moves in the order of their bounds and then their text.
     fn sort_moves(&mut self) {
         let best = self.best.as_ref().map(G::Move::to_string);
         self.moves.sort_by_cached_key(|(step, _, bounds)| {
@@ -123,7 +125,7 @@ impl<'a, G: Game> Searcher<'a, G> {
         Self::of(GameRef::Borrowed(game), Endgames::None)
     }
 
-    /// A searcher of `table`'s game, which stops wherever the table has a value.
+    /// A searcher for `table`'s game. It searches no deeper where the table has a value.
     pub fn with_table(table: &'a impl Values<Game = G>) -> Self {
         Self::of(GameRef::Borrowed(table.game()), Endgames::Borrowed(table))
     }
@@ -158,11 +160,12 @@ impl<'a, G: Game> Searcher<'a, G> {
         Self { all_moves: true, ..self }
     }
 
-    /// Searches a position. It returns what it has when time runs out, when `control` is cancelled,
-    /// or when its path outgrows the memory.
+    /// Searches a position. It returns what it has found so far when time runs out, when `control`
+    /// is cancelled, or when the searched path outgrows the memory.
     ///
     /// # Errors
-    /// [`Error::Request`] if the transposition table passes the memory, and as [`Values::get`].
+    /// [`Error::Request`] if the transposition table would exceed the memory, and as
+    /// [`Values::get`].
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
         let game = self.game.get();
         let keys = Keys::after(game, position);
@@ -224,12 +227,13 @@ impl<'a, G: Game> Searcher<'a, G> {
         Ok(found)
     }
 
-    /// Keeps what is proved in a file, and goes on from what the file has. Searches write it from time
-    /// to time, so call [`save`](Self::save) after the last.
+    /// Keeps what is proved in a file, and starts from the proofs that the file already has.
+    /// Searches write the file only from time to time, so call [`save`](Self::save) after the last
+    /// search.
     ///
     /// # Errors
-    /// [`Error::Request`] if the file is of other rules or cannot be replaced, [`Error::BadTable`] if
-    /// it is damaged or no checkpoint, and [`Error::Io`].
+    /// [`Error::Request`] if the file is of other rules or cannot be replaced, [`Error::BadTable`]
+    /// if the file is damaged or is not a checkpoint, and [`Error::Io`].
     pub fn checkpoint(mut self, path: impl AsRef<Path>, control: &Control) -> Result<Self>
     where
         G: Variant,

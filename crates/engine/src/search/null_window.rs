@@ -25,12 +25,12 @@ impl Question {
     }
 }
 
-/// What an answer rests on. The weaker of two is the smaller.
+/// What an answer rests on. A weaker basis compares as less than a stronger one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Basis {
     /// The standing at the depth limit.
     Guess,
-    /// That play may go on for ever through the open position of this number.
+    /// The assumption that play can go on for ever through the open position with this stack index.
     Cycle(u32),
     Proof,
 }
@@ -49,7 +49,7 @@ impl Answer {
         Self { bound, basis: Basis::Proof }
     }
 
-    /// This answer for a successor, as its parent sees it.
+    /// Turns a successor's answer into the view of its parent's side to move.
     #[inline]
     pub(super) fn for_parent(self, moves_again: bool) -> Self {
         Self { bound: if moves_again { self.bound } else { -self.bound }, ..self }
@@ -71,15 +71,16 @@ pub(super) struct Shared<'a, G: Game> {
     pub busy: &'a Busy,
     pub control: &'a Control,
     pub threads: usize,
-    /// The nodes of the whole search, and the count at which this test gives up.
+    /// The node count of the whole search.
     pub nodes: &'a AtomicU64,
+    /// This test gives up when `nodes` reaches this count.
     pub node_limit: u64,
     /// Whether some thread has finished.
     pub is_over: AtomicBool,
 }
 
 impl<G: Game> Shared<'_, G> {
-    /// The answer that the rules or the endgame table give.
+    /// The answer that the rules or the endgame table give without any search, if there is one.
     #[inline(always)]
     pub(super) fn answer_at_once(
         &self,

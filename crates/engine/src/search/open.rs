@@ -1,5 +1,6 @@
-//! The *open* positions of a prover: those whose strongly connected component is not answered yet.
-//! They come and go as on a stack, so the chains of their hash table do too.
+//! The *open* positions of a prover: the positions whose strongly connected component is not
+//! answered yet. They are added and removed in stack order, so each chain of their hash table is a
+//! stack too.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -12,13 +13,14 @@ const NO_MORE: u32 = u32::MAX;
 
 struct Open<P> {
     node: SearchNode<P>,
-    /// The next of its chain, which came before it.
+    /// The stack index of the previous position in the same chain, or `NO_MORE`.
     earlier: u32,
 }
 
 pub(super) struct OpenPositions<P> {
     stack: Vec<Open<P>>,
-    /// The last of each chain. Their number is a power of two, and at least four times the stack's.
+    /// The stack index of each chain's newest position. The number of chains is a power of two, and
+    /// at least four times the length of the stack.
     chains: Vec<u32>,
 }
 
@@ -39,7 +41,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
         }
     }
 
-    /// The place of a node's position, if that is open.
+    /// The stack index of a node's position, if that position is open.
     #[inline(always)]
     pub(super) fn find(&self, node: &SearchNode<P>) -> Option<u32> {
         let mut place = self.chains[self.chain(node)];
@@ -52,7 +54,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
         }
     }
 
-    /// Returns its place.
+    /// Opens a node's position, and returns its stack index.
     #[inline(always)]
     pub(super) fn push(&mut self, node: SearchNode<P>) -> u32 {
         if 4 * self.stack.len() >= self.chains.len() {
@@ -80,7 +82,7 @@ impl<P: Eq + Hash> OpenPositions<P> {
         self.stack[first as usize..].iter().map(|open| &open.node)
     }
 
-    /// Forgets those from `first` on.
+    /// Forgets the open positions from the stack index `first` on.
     #[inline(always)]
     pub(super) fn close(&mut self, first: u32) {
         for open in self.stack[first as usize..].iter().rev() {

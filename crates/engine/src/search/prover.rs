@@ -21,19 +21,21 @@ use crate::model::Game;
 
 /// A position that has taken this many nodes is worth sharing out.
 const LARGE: u64 = 8;
-/// The nodes between two looks at the other threads, and between two looks at the limits.
+/// The nodes between two looks at what the other threads have answered.
 const SHARE_EVERY: u64 = 32;
+/// The nodes between two looks at the limits.
 const POLL_EVERY: u64 = 1024;
-/// A node can have very many moves, so this many also call for a look at the limits.
+/// A node can have very many moves, so the limits are also looked at after this many moves.
 const POLL_MOVES: u64 = 1 << 15;
 
-/// The successors that are examined before any is searched. Nearly always, one of them is good
-/// enough or none is.
+/// How many successors are examined before any is searched. Nearly always, either one of these is
+/// good enough or no successor is.
 const FIRST_EXAMINED: usize = 3;
-/// About the nodes that decoding a block of a table takes the time of.
+/// Decoding a block of an endgame table takes about as long as searching this many nodes.
 const SLOW_LOOK_UP: u64 = 512;
 
-/// What a search may take, however little its transposition table leaves.
+/// The bytes that the provers' stacks may take, however little memory the transposition table
+/// leaves.
 const LEAST_MEMORY: u64 = 4 << 20;
 
 /// The work since the last look at the limits.
@@ -73,7 +75,8 @@ impl<'a, G: Game> Prover<'a, G> {
         }
     }
 
-    /// Asks about a position that has moves. `None` if the nodes ran out, or another thread won.
+    /// Answers `question` for a position that has moves. Returns `None` if the node limit was
+    /// reached, or if another thread answered first.
     pub(super) fn run(
         mut self,
         root: &G::Position,
@@ -160,7 +163,8 @@ impl<'a, G: Game> Prover<'a, G> {
         Ok(!is_due || self.poll()?)
     }
 
-    /// An answer that needs no moves.
+    /// A node's answer, if it needs no search: from the table's `entry`, from a cycle back to an
+    /// open position, or from the depth limit.
     #[inline]
     fn known(
         &self,
@@ -220,15 +224,17 @@ impl<'a, G: Game> Prover<'a, G> {
             depth,
             answer: Answer::proof(-i32::MAX),
             best: 0,
-            // Threads cannot help each other among open positions, whose answers each keeps to itself.
+            // Each thread keeps its answers for open positions to itself, so threads gain nothing
+            // by staying together there.
             together: if open.is_some() { 0 } else { node.hopeful_moves() },
             open,
             visited_before,
         }
     }
 
-    /// Examines the top frame's most promising successors, or after those all others. Those that the
-    /// rules or a table settle are absorbed at once, so a good one ends the frame before any is searched.
+    /// Examines the top frame's most promising successors on the first call, and all its other
+    /// successors on the second. A successor that the rules or a table settle is absorbed at once,
+    /// so a good one ends the frame before any successor is searched.
     #[inline(always)]
     fn examine(&mut self) -> Result<()> {
         let Shared { game, transpositions, .. } = *self.shared;
@@ -333,7 +339,8 @@ impl<'a, G: Game> Prover<'a, G> {
             let new = std::mem::take(&mut self.unpolled).nodes;
             let nodes = shared.nodes.fetch_add(new, Relaxed) + new;
             shared.control.check()?;
-            // The stacks of all threads may take half of the memory that is left. Past that the search stops.
+            // The stacks of all threads may take half of the memory that is left. Past that the
+            // search stops.
             let stacks =
                 self.nodes.capacity() * size_of::<SearchNode<G::Position>>() + self.open.bytes();
             let needed = (2 * stacks * rayon::current_num_threads()) as u64;
@@ -347,7 +354,8 @@ impl<'a, G: Game> Prover<'a, G> {
             }
         }
 
-        // The longer the path, the rarer the look, so that it stays a small part of the work.
+        // The longer the marked path, the less often it is checked, so that checking stays a small
+        // part of the work.
         let period = (2 * self.marked as u64).next_power_of_two();
         if self.has_company() && self.visited.is_multiple_of(period) {
             self.drop_answered();
@@ -366,7 +374,8 @@ impl<'a, G: Game> Prover<'a, G> {
         }
     }
 
-    /// Looks up the positions of the path that have taken so long that a slow look-up is worth it.
+    /// Looks in the endgame table for each position on the path whose search has taken long enough
+    /// to be worth a slow look-up.
     fn ask_endgames(&mut self) -> Result<()> {
         let Some(endgames) = self.shared.endgames else { return Ok(()) };
         while let Some(frame) = self.frames.get(self.asked)
@@ -386,7 +395,8 @@ impl<'a, G: Game> Prover<'a, G> {
         Ok(())
     }
 
-    /// Gives up the frames from one on, which has this answer.
+    /// Gives up the frames from index `at` on, and passes `answer`, the answer of the frame at
+    /// `at`, to that frame's parent.
     fn abandon(&mut self, at: usize, answer: Answer) {
         self.asked = self.asked.min(at);
         self.unmark(at);

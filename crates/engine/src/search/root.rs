@@ -1,8 +1,9 @@
 //! Narrows a position's bounds with null-window tests.
 //!
 //! Tests near the value are the hard ones, and nobody knows beforehand how hard. So work goes in
-//! rounds of growing size. Each deepens a depth-limited guess, tightens the bounds from outside as
-//! far as that is cheap, and then tests at the guess. A search that is stopped has all three.
+//! rounds of growing size. Each round deepens a depth-limited guess, tightens the bounds from
+//! outside as far as that is cheap, and then tests at the guess. So a search that is stopped early
+//! still has a guess and both bounds.
 
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,9 +23,10 @@ use crate::runtime::{Control, Event, threads};
 
 /// The nodes of the first round, which one thread does alone.
 const FIRST_ROUND: u64 = 1 << 11;
-/// The part of a round that goes to the guess, and to each outer bound.
+/// The guess and each outer bound get a round's nodes divided by this.
 const SIDE_SHARE: u64 = 32;
-/// The part for an outer bound in a round of at least so many nodes, while it is still that of the rules.
+/// The divisor for an outer bound that is still the bound that the rules give, in a round of at
+/// least `LONG_ROUND` nodes.
 const FIRST_BOUND_SHARE: u64 = 2;
 const LONG_ROUND: u64 = 1 << 20;
 /// The least step of an outer bound: a whole point.
@@ -37,10 +39,11 @@ pub(super) struct Window {
     pub upper: i32,
     guess: i32,
     depth: u32,
-    /// For each bound, the most that its next test tries to gain.
+    /// For the lower and the upper bound, the most by which the next test tries to move that bound.
     strides: [i32; 2],
-    /// The number of a move that looks like earning `guess`, and of one that is proved to earn `lower`.
+    /// The number of a move that looks like earning `guess`.
     guessed_move: Option<usize>,
+    /// The number of a move that is proved to earn `lower`.
     pub proved_move: Option<usize>,
 }
 
@@ -105,7 +108,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         }
     }
 
-    /// What the rules and the table say without any search.
+    /// The window that the rules, the endgame table and the transposition table give without any
+    /// search.
     pub(super) fn window(&self, position: &G::Position) -> Result<Window> {
         let solved = self.endgames.table().map_or(Ok(None), |table| table.get(position))?;
         let exact = self.game.result(position).or(solved);
@@ -132,12 +136,12 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         })
     }
 
-    /// The same of a move, for the side that makes it.
+    /// The bounds of a move that are known without any search, for the side that makes the move.
     pub(super) fn bounds_of_move(&self, from: &G::Position, to: &G::Position) -> Result<Bounds> {
         Ok(Bounds::of(&self.window(to)?).seen_by(self.game.to_move(from), self.game.to_move(to)))
     }
 
-    /// For work beside the endgame table.
+    /// The search's control, with the endgame table's memory taken off its budget.
     pub(super) fn control(&self) -> Control {
         self.control.beside(self.endgames.bytes())
     }
@@ -195,7 +199,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         outcome.into_inner()
     }
 
-    /// A test of the position that has this window.
+    /// As [`test`](Self::test), but if `position` is the root, progress reports show its `window`.
     fn test_in(
         &self,
         window: &Window,
@@ -234,7 +238,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         Ok(())
     }
 
-    /// Narrows `window` until it is exact. If this fails, what it holds is still true.
+    /// Narrows `window` until it is exact. After a failure, the bounds in `window` are still true.
     pub(super) fn narrow(&mut self, position: &G::Position, window: &mut Window) -> Result<()> {
         for nodes in rounds() {
             if self.round(position, window, nodes)? {
@@ -244,7 +248,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         Ok(())
     }
 
-    /// Spends about so many nodes, and says whether the window is then exact.
+    /// Spends about `nodes` nodes, and returns whether the window is then exact.
     fn round(&mut self, position: &G::Position, window: &mut Window, nodes: u64) -> Result<bool> {
         let (least, most) = self.game.bounds(position);
         if self.is_at_root && window.lower > least.halves() {
@@ -264,7 +268,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         Ok(window.is_exact())
     }
 
-    /// Proves a lower bound of an earlier search again, since the table keeps no moves.
+    /// Finds a move that earns a lower bound from an earlier search. The transposition table keeps
+    /// no moves, so the bound is proved again.
     fn find_proved_move(
         &self,
         position: &G::Position,
@@ -281,7 +286,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         Ok(())
     }
 
-    /// Iterative deepening: the value of the game cut off ever later, by MTD(f).
+    /// Iterative deepening: improves the guess by finding the value of the game cut off at ever
+    /// greater depths, by MTD(f).
     fn deepen(&self, position: &G::Position, window: &mut Window, limit: u64) -> Result<()> {
         while self.spent() < limit && !window.is_exact() {
             let mut guessed = Window { depth: window.depth + 1, ..*window };
@@ -337,7 +343,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         }
     }
 
-    /// Tests at the guess, and steps on from it.
+    /// Tests at the guess, which follows the bounds as they move, until the window is exact or the
+    /// node count reaches `limit`.
     fn close_in(&self, position: &G::Position, window: &mut Window, limit: u64) -> Result<()> {
         while !window.is_exact() {
             let need = window.guess.max(window.lower + 1);

@@ -7,7 +7,8 @@ use crate::runtime::Control;
 use crate::runtime::sync::Mutex;
 use crate::solve::Values;
 
-/// Covers the positions that its searcher can prove in time.
+/// Values that come from searching. A position is covered if the searcher can prove its value in
+/// time.
 pub(crate) struct Searched<'s, 'a, G: Game> {
     game: &'s G,
     searcher: Mutex<&'s mut Searcher<'a, G>>,

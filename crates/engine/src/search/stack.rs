@@ -1,5 +1,5 @@
-//! What a prover keeps on its stacks: positions with their questions, and a frame for each that
-//! is on its path.
+//! What a prover keeps on its stacks: positions with their questions, and a frame for each position
+//! on the current path.
 
 use super::null_window::Answer;
 use super::transpositions::{Entry, Key};
@@ -14,11 +14,12 @@ pub(super) struct SearchNode<P> {
     pub key: Option<Key>,
     pub need: i32,
     pub standing: i32,
-    /// Whether its parent has the same side to move.
+    /// Whether the parent position has the same side to move.
     pub again: bool,
-    /// Its number among the parent's moves.
+    /// The number of the parent's move that leads here.
     pub number: u32,
-    /// Move ordering tries high ones first. It is [`DEFERRED`] once another thread was found in it.
+    /// Nodes with a higher priority are tried first. The priority becomes [`DEFERRED`] once another
+    /// thread is found to be searching the position.
     pub priority: i32,
 }
 
@@ -33,8 +34,8 @@ impl<P> SearchNode<P> {
         self.standing >= self.need
     }
 
-    /// How many moves are searched before it is likely that none is good enough. Until then a thread
-    /// that took another move would mostly waste its work.
+    /// How many moves are searched before it becomes likely that no move is good enough. Until
+    /// then, a thread that took a different move would mostly waste its work.
     #[inline]
     pub(super) fn hopeful_moves(&self) -> u8 {
         match self.standing.saturating_sub(self.need) {
@@ -67,7 +68,7 @@ impl<P> SearchNode<P> {
     }
 }
 
-/// The place of the first with the highest priority.
+/// The index of the first node that has the highest priority.
 #[inline(always)]
 pub(super) fn foremost<P>(nodes: &[SearchNode<P>]) -> usize {
     let rated = nodes
@@ -77,28 +78,32 @@ pub(super) fn foremost<P>(nodes: &[SearchNode<P>]) -> usize {
     rated.max().map_or(0, |best| !(best as u32) as usize)
 }
 
+/// A position on the prover's path, and how far its successors have been searched.
 pub(super) struct Frame {
-    /// Its place among the nodes. Its successors are those from `first` on, and it has yet to try
-    /// those from `next` on, and to examine those from `examined` on.
+    /// The position's index in the prover's nodes.
     pub node: usize,
+    /// The index of the position's first successor.
     pub first: usize,
+    /// The successors from this index on have yet to be tried.
     pub next: usize,
+    /// The successors from this index on have yet to be examined.
     pub examined: usize,
     pub need: i32,
     pub depth: u32,
-    /// That of the best move. Its basis is the weakest of all moves, until one is good enough.
+    /// The answer of the best move so far. Until a move is good enough, the basis is the weakest
+    /// among all moves tried.
     pub answer: Answer,
-    /// That move's number.
+    /// The number of the best move so far.
     pub best: u32,
     /// How many more successors all threads search together, before they take different ones.
     pub together: u8,
-    /// Its place among the open positions, if it can lie on a cycle.
+    /// The position's index among the open positions, if it can lie on a cycle.
     pub open: Option<u32>,
     pub visited_before: u64,
 }
 
 impl Frame {
-    /// Whether a move is good enough, so that the others are cut off.
+    /// Whether some move is good enough, so that the remaining moves are cut off.
     #[inline]
     pub(super) fn is_cut_off(&self) -> bool {
         self.answer.bound >= self.need
@@ -115,7 +120,8 @@ impl Frame {
         }
     }
 
-    /// Takes in the answer of an untried successor, which then counts as tried. Says whether it is good enough.
+    /// Takes in the answer of an untried successor, which then counts as tried. Returns whether the
+    /// frame is now cut off.
     #[inline(always)]
     pub(super) fn settle<P>(
         &mut self,

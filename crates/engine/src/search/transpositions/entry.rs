@@ -3,16 +3,18 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-/// The most [`work`](Entry::work).
+/// The largest value of [`work`](Entry::work).
 pub(in crate::search) const MOST_WORK: u16 = 63;
 
-/// The bounds are of what is still to come, in half points. The ends of `i16` stand for no bound.
+/// Bounds on what is still to come at a position, in half points. `i16::MIN` and `i16::MAX` stand
+/// for no bound.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub(in crate::search) struct Entry {
     pub(super) lower: i16,
     pub(super) upper: i16,
-    /// The logarithm of the nodes that it took. It is 0 only in an empty slot.
+    /// One more than the binary logarithm of the nodes that the proof took: 11 for 1,024 nodes. It
+    /// is 0 only in an empty slot.
     pub work: u16,
 }
 

@@ -2,9 +2,9 @@
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::search) struct Key {
-    /// A short key fills only its highest bits.
+    /// The mixed key. A key of fewer than 64 bits fills only the highest bits of the hash.
     pub hash: u64,
-    /// What a key has beyond 64 bits.
+    /// The key's bits above the lowest 64.
     pub(super) rest: u64,
 }
 
@@ -15,7 +15,8 @@ fn spread(rest: u64) -> u64 {
     rest.wrapping_mul(ODD[0]).rotate_left(32)
 }
 
-/// By Newton's method, which doubles the right bits with each step.
+/// The inverse of an odd number modulo 2⁶⁴, by Newton's method. Each step doubles the number of
+/// correct bits.
 const fn inverse(odd: u64) -> u64 {
     let mut inverse = odd;
     while odd.wrapping_mul(inverse) != 1 {
@@ -28,7 +29,7 @@ const fn inverse(odd: u64) -> u64 {
 #[derive(Clone, Copy)]
 pub(in crate::search) struct Mixer {
     bits: u32,
-    /// The low bits of a hash that stay 0.
+    /// How many low bits of a hash stay 0.
     pub(super) unused: u32,
 }
 
@@ -42,7 +43,7 @@ impl Mixer {
         self.bits
     }
 
-    /// `None` if the key is longer than its game has said.
+    /// Mixes a key. Returns `None` if the key has more bits than its game declared.
     #[inline(always)]
     pub(in crate::search) fn mix(self, key: u128) -> Option<Key> {
         let rest = (key >> u64::BITS) as u64;
@@ -59,7 +60,7 @@ impl Mixer {
         u128::from(rest) << u64::BITS | u128::from(low)
     }
 
-    /// It is its own inverse.
+    /// Folds the high half of a hash into the low half. Folding twice gives the hash back.
     #[inline(always)]
     fn folded(self, hash: u64) -> u64 {
         hash ^ (hash >> 32 & u64::MAX << self.unused)
@@ -67,7 +68,7 @@ impl Mixer {
 }
 
 impl Key {
-    /// Its place among so many, in the order of the hashes.
+    /// The key's index among `places` places. A higher hash never gets a lower index.
     #[inline(always)]
     pub(in crate::search) fn among(self, places: usize) -> usize {
         ((u128::from(self.hash) * places as u128) >> u64::BITS) as usize

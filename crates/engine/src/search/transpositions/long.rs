@@ -1,11 +1,11 @@
-//! A table for any key.
+//! A transposition table for keys of any length.
 //!
 //! ```text
 //! a bucket (one cache line):  version | hash rest entry | hash rest entry
 //! ```
 //!
-//! The version is odd while a bucket is written. A reader that sees it odd or changed has a miss,
-//! and a writer that finds it odd drops its news.
+//! The version is odd while a bucket is being written. A reader that sees an odd or a changed
+//! version has a miss, and a writer that finds an odd version drops its entry.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

@@ -1,7 +1,7 @@
 //! The transposition table: proved bounds under whole keys, shared by all threads without locks.
 //!
-//! A new position takes the slot of its bucket that cost the least work. Losing an entry costs time,
-//! never truth.
+//! A new position replaces the entry in its bucket that cost the least work. Losing an entry costs
+//! time, but never makes a result wrong.
 
 mod entry;
 mod key;
@@ -24,7 +24,7 @@ pub(super) const LONG_SLOT: u64 = 32;
 /// The buckets that a thread copies at a time.
 const COPIED: usize = 1 << 14;
 
-/// What a table must be able to hold.
+/// The sizes of the keys and the values that a table must be able to hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Keys {
     pub bits: u32,
@@ -33,7 +33,7 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    /// Those of the positions that can follow one.
+    /// The sizes for all positions that can follow `position`.
     pub(super) fn after<G: Game>(game: &G, position: &G::Position) -> Self {
         let (lower, upper) = game.bounds(position);
         let standing = game.standing(position);
@@ -83,7 +83,7 @@ impl TranspositionTable {
         Ok(Self { keys, mixer, slots })
     }
 
-    /// Another table, with as much of what this one knows as it has room for.
+    /// A new table of the size `bytes`, with as many of this table's entries as it has room for.
     pub(super) fn copy(&self, keys: Keys, bytes: u64, control: &Control) -> Result<Self> {
         let copy = Self::new(keys, bytes)?;
         let buckets = either!(self, table => table.buckets());
@@ -95,7 +95,7 @@ impl TranspositionTable {
         Ok(copy)
     }
 
-    /// What one position takes.
+    /// The bytes that one position takes.
     pub(super) fn slot_bytes(&self) -> u64 {
         if matches!(self.slots, Slots::Short(_)) { SHORT_SLOT } else { LONG_SLOT }
     }
@@ -119,25 +119,25 @@ impl TranspositionTable {
         either!(self, table => table.get(key))
     }
 
-    /// Adds to what is known.
+    /// Stores `entry`, merged with any entry that the key already has.
     #[inline(always)]
     pub(super) fn add(&self, key: Key, entry: Entry) {
         either!(self, table => table.add(key, entry));
     }
 
-    /// The same, for a key as the game gives it.
+    /// As [`add`](Self::add), for an unmixed key as the game gives it.
     pub(super) fn add_plain(&self, key: u128, entry: Entry) {
         if let Some(key) = self.mixer.mix(key) {
             self.add(key, entry);
         }
     }
 
-    /// Whether it knows anything of such a key.
+    /// Whether the table has an entry for an unmixed key.
     pub(super) fn has_plain(&self, key: u128) -> bool {
         self.mixer.mix(key).and_then(|key| self.get(key)).is_some()
     }
 
-    /// It gives the keys as the game does. Other threads may go on adding meanwhile.
+    /// Calls `visit` with each entry and its unmixed key. Other threads may go on adding meanwhile.
     pub(super) fn for_each(&self, visit: &mut dyn FnMut(u128, Entry)) {
         let mut visit = |key, entry| visit(self.mixer.unmix(key), entry);
         either!(self, table => table.for_each(0..table.buckets(), &mut visit));
@@ -152,7 +152,8 @@ mod tests {
 
     use super::*;
 
-    /// The keys differ in single bits, which a table with only a part of each would confuse.
+    /// The keys differ in single bits, so a table that stored only a part of each key would confuse
+    /// them.
     #[test]
     fn a_table_of_any_size_gives_back_only_what_it_was_told() {
         let mut random = fastrand::Rng::with_seed(1);

@@ -1,10 +1,11 @@
-//! A table with one word to a position, for short keys and small values.
+//! A transposition table with one word for each position, for short keys and small values.
 //!
 //! ```text
 //! | the end of the hash: 38 | lower: 10 | upper: 10 | work: 6 |        four to a bucket
 //! ```
 //!
-//! The hashes of one bucket are so close that their ends tell them apart. So a word has a whole key.
+//! The *end* of a hash is its lowest 38 used bits. The hashes of one bucket are so close together
+//! that their ends tell them apart. So a word and its bucket determine the whole key.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
@@ -22,7 +23,8 @@ const BOUND_BITS: u32 = 10;
 const UPPER_AT: u32 = WORK_BITS;
 const LOWER_AT: u32 = UPPER_AT + BOUND_BITS;
 const END_AT: u32 = LOWER_AT + BOUND_BITS;
-/// A bound is stored with this added. The least and the most stand for none.
+/// A bound is stored with this added. The lowest stored number stands for no lower bound, and the
+/// highest for no upper bound.
 const BIAS: i16 = 1 << (BOUND_BITS - 1);
 
 #[derive(Zeroable)]
@@ -58,7 +60,8 @@ fn unpack(word: u64) -> Entry {
 }
 
 impl ShortTable {
-    /// `None` if it would not hold these keys, or bounds of up to so many half points.
+    /// Returns `None` if a table of this size could not tell the mixer's keys apart, or could not
+    /// hold bounds of up to `largest` half points.
     pub(super) fn new(bytes: u64, mixer: Mixer, largest: i32) -> Result<Option<Self>> {
         let len = (bytes as usize / size_of::<Bucket>()).max(1);
         if mixer.bits() >= u64::BITS.min(u64::BITS - END_AT + len.ilog2()) || !Self::holds(largest)
@@ -87,7 +90,8 @@ impl ShortTable {
         key.hash >> self.unused << END_AT
     }
 
-    /// The two differ in the entry's bits alone, and not by 0: an empty slot is of no key.
+    /// Whether `word` holds the key whose hash has this `end`. The two must then differ only in the
+    /// entry's bits. They must also differ somewhere, so that an empty slot matches no key.
     #[inline(always)]
     fn is_of(word: u64, end: u64) -> bool {
         (word ^ end).wrapping_sub(1) < (1 << END_AT) - 1
