@@ -21,7 +21,7 @@ pub(super) struct Ban {
 }
 
 impl Ban {
-    /// The places in a row of `len` common purses that it leaves free.
+    /// The indices, from 0, of the common purses that the ban does not fix, in a row of `len`.
     #[inline]
     fn other_purses(self, len: usize) -> impl Iterator<Item = usize> {
         let first = usize::from(self.from.min(self.to)) - 1;
@@ -32,19 +32,21 @@ impl Ban {
 
 pub(super) struct Bans {
     purses: usize,
-    /// By their coins, all that can arise, in order.
+    /// `by_coins[coins]`: every ban on that many coins that can arise, in the order of the ranks.
     by_coins: Vec<Vec<Ban>>,
-    /// By the coins in play, the positions with a ban.
+    /// By the coins in play, the number of positions with a ban.
     counts: Vec<u64>,
-    /// Planning needs only the counts, so these are made when a position is first ranked.
+    /// Planning needs only the counts, so the tables are made when a position is first ranked.
     tables: OnceLock<Tables>,
 }
 
 struct Tables {
-    /// By their coins and the codes of their carries, their places in that order.
+    /// `numbers[coins][carry code]`: the ban's index in `by_coins[coins]`, if it can arise.
     numbers: Vec<[Option<u8>; 1 << u8::BITS]>,
+    /// The ranking of the purses that a ban does not fix.
     others: Halves,
-    /// `starts[in play][coins]`: the first rank with a ban on so many coins, and last their number.
+    /// `starts[in play][coins]`: the first rank whose ban is on that many coins. One more entry at
+    /// the end holds the number of ranks.
     starts: Vec<Vec<u64>>,
 }
 
@@ -73,7 +75,8 @@ impl Tables {
 }
 
 impl Bans {
-    /// For up to `limit` coins in play, which must not be too many to rank their layouts.
+    /// Lists the bans for up to `limit` coins in play. The caller must have checked that the
+    /// layouts with that many coins are few enough to rank.
     pub(super) fn new(game: &Purses, limit: usize) -> Self {
         let purses = game.len();
         let arising = |coins: u16| {
@@ -83,7 +86,8 @@ impl Bans {
                 .collect_vec()
         };
         let by_coins = (0..=limit as u16).map(arising).collect_vec();
-        // By their coins, the layouts of the other purses. Each purse sums those before it.
+        // `others[coins]` counts the layouts of that many coins in the purses that a ban does not
+        // fix. Adding one purse turns these counts into their running sums.
         let mut others = vec![0; limit + 1];
         others[0] = 1;
         for (_, coins) in iproduct!(2..purses, 1..=limit) {
@@ -97,7 +101,7 @@ impl Bans {
         Self { purses, by_coins, counts, tables: OnceLock::new() }
     }
 
-    /// About their bytes, with the tables.
+    /// About the bytes that the bans up to `limit` coins take, with their tables.
     pub(super) fn bytes(limit: usize) -> f64 {
         2.0 * Halves::bytes(limit)
             + ((limit + 1) * (size_of::<[Option<u8>; 1 << u8::BITS]>() + 256)) as f64
@@ -108,12 +112,13 @@ impl Bans {
         self.tables.get_or_init(|| Tables::new(self.purses, &self.by_coins))
     }
 
-    /// The positions with a ban and so many coins in play.
+    /// The number of positions with a ban and `in_play` coins in the common purses.
     pub(super) fn count(&self, in_play: usize) -> u64 {
         self.counts[in_play]
     }
 
-    /// `None` if the ban cannot have arisen with these common purses.
+    /// A position's rank among those of its tier that have a ban, or `None` if the ban cannot have
+    /// arisen with these common purses.
     pub(super) fn rank(&self, commons: &[u16], from: u8, to: u8) -> Option<u64> {
         let tables = self.tables();
         let ban = Ban { coins: commons[usize::from(from) - 1], from, to };

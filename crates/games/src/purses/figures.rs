@@ -16,44 +16,50 @@ use stonepurse_engine::text::{count, ratio, table, wrapped};
 use super::space::Tier;
 use super::{Beginning, Position, Purses, Rules, Starter, Tie};
 
-/// What beginning stage two is worth. All but the values of the start are over the layouts that stage one can end in.
+/// What beginning stage two is worth.
+///
+/// `value`, `by_starter` and `by_tie` are values of the game's start. The other counts and means
+/// are taken over the *final layouts*: those that stage one can end in.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Figures {
-    /// The start, for Red.
+    /// The start's value for Red.
     pub value: Value,
-    /// How many layouts there are.
+    /// The number of final layouts.
     pub layouts: u64,
-    /// Those in which the two best carries are equal.
+    /// The number of final layouts in which the two best carries are equal.
     pub ties: u64,
-    /// For the player who begins stage two.
+    /// The outcomes for the player who begins stage two.
     pub starter: Outcomes,
-    /// Beginning against not beginning.
+    /// How often beginning is better than not beginning, as good, and worse.
     pub first_move: Comparisons,
-    /// What a player gets more by beginning than by not.
+    /// The final layouts by how much more a player gets by beginning than by not beginning, from
+    /// the least gain to the greatest.
     pub gains: Vec<Gain>,
-    /// The mean of that.
+    /// The mean gain from beginning, in coins.
     pub mean_gain: f64,
-    /// Where the best carries differ: how the player with the weaker one stands, on the average of
-    /// beginning and not.
+    /// How often the player with the weaker best carry stands better than the opponent, as well,
+    /// and worse, judged by the mean of the values with either beginner. Ties are left out.
     pub weaker_stands: Comparisons,
-    /// The start, for Red.
+    /// The start's value for Red under each choice of `--starter`.
     pub by_starter: ByStarter<Value>,
-    /// The same, by who begins on a tie.
+    /// The start's value for Red under each choice of `--tie`.
     pub by_tie: ByTie,
-    /// By how much the game is won, on average.
+    /// The mean winning margin in coins under each choice of `--starter`. A draw counts as 0.
     pub mean_margin: ByStarter<f64>,
-    /// Whether the rule narrows that margin against a fixed beginner, with a start no less even.
+    /// Whether the weaker-first-move rule makes the game fairer: the mean margin is smaller than if
+    /// Red always begins, and the start's value is no farther from 0 than if either side always
+    /// begins.
     pub rule_helps: bool,
 }
 
-/// How often beginning is worth so much.
+/// One gain from beginning stage two, and how often it occurs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Gain {
-    /// What it is worth.
+    /// How much more a player gets by beginning than by not beginning.
     pub gain: Value,
-    /// In how many layouts.
+    /// The number of final layouts with this gain.
     pub layouts: u64,
 }
 
@@ -63,7 +69,7 @@ pub struct Gain {
 pub struct ByTie {
     /// Red begins on a tie.
     pub red: Value,
-    /// Green does.
+    /// Green begins on a tie.
     pub green: Value,
 }
 
@@ -73,11 +79,11 @@ pub struct ByTie {
 pub struct ByStarter<T> {
     /// The player with the smaller best carry begins.
     pub weaker: T,
-    /// The one with the larger does.
+    /// The player with the larger best carry begins.
     pub stronger: T,
-    /// Red does.
+    /// Red always begins.
     pub red: T,
-    /// Green does.
+    /// Green always begins.
     pub green: T,
 }
 
@@ -159,6 +165,10 @@ impl Sums {
 }
 
 impl Figures {
+    /// Solves `game`, with stage one under each start rule, and works out the figures.
+    ///
+    /// # Errors
+    /// As [`solve_up_to`].
     pub fn solving(game: &Purses, control: &Control) -> Result<Self> {
         Self::new(&solve_up_to(game, game.rules.coins, control)?, control)
     }
@@ -248,7 +258,7 @@ impl Figures {
         )
     }
 
-    /// The share of the layouts with each of `gains`.
+    /// A bar for each of `gains`, showing the percentage of the final layouts with that gain.
     pub(super) fn bars(&self, title: String, gains: &[Value]) -> Bars {
         let bar = |&gain: &Value| {
             let layouts =

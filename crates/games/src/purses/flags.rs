@@ -1,7 +1,8 @@
 //! What a flag does to the value of a layout.
 //!
-//! A ban takes away one carry, so it can lower the value only if that is the one best move. Each
-//! layout therefore has at most one *costly* ban, and no position with a flag needs a cell.
+//! A ban takes away one carry, so it can lower the value only if that carry is the only best move.
+//! Each layout therefore has at most one *costly* ban. The value after a pass follows from the
+//! layout's value too, so no position with a flag needs a cell of its own.
 
 use std::cmp::Ordering;
 
@@ -12,22 +13,23 @@ use stonepurse_engine::store::SliceView;
 
 use super::{MAX_PURSES, Phase};
 
-/// The ban that lowers a layout's value. A tier's flags are these, in the order of their layouts.
+/// The ban that lowers a layout's value. A tier's flags slice lists its costly bans, in the order
+/// of their layouts.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct CostlyBan {
     pub layout: u32,
-    /// The [`carry_code`] of the carry that it forbids.
+    /// The [`carry_code`] of the forbidden carry.
     pub carry: i16,
-    /// The coins that it costs.
+    /// The coins by which the ban lowers the value.
     pub loss: i16,
 }
 
 impl CostlyBan {
-    /// The cells that one takes in a tier's flags.
+    /// The cells that one costly ban takes in a tier's flags slice.
     pub(super) const CELLS: usize = size_of::<Self>() / size_of::<i16>();
 
-    /// That of a layout, if it has one.
+    /// Searches a tier's `flags` for the costly ban of `layout`.
     #[inline]
     pub(super) fn find(flags: SliceView, layout: u64) -> Result<Option<Self>> {
         let mut unknown = 0..flags.len() / Self::CELLS;
@@ -48,7 +50,8 @@ impl CostlyBan {
     }
 }
 
-/// A carry between two common purses. They differ, so it is never 0.
+/// Encodes a carry between two common purses in a byte. The two purses differ, so the code is never
+/// 0, which would be a carry from purse 1 to purse 1.
 #[inline(always)]
 pub(super) fn carry_code(from: usize, to: usize) -> u8 {
     debug_assert_ne!(from, to);
@@ -62,12 +65,14 @@ pub(super) fn banned_carry(phase: Phase) -> Option<i16> {
     Some(carry_code(from.into(), to.into()).into())
 }
 
-/// What is still to come in a phase, if `coins` are with its ban and without any pass.
+/// What is still to come for the mover in `phase`. `coins` is the layout's value if nobody has
+/// passed, with the cost of the phase's ban already taken off.
 #[inline]
 pub(super) fn after_passes(phase: Phase, coins: i16) -> Value {
     Value::points(match phase {
         Phase::Over => 0,
-        // A pass is never worth more than 0, and now it is worth exactly that.
+        // A first pass is never worth more than 0. A second pass ends the game, so it is worth
+        // exactly 0, and the other moves are worth what they were.
         Phase::Passed => coins.max(0),
         _ => coins,
     })

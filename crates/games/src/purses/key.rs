@@ -1,7 +1,8 @@
 //! A position's key: its common purses as the mover sees them, and then its phase.
 //!
-//! Where they fit a word, the purses are a 1 each, with a 0 after it for each coin. Otherwise they are
-//! numbers of one width, followed by that width.
+//! If the whole key fits 63 bits, the purses are written in unary: a 1 for each purse, followed by
+//! a 0 for each of its coins. So the purses `2,0,1` become `100 1 10`. Otherwise each purse is a
+//! binary number as wide as the fullest purse needs, and that width follows the purses.
 
 use stonepurse_engine::model::Side;
 

@@ -1,7 +1,8 @@
-//! How the purse game lies in a table.
+//! How the purse game's tiers are stored as the sections of a table.
 //!
-//! A tier of stage two has a section for each [`Plane`], with a cell for each layout. Those of
-//! stage one follow, from the fullest. A layout with all coins placed is read from stage two.
+//! A tier of stage two has a section for each [`Plane`], with a cell for each layout. The tiers of
+//! stage one follow with one section each, the tier with the most coins first. A layout with all
+//! coins placed has no cell of its own, and is read from stage two.
 
 use std::sync::Arc;
 
@@ -21,9 +22,9 @@ use super::space::{PurseSpace, Tier};
 enum Plane {
     /// The coins still to come, without a flag.
     Value,
-    /// The carry of the costly ban, or 0.
+    /// The code of the carry that the layout's costly ban forbids, or 0 without a costly ban.
     Carry,
-    /// What that ban costs.
+    /// The coins that the costly ban costs.
     Loss,
 }
 
@@ -89,7 +90,7 @@ struct SavedBans<'a> {
 }
 
 impl<'a> SavedBans<'a> {
-    /// Those of `layout` and later ones.
+    /// Starts reading at the first costly ban whose layout is `layout` or a later one.
     fn from(layout: u64, tier: usize, tiers: &'a Checkpoint) -> Result<Self> {
         let all = tiers.len(tier, Slice::Flags) / CostlyBan::CELLS as u64;
         let at = |ban: u64| -> Result<Self> {

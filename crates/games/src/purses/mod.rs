@@ -30,7 +30,8 @@ use self::layout::PurseLayout;
 use self::space::PurseSpace;
 pub use self::space::Tier;
 
-/// The purse game under one set of [`Rules`]. Make it with [`Variant`](stonepurse_engine::model::Variant).
+/// The purse game under one set of [`Rules`]. Make it with
+/// [`Variant`](stonepurse_engine::model::Variant).
 #[derive(Clone, Debug)]
 pub struct Purses {
     rules: Rules,
@@ -46,23 +47,27 @@ pub struct Position {
     pub(crate) phase: Phase,
 }
 
-/// The stage, and what the last move left behind.
+/// The stage of the game, and in stage two the flag that the last move left: a ban or a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Phase {
+    /// Stage one, with coins still to place.
     Placing,
-    /// The last coin has just been placed, and the weaker-first-move rule has set the turn.
+    /// The last coin has just been placed, and the start rule has decided who moves.
     Placed,
+    /// Stage two, without a flag.
     Moving,
     /// The coins in `from` may not be carried to `to`.
     Banned {
         from: u8,
         to: u8,
     },
+    /// The opponent has just passed.
     Passed,
+    /// Both players have passed.
     Over,
 }
 
-/// The way that coins set off.
+/// The direction in which lifted coins take their first step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     /// Towards Red's purse.
@@ -106,12 +111,13 @@ impl Position {
         self.row[self.home(side)]
     }
 
+    /// The coins in all the common purses together.
     #[inline]
     pub fn in_play(&self) -> u16 {
         self.commons().iter().sum()
     }
 
-    /// With a purse emptied, and the turn passed on.
+    /// This position with the purse `from` emptied, the flag cleared and the turn passed on.
     #[inline(always)]
     fn lifted(&self, from: usize) -> Self {
         let mut lifted = Self { turn: !self.turn, phase: Phase::Moving, ..*self };
@@ -119,7 +125,7 @@ impl Position {
         lifted
     }
 
-    /// As the other side would have it, with the row read from the other end.
+    /// This position with the colours exchanged: the row is reversed, and the other side moves.
     #[inline(always)]
     fn mirrored(mut self) -> Self {
         let last = self.len + 1;
@@ -143,8 +149,10 @@ impl Purses {
         self.rules.purses as usize
     }
 
-    /// Where a walk of `steps` from a purse ends. It turns round at the players' purses, so it
-    /// is a walk round a circle on which every common purse lies twice.
+    /// The purse in which a walk of `steps` from the purse `from` ends.
+    ///
+    /// The walk turns round at the players' purses, so it goes round a circle on which every common
+    /// purse lies twice. With three common purses, that circle is 0, 1, 2, 3, 4, 3, 2, 1.
     #[inline]
     pub(crate) fn landing(&self, from: usize, direction: Direction, steps: u16) -> usize {
         let circle = 2 * (self.len() as u32 + 1);
@@ -164,7 +172,8 @@ impl Purses {
         (1..=coins).map(move |steps| self.landing(from, direction, steps))
     }
 
-    /// What one carry of `coins` from a purse can bring to Red and to Green.
+    /// For each side, what a carry of `coins` from the purse `from` can bring into that side's
+    /// purse: all the coins if either direction ends there, and otherwise 0.
     pub(crate) fn carries_home(&self, from: usize, coins: u16) -> BySide<u16> {
         let ends = DIRECTIONS.map(|direction| self.landing(from, direction, coins));
         let homes = BySide { red: 0, green: self.len() + 1 };
@@ -199,7 +208,8 @@ impl Purses {
         Position { row, len: self.len() as u8, turn, phase: Phase::Moving }
     }
 
-    /// Whether the last move can have been a carry from `to` that left this ban.
+    /// Whether `position` can have a ban on carrying from `from` to `to`. For that, the last move
+    /// must have carried the coins the other way, from `to` into `from`.
     pub(crate) fn ban_can_arise(&self, position: &Position, from: usize, to: usize) -> bool {
         let common = 1..=self.len();
         if !common.contains(&from) || !common.contains(&to) {
@@ -208,20 +218,22 @@ impl Purses {
         position.row[to] == 0 && self.carry_is_banned(position.row[from], from, to)
     }
 
-    /// Whether `coins` can be carried from `to` into an empty `from`, and then not straight back.
+    /// Whether a carry of `coins` from `to` can end in `from`, and the rules then ban the carry
+    /// back. The purse `from` is taken to have been empty.
     pub(crate) fn carry_is_banned(&self, coins: u16, from: usize, to: usize) -> bool {
         let arrives = DIRECTIONS.iter().any(|&way| self.landing(to, way, coins) == from);
         coins > 0 && from != to && self.rules.bans(coins) && arrives
     }
 
-    /// Whether `--first-move` takes moves away from a position, so that it has a value of its own.
+    /// Whether `--first-move carry` binds the mover in `position`. Such a position has fewer moves
+    /// than its layout has later in stage two, so its value may differ.
     #[inline]
     pub(crate) fn must_carry(&self, position: &Position) -> bool {
         position.phase == Phase::Placed && self.rules.first_move == FirstMove::Carry
     }
 
-    /// Calls `visit` with the carries that bring the mover the most coins, and says whether there
-    /// was one.
+    /// Calls `visit` with the carries that bring the mover the most coins. Returns `false` if the
+    /// mover has no legal carry.
     fn for_each_best_carry(
         &self,
         position: &Position,
@@ -242,7 +254,8 @@ impl Purses {
         has_carry
     }
 
-    /// The position after a carry from a purse that has coins, if that is legal.
+    /// The position after a carry from the purse `from`, which must have coins, or `None` if that
+    /// carry is illegal.
     #[inline(always)]
     fn carry(&self, position: &Position, from: usize, direction: Direction) -> Option<Position> {
         let coins = position.row[from];
@@ -345,7 +358,7 @@ impl Game for Purses {
     fn bounds(&self, position: &Position) -> (Value, Value) {
         let open = Value::points(self.layer(position).min(self.rules.coins) as i16);
         let standing = self.standing(position);
-        // After the opponent's pass, a second one ends the game as it stands.
+        // After the opponent's pass, the mover can end the game as it stands by passing too.
         let at_risk = if position.phase == Phase::Passed { Value::ZERO } else { open };
         (standing - at_risk, standing + open)
     }

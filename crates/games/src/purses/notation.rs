@@ -67,7 +67,7 @@ fn spelt_move(text: &str) -> Option<Move> {
     step.filter(|step| step.to_string() == text)
 }
 
-/// A position as it is spelt, before it is held against the rules.
+/// A position as it is spelt, before it is checked against the rules.
 struct Fields {
     banked: BySide<u32>,
     commons: Vec<u32>,
@@ -289,7 +289,7 @@ impl Encoding<Self> for Purses {
         Ok(position)
     }
 
-    /// Red always places first.
+    /// A position of stage one has no counterpart in the other colours, since Red places first.
     fn with_other_colours(&self, position: &Position) -> Option<Position> {
         let is_set_up = !matches!(position.phase, Phase::Placing | Phase::Placed);
         is_set_up.then(|| position.mirrored())

@@ -24,19 +24,20 @@ pub struct PurseReport {
     /// The variant.
     #[serde(flatten)]
     pub heading: Heading,
-    /// What beginning stage two is worth under its own rules.
+    /// What beginning stage two is worth under the variant's own rules.
     #[serde(flatten)]
     pub figures: Figures,
-    /// The same under `--passing never`, where beginning can also be a burden.
+    /// The figures under `--passing never`, where beginning can also be a burden. `None` if the
+    /// variant itself forbids passing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_passing: Option<Figures>,
-    /// Over the layouts of stage two, with Red to move and the banked coins split evenly.
+    /// The census of the layouts of stage two, with Red to move and the banked coins split evenly.
     #[serde(flatten)]
     pub census: Census,
     /// The outcomes of the unfinished positions of stage two that play reaches without a flag. Each
-    /// counts as it occurs, with its own turn and its own banks.
+    /// position counts as it occurs in play, with its own turn and its own banked coins.
     pub reachable: Outcomes,
-    /// If Green may change sides after the first placement.
+    /// The start's value and best openings if Green may change sides after the first placement.
     pub pie: Pie,
 }
 
@@ -56,7 +57,7 @@ impl Own {
 }
 
 impl PurseReport {
-    /// Solves the variant without passing, unless that is its own rule.
+    /// Completes the report. If `game` allows passing, this solves it again with `--passing never`.
     fn with(game: &Purses, figures: Figures, own: Own, control: &Control) -> Result<Self> {
         let Own { census, reachable, pie } = own;
         let mut without_passing = None;
@@ -82,7 +83,8 @@ impl Report<Purses> for PurseReport {
 
     fn of(values: &dyn Indexed<Game = Purses>, control: &Control) -> Result<Self> {
         let game = whole_plan(values)?.game();
-        // Stage one is solved again under each rule, by the kernel, which reads only its own slices.
+        // The kernel solves stage one again under each start rule, and can read stage two only from
+        // slices in its own form. Without such slices, the whole game is solved anew.
         let Some(slices) = values.slices().filter(|_| !values.plan().is_dense()) else {
             return Self::new(game, control);
         };

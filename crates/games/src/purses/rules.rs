@@ -76,7 +76,8 @@ pub enum FirstMove {
     /// With any move.
     #[default]
     Any,
-    /// With one of the carries that bring the beginner the most coins, if he has a carry at all.
+    /// With one of the carries that bring the beginner the most coins. If no carry is legal, any
+    /// move will do.
     Carry,
 }
 

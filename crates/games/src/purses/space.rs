@@ -1,12 +1,17 @@
-//! The purse game's space.
+//! The purse game's space: how its positions are divided into tiers and ranked.
 //!
-//! In stage two the row is mirrored so that Red is to move. A layout's left half is read from
-//! Red's end, with the middle purse if there is one, and its right half from Green's end, so that a
-//! mirror image is a transposition.
+//! A *layout* is the contents of the common purses. In stage two the row is mirrored if need be, so
+//! that Red is to move. A layout's left half is read from Red's end, and includes the middle purse
+//! if there is one. Its right half is read from Green's end. Mirroring thus exchanges the halves,
+//! which transposes a matrix of layouts.
 //!
 //! ```text
-//! tiers                | 0 coins in play | 1 | … | all | all placed | all but one placed | … | none |
-//! a tier of stage two  | layouts | the same after a pass | the same after two | with a ban |
+//! the tiers, in order
+//!   stage two, by the coins in play   | 0 | 1 | … | all |
+//!   stage one, by the coins placed    | all | all but one | … | 0 |
+//!
+//! the ranks of a tier of stage two
+//!   | layouts without a flag | layouts after a pass | layouts after two | layouts with a ban |
 //! ```
 
 use std::ops::Range;
@@ -19,26 +24,30 @@ use super::bans::{Ban, Bans};
 use super::{FirstMove, MAX_PURSES, Passing, Phase, Position, Purses};
 use crate::ranking::halves::Halves;
 
+/// A tier of the purse game, named by its stage and its coins.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tier {
-    /// Stage two, with so many coins in the common purses.
+    /// Stage two, with this number of coins in the common purses.
     InPlay(usize),
     /// The last coin has just been placed.
     Placed,
-    /// Stage one, with so many coins placed.
+    /// Stage one, with this number of coins placed.
     Placing(usize),
 }
 
+/// The purse game's [`Space`], which numbers the [`Tier`]s and ranks their positions.
 pub struct PurseSpace {
     pub(super) game: Purses,
     pub(super) halves: Halves,
     tiers: usize,
-    /// The kernel and the tables do without these ranks, so they are made when first needed.
+    /// The ranking of the positions with a ban. Neither the kernel nor a table needs it, so it is
+    /// made on first use.
     bans: OnceLock<Bans>,
 }
 
 impl PurseSpace {
-    /// With a limit, it ends where stage two does.
+    /// The space of the whole game, or with a `limit` that of stage two with at most `limit` coins
+    /// in play. A limit that covers all the coins also brings in [`Tier::Placed`].
     pub(super) fn new(game: &Purses, limit: Option<u32>) -> Result<Self> {
         let coins = game.rules.coins as usize;
         let tiers = match limit {
@@ -55,6 +64,8 @@ impl PurseSpace {
         self.game.rules.coins as usize
     }
 
+    /// The number by which [`Space`] knows `tier`. With 12 coins, `InPlay(5)` is 5, `Placed` is 13,
+    /// `Placing(11)` is 14 and `Placing(0)` is 25.
     #[inline]
     pub fn number(&self, tier: Tier) -> usize {
         match tier {
@@ -82,7 +93,7 @@ impl PurseSpace {
         }
     }
 
-    /// The rank of a position's layout, as it stands.
+    /// The rank of a position's layout. The row is not mirrored, whoever is to move.
     #[inline]
     pub(super) fn layout(&self, position: &Position) -> u64 {
         let (left, right) = position.commons().split_at(self.halves.left);
@@ -114,7 +125,7 @@ impl PurseSpace {
         Some(phase as u64 * self.listed(tier) + layout)
     }
 
-    /// The rank of a layout with a ban, if that can have arisen.
+    /// The rank of a layout with a ban, or `None` if that ban cannot have arisen.
     #[inline]
     pub(super) fn banned_rank(
         &self,
@@ -126,7 +137,8 @@ impl PurseSpace {
         Some(self.first_ban(tier) + self.bans().rank(commons, from, to)?)
     }
 
-    /// Calls `visit` with `position`, holding each of some layouts in turn.
+    /// Calls `visit` with a copy of `position` for each of `layouts`, its common purses replaced by
+    /// that layout. The layouts are ranks among those with `coins` in play.
     #[inline]
     fn for_each_layout(
         &self,
@@ -139,12 +151,14 @@ impl PurseSpace {
         let Halves { left: left_len, right: right_len, .. } = self.halves;
         let len = self.game.len();
         let green = position.banked(Side::Green);
-        // A position that is copied just after its purses are written has to wait for them.
+        // Copying a position just after writing its purses makes the processor wait for those
+        // writes. So several positions are written before any is visited.
         let mut ready = [position; AT_A_TIME];
         let mut count = 0;
         self.halves.for_each(coins, layouts.start as usize..layouts.end as usize, |left, right| {
             let row = &mut ready[count % AT_A_TIME].row;
-            // A whole half is copied faster than a part. Its zeros are then overwritten.
+            // Copying the whole array of a half is faster than copying only its purses. The padding
+            // zeros spill into the right half and Green's purse, which are written next.
             row[1..=left.len()].copy_from_slice(left);
             for (purse, &coins) in row[left_len + 1..=len].iter_mut().rev().zip(&right[..right_len])
             {

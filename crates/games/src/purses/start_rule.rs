@@ -1,4 +1,4 @@
-//! The weaker-first-move rule at work.
+//! The start rule, or weaker-first-move rule: who begins stage two, and what beginning is worth.
 
 use itertools::Itertools;
 use stonepurse_engine::app::StartRule;
@@ -8,12 +8,12 @@ use stonepurse_engine::solve::Values;
 
 use super::{Phase, Position, Purses, Starter};
 
-/// Who begins stage two once the last coin is placed, and what depends on that.
+/// Who begins stage two once the last coin is placed, and Red's value with either beginner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Beginning {
     /// The most coins that one carry could bring to Red.
     pub red_carry: u16,
-    /// The same for Green.
+    /// The most coins that one carry could bring to Green.
     pub green_carry: u16,
     /// The side that the rule picks.
     pub begins: Side,
@@ -24,7 +24,7 @@ pub struct Beginning {
     starter: Starter,
 }
 
-/// The rule's decision in a position, if the last coin has just been placed there.
+/// The start rule's decision in `position`, or `None` unless the last coin has just been placed.
 pub(crate) fn start_rule(
     values: &dyn Values<Game = Purses>,
     position: &Position,
@@ -39,7 +39,10 @@ pub(crate) fn start_rule(
 }
 
 impl Beginning {
-    /// For a layout in which all coins are placed.
+    /// Applies the start rule to `position`, in which the last coin must just have been placed.
+    ///
+    /// # Errors
+    /// If `values` does not cover stage two from this position, or cannot be read.
     pub fn of(values: &dyn Values<Game = Purses>, position: &Position) -> Result<Self> {
         let game = values.game();
         let carries = game.best_carries(position);

@@ -1,7 +1,10 @@
-//! What a move does depends only on its purse and on the coins there. So the plain rules list each
-//! *lift* once, on a board whose other purses are empty, and it is then added to any layout.
+//! The carries and sowings of stage two, as changes to the key of a layout.
 //!
-//! A *slot* numbers a carry or a sowing, in the order of their text. A set of slots is a word.
+//! What a move does depends only on its purse and on the coins there. So the plain rules list each
+//! *lift* once, on a board whose other purses are empty, and that lift is then added to any layout.
+//!
+//! A *slot* numbers a carry or a sowing, in the order of the moves' text: `c1l`, `c1r`, `c2l`, and
+//! so on. A set of slots is a word with a bit for each slot.
 
 use std::hint::select_unpredictable;
 
@@ -18,10 +21,10 @@ use crate::ranking::keys::{Key, KeyRanking};
 /// Each purse has a carry and a sowing in each direction.
 pub(super) const SLOTS: usize = 4 * MAX_PURSES;
 const _: () = assert!(SLOTS <= u64::BITS as usize);
-/// In place of the code of a carry.
+/// Stands in place of a carry's code where there is no carry.
 pub(super) const NO_CARRY: i16 = -1;
 
-/// Those of a set, in order.
+/// The slots in `set`, in rising order.
 #[inline(always)]
 pub(super) fn slots(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -31,43 +34,46 @@ pub(super) fn slots(mut set: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A move of all coins in one purse. Its results are as Green sees them, who moves next.
+/// A carry or a sowing by Red. `added` and `ban` are mirrored, as Green sees them, who moves next.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Lift {
+    /// What the lift adds to the key of the mirrored layout.
     pub added: Key,
-    /// The coins that the mover banks, less those that he gives away.
+    /// The coins that the lift puts into the mover's purse, less those put into the opponent's.
     pub gain: i16,
-    /// The code by which a ban forbids it.
+    /// The lift's code if it is a carry into a common purse, and otherwise [`NO_CARRY`].
     pub carry: i16,
-    /// The code of the ban that it leaves, if the purse `onto` was empty.
+    /// The code of the carry that the lift bans if the purse `onto` was empty, or [`NO_CARRY`].
     pub ban: i16,
+    /// The common purse in which a carry ends, or 0 for any other lift.
     pub onto: u8,
-    /// The coins that it takes out of play.
+    /// The coins that the lift takes out of play, into either player's purse.
     pub banked: u16,
 }
 
 impl Lift {
-    /// The ban that it leaves in a position.
+    /// The code of the carry that is banned after this lift from `position`, or [`NO_CARRY`].
     #[inline(always)]
     pub(super) fn ban_after(&self, position: &Position) -> i16 {
         select_unpredictable(position.row[usize::from(self.onto)] == 0, self.ban, NO_CARRY)
     }
 }
 
-/// One purse with so many coins.
+/// One purse with a given number of coins, or the [sum](Lifts::sum) of a layout's purses.
 #[derive(Clone, Default)]
 pub(super) struct Purse {
-    /// Its part of the key of the layout, as Green sees that.
+    /// What the purse contributes to the key of the layout as Green sees it.
     pub mirrored: Key,
-    /// The slots of its lifts that bank a coin, and of the others.
+    /// The slots of the purse's lifts that bank a coin.
     pub banking: u64,
+    /// The slots of the purse's lifts that bank nothing, and so stay in the tier.
     pub staying: u64,
 }
 
-/// All that purses with so many coins have.
+/// Every purse and every lift, for one number of coins in the purse.
 #[derive(Clone)]
 pub(super) struct WithCoins {
-    /// From purse 1 on.
+    /// Index 0 is purse 1.
     pub purses: [Purse; MAX_PURSES],
     /// By slot.
     pub lifts: [Lift; SLOTS],
@@ -75,18 +81,19 @@ pub(super) struct WithCoins {
 
 pub(super) struct Lifts {
     pub by_coins: Vec<WithCoins>,
-    /// By slot, its purse and its action.
+    /// By slot, the purse that is lifted.
     pub from: [u8; SLOTS],
+    /// By slot, the move's action number, or 0 if the lifts were made without [`Actions`].
     pub actions: [u32; SLOTS],
 }
 
 impl Lifts {
-    /// About their bytes, with those of their ranking.
+    /// About the bytes that the lifts and their [`KeyRanking`] take.
     pub(super) fn memory(space: &PurseSpace, limit: usize) -> f64 {
         ((limit + 1) * size_of::<WithCoins>()) as f64 + KeyRanking::memory(&space.halves, limit)
     }
 
-    /// For up to `limit` coins in a purse.
+    /// Lists the lifts of up to `limit` coins from each purse.
     pub(super) fn new(
         space: &PurseSpace,
         ranking: &KeyRanking,
@@ -143,7 +150,8 @@ impl Lifts {
         &self.by_coins[usize::from(coins)].lifts[slot]
     }
 
-    /// All common purses of a layout together.
+    /// Adds up a layout's common purses, which gives its mirrored key and the slots of all its
+    /// lifts.
     #[inline(always)]
     pub(super) fn sum(&self, commons: &[u16]) -> Purse {
         let mut sum = Purse::default();

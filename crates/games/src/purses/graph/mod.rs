@@ -1,4 +1,4 @@
-//! The graphs of stage two.
+//! The solved tiers of stage two as graphs on ranks, for the passes over whole tiers.
 
 mod lifts;
 mod moves;
@@ -60,7 +60,7 @@ struct PurseGraphs<'a> {
     lifts: Lifts,
     /// The action of a pass, if the rules have one.
     pass: Option<u32>,
-    /// The coins still to come without a flag, by the places of the ranking.
+    /// The coins still to come in each layout without a flag, indexed by its place in `ranking`.
     values: Cells,
 }
 
@@ -81,8 +81,9 @@ impl Graphs for PurseGraphs<'_> {
 struct PurseGraph<'a> {
     all: &'a PurseGraphs<'a>,
     tier: usize,
-    /// By layout, the carry of its costly ban or 0, and what that costs.
+    /// By layout, the code of the carry that its costly ban forbids, or 0 without a costly ban.
     carries: Buffer<u8>,
+    /// By layout, the coins that its costly ban costs.
     losses: Cells,
 }
 

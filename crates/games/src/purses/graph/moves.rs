@@ -18,11 +18,11 @@ pub(super) struct PurseMoves<'a, T> {
     space: &'a PurseSpace,
     lifts: &'a Lifts,
     values: &'a [T],
-    /// The place of the tier's first layout.
+    /// The index in `values` of the tier's first layout.
     first: usize,
     position: Position,
 
-    /// The layout as Green sees it.
+    /// The key of the position's layout as Green sees it.
     mirrored: Key,
     /// The slots that have been scored, by whether they bank a coin.
     banking: u64,
@@ -52,7 +52,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         }
     }
 
-    /// Takes a position, and gives its node.
+    /// Makes `position` the current position, scores its moves, and returns its node.
     #[inline]
     pub(super) fn node(&mut self, rank: u64, position: &Position, listing: Listing) -> Node<'_> {
         let layout = match position.phase {
@@ -90,14 +90,14 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         self.lifts.of(&self.position, slot)
     }
 
-    /// Those of some slots that the position's ban leaves.
+    /// The slots in `among` that the position's ban does not forbid.
     #[inline(always)]
     fn without_ban(&self, among: u64) -> u64 {
         let Some(carry) = banned_carry(self.position.phase) else { return among };
         slots(among).map(|slot| u64::from(self.lift(slot).carry != carry) << slot).sum()
     }
 
-    /// The coins still to come at a place in this tier, with a ban on `carry`.
+    /// The coins still to come at `values[place]`, a layout of this tier, if `carry` is banned.
     #[inline(always)]
     fn coins(&self, place: usize, carry: i16) -> i16 {
         let coins: i16 = self.values[place].into();
@@ -106,7 +106,8 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         if is_costly { coins.saturating_sub(self.graph.losses.get(layout)) } else { coins }
     }
 
-    /// Scores these slots, up to the first that has `enough`.
+    /// Scores the slots in `banking`, and returns the best score. It stops at a slot whose score is
+    /// `enough`, and then only that slot counts as scored.
     #[inline(always)]
     fn score_banking(&mut self, banking: u64, enough: MoveWorth) -> MoveWorth {
         let place = self.graph.all.ranking.places();
@@ -166,8 +167,9 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         commons
     }
 
-    /// Whether an edge may lead to a layout without its flag. No flag makes a difference to a
-    /// gainer who keeps his value by banking, and a rank with a flag would have to be listed.
+    /// Whether an edge to the layout `commons` with a flag may lead to that layout without the flag
+    /// instead, which saves listing the flagged rank. [`Listing::Best`] allows this if the side to
+    /// move there has coins to gain and a best move that banks, since no flag affects that move.
     #[inline]
     fn ignores_flags(&self, commons: &[u16], key: Key) -> bool {
         let place = self.graph.all.ranking.places();
@@ -191,7 +193,7 @@ impl<'a, T: Cell> PurseMoves<'a, T> {
         if lift.ban_after(&self.position) == NO_CARRY {
             return self.layout(key);
         }
-        // It is a carry into an empty purse, which may not come back.
+        // The lift is a carry into an empty purse, so the carry back is banned.
         let len = self.space.game.len();
         let from = len + 1 - usize::from(lift.onto);
         let to = len + 1 - usize::from(self.lifts.from[slot]);

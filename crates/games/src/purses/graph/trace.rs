@@ -1,9 +1,14 @@
-//! What play reaches in stage two without a flag.
+//! Traces which positions of stage two without a flag play can reach.
 //!
-//! Every layout can be placed, so stage one needs no tracing. A move that leaves a flag stays in its
-//! tier, so positions with a flag have marks only while that tier is at hand. And a flag only takes
-//! moves away, so such a position is passed over once it is marked without its flag. Most are in the
-//! end, so they are put off until all else in the tier is done.
+//! Every layout can be placed, so stage one needs no tracing. A move that leaves a flag stays in
+//! its tier, so positions with a flag have marks only while that tier is being traced.
+//!
+//! A flag only takes moves away, so a position with a flag can be skipped once the same position
+//! without the flag is marked. In the end that is true of most positions with a flag, so they are
+//! put off until all else in the tier is done.
+//!
+//! *Twins* are the positions that share a rank: they differ in the turn, or in how the banked coins
+//! are split.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -35,7 +40,7 @@ pub(in crate::purses) const TRACING: Tracing<Purses> = Tracing {
     bytes,
 };
 
-/// The words for the positions of a tier that have a flag.
+/// The number of words that hold a bit for each position of `tier` that has a flag.
 fn flagged_words(plan: &Plan<Purses>, tier: usize) -> usize {
     let space = plan.space();
     Bits::words_for((space.size(tier) - space.listed(tier)) * Twins::of(plan, tier).per_rank())
@@ -71,8 +76,8 @@ fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
     marks.spread(plan, 1, &expander, control)
 }
 
-/// Positions with a flag whose moves are still to be followed. Each is a board as its mover sees it,
-/// and the twins that have it.
+/// Positions with a flag whose moves are still to be followed. Each entry is a board as its mover
+/// sees it, and the twins that share that board.
 type Waiting = Vec<(Position, TwinSet)>;
 
 struct Tracer<'a> {
@@ -82,9 +87,10 @@ struct Tracer<'a> {
     lifts: &'a Lifts,
     marks: &'a Marks,
     tier: usize,
-    /// The marks of the tier's ranks that have a flag, from the first of those.
+    /// The marks of the tier's positions that have a flag, counted from the first rank with a flag.
     flagged: Buffer<AtomicU64>,
-    /// Whether a position with a flag is followed at once.
+    /// Whether [`Expand::resume`] has run. Until then a position with a flag is only marked, and
+    /// afterwards its moves are followed at once.
     has_resumed: bool,
 }
 
@@ -118,7 +124,8 @@ impl Expand for Tracer<'_> {
 }
 
 impl Tracer<'_> {
-    /// Calls `visit` with some sets of twins, whose ranks count from `first_rank`, and with their boards.
+    /// Calls `visit` with each set of twins in `fresh`, and with that set's board. The ranks in
+    /// `fresh` count from `first_rank`.
     fn for_each_board(&self, fresh: Fresh, first_rank: u64, visit: impl Fn(Position, TwinSet)) {
         let sets = fresh.sets(self.marks.twins(self.tier));
         let ranks = sets.iter().map(|set| first_rank + set.first.rank).dedup().collect_vec();
@@ -145,8 +152,8 @@ impl Tracer<'_> {
         });
     }
 
-    /// Marks all that follows some twins, up to the next positions without a flag. `board` is theirs,
-    /// as their mover sees it.
+    /// Marks all that follows the twins in `set`, up to the next positions without a flag. `board`
+    /// is the board that these twins share, as their mover sees it.
     fn follow(&self, board: Position, set: TwinSet) {
         let mut waiting = Waiting::new();
         self.mark_successors(&board, set, &mut waiting);
@@ -155,7 +162,8 @@ impl Tracer<'_> {
         }
     }
 
-    /// The twins after a move that gives Red so many coins, and leads to the layout with this key.
+    /// The twins that `set` becomes by a move which puts `for_red` coins into Red's purse, and
+    /// leads to the layout with `key` in `tier`.
     #[inline(always)]
     fn after(&self, set: TwinSet, tier: usize, key: Key, for_red: u64) -> TwinSet {
         let rank = (self.ranking.places()(key) - self.ranking.tier(tier).start) as u64;
@@ -195,8 +203,9 @@ impl Tracer<'_> {
         }
     }
 
-    /// Adds those twins that are new with the flag of `flagged`, the board that a move has led to.
-    /// `set` has them without it.
+    /// Marks the twins in `set` as reached with a flag. `flagged` is the board, with its flag, that
+    /// a move has led to, while `set` has the rank without the flag. Once the tracer has resumed,
+    /// the newly marked twins also join `waiting`.
     fn wait(&self, flagged: &Position, set: TwinSet, waiting: &mut Waiting) {
         let board = self.space.game.canonical(flagged);
         let place = self.space.rank(&board).expect("play reaches it");
@@ -208,7 +217,7 @@ impl Tracer<'_> {
     }
 }
 
-/// The coins that a lift of `mover`'s brings into Red's purse.
+/// The coins that `lift` brings into Red's purse when `mover` plays it.
 #[inline]
 fn for_red(lift: &Lift, mover: Side) -> u64 {
     let red_gain = if mover == Side::Red { lift.gain } else { -lift.gain };

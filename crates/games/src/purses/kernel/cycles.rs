@@ -1,8 +1,8 @@
 //! Settles the open layouts, whose values depend on others in the same tier.
 //!
-//! A move to a layout that is not open has its value at once, and most do. The others are kept as
-//! edges, and swept until no entry changes. Entries start at the value of endless play and only move
-//! away from it, so threads may update them in any order.
+//! Most moves lead to a layout that is not open, and so have their values at once. The moves to
+//! open layouts are kept as edges, and swept until no entry changes. An edge starts at 0, the value
+//! of endless play, and only moves away from 0, so threads may update entries in any order.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU32;
@@ -23,11 +23,13 @@ pub(super) struct Change {
     pub entry: Entry,
 }
 
-/// The numbers that the last sweep changed, and a few more. With few changes it fits the fastest cache.
+/// The numbers of the entries that the last sweep changed, as a bit set. Numbers may share a bit,
+/// so a few unchanged entries seem changed too. In return, a set of few changes fits the fastest
+/// cache.
 pub(super) struct Changed(Vec<u64>);
 
 impl Changed {
-    /// For each change there are so many bits, or one for every number if that is less.
+    /// The bits to spend on each change, unless one bit for every number takes less.
     const SPARSENESS: usize = 512;
 
     pub(super) fn new(changes: &[Change], numbers: usize) -> Self {
@@ -40,7 +42,7 @@ impl Changed {
         Self(words)
     }
 
-    /// The place of the first of some numbers that may have changed.
+    /// The index of the first of `numbers` whose entry may have changed.
     #[inline(always)]
     fn first_in(&self, numbers: &[u32]) -> Option<usize> {
         let last = self.0.len() - 1;
@@ -63,7 +65,7 @@ impl Changed {
 #[derive(Clone, Copy, Default)]
 struct CycleNode {
     number: u32,
-    /// The entry of its other moves.
+    /// The [`Entry`] of the layout's way out and of its moves to layouts that are not open.
     settled: u32,
     edges_end: u32,
 }
@@ -71,14 +73,16 @@ struct CycleNode {
 /// The nodes of one task, in order, and their edges.
 pub(super) struct Cycles {
     nodes: Vec<CycleNode>,
-    /// By edge, the number that it leads to, and the place of its node.
+    /// By edge, the number of the open layout that the edge leads to.
     targets: Vec<u32>,
+    /// By edge, the index in `nodes` of the node that the edge starts from.
     owners: Vec<u32>,
     terms: Vec<Terms>,
 }
 
 impl Cycles {
-    /// Gives the open layouts of a task their first `entries`, which begin at the task's first number.
+    /// Builds the nodes and edges of one task, and gives its open layouts their first entries.
+    /// `entries` is the task's part of all entries, and begins at the number `first_number`.
     #[inline(always)]
     pub(super) fn new<T: Cell>(
         open: &Marks,
@@ -93,7 +97,8 @@ impl Cycles {
             #[inline(always)]
             |layout| settled.push(Tally::of(ways_out[layout].into())),
         );
-        // Every move is written down, and only one to an open layout is kept: that needs no branch.
+        // Only moves to open layouts are kept. To avoid a branch, every move is written at `len`,
+        // and `len` advances only past a move that is kept.
         let mut len = 0;
         for at in 0..moves.len() {
             let Move { from, to, way_out, terms } = moves[at];
@@ -117,7 +122,7 @@ impl Cycles {
         }
         moves.truncate(len);
 
-        // Likewise, only a layout with edges stays a node.
+        // Only a layout with edges becomes a node, again without a branch.
         let mut nodes = vec![CycleNode::default(); settled.len() + 1];
         len = 0;
         let mut edges_end = 0;
@@ -155,7 +160,8 @@ impl Cycles {
         *end += 1;
     }
 
-    /// Updates the nodes that read a changed entry, or in the first sweep all.
+    /// Updates the nodes that have an edge to a changed entry, and returns the new changes. In the
+    /// first sweep `changed` is `None`, and all nodes are updated.
     #[inline(always)]
     pub(super) fn sweep(&self, changed: Option<&Changed>, entries: &[AtomicU32]) -> Vec<Change> {
         let mut changes = Vec::new();

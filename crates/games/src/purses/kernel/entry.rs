@@ -1,7 +1,7 @@
 //! What is known of a layout while its tier is solved.
 //!
-//! A ban takes away one carry, so an entry answers for all flags: it has the value, the carry that
-//! earns it, and the value without that carry.
+//! A ban takes away only one carry, so one entry gives a layout's value under every ban. The entry
+//! holds the best value, the carry that earns it, and the value without that carry.
 
 use std::hint::select_unpredictable;
 
@@ -10,33 +10,37 @@ use bytemuck::{Pod, Zeroable};
 /// Below every value.
 pub(super) const NONE: i16 = -2047;
 
-/// One word, so that no thread sees half of it: `| best: 12 | second: 12 | carry: 8 |`.
+/// A [`Tally`] packed into one word, so that no thread sees half of an update:
+/// `| best: 12 | second: 12 | carry: 8 |`. If no ban lowers the value, `carry` is 0 and `second`
+/// equals `best`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Entry(pub u32);
 
-/// The moves of a layout so far.
+/// The two best values among the moves of a layout that have been seen so far.
 #[derive(Clone, Copy)]
 pub(super) struct Tally {
     best: i16,
     second: i16,
+    /// The code of the best move if a ban can forbid that move, and otherwise 0.
     carry: u8,
 }
 
 impl Tally {
-    /// That of one move which no ban forbids.
+    /// The tally of a single move, worth `value`, that no ban can forbid.
     #[inline(always)]
     pub(super) fn of(value: i16) -> Self {
         Self { best: value.max(NONE), second: value.max(NONE), carry: 0 }
     }
 
-    /// The value under any ban.
+    /// The value that the layout keeps whichever carry is banned.
     #[inline(always)]
     pub(super) fn second(self) -> i16 {
         select_unpredictable(self.carry == 0, self.best, self.second)
     }
 
-    /// Takes in a move, and its code if a ban can forbid it.
+    /// Adds a move worth `value`. `carry` is the move's code if a ban can forbid it, and otherwise
+    /// 0.
     #[inline(always)]
     pub(super) fn with(self, value: i16, carry: u8) -> Self {
         Self {
@@ -66,7 +70,7 @@ impl Entry {
         (self.0 as i32 >> 20) as i16
     }
 
-    /// The value under any ban.
+    /// The value that the layout keeps whichever carry is banned.
     #[inline(always)]
     pub(super) fn second(self) -> i16 {
         ((self.0 << 12) as i32 >> 20) as i16
@@ -77,14 +81,17 @@ impl Entry {
         self.0 as u8
     }
 
-    /// Whether it may change now that one of its moves has this value. That only moves away from 0: so
-    /// a gain has risen, and a loss has fallen from no more than 0.
+    /// Whether this entry may change now that one of its moves is worth `value`.
+    ///
+    /// A move's value only ever goes away from 0. So a positive value has risen, and matters only
+    /// if it beats `second`. A negative value has fallen from at most 0, and matters only if
+    /// `second` is at most 0 too.
     #[inline(always)]
     pub(super) fn may_change_by(self, value: i16) -> bool {
         select_unpredictable(value < 0, self.second() <= 0, value > self.second().max(0))
     }
 
-    /// The value when the carry of this code is banned.
+    /// The layout's value when the carry with the code `ban` is banned.
     #[inline(always)]
     pub(super) fn under(self, ban: u8) -> i16 {
         ((self.0 << (12 * u32::from(ban == self.carry()))) as i32 >> 20) as i16
@@ -94,17 +101,18 @@ impl Entry {
 /// What the rules attach to a move that stays in the tier.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Terms {
-    /// If the move may not be undone: its code, and that of the carry that it bans. Otherwise 0.
+    /// For a carry that may not be undone, its own code. Otherwise 0.
     pub carry: u8,
+    /// The code of the carry that the opponent may not answer with, or 0.
     pub ban: u8,
 }
 
 impl Terms {
-    /// No carry has this code.
+    /// The terms of a pass, which are recognised by a `ban` that is no carry's code.
     pub(super) const PASS: Self = Self { carry: 0, ban: u8::MAX };
 
-    /// The move's value, if it leaves the opponent so much. He may answer a pass with a pass, which
-    /// ends the game.
+    /// The move's value, if the layout that it leads to is worth `after` to the opponent. A pass is
+    /// worth at most 0, since the opponent can end the game by passing too.
     #[inline(always)]
     pub(super) fn value(self, after: i16) -> i16 {
         -after.max(select_unpredictable(self.ban == Self::PASS.ban, 0, NONE))

@@ -1,4 +1,6 @@
 //! The moves from the left half, as changes that are the same for a whole matrix row.
+//!
+//! A [`Lift`] is one such move, for any row. A [`Route`] is a lift applied to a particular row.
 
 use std::num::NonZeroU8;
 
@@ -14,22 +16,23 @@ pub(super) struct Carry {
     pub to: NonZeroU8,
 }
 
-/// A move in the terms of the rules.
+/// A move as the rules describe it, before it is translated into rows and columns.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Change {
-    /// What it adds to each purse, from Red's to Green's.
+    /// What the move adds to each purse, from Red's to Green's.
     added: [i16; MAX_PURSES + 2],
     carry: Option<Carry>,
 }
 
 pub(super) struct Lift {
-    /// What it adds to the left half's first count, first two, and so on.
+    /// What the lift adds to the sum of the left half's first purse, first two purses, and so on.
     prefix_sums: [i16; MAX_WIDTH],
-    /// Its route from a half without coins, but for the row that it leads to.
+    /// The parts of the lift's route that are the same for every row. [`Lift::route`] fills in
+    /// `row` and `outer`, and drops `carry` if its target is known to have coins.
     route: Route,
 }
 
-/// The moves with some number of coins from one purse.
+/// The lifts of one purse with a given number of coins, by whether they bank a coin.
 #[derive(Default)]
 pub(super) struct Choices {
     pub banking: Vec<Lift>,
@@ -37,7 +40,7 @@ pub(super) struct Choices {
 }
 
 pub(super) struct Lifts {
-    /// By the purse's place in the left half, and its coins.
+    /// `by_purse[purse - 1][coins]`, for the purses of the left half.
     pub by_purse: Vec<Vec<Choices>>,
     pub placements: Vec<Lift>,
     shifts: Vec<Shift>,
@@ -85,7 +88,8 @@ fn changes(game: &Purses, from: usize, coins: u16) -> Vec<Change> {
         let to = game.landing(from, direction, coins);
         if to != from {
             let mut carried = lifted;
-            // Red's purse has the number 0, and no ban concerns a carry that banks its coins.
+            // Red's purse has the number 0, so a carry into it gets no `Carry`. None is needed,
+            // since no ban concerns a carry that banks its coins.
             if let [Some(from), Some(to)] = [from, to].map(|purse| NonZeroU8::new(purse as u8)) {
                 carried.carry = game.rules.bans(coins).then_some(Carry { from, to });
             }
@@ -101,7 +105,7 @@ fn changes(game: &Purses, from: usize, coins: u16) -> Vec<Change> {
     changes
 }
 
-/// A left half, ready for lifts.
+/// The purses left of the middle, with the prefix sums that a [`Lift`] adds to.
 #[derive(Clone, Copy)]
 pub(super) struct Left {
     pub coins: Half,
@@ -140,7 +144,7 @@ impl Lift {
         Self { prefix_sums: prefix_sums(to_left), route }
     }
 
-    /// Where it takes a left half.
+    /// The route of this lift from the row whose purses left of the middle are `left`.
     #[inline(always)]
     pub(super) fn route(&self, halves: &Halves, left: &Left) -> Route {
         let width = halves.right;

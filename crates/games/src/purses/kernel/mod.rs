@@ -1,7 +1,11 @@
-//! The purse game's kernel. Its cells count coins, and it has them only for layouts without a flag.
+//! The purse game's kernel. A cell counts the coins still to come, and only layouts without a flag
+//! have cells.
 //!
-//! A tier of stage two has its values with Red to move, its costly bans as the flags, and its
-//! values with Green to move as the boundary.
+//! A solved tier of stage two has three slices: the values with Red to move, the costly bans as its
+//! flags, and the values with Green to move as its boundary values.
+//!
+//! A move either banks a coin and so leaves the tier, or is an *inner* move and stays. A layout's
+//! *way out* is the value of its best move that banks, which is a lower bound on its own value.
 
 mod cycles;
 mod entry;
@@ -48,18 +52,19 @@ pub(super) const KIND: SolverKind<Purses> = SolverKind {
 };
 
 const KEPT: [Slice; 2] = [Slice::Values, Slice::Flags];
-/// The values of a tier of stage two, with each side to move.
+/// The slices that hold the values of a tier of stage two, by the side to move.
 const VALUES: BySide<Slice> = BySide { red: Slice::Values, green: Slice::Boundary(0) };
 
-/// More than the share of the layouts that have a costly ban.
+/// An upper estimate of the share of the layouts that have a costly ban.
 const COSTLY_SHARE: f64 = 0.125;
 /// The bytes of workspace that a layout takes beside its edges.
 const LAYOUT_BYTES: f64 = 6.0;
-/// About the share of their bytes that the tiers take on disk.
+/// About the size of the tiers on disk, as a share of their size in memory.
 const SPILLED_SHARE: f64 = 0.3;
 
-/// The edges for each layout of a tier, before it is tightened. It is fitted to runs: the fewer coins a purse has, the fewer
-/// moves bank one and the more stay open.
+/// Estimates the edges per layout in the tier with `coins` in play, before its bounds are
+/// tightened. The formula is fitted to runs: the fewer coins a purse has, the fewer moves bank a
+/// coin, and the more layouts stay open.
 fn edges(game: &Purses, coins: usize) -> f64 {
     let purses = game.len() as f64;
     (purses.powi(3) / (coins as f64 + 1.0).powi(2)).min(2.0 * purses)
@@ -77,7 +82,8 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
         return Ok(Footprint { stored: kept, fixed, ..Footprint::default() });
     }
     let [stored, largest] = [positions, top].map(|layouts| 2.0 * layouts * cell_size(coins));
-    // Fitted to runs too. The fewer the edges, the smaller the share that tightening leaves.
+    // The workspace is fitted to runs. The fewer the edges, the smaller the share of them that is
+    // left after tightening.
     let edges = edges(plan.game(), coins);
     let workspace = top * (LAYOUT_BYTES + edges.powi(2).min(90.0 + 2.0 * edges))
         + tiles::bytes(&plan.space().halves);
@@ -148,8 +154,8 @@ impl<T: Cell> PurseSolver<T> {
             .with(Slice::Flags, Cells::wide(bytemuck::cast_slice(&bans))?))
     }
 
-    /// Red's value of each layout once the last coin is placed, where stage two opens with a best
-    /// carry. Those are few, so the plain rules list them.
+    /// Red's value of each layout once the last coin is placed, under `--first-move carry`. A
+    /// layout has few best carries, so the plain rules list them.
     fn placed_to_carry(&self, job: &Job) -> Result<Buffer<T>> {
         let PurseSpace { game, .. } = &*self.space;
         let tier = self.space.number(Tier::Placed);
@@ -241,7 +247,7 @@ impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
     fn solve(&self, job: &Job) -> Result<SolvedTier> {
         match self.space.tier(job.tier) {
             Tier::InPlay(coins) => self.stage_two(coins, job),
-            // Its values follow from those of stage two.
+            // This tier stores nothing, since its values follow from those of stage two.
             Tier::Placed => Ok(SolvedTier::default()),
             Tier::Placing(coins) => self.stage_one(coins, job),
         }

@@ -1,10 +1,12 @@
-//! Numbers the *open* layouts of a tier: those that their ways out do not settle.
+//! Numbers the *open* layouts of a tier: those in which a pass or another move inside the tier may
+//! beat the way out.
 
 use std::ops::Range;
 
 const BITS: usize = u64::BITS as usize;
 
-/// Which of some consecutive layouts are open. Its words are words of the whole tier.
+/// A bit for each of some consecutive layouts, set if the layout is open. The words are aligned
+/// with those of the whole tier: layout 70 is always bit 6 of its word.
 pub(super) struct Marks {
     first_word: usize,
     pub words: Vec<u64>,
@@ -21,7 +23,7 @@ impl Marks {
         self.words[layout as usize / BITS - self.first_word] |= 1 << (layout as usize % BITS);
     }
 
-    /// In order.
+    /// Calls `visit` with each open layout, in rising order.
     #[inline(always)]
     pub(super) fn for_each(&self, mut visit: impl FnMut(usize)) {
         for (&(mut word), first) in self.words.iter().zip((self.first_word * BITS..).step_by(BITS))
@@ -39,17 +41,18 @@ pub(super) struct Numbering(Vec<Word>);
 #[derive(Clone, Copy, Default)]
 struct Word {
     marks: u64,
-    /// The open layouts of all earlier words.
+    /// The number of open layouts in all earlier words.
     before: u32,
 }
 
 impl Numbering {
-    /// It is ready once all marks are [added](Self::add), and it is [counted](Self::counted).
+    /// An empty numbering. [Add](Self::add) all the marks and call [`counted`](Self::counted)
+    /// before asking for a number.
     pub(super) fn new(layouts: usize) -> Self {
         Self(vec![Word::default(); layouts / BITS + 1])
     }
 
-    /// Takes in the words of some marks that begin at a layout.
+    /// Adds the `words` of the [`Marks`] whose layouts begin at `first_layout`.
     pub(super) fn add(&mut self, first_layout: usize, words: &[u64]) {
         for (word, marks) in self.0[first_layout / BITS..].iter_mut().zip(words) {
             word.marks |= marks;
@@ -70,7 +73,7 @@ impl Numbering {
         self.0[layout / BITS].marks >> (layout % BITS) & 1 == 1
     }
 
-    /// The open layouts before this one, which may be the tier's end.
+    /// The number of open layouts before `layout`, which may be one past the tier's last layout.
     #[inline(always)]
     pub(super) fn number(&self, layout: usize) -> u32 {
         let Word { marks, before } = self.0[layout / BITS];

@@ -1,14 +1,16 @@
 //! The moves of every row, listed once for all tiers and passes.
 //!
-//! A row stands for the coins left of the middle, and where a lift takes those depends on nothing
-//! else. So a pass walks one list for each row, and ranks nothing:
+//! A row stands for the contents of the purses left of the middle, and the row that a lift from
+//! those purses leads to depends on nothing else. So a pass over a tier walks one list for each
+//! row, and ranks nothing:
 //!
 //! ```text
 //! the routes of a row   | banking | inner, and never banned | inner, and perhaps banned |
 //! ```
 //!
-//! A middle purse is left out, since the lists would be many times as many. It has the same lifts
-//! in all rows of a block.
+//! Lifts from a middle purse are not listed, since every row would need lists for each number of
+//! coins in that purse. The middle purse has the same lifts in all rows of a block, and their
+//! routes are worked out when they are needed.
 
 use stonepurse_engine::model::Side;
 use stonepurse_engine::runtime::threads;
@@ -19,27 +21,31 @@ use super::tiles::{Block, Row};
 use crate::purses::space::PurseSpace;
 use crate::ranking::halves::Halves;
 
-/// The lists of a row.
+/// The number of lists that each row has.
 const LISTS: usize = 3;
 
-/// A lift from one row.
+/// A lift applied to one row: where it leads, and what it banks.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
-    /// The row that it leads to, and the coins left of the middle there.
+    /// The number of the row that the route leads to, within that row's block.
     pub row: u32,
+    /// The coins left of the middle after the move.
     pub outer: u16,
-    /// The coins that it adds to the right half, and to the tier.
+    /// The coins that the move adds to the right half.
     pub right: u16,
+    /// The change in the coins in play: 0 for an inner move, and negative for a move that banks.
     pub total: i16,
+    /// The number of the shift that takes each column to its column after the move.
     pub shift: u16,
-    /// What it adds to Red's purse, less what it adds to Green's.
+    /// What the move adds to Red's purse, less what it adds to Green's.
     pub gain: i16,
-    /// For a carry that may not be undone, unless its target lies left of the middle and has coins.
+    /// Set for a carry that may leave a ban. It is `None` if the carry's target lies left of the
+    /// middle and has coins, since only a carry into an empty purse leaves a ban.
     pub carry: Option<Carry>,
 }
 
 impl Route {
-    /// The row that it leads to from one of `block`.
+    /// The row that this route leads to, if it starts from a row of `block`.
     #[inline(always)]
     pub(super) fn target(self, block: Block) -> Row {
         let block = Block {
@@ -51,7 +57,7 @@ impl Route {
     }
 }
 
-/// Which moves a pass tries.
+/// Which moves a pass over a tier tries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Moves {
     Banking,
@@ -77,7 +83,7 @@ impl Routes {
         Self { lifts, by_outer }
     }
 
-    /// At most.
+    /// An upper bound on the bytes that the lists take.
     pub(super) fn bytes(halves: &Halves) -> f64 {
         let of_outer = |outer| {
             let starts =
@@ -87,7 +93,8 @@ impl Routes {
         (0..=halves.limit).map(of_outer).sum()
     }
 
-    /// Calls `visit` with some moves of a row. The middle purse is Red's.
+    /// Calls `visit` with the route of each move of the kind `moves` from a row. Lifts from the
+    /// middle purse are included only for Red, so that the mirror image does not try them again.
     #[inline(always)]
     pub(super) fn for_each(
         &self,
@@ -119,14 +126,15 @@ impl Routes {
     }
 }
 
-/// Those of the rows with so many coins. One coin has two lifts, and more coins have up to two more.
+/// An upper bound on the routes of all rows with `outer` coins left of the middle. A purse with one
+/// coin has two lifts, and a purse with more coins has up to four.
 fn most_routes(halves: &Halves, outer: usize) -> f64 {
     let rows_with =
         |coins| outer.checked_sub(coins).map_or(0, |rest| halves.count(halves.right, rest));
     2.0 * halves.right as f64 * (rows_with(1) as f64 + rows_with(2) as f64)
 }
 
-/// The lists of the rows with so many coins.
+/// Lists the routes of all rows with `outer` coins left of the middle.
 fn list(halves: &Halves, lifts: &Lifts, outer: usize) -> Jagged<Route> {
     let rows = halves.count(halves.right, outer);
     let mut all = Jagged::with_capacity(rows * LISTS, most_routes(halves, outer) as usize);

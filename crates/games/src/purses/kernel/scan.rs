@@ -28,8 +28,9 @@ use crate::ranking::halves::Halves;
 #[derive(Clone, Copy)]
 pub(super) struct Move {
     pub from: u32,
-    /// The layout that the opponent gets, as he sees it, and his best way out of it.
+    /// The layout after the move, as the opponent sees it.
     pub to: u32,
+    /// The opponent's way out of the layout `to`.
     pub way_out: i16,
     pub terms: Terms,
 }
@@ -53,7 +54,7 @@ impl View {
         }
     }
 
-    /// The cells of a row, in whole vectors.
+    /// The length of a row, rounded up to whole vectors.
     #[inline(always)]
     fn stride(&self) -> usize {
         self.columns.len().next_multiple_of(LANES)
@@ -64,15 +65,15 @@ impl View {
         Row { block: self.block, number }
     }
 
-    /// What a move banks for the side that makes it, less what it banks for the other.
+    /// What a move banks for the side that makes it, less what it banks for the opponent.
     #[inline(always)]
     fn gain(&self, route: Route) -> i32 {
         if self.side == Side::Red { route.gain } else { -route.gain }.into()
     }
 }
 
-/// The cells that moves lead to, by their coins and with each side to move. Moves to other tiers
-/// are left out.
+/// The cells that moves lead to, by the coins in play and the side to move. A move into a tier that
+/// is `None` is skipped.
 pub(super) type Tiers<'a, T> = [Option<BySide<&'a [T]>>];
 
 pub(super) struct Scanner<'a, S, T> {
@@ -111,7 +112,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// Raises each layout of a task to the best of some moves.
+    /// Raises each layout of a task to the best of its moves of the kind `moves`.
     #[inline(always)]
     pub(super) fn raise_by(&mut self, moves: Moves, task: &Task, tiers: &Tiers<T>, out: &mut [T]) {
         let mut best = BySide::<Vec<T>>::default();
@@ -143,7 +144,8 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// Gives `best` the best of some moves for each row of a view, in whole vectors.
+    /// Fills `best` with the value of the best move of the kind `moves` for each cell of `view`.
+    /// The rows of `best` are padded to whole vectors.
     #[inline(always)]
     fn best_of(&mut self, moves: Moves, view: &View, tiers: &Tiers<T>, best: &mut Vec<T>) {
         let Self { simd, halves, routes, .. } = *self;
@@ -170,7 +172,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// Raises a tile of one cell, as all are with up to three purses.
+    /// Raises a tile that has a single cell. With up to three common purses, every tile does.
     #[inline(always)]
     fn raise_cell(&self, moves: Moves, tile: &Tile, tiers: &Tiers<T>, cell: &mut T) {
         let Self { halves, routes, .. } = *self;
@@ -197,7 +199,7 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         *cell = T::of(best);
     }
 
-    /// Finds the passes that can matter. A pass is worth at most 0.
+    /// Finds the layouts in which passing may beat the way out. A pass is worth at most 0.
     #[inline(always)]
     pub(super) fn useful_passes(&self, tile: &Tile, ways_out: BySide<&[T]>, found: &mut Vec<Move>) {
         let zero = T::splat(self.simd, 0);
@@ -218,8 +220,9 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
         }
     }
 
-    /// Finds the moves inside the tier that can matter: those after which the opponent's way out
-    /// leaves more than one's own does.
+    /// Finds the inner moves that may beat the mover's way out. If the opponent's way out after a
+    /// move is worth 2, the move is worth at most -2, so it matters only if the mover's way out is
+    /// below -2.
     #[inline(always)]
     pub(super) fn useful_moves(
         &mut self,
@@ -301,13 +304,14 @@ impl<'a, S: Simd, T: Cell> Scanner<'a, S, T> {
 struct Edges<'a> {
     view: &'a View,
     route: Route,
-    /// The layouts of the row's columns, and those that the columns of the target row give the
-    /// opponent.
+    /// By column of the row, the layout that the move starts from, as the mover sees it.
     from: Strided,
+    /// By column of the target row, the layout that the move leads to, as the opponent sees it.
     to: Strided,
-    /// Those of a move that leaves a ban, unless it is known that none does.
+    /// The move's terms in the columns where it leaves a ban, or the default if it can leave none.
     terms: Terms,
-    /// The place in the right half that must be empty for a ban.
+    /// For a carry into the right half, the place there of the target purse. The carry leaves a ban
+    /// only in the columns where that purse is empty.
     unless_coins_at: Option<usize>,
 }
 
@@ -335,7 +339,7 @@ impl<'a> Edges<'a> {
         edges
     }
 
-    /// Adds a move for some lanes of the vector that begins at column `first`.
+    /// Adds a move to `found` for each bit of `lanes`. Bit 0 stands for the column `first`.
     #[inline(always)]
     fn push<T: Cell>(
         &self,
@@ -361,13 +365,14 @@ impl<'a> Edges<'a> {
     }
 }
 
-/// A bit for each of the first lanes of a vector. There is at least one.
+/// A bit for each of the first `len` lanes of a vector. `len` must be at least 1.
 #[inline(always)]
 fn lanes(len: usize) -> u64 {
     u64::MAX >> (u64::BITS as usize - LANES.min(len))
 }
 
-/// The places of a word's ones. Their number is known beforehand, which spares a list its checks.
+/// The places of the set bits of `word`. The iterator knows its length beforehand, so a `Vec` that
+/// it extends checks its capacity only once.
 #[inline(always)]
 fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     (0..word.count_ones()).map(move |_| {

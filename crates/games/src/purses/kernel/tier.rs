@@ -1,6 +1,7 @@
 //! The passes that make one tier of the purse game, each shared among the threads.
 //!
-//! Ranks divide the passes that look at moves. Those that only copy cells are not worth sending.
+//! In a cluster, the ranks share the passes that look at moves. Every rank runs the whole of a pass
+//! that only copies cells, since the results are not worth sending.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU32;
@@ -27,14 +28,14 @@ use crate::purses::space::PurseSpace;
 use crate::purses::{Passing, larger_carries};
 use crate::ranking::halves::Unranking;
 
-/// With fewer [edges](super::edges) a layout, tightening costs more than it saves.
+/// With fewer [edges](super::edges) per layout than this, tightening costs more than it saves.
 const TIGHTENED_FROM: f64 = 0.1;
 
 /// A solved tier of stage two.
 pub(super) struct StageTwo<T> {
     /// The coins still to come, with each side to move.
     pub values: BySide<Buffer<T>>,
-    /// With Red to move, in the order of their layouts.
+    /// The costly bans with Red to move, in the order of their layouts.
     pub bans: Vec<CostlyBan>,
 }
 
@@ -59,17 +60,17 @@ impl<'a> PurseTier<'a> {
         Self { space, routes, level, coins, tasks: tiles::tasks(&space.halves, coins), workers }
     }
 
-    /// Cells for the tier. A vector may be read from its last cell on.
+    /// Zeroed cells for the tier, padded so that a whole vector can be read from the last cell on.
     pub(super) fn cells<T: Cell>(&self) -> Result<Buffer<T>> {
         Buffer::zeroed(self.space.halves.tier_len(self.coins) + LANES)
     }
 
-    /// The cells of each task.
+    /// Splits the tier's `cells` into a slice for each task.
     fn cut<'c, T>(&self, cells: &'c mut [T]) -> Vec<&'c mut [T]> {
         cut(cells, self.tasks.iter().map(|task| task.len))
     }
 
-    /// Calls `fill` with each of some tasks, and its cells.
+    /// Calls `fill` with each of `tasks`, which are given by number, and with that task's cells.
     fn fill<'c, T: Cell>(
         &self,
         tasks: impl Iterator<Item = (usize, &'c mut [T])>,
@@ -83,7 +84,7 @@ impl<'a> PurseTier<'a> {
         Scanner::new(simd, &self.space.halves, self.routes)
     }
 
-    /// Gives Green the values of the mirror images.
+    /// Fills `green`: a layout is worth to Green what its mirror image is worth to Red.
     fn mirror<T: Cell>(&self, red: &[T], green: &mut [T]) -> Result<()> {
         self.fill(self.cut(green).into_iter().enumerate(), |task, cells| {
             with_simd!(self.level, simd => for (tile, cells) in task.with_cells(cells) {
@@ -93,7 +94,8 @@ impl<'a> PurseTier<'a> {
         })
     }
 
-    /// Takes the moves to some lower tiers into this rank's ways out. A layout without one has `-LIMIT`.
+    /// Raises the ways out of this rank's tasks by the moves into those lower tiers that `lower`
+    /// holds. A layout with no such move so far has `-LIMIT`.
     pub(super) fn raise_ways_out<T: Cell>(
         &self,
         lower: &[Option<BySide<&[T]>>],
@@ -111,7 +113,7 @@ impl<'a> PurseTier<'a> {
         })
     }
 
-    /// Solves a tier of stage two, once the ranks have all its ways out.
+    /// Solves a tier of stage two, once each rank has finished the ways out of its own tasks.
     pub(super) fn stage_two<T: Cell>(&self, ways_out: Buffer<T>) -> Result<StageTwo<T>> {
         let workers = self.workers;
         let mut values = BySide { red: ways_out, green: self.cells()? };
@@ -166,8 +168,11 @@ impl<'a> PurseTier<'a> {
         Ok(StageTwo { values, bans: bans.into_values().flatten().collect() })
     }
 
-    /// Raises the ways out to better lower bounds, which leaves far fewer layouts open. A lower bound
-    /// after a move gives an upper one before it, and that in turn a lower one.
+    /// Raises the ways out to better lower bounds, which leaves far fewer layouts open.
+    ///
+    /// Lower bounds on what the opponent gets after each move give an upper bound on a layout's
+    /// value. Those upper bounds, taken after each move that no ban can forbid, give a new lower
+    /// bound in the same way.
     fn tighten<T: Cell>(&self, BySide { red, green }: &mut BySide<Buffer<T>>) -> Result<()> {
         let mut upper = self.cells()?;
         self.raise_inside(Moves::Inner, BySide { red, green }, Some(red), &mut upper)?;
@@ -176,7 +181,9 @@ impl<'a> PurseTier<'a> {
         self.mirror(red, green)
     }
 
-    /// Raises `cells`, or else a copy of `floor`, by the passes and some moves that lead to `after`.
+    /// Raises `cells` by the inner moves of the kind `moves`, and by passing if the rules allow it.
+    /// `after` has the values of the layouts that these moves lead to. If there is a `floor`, it is
+    /// copied into `cells` first.
     fn raise_inside<T: Cell>(
         &self,
         moves: Moves,
@@ -203,7 +210,7 @@ impl<'a> PurseTier<'a> {
         self.workers.exchange(self.cut(cells))
     }
 
-    /// The layouts of a task that their ways out do not settle, and their moves that can matter.
+    /// Finds the open layouts of a task, and those of their moves that may beat the way out.
     fn open<T: Cell>(&self, task: &Task, ways_out: BySide<&[T]>) -> (Marks, Vec<Move>) {
         let may_pass = self.space.game.rules.passing == Passing::Free;
         let mut open = Marks::none_of(task.layouts());
@@ -222,7 +229,8 @@ impl<'a> PurseTier<'a> {
         (open, moves)
     }
 
-    /// `open` has the marks of this rank's `own` tasks.
+    /// Numbers the open layouts of the whole tier. `open` has the marks of this rank's `own` tasks,
+    /// and the other ranks send theirs.
     fn numbering(&self, open: &BTreeMap<usize, Marks>, own: &[usize]) -> Result<Numbering> {
         let mut numbering = Numbering::new(self.space.halves.tier_len(self.coins));
         let mut add =
@@ -252,8 +260,8 @@ impl<'a> PurseTier<'a> {
         }
     }
 
-    /// Red's value of each layout once the last coin is placed. The tier of stage two may come from
-    /// a larger variant, and have wider cells.
+    /// Red's value of each layout once the last coin is placed, under `--first-move any`. The
+    /// values in `stage_two` may come from a larger variant, and so have wider cells than `T`.
     pub(super) fn placed<T: Cell>(&self, stage_two: &Cells) -> Result<Buffer<T>> {
         let PurseSpace { game, halves, .. } = self.space;
         let carries = |half: &Unranking, end: Side, sum, rank| {
@@ -285,7 +293,7 @@ impl<'a> PurseTier<'a> {
         Ok(placed)
     }
 
-    /// Solves a tier of stage one, given that with one coin more.
+    /// Solves a tier of stage one from `fuller`, the values of the tier with one more coin placed.
     pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
         let mut values = self.cells()?;
         self.fill(self.workers.own(self.cut(&mut values)), |task, cells| {
@@ -296,7 +304,8 @@ impl<'a> PurseTier<'a> {
     }
 }
 
-/// Writes the entries of a task's open layouts into its cells, which begin at layout `first`.
+/// Writes the values of a task's open layouts into the task's cells, which begin at layout `first`.
+/// Returns the costly bans of those layouts.
 fn conclude<T: Cell>(
     open: &Marks,
     entries: &[AtomicU32],

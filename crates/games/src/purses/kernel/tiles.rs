@@ -1,8 +1,9 @@
 //! How a tier of the purse game is cut into tiles, and where their mirror images lie.
 //!
-//! Layouts with the same coins left of the middle, in it, and right of it form a *block*: a matrix
-//! with a row for each left side and a column for each right side. The mirror image of a block is
-//! the transpose of another. A *tile* is some rows of a block.
+//! Layouts with the same numbers of coins left of the middle, in the middle purse and right of it
+//! form a *block*. A block is a matrix, with a row for each way to lay out the left coins and a
+//! column for each way to lay out the right coins. The mirror image of a block is the transpose of
+//! the block with those two numbers exchanged. A *tile* is some rows of a block.
 //!
 //! ```text
 //!   block (5, 3)           block (3, 5)
@@ -19,9 +20,9 @@ use std::ops::Range;
 use crate::ranking::halves::Halves;
 use crate::ranking::shift;
 
-/// About the layouts that a thread takes at a time.
+/// About the number of layouts that a thread takes at a time.
 const TASK_CELLS: usize = 1 << 12;
-/// The rows of a tile, which are the columns of its mirror image.
+/// The most rows that a tile has. They are the columns of its mirror image.
 const TILE_ROWS: usize = 4 * shift::ALIGNMENT;
 
 #[derive(Clone, Copy)]
@@ -30,6 +31,7 @@ pub(super) struct Block {
     pub total: usize,
     /// The coins left of the middle.
     pub outer: usize,
+    /// The coins right of the middle.
     pub right: usize,
 }
 
@@ -45,7 +47,7 @@ impl Block {
         self.total - self.outer - self.right
     }
 
-    /// The rank, as a left half with its middle purse, of the block's first row.
+    /// The rank of the block's first row among whole left halves, which include the middle purse.
     #[inline(always)]
     pub(super) fn first_rank(self, halves: &Halves) -> usize {
         if halves.left > halves.right { halves.below(halves.right, self.outer) } else { 0 }
@@ -70,7 +72,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// Its cells.
+    /// Where the row's cells lie in the tier.
     #[inline(always)]
     pub(super) fn cells(self, halves: &Halves) -> Strided {
         Strided {
@@ -79,7 +81,7 @@ impl Row {
         }
     }
 
-    /// The mirror images of its cells, which are a column.
+    /// Where the mirror images of the row's cells lie. They form a column of the mirrored block.
     #[inline(always)]
     pub(super) fn mirror_cells(self, halves: &Halves) -> Strided {
         let mirror = self.block.mirror();
@@ -105,9 +107,9 @@ pub(super) struct Tile {
     pub block: Block,
     pub rows: Range<usize>,
     pub columns: usize,
-    /// Its first cell in the tier.
+    /// The index in the tier of the tile's first cell.
     pub start: usize,
-    /// The mirror images of its first row.
+    /// Where the mirror images of the tile's first row lie.
     mirror: Strided,
 }
 
@@ -116,7 +118,7 @@ impl Tile {
         self.rows.len() * self.columns
     }
 
-    /// The mirror image of a cell, whose row counts from the tile's first.
+    /// The index in the tier of a cell's mirror image. `row` counts from the tile's first row.
     #[inline(always)]
     pub(super) fn mirror(&self, row: usize, column: usize) -> usize {
         self.mirror.at(column) + row
@@ -133,7 +135,7 @@ impl Tile {
     }
 }
 
-/// Consecutive tiles.
+/// Consecutive tiles that one thread takes at a time.
 #[derive(Default)]
 pub(super) struct Task {
     pub tiles: Vec<Tile>,
@@ -157,20 +159,20 @@ impl Task {
     }
 }
 
-/// About the bytes of the largest tier's tasks, while their lists grow. With few purses, a tile has
-/// only a cell or two.
+/// About the bytes that the largest tier's tasks take, with the room that their lists need to grow.
+/// This matters with few purses, where a tile has only a cell or two.
 pub(super) fn bytes(halves: &Halves) -> f64 {
     let sums = if halves.right == 0 { 1 } else { halves.limit + 1 };
     let blocks = if halves.left > halves.right { sums * (sums + 1) / 2 } else { sums };
     (2 * blocks * size_of::<Tile>()) as f64
 }
 
-/// The tiles of a tier, in order.
+/// Cuts the tier with `total` coins into tiles, and groups them into tasks, in order.
 pub(super) fn tasks(halves: &Halves, total: usize) -> Vec<Task> {
     let has_middle = halves.left > halves.right;
     let mut tasks = Vec::new();
     let mut task = Task::default();
-    // A single purse has no others beside it.
+    // With a single common purse, no coins lie left or right of the middle.
     let most_beside = if halves.right == 0 { 0 } else { total };
     for right in 0..=most_beside {
         let least_outer = if has_middle { 0 } else { total - right };
