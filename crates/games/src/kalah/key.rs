@@ -1,7 +1,8 @@
-//! A position's key: the rank of its pits among all that hold at most so many seeds.
+//! A position's key: the rank of its pits among all layouts, those with fewer seeds first.
 //!
-//! The pits are read from the mover's first. The sums of the first 1, 2, 3, … of them rise, so each
-//! adds a binomial coefficient, as in the combinatorial number system.
+//! The pits are read in sowing order, from the mover's first pit. The sums of the first 1, 2, 3, …
+//! pits never fall, so each sum adds a binomial coefficient, as in the combinatorial number system.
+//! With one pit a side, the pits 2 and 1 have the sums 2 and 3, and the rank C(2, 1) + C(4, 2) = 8.
 
 use super::rules::MAX_PITS;
 use super::sowing::EACH_PIT;
@@ -9,8 +10,8 @@ use super::{Kalah, Position};
 
 const SUMS: usize = 1 << u8::BITS;
 
-/// By `pit` and `sum`, the ways in which the pits up to that one can hold fewer seeds. They wrap
-/// round only where a rank would not fit either.
+/// `FEWER[pit][sum]`: the ways in which the pits `0..=pit` can hold fewer than `sum` seeds in all.
+/// An entry overflows only where a rank would not fit a word either.
 static FEWER: [[u64; SUMS]; 2 * MAX_PITS] = {
     let mut fewer = [[0u64; SUMS]; 2 * MAX_PITS];
     let mut at = 0;
@@ -26,7 +27,8 @@ static FEWER: [[u64; SUMS]; 2 * MAX_PITS] = {
     fewer
 };
 
-/// By the pits less one, the most seeds whose ranks fit a word. With more, the key is the pits themselves.
+/// `MOST_SEEDS[pits - 1]`: the most seeds in play for which the ranks fit 63 bits. With more seeds,
+/// the key is made of the pits themselves.
 const MOST_SEEDS: [u32; MAX_PITS] = {
     let mut most = [0; MAX_PITS];
     let mut pits = 0;
@@ -39,7 +41,7 @@ const MOST_SEEDS: [u32; MAX_PITS] = {
     most
 };
 
-/// The layouts with at most so many seeds.
+/// The number of layouts with `pits` pits a side and at most `seeds` seeds in them.
 const fn ranks(pits: u32, seeds: u32) -> u128 {
     let mut ranks = 1;
     let mut pit = 1;

@@ -1,6 +1,6 @@
 //! Kalah, in the variant of Irving, Donkers and Uiterwijk, "Solving Kalah" (2000).
 //!
-//! Others have solved it, so it calibrates the engines.
+//! Kalah's values are published, so they serve to check and calibrate the engines.
 
 mod board;
 mod kernel;
@@ -34,8 +34,9 @@ pub struct Kalah {
     total: Total,
 }
 
-/// Something for each number of seeds and each pit. It covers any count, since a table's game is
-/// asked about the positions of others.
+/// A `T` for each number of seeds and each pit, as `table[seeds][pit]`. It covers every count that
+/// fits a byte, since the game of a solved table can be asked about positions from variants with
+/// more seeds.
 type PitTable<T> = [[T; MAX_PITS]; 1 << u8::BITS];
 
 struct ByPit {
@@ -51,7 +52,8 @@ impl ByPit {
             })
         }
         static ALL: [OnceLock<Box<ByPit>>; MAX_PITS] = [const { OnceLock::new() }; _];
-        // It is made outside the cell, which a `fork` meanwhile would leave locked in the child.
+        // The tables are made outside `get_or_init`, since a `fork` during that call would leave
+        // the `OnceLock` locked in the child.
         ALL[pits - 1].get().unwrap_or_else(|| {
             let sowings = table(pits, Sowing::new);
             let made = Box::new(Self { sowings, prospects: table(pits, Prospect::new) });
@@ -63,8 +65,9 @@ impl ByPit {
 /// How many seeds a position may have in all.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Total {
+    /// Exactly as many as the start has.
     OfTheStart,
-    /// As many as a byte counts.
+    /// Any number up to 255.
     Any,
 }
 
@@ -113,7 +116,8 @@ impl Position {
         u64::from_le_bytes(self.pits[side])
     }
 
-    /// The seeds in the pits of `side`. They fit a byte, so one product adds them in the top one.
+    /// The total of the seeds in the pits of `side`. The total fits a byte, so one multiplication
+    /// adds up all the pits in the top byte of the product.
     #[inline]
     fn seeds(&self, side: Side) -> i16 {
         (self.word(side).wrapping_mul(EACH_PIT) >> 56) as i16
@@ -210,7 +214,8 @@ impl Game for Kalah {
         key::bits(self, self.layer(position))
     }
 
-    /// A move that banks nothing brings seeds nearer to the mover's store.
+    /// No position can repeat, since a move that banks nothing brings seeds nearer to the mover's
+    /// store.
     #[inline]
     fn can_cycle(&self, _position: &Position) -> bool {
         false

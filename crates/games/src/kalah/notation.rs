@@ -34,7 +34,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// A position as it is spelt, before it is held against the rules.
+/// A position as it is spelt, before it is checked against the rules.
 struct Fields {
     pits: BySide<Vec<u32>>,
     stores: BySide<u32>,

@@ -1,8 +1,8 @@
 //! How good a move looks, for the order in which search tries moves.
 //!
-//! A move after which the mover goes on comes first. Any other is rated by what it banks, by the
+//! A move that earns another turn comes first. Any other move is rated by what it banks, by the
 //! largest capture that it prepares, and by what each pit's seeds would do when they are sown. The
-//! weights are fitted to the nodes that proofs of random positions take, with six pits.
+//! weights are fitted so that proofs of random positions with six pits take few nodes.
 
 use stonepurse_engine::model::ByRole;
 
@@ -16,20 +16,23 @@ const THREATENED_SEED: i32 = 6;
 
 /// What a pit that has seeds is worth to its owner.
 struct Weights {
-    /// For being a move at all.
+    /// For having seeds at all, which gives the owner a move.
     occupied: i16,
-    /// For each seed that would stay in the owner's pits, and each step that the last falls short of the store.
+    /// For each seed that would land in the owner's pits.
     kept_seed: i16,
+    /// For each step by which the last seed would fall short of the store.
     short_step: i16,
-    /// For a last seed in the store: once, and for each step to there.
+    /// For a last seed that would land in the store.
     in_store: i16,
+    /// For each step from the pit to the store, if the last seed would land there.
     step_to_store: i16,
-    /// For seeds that would pass the store, and for those that would come back from the other side.
+    /// For a sowing that would go past the store.
     passes: i16,
+    /// Added to `passes` if the sowing would also come back to the owner's side.
     comes_back: i16,
 }
 
-/// For the side that has just moved, and for the side that moves next.
+/// The weights for the side that has just moved (`mover`), and for the side that moves next.
 const WEIGHTS: ByRole<Weights> = ByRole {
     mover: Weights {
         occupied: 2,
@@ -55,7 +58,8 @@ const WEIGHTS: ByRole<Weights> = ByRole {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Prospect {
     worth: ByRole<i16>,
-    /// The owner's pit in which its last seed could capture, or [`MAX_PITS`].
+    /// The owner's pit in which this pit's last seed could capture, or [`MAX_PITS`] if there is
+    /// none.
     aim: u8,
 }
 

@@ -12,10 +12,10 @@ pub(super) const MAX_PITS: usize = 8;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EmptyCapture {
-    /// It goes to the store.
+    /// The seed goes to the mover's store.
     #[default]
     Yes,
-    /// It stays.
+    /// The seed stays in its pit.
     No,
 }
 
@@ -28,7 +28,7 @@ pub struct Rules {
     pub pits: u32,
     /// The seeds in each pit, at most 255 on the whole board. The default is 3.
     pub seeds: u32,
-    /// Whether a capture needs seeds opposite.
+    /// Whether a last seed in an empty pit is banked even with no seeds opposite.
     pub empty_capture: EmptyCapture,
 }
 

@@ -10,7 +10,7 @@ use super::{EmptyCapture, Kalah, Position};
 /// A seed in every pit.
 pub(super) const EACH_PIT: u64 = u64::from_le_bytes([1; MAX_PITS]);
 
-/// A 1 for each pit that has seeds.
+/// A word whose bytes are 1 for the pits that have seeds, and 0 for the empty pits.
 #[inline(always)]
 pub(super) fn occupied(pits: u64) -> u64 {
     const LOW_BITS: u64 = 0x7f * EACH_PIT;
@@ -23,7 +23,8 @@ pub(super) struct Sowing {
     pub own: [u8; MAX_PITS],
     pub banked: u8,
     pub other: [u8; MAX_PITS],
-    /// The last seed's place on the ring: the mover's pits, the mover's store, the opponent's pits.
+    /// The last seed's place on the ring, which runs through the mover's pits, the mover's store
+    /// and the opponent's pits. With six pits, those are the places 0 to 5, 6, and 7 to 12.
     pub last: usize,
 }
 

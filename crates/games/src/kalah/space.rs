@@ -9,6 +9,7 @@ use stonepurse_engine::model::{BySide, Game, Place, Side, Space};
 use super::{Kalah, Position};
 use crate::ranking::halves::Halves;
 
+/// Kalah's [`Space`]. Tier `n` holds the positions with `n` seeds in the pits.
 pub struct KalahSpace {
     pub(super) game: Kalah,
     pub(super) halves: Halves,

@@ -1,4 +1,6 @@
-//! Kalah's kernel. Its cells count seeds.
+//! Kalah's kernel. A cell counts the seeds still to come.
+//!
+//! A *side* is the contents of one player's pits, and its *sum* is the number of seeds in them.
 
 mod pair;
 mod sowings;
@@ -37,17 +39,18 @@ pub(super) const KIND: SolverKind<Kalah> = SolverKind {
     graphs: None,
 };
 
-/// About the share of its cells' bytes that a tier takes on disk.
+/// About the size of a tier on disk, as a share of its size in memory.
 const SPILLED_SHARE: f64 = 0.45;
 
-/// What a side takes beside its steps: in its batch, in the shifts, and unranked.
+/// The bytes that a side takes beside its steps: in its batch, in the shifts and in the unranking.
 const PER_SIDE: f64 = 40.0;
 
 fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let seeds = plan.space().halves.limit;
     let [all, top] =
         [plan.positions(), plan.space().size(seeds)].map(|cells| cells as f64 * cell_size(seeds));
-    // Once the lower tiers are read, each thread copies a matrix, and the one with equal sums twice.
+    // Once the lower tiers are read, each thread copies one matrix. The matrix in which both sides
+    // have the same sum is copied twice.
     let halves = &plan.space().halves;
     let sides = |sum| halves.count(halves.left, sum) as f64;
     let matrix = |mover| sides(mover) * sides(seeds - mover) * cell_size(seeds);

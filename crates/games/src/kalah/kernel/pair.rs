@@ -1,13 +1,15 @@
-//! Adds the moves inside the tier to a matrix X and its partner Y, which has the two sums exchanged.
+//! Adds the moves inside the tier to a matrix X and its partner Y, which has the two sums
+//! exchanged.
 //!
-//! Such a move stays on the mover's side, lowers its rank, and leads into the other matrix:
+//! Such a move stays on the mover's side, lowers that side's rank, and leads into the other matrix:
 //!
 //! ```text
 //!   X[i][j] needs Y[j][i'] with i' < i,   and   Y[j][i] needs X[i][j'] with j' < j
 //! ```
 //!
-//! So row `i` of X can be finished, and then column `i` of Y. Y is kept transposed, so that the first
-//! runs along rows. For the second, a batch of rows is transposed, with a lane for each.
+//! So row `i` of X can be finished, and then column `i` of Y. Y is kept transposed, so that
+//! finishing a row of X runs along rows of both. To finish the columns of Y, a batch of rows is
+//! transposed, with a SIMD lane for each row.
 
 use fearless_simd::prelude::*;
 use itertools::izip;
@@ -20,7 +22,7 @@ use crate::kalah::rules::MAX_PITS;
 
 pub(super) struct Pair<'a, T> {
     pub sowings: &'a Sowings,
-    /// In X.
+    /// The sums of the two sides in X.
     pub sums: ByRole<usize>,
     pub columns: usize,
     pub x: &'a mut [T],
@@ -55,13 +57,16 @@ impl<T: Cell> Pair<'_, T> {
         }
     }
 
-    /// The most that a move can be worth in this tier, if it needs a pit of this side to be empty.
+    /// A cap on the value of an inner move that needs `pit` of the opposite side to be empty. That
+    /// side has this `sum` and `rank`. The cap is `LIMIT` if the pit is empty, and otherwise
+    /// `-LIMIT`, which rules the move out.
     #[inline(always)]
     fn ceiling(&self, sum: usize, rank: usize, pit: usize) -> T {
         if self.sowings.sides.count_at(sum, rank, pit) == 0 { T::LIMIT } else { -T::LIMIT }
     }
 
-    /// `ceilings` has those of the columns, by pit.
+    /// Finishes the rows of X for the sides in `batch`. `ceilings[pit][column]` is the
+    /// [ceiling](Self::ceiling) for that pit of the column's side.
     #[inline(always)]
     fn finish_rows(&mut self, batch: &Batch, ceilings: &[Vec<T>]) {
         let columns = self.columns;
@@ -114,7 +119,8 @@ mod tests {
     use crate::kalah::Kalah;
 
     fn scalar_settle<T: Cell>(Pair { sowings, sums, columns, x, y_transposed }: Pair<T>) {
-        // The ranks that a side can move to, across from another. Each is given as its sum and rank.
+        // The ranks that the first side's inner moves lead to, when it faces the second side. Each
+        // side is given as its sum and rank.
         let targets = |(sum, rank): (usize, usize), (other_sum, other_rank)| {
             let is_empty = move |pit| sowings.sides.count_at(other_sum, other_rank, pit) == 0;
             let moves = sowings.by_sum[sum].batches.iter().flat_map(|batch| &batch.moves);

@@ -9,21 +9,23 @@ use crate::kalah::{EmptyCapture, Kalah};
 use crate::ranking::halves::{Half, Halves, Ranked, Unranking};
 use crate::ranking::shift::{Shift, Shifts};
 
-/// A move, between two ranks of the mover's side.
+/// A move, as the ranks of the mover's side before and after it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Step {
     pub to: u32,
     pub from: u32,
 }
 
-/// All of a move that banks a seed, but for the ranks of the mover's side.
+/// A kind of move that banks a seed: all that describes the move except its [`Step`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Banking {
-    /// The seeds that stay on the mover's side, that are sown into his store, and that go further.
+    /// The seeds in the mover's pits after the move.
     pub own: usize,
+    /// The seeds that are sown into the mover's store, without any capture.
     pub banked: usize,
+    /// The seeds that are sown into the opponent's pits.
     pub spilt: usize,
-    /// Of the opponent's side.
+    /// The number of the shift that gives the rank of the opponent's side after the sowing.
     pub shift: usize,
     /// The opponent's pit that is captured.
     pub opposite: Option<usize>,
@@ -34,7 +36,8 @@ pub(super) struct Banking {
 #[derive(Clone, Copy)]
 pub(super) struct Inner {
     pub step: Step,
-    /// The opponent's pit that must be empty, or the move is a capture.
+    /// If the last seed lands in an empty pit, the opponent's pit opposite. With seeds in that pit
+    /// the move is a capture, and leaves the tier instead.
     pub unless_seeds_in: Option<u8>,
 }
 
@@ -47,9 +50,9 @@ pub(super) struct Batch {
 
 /// The moves of all sides that have one sum.
 pub(super) struct Moves {
-    /// The steps are in the order of the ranks that they lead to.
+    /// Each kind of banking move with its steps, which are sorted by the ranks that they lead to.
     pub banking: Vec<(Banking, Vec<Step>)>,
-    /// An inner move leads to an earlier one.
+    /// The sides in batches. An inner move always leads to a side in an earlier batch.
     pub batches: Vec<Batch>,
 }
 
@@ -73,7 +76,7 @@ impl Sowings {
         let sides = Unranking::new(pits, halves.limit);
         let captures_nothing = game.rules.empty_capture == EmptyCapture::Yes;
         let lister = Lister { game, halves, sides: &sides, shifts: numbers, captures_nothing };
-        // The opponent has at least one seed.
+        // The opponent has at least one seed, so the mover's sum stays below the limit.
         let mut by_sum = threads::map((0..halves.limit).rev(), |sum| lister.moves(sum));
         by_sum.reverse();
         Self { by_sum, shifts: shifts.build(halves, &sides), sides, captures_nothing }
@@ -84,7 +87,8 @@ struct Lister<'a> {
     game: &'a Kalah,
     halves: &'a Halves,
     sides: &'a Unranking,
-    /// By pit and seeds.
+    /// `shifts[pit][seeds]`: the number of the shift that this sowing applies to the opponent's
+    /// side.
     shifts: Vec<Vec<usize>>,
     captures_nothing: bool,
 }
@@ -141,18 +145,20 @@ impl Lister<'_> {
     }
 }
 
-/// Puts each side into the first batch that has room, after those of the sides that it moves to.
+/// Puts each side into the first batch that has room and comes after the batches of all the sides
+/// that it moves to.
 #[derive(Default)]
 struct Batching {
     batches: Vec<Batch>,
-    /// By side.
+    /// By the rank of a side, the number of its batch.
     numbers: Vec<u32>,
-    /// Those of the batches that have room.
+    /// The numbers of the batches that have room.
     with_room: std::collections::BTreeSet<u32>,
 }
 
 impl Batching {
-    /// Adds the next side, and takes its moves. They lower the rank.
+    /// Adds the side of the next rank, and empties `moves`, its inner moves, into its batch. An
+    /// inner move lowers the rank, so the sides that these moves lead to already have batches.
     fn add(&mut self, moves: &mut Vec<Inner>) {
         let earliest = moves.iter().map(|inner| self.numbers[inner.step.to as usize] + 1).max();
         let number = self.with_room.range(earliest.unwrap_or(0)..).next().copied();

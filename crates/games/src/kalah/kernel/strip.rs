@@ -1,8 +1,9 @@
 //! Values the moves that bank a seed, for a *strip*: some columns of a matrix, in all its rows.
 //!
 //! After most such moves the opponent is to move, so a column of the strip becomes a row of a lower
-//! tier, and a row a column. The moves that sow alike beyond the store, or that capture the same pit,
-//! lead to the same rows. Those are transposed once for all of them, a block at a time:
+//! tier, and a row becomes a column. Moves that sow alike beyond the store, or that capture the
+//! same pit, lead to the same rows of the lower tier. Those rows are transposed once for all these
+//! moves, a block at a time:
 //!
 //! ```text
 //! the rows that they lead to      transposed      the strip
@@ -23,15 +24,16 @@ use super::sowings::{Banking, Sowings, Step};
 use crate::ranking::halves::{Halves, Ranked};
 use crate::ranking::shift;
 
-/// The columns of a strip, but for the last.
+/// The number of columns in a strip. The last strip of a matrix may have fewer.
 pub(super) const WIDTH: usize = shift::ALIGNMENT;
-/// So many cells ahead, a row that is transposed is fetched.
+/// How many cells ahead a row is prefetched while it is being transposed.
 const AHEAD: usize = 128;
 
-/// A row of a strip, whatever its width.
+/// A row of a strip, padded to [`WIDTH`] if the strip is narrower.
 pub(super) type Row<T> = [T; WIDTH];
 
-/// By tier, the cells of those below that are in memory. Each has a strip's width to spare.
+/// The cells of each lower tier, or `None` for a tier that is not pinned now. Each tier ends in
+/// [`WIDTH`] cells of padding.
 pub(super) type Lower<'a, T> = [Option<&'a [T]>];
 
 pub(super) struct Strip<'a, T> {
@@ -42,12 +44,14 @@ pub(super) struct Strip<'a, T> {
     pub columns: Range<usize>,
 }
 
-/// What a kind of move does in each column.
+/// What one kind of banking move, after which the opponent moves, does in each column of a strip.
 struct Handover<'a, T> {
-    /// The row that it leads to, from its first cell on.
+    /// The row of a lower tier that the move leads to, as that tier's cells from the row's start
+    /// on.
     rows: [&'a [T]; WIDTH],
     gains: Row<T>,
-    /// `LIMIT` where it is such a move, and its negation elsewhere.
+    /// `LIMIT` in the columns where the move banks a seed and leads into a pinned tier. In the
+    /// other columns `-LIMIT`, which rules the move out.
     ceilings: Row<T>,
 }
 
@@ -71,7 +75,8 @@ impl<'a, T: Cell> Strip<'a, T> {
         Some(&self.lower[total]?[self.halves.row_start(total, opponent, mover.rank)..])
     }
 
-    /// The mover keeps the turn, so rows are read as they lie.
+    /// Raises `rows` by moves that earn another turn. The mover stays the same, so the rows of the
+    /// lower tier need no transposing.
     #[inline(always)]
     fn move_again<S: Simd>(&self, simd: S, banking: &Banking, steps: &[Step], rows: &mut [Row<T>]) {
         let opponent = self.sums.opponent + banking.spilt;
@@ -93,7 +98,8 @@ impl<'a, T: Cell> Strip<'a, T> {
         }
     }
 
-    /// `None` if it leads to `lower` from no column.
+    /// Works out what `banking` does in each column, or returns `None` if from no column it leads
+    /// into a tier that `lower` holds.
     fn handover(&self, banking: &Banking) -> Option<Handover<'a, T>> {
         let shift = &self.sowings.shifts[banking.shift];
         let mut handover = None;
@@ -104,8 +110,9 @@ impl<'a, T: Cell> Strip<'a, T> {
             if let Some(opposite) = banking.opposite {
                 let mut side = self.sowings.sides.get(theirs.sum, theirs.rank);
                 let taken = std::mem::take(&mut side[opposite]);
-                // A sowing that banks and ends on its own side has put a seed opposite.
-                // Any other that captures nothing stays in the tier.
+                // A sowing that went through the store and back to the mover's side has put a seed
+                // in the opposite pit. So if that pit is empty, the sowing banked nothing, and
+                // without a capture the move stays in the tier.
                 if taken == 0 && !self.sowings.captures_nothing {
                     continue;
                 }
@@ -145,7 +152,7 @@ impl<T: Cell> Handover<'_, T> {
         }
     }
 
-    /// Gives `after` a block of cells from each of the rows, as a column.
+    /// Copies `HALF` cells of each of the rows, from the cell `first` on, into a column of `after`.
     #[inline(always)]
     fn transpose<S: Simd>(&self, simd: S, first: usize, after: &mut [Row<T>; HALF]) {
         for (rows, at) in self.rows.as_chunks::<HALF>().0.iter().zip((0..WIDTH).step_by(HALF)) {
@@ -156,7 +163,7 @@ impl<T: Cell> Handover<'_, T> {
             for (vector, after) in transposed(block).iter().zip(after.iter_mut()) {
                 vector.store_slice(&mut after[at..at + HALF]);
             }
-            // Each call fetches for another quarter of the rows.
+            // Successive calls take turns to prefetch a quarter of the rows each.
             if first % WIDTH == at {
                 rows.iter().filter_map(|row| row.get(first + AHEAD)).for_each(prefetch);
             }

@@ -1,8 +1,10 @@
-//! Solves one tier of Kalah. In a matrix, a row is the mover's pits and a column the opponent's.
+//! Solves one tier of Kalah. The tier has a matrix for each way to split its seeds between the two
+//! sides. A row stands for the mover's pits, and a column for the opponent's.
 //!
-//! The first step values the moves that bank a seed, strip by strip. A matrix's strips lie one after
-//! another, and in the place of its *partner*, which has the two sums exchanged. So the second step can
-//! put both in order with one spare matrix, before it adds the moves inside the tier.
+//! The first step values the moves that bank a seed, strip by strip. It stores a matrix's strips
+//! one after another, in the cells of the matrix's *partner*, which has the two sums exchanged: the
+//! partner of the matrix for 5 and 3 seeds is the matrix for 3 and 5. So the second step needs only
+//! one spare matrix to put both partners in order, before it adds the moves inside the tier.
 
 use fearless_simd::{Level, Simd};
 use stonepurse_engine::error::Result;
@@ -19,7 +21,7 @@ use super::sowings::Sowings;
 use super::strip::{Lower, Strip, WIDTH};
 use crate::ranking::halves::Halves;
 
-/// About the cells that a thread takes at a time.
+/// About the number of cells that a thread takes at a time.
 const PART: usize = 1 << 18;
 
 /// Some strips of a matrix.
@@ -77,13 +79,14 @@ impl KalahTier<'_> {
         ByRole { mover: self.total - opponent, opponent }
     }
 
-    /// How many sides have this sum.
+    /// The number of ways to lay `sum` seeds in one player's pits.
     #[inline(always)]
     fn sides(&self, sum: usize) -> usize {
         self.halves.count(self.halves.left, sum)
     }
 
-    /// Raises some strips to their best moves that bank a seed and lead to `lower`.
+    /// Raises the cells of `strips` to their best moves that bank a seed and lead into a tier that
+    /// `lower` holds.
     fn ways_out<T: Cell>(
         &self,
         strips: &mut Strips<T>,
@@ -116,8 +119,8 @@ impl KalahTier<'_> {
     }
 
     fn settle_all<T: Cell>(&self, mut matrices: Vec<&mut [T]>, workers: &Workers) -> Result<()> {
-        // From the middle outwards, so that the largest come first. The matrix with equal sums is its
-        // own partner, and has an empty one here.
+        // The pairs are taken from the middle outwards, so that the largest come first. The matrix
+        // with equal sums is its own partner, and is paired with an empty slice here.
         let middle = self.total.div_ceil(2);
         let mut second = matrices.split_off(middle);
         second.pop();
@@ -142,7 +145,8 @@ impl KalahTier<'_> {
         workers.exchange(matrices)
     }
 
-    /// Finishes the matrix `x`, where the sides have `sums`, and its partner. Each has the other's strips.
+    /// Finishes the matrix `x`, where the sides have `sums`, and its partner `y`. On entry `x`
+    /// holds the strips of `y`, and `y` the strips of `x`. `y_transposed` is the spare matrix.
     #[inline(always)]
     fn settle<S: Simd, T: Cell>(
         &self,
