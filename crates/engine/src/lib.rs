@@ -1,7 +1,9 @@
-//! The engine of `stonepurse`. It solves, searches and analyses any game, and cannot name one.
+//! The engine of `stonepurse`. It solves, searches and analyses any game, and depends on no
+//! particular game.
 //!
-//! Programs use the crate `stonepurse`, whose names keep working from release to release. This crate
-//! also has what a game's kernel and a front end need, and those parts may change in any release.
+//! Programs should use the crate `stonepurse`, whose names keep working from release to release.
+//! This crate also exports what a game's kernel and a front end need, and those parts may change in
+//! any release.
 //!
 //! Each module imports only from the modules below it in this list:
 //!

@@ -4,17 +4,17 @@ use bytesize::ByteSize;
 use itertools::Itertools;
 use textwrap::core::display_width;
 
-/// A count with its thousands apart.
+/// A count with commas between its thousands, such as "46,887,500".
 pub fn count(count: u64) -> String {
     amount(count as f64)
 }
 
-/// Such as "1 row" or "1,200 rows".
+/// A count and its noun, such as "1 row" or "1,200 rows".
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
-/// Such as "5, 10 and 15".
+/// A list of numbers in words, such as "5, 10 and 15".
 pub fn listed(items: &[u32]) -> String {
     match items {
         [others @ .., last] if !others.is_empty() => {
@@ -24,7 +24,7 @@ pub fn listed(items: &[u32]) -> String {
     }
 }
 
-/// A count that may be huge, which is then written in powers of ten.
+/// A count that may be huge. From 10¹⁵ on it is written with a power of ten, such as "2.0e20".
 pub fn amount(count: f64) -> String {
     if count >= 1e15 {
         return format!("{count:.1e}");
@@ -36,7 +36,7 @@ pub fn amount(count: f64) -> String {
     text
 }
 
-/// A size in binary units.
+/// A number of bytes in binary units, such as "1.5 GiB".
 pub fn bytes(size: f64) -> String {
     if size >= 1e18 { format!("{size:.1e} bytes") } else { ByteSize(size as u64).to_string() }
 }
@@ -47,11 +47,12 @@ pub fn parse_size(text: &str) -> Result<u64, &'static str> {
     parsed.filter(|&bytes| bytes > 0).ok_or("write a size above 0, such as 512M or 8G")
 }
 
+/// `part` as a percentage of `whole`, such as "12.5%". A `whole` of 0 counts as 1.
 pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
-/// A mean with its standard error, if it has one.
+/// A mean, and its standard error if that is known, such as "3.20 ± 0.05".
 pub fn with_error(mean: f64, error: Option<f64>, decimals: usize) -> String {
     let error = error.map(|error| format!(" ± {error:.decimals$}")).unwrap_or_default();
     format!("{mean:.decimals$}{error}")
@@ -66,13 +67,14 @@ pub fn duration(seconds: f64) -> String {
     counted((seconds / size).round().max(1.0) as u64, unit)
 }
 
-/// A quotient to four decimals, or 0 where there is nothing to divide by.
+/// `part / whole`, rounded to four decimals. A `whole` of 0 counts as 1.
 pub fn ratio(part: f64, whole: u64) -> f64 {
     (1e4 * part / whole.max(1) as f64).round() / 1e4
 }
 
-/// A user's text, safe to print in a message: short, quoted and without control characters. It names
-/// a character that only looks like one of the notation.
+/// A user's text, safe to print in a message: short, quoted and without control characters. The
+/// first character beyond ASCII is named after the quote, since such a character may look just like
+/// a character of the notation.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
     let shown: String = text.chars().take(LONGEST).collect();
@@ -81,7 +83,9 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}{ellipsis}\"{strange}", shown.escape_debug())
 }
 
-/// The name and the code of the first character beyond ASCII, and what it looks like.
+/// Describes the first character of `text` that is neither ASCII nor a space: its name, its code
+/// point, and any ASCII character that it resembles. For example:
+/// `an en dash, U+2013, where "-" may be meant`.
 pub fn strange_character(text: &str) -> Option<String> {
     const CYRILLIC: &str = "аеорсухкгАВЕКМНОРСТХЗ";
     const LATIN: &str = "aeopcyxkrABEKMHOPCTX3";
@@ -100,7 +104,8 @@ pub fn strange_character(text: &str) -> Option<String> {
     Some(format!("{name}, U+{:04X}{cure}", u32::from(character)))
 }
 
-/// " (did you mean …?)" with the nearest of `words`, or nothing if none is near.
+/// The hint " (did you mean …?)" with the word that is most like `typed`. The hint is empty if none
+/// of `words` is close.
 pub fn suggestion<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> String {
     words
         .into_iter()
@@ -111,7 +116,7 @@ pub fn suggestion<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> 
         .unwrap_or_default()
 }
 
-/// Aligned columns. Those that hold only numbers are set to the right.
+/// A table with aligned columns. A column that holds only numbers is aligned to the right.
 pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     let is_number = |text: &str| text.bytes().all(|byte| b"0123456789+-.,%".contains(&byte));
     let cells = |column: usize| rows.iter().map(move |row| row[column].as_str());
@@ -136,7 +141,7 @@ pub fn table(header: &[&str], rows: Vec<Vec<String>>) -> String {
     text
 }
 
-/// Words in indented lines.
+/// Joins words with spaces, and wraps them into indented lines of at most 90 columns.
 pub fn wrapped(words: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     let options = textwrap::Options::new(90)
         .initial_indent("  ")

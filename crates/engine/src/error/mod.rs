@@ -1,7 +1,8 @@
 //! The one error type of the library.
 //!
-//! An error names no flag and no keyword. Where its cause or its cure is a setting, it has that
-//! setting as data, and each front end writes it in its own [`Wording`].
+//! An error does not spell out command-line flags or Python keywords. If its cause or its cure is a
+//! setting, the error carries that setting as data, and each front end writes the setting in its
+//! own [`Wording`].
 
 mod wording;
 
@@ -37,13 +38,13 @@ pub enum Error {
     TooLarge {
         /// The positions that the work covers.
         positions: f64,
-        /// The bytes that it would need.
+        /// The bytes of memory that the work would need.
         needed: f64,
-        /// The bytes that it may use, or `None` if no memory would make it possible.
+        /// The bytes that the work may use, or `None` if no amount of memory would be enough.
         allowed: Option<u64>,
         /// What sets that allowance.
         limit: Limit,
-        /// What kind of work it is, which decides the cures.
+        /// The kind of work, which decides the cures.
         work: Work,
     },
     /// A file would not fit on its disk, and was not begun.
@@ -51,19 +52,19 @@ pub enum Error {
     NoRoom {
         /// The file.
         path: PathBuf,
-        /// The bytes that it would need, with any that are written on the way.
+        /// The bytes of disk that the file would need, including any files written along the way.
         needed: f64,
-        /// The bytes that are free.
+        /// The bytes that are free on that disk.
         free: u64,
     },
-    /// The system refused memory that the estimate had counted on.
+    /// The system refused this many bytes of memory, which the estimate had counted on.
     OutOfMemory(u64),
     /// A file is not a whole, readable table.
     #[non_exhaustive]
     BadTable {
         /// The file.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with the file.
         cause: String,
     },
     /// Stored values contradict the rules.
@@ -78,9 +79,9 @@ pub enum Error {
     },
     /// Another rank of the job has failed.
     Rank {
-        /// Its number.
+        /// The number of the rank that failed.
         rank: usize,
-        /// Its own error.
+        /// The text of that rank's error.
         cause: String,
     },
     /// The work was cancelled through its [`Control`](crate::runtime::Control).
@@ -95,21 +96,21 @@ pub struct OptionFlaw {
     pub option: String,
     /// The rest of a sentence that begins with the option, such as "is 0; it must be from 1 to 20".
     pub flaw: String,
-    /// Whether the rules describe a game, but a larger one than this program takes.
+    /// Whether the rules do describe a game, but that game is too large for this program.
     pub is_past_limit: bool,
-    /// In a sweep, the options of the variant that has the flaw, each with its text.
+    /// In a sweep, the name and the text of each option of the variant that has the flaw.
     pub variant: Vec<(String, String)>,
 }
 
-/// A position that some values do not cover.
+/// A position that a solution or a table does not cover.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Uncovered {
     /// The position.
     pub position: String,
-    /// The limit of the values, if they are an endgame and the position lies beyond it.
+    /// The `up-to` limit of the solved endgame, if the position lies beyond that limit.
     pub up_to: Option<u32>,
-    /// The least limit that covers the position, or `None` if that takes the whole variant.
+    /// The least `up-to` limit that covers the position, or `None` if only the whole variant does.
     pub needs: Option<u32>,
 }
 
@@ -121,14 +122,15 @@ pub enum Work {
     Solve,
     /// A solve that would need less memory if it spilled to the disk.
     Spillable {
-        /// The least memory that the spilled solve would take.
+        /// The least memory that the spilled solve would take, in bytes.
         memory: u64,
-        /// About the disk that it would take.
+        /// Roughly the disk space that the spilled solve would take, in bytes.
         disk: u64,
     },
-    /// An analysis. It is refused at the first need that does not fit, so it may need still more.
+    /// An analysis. It is refused at the first step that does not fit, so the whole analysis may
+    /// need more memory than the error says.
     Analysis,
-    /// Verifying, which is an analysis that has no smaller form.
+    /// Verifying a table. Unlike other analyses, it cannot be made smaller by asking for less.
     Verify,
 }
 
@@ -160,7 +162,8 @@ impl std::error::Error for Error {
 }
 
 impl Error {
-    /// Whether the request is wrong or too large, and not the work that failed.
+    /// Whether the request itself is at fault, by being wrong or too large. If this is `false`, the
+    /// request was sound, and the work failed or was cancelled.
     pub fn is_wrong_request(&self) -> bool {
         use Error::{BadTable, Cancelled, Io, OutOfMemory, Rank, WrongValue};
         !matches!(
@@ -169,13 +172,14 @@ impl Error {
         )
     }
 
-    /// A rule option that describes no game. `flaw` completes a sentence that begins with the option.
+    /// The error for a rule option whose value describes no game. `flaw` completes a sentence that
+    /// begins with the option, such as "is 0; it must be from 1 to 20".
     pub fn bad_option(option: &str, flaw: String) -> Self {
         Self::of_option(option, flaw, false)
     }
 
-    /// As [`bad_option`](Self::bad_option), for a game that is larger than this program takes. A sweep
-    /// marks such a variant as too large, and goes on.
+    /// Like [`bad_option`](Self::bad_option), but for a game that is too large for this program. A
+    /// sweep marks such a variant as too large, and goes on.
     pub fn past_limit(option: &str, flaw: String) -> Self {
         Self::of_option(option, flaw, true)
     }
@@ -185,23 +189,24 @@ impl Error {
         Self::RuleOption(Box::new(OptionFlaw { option, flaw, is_past_limit, variant: Vec::new() }))
     }
 
-    /// A position that some values do not cover.
+    /// The error for a position that a solution or a table does not cover.
     #[cold]
     pub fn outside(position: &dyn std::fmt::Display) -> Self {
         Self::Outside(Uncovered { position: position.to_string(), up_to: None, needs: None })
     }
 
-    /// A position that is spelt as `text`, and cannot exist.
+    /// The error for a position that is well spelt as `text`, but cannot exist.
     pub fn impossible(text: &str, why: String) -> Self {
         Self::ImpossiblePosition(format!("{}: {why}", quoted(text)))
     }
 
-    /// Work that no memory would make possible, since its positions cannot be numbered.
+    /// The error for work with too many positions to number, which no amount of memory would cure.
     pub fn past_numbering(positions: f64, needed: f64) -> Self {
         Self::TooLarge { positions, needed, allowed: None, limit: Limit::Free, work: Work::Solve }
     }
 
-    /// If this is about memory, it then names the cure for that work.
+    /// Sets the kind of work in a [`TooLarge`](Self::TooLarge) error, so that its message names the
+    /// cures for that work. Other errors are unchanged.
     pub fn during(mut self, doing: Work) -> Self {
         if let Self::TooLarge { work, .. } = &mut self {
             *work = doing;
@@ -209,7 +214,8 @@ impl Error {
         self
     }
 
-    /// If this is about some text or a position, it then begins by saying where that stands.
+    /// Says where the faulty input stands, by putting `place` before the message, as in "row 3: …".
+    /// Only errors about a position, a move or a request are changed.
     pub fn within(mut self, place: impl std::fmt::Display) -> Self {
         use Error::{IllegalMove, ImpossiblePosition, Notation, Outside, Request};
         if let IllegalMove(first)
@@ -223,7 +229,7 @@ impl Error {
         self
     }
 
-    /// The same, for a row of an array. They count from 0.
+    /// Calls [`within`](Self::within) for a row of an array. Rows count from 0.
     #[cold]
     pub(crate) fn in_row(self, row: usize) -> Self {
         self.within(format_args!("row {row}"))

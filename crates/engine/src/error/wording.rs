@@ -9,11 +9,13 @@ use crate::text::{amount, bytes};
 
 /// How one front end writes errors.
 pub trait Wording {
-    /// A rule option or another setting, with its value if it has one. `name` is as in `up-to`. The
-    /// command line writes `--up-to 9`, and Python `up_to=9`.
+    /// Writes a rule option or another setting, with its value if one is given. `name` is the flag
+    /// without its leading dashes. For `up-to` and 9, the command line writes `--up-to 9`, and
+    /// Python writes `up_to=9`.
     fn setting(&self, name: &str, value: Option<&str>) -> String;
 
-    /// Whether the users of this front end can take a cure. An error names only those that they can.
+    /// Whether a cure is open to the users of this front end. A message leaves out the cures that
+    /// are not.
     fn offers(&self, _cure: Cure) -> bool {
         true
     }
@@ -35,9 +37,9 @@ impl Wording for Fields {
 pub enum Cure {
     /// Spill the tiers to the disk.
     Spill {
-        /// The least memory that the solve then takes.
+        /// The least memory that the spilled solve takes, in bytes.
         memory: u64,
-        /// About the disk that it then takes.
+        /// Roughly the disk space that the spilled solve takes, in bytes.
         disk: u64,
     },
     /// Choose a smaller variant.
@@ -50,7 +52,8 @@ pub enum Cure {
     Search,
     /// Allow more memory.
     MoreMemory,
-    /// Free some memory, or allow less, so that the work is planned within what there is.
+    /// Free some memory, or set a lower limit, so that the work is planned within the memory that
+    /// is really there.
     LessMemory,
     /// Ask for less.
     LessWork,
@@ -87,7 +90,7 @@ impl Cure {
 }
 
 impl Limit {
-    /// As `Display`, but a limit that the user has chosen names its setting.
+    /// The text of `Display`, followed by the name of the setting if the user has chosen the limit.
     pub fn worded(self, wording: &dyn Wording) -> String {
         match self {
             Self::Chosen => format!("{self} ({})", wording.setting("memory", None)),
@@ -97,8 +100,8 @@ impl Limit {
 }
 
 impl Error {
-    /// The cures, the best first. An error that is only a text has none here, since its text names
-    /// the cure.
+    /// The cures for this error, the best first. The list is empty for an error that holds only a
+    /// message, since such a message names its own cure.
     pub fn cures(&self) -> Vec<Cure> {
         use Cure::*;
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
@@ -180,7 +183,7 @@ impl Error {
     }
 }
 
-/// Such as "a, b, or c". It is `None` without any cure.
+/// Lists cures in the form "a, b, or c". Returns `None` if there are no cures.
 fn alternatives(cures: &[Cure], wording: &dyn Wording) -> Option<String> {
     let (last, others) = cures.split_last()?;
     let others: String = others.iter().map(|cure| cure.worded(wording) + ", ").collect();
