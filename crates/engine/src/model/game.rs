@@ -5,31 +5,33 @@ use std::hash::Hash;
 
 use super::{Side, Value};
 
-/// Room for so many spares most lists of moves from growing, which can make threads wait for each
-/// other in the allocator.
+/// The initial capacity of a list of moves. Most lists then never have to grow, and growing can
+/// make threads wait for each other in the allocator.
 pub(crate) const USUAL_MOVES: usize = 24;
 
-/// A game of two players with perfect information, in which one's gain is the other's loss.
+/// A game of two players with perfect information, in which one player's gain is the other's loss.
 ///
-/// Play may go round in circles, and a player may move twice in a row. Implementing the
-/// required methods gives a game [`Reference`](crate::solve::Reference), [`Searcher`](crate::search::Searcher),
-/// [`probe`](crate::analysis::ask::probe) and [`best_line`](crate::analysis::ask::best_line). The others make them faster.
+/// Play may go round in circles, and a player may move twice in a row. The required methods are
+/// enough for [`Reference`](crate::solve::Reference), [`Searcher`](crate::search::Searcher),
+/// [`probe`](crate::analysis::ask::probe) and [`best_line`](crate::analysis::ask::best_line). The
+/// optional methods make these faster.
 ///
 /// Every [`Value`] here is for the side to move.
 pub trait Game: Send + Sync {
     /// Everything that decides how play goes on and how it is scored.
     type Position: Clone + Eq + Hash + Display + Send + Sync;
-    /// A move. Two moves of one position must differ in their text.
+    /// A move. No two moves of the same position may have the same text.
     type Move: Clone + Display + Send + Sync;
 
     /// Where play begins.
     fn start(&self) -> Self::Position;
 
-    /// Who moves. In a finished position, the side that its value speaks for.
+    /// The side to move. In a finished position, the side from whose view the value is given.
     fn to_move(&self, position: &Self::Position) -> Side;
 
-    /// Calls `visit` with each legal move and its result, always in the same order.
-    /// There is at least one, unless [`result`](Self::result) says that the game is over.
+    /// Calls `visit` with each legal move and the position that it leads to, always in the same
+    /// order. There must be at least one move, unless [`result`](Self::result) says that the game
+    /// is over.
     fn for_each_move(
         &self,
         position: &Self::Position,
@@ -54,19 +56,21 @@ pub trait Game: Send + Sync {
     /// only positions that have a key.
     fn key(&self, position: &Self::Position) -> Option<u128>;
 
-    /// The most bits in the [`key`](Self::key) of a position that can follow this one. With up to about
-    /// 60, search remembers four times as many positions in the same memory.
+    /// The most bits in the [`key`](Self::key) of any position that can follow this position. If
+    /// keys have at most about 60 bits, search remembers four times as many positions in the same
+    /// memory.
     fn key_bits(&self, _position: &Self::Position) -> u32 {
         u128::BITS
     }
 
-    /// `false` only if play can never come back to this position.
+    /// Whether play might come back to this position. Return `false` only if it never can.
     fn can_cycle(&self, _position: &Self::Position) -> bool {
         true
     }
 
-    /// One representative of the positions that play alike, such as the one with the colours
-    /// exchanged. It must have the same value minus standing, at the same distance.
+    /// One representative for all the positions that play alike, such as a position and its twin
+    /// with the colours exchanged. The representative must have the same value minus standing as
+    /// `position`, and the same distance.
     fn canonical(&self, position: &Self::Position) -> Self::Position {
         position.clone()
     }
@@ -76,7 +80,7 @@ pub trait Game: Send + Sync {
         self.standing(to).seen_by(self.to_move(from), self.to_move(to)).halves()
     }
 
-    /// The legal moves and their results.
+    /// The legal moves, each with the position that it leads to.
     fn moves(&self, position: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
         let mut moves = Vec::with_capacity(USUAL_MOVES);
         self.for_each_move(position, |step, next| moves.push((step, next)));

@@ -5,27 +5,27 @@ use super::Side;
 /// The move that does nothing.
 pub const PASS: &str = "pass";
 
-/// A count in plain digits. Signs and anything past `u32` are misspellings.
+/// Reads a count in plain digits. Returns `None` for a sign, or for a count too large for `u32`.
 pub fn number(text: &str) -> Option<u32> {
     text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok()).flatten()
 }
 
-/// Counts with `separator` between them.
+/// Reads counts with `separator` between them, such as `5,10,15`.
 pub fn numbers(text: &str, separator: char) -> Option<Vec<u32>> {
     text.split(separator).map(number).collect()
 }
 
-/// Exactly two counts with `separator` between them.
+/// Reads exactly two counts with `separator` between them.
 pub fn pair(text: &str, separator: char) -> Option<[u32; 2]> {
     numbers(text, separator)?.try_into().ok()
 }
 
-/// The sum of counts that are not checked yet, and may be huge.
+/// Adds up counts in 64 bits, since counts that are not checked yet may be huge.
 pub fn total<'a>(counts: impl IntoIterator<Item = &'a u32>) -> u64 {
     counts.into_iter().map(|&count| u64::from(count)).sum()
 }
 
-/// Refuses a flag, in a game that has none.
+/// Refuses any [flag](super::Encoding::flag) but 0, for a game whose positions have no flags.
 pub fn check_no_flag(flag: u32) -> Result<(), String> {
     if flag == 0 {
         Ok(())
@@ -34,7 +34,7 @@ pub fn check_no_flag(flag: u32) -> Result<(), String> {
     }
 }
 
-/// `r` or `g`, or the whole word.
+/// Reads a side: `r`, `red`, `g` or `green`.
 pub fn side(text: &str) -> Option<Side> {
     match text {
         "r" | "red" => Some(Side::Red),
@@ -43,8 +43,8 @@ pub fn side(text: &str) -> Option<Side> {
     }
 }
 
-/// Lower case, without spaces. A space between two digits stays, so that it is refused and
-/// `1 2` is never read as 12.
+/// Puts text in lower case, and removes its spaces. A space between two digits stays, so that a
+/// parser refuses `1 2` and never reads it as 12.
 pub fn tidy(text: &str) -> String {
     let mut tidied = String::new();
     for word in text.split_whitespace() {

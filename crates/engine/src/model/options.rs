@@ -21,7 +21,7 @@ use crate::text::{quoted, suggestion};
 pub enum OptionKind {
     /// A whole number from 0 up.
     Number,
-    /// A number that must be even, so that a range skips the others.
+    /// A number that must be even. A range of values for the option skips the odd numbers.
     Even,
     /// Numbers with commas between them.
     List,
@@ -29,20 +29,21 @@ pub enum OptionKind {
     Choice(&'static [&'static str]),
 }
 
-/// One rule option. Flags, the explorer's form and sweeps are all made from these.
+/// One rule option. The flags, the explorer's form and sweeps are all made from a game's list of
+/// rule options.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct RuleOption {
-    /// The flag, without its dashes. The field in the rules has `_` for each `-`.
+    /// The flag, without its leading dashes. The field in the rules has `_` for each `-`, so the
+    /// flag `first-move` sets the field `first_move`.
     pub name: &'static str,
-    /// What it takes.
+    /// What the option takes.
     pub kind: OptionKind,
     /// A line for `--help`.
     pub help: &'static str,
-    /// Whether what is still to come in an endgame is the same for all its values.
+    /// Whether variants that differ only in this option can use each other's endgame tables.
     #[serde(skip)]
     pub(crate) shares_endgames: bool,
-    /// Whether a table's header leaves the option out where it has its default. Tables from before
-    /// the option existed then have the same bytes as new ones.
+    /// Whether a table's header leaves the option out when the option has its default value.
     #[serde(skip)]
     pub(crate) is_optional_in_tables: bool,
 }
@@ -53,10 +54,15 @@ impl RuleOption {
         Self { name, kind, help, shares_endgames: false, is_optional_in_tables: false }
     }
 
+    /// Declares that the option does not affect what is still to come in an endgame, as the number
+    /// of seeds at the start of Kalah does not. Variants that differ only in such options can use
+    /// each other's endgame tables.
     pub const fn sharing_endgames(self) -> Self {
         Self { shares_endgames: true, ..self }
     }
 
+    /// Leaves the option out of a table's header when the option has its default value. A game can
+    /// thus gain an option without changing the bytes of the tables that it already has.
     pub const fn optional_in_tables(self) -> Self {
         Self { is_optional_in_tables: true, ..self }
     }
@@ -91,15 +97,17 @@ impl RuleOption {
 pub struct AnyRules(Arc<IndexMap<String, Json>>);
 
 impl AnyRules {
-    /// Rules that are no struct, such as `()`, have no fields.
+    /// Converts a game's own rules. Rules that are not a struct, such as `()`, give an object
+    /// without fields.
     pub(crate) fn of(rules: &impl Serialize) -> Self {
-        // A `Json` object would sort the fields, and text keeps their order.
+        // The conversion goes through text, which keeps the order of the fields. A `Json` object
+        // would sort them.
         serde_json::to_string(rules)
             .and_then(|text| serde_json::from_str(&text))
             .unwrap_or_default()
     }
 
-    /// The rules in their own type.
+    /// Converts the rules to the game's own type.
     pub fn typed<R: Default + DeserializeOwned>(&self) -> Result<R> {
         if self.0.is_empty() {
             return Ok(R::default());
@@ -108,7 +116,7 @@ impl AnyRules {
         serde_json::from_value(fields).map_err(|error| Error::Rules(error.to_string()))
     }
 
-    /// These rules without the options that a table may leave out, where those are as in `defaults`.
+    /// Removes each option that is optional in tables and has the same value as in `defaults`.
     pub(crate) fn without_optional_defaults(
         mut self,
         options: &[RuleOption],
@@ -123,7 +131,8 @@ impl AnyRules {
         self
     }
 
-    /// Every option's name and text. One that is left to follow from the others is empty.
+    /// Every option's name and text. The text is empty for an option that is unset, so that its
+    /// value follows from the other options.
     pub(crate) fn texts(&self, options: &[RuleOption]) -> Vec<(&'static str, String)> {
         let text = |option: &RuleOption| match self.0.get(&option.key()) {
             None | Some(Json::Null) => String::new(),
@@ -134,7 +143,7 @@ impl AnyRules {
         options.iter().map(|option| (option.name, text(option))).collect()
     }
 
-    /// These rules of `game`, with each of the options that are `given` set from its text.
+    /// Sets each `given` option from its text. `game` is the game's name, for error messages.
     pub(crate) fn with(
         mut self,
         game: &str,
@@ -178,7 +187,8 @@ pub fn split_flags(flags: &str) -> Vec<(&str, &str)> {
     pairs
 }
 
-/// Checks that the value of an option lies in a range, whose end is a limit of this program.
+/// Checks that the value of an option lies in a range. A value below the range describes no game,
+/// and a value above the range passes a limit of this program.
 ///
 /// # Errors
 /// [`Error::RuleOption`].
@@ -186,8 +196,9 @@ pub fn check_range(option: &str, value: u32, range: RangeInclusive<u32>) -> Resu
     check_part(option, value, range, format_args!("is {value}; it"))
 }
 
-/// As [`check_range`], for a number that is part of an option. The error has `says` between the option
-/// and "must be from 2 to 8".
+/// Like [`check_range`], but for a number that is only part of an option, such as one item of a
+/// list. The message has `says` after the option's name: with "has the norm 1; a norm", it reads
+/// "piles has the norm 1; a norm must be from 2 to …".
 ///
 /// # Errors
 /// [`Error::RuleOption`].

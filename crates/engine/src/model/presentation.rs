@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::{BySide, Game, Value};
 
-/// How a game is shown to a player, in `play`, `annotate` and the explorer. Every method is optional.
+/// How a game is shown to a player, in `play`, `annotate` and the explorer. Every method is
+/// optional.
 ///
-/// Implement it for the game, and return `self` from
+/// Implement this trait for the game, and return `self` from
 /// [`Variant::presentation`](super::Variant::presentation).
 pub trait Presentation<G: Game> {
     /// The game's own words for scoring and for progress.
@@ -40,8 +41,8 @@ pub trait Presentation<G: Game> {
         Vec::new()
     }
 
-    /// The margin of a winning value in words, such as "by 3 or 4 stones". `None` says that the value
-    /// itself is the margin.
+    /// The margin of a winning value in words, such as "by 3 or 4 stones". `None` says that the
+    /// value itself is the margin.
     fn margin(&self, _value: Value) -> Option<String> {
         None
     }
@@ -55,39 +56,41 @@ pub trait Presentation<G: Game> {
 /// What each side has captured or banked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Score {
-    /// Red's.
+    /// What Red has captured or banked.
     pub red: u32,
-    /// Green's.
+    /// What Green has captured or banked.
     pub green: u32,
 }
 
 impl Score {
+    /// The score in which each side has these points.
     pub fn of(points: BySide<impl Into<u32>>) -> Self {
         Self { red: points.red.into(), green: points.green.into() }
     }
 }
 
-/// A game's own words.
+/// A game's own words for scoring and for progress.
 #[derive(Clone, Copy, Debug)]
 pub struct Terms {
-    /// As in "Red captured 19".
+    /// The verb for scoring, such as "captured" in "Red captured 19".
     pub scored: &'static str,
-    /// As in "40 moves without a capture".
+    /// The words for progress, such as "a capture" in "40 moves without a capture".
     pub progress: &'static str,
-    /// Why a side wins on an equal score, as in "Red laid last".
+    /// Why a side wins on an equal score, such as "laid last" in "Red laid last".
     pub tie_break: Option<&'static str>,
 }
 
 impl Terms {
     pub(crate) const PLAIN: Self = Self { scored: "scored", progress: "progress", tie_break: None };
+    /// The words for a game whose players bank their points, as in "Red banked 19".
     pub const BANKING: Self = Self { scored: "banked", ..Self::PLAIN };
 }
 
 /// What a move does on the board. Places are numbered from 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Trail {
-    /// The places that its pieces go to or step on, one for each piece.
+    /// The places that the moved pieces go to or step on, with one entry for each piece.
     pub places: Vec<usize>,
-    /// The places whose pieces it takes.
+    /// The places whose pieces the move takes.
     pub taken: Vec<usize>,
 }

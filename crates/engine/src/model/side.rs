@@ -15,9 +15,10 @@ pub enum Side {
 }
 
 impl Side {
+    /// Both sides, Red first.
     pub const BOTH: [Self; 2] = [Self::Red, Self::Green];
 
-    /// 0 for Red and 1 for Green, where the two sides' entries alternate in memory.
+    /// 0 for Red and 1 for Green, for arrays in which the two sides' entries alternate.
     #[inline]
     pub fn index(self) -> usize {
         self as usize
@@ -42,16 +43,20 @@ impl Not for Side {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, derive_more::Add, derive_more::Sub)]
 #[repr(C)]
 pub struct BySide<T> {
+    /// Red's entry.
     pub red: T,
+    /// Green's entry.
     pub green: T,
 }
 
 impl<T> BySide<T> {
+    /// Makes each side's entry by calling `entry`, for Red first.
     #[inline(always)]
     pub fn from_fn(mut entry: impl FnMut(Side) -> T) -> Self {
         Self { red: entry(Side::Red), green: entry(Side::Green) }
     }
 
+    /// Gives both sides the same entry.
     #[inline(always)]
     pub fn both(entry: T) -> Self
     where
@@ -60,12 +65,13 @@ impl<T> BySide<T> {
         Self { red: entry.clone(), green: entry }
     }
 
+    /// Applies `change` to each entry, to Red's first.
     #[inline(always)]
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> BySide<U> {
         BySide { red: change(self.red), green: change(self.green) }
     }
 
-    /// With the colours exchanged.
+    /// Gives Red's entry to Green, and Green's entry to Red.
     #[inline(always)]
     pub fn swapped(self) -> Self {
         Self { red: self.green, green: self.red }
@@ -116,7 +122,9 @@ impl<T> IndexMut<Side> for BySide<T> {
 /// One thing for the side to move and one for its opponent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ByRole<T> {
+    /// The entry of the side to move.
     pub mover: T,
+    /// The entry of the side that is not to move.
     pub opponent: T,
 }
 

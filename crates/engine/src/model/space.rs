@@ -7,18 +7,19 @@ use crate::error::{Error, Result};
 /// Where a position stands in its [`Space`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
-    /// Its tier, from 0.
+    /// The position's tier, counted from 0.
     pub tier: usize,
-    /// Its number in that tier, from 0.
+    /// The position's number within its tier, counted from 0.
     pub rank: u64,
 }
 
 /// A numbering of a game's positions, without gaps, in *tiers*.
 ///
-/// A move stays in its tier, or goes to one with a lower number. It stays exactly when it keeps the
-/// [`layer`](crate::model::Game::layer). Positions may share a place if they have the same
-/// [`canonical`](crate::model::Game::canonical) form or the same [`key`](crate::model::Game::key), as the two
-/// colourings of one board do. [`check_space`](crate::solve::check_space) checks all this.
+/// A move stays in its tier, or goes to a tier with a lower number. A move stays exactly when it
+/// keeps the [`layer`](crate::model::Game::layer). Positions may share a place if they have the
+/// same [`canonical`](crate::model::Game::canonical) form or the same
+/// [`key`](crate::model::Game::key), as the two colourings of one board do.
+/// [`check_space`](crate::solve::check_space) checks all this.
 pub trait Space: Send + Sync {
     /// The game's position.
     type Position;
@@ -29,19 +30,21 @@ pub trait Space: Send + Sync {
     /// How many ranks a tier has.
     fn size(&self, tier: usize) -> u64;
 
-    /// A position's place, or `None` if it has none here.
+    /// A position's place, or `None` if this space does not number the position.
     fn rank(&self, position: &Self::Position) -> Option<Place>;
 
-    /// Calls `visit` with a position for each of `ranks`, in order. They lie within the tier.
+    /// Calls `visit` with a position for each of `ranks`, in order. All of `ranks` lie within the
+    /// tier.
     fn unrank(&self, tier: usize, ranks: Range<u64>, visit: impl FnMut(Self::Position));
 
-    /// The lower tiers that one move can lead to. The default is all of them. With fewer, a
-    /// question about a position needs less solving.
+    /// The lower tiers that one move can lead to from `tier`. The default is every lower tier. With
+    /// a shorter list, a question about a position needs less solving.
     fn dependencies(&self, tier: usize) -> Vec<usize> {
         (0..tier).collect()
     }
 
-    /// The tier of [`rank`](Self::rank), for a space that can tell it more cheaply.
+    /// The tier of a position. Override this if finding the tier is cheaper than the whole
+    /// [`rank`](Self::rank).
     #[inline]
     fn tier_of(&self, position: &Self::Position) -> Option<usize> {
         self.rank(position).map(|place| place.tier)
@@ -52,7 +55,8 @@ pub trait Space: Send + Sync {
         tier.to_string()
     }
 
-    /// About the bytes of its tables, where those are large enough to count against `--memory`.
+    /// Roughly the bytes that the space's own look-up tables take, if they are large enough to
+    /// count against `--memory`.
     fn bytes(&self) -> u64 {
         0
     }
@@ -67,21 +71,23 @@ pub trait Space: Send + Sync {
         tier.try_into().ok()
     }
 
-    /// How many ranks of a tier, from 0, are positions without a [flag](super::Encoding::flag).
-    /// Only those positions are counted and exported. The flagged positions take the later ranks.
+    /// How many positions of a tier have no [flag](super::Encoding::flag). These *listed* positions
+    /// take the first ranks, and the flagged positions take the later ranks. Only listed positions
+    /// are counted and exported.
     fn listed(&self, tier: usize) -> u64 {
         self.size(tier)
     }
 
     /// The unfinished positions that differ from a [listed](Self::listed) position only by a flag.
-    /// A check of sampled positions checks these too.
+    /// When a listed position is sampled for a check, these positions are checked too.
     fn with_flags(&self, _position: &Self::Position) -> Vec<Self::Position> {
         Vec::new()
     }
 
-    /// The length of a tier's first half, if its second half has the same boards with the other side
-    /// to move. With 1,000 listed ranks it is then 500, and a report compares the two turns of each
-    /// board only once. In any other tier it is all listed ranks.
+    /// The length of a tier's first half, if its second half has the same boards with the other
+    /// side to move. For such a tier with 1,000 listed ranks the length is 500, so that a report
+    /// compares the two turns of each board only once. For any other tier, return the number of
+    /// [listed](Self::listed) ranks.
     fn first_half(&self, tier: usize) -> u64 {
         self.listed(tier)
     }
@@ -96,8 +102,8 @@ pub trait Space: Send + Sync {
 /// The stage of the game that a tier belongs to.
 ///
 /// In some games the players first set the board up, as they do when they place the coins of the
-/// purse game. Those tiers have the highest numbers. They are not counted, and they are shared with no
-/// other variant.
+/// purse game. Those tiers have the highest numbers. They are not counted, and they are shared with
+/// no other variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// The game proper.
@@ -108,8 +114,8 @@ pub enum Stage {
     Opening {
         /// The tier of the game proper that has these boards. Moves that keep the layer lead there.
         home: usize,
-        /// Whether a rule takes some first moves away. No table then holds this tier, and each
-        /// position is worth the best of its moves. Otherwise each position has its
+        /// Whether a rule forbids some first moves. If so, no table holds this tier, and each
+        /// position is worth the best of its moves. If not, each position has its
         /// [canonical](super::Game::canonical) form in `home`.
         is_restricted: bool,
     },
@@ -128,14 +134,16 @@ impl Stage {
         matches!(self, Self::Opening { is_restricted: true, .. })
     }
 
-    /// Where the moves that keep the layer lead from `tier`, which is of this stage.
+    /// The tier that moves from `tier` lead to if they keep the layer, where `self` is the stage of
+    /// `tier`. The answer is `tier` itself, except for an [opening](Self::Opening).
     #[inline]
     pub fn home(self, tier: usize) -> usize {
         if let Self::Opening { home, .. } = self { home } else { tier }
     }
 }
 
-/// Refuses more positions than any machine holds, so that all counts are exact in an `f64`.
+/// Refuses more than 2⁴⁸ positions, which no machine could hold. All counts of positions are
+/// therefore exact in an `f64`.
 pub fn check_size(positions: f64) -> Result<()> {
     if positions > (1u64 << 48) as f64 {
         return Err(Error::past_numbering(positions, positions));

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
-/// Text that is built from small counts, in bytes that have room for it and for three more.
-/// An export spells millions of positions, and `write!` would take most of its time.
+/// Builds text, mostly of small counts, in a buffer of bytes. The buffer must have room for the
+/// text and for three more bytes. An export spells millions of positions, and `write!` would take
+/// most of the export's time.
 pub struct Spelling<'a> {
     bytes: &'a mut [u8],
     len: usize,
 }
 
-/// More than the text of a built-in game's position needs.
+/// The size of the buffer for one position, which is more than any built-in game needs.
 const POSITION_BYTES: usize = 128;
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ struct Digits {
     len: u8,
 }
 
-/// Of the counts below 100.
+/// The digits of each count below 100.
 static DIGITS: [Digits; 100] = {
     let mut all = [Digits { text: [0; 2], len: 0 }; _];
     let mut count = 0;
@@ -39,13 +40,16 @@ impl<'a> Spelling<'a> {
         Self { bytes, len: 0 }
     }
 
+    /// Adds these bytes.
     #[inline(always)]
     pub fn text(&mut self, text: &[u8]) {
         self.bytes[self.len..][..text.len()].copy_from_slice(text);
         self.len += text.len();
     }
 
-    /// Adds the first `len` bytes of `text`, which is quicker where both have a few to spare.
+    /// Adds the first `len` bytes of `text`. If `len` is at most `SPARE`, and both `text` and the
+    /// buffer have `SPARE` bytes, it copies all `SPARE` of them, since a copy of fixed length is
+    /// quicker.
     #[inline(always)]
     pub(crate) fn prefix<const SPARE: usize>(&mut self, text: &[u8], len: usize) {
         match (text.first_chunk::<SPARE>(), self.bytes[self.len..].first_chunk_mut()) {
@@ -57,14 +61,14 @@ impl<'a> Spelling<'a> {
         }
     }
 
-    /// Adds a character or none, without a branch.
+    /// Adds `letter` if it is wanted, without a branch.
     #[inline(always)]
     pub(crate) fn letter_if(&mut self, is_wanted: bool, letter: u8) {
         self.bytes[self.len] = letter;
         self.len += usize::from(is_wanted);
     }
 
-    /// Adds a count, and the character after it.
+    /// Adds a count, followed by the character `after`.
     #[inline(always)]
     pub fn count(&mut self, count: impl Into<i32>, after: u8) {
         let count = count.into();
@@ -81,7 +85,7 @@ impl<'a> Spelling<'a> {
         self.len += len + 1;
     }
 
-    /// Adds counts with commas between them, and the character after the last.
+    /// Adds counts with commas between them, followed by the character `after`.
     #[inline(always)]
     pub fn counts(&mut self, counts: &[impl Into<i32> + Copy], after: u8) {
         if counts.iter().fold(true, |all, &count| all & (0..10).contains(&count.into())) {
@@ -96,11 +100,13 @@ impl<'a> Spelling<'a> {
         self.replace_last(after);
     }
 
+    /// Replaces the last character of the text, which must not be empty.
     #[inline(always)]
     pub fn replace_last(&mut self, letter: u8) {
         self.bytes[self.len - 1] = letter;
     }
 
+    /// Removes the last character of the text, which must not be empty.
     #[inline(always)]
     pub fn drop_last(&mut self) {
         self.len -= 1;
@@ -117,7 +123,8 @@ impl<'a> Spelling<'a> {
     }
 }
 
-/// Gives its length.
+/// Writes a count that [`DIGITS`] does not have, followed by `after`. Returns the number of bytes
+/// written.
 #[cold]
 fn long_count(bytes: &mut [u8], count: i32, after: u8) -> usize {
     let mut text = Spelling::new(bytes);
@@ -128,9 +135,11 @@ fn long_count(bytes: &mut [u8], count: i32, after: u8) -> usize {
 
 /// A position that writes its own text.
 pub trait Spelt {
+    /// Adds the position's text, which must be ASCII and at most 125 bytes long.
     fn spell(&self, text: &mut Spelling);
 
-    /// For [`Encoding::write_position`](super::Encoding::write_position).
+    /// Appends the position's text to `out`, as
+    /// [`Encoding::write_position`](super::Encoding::write_position) must.
     #[inline(always)]
     fn append_to(&self, out: &mut Vec<u8>) {
         let start = out.len();
@@ -141,7 +150,7 @@ pub trait Spelt {
         out.truncate(start + len);
     }
 
-    /// For `Display`.
+    /// Writes the position's text to `f`, as `Display` must.
     fn display(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut bytes = [0; POSITION_BYTES];
         let mut text = Spelling::new(&mut bytes);

@@ -69,7 +69,8 @@ impl Value {
         }
     }
 
-    /// This value of `owner`, as `viewer` sees it.
+    /// Converts a value from the view of `owner` to the view of `viewer`, by negating it if they
+    /// are different sides.
     #[inline]
     pub fn seen_by(self, viewer: Side, owner: Side) -> Self {
         if viewer == owner { self } else { -self }

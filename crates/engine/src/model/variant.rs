@@ -22,23 +22,24 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// A flag for each field of the [`Rules`](Self::Rules). The first should be the game's size.
     const OPTIONS: &'static [RuleOption] = &[];
 
-    /// Its rule options: a struct, or `()` for a game that has none.
+    /// The game's rule options: a struct, or `()` for a game that has no options.
     type Rules: Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync;
 
     /// Checks the rules, and makes the game.
     ///
     /// # Errors
-    /// [`Error::RuleOption`] or [`Error::Rules`] if they are impossible or pass a limit.
+    /// [`Error::RuleOption`] or [`Error::Rules`] if the rules are impossible or pass a limit.
     fn new(rules: Self::Rules) -> Result<Self>;
 
-    /// The same game, but also taking positions that are playable and could not have come from its
-    /// start, such as Kalah with any total of seeds. The command line reads positions with this game.
+    /// A copy of the game that also accepts positions which are playable but could not have come
+    /// from the start, such as a Kalah position with any total of seeds. The command line reads
+    /// positions with this copy.
     fn lenient(&self) -> Self {
         self.clone()
     }
 
-    /// The options that the text of a position implies, such as the number of pits. A user who gives
-    /// such a position can leave those flags out.
+    /// The options that the text of a position implies, such as the number of pits. A user who
+    /// gives such a position can leave those flags out.
     fn implied_options(_position: &str) -> Vec<(&'static str, String)> {
         Vec::new()
     }
@@ -49,13 +50,15 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// Reads a position as `Display` writes it. The built-in games take any case and any spaces.
     ///
     /// # Errors
-    /// [`Error::Notation`] if it is misspelt, [`Error::ImpossiblePosition`] if it cannot exist.
+    /// [`Error::Notation`] if the text is misspelt, or [`Error::ImpossiblePosition`] if the
+    /// position cannot exist.
     fn parse_position(&self, text: &str) -> Result<Self::Position>;
 
     /// Reads a move and plays it.
     ///
     /// # Errors
-    /// [`Error::Notation`] if it is misspelt, or [`Error::IllegalMove`] with the rule it breaks.
+    /// [`Error::Notation`] if the move is misspelt, or [`Error::IllegalMove`] with the rule that
+    /// the move breaks.
     fn play(&self, position: &Self::Position, text: &str) -> Result<Self::Position> {
         if self.result(position).is_some() {
             return Err(Error::IllegalMove("the game is over".into()));
@@ -66,19 +69,20 @@ pub trait Variant: Game + Clone + Debug + 'static {
         found.map(|(_, next)| next).ok_or_else(|| self.objection(position, &text))
     }
 
-    /// Why `text`, which is in lower case and without spaces, is no legal move here.
-    /// The default lists the legal ones.
+    /// The error that says why `text` is not a legal move in `position`. `text` is in lower case
+    /// and has no spaces. The default error lists the legal moves.
     fn objection(&self, position: &Self::Position, text: &str) -> Error {
         let legal = self.moves(position).into_iter().map(|(step, _)| step).join(", ");
         Error::IllegalMove(format!("{} is not a legal move; choose one of {legal}", quoted(text)))
     }
 
-    /// The board, in lines of text that each end with a line break. The default draws none.
+    /// The board, in lines of text that each end with a line break. The default is empty.
     fn board(&self, _position: &Self::Position) -> String {
         String::new()
     }
 
-    /// What a point is called, as in "Red wins by 3 points", or `None` if a value says only who wins.
+    /// What a point is called, as in "Red wins by 3 points", or `None` if a value says only who
+    /// wins.
     fn unit(&self) -> Option<&'static str> {
         Some("point")
     }
@@ -91,14 +95,14 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// Adds a position to `parts` as numbers, one for each of the [`part_names`](Self::part_names).
     fn parts(&self, _position: &Self::Position, _parts: &mut Vec<i32>) {}
 
-    /// The same board with the other side to move, if the game has such a position. With it, a
-    /// report counts mutual zugzwangs.
+    /// The same board with the other side to move, if the game has such a position. A report needs
+    /// this method to count mutual zugzwangs.
     fn with_other_turn(&self, _position: &Self::Position) -> Option<Self::Position> {
         None
     }
 
-    /// Every move that the variant has, once. Without this list, an export first goes through all
-    /// positions to find them.
+    /// Every move that the variant has, each listed once. Without this list, an export first goes
+    /// through all positions to find the moves.
     fn actions(&self) -> Option<Vec<Self::Move>> {
         None
     }
@@ -108,7 +112,8 @@ pub trait Variant: Game + Clone + Debug + 'static {
         &Plain
     }
 
-    /// Positions and moves as numbers, for arrays and fast exports. The default goes by their text.
+    /// Positions and moves as numbers, for arrays and fast exports. The default encoding works from
+    /// the text of positions and moves.
     fn encoding(&self) -> &impl Encoding<Self> {
         &Plain
     }
@@ -116,7 +121,8 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// Makes the game from flags as the command line takes them.
     ///
     /// # Errors
-    /// [`Error::Rules`] for an unknown flag, [`Error::RuleOption`] for a bad value, and as [`new`](Self::new).
+    /// [`Error::Rules`] for an unknown flag, [`Error::RuleOption`] for a bad value, and any error
+    /// of [`new`](Self::new).
     fn from_flags(flags: &str) -> Result<Self> {
         Self::from_options(split_flags(flags))
     }
@@ -153,19 +159,20 @@ pub trait Variant: Game + Clone + Debug + 'static {
     }
 }
 
-/// Has every default of [`Presentation`] and [`Encoding`].
+/// The [`Presentation`] and the [`Encoding`] of a game that overrides none of their methods.
 struct Plain;
 
 impl<G: Game> Presentation<G> for Plain {}
 impl<G: Game> Encoding<G> for Plain {}
 
-/// About what one position's moves take on their way to a record and its text.
+/// Roughly the most bytes that an answer about one position takes, while its moves are turned into
+/// a record and then into text.
 pub(crate) fn answer_bytes(game: &impl Variant) -> u64 {
     const PER_MOVE: f64 = 600.0;
     (game.encoding().most_moves() * PER_MOVE) as u64
 }
 
-/// Reads a position, or moves from the start with spaces between them.
+/// Reads either a position, or a list of moves from the start with spaces between the moves.
 pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::Position> {
     let misspelt = match game.parse_position(text) {
         Err(error @ Error::Notation(_)) => error,
@@ -180,7 +187,8 @@ pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::P
                 let other_way = "or give moves from the start, with spaces between them";
                 return Err(Error::Notation(format!("{misspelt}; {other_way}")));
             }
-            // A game of one's own may not tell an illegal move from one that is no move at all.
+            // A game of one's own may report an illegal move even for text that is no move at all,
+            // so the message gives both readings.
             Err(error) if is_first => {
                 return Err(Error::Notation(format!("{misspelt}; as a first move, {error}")));
             }
@@ -195,11 +203,12 @@ pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::P
     reached.ok_or(misspelt)
 }
 
-/// `rules`, with each of the options that are `given` set from its text.
+/// Returns `rules` in the game's own type, with each `given` option set from its text.
 pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -> Result<G::Rules> {
     let with = |given| rules.clone().with(G::NAME, G::OPTIONS, given);
     let changed = with(given)?;
-    // A field's type can be narrower than its option, and its error names no flag.
+    // A field's type, such as `u8`, can be narrower than what its option accepts. Serde's error
+    // then names no flag, so each option is tried alone to find the flag at fault.
     for option @ [(name, text)] in given.as_chunks().0 {
         if let Err(error) = with(option)?.typed::<G::Rules>() {
             return Err(Error::bad_option(name, format!("cannot be {} ({error})", quoted(text))));
@@ -208,7 +217,8 @@ pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -
     changed.typed()
 }
 
-/// Refuses values of `solved` as an endgame table for `game`, unless the rules allow it.
+/// Checks that the values of the variant `solved` can serve as an endgame table for `game`: the two
+/// may differ only in options that share endgames.
 pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<()> {
     let all = itertools::izip!(G::OPTIONS, solved.options(), game.options());
     for (option, (name, theirs), (_, ours)) in all {
