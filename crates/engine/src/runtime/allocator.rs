@@ -1,18 +1,22 @@
-//! The GNU allocator keeps freed memory for later. There it counts as resident, but serves no
-//! [`Buffer`](super::buffer::Buffer). With other allocators these functions do nothing.
+//! Tuning the GNU allocator, which keeps freed memory for later use.
+//!
+//! Such memory still counts as resident, but cannot serve a large
+//! [`Buffer`](super::buffer::Buffer), which maps pages of its own. With other allocators these
+//! functions do nothing.
 
 #![cfg_attr(all(target_os = "linux", target_env = "gnu"), expect(unsafe_code))]
 
-/// Gives what has been freed so far back to the system.
+/// Gives the memory that has been freed so far back to the system.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: it has no preconditions, and touches no memory that is in use.
+    // SAFETY: `malloc_trim` has no preconditions, and touches no memory that is in use.
     unsafe {
         libc::malloc_trim(0);
     }
 }
 
-/// From now on, keeps little of what is freed. It sets the whole process, before it has threads.
+/// Makes the allocator keep little freed memory from now on. The setting holds for the whole
+/// process, so call this before starting any threads.
 pub fn keep_little() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     for threshold in [libc::M_TRIM_THRESHOLD, libc::M_MMAP_THRESHOLD] {
@@ -21,7 +25,7 @@ pub fn keep_little() {
     }
 }
 
-/// From now on, threads share at most so many arenas.
+/// From now on, all threads share at most `_most` arenas.
 #[cfg(unix)]
 pub(super) fn limit_arenas(_most: u64) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
-/// From this size on a buffer has pages of its own, which go back to the system with it.
+/// A buffer of at least this many bytes maps pages of its own, which go back to the system when the
+/// buffer is dropped.
 const LEAST_MAPPED: usize = 256 << 10;
 
 /// A slice that starts as zeros, is aligned to a cache line, and fails with an error where `Vec`
@@ -30,11 +31,13 @@ enum Memory {
 }
 
 impl<T: Zeroable> Buffer<T> {
+    /// Allocates `len` items, all zero. Fails with [`Error::OutOfMemory`] if the system refuses.
     pub fn zeroed(len: usize) -> Result<Self> {
         const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
         let size = len.saturating_mul(size_of::<T>());
         let refused = || Error::OutOfMemory(size as u64);
-        // Padding is never touched, but some limits count it.
+        // Aligning to a huge page takes 2 MiB of padding. The padding is never touched, but
+        // `ulimit -v` and `ulimit -d` count it all the same.
         let is_aligned = size >= HUGE_PAGE && !counts_untouched();
         let alignment = if is_aligned { HUGE_PAGE } else { CACHE_LINE };
         let padded = size.checked_add(alignment).ok_or_else(refused)?;
@@ -43,7 +46,7 @@ impl<T: Zeroable> Buffer<T> {
         } else {
             let mut options = MmapOptions::new();
             if size < HUGE_PAGE {
-                // Small pages cost less all at once than with a fault for each.
+                // Faulting all the small pages in at once costs less than a fault for each page.
                 options.populate();
             }
             Memory::Mapped(options.len(padded).map_anon().map_err(|_| refused())?)
@@ -58,7 +61,8 @@ impl<T: Zeroable> Buffer<T> {
         if let Memory::Mapped(map) = &memory
             && size >= HUGE_PAGE
         {
-            // Only advice: small pages work too. A last huge page would be mostly unused.
+            // This is only advice, since small pages work too. It leaves out the tail of the
+            // buffer, where a huge page would be partly unused.
             let _ = map.advise_range(memmap2::Advice::HugePage, skipped, size - size % HUGE_PAGE);
         }
         Ok(Self { start, len, _memory: memory, _items: PhantomData })
@@ -104,6 +108,8 @@ pub fn prefetch<T>(_item: &T) {
     }
 }
 
+/// Asks the processor to bring all of `items` into its cache. An item must be no larger than a
+/// cache line.
 #[inline(always)]
 pub fn prefetch_all<T>(items: &[T]) {
     items.iter().step_by(CACHE_LINE / size_of::<T>()).for_each(prefetch);

@@ -10,7 +10,8 @@ use super::memory::{Allowance, allowance, counts_untouched, ulimit_allowance};
 use crate::error::{Error, Limit, Result, Work};
 use crate::model::Value;
 
-/// Any machine has this much to spare, so it is granted without asking the system what is free.
+/// Any machine has this many bytes to spare, so they are granted without asking the system how much
+/// memory is free.
 const ALWAYS_FREE: u64 = 1 << 20;
 
 /// News from work in progress.
@@ -20,9 +21,9 @@ pub enum Event {
     /// A solve is about to begin.
     #[non_exhaustive]
     Estimate {
-        /// The positions that it covers.
+        /// The positions that the solve covers.
         positions: u64,
-        /// About how much memory it will use.
+        /// Roughly the bytes of memory that the solve will use.
         bytes: u64,
     },
     /// A solve goes on from the tiers that an earlier run wrote.
@@ -30,31 +31,32 @@ pub enum Event {
     Resumed {
         /// The tiers that were found.
         done: usize,
-        /// All its tiers.
+        /// All the tiers of the solve.
         total: usize,
     },
-    /// A solve begins again, since its checkpoint is of another format or program.
+    /// A solve begins again from nothing, since its checkpoint has another format or was written by
+    /// another program.
     Restarted,
     /// Something is amiss, and the work goes on.
     #[non_exhaustive]
     Warning {
-        /// What it is, as a sentence without its full stop.
+        /// What is amiss, as a sentence without its full stop.
         text: &'static str,
     },
     /// A sweep is about to begin.
     #[non_exhaustive]
     Sweep {
-        /// The variants that it will solve.
+        /// The variants that the sweep will solve.
         variants: usize,
-        /// Those that are too large.
+        /// The variants that are too large to solve.
         too_large: usize,
-        /// The positions that it will solve.
+        /// The positions that the sweep will solve.
         positions: u64,
     },
     /// An export is about to be written.
     #[non_exhaustive]
     Export {
-        /// Its rows.
+        /// The rows that the file will have.
         rows: u64,
         /// About how large the file will be.
         bytes: u64,
@@ -97,9 +99,10 @@ type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Control {
     memory: OnceLock<Allowance>,
-    /// The part of that memory which is in use.
+    /// The bytes of `memory` that something else is using, as told to `beside`.
     held: u64,
 
+    /// The vector instructions that the work uses.
     pub kernel: Kernel,
     cancelled: Arc<AtomicBool>,
     deadline: Option<Instant>,
@@ -107,7 +110,8 @@ pub struct Control {
 }
 
 impl Control {
-    /// All the memory that is free within the process's limits, the best kernel, and no listener.
+    /// The default settings: all the memory that is free within the process's limits, the best
+    /// kernel, and no listener.
     pub fn new() -> Self {
         Self::default()
     }
@@ -140,7 +144,8 @@ impl Control {
         self.cancelled.load(Ordering::Relaxed)
     }
 
-    /// The same, with a listener that hears each event first, and may add one.
+    /// A copy that shows each event to `comment` first. If `comment` returns another event, the
+    /// listener hears that event just before the original.
     pub(crate) fn commented(
         &self,
         comment: impl Fn(Event) -> Option<Event> + Send + Sync + 'static,
@@ -151,19 +156,21 @@ impl Control {
         })
     }
 
-    /// The same, for work that is too small a part to report.
+    /// A copy without the listener, for work that is too small to report.
     pub fn silent(&self) -> Self {
         Self { listener: None, ..self.clone() }
     }
 
-    /// The same, for work that is cancelled on its own.
+    /// A copy with a cancellation of its own: cancelling the copy does not cancel the original, nor
+    /// the other way round.
     #[must_use]
     pub fn detached(&self) -> Self {
         Self { cancelled: Arc::default(), ..self.clone() }
     }
 
-    /// The same, for work on something that takes `bytes` and is there already. Unless the memory
-    /// was chosen, they are missing from what is free, and would otherwise count twice.
+    /// Adds `bytes` to the allowance, for work whose estimate includes data of that size which is
+    /// in memory already. The system no longer reports those bytes as free, so they would otherwise
+    /// count twice. A limit that the user has chosen stays as it is.
     #[must_use]
     pub fn holding(self, bytes: u64) -> Self {
         let Allowance { bytes: allowed, limit } = self.allowance();
@@ -171,8 +178,8 @@ impl Control {
         Self { memory: Allowance { bytes, limit }.into(), ..self }
     }
 
-    /// The same, but with no more memory than `ulimit` leaves, even if more was chosen. It is for a
-    /// process that is not ours to end when the system refuses some.
+    /// Lowers a chosen limit on memory to what `ulimit` leaves, if that is less. This is for a host
+    /// process such as Python, which the library must not end when the system refuses memory.
     #[must_use]
     pub fn within_ulimits(self) -> Self {
         let is_lower =
@@ -183,21 +190,22 @@ impl Control {
         }
     }
 
-    /// The same, for work that has only `bytes` of the memory.
+    /// A copy whose whole budget is `bytes`, for work that gets only a share of the memory.
     pub fn share(&self, bytes: u64) -> Self {
         Self { memory: Allowance { bytes, limit: self.limit() }.into(), held: 0, ..self.clone() }
     }
 
-    /// The same, for work beside something that takes `bytes` of the memory.
+    /// A copy whose budget is smaller by `bytes`, for work that runs beside something of that size.
     pub fn beside(&self, bytes: u64) -> Self {
         Self { memory: self.allowance().into(), held: self.held + bytes, ..self.clone() }
     }
 
-    /// The same, for work that also counts as cancelled once `deadline` has passed.
+    /// A copy whose [`check`](Self::check) also fails once `deadline` has passed.
     pub fn until(&self, deadline: Option<Instant>) -> Self {
         Self { deadline, ..self.clone() }
     }
 
+    /// Fails with [`Error::Cancelled`] if the work is cancelled or its deadline has passed.
     pub fn check(&self) -> Result<()> {
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if late || self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
@@ -233,7 +241,8 @@ impl Control {
         self.allowance().bytes.saturating_sub(self.held)
     }
 
-    /// Refuses an analysis that passes the budget.
+    /// Fails with [`Error::TooLarge`] if an analysis needs more bytes than the
+    /// [budget](Self::budget). `positions` serves only the error's message.
     pub fn afford(&self, positions: u64, needed: f64) -> Result<()> {
         self.afford_for(Work::Analysis, positions, needed)
     }

@@ -1,4 +1,4 @@
-//! The disk under a file: its room, and getting the file onto it.
+//! The disk that holds a file: how much room the disk has, and getting the file's bytes onto it.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
-/// Fails if about `needed` bytes beside `path` are more than is free, where that can be known.
+/// Fails if the disk that holds `path` has fewer than `needed` bytes free. The check passes if the
+/// free space cannot be known.
 pub(crate) fn afford_disk(path: &Path, needed: f64) -> Result<()> {
     // Some file systems report no size at all, and yet take files.
     let known = fs4::statvfs(folder_of(path)).ok().filter(|disk| disk.total_space() > 0);
@@ -19,7 +20,8 @@ pub(crate) fn afford_disk(path: &Path, needed: f64) -> Result<()> {
     }
 }
 
-/// The same path, for work during which the process may change its folder. An empty one stays so.
+/// Makes a path absolute, so that it stays valid if the process changes its working folder. An
+/// empty path stays empty.
 pub(crate) fn anchored(path: &Path) -> Result<PathBuf> {
     if path.as_os_str().is_empty() {
         return Ok(path.into());
@@ -31,7 +33,7 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// A file that is gone already counts as removed.
+/// Removes a file. A file that is gone already counts as removed.
 pub(crate) fn remove_file(path: &Path) -> Result<()> {
     match std::fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -42,7 +44,8 @@ pub(crate) fn remove_file(path: &Path) -> Result<()> {
 /// Waits until a file is on the disk, where the file system offers that.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     let synced = file.sync_all();
-    // macOS asks the drive to flush too, which a network share refuses. It still takes `fsync`.
+    // On macOS, `sync_all` also asks the drive to flush, which a network share refuses. Such a
+    // share still accepts a plain `fsync`.
     #[cfg(target_vendor = "apple")]
     let synced = match synced {
         Err(error) if is_not_offered(&error) => rustix::fs::fsync(file).map_err(io::Error::from),
@@ -52,7 +55,7 @@ pub(crate) fn sync(file: &File) -> io::Result<()> {
 }
 
 fn is_not_offered(error: &io::Error) -> bool {
-    // On macOS the standard library has no kind for these.
+    // On macOS the standard library has no `ErrorKind` for these two codes.
     #[cfg(unix)]
     if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY)) {
         return true;
@@ -60,7 +63,8 @@ fn is_not_offered(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput)
 }
 
-/// The same for the names in a folder. Windows cannot open one, nor can a user who may only write to it.
+/// Waits until the names in a folder are on the disk. A folder that cannot be opened is skipped:
+/// Windows cannot open folders, and neither can a user who may only write to the folder.
 pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
     File::open(folder).map_or(Ok(()), |folder| sync(&folder))
 }
@@ -84,7 +88,8 @@ pub(super) fn start_writing_out(_file: &File) {
 pub(crate) fn start_reading(_file: &File, _bytes: Range<u64>) {
     #[cfg(target_os = "linux")]
     {
-        /// One call reads no more than the device's window, which may be this small.
+        /// One `fadvise` reads no more than the device's read-ahead window, which may be this
+        /// small.
         const STEP: u64 = 128 << 10;
         for start in _bytes.clone().step_by(STEP as usize) {
             let len = std::num::NonZero::new(STEP.min(_bytes.end - start));

@@ -1,4 +1,5 @@
-//! Running out of memory as an error. Rust would abort the process, with a core dump and no cure.
+//! Turns running out of memory into an error message. By default Rust would abort the process, with
+//! a core dump and no hint of a cure.
 
 #![expect(unsafe_code)]
 
@@ -9,14 +10,15 @@ use std::sync::OnceLock;
 
 use super::sync::Mutex;
 
-/// Once this is set, a refusal prints it and ends the process.
+/// Once this message is set, a refused allocation prints it and ends the process.
 static LAST_WORDS: OnceLock<&str> = OnceLock::new();
-/// The files that must then go. Most are gone already.
+/// The temporary files to remove before the process ends that way. Most of them will have been
+/// renamed or removed already.
 static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// The system's allocator, for a program that runs `command_line`. If the
-/// system refuses memory that the estimates have counted on, the command then ends with an error
-/// and exit code 1, and does not abort. Outside a command it changes nothing.
+/// The system's allocator, wrapped for a program that runs `command_line`. If the system refuses
+/// memory that the estimates have counted on, the command ends with an error message and exit code
+/// 1 instead of aborting. Until a command starts, the wrapper changes nothing.
 ///
 /// ```
 /// # use stonepurse_engine::runtime::exhaustion::Allocator;
@@ -47,7 +49,8 @@ fn granted(memory: *mut u8) -> *mut u8 {
     memory
 }
 
-/// It takes no memory itself, but for a very long path. Checkpoints stay, as after a kill.
+/// Prints `message`, removes the temporary files and ends the process. This allocates no memory,
+/// unless a path is very long. Checkpoints stay, as they do when the process is killed.
 #[cold]
 fn give_up(message: &str) -> ! {
     let mut errors = std::io::stderr().lock();

@@ -8,7 +8,8 @@ use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::error::{Error, Result};
 
-/// The vector instructions that the games' kernels use. Values do not depend on it.
+/// The vector instructions that the games' kernels use. The solved values do not depend on this
+/// choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -31,7 +32,8 @@ impl Kernel {
         Self::VARIANTS.iter().copied().filter(runs).collect()
     }
 
-    /// The kernel that runs when this one is asked for.
+    /// The kernel that really runs: [`Auto`](Self::Auto) becomes the kernel that it stands for on
+    /// this processor, and any other kernel stays as it is.
     pub fn resolved(self) -> Self {
         match self {
             Self::Auto if Self::Avx2.level().is_ok() => Self::Avx2,
@@ -40,10 +42,13 @@ impl Kernel {
         }
     }
 
+    /// The kernel's name as users write it, such as `avx2`.
     pub fn name(self) -> &'static str {
         self.into()
     }
 
+    /// The `fearless_simd` level to dispatch on. Fails with [`Error::Request`] if this processor
+    /// cannot run the kernel.
     pub fn level(self) -> Result<Level> {
         let level = match self {
             Self::Auto => return self.resolved().level(),

@@ -1,4 +1,4 @@
-//! Files of work in progress, which their run holds a lock on.
+//! Locks on files of work in progress, so that only one run writes each file.
 
 use std::fs::{File, TryLockError};
 use std::io;
@@ -10,12 +10,12 @@ use same_file::Handle;
 use super::Control;
 use crate::error::{Error, Result};
 
-/// Where there are no locks, a file counts as abandoned when it has not changed for so long.
+/// On a file system without locks, a file counts as abandoned if it has not changed for this long.
 const STALE_AFTER: Duration = Duration::from_secs(24 * 3600);
 
-/// Opens or creates a file to read and write, unless another run has it.
+/// Opens or creates a file to read and write, and locks it. Fails if another run holds the lock.
 ///
-/// It is not opened to append, since Windows could not truncate it then.
+/// The file is not opened for appending, since Windows could not truncate it then.
 pub(crate) fn open_locked(path: &Path, control: &Control) -> Result<File> {
     let failed = Error::at(path);
     let file = File::options()
@@ -41,21 +41,23 @@ pub(crate) fn open_locked(path: &Path, control: &Control) -> Result<File> {
     if is_ours { Ok(file) } else { Err(failed(io::Error::new(io::ErrorKind::ResourceBusy, cure))) }
 }
 
-/// The sole right to read and replace a file. The lock is on a file beside it, since the file's
-/// own lock would go with each replacement.
+/// The sole right to read and replace a file. The lock is on a second file beside it, since a lock
+/// on the file itself would be lost each time that the file is replaced.
 pub struct Claim {
     beside: PathBuf,
     _lock: File,
 }
 
 impl Claim {
-    /// Fails if another run has it.
+    /// Claims the file at `path`. Fails if another run holds the claim.
     pub fn take(path: &Path, control: &Control) -> Result<Self> {
         let beside = path.with_added_extension("sp-lock");
         Ok(Self { _lock: open_locked(&beside, control)?, beside })
     }
 
-    /// Waits while another run has it. Work that is cancelled already waits too, since it has to save.
+    /// Claims the file at `path`, and waits while another run holds the claim. Cancelling ends the
+    /// wait, unless the work was cancelled before the call: such work still has to save its
+    /// results.
     pub(crate) fn wait_for(path: &Path, control: &Control) -> Result<Self> {
         const PAUSE: Duration = Duration::from_millis(20);
         const SILENT_PAUSES: u64 = 100;
@@ -79,7 +81,7 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        // A file that stays has no lock, and the next claim takes it over.
+        // If the lock file cannot be removed, it stays unlocked, and the next claim takes it over.
         let _ = std::fs::remove_file(&self.beside);
     }
 }
@@ -88,7 +90,7 @@ fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     Ok(Handle::from_file(file.try_clone()?)? == Handle::from_path(path)?)
 }
 
-/// Removes a file of work in progress if no run has it.
+/// Removes a file of work in progress, unless a run is still using it.
 pub(super) fn remove_if_abandoned(path: &Path) -> io::Result<()> {
     // NFS locks only what is open for writing.
     let file = File::options().write(true).open(path)?;

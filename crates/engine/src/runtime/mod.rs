@@ -1,4 +1,5 @@
-//! What all long work runs on: its control, its memory, threads and ranks, and safe replacing of files.
+//! What all long work runs on: its control, its memory, threads and ranks, and safe replacing of
+//! files.
 
 pub mod allocator;
 pub mod binary;

@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-/// Before that, a pace says little.
+/// No time left is estimated until the work has run this long, since an earlier pace says little.
 const PACED_AFTER: Duration = Duration::from_millis(500);
 
-/// The pace of work in the later half or so of its time. It goes from small tiers to large ones,
-/// and small ones cost more for their size.
+/// Estimates the time that work still needs, from its pace over roughly the later half of its time
+/// so far. The early pace would mislead: work goes from small tiers to large tiers, and small tiers
+/// cost more for their size.
 pub struct Pace {
     began: Instant,
-    /// The time and the share done, at the last two doublings of the time.
+    /// A mark is set each time that the elapsed time has doubled, and these are the last two marks.
+    /// The pace is measured from `earlier` to now.
     earlier: Mark,
     later: Mark,
 }
@@ -21,15 +23,18 @@ struct Mark {
 }
 
 impl Pace {
+    /// Starts the clock.
     pub fn new() -> Self {
         Self { began: Instant::now(), earlier: Mark::default(), later: Mark::default() }
     }
 
+    /// The time since the clock was started.
     pub fn elapsed(&self) -> Duration {
         self.began.elapsed()
     }
 
-    /// `done` is the share of the work.
+    /// The seconds that the work still needs, given the share that is `done`, from 0 to 1. Returns
+    /// `None` in the first half second, or if there has been no recent progress.
     pub fn seconds_left(&mut self, done: f64) -> Option<f64> {
         let elapsed = self.began.elapsed();
         if elapsed >= 2 * self.later.elapsed {

@@ -1,4 +1,4 @@
-//! Numbered results that threads finish in any order, and hand on in the right one.
+//! Numbered results that threads finish in any order, and hand on in the order of their numbers.
 
 use std::collections::VecDeque;
 
@@ -12,7 +12,7 @@ pub(super) struct Queue<T> {
 struct State<T> {
     /// The first number that is not handed on yet.
     next: usize,
-    /// From that number on.
+    /// The results from `next` on. An entry is `None` if its result is unfinished or claimed.
     waiting: VecDeque<Option<T>>,
     is_stopped: bool,
 }
@@ -25,7 +25,8 @@ impl<T> Default for Queue<T> {
 }
 
 impl<T> Queue<T> {
-    /// Waits until `number` is among the next `room`. It is `false` if the queue has stopped.
+    /// Waits until `number` is among the next `room` numbers to be handed on. Returns `false` if
+    /// the queue has stopped.
     pub(super) fn wait_for_room(&self, number: usize, room: usize) -> bool {
         let is_early = |state: &mut State<T>| !state.is_stopped && number >= state.next + room;
         !self.moved.wait_while(self.state.lock(), is_early).is_stopped
@@ -38,7 +39,8 @@ impl<T> Queue<T> {
         waiting[place] = Some(result);
     }
 
-    /// The next result, if it is there. No other can be claimed before [`release`](Self::release).
+    /// Takes the next result in order, if that result is finished. No further result can be claimed
+    /// until [`release`](Self::release) is called.
     pub(super) fn claim(&self) -> Option<T> {
         self.state.lock().waiting.front_mut()?.take()
     }

@@ -1,4 +1,4 @@
-//! Writing a file so that a failure leaves the old one, and never half of the new.
+//! Writing a file so that a failure leaves the old file in place, and never half of the new file.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -14,16 +14,19 @@ use super::lock::{open_locked, remove_if_abandoned};
 use super::target::target_of;
 use crate::error::{Error, Result};
 
-/// A large file goes to the disk while it is made, so that its commit need not wait long.
+/// The system is asked to write the file out each time that it has grown by this many bytes, so
+/// that committing a large file need not wait long.
 const SENT_AT_A_TIME: usize = 4 << 20;
 
-/// Fails before the work, if its result could not be written to `path`. It gives the file that
-/// would be replaced, and clears what killed runs have left beside it.
+/// Checks that a result could be written to `path`, so that a bad path fails before the work
+/// begins. Returns the file that would be replaced, and removes the temporary files that killed
+/// runs have left beside that file.
 pub fn check_output(path: &Path, control: &Control) -> Result<PathBuf> {
     Ok(Replacement::new(path, control)?.target)
 }
 
-/// Whether `name` is that of a replacement for the file named `target`.
+/// Whether `name` is the name of a temporary file for `target`, such as `t.spt.sp-0123abcd.tmp` for
+/// `t.spt`.
 fn is_temporary(name: &OsStr, target: &OsStr) -> bool {
     let rest = name.as_encoded_bytes().strip_prefix(target.as_encoded_bytes());
     let tag = rest.and_then(|rest| rest.strip_prefix(b".sp-")?.strip_suffix(b".tmp"));
@@ -34,22 +37,25 @@ fn clear_leftovers(target: &Path) {
     for entry in fs::read_dir(folder_of(target)).into_iter().flatten().flatten() {
         let is_ours = is_temporary(&entry.file_name(), target.file_name().unwrap_or_default());
         if is_ours && entry.file_type().is_ok_and(|kind| kind.is_file()) {
-            // One that stays only takes room.
+            // A leftover that cannot be removed only takes up room.
             let _ = remove_if_abandoned(&entry.path());
         }
     }
 }
 
-/// A file beside its target, which is removed unless it is committed.
+/// A temporary file that replaces its target when it is committed. If it is dropped before that,
+/// the temporary file is removed and the target is untouched.
 pub struct Replacement {
     file: BufWriter<File>,
     temporary: TempPath,
     target: PathBuf,
-    /// The bytes since the system was last asked to write the file out.
+    /// The bytes written since the system was last asked to write the file out.
     unsent: usize,
 }
 
 impl Replacement {
+    /// Creates an empty temporary file beside the file that `path` leads to. Fails if that file
+    /// cannot be replaced, as when it is read-only or a folder.
     pub fn new(path: &Path, control: &Control) -> Result<Self> {
         let target = target_of(path)?;
         clear_leftovers(&target);
@@ -64,7 +70,8 @@ impl Replacement {
         Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, target, unsent: 0 })
     }
 
-    /// Once this returns, the file outlasts a crash, so its checkpoint may go.
+    /// Puts the new file in place of the target. Once this returns, the new file outlasts a crash,
+    /// so the checkpoint that it was made from may be deleted.
     pub(crate) fn commit(mut self) -> Result<()> {
         let failed = Error::at(&self.target);
         self.file.flush().map_err(&failed)?;
@@ -83,7 +90,7 @@ impl Replacement {
     }
 }
 
-/// Names the file that the user knows, and not the one beside it.
+/// Rewrites an error about the temporary file so that it names `path`, which the user knows.
 fn unwritable(path: &Path, error: Error) -> Error {
     let Error::Io { source, .. } = error else { return error };
     let cause = format!("no file can be made in its folder ({source}); choose another");

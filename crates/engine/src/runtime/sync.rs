@@ -1,24 +1,30 @@
 //! The standard library's locks, without poisoning: a panic already ends the work that it is in.
 //!
-//! Each of these keeps all its state in itself. Locks that share one table for the whole process, as
-//! `parking_lot`'s do, hang in the child of a `fork` if any thread was waiting at that moment.
+//! Each of these locks keeps all its state in itself. Locks that share one table for the whole
+//! process, as `parking_lot`'s do, hang in the child of a `fork` if any thread was waiting at the
+//! moment of the fork.
 
 use std::sync::{self, MutexGuard, PoisonError, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Duration;
 
+/// A [`std::sync::Mutex`] that ignores poisoning.
 #[derive(Default)]
 pub struct Mutex<T>(sync::Mutex<T>);
 
 impl<T> Mutex<T> {
+    /// An unlocked mutex that holds `value`.
     pub const fn new(value: T) -> Self {
         Self(sync::Mutex::new(value))
     }
 
+    /// Waits for the lock, and takes it.
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Takes the lock without waiting. Returns `None` if the lock is held, or if a thread has
+    /// panicked while holding it.
     pub fn try_lock(&self) -> Option<MutexGuard<'_, T>> {
         self.0.try_lock().ok()
     }
@@ -54,6 +60,7 @@ impl<T> RwLock<T> {
     }
 }
 
+/// A [`std::sync::Condvar`] that ignores poisoning.
 #[derive(Default)]
 pub struct Condvar(sync::Condvar);
 
@@ -62,10 +69,12 @@ impl Condvar {
         self.0.notify_one();
     }
 
+    /// Wakes all the threads that are waiting.
     pub fn notify_all(&self) {
         self.0.notify_all();
     }
 
+    /// Waits as long as `must_wait` returns `true`, and releases the lock while it waits.
     pub fn wait_while<'a, T>(
         &self,
         guard: MutexGuard<'a, T>,
@@ -74,7 +83,7 @@ impl Condvar {
         self.0.wait_while(guard, must_wait).unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The same, but for no longer than `patience`.
+    /// Like [`wait_while`](Self::wait_while), but waits for no longer than `patience`.
     pub fn wait_at_most<'a, T>(
         &self,
         patience: Duration,

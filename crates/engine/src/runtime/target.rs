@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 
 const MOST_LINKS: usize = 40;
 
-/// The file that a write to `path` replaces or creates, at the end of any links. It fails where a
-/// rename would be wrong.
+/// The file that a write to `path` replaces or creates, after following any symbolic links. Fails
+/// if it would be wrong to rename a new file onto the target, as for a device or a read-only file.
 pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
     let refuse =
         |why| Err(Error::Request(format!("{}: {why}; name a file to write", path.display())));
@@ -39,7 +39,8 @@ pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
     }
 }
 
-/// As `/dev/stdout` does, by way of one of these folders.
+/// Whether `path` lies in a folder of open file descriptors, such as `/proc/self/fd` or `/dev/fd`.
+/// `/dev/stdout` is a link into such a folder.
 fn names_a_descriptor(path: &Path) -> bool {
     let is_of_descriptors = |folder: PathBuf| {
         folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
@@ -52,7 +53,8 @@ fn is_own_output(path: &Path) -> bool {
     Handle::from_path(path).is_ok_and(|file| streams.iter().flatten().any(|stream| *stream == file))
 }
 
-/// A rename would replace another user's file too.
+/// Whether this user may not write to the file. A rename ignores the file's permissions, and would
+/// replace even another user's file.
 fn is_forbidden(path: &Path) -> bool {
     let opened = File::options().write(true).open(path);
     opened.is_err_and(|error| error.kind() == std::io::ErrorKind::PermissionDenied)

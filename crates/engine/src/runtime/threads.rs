@@ -1,8 +1,8 @@
 //! Sharing work among the threads of the current rayon pool.
 //!
-//! Threads take items one by one and in order, so with large ones first they finish together. All
-//! work goes through one loop that is not generic: rayon's iterators would be compiled again at
-//! each use, and for each game.
+//! Threads take items one by one and in order, so the threads finish together if the large items
+//! come first. All work goes through one loop that is not generic, since rayon's iterators would be
+//! compiled again at each use, and for each game.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,28 +15,29 @@ use super::queue::Queue;
 use super::sync::{Mutex, RwLock};
 use crate::error::{Error, Result};
 
-/// A pool apart from the global one.
+/// A new pool of threads, separate from rayon's global pool.
 pub fn pool(threads: usize) -> Result<ThreadPool> {
     ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)
 }
 
-/// A pool whose threads give way to all others, on Linux.
+/// A new pool whose threads run at a lower priority on Linux. Elsewhere it is an ordinary pool.
 pub fn background_pool(threads: usize) -> Result<ThreadPool> {
     let builder = ThreadPoolBuilder::new().num_threads(threads);
     builder.start_handler(|_| give_way()).build().map_err(no_threads)
 }
 
-/// Only Linux gives each thread a priority of its own.
+/// Lowers the priority of the calling thread. Only Linux gives each thread a priority of its own.
 fn give_way() {
-    // If it fails, the priority stays.
+    // If `nice` fails, the thread just keeps its priority.
     #[cfg(target_os = "linux")]
     let _ = rustix::process::nice(10);
 }
 
-/// Runs `work` on at most so many new threads, while the caller does nothing but wait. So the caller
-/// may hold a lock that the threads of its own pool wait for. `None` if they cannot be started.
+/// Runs `work` on a new pool of at most `most` threads, while the caller does nothing but wait. The
+/// caller may therefore hold a lock that the threads of its own pool are waiting for. Returns
+/// `None` if the threads cannot be started, or if `ulimit` limits the memory.
 pub(crate) fn apart<T: Send>(most: usize, work: impl FnOnce() -> T + Send) -> Option<T> {
-    // Each thread maps a stack and an arena.
+    // Each new thread maps a stack and an arena, which `ulimit -v` and `ulimit -d` would count.
     if counts_untouched() {
         return None;
     }
@@ -48,11 +49,12 @@ pub(crate) fn apart<T: Send>(most: usize, work: impl FnOnce() -> T + Send) -> Op
     })
 }
 
+/// The error for threads that the system could not start.
 pub fn no_threads(error: impl std::fmt::Display) -> Error {
     Error::Request(format!("cannot start threads ({error}); ask for fewer threads"))
 }
 
-/// Calls `work` with each number below `threads`, side by side. The caller's own thread has 0.
+/// Calls `work` with each number below `threads`, side by side. The caller's own thread gets 0.
 pub(crate) fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
     if threads <= 1 {
         return work(0);
@@ -68,9 +70,11 @@ pub(crate) fn on_threads(threads: usize, work: &(dyn Fn(usize) + Sync)) {
 /// Which threads take part in some work.
 #[derive(Clone, Copy)]
 pub(crate) enum Sharing {
-    /// So many. While the caller waits for the others, it takes on any work that the pool has.
+    /// At most this many threads. While the caller waits for the other threads to finish, it takes
+    /// on any other work that the pool has.
     AtMost(usize),
-    /// All that are free. The caller only waits, since what it took on might hold it up for long.
+    /// All the threads that are free. The caller takes on no other work while it waits for them to
+    /// finish, since other work might hold the caller up for long.
     Urgent,
 }
 
@@ -78,7 +82,8 @@ impl Sharing {
     pub(crate) const ALL: Self = Self::AtMost(usize::MAX);
 }
 
-/// Calls `work` with the numbers below `len`. It begins no more after one has returned `false`.
+/// Calls `work` with each number below `len`. Once a call has returned `false`, no more calls
+/// begin.
 fn share(sharing: Sharing, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     let next = AtomicUsize::new(0);
     let is_stopped = AtomicBool::new(false);
@@ -92,7 +97,8 @@ fn share(sharing: Sharing, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
             }
         }
     };
-    // Outside a pool, asking for its threads would start the global one.
+    // Outside a pool, `current_num_threads` would start the global pool, so work for one thread
+    // does not call it.
     let threads =
         |most: usize| if most > 1 { most.min(rayon::current_num_threads()) } else { most };
     match sharing {
@@ -111,7 +117,8 @@ fn share(sharing: Sharing, len: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     }
 }
 
-/// The results in the order of their items, or the failure of the first item that fails.
+/// Calls `work` on the items side by side. Returns the results in the order of the items, or the
+/// error of the first item that fails.
 pub fn try_map<I: Send, T: Send, E: Send>(
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> Result<T, E> + Sync,
@@ -119,7 +126,8 @@ pub fn try_map<I: Send, T: Send, E: Send>(
     try_map_at_most(usize::MAX, items, work)
 }
 
-/// [`try_map`], with at most `width` items at hand. The other threads can share the work of those.
+/// Like [`try_map`], but with at most `width` items in progress at once. The remaining threads are
+/// free to help with the work inside those items.
 pub(crate) fn try_map_at_most<I: Send, T: Send, E: Send>(
     width: usize,
     items: impl IntoIterator<Item = I>,
@@ -144,8 +152,9 @@ pub(super) fn try_map_numbers<T: Send, E: Send>(
     results.into_iter().map_while(Mutex::into_inner).collect()
 }
 
-/// Calls `work` with the numbers below `len`, and `take` with the results in their order. At most
-/// [`RESULTS_HELD`] exist for each thread. `work` must not share work of its own.
+/// Calls `work` with the numbers below `len` side by side, and calls `take` with the results in the
+/// order of their numbers. At most [`RESULTS_HELD`] results for each thread exist at once. `work`
+/// must not itself share work among the threads.
 pub(crate) fn stream<T: Send>(
     len: usize,
     work: &(dyn Fn(usize) -> Result<T> + Sync),
@@ -154,7 +163,9 @@ pub(crate) fn stream<T: Send>(
     stream_at_most(usize::MAX, len, work, take)
 }
 
-/// [`stream`], on at most `width` threads.
+/// Calls `work` with the numbers below `len` on at most `width` threads, and calls `take` with the
+/// results in the order of their numbers. Only a few results for each thread exist at once. `work`
+/// must not itself share work among the threads.
 pub fn stream_at_most<T: Send>(
     width: usize,
     len: usize,
@@ -165,7 +176,8 @@ pub fn stream_at_most<T: Send>(
     let queue = Queue::default();
     let taker = Mutex::new((take, Ok(())));
     share(Sharing::AtMost(width), len, &|number| {
-        // After a failure or a panic, no other thread may wait for this result.
+        // After a failure or a panic, the guard stops the queue, so that no other thread waits for
+        // ever for this result.
         let stop = scopeguard::guard(&queue, Queue::stop);
         if !queue.wait_for_room(number, ahead) {
             return false;
@@ -186,10 +198,11 @@ pub fn stream_at_most<T: Send>(
     outcome
 }
 
-/// Enough that a thread seldom waits for a slower one.
+/// How many results of a stream may exist at once for each thread. This is enough that a thread
+/// seldom waits for a slower thread.
 pub(crate) const RESULTS_HELD: usize = 2;
 
-/// The results in the order of their items.
+/// Calls `work` on the items side by side, and returns the results in the order of the items.
 pub fn map<I: Send, T: Send>(
     items: impl IntoIterator<Item = I>,
     work: impl Fn(I) -> T + Sync,
@@ -198,20 +211,21 @@ pub fn map<I: Send, T: Send>(
     results
 }
 
-/// The ranks that a thread takes at a time.
+/// How many ranks of a tier a thread takes at a time.
 pub const PART: u64 = 1 << 12;
 
-/// The ranks below `size`, in parts.
+/// Cuts the ranks below `size` into parts of [`PART`] ranks. The last part may be shorter.
 pub fn parts(size: u64) -> impl Iterator<Item = Range<u64>> {
     parts_of(size, PART)
 }
 
-/// The same, in parts of so many.
+/// Cuts the ranks below `size` into parts of `len` ranks. The last part may be shorter.
 pub(crate) fn parts_of(size: u64, len: u64) -> impl Iterator<Item = Range<u64>> {
     (0..size).step_by(len as usize).map(move |first| first..size.min(first + len))
 }
 
-/// The length of a part, where each rank costs so much that even a small tier is worth sharing.
+/// The length of a part, for work in which each rank costs so much that even a small tier is worth
+/// sharing among threads.
 pub(crate) fn fine_part(size: u64) -> u64 {
     const PARTS: u64 = 32;
     const LEAST: u64 = 128;

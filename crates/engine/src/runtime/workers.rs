@@ -1,6 +1,7 @@
-//! Those who solve one tier together: the threads that are free, and perhaps other ranks.
+//! The workers that solve one tier together: the threads that are free, and perhaps other ranks.
 //!
-//! A tier is solved in *steps*, one after another. A step has *parts*, which do not depend on each other.
+//! A tier is solved in *steps*, one after another. A step has *parts*, which do not depend on each
+//! other.
 
 use std::time::Instant;
 
@@ -12,16 +13,18 @@ use super::sync::Mutex;
 use super::threads::{self, Sharing};
 use crate::error::Result;
 
-/// The seconds that a step took from its start to its end, and that each part took.
+/// How many seconds a step took from its start to its end, and how many each of its parts took.
 pub(crate) struct StepTimes {
     pub whole: f32,
     pub parts: Vec<f32>,
 }
 
+/// The threads, and perhaps the ranks of a cluster, that run the steps of one tier.
 pub struct Workers<'a> {
     pub(crate) control: &'a Control,
     sharing: Sharing,
-    /// If all its ranks solve this tier, each with the same steps.
+    /// The cluster, if all its ranks solve this tier together. Every rank must then run the same
+    /// steps.
     cluster: Option<&'a Cluster>,
     times: Option<Mutex<Vec<StepTimes>>>,
 }
@@ -35,7 +38,7 @@ impl<'a> Workers<'a> {
         Self { control, sharing, cluster: cluster.filter(|cluster| cluster.ranks > 1), times: None }
     }
 
-    /// The calling thread.
+    /// Workers that consist of the calling thread alone.
     pub(crate) fn alone(control: &'a Control) -> Self {
         Self::new(Sharing::AtMost(1), None, control)
     }
@@ -48,7 +51,8 @@ impl<'a> Workers<'a> {
         self.times.map(Mutex::into_inner).unwrap_or_default()
     }
 
-    /// A step on this rank's threads. The results are in the order of their parts.
+    /// Runs one step on this rank's threads, by calling `work` on each part. The results are in the
+    /// order of their parts.
     pub fn try_map<I: Send, T: Send>(
         &self,
         parts: impl IntoIterator<Item = I>,
@@ -64,7 +68,8 @@ impl<'a> Workers<'a> {
         Ok(slots.into_iter().filter_map(|slot| slot.into_inner().1).collect())
     }
 
-    /// The same, for work that can only be cancelled.
+    /// Like [`try_map`](Self::try_map), for `work` that cannot fail. The step still fails if it is
+    /// cancelled.
     pub fn map<I: Send, T: Send>(
         &self,
         parts: impl IntoIterator<Item = I>,
@@ -73,6 +78,7 @@ impl<'a> Workers<'a> {
         self.try_map(parts, |part| Ok(work(part)))
     }
 
+    /// Like [`map`](Self::map), for `work` that has no result.
     pub fn for_each<I: Send>(
         &self,
         parts: impl IntoIterator<Item = I>,
@@ -99,14 +105,16 @@ impl<'a> Workers<'a> {
         Ok(())
     }
 
-    /// The parts that fall to this rank, with their numbers among all.
+    /// The parts that this rank is to work on, each with its index in `parts`. Rank 1 of 3 gets the
+    /// parts 1, 4, 7 and so on. Without a cluster, the one rank gets every part.
     pub fn own<I>(&self, parts: impl IntoIterator<Item = I>) -> impl Iterator<Item = (usize, I)> {
         let (rank, ranks) = self.cluster.map_or((0, 1), |cluster| (cluster.rank, cluster.ranks));
         parts.into_iter().enumerate().skip(rank).step_by(ranks)
     }
 
-    /// Sends the other ranks what `pack` gives for some parts, and calls `unpack` with what they send.
-    /// Returns whether any rank had a part.
+    /// Sends the other ranks what `pack` gives for each of this rank's `parts`, and calls `unpack`
+    /// with the number and the data of each part that the other ranks send. Every rank must call
+    /// this. Returns whether any rank, including this rank, had a part.
     pub fn all_gather<T: Pod>(
         &self,
         parts: &[usize],
@@ -135,7 +143,8 @@ impl<'a> Workers<'a> {
         Ok(any)
     }
 
-    /// Fills the parts of the other ranks, as each has filled its own.
+    /// Completes `parts` on every rank. Each rank has filled only its [own](Self::own) parts, and
+    /// receives the remaining parts from the other ranks.
     pub fn exchange<T: Pod>(&self, parts: Vec<&mut [T]>) -> Result<()> {
         let own: Vec<_> = self.own(&parts).map(|(number, _)| number).collect();
         let parts = std::cell::RefCell::new(parts);

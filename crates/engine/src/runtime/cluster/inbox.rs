@@ -8,14 +8,16 @@ use rustc_hash::FxHashMap;
 use super::{Message, Topic};
 use crate::runtime::sync::{Condvar, Mutex};
 
+/// The unread messages of one rank, in a queue for each topic.
 #[derive(Default)]
 pub struct Inbox {
-    /// No queue is empty.
+    /// A topic has an entry only while it has unread messages.
     queues: Mutex<FxHashMap<Topic, VecDeque<Message>>>,
     arrival: Condvar,
 }
 
 impl Inbox {
+    /// Adds a message to the queue of its topic, and wakes the threads that wait for messages.
     pub fn deliver(&self, topic: Topic, message: Message) {
         self.queues.lock().entry(topic).or_default().push_back(message);
         self.arrival.notify_all();

@@ -1,6 +1,7 @@
 //! The ranks of one job, and the messages that they send each other.
 //!
-//! Any thread may send and receive. Messages from one rank arrive in the order in which they were sent.
+//! Any thread may send and receive. Messages from one rank arrive in the order in which they were
+//! sent.
 
 mod inbox;
 
@@ -18,19 +19,20 @@ use crate::error::{Error, Result};
 
 /// The rank that prints, and writes the results.
 pub const LEADER: usize = 0;
-/// So often a thread that waits looks whether it should stop.
+/// How often a thread that waits for a message checks whether it should stop.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// Who is to read a message.
+/// What a message is about. A receiver asks for one topic, so the topic decides who reads the
+/// message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topic {
-    /// What this rank adds to a gathering.
+    /// The contribution of the rank with this number to an all-gather or a barrier.
     Gathering(usize),
-    /// A question for the thread that lends slices.
+    /// A request for cells of a slice, to the thread that serves a rank's slices.
     Slices,
     /// News of a tier that is solved.
     Solved,
-    /// For the thread that hands out the variants of a sweep.
+    /// A message to the thread that hands out the variants of a sweep.
     Sweep,
     /// The answer to the question with this ticket.
     Answer(u64),
@@ -38,14 +40,18 @@ pub enum Topic {
     Failure,
 }
 
-/// A note in bincode, and any bytes after it.
+/// What one rank sends to another: a *note*, which is a record in bincode, and then any raw bytes.
 #[derive(Clone)]
 pub struct Message {
+    /// The rank that sent the message.
     pub from: usize,
+    /// The encoded note, followed by the raw bytes.
     pub bytes: Arc<Vec<u8>>,
 }
 
 impl Message {
+    /// Decodes the note, and returns it with the raw bytes. Fails if the note does not decode as a
+    /// `T`, which means that the sender is doing other work than this rank.
     pub fn open<T: DeserializeOwned>(&self) -> Result<(T, &[u8])> {
         binary::decode(&self.bytes).ok_or_else(|| out_of_step(self.from))
     }
@@ -57,13 +63,15 @@ fn out_of_step(rank: usize) -> Error {
     ))
 }
 
-/// Carries a message to another rank's inbox, without waiting for it to arrive.
+/// Sends a message to another rank's inbox, without waiting for the message to arrive.
 type Post = dyn Fn(usize, Topic, Message) + Send + Sync;
 
 /// One rank's view of its job.
 #[derive(Clone)]
 pub struct Cluster {
+    /// The number of this rank, from 0.
     pub rank: usize,
+    /// How many ranks the job has.
     pub ranks: usize,
     inbox: Arc<Inbox>,
     post: Arc<Post>,
@@ -71,11 +79,14 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// The view of rank `rank` out of `ranks`. Messages for this rank must be delivered to `inbox`.
+    /// `post` sends a message to the rank with the given number, without waiting for the message to
+    /// arrive.
     pub fn new(rank: usize, ranks: usize, inbox: Arc<Inbox>, post: Arc<Post>) -> Self {
         Self { rank, ranks, inbox, post, tickets: Arc::default() }
     }
 
-    /// The ranks of a job whose ranks are threads.
+    /// One view for each rank of a job whose ranks are threads of this process, as in tests.
     pub fn in_one_process(ranks: usize) -> Vec<Self> {
         let inboxes: Vec<Arc<Inbox>> = (0..ranks).map(|_| Arc::default()).collect();
         let all = inboxes.clone();
@@ -84,6 +95,7 @@ impl Cluster {
         inboxes.into_iter().enumerate().map(rank).collect()
     }
 
+    /// Whether this rank is the [`LEADER`].
     pub fn is_leader(&self) -> bool {
         self.rank == LEADER
     }
@@ -92,10 +104,12 @@ impl Cluster {
         (0..self.ranks).filter(|&rank| rank != self.rank)
     }
 
+    /// Makes a message from this rank, with `note` encoded and the `enclosed` bytes after it.
     pub fn message(&self, note: &impl Serialize, enclosed: &[u8]) -> Message {
         Message { from: self.rank, bytes: Arc::new([&binary::encode(note), enclosed].concat()) }
     }
 
+    /// Sends a message to the rank `to`, which may be this rank, without waiting for it to arrive.
     pub fn send(&self, to: usize, topic: Topic, message: Message) {
         if to == self.rank {
             self.inbox.deliver(topic, message)
@@ -108,12 +122,13 @@ impl Cluster {
         self.others().for_each(|rank| self.send(rank, topic, message.clone()));
     }
 
-    /// A topic for the answer to one question.
+    /// A fresh topic, on which the answer to one question is to come back.
     pub(crate) fn ticket(&self) -> Topic {
         Topic::Answer(self.tickets.fetch_add(1, Relaxed))
     }
 
-    /// The next message, unless `gives_up` comes true first.
+    /// Waits for the next message on `topic`. `gives_up` is called regularly during the wait, and
+    /// if it returns `true`, the result is `None`.
     pub fn receive_unless(&self, topic: Topic, gives_up: &dyn Fn() -> bool) -> Option<Message> {
         loop {
             match self.inbox.take(topic, PATIENCE) {
@@ -127,13 +142,15 @@ impl Cluster {
         self.receive_unless(topic, &|| control.is_cancelled()).ok_or(Error::Cancelled)
     }
 
-    /// Gives a message to all other ranks, and returns theirs. All must gather in the same order.
+    /// An all-gather: sends a message to all other ranks, and returns the messages that they send.
+    /// All ranks must make their all-gathers in the same order.
     pub(crate) fn gather(&self, message: &Message, control: &Control) -> Result<Vec<Message>> {
         self.broadcast(Topic::Gathering(self.rank), message);
         self.others().map(|rank| self.receive(Topic::Gathering(rank), control)).collect()
     }
 
-    /// The same for notes.
+    /// Like [`gather`](Self::gather), but sends one note and returns the other ranks' notes,
+    /// decoded.
     pub(crate) fn gather_notes<T>(&self, note: &T, control: &Control) -> Result<Vec<T>>
     where
         T: Serialize + DeserializeOwned,
@@ -142,12 +159,12 @@ impl Cluster {
         messages.iter().map(|message| Ok(message.open()?.0)).collect()
     }
 
-    /// Waits until all ranks have come here.
+    /// Waits until all ranks have reached this barrier.
     pub fn barrier(&self, control: &Control) -> Result<()> {
         self.gather_notes(&(), control).map(drop)
     }
 
-    /// The same, and fails unless they all name the same work.
+    /// A barrier that fails unless all ranks pass the same `work` and run the same release.
     pub(crate) fn agree(&self, work: &impl Serialize, control: &Control) -> Result<()> {
         let own = self.message(&(env!("CARGO_PKG_VERSION"), work), &[]);
         let other =

@@ -10,12 +10,15 @@ use super::field;
 /// What differs between the two versions of the interface.
 struct Version {
     file_system: &'static str,
-    /// What names its hierarchy in `/proc/self/cgroup`, and among the options of its mount.
+    /// The name of the memory hierarchy in `/proc/self/cgroup` and among the options of its mount.
+    /// It is empty in version 2, which has only one hierarchy.
     controller: &'static str,
-    /// The least of these holds. Past `memory.high` a process is slowed to a crawl.
+    /// The files that hold limits, of which the lowest applies. `memory.high` counts as a limit,
+    /// since a process that passes it is slowed to a crawl.
     limits: &'static [&'static str],
     usage: &'static str,
-    /// The fields of `memory.stat` that count cached files, which give way.
+    /// The fields of `memory.stat` that count cached files. The kernel reclaims such memory on
+    /// demand, so it counts as free.
     cache: [&'static str; 2],
 }
 
@@ -36,7 +39,8 @@ const VERSIONS: [Version; 2] = [
     },
 ];
 
-/// The least that the group or any above it has left, in the file system at `root`.
+/// The fewest bytes that this process's group, or any group above it, has left under its limit.
+/// `root` is `/`, except in tests.
 pub(super) fn remainder(root: &Path) -> Option<u64> {
     let groups = fs::read_to_string(root.join("proc/self/cgroup")).ok()?;
     let mounts = fs::read_to_string(root.join("proc/self/mountinfo")).ok()?;
@@ -67,7 +71,7 @@ impl Version {
         })
     }
 
-    /// `None` if the group has no limit.
+    /// The bytes that one group has left under its limit, or `None` if the group has no limit.
     fn remainder(&self, group: &Path) -> Option<u64> {
         let read = |file| fs::read_to_string(group.join(file)).unwrap_or_default();
         let number = |file| read(file).trim().parse::<u64>().ok();

@@ -11,10 +11,11 @@ pub(super) use self::process::counts_untouched;
 pub use self::process::limit_arenas;
 use crate::error::Limit;
 
-/// What the program takes beside its work. Where passing a limit is fatal, that is set aside.
+/// The bytes that the program takes beside its work. They are subtracted from a control group's
+/// limit, since passing that limit kills the process.
 #[cfg(target_os = "linux")]
 const OVERHEAD: u64 = 16 << 20;
-/// Where the system does not tell.
+/// The free memory to assume if the system does not report any figure.
 const GUESS: u64 = 1 << 30;
 
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +24,8 @@ pub(super) struct Allowance {
     pub limit: Limit,
 }
 
-/// The part of a fixed cost that counts against the budget. The program's overhead has room for the
-/// first MiB, so that no job is refused for a trifle.
+/// The part of a fixed cost in bytes that counts against the budget, which is all but the first
+/// MiB. That MiB counts as the program's own overhead, so that no job is refused for a trifle.
 pub(crate) fn beyond_overhead(bytes: u64) -> u64 {
     bytes.saturating_sub(1 << 20)
 }
@@ -72,19 +73,21 @@ pub(super) fn counts_untouched() -> bool {
     false
 }
 
+/// Does nothing and returns `false`, since only Unix has `ulimit`.
 #[cfg(not(unix))]
 pub fn limit_arenas() -> bool {
     false
 }
 
-/// The number after a word that begins a line, in one of the kernel's files.
+/// The number after `name` on the line that begins with `name`, in the text of a file such as
+/// `/proc/meminfo`.
 #[cfg(unix)]
 fn field(text: &str, name: &str) -> Option<u64> {
     let mut lines = text.lines().map(str::split_whitespace);
     lines.find_map(|mut words| (words.next() == Some(name)).then(|| words.next()?.parse().ok()))?
 }
 
-/// The same in bytes, where the file has KiB.
+/// Reads a [`field`] that `file` gives in KiB, and returns it in bytes.
 #[cfg(unix)]
 fn kibibytes(file: &str, name: &str) -> Option<u64> {
     Some(field(&std::fs::read_to_string(file).ok()?, name)? << 10)

@@ -9,27 +9,29 @@ use crate::error::Limit;
 
 /// The address space that the GNU allocator sets aside for each arena but the first.
 const ARENA: u64 = if cfg!(target_env = "gnu") { 64 << 20 } else { 0 };
-/// For stacks that grow, buffers, and threads that start later.
+/// The bytes that are set aside for stacks that grow, for buffers, and for threads that start
+/// later.
 const SLACK: u64 = 6 << 20;
 
 fn soft_limit(resource: Resource) -> Option<u64> {
     getrlimit(resource).current
 }
 
-/// Whether either limit is set.
+/// Whether `ulimit -v` or `ulimit -d` is set, so that even untouched memory counts against a limit.
 pub(in crate::runtime) fn counts_untouched() -> bool {
     static IS_SET: LazyLock<bool> =
         LazyLock::new(|| soft_limit(Resource::As).or(soft_limit(Resource::Data)).is_some());
     *IS_SET
 }
 
-/// The further arenas that an eighth of the address space has room for.
+/// How many arenas beyond the first fit in an eighth of the address space.
 fn most_arenas(address_space: u64) -> u64 {
     (address_space / 8).checked_div(ARENA).unwrap_or(0)
 }
 
-/// Keeps the threads' arenas within that eighth, and says whether there is a limit at all. It sets
-/// the whole process, before it has threads.
+/// Under `ulimit -v`, keeps the allocator's arenas within an eighth of the address space. Returns
+/// whether `ulimit -v` or `ulimit -d` is set. The setting holds for the whole process, so call this
+/// before starting any threads.
 pub fn limit_arenas() -> bool {
     if let Some(address_space) = soft_limit(Resource::As) {
         crate::runtime::allocator::limit_arenas(1 + most_arenas(address_space));
@@ -39,7 +41,8 @@ pub fn limit_arenas() -> bool {
 
 pub(super) fn allowances() -> impl Iterator<Item = Allowance> {
     let address_space = soft_limit(Resource::As).map(|bytes| {
-        // This starts the pool if need be, so its stacks are among what is in use.
+        // `current_num_threads` starts the pool if need be, so the threads' stacks are counted in
+        // the memory that is in use.
         let arenas = most_arenas(bytes).min(rayon::current_num_threads() as u64 + 1);
         remainder(bytes - arenas * ARENA, "VmSize:", Limit::AddressSpace)
     });
@@ -47,7 +50,9 @@ pub(super) fn allowances() -> impl Iterator<Item = Allowance> {
     address_space.into_iter().chain(data)
 }
 
-/// Estimates are of memory that is touched, and a list that has grown maps more than that.
+/// What work may use under a limit of `bytes`. `in_use` names the field of `/proc/self/status` that
+/// counts against the limit. Only three quarters of what is left are allowed: estimates count the
+/// memory that is touched, and a list that has grown maps more than it touches.
 fn remainder(bytes: u64, in_use: &str, limit: Limit) -> Allowance {
     let in_use = kibibytes("/proc/self/status", in_use).unwrap_or(0);
     Allowance { bytes: bytes.saturating_sub(in_use + SLACK) / 4 * 3, limit }
