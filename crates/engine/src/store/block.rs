@@ -1,4 +1,5 @@
-//! A block of cells, and its bytes: one byte of flags, and then a zstd frame.
+//! Encoding and decoding a block of cells. An encoded block is one byte of flags, and then a zstd
+//! frame.
 
 use std::cell::RefCell;
 use std::cmp::min_by_key;
@@ -13,38 +14,46 @@ use crate::error::Result;
 
 /// The cells in a block. An array's last block has the rest.
 pub(super) const CELLS: usize = 1 << 16;
-/// More than any block takes.
+/// More bytes than any encoded block takes.
 pub(super) const MAX_BYTES: usize = 4 * CELLS;
 
-/// The frame has the cells' high bytes after their low bytes.
+/// The flag for cells of two bytes. The frame then has all the low bytes, and then all the high
+/// bytes.
 const WIDE: u8 = 1;
+/// The flag for [`Coding::Differences`].
 const DIFFERENCES: u8 = 2;
 
+/// How the cells of a block are transformed before they are compressed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coding {
+    /// Each cell is stored as it is.
     Plain,
-    /// Each cell is stored less the one before it, wrapping round at the cell's width. That
-    /// compresses better where neighbours are alike.
+    /// Each cell is stored as its difference from the cell before it, wrapping round at the cell's
+    /// width: 5, 6, 6, 4 becomes 5, 1, 0, −2. Differences compress better where neighbouring cells
+    /// are alike.
     Differences,
 }
 
 thread_local! {
-    // Making a context takes longer than a small block does.
+    // Each thread keeps its zstd contexts, since making a context takes longer than compressing or
+    // decompressing a small block.
     static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
     static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
 const QUICK: &[CParameter] = &[CParameter::CompressionLevel(1), CParameter::MinMatch(7)];
 const THOROUGH: &[CParameter] = &[CParameter::CompressionLevel(6)];
-/// Differences take few values, so a short match costs more than its bytes would. Without those,
-/// the first good match does a little better than `THOROUGH`, and takes less time.
+/// The parameters for differences. Differences take few distinct values, so a short match costs
+/// more than its bytes would as literals. Once short matches are ruled out, taking the first good
+/// match compresses a little better than `THOROUGH`, and takes less time.
 const LONG_MATCHES: &[CParameter] = &[
     CParameter::CompressionLevel(6),
     CParameter::Strategy(Strategy::ZSTD_greedy),
     CParameter::MinMatch(6),
     CParameter::SearchLog(5),
 ];
-/// In a frame below this size `THOROUGH` may do better, and it has little to do.
+/// If `LONG_MATCHES` gives a frame of fewer bytes than this, `THOROUGH` is tried too. On such a
+/// block `THOROUGH` may compress better, and it takes little time.
 const SMALL_FRAME: usize = 4 << 10;
 
 fn compress(bytes: &[u8], coding: Coding) -> io::Result<Vec<u8>> {
@@ -66,7 +75,7 @@ fn compress_with(parameters: &[CParameter], bytes: &[u8]) -> io::Result<Vec<u8>>
     })
 }
 
-/// Whether the frame has exactly filled `bytes`.
+/// Decompresses `frame` into `bytes`, and returns whether that has filled `bytes` exactly.
 fn decompress(frame: &[u8], bytes: &mut [u8]) -> bool {
     let filled = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress_to_buffer(frame, bytes));
     filled.is_ok_and(|filled| filled == bytes.len())
@@ -90,7 +99,7 @@ pub(super) fn encode(cells: &[i16], coding: Coding) -> io::Result<Vec<u8>> {
     Ok([&[flags], &compress(&bytes, coding)?[..]].concat())
 }
 
-/// For a block that is read only a few times.
+/// Encodes a block with quick and light compression, for a block that is read only a few times.
 pub(super) fn encode_quickly(cells: &Cells, block: Range<usize>) -> io::Result<Vec<u8>> {
     let bytes = cells.to_le_bytes(block);
     let (flags, frame) = match cells {
@@ -103,7 +112,7 @@ pub(super) fn encode_quickly(cells: &Cells, block: Range<usize>) -> io::Result<V
     Ok([&[flags], &frame[..]].concat())
 }
 
-/// `None` unless the bytes are a block of `len` cells.
+/// Decodes a block. Returns `None` unless the bytes are a block of exactly `len` cells.
 pub(super) fn decode(bytes: &[u8], len: usize) -> Result<Option<Cells>> {
     let [flags @ 0..=3, ref frame @ ..] = *bytes else { return Ok(None) };
     let width = if flags & WIDE == 0 { Width::Narrow } else { Width::Wide };
@@ -129,8 +138,8 @@ pub(super) fn decode(bytes: &[u8], len: usize) -> Result<Option<Cells>> {
     Ok(is_whole.then_some(cells))
 }
 
-/// Turns differences back into cells, eight in a word. One by one, each would wait for the store
-/// of the one before it.
+/// Turns differences back into cells, eight at a time in a 64-bit word. If the cells were summed
+/// one by one, each sum would wait for the previous sum to be stored.
 fn accumulate(cells: &mut [u8]) {
     const EACH: u64 = u64::from_le_bytes([1; 8]);
     const SIGNS: u64 = EACH << 7;
@@ -159,18 +168,18 @@ fn accumulate_wide(cells: &mut [i16]) {
     }
 }
 
-/// The blocks of an array of `len` cells.
+/// The number of blocks in an array of `len` cells.
 pub(super) fn count(len: u64) -> u64 {
     len.div_ceil(CELLS as u64)
 }
 
-/// The cells that one of those blocks has.
+/// The cells that the block with this number covers, in an array of `len` cells.
 pub(super) fn range(block: u64, len: u64) -> Range<usize> {
     let start = block * CELLS as u64;
     start as usize..len.min(start + CELLS as u64) as usize
 }
 
-/// Those of each block in turn.
+/// The cells that each block covers, in an array of `len` cells.
 pub(super) fn ranges(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..count(len as u64)).map(move |block| range(block, len as u64))
 }

@@ -1,7 +1,8 @@
 //! The slices that stay in memory only while later tiers wait to read them.
 //!
-//! A solve reads its lower tiers round and round, so putting one out for another would gain nothing.
-//! A slice is taken in if there is room, and leaves with its last reader.
+//! A solve reads its lower tiers round and round, so evicting one slice to make room for another
+//! would gain nothing. A slice is taken in if there is room, and is dropped when its last reader
+//! has finished.
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::{Cells, SliceId};
 struct Entry {
     readers: u32,
     cells: Option<Arc<Cells>>,
-    /// What it takes of the room.
+    /// The bytes that `cells` takes of the cache's room.
     bytes: u64,
 }
 
@@ -31,7 +32,8 @@ impl Cache {
         self.entries.entry(id).or_default().readers += 1;
     }
 
-    /// Returns the cells if this was their last reader, so that they are freed outside any lock.
+    /// Notes that one reader has finished with a slice. After the last reader it returns the
+    /// slice's cells, so that the caller can free them outside any lock.
     pub(super) fn remove_reader(&mut self, id: SliceId) -> Option<Arc<Cells>> {
         let entry = self.entries.get_mut(&id)?;
         entry.readers -= 1;
@@ -46,7 +48,8 @@ impl Cache {
         self.entries.get(&id)?.cells.clone()
     }
 
-    /// Whether it would take a slice that counts as so many bytes.
+    /// Whether the cache would take in a slice that counts as `bytes`: the slice has readers to
+    /// come, is not cached yet, and fits.
     pub(super) fn wants(&self, id: SliceId, bytes: u64) -> bool {
         bytes <= self.room && self.entries.get(&id).is_some_and(|entry| entry.cells.is_none())
     }

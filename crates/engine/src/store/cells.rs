@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::runtime::buffer::{Buffer, prefetch};
 
-/// An array of integers, a byte each where they allow it.
+/// An array of integers, which take one byte each if they all fit in a byte, and otherwise two.
 pub enum Cells {
+    /// Cells of one byte.
     Narrow(Buffer<i8>),
+    /// Cells of two bytes.
     Wide(Buffer<i16>),
 }
 
@@ -25,7 +27,7 @@ impl Width {
         if self == Self::Narrow { 1 } else { 2 }
     }
 
-    /// The least that holds these values.
+    /// The narrowest width that holds all these values.
     pub(super) fn of(values: &[i16]) -> Self {
         // Unlike `any`, a fold is vectorised.
         let is_wide = values.iter().fold(false, |wide, &cell| wide | i8::try_from(cell).is_err());
@@ -33,7 +35,8 @@ impl Width {
     }
 }
 
-/// What is known of cells that are elsewhere.
+/// The width and the length of an array of cells, which are known even while the cells themselves
+/// are on disk or on another rank.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Shape {
     pub(super) width: Width,
@@ -47,8 +50,8 @@ impl Shape {
 }
 
 impl Cells {
-    /// What an array in the store takes beside its cells: its header, its padding, and what the
-    /// allocator keeps with both.
+    /// The bytes that an array in the store takes beside its cells: its header, its padding, and
+    /// the allocator's bookkeeping for both.
     pub(crate) const OVERHEAD: u64 = 176;
 
     pub(super) fn zeroed(Shape { width, len }: Shape) -> Result<Self> {
@@ -58,18 +61,19 @@ impl Cells {
         })
     }
 
-    /// Zeros, a byte each.
+    /// An array of `len` zeros, in cells of one byte.
     pub fn narrow(len: usize) -> Result<Self> {
         Self::zeroed(Shape { width: Width::Narrow, len })
     }
 
-    /// Zeros, in cells that hold values up to `largest`. Making them wide later would take a copy.
+    /// An array of `len` zeros, in cells that are wide enough for values up to `largest`. Widening
+    /// the cells later would take a copy.
     pub fn holding(len: usize, largest: usize) -> Result<Self> {
         let width = if i8::try_from(largest).is_ok() { Width::Narrow } else { Width::Wide };
         Self::zeroed(Shape { width, len })
     }
 
-    /// A copy, two bytes each.
+    /// A copy of `values`, in cells of two bytes.
     pub fn wide(values: &[i16]) -> Result<Self> {
         let mut cells = Buffer::zeroed(values.len())?;
         cells.copy_from_slice(values);
@@ -95,6 +99,7 @@ impl Cells {
         Shape { width: self.width(), len: self.len() }
     }
 
+    /// The cell at the index `at`.
     #[inline]
     pub fn get(&self, at: usize) -> i16 {
         match self {
@@ -111,6 +116,7 @@ impl Cells {
         }
     }
 
+    /// A copy of the cells in `range`, as two-byte integers.
     pub fn widened(&self, range: Range<usize>) -> Vec<i16> {
         match self {
             Self::Narrow(cells) => cells[range].iter().map(|&cell| cell.into()).collect(),
@@ -131,7 +137,7 @@ impl Cells {
         Ok(cells)
     }
 
-    /// In runs of `len`, which threads can fill side by side.
+    /// Cuts the array into runs of `len` cells, which threads can fill side by side.
     pub(super) fn runs_mut(&mut self, len: usize) -> Vec<RunMut<'_>> {
         match self {
             Self::Narrow(cells) => cells.chunks_mut(len).map(RunMut::Narrow).collect(),
@@ -139,7 +145,8 @@ impl Cells {
         }
     }
 
-    /// Writes `values` from `start` on, and makes all cells wide if one of them needs that.
+    /// Writes `values` from the index `start` on. If any value needs two bytes, the whole array is
+    /// made wide first.
     pub fn put(&mut self, start: usize, values: &[i16]) -> Result<()> {
         if self.width() == Width::Narrow && Width::of(values) == Width::Wide {
             let mut wide = Self::zeroed(Shape { width: Width::Wide, len: self.len() })?;
@@ -150,7 +157,8 @@ impl Cells {
         Ok(())
     }
 
-    /// The same, with the first cells of `other` in `places`.
+    /// Copies the first `places.len()` cells of `other` into `places`, and widens the array as
+    /// [`put`](Self::put) does.
     pub fn copy(&mut self, places: Range<usize>, other: &Self) -> Result<()> {
         const STEP: usize = 1 << 14;
         for first in (0..places.len()).step_by(STEP) {
@@ -172,7 +180,7 @@ impl Cells {
     }
 }
 
-/// Some cells that are to be filled.
+/// A run of consecutive cells that are to be filled.
 pub(super) enum RunMut<'a> {
     Narrow(&'a mut [i8]),
     Wide(&'a mut [i16]),
@@ -186,7 +194,7 @@ impl RunMut<'_> {
         }
     }
 
-    /// From as many cells, which are no wider.
+    /// Fills the run from `other`, which must have the same length and must not be wider.
     pub(super) fn copy_from(&mut self, other: &Cells) {
         match (self, other) {
             (Self::Narrow(cells), Cells::Narrow(other)) => cells.copy_from_slice(other),

@@ -1,8 +1,9 @@
 //! Tiers on disk, from which a solve goes on after a stop.
 //!
-//! Each rank appends the blocks of its tiers to a [`Journal`] of its own: `PATH`, `PATH.1`, `PATH.2`, ….
-//! A tier counts once its record follows its blocks, so any beginning of the journals is a checkpoint
-//! too. Every rank can read them all, so a solve goes on with any number of ranks.
+//! Each rank appends the blocks of its tiers to a [`Journal`] of its own: `PATH`, `PATH.1`,
+//! `PATH.2` and so on. A tier counts as written once its record follows its blocks, so journals
+//! that are cut off at any point still form a checkpoint. Every rank can read all the journals, so
+//! a solve can go on with any number of ranks.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -30,11 +31,13 @@ use crate::runtime::{Control, binary};
 /// The version of the journals' layout. A journal of another version is begun again.
 const VERSION: u32 = 4;
 
-/// A network file system may show another machine's new file late. A rank waits so long, so often.
+/// A network file system may show another machine's new file late. A rank looks for such a file
+/// `LOOKS` times, with this pause after each look.
 const PAUSE: Duration = Duration::from_millis(100);
 const LOOKS: usize = 50;
 
-/// Everything that decides what the cells mean. A file with another identity is begun again.
+/// Everything that decides what a checkpoint's cells mean. A journal with another identity is begun
+/// again.
 #[derive(Serialize)]
 pub struct Identity<'a> {
     /// The game, its rules and its limit.
@@ -67,23 +70,29 @@ impl SliceRecord {
     }
 }
 
-/// How a checkpoint writes its cells. It reads both.
+/// How a checkpoint writes its cells. A checkpoint can read either packing, whichever it writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Packing {
+    /// The cells are written as they are, which saves time.
     Raw,
+    /// Each block is compressed lightly, which saves disk space.
     Compressed,
 }
 
+/// The solved tiers that are on disk, in one file for each rank. A stopped solve goes on from them,
+/// a spilled solve reads them back, and a table is written from them.
 pub struct Checkpoint {
     path: PathBuf,
     /// What each journal begins with.
     header: Vec<u8>,
     packing: Packing,
-    /// The journal that this rank writes.
+    /// The number of the journal that this rank writes.
     own: usize,
-    /// Those that it has locked: that one, and its share of any from a run with more ranks.
+    /// The journals that this rank has locked: its own journal, and its share of any further
+    /// journals that a run with more ranks has left.
     locked: Vec<usize>,
-    /// By number. The others are opened when they are first read.
+    /// The open journals, by number. A journal that another rank has locked is opened when it is
+    /// first read.
     journals: RwLock<FxHashMap<usize, Arc<Journal>>>,
     tiers: RwLock<FxHashMap<usize, TierRecord>>,
     is_damaged: AtomicBool,
@@ -93,8 +102,8 @@ fn journal_path(path: &Path, number: usize) -> PathBuf {
     if number == 0 { path.into() } else { path.with_added_extension(number.to_string()) }
 }
 
-/// The numbers of the journals that are there. Listing a folder makes NFS ask its server, whereas a
-/// question about one name may be answered from what it has seen before.
+/// The numbers of the journals that exist at `path`. They are found by listing the folder, which
+/// makes NFS ask its server. A question about a single name might be answered from a stale cache.
 fn journals_at(path: &Path) -> Result<Vec<usize>> {
     let number = |found: &PathBuf| {
         let number = found.extension().and_then(|ending| ending.to_str()?.parse().ok());
@@ -113,7 +122,8 @@ fn journals_at(path: &Path) -> Result<Vec<usize>> {
     }
 }
 
-/// Locks the journal with this number, and gives the tiers whose blocks are all in it.
+/// Locks the journal with this number, and returns it with the records of the tiers whose blocks
+/// are all intact.
 fn take_up(
     path: &Path,
     number: usize,
@@ -121,14 +131,15 @@ fn take_up(
     control: &Control,
 ) -> Result<(Journal, Vec<TierRecord>)> {
     let mut records = Vec::new();
-    // By their offsets, the blocks that no record has listed yet.
+    // The labels of the blocks that no record has listed yet, by the blocks' offsets.
     let mut unlisted = FxHashMap::default();
     let mut visit = |offset, Frame { kind, label, contents }| {
         if kind != Kind::Record {
             unlisted.insert(offset, label);
         } else if let Some((record, _)) = binary::decode::<TierRecord>(&contents) {
             let mut frames = record.slices.iter().flat_map(|slice| slice.frames());
-            // A file that was renamed has the places of another.
+            // In a journal that was renamed, the records point into a journal of another number, so
+            // they are ignored.
             if record.slices.iter().all(|slice| slice.journal == number)
                 && frames.all(|(offset, label)| unlisted.remove(&offset) == Some(label))
             {
@@ -142,13 +153,14 @@ fn take_up(
 }
 
 impl Checkpoint {
-    /// The bytes that earlier runs have left.
+    /// The total size of the journals that earlier runs have left at `path`.
     pub(crate) fn bytes_at(path: &Path) -> Result<u64> {
         let len = |number| fs::metadata(journal_path(path, number)).map_or(0, |file| file.len());
         Ok(journals_at(path)?.into_iter().map(len).sum())
     }
 
-    /// Locks the files, and finds the tiers that earlier runs have left in them. All ranks call it.
+    /// Locks the journals, and finds the tiers that earlier runs have left in them. In a cluster,
+    /// every rank must call this.
     pub(crate) fn open(
         path: PathBuf,
         identity: &Identity,
@@ -199,10 +211,11 @@ impl Checkpoint {
         })
     }
 
-    /// Tells all ranks of the tiers that each has written. All of them call it.
+    /// Tells every rank which tiers the other ranks have written. Every rank must call this.
     pub(crate) fn merge(&self, cluster: &Cluster, control: &Control) -> Result<()> {
         self.journal(self.own)?.sync()?;
-        // A network file system shows what is new only in a file that is opened anew.
+        // A network file system shows another machine's writes only after the file is opened again,
+        // so the other ranks' journals are closed here.
         self.journals.write().retain(|number, _| self.locked.contains(number));
         let is_own = |record: &&TierRecord| {
             record.slices.iter().all(|slice| self.locked.contains(&slice.journal))
@@ -296,14 +309,14 @@ impl Checkpoint {
         self.tiers.read().get(&id.tier)?.slices.iter().find(|record| record.id == id).cloned()
     }
 
-    /// The slices that it has of a tier.
+    /// The slices that the checkpoint has of a tier, each with its shape.
     pub(super) fn shapes(&self, tier: usize) -> Vec<(Slice, Shape)> {
         let tiers = self.tiers.read();
         let slices = tiers.get(&tier).into_iter().flat_map(|record| &record.slices);
         slices.map(|record| (record.id.slice, record.shape)).collect()
     }
 
-    /// The cells of a slice, or 0 if the tier has none.
+    /// The number of cells in a slice of a tier, or 0 if the checkpoint does not have that slice.
     pub fn len(&self, tier: usize, slice: Slice) -> u64 {
         self.record(slice.of(tier)).map_or(0, |record| record.shape.len as u64)
     }
@@ -326,7 +339,8 @@ impl Checkpoint {
         }
     }
 
-    /// Lends a slice from its cell `start` on.
+    /// A reader for a slice of a tier, which begins at the cell with the index `start`. Fails if
+    /// the checkpoint does not have that slice.
     pub fn reader(&self, tier: usize, slice: Slice, start: u64) -> Result<SliceReader<'_>> {
         let record = self.record(slice.of(tier)).ok_or_else(|| self.unreadable(self.own))?;
         Ok(SliceReader::new(self, record, start))
@@ -343,7 +357,7 @@ mod tests {
         Checkpoint::open(path.into(), identity, Packing::Raw, None, &Control::new()).unwrap()
     }
 
-    /// Each of these tiers has one cell, with the tier's number.
+    /// A checkpoint with these two tiers. Each tier has one cell, which holds the tier's number.
     fn written(path: &Path, identity: &Identity, tiers: [i16; 2]) -> Checkpoint {
         let checkpoint = open(path, identity);
         for tier in tiers {

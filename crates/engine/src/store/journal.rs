@@ -6,9 +6,9 @@
 //! label   tier 8 | slice 1 | block 8
 //! ```
 //!
-//! Where locks hold on one machine only, two runs can write over each other's frames. So a frame
-//! says what it holds, and its CRC also covers the file's header and the frame's offset. A reader
-//! thus never takes one block for another.
+//! On a file system whose locks hold on one machine only, two runs can write over each other's
+//! frames. So a frame's label says which block it holds, and its CRC also covers the file's header
+//! and the frame's offset. A reader thus never mistakes one block for another.
 
 use std::fs::File;
 use std::io::ErrorKind;
@@ -33,7 +33,7 @@ pub(super) const FRAME_HEAD: usize = CRC.end;
 #[repr(u8)]
 pub(super) enum Kind {
     Block = 1,
-    /// Lists the blocks of a tier, which count from then on.
+    /// The list of a tier's blocks. The tier counts as written only once its record is in the file.
     Record = 2,
     /// A block that is not compressed.
     RawBlock = 3,
@@ -60,7 +60,7 @@ pub(super) struct Frame {
 }
 
 struct End {
-    /// It writes at offsets, so that threads share no cursor.
+    /// The handle for writing. All writes are at explicit offsets, so that threads share no cursor.
     writer: File,
     offset: u64,
 }
@@ -69,7 +69,7 @@ pub(super) struct Journal {
     pub path: PathBuf,
     file: File,
     header_crc: u32,
-    /// Its lock keeps frames apart.
+    /// The end of the file. Appending holds this lock, so that frames never overlap.
     end: Mutex<End>,
 }
 
@@ -81,16 +81,18 @@ impl Journal {
         Ok(Self { path, file, header_crc, end: Mutex::new(End { writer, offset }) })
     }
 
-    /// For reading a file that another rank has locked.
+    /// Opens a journal only for reading, since another rank has locked it.
     pub(super) fn open(path: PathBuf, header: &[u8]) -> Result<Self> {
         let file = File::open(&path).map_err(Error::at(&path))?;
         Self::new(path, file, header)
     }
 
-    /// Locks the file, and calls `visit` with each frame and its offset, up to the first damage. What
-    /// follows the last whole record is cut off. With another header, the file is begun again.
+    /// Locks the file, and calls `visit` with each frame and its offset, up to the first damaged
+    /// frame. Whatever follows the last whole record is cut off. A file that does not begin with
+    /// `header` is emptied and begun again.
     ///
-    /// A read that fails is no damage: it is an error, and the file stays as it is.
+    /// A failed read does not count as damage: it is returned as an error, and the file stays as it
+    /// is.
     pub(super) fn take_up(
         path: PathBuf,
         header: &[u8],
@@ -123,14 +125,14 @@ impl Journal {
         Ok(journal)
     }
 
-    /// `head` is what a frame has before its CRC.
+    /// The CRC of the frame at `offset`. `head` is the bytes that the frame has before its CRC.
     fn crc(&self, offset: u64, head: &[u8], contents: &[u8]) -> [u8; 4] {
         let mut crc = crc32fast::Hasher::new_with_initial(self.header_crc);
         [&offset.to_le_bytes(), head, contents].into_iter().for_each(|bytes| crc.update(bytes));
         crc.finalize().to_le_bytes()
     }
 
-    /// Returns where the frame begins.
+    /// Appends a frame, and returns the offset at which the frame begins.
     pub(super) fn append(&self, kind: Kind, label: Label, contents: &[u8]) -> Result<u64> {
         let head = [&[kind as u8], &(contents.len() as u32).to_le_bytes()[..], &label.0].concat();
         let mut end = self.end.lock();
@@ -141,7 +143,7 @@ impl Journal {
         Ok(offset)
     }
 
-    /// `None` if the file ends before these bytes do.
+    /// Reads `len` bytes at `offset`. Returns `None` if the file ends too early.
     fn read(&self, offset: u64, len: usize) -> Result<Option<Vec<u8>>> {
         match read_at(&self.file, offset, len) {
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(None),

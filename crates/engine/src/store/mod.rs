@@ -1,4 +1,5 @@
-//! Where solved tiers are kept: in memory, on disk, with other ranks, and as a table. It knows no game.
+//! Where solved tiers are kept: in memory, on disk, with other ranks, and as a table. This module
+//! knows no game.
 
 mod block;
 mod cache;
@@ -39,6 +40,7 @@ fn number(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
+/// The [`Error::BadTable`] for the file at `path`, where `cause` says what is wrong with the file.
 pub fn bad_table(path: &Path, cause: impl Into<String>) -> Error {
     Error::BadTable { path: path.into(), cause: cause.into() }
 }

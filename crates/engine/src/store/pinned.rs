@@ -1,4 +1,5 @@
-//! The two ways in which a solver sees the tier store: whole slices on pinned, and single cells.
+//! The two ways in which a solver reads the tier store: whole slices that are pinned in memory, and
+//! single cells of a slice that may be anywhere.
 
 use std::sync::Arc;
 
@@ -7,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::{Cells, SliceId, TierStore};
 use crate::error::Result;
 
-/// Some slices, which are in memory as long as this lives.
+/// Slices that stay in memory until this value is dropped.
 pub struct PinnedSlices<'a> {
     store: &'a TierStore,
     ids: &'a [SliceId],
-    /// Those that the store does not hold for good.
+    /// The pinned slices that the store does not hold for good.
     lent: FxHashMap<SliceId, Arc<Cells>>,
 }
 
@@ -24,7 +25,8 @@ impl<'a> PinnedSlices<'a> {
         Self { store, ids, lent }
     }
 
-    /// One of its slices.
+    /// The cells of a pinned slice. Panics if the slice is neither pinned nor held for good by the
+    /// store.
     #[inline]
     pub fn slice(&self, id: SliceId) -> &Cells {
         self.store
@@ -33,7 +35,8 @@ impl<'a> PinnedSlices<'a> {
             .expect("the solver has said what it reads")
     }
 
-    /// For each tier below `tiers`, what `slices` takes from the pinned, if it has that tier.
+    /// A list with an entry for each tier below `tiers`. The entry is `Some(slices(tier))` if any
+    /// slice of that tier is pinned, and otherwise `None`.
     pub fn by_tier<T>(&self, tiers: usize, slices: impl Fn(usize) -> T) -> Vec<Option<T>> {
         let mut by_tier: Vec<_> = (0..tiers).map(|_| None).collect();
         for id in self.ids {
@@ -43,15 +46,17 @@ impl<'a> PinnedSlices<'a> {
     }
 }
 
-/// A slice, wherever it is.
+/// A slice whose cells can be read one by one, wherever the slice is kept.
 #[derive(Clone, Copy)]
 pub enum SliceView<'a> {
+    /// The slice is held in this process's memory.
     Here(&'a Cells),
-    /// On disk or with another rank. It is read a block at a time.
+    /// The slice is on disk or on another rank, and is fetched a block at a time.
     Far(&'a TierStore, SliceId),
 }
 
 impl SliceView<'_> {
+    /// The number of cells in the slice.
     #[inline]
     pub fn len(self) -> usize {
         match self {
@@ -60,6 +65,7 @@ impl SliceView<'_> {
         }
     }
 
+    /// The cell at the index `at`. Fails if the cell's block has to be fetched and cannot be.
     #[inline]
     pub fn get(self, at: usize) -> Result<i16> {
         match self {

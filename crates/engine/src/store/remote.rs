@@ -1,4 +1,4 @@
-//! Slices whose home is another rank: asking for them, and answering.
+//! Slices whose home is another rank: asking that rank for cells, and answering such questions.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -15,14 +15,16 @@ use crate::runtime::Control;
 use crate::runtime::cluster::{Cluster, Topic};
 use crate::runtime::threads::no_threads;
 
-/// The cells that one question asks for at most, and that may be on their way to one thread.
+/// The most cells that one question asks for.
 const QUESTION_CELLS: usize = 16 * CELLS;
+/// A thread stops asking further questions while this many cells are on their way to it.
 const CELLS_UNDER_WAY: usize = 4 * QUESTION_CELLS;
 
 /// Which rank keeps each tier.
 pub struct Homes {
+    /// The job whose ranks keep the tiers.
     pub cluster: Cluster,
-    /// By tier.
+    /// The home rank of each tier.
     ranks: Vec<u32>,
 }
 
@@ -32,14 +34,15 @@ enum Note {
     Stop,
 }
 
-/// Some cells of a slice from `first` on, and where they go.
+/// A request for the cells of a slice from the index `first` on, with the run that they are to
+/// fill.
 pub(super) struct Question<'a> {
     id: SliceId,
     first: usize,
     run: RunMut<'a>,
 }
 
-/// Those that fill `cells` from a slice's cell `first` on.
+/// The questions whose answers fill `cells` with the cells of a slice from the index `first` on.
 pub(super) fn questions(
     id: SliceId,
     first: usize,
@@ -50,7 +53,10 @@ pub(super) fn questions(
 }
 
 impl Homes {
-    /// Deals out the chain of each tier, from the highest. Those take longest, so it goes back and forth.
+    /// Deals the chains of tiers out to the ranks, where `chains` has the chain of each tier.
+    /// Higher chains take longer, so the deal begins with the highest and goes back and forth to
+    /// even out the work: with three ranks, the chains go to the ranks 0, 1, 2, 2, 1, 0, 0, 1 and
+    /// so on.
     pub(crate) fn dealing(cluster: Cluster, chains: &[usize]) -> Self {
         let highest = chains.iter().copied().max().unwrap_or(0);
         let round = 2 * cluster.ranks;
@@ -66,7 +72,8 @@ impl Homes {
         self.of(tier) == self.cluster.rank
     }
 
-    /// Asks several questions before it waits for the first answer.
+    /// Fills the run of each question from the slice's home rank. Several questions are sent before
+    /// the first answer is awaited.
     pub(super) fn ask(&self, questions: Vec<Question>, control: &Control) -> Result<()> {
         let cluster = &self.cluster;
         let mut questions = questions.into_iter();
@@ -93,7 +100,7 @@ impl Homes {
     }
 }
 
-/// A thread that answers the other ranks as long as this lives.
+/// A thread that answers the other ranks' questions for slices, until the `Lender` is dropped.
 pub(crate) struct Lender {
     cluster: Cluster,
     thread: Option<JoinHandle<()>>,
@@ -124,7 +131,8 @@ impl Drop for Lender {
     fn drop(&mut self) {
         let cluster = &self.cluster;
         cluster.send(cluster.rank, Topic::Slices, cluster.message(&Note::Stop, &[]));
-        // Its panic has been printed, and a second one would abort.
+        // If the thread has panicked, its panic has been printed already. Panicking again in `drop`
+        // could abort the process.
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }

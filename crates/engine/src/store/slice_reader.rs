@@ -7,10 +7,11 @@ use super::checkpoint::{Checkpoint, SliceRecord};
 use crate::error::Result;
 use crate::runtime::buffer::prefetch_all;
 
+/// Reads the cells of one slice in order from a [`Checkpoint`].
 pub struct SliceReader<'a> {
     checkpoint: &'a Checkpoint,
     record: Arc<SliceRecord>,
-    /// The first cell after `cells`.
+    /// The index in the slice of the first cell that has not been loaded into `cells` yet.
     next: u64,
     cells: std::vec::IntoIter<i16>,
 }
@@ -43,7 +44,8 @@ impl<'a> SliceReader<'a> {
         Ok(())
     }
 
-    /// Asks the processor for the next cells, for a caller that takes turns among many readers.
+    /// Asks the processor to bring the next `len` cells into its cache, as far as they are loaded.
+    /// This helps a caller that takes turns among many readers.
     #[inline]
     pub fn prefetch(&self, len: usize) {
         prefetch_all(&self.cells.as_slice()[..len.min(self.cells.len())]);

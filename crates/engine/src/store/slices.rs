@@ -9,16 +9,18 @@ use super::cells::{Cells, Shape};
 /// The arrays that a solved tier can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Slice {
-    /// What is still to come at each position, by rank. A solver may leave out the ranks that have
-    /// a flag, and may add spare cells at the end.
+    /// The points that are still to come at each position, by rank. A solver may leave out the
+    /// ranks that have a flag, and may add spare cells at the end.
     Values,
-    /// What the flags change, in a form of the solver's own.
+    /// How the positions' flags change their values, in a form that the solver chooses.
     Flags,
-    /// One of the chunks that later tiers read, in a form of the solver's own.
+    /// One of up to six arrays of boundary values, numbered from 0. Boundary values are what later
+    /// tiers read of this tier, in a form that the solver chooses.
     Boundary(u8),
 }
 
 impl Slice {
+    /// All the [`Boundary`](Self::Boundary) slices that a tier can have.
     pub const BOUNDARIES: [Self; 6] = [
         Self::Boundary(0),
         Self::Boundary(1),
@@ -38,6 +40,7 @@ impl Slice {
         }
     }
 
+    /// Names this slice of the tier `tier`.
     #[inline]
     pub fn of(self, tier: usize) -> SliceId {
         SliceId { tier, slice: self }
@@ -48,14 +51,16 @@ impl Slice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SliceId {
     pub(crate) tier: usize,
+    /// Which of the tier's slices is meant.
     pub slice: Slice,
 }
 
-/// The slices of one tier. Clones share them.
+/// The slices of one tier. Clones share the cells.
 #[derive(Clone, Default)]
 pub struct SolvedTier(Vec<(Slice, Arc<Cells>)>);
 
 impl SolvedTier {
+    /// Adds a slice, which the tier must not have yet.
     pub fn with(mut self, slice: Slice, cells: impl Into<Arc<Cells>>) -> Self {
         self.0.push((slice, cells.into()));
         self

@@ -1,7 +1,8 @@
-//! The tier store, which keeps solved tiers and lends their slices.
+//! The tier store, which keeps solved tiers and hands out their slices.
 //!
-//! Each tier has one *home* rank, which keeps it in memory or, if the solve spills, on disk. Whoever
-//! else needs a slice takes it from the nearest place:
+//! Each tier has one *home* rank, which keeps the tier in memory or, if the solve spills, on disk.
+//! A slice is *held for good* if it stays in memory as long as the store does. A reader gets a
+//! slice from the first of these places that has it:
 //!
 //! ```text
 //! held for good ──▶ the cache ──▶ the checkpoint ──▶ the home rank
@@ -26,18 +27,24 @@ use crate::runtime::Control;
 use crate::runtime::sync::{Mutex, RwLock};
 use crate::runtime::workers::Workers;
 
-/// Where the tiers of a solve go, and the memory that those elsewhere may take here.
+/// Where the tiers of a solve are kept, and how much of this rank's memory may go to copies of the
+/// slices that are on disk or on other ranks.
 #[derive(Default)]
 pub struct Placement {
-    /// The slices that look-ups read in the end.
+    /// The slices of each tier that look-ups read after the solve. Other slices stay in memory only
+    /// while later tiers need them.
     pub kept: &'static [Slice],
+    /// The checkpoint that solved tiers are written to, if there is one.
     pub checkpoint: Option<Checkpoint>,
-    /// Whether the checkpoint is the tiers' home.
+    /// Whether tiers are kept in the checkpoint instead of in memory.
     pub is_spilled: bool,
+    /// Which rank keeps each tier, or `None` outside a cluster.
     pub homes: Option<Homes>,
-    /// The bytes of the cache, of what is lent beside it to one tier, and of the blocks for look-ups.
+    /// The bytes of the cache of slices that later tiers will read.
     pub cache: u64,
+    /// The bytes of slices that one tier may load and pin at a time, beyond the cache.
     pub pinned: u64,
+    /// The bytes of the cache of blocks, which serves look-ups in slices that are not in memory.
     pub blocks: u64,
 }
 
@@ -50,15 +57,17 @@ struct Shelf {
 type Blocks =
     quick_cache::sync::Cache<(SliceId, u64), Arc<Cells>, quick_cache::UnitWeighter, FxBuildHasher>;
 
+/// The solved tiers of one solve as one rank sees them, whether they are in memory, on disk or on
+/// other ranks.
 pub struct TierStore {
     placement: Placement,
     shelves: Vec<Shelf>,
-    /// Of the slices that are not held for good.
+    /// The shapes of the solved slices that are not held for good.
     shapes: RwLock<FxHashMap<SliceId, Shape>>,
     cache: Mutex<Cache>,
     blocks: OnceLock<Blocks>,
     is_complete: AtomicBool,
-    /// It ends the wait for another rank.
+    /// Cancelling this control ends any wait for another rank.
     control: Control,
     /// The process that owns the checkpoint's files. The child of a `fork` only reads them.
     owner: u32,
@@ -94,7 +103,8 @@ impl TierStore {
         self.homes().is_none_or(|homes| homes.is_here(tier))
     }
 
-    /// Whether there is no other place for a tier than this memory.
+    /// Whether this rank must keep a tier in memory: the rank is the tier's home, and the solve
+    /// does not spill.
     fn must_hold(&self, tier: usize) -> bool {
         !self.placement.is_spilled && self.is_home(tier)
     }
@@ -103,7 +113,8 @@ impl TierStore {
         self.must_hold(id.tier) && self.placement.kept.contains(&id.slice)
     }
 
-    /// What a slice takes of the cache's room.
+    /// The bytes that a slice takes of the cache's room. A slice that this rank must keep in memory
+    /// anyway takes none, so the cache never refuses it.
     fn weight(&self, id: SliceId, shape: Shape) -> u64 {
         if self.must_hold(id.tier) { 0 } else { shape.bytes() + Cells::OVERHEAD }
     }
@@ -131,7 +142,8 @@ impl TierStore {
         self.shelves[tier].is_solved.load(Relaxed)
     }
 
-    /// Says that a tier will read these slices, and then [`release`](Self::release) them.
+    /// Announces that a tier will read these slices, so that the cache keeps them if it can. The
+    /// tier must [`release`](Self::release) them afterwards.
     pub(crate) fn expect(&self, reads: &[SliceId]) {
         let mut cache = self.cache.lock();
         reads.iter().filter(|&&id| !self.holds_for_good(id)).for_each(|&id| cache.add_reader(id));
@@ -144,7 +156,8 @@ impl TierStore {
         }
     }
 
-    /// Takes a tier that was solved here. Its home also writes it to the checkpoint.
+    /// Adds a tier that this rank has solved. If this rank is the tier's home, it also writes the
+    /// tier to the checkpoint.
     pub(crate) fn insert(&self, tier: usize, solved: &SolvedTier, workers: &Workers) -> Result<()> {
         if let Some(checkpoint) = self.checkpoint().filter(|_| self.is_home(tier)) {
             checkpoint.insert(tier, solved, workers)?;
@@ -154,7 +167,8 @@ impl TierStore {
         Ok(())
     }
 
-    /// Takes a tier that the checkpoint has.
+    /// Adds a tier that the checkpoint has, and loads the slices that this rank must keep in
+    /// memory.
     pub(crate) fn restore(&self, tier: usize, workers: &Workers) -> Result<()> {
         let shapes =
             self.checkpoint().map(|checkpoint| checkpoint.shapes(tier)).unwrap_or_default();
@@ -166,7 +180,8 @@ impl TierStore {
         self.load(&shapes.filter(is_needed).collect_vec(), workers).map(drop)
     }
 
-    /// Takes a tier that another rank has solved, and reads ahead what the cache has room for.
+    /// Adds a tier that another rank has solved, and fetches those of its slices that this rank
+    /// will read and that the cache has room for.
     pub(crate) fn learn(
         &self,
         tier: usize,
@@ -194,7 +209,7 @@ impl TierStore {
         }
     }
 
-    /// Brings slices from the checkpoint or from their homes.
+    /// Loads slices from the checkpoint or from their home ranks.
     fn load(&self, slices: &[(SliceId, Shape)], workers: &Workers) -> Result<Vec<Arc<Cells>>> {
         let mut loaded: Vec<_> =
             slices.iter().map(|&(_, shape)| Cells::zeroed(shape)).try_collect()?;
@@ -217,7 +232,7 @@ impl TierStore {
         Ok(loaded)
     }
 
-    /// Brings slices into memory, where they stay as long as the pinned does.
+    /// Brings slices into memory, where they stay until the result is dropped.
     pub(crate) fn pin<'a>(
         &'a self,
         ids: &'a [SliceId],
@@ -237,12 +252,14 @@ impl TierStore {
         Ok(PinnedSlices::new(self, ids, lent))
     }
 
-    /// Whether a pinned of these slices would have to load some.
+    /// Whether pinning these slices would have to load any of them.
     pub(crate) fn lacks_any(&self, ids: &[SliceId]) -> bool {
         ids.iter().any(|&id| self.in_memory(id).is_none())
     }
 
-    /// Cuts slices into runs of whole tiers, each as large as a pinned may be. There is at least one.
+    /// Cuts a list of slices into batches to pin one after another. A batch loads at most
+    /// [`Placement::pinned`] bytes, except that the slices of one tier are never split. There is at
+    /// least one batch.
     pub(crate) fn batches<'a>(&self, ids: &'a [SliceId]) -> Vec<&'a [SliceId]> {
         let to_load =
             |&id: &SliceId| if self.in_memory(id).is_some() { 0 } else { self.shape(id).bytes() };
@@ -261,7 +278,8 @@ impl TierStore {
         batches
     }
 
-    /// Asks the system to read those of some slices that are only on disk.
+    /// In a spilled solve, asks the system to begin reading any of these slices that are not in
+    /// memory.
     pub(crate) fn read_ahead(&self, ids: &[SliceId]) {
         let Some(checkpoint) = self.checkpoint().filter(|_| self.placement.is_spilled) else {
             return;
@@ -272,13 +290,14 @@ impl TierStore {
             .for_each(|record| checkpoint.read_ahead(&record));
     }
 
-    /// Says that nothing is left to go on with. The checkpoint is deleted as soon as nothing reads it.
+    /// Marks the solve as finished, so that no later run needs the checkpoint. The checkpoint is
+    /// deleted now or, if the tiers are spilled to it, when the store is dropped.
     pub(crate) fn complete(&self) -> Result<()> {
         self.is_complete.store(true, Relaxed);
         self.checkpoint().filter(|_| !self.placement.is_spilled).map_or(Ok(()), Checkpoint::remove)
     }
 
-    /// A whole slice.
+    /// A whole slice, which is loaded first if it is not in memory.
     pub(crate) fn share(&self, id: SliceId, control: &Control) -> Result<Arc<Cells>> {
         match self.in_memory(id) {
             Some(cells) => Ok(cells),
@@ -288,13 +307,13 @@ impl TierStore {
         }
     }
 
-    /// A kept slice, for look-ups.
+    /// A view for look-ups, of a slice that [`Placement::kept`] lists.
     #[inline]
     pub fn view(&self, id: SliceId) -> SliceView<'_> {
         self.held(id).map_or(SliceView::Far(self, id), |cells| SliceView::Here(cells))
     }
 
-    /// A cell of a slice that is not held.
+    /// A cell of a slice that is not held for good, read through the cache of blocks.
     #[cold]
     pub(super) fn far_cell(&self, id: SliceId, at: usize) -> Result<i16> {
         let blocks = self.blocks.get_or_init(|| {
@@ -312,7 +331,7 @@ impl TierStore {
         Ok(blocks.get_or_insert_with(&(id, number), read)?.get(at % CELLS))
     }
 
-    /// A copy of some whole blocks of a slice.
+    /// A copy of a range of a slice's cells. The range must consist of whole blocks.
     pub(super) fn run(&self, id: SliceId, cells: Range<usize>) -> Result<Cells> {
         let shape = Shape { len: cells.len(), ..self.shape(id) };
         if let Some(all) = self.in_memory(id) {
@@ -335,7 +354,9 @@ impl TierStore {
     }
 }
 
-/// Spilled tiers go with the solution that reads them, unless that was cut short.
+/// Deletes the spilled tiers along with the solution that reads them. The files stay for the next
+/// run if the work was unfinished or cancelled, or if a block was damaged, unless they hold no
+/// tier.
 impl Drop for TierStore {
     fn drop(&mut self) {
         let Some(checkpoint) = self.checkpoint() else { return };
@@ -343,7 +364,7 @@ impl Drop for TierStore {
             && !self.control.is_cancelled()
             && !checkpoint.is_damaged();
         if (is_done || checkpoint.is_empty()) && self.owner == std::process::id() {
-            // Files that stay serve the next run, which tries again.
+            // Files that cannot be removed serve the next run, which tries to remove them again.
             let _ = checkpoint.remove();
         }
     }

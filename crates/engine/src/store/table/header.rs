@@ -26,11 +26,14 @@ const MAX_JSON: usize = 1 << 16;
 const TRAILER: u64 = 16;
 const ENTRY: usize = 16;
 
-/// What a table holds.
+/// What a table holds, as the JSON in its header says.
 #[derive(Serialize, Deserialize)]
 pub struct Description {
+    /// The game's name.
     pub game: String,
+    /// The rules of the variant.
     pub rules: AnyRules,
+    /// The limit of an endgame table, or `None` for a whole variant.
     pub up_to: Option<u32>,
 }
 
@@ -42,7 +45,8 @@ impl Description {
         bytes
     }
 
-    /// Names the files of an unfinished save, so that other rules get other files.
+    /// Eight hex digits for the names of an unfinished save's files, so that saves with different
+    /// rules use different files.
     pub(crate) fn tag(&self) -> String {
         format!("{:08x}", crc32fast::hash(&self.before_checksum()))
     }
@@ -53,7 +57,7 @@ impl Description {
     }
 }
 
-/// Where a block lies.
+/// An entry of the directory: where a block lies in the file, and the block's checksum.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     pub offset: u64,
@@ -74,7 +78,8 @@ pub(super) fn encode_end(header: &[u8], entries: &[Entry], offset: u64) -> Vec<u
     bytes
 }
 
-/// It leaves out the header's own CRC, after which any header would give the same sum.
+/// The CRC in the trailer. It leaves out the header's own CRC: the CRC of any bytes followed by
+/// their own CRC is a constant, so the sum would not depend on the header at all.
 fn end_crc(header: &[u8], end: &[u8]) -> u32 {
     let mut crc = crc32fast::Hasher::new();
     crc.update(&header[..header.len() - 4]);

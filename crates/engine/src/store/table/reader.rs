@@ -42,7 +42,7 @@ struct Section {
 pub struct TableFile {
     pub(crate) path: PathBuf,
     pub(crate) info: TableInfo,
-    /// No other table of this process has it.
+    /// A number that no other table opened by this process has.
     id: u64,
     file: File,
     sections: Vec<Section>,
@@ -51,16 +51,19 @@ pub struct TableFile {
 }
 
 struct BlockCache {
-    /// The first blocks by their numbers, or all if they fit. A look-up in those takes no lock.
+    /// Blocks that stay once they are read, by number: the blocks of the first sections, or of all
+    /// sections if the table fits. A look-up in these blocks takes no lock.
     kept: Vec<OnceLock<Arc<Cells>>>,
+    /// The most recently used of the remaining blocks.
     recent: Option<Cache<u64, Arc<Cells>, BlockBytes, FxBuildHasher>>,
-    /// The most that both will hold, without loans.
+    /// The most bytes that `kept` and `recent` will hold together, without any [`ExtraCache`].
     bytes: u64,
-    /// What `recent` may hold now.
+    /// The bytes that `recent` may hold now, including any [`ExtraCache`].
     recent_bytes: Mutex<u64>,
 }
 
-/// Memory that some work has no use for, and that a table's cache has until this is dropped.
+/// Spare memory that a piece of work has added to a table's cache. The cache shrinks again when
+/// this value is dropped.
 pub struct ExtraCache<'a> {
     cache: &'a BlockCache,
     bytes: u64,
@@ -71,7 +74,7 @@ impl ExtraCache<'_> {
         self.bytes
     }
 
-    /// Gives back what is too much, now that only these bytes are spare.
+    /// Shrinks the extra cache if need be, now that the work has only `spare` bytes to spare.
     pub(crate) fn keep_within(&mut self, spare: u64) {
         let returned = self.bytes.saturating_sub(lent_of(spare));
         if returned > 0 {
@@ -81,7 +84,8 @@ impl ExtraCache<'_> {
     }
 }
 
-/// What a cache takes of some spare bytes. The allocator needs slack among the blocks.
+/// How many of the `spare` bytes a cache may take. A tenth is left, since the allocator needs slack
+/// among the blocks.
 fn lent_of(spare: u64) -> u64 {
     spare / 10 * 9
 }
@@ -107,7 +111,8 @@ impl BlockCache {
         if all <= bytes { Self::keeping(sections, all, 0) } else { Self::keeping(&[], 0, bytes) }
     }
 
-    /// It keeps the first sections, which take `kept_bytes`.
+    /// A cache that keeps the sections `kept` for good, which must be the table's first sections
+    /// and take `kept_bytes`. The remaining blocks share `recent_bytes`.
     fn keeping(kept: &[Section], kept_bytes: u64, recent_bytes: u64) -> Self {
         let blocks = kept.iter().map(|section| block::count(section.len)).sum();
         let recent = (recent_bytes / CELLS as u64).min(1 << 16) as usize;
@@ -133,7 +138,7 @@ impl BlockCache {
     }
 }
 
-/// What all blocks take, if all are wide.
+/// The bytes that all blocks take once decoded, if every cell needs two bytes.
 fn most_bytes(sections: &[Section]) -> u64 {
     sections.iter().map(|section| section.len * size_of::<i16>() as u64).sum()
 }
@@ -157,7 +162,8 @@ impl TableFile {
         Self { cache: BlockCache::new(&self.sections, bytes), ..self }
     }
 
-    /// Gives most of the cache to the first sections for good, and says how many cells those have.
+    /// Gives up to 15/16 of the cache to the first sections for good, reckoning `cell_bytes` for
+    /// each cell. Returns how many cells those sections have.
     pub(crate) fn keep_first_sections(&mut self, cell_bytes: u64) -> u64 {
         let all = || self.sections.iter().map(|section| section.len);
         if self.keeps_all() {
@@ -179,17 +185,18 @@ impl TableFile {
         cells
     }
 
-    /// Whether every block stays, once it is read.
+    /// Whether every block stays in the cache once it is read.
     pub(crate) fn keeps_all(&self) -> bool {
         self.cache.kept.len() == self.directory.len()
     }
 
-    /// The most that the cache will hold.
+    /// The most bytes that the cache will hold, without any [`ExtraCache`].
     pub(crate) fn cache_bytes(&self) -> u64 {
         self.cache.bytes
     }
 
-    /// Lets the cache use some spare bytes, unless it keeps all blocks anyway.
+    /// Lets the cache use most of the `spare` bytes until the result is dropped. Returns `None` if
+    /// there is no cache of recent blocks to widen, as when all blocks are kept anyway.
     pub(crate) fn widen_cache(&self, spare: u64) -> Option<ExtraCache<'_>> {
         self.cache.recent.as_ref()?;
         let bytes = lent_of(spare).min(most_bytes(&self.sections).saturating_sub(self.cache.bytes));
@@ -251,7 +258,7 @@ impl TableFile {
             .map_or_else(read, |recent| recent.get_or_insert_with(&number, read))
     }
 
-    /// The block of a cell, if it stays and is here.
+    /// The block that holds a cell, if that block is kept for good and has been read already.
     #[inline]
     fn kept(&self, section: usize, offset: u64) -> Option<&Arc<Cells>> {
         debug_assert!(offset < self.sections[section].len);
@@ -259,6 +266,8 @@ impl TableFile {
         self.cache.kept.get(number as usize)?.get()
     }
 
+    /// The cell at `offset` in a section, read through the cache. Fails if the cell's block cannot
+    /// be read or is damaged.
     #[inline]
     pub fn cell(&self, section: usize, offset: u64) -> Result<i16> {
         let at = offset as usize % CELLS;
@@ -268,7 +277,8 @@ impl TableFile {
         }
     }
 
-    /// Look-ups that follow each other mostly share a block, and then take no lock.
+    /// Reads a cell whose block `kept` does not have. Consecutive look-ups mostly fall in the same
+    /// block, so each thread remembers its last block, and reads that block without taking a lock.
     fn cell_by_cache(&self, section: usize, offset: u64) -> Result<i16> {
         let block = offset / CELLS as u64;
         let name = (self.id, self.sections[section].first_block + block);
@@ -281,7 +291,8 @@ impl TableFile {
         })
     }
 
-    /// Asks the processor for a cell that is kept.
+    /// Asks the processor to bring a cell into its cache, if the cell's block is kept and in
+    /// memory.
     #[inline]
     pub(crate) fn prefetch(&self, section: usize, offset: u64) {
         if let Some(cells) = self.kept(section, offset) {
@@ -289,19 +300,20 @@ impl TableFile {
         }
     }
 
-    /// For reading many cells of a section that lie near each other.
+    /// A cursor for reading many cells of a section that lie near each other.
     pub fn cursor(&self, section: usize) -> Cursor<'_> {
         Cursor { table: self, section, last: None }
     }
 
-    /// The cells of a section, block by block. They pass the cache by.
+    /// The cells of a section, block by block. The blocks are read from the file, bypassing the
+    /// cache.
     pub fn blocks(&self, section: usize) -> impl Iterator<Item = Result<Vec<i16>>> {
         let section = &self.sections[section];
         let read = move |block| self.read_block(section, block);
         (0..block::count(section.len)).map(read).map_ok(|cells| cells.widened(0..cells.len()))
     }
 
-    /// A whole section. It passes the cache by.
+    /// All the cells of a section. They are read from the file, bypassing the cache.
     pub fn section(&self, section: usize) -> Result<Cells> {
         let mut cells = Cells::narrow(self.sections[section].len as usize)?;
         for (number, block) in self.blocks(section).enumerate() {
@@ -311,7 +323,7 @@ impl TableFile {
     }
 }
 
-/// Holds on to the block that it has read last.
+/// Reads cells of one section, and holds on to the block that it has read last.
 pub struct Cursor<'a> {
     table: &'a TableFile,
     section: usize,
@@ -319,6 +331,7 @@ pub struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
+    /// The cell at `offset` in the section. Fails if the cell's block cannot be read or is damaged.
     #[inline]
     pub fn cell(&mut self, offset: u64) -> Result<i16> {
         let block = offset / CELLS as u64;

@@ -1,5 +1,5 @@
-//! Writing a table beside the file that it will replace. Threads fill and compress chunks of its
-//! sections side by side.
+//! Writing a table beside the file that it will replace. Threads fill and compress chunks of the
+//! table's sections side by side.
 
 use std::io::Write;
 use std::ops::Range;
@@ -12,39 +12,45 @@ use crate::runtime::{Control, threads};
 use crate::store::block::{self, CELLS, Coding};
 use crate::store::{Checkpoint, Slice};
 
-/// The blocks of a chunk, unless its contents ask for more, and those between two reports.
+/// The default number of blocks in a chunk. Progress is also reported once for this many blocks.
 pub const CHUNK_BLOCKS: u64 = 64;
 
 /// How the tiers of a checkpoint become the sections of a table.
 pub trait Contents: Sync {
-    /// The cells of each section.
+    /// The number of cells in each section.
     fn sections(&self) -> Vec<u64>;
 
+    /// How the cells of each block are transformed before they are compressed.
     fn coding(&self) -> Coding {
         Coding::Plain
     }
 
-    /// The blocks that one thread writes at a time. The file does not depend on it.
+    /// The number of blocks in a chunk, which one thread fills at a time. The bytes of the file do
+    /// not depend on this number.
     fn chunk_blocks(&self) -> u64 {
         CHUNK_BLOCKS
     }
 
-    /// Writes all cells of a chunk. `tiers` has the whole plan.
+    /// Writes all cells of a chunk to `out`, in order. `tiers` has every tier of the plan.
     fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()>;
 }
 
-/// Some whole blocks of a section.
+/// Consecutive whole blocks of one section, which one thread fills and compresses.
 pub struct TableChunk {
+    /// The number of the section.
     pub section: usize,
+    /// The offsets of the chunk's cells within the section.
     pub cells: Range<u64>,
 }
 
 impl TableChunk {
+    /// The number of cells in the chunk.
     pub fn len(&self) -> u64 {
         self.cells.end - self.cells.start
     }
 
-    /// Fills it from a tier whose values lie in its section by rank.
+    /// Writes the chunk to `out` by copying a tier's values, for a section that is simply those
+    /// values in the order of their ranks.
     pub fn copy_values(
         &self,
         tier: usize,
@@ -76,12 +82,14 @@ pub struct ChunkWriter<'a> {
 }
 
 impl ChunkWriter<'_> {
+    /// Adds one cell. Fails if the work is cancelled or a block cannot be compressed.
     #[inline]
     pub fn push(&mut self, cell: i16) -> Result<()> {
         self.block.push(cell);
         if self.block.len() == CELLS { self.end_block() } else { Ok(()) }
     }
 
+    /// Adds several cells, as [`push`](Self::push) adds one.
     pub fn extend(&mut self, mut cells: &[i16]) -> Result<()> {
         while let Some(fitting) = cells.split_off(..CELLS - self.block.len()) {
             self.block.extend_from_slice(fitting);
@@ -108,6 +116,8 @@ impl ChunkWriter<'_> {
     }
 }
 
+/// Writes the table that `contents` makes of `tiers`. Any old file at `path` is replaced only once
+/// the new table is whole.
 pub fn write_table(
     path: &Path,
     description: &Description,
