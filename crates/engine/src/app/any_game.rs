@@ -19,96 +19,102 @@ use crate::solve::{Forecast, SolveSettings};
 
 /// A game before its rules are chosen.
 pub trait GameKind: Sealed {
-    /// Its [`NAME`](crate::model::Variant::NAME).
+    /// The game's [`NAME`](crate::model::Variant::NAME).
     fn name(&self) -> &'static str;
 
-    /// Its [`OPTIONS`](crate::model::Variant::OPTIONS).
+    /// The game's rule [`OPTIONS`](crate::model::Variant::OPTIONS).
     fn options(&self) -> &'static [RuleOption];
 
-    /// Each option's name and default. One that follows from the others is empty.
+    /// Each option's name and default. The default is an empty string if it is derived from the
+    /// other options.
     fn defaults(&self) -> Vec<(&'static str, String)>;
 
-    /// The variant with these options, as [`from_options`](crate::model::Variant::from_options) makes it.
+    /// The variant with these options, as [`from_options`](crate::model::Variant::from_options)
+    /// makes it.
     fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
 
-    /// The heading of the variant with these options, even if that variant passes a limit.
+    /// The heading of the variant with these options, even if the variant exceeds a size limit of
+    /// the rules, so that [`game`](Self::game) would refuse it.
     fn heading(&self, options: &[(&str, &str)]) -> Result<Heading>;
 
-    /// The variant that a table of this game holds.
+    /// The variant whose values are in the table at `path`, which must be a table of this game.
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>>;
 }
 
 /// One variant of any game. Positions and moves are text, and a position may be given as moves
 /// from the start, with spaces between them.
 ///
-/// A method fails as the typed call that it names does, and as
-/// [`parse_position`](crate::model::Variant::parse_position) if it takes a position.
+/// Where a method's description names a typed call, the method has the errors of that call. A
+/// method that takes a position also has the errors of
+/// [`parse_position`](crate::model::Variant::parse_position).
 pub trait AnyGame: Sealed {
     /// The game's name and the rules.
     fn heading(&self) -> &Heading;
 
-    /// Its [`options`](crate::model::Variant::options).
+    /// The variant's [`options`](crate::model::Variant::options): the name and text of each.
     fn options(&self) -> Vec<(&'static str, String)>;
 
-    /// Its [`flags`](crate::model::Variant::flags).
+    /// The command-line [`flags`](crate::model::Variant::flags) that name the variant.
     fn flags(&self) -> String;
 
-    /// The same game, with these options in place of its own.
+    /// Another variant of this game: `options` are changed, and the other rules stay.
     fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;
 
-    /// The same game, taking positions that could not have come from its start: in Kalah, those
-    /// with any total of seeds.
+    /// A copy of this variant that also accepts positions that could not have come from its start.
+    /// In Kalah, it accepts any total of seeds.
     fn lenient(&self) -> Arc<dyn AnyGame>;
 
-    /// The options that the text of a position implies: in Kalah, the pits.
+    /// The options that the text of a position implies, such as the number of pits in Kalah.
     fn implied_options(&self, position: &str) -> Vec<(&'static str, String)>;
 
-    /// Its [`actions`](crate::model::Variant::actions).
+    /// Every move that the variant has, if the game lists its
+    /// [`actions`](crate::model::Variant::actions).
     fn actions(&self) -> Option<Vec<String>>;
 
-    /// Where play begins.
+    /// The position in which play begins.
     fn start(&self) -> String;
 
-    /// Reads a position once, for the calls that take many.
+    /// Parses a position, for the calls that take an [`AnyPosition`] in place of text.
     fn parse(&self, position: &str) -> Result<AnyPosition>;
 
     /// What the rules say of a position.
     fn position(&self, position: &str) -> Result<PositionInfo>;
 
-    /// Its [`board`](crate::model::Variant::board).
+    /// A position drawn as a [`board`](crate::model::Variant::board).
     fn board(&self, position: &str) -> Result<String>;
 
-    /// Its legal moves, in the order of the rules.
+    /// The legal moves of a position, in the order in which the rules list them.
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>>;
 
     /// The position after a move, as [`play`](crate::model::Variant::play) gives it.
     fn play(&self, position: &str, step: &str) -> Result<String>;
 
-    /// Its [`parts`](crate::model::Variant::parts).
+    /// A position as numbers: its [`parts`](crate::model::Variant::parts).
     fn parts(&self, position: &str) -> Result<Vec<i32>>;
 
     /// Whether the only legal move is `pass`.
     fn must_pass(&self, position: &str) -> Result<bool>;
 
-    /// What a player should know of a position. For a finished one, why it is over.
+    /// What a player should know about a position. If the game is over, the remark says why.
     fn remark(&self, position: &str) -> Result<Option<String>>;
 
     /// The moves that a player would expect, and that a rule forbids.
     fn barred(&self, position: &str) -> Result<Vec<BarredMove>>;
 
-    /// How to play this variant, in paragraphs. A game of one's own has none.
+    /// How to play this variant, in paragraphs. The list is empty if the game has no guide.
     fn guide(&self) -> Vec<String>;
 
-    /// Its [`terms`](crate::model::Presentation::terms).
+    /// The game's [`terms`](crate::model::Presentation::terms): its words for scoring and progress.
     fn terms(&self) -> Terms;
 
-    /// Who wins and by how much, for a value of `side`.
+    /// Who wins and by how much, in words. `value` is seen from `side`.
     fn result_in_words(&self, value: Value, side: Side) -> String;
 
     /// A sentence on what the value of the start means.
     fn headline(&self, value: Value) -> String;
 
-    /// What [`solve`](Self::solve) would take. It fails at once where that would be too large.
+    /// What [`solve`](Self::solve) would cover, and the memory that it would take. Fails at once if
+    /// the solve would be too large.
     fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate>;
 
     /// As [`solve`](crate::solve::solve), [`solve_up_to`](crate::solve::solve_up_to) or
@@ -130,8 +136,8 @@ pub trait AnyGame: Sealed {
         control: &Control,
     ) -> Result<Box<dyn AnySolution>>;
 
-    /// What [`solve_with`](Self::solve_with) would take on so many ranks. The time comes from a trial
-    /// of a second or so.
+    /// What [`solve_with`](Self::solve_with) would take on `ranks` ranks. The time is estimated
+    /// from a trial run of about a second.
     fn forecast(
         &self,
         settings: &SolveSettings,
@@ -139,21 +145,22 @@ pub trait AnyGame: Sealed {
         control: &Control,
     ) -> Result<Forecast>;
 
-    /// Opens a table [for this game](crate::solve::Table::for_game), with a quarter of the memory as its
-    /// cache.
+    /// Opens a table [for this variant](crate::solve::Table::for_game). The table's cache may take
+    /// a quarter of the memory, up to 4 GiB.
     fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>>;
 
-    /// A [`Searcher`](crate::search::Searcher).
+    /// Makes a [`Searcher`](crate::search::Searcher) for this variant.
     fn searcher(
         &self,
         settings: &SearchSettings,
         control: &Control,
     ) -> Result<Box<dyn AnySearcher>>;
 
-    /// The game's [`Report`](super::Report).
+    /// Solves the variant, and makes its [`Report`](super::Report).
     fn report(&self, control: &Control) -> Result<AnyReport>;
 
-    /// Fails before a solve, if its export with this filter would fail after it.
+    /// Checks, without solving, that `scope` can be solved and then exported to `path` with this
+    /// filter. A bad request thus fails before a long solve and not after it.
     fn check_export(
         &self,
         scope: Scope,
@@ -162,10 +169,10 @@ pub trait AnyGame: Sealed {
         control: &Control,
     ) -> Result<()>;
 
-    /// About what one position's moves take in an answer.
+    /// About how many bytes the moves of one position take while an answer is made from them.
     fn answer_bytes(&self) -> u64;
 
-    /// The same game, with rows of numbers for its positions.
+    /// This variant's calls that take positions as rows of numbers.
     fn arrays(&self) -> &dyn GameArrays;
 }
 
@@ -185,7 +192,7 @@ pub enum Scope<'a> {
     Whole,
     /// The endgame up to this limit.
     UpTo(u32),
-    /// What these positions need.
+    /// Only what is needed to find the values of these positions.
     For(&'a [AnyPosition]),
 }
 
@@ -203,7 +210,7 @@ pub struct Estimate {
     pub positions: u64,
     /// As [`Solution::up_to`](crate::solve::Solution::up_to).
     pub up_to: Option<u32>,
-    /// About the most memory that it holds at once.
+    /// About the most memory that the solve holds at once.
     pub bytes: u64,
 }
 
@@ -211,17 +218,18 @@ pub struct Estimate {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PositionInfo {
-    /// As the game writes it.
+    /// The position, as the game writes it.
     pub text: String,
-    /// The side that the two values speak for.
+    /// The side to move. `result` and `standing` are seen from this side.
     pub to_move: Side,
     /// The final value, if the game is over.
     pub result: Option<Value>,
     /// What endless play would pay from here.
     pub standing: Value,
-    /// What each side has captured or banked, in a game that counts so.
+    /// What each side has captured or banked, if the game keeps such a score.
     pub score: Option<Score>,
-    /// Its [`layer`](crate::model::Game::layer), unless play can never come back to it.
+    /// The position's [`layer`](crate::model::Game::layer), or `None` if play can never come back
+    /// to the position.
     pub(super) cycling_layer: Option<u32>,
 }
 
@@ -231,9 +239,9 @@ pub struct PositionInfo {
 pub struct LegalMove {
     /// The move.
     pub step: String,
-    /// The position after it.
+    /// The position after the move.
     pub to: String,
-    /// What it does on the board, where the game tells.
+    /// What the move does on the board, if the game describes that.
     pub trail: Trail,
 }
 
@@ -244,6 +252,6 @@ pub struct BarredMove {
     /// The move.
     #[serde(rename = "move")]
     pub step: String,
-    /// The rule.
+    /// The rule that forbids the move, in words.
     pub reason: String,
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use crate::model::AnyRules;
 
 /// A position that [`AnyGame::parse`](super::AnyGame::parse) has read, so that later calls need not
-/// read its text again. It prints as its game writes it, and serves only the variant that has read it.
+/// read its text again. It prints in its game's notation, and can be used only with the variant
+/// that parsed it.
 #[derive(Clone)]
 pub struct AnyPosition {
     position: Arc<dyn Position>,
@@ -28,12 +29,13 @@ impl AnyPosition {
         Self { position: Arc::new(position), rules: rules.clone(), needs }
     }
 
-    /// The position in its own type, or `None` if it is of another game or of other rules.
+    /// The position in its own type, or `None` if it belongs to another game or to other rules.
     pub(super) fn typed<P: Any>(&self, rules: &AnyRules) -> Option<&P> {
         (&*self.position as &dyn Any).downcast_ref().filter(|_| self.rules == *rules)
     }
 
-    /// The least endgame limit that covers the position, or `None` if it may need the whole variant.
+    /// The least endgame limit that covers the position, or `None` if the position may need the
+    /// whole variant.
     pub fn needs(&self) -> Option<u32> {
         self.needs
     }

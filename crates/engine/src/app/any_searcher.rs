@@ -13,13 +13,15 @@ use crate::runtime::Control;
 /// A [`Searcher`](crate::search::Searcher) of any game. Its methods fail as those of
 /// [`AnyGame`](super::AnyGame) do.
 pub trait AnySearcher: Sealed {
-    /// As [`Searcher::search`](crate::search::Searcher::search). A start rule takes more searches.
+    /// As [`Searcher::search`](crate::search::Searcher::search). If a [`StartRule`] has just been
+    /// applied in the position, finding the rule's values takes further searches.
     fn search(&mut self, position: &str, control: &Control) -> Result<SearchRecord>;
 
-    /// The value, if it is proved in time.
+    /// The value of a position, or `None` if it is not proved in time.
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>>;
 
-    /// Why this side begins, where a rule has just decided that and the values are proved in time.
+    /// Why the side to move begins, if a rule has just decided who does. `None` in any other
+    /// position, and if the rule's values are not proved in time.
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>>;
 
     /// As [`Searcher::save`](crate::search::Searcher::save).
@@ -30,13 +32,13 @@ pub trait AnySearcher: Sealed {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SearchSettings {
-    /// The bytes of the transposition table.
+    /// The bytes to which the transposition table may grow. `None` is a quarter of the memory.
     pub hash: Option<u64>,
-    /// The limit for each search.
+    /// The time limit for each search.
     pub time: Option<Duration>,
     /// Whether to find the value of every move.
     pub all_moves: bool,
-    /// Where search can stop early.
+    /// The endgame table, in which the search looks values up instead of searching deeper.
     pub endgames: EndgameTable,
     /// As [`Searcher::checkpoint`](crate::search::Searcher::checkpoint).
     pub checkpoint: Option<PathBuf>,
@@ -46,11 +48,11 @@ pub struct SearchSettings {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum EndgameTable {
-    /// None is used.
+    /// No table is used.
     None,
     /// Tables are built in memory, once a search is long enough to repay them.
     #[default]
     Own,
-    /// A saved one is used.
+    /// The table saved at this path is used.
     File(PathBuf),
 }

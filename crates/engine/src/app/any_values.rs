@@ -17,7 +17,8 @@ use crate::runtime::Control;
 use crate::store::table::TableInfo;
 
 /// A solution or a table of any game. Its methods fail as those of [`AnyGame`](super::AnyGame) do.
-/// Where they go through many positions, its own [`bytes`](Self::bytes) count against the memory.
+/// A method that goes through many positions counts the [`bytes`](Self::bytes) of these values
+/// against the memory of its `control`.
 pub trait AnyValues: Sealed {
     /// As [`Solution::positions`](crate::solve::Solution::positions).
     fn positions(&self) -> u64;
@@ -31,7 +32,7 @@ pub trait AnyValues: Sealed {
     /// Whether these values cover a position.
     fn covers(&self, position: &AnyPosition) -> bool;
 
-    /// Whether a position is covered, and its look-up is too quick for anyone to cancel.
+    /// Whether a position is covered, and looking it up is so quick that nobody would cancel.
     fn is_at_hand(&self, position: &AnyPosition) -> bool;
 
     /// As [`Values::value`](crate::solve::Values::value).
@@ -40,17 +41,21 @@ pub trait AnyValues: Sealed {
     /// As [`Values::get`](crate::solve::Values::get), for the text of a position.
     fn value(&self, position: &str) -> Result<Option<Value>>;
 
-    /// The legal moves with their values, in the order of the rules. It needs no distances.
+    /// The legal moves with their values, in the order in which the rules list them. Unlike
+    /// [`probe`](Self::probe), this computes no distances to progress.
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>>;
 
-    /// As [`probe`](crate::analysis::ask::probe), within the memory of `control` and until that is cancelled.
+    /// As [`probe`](crate::analysis::ask::probe), but keeps within the memory of `control`, and
+    /// stops if `control` is cancelled.
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
 
-    /// The same on the calling thread alone, if it is so quick that nobody would cancel it.
+    /// A [`probe`](Self::probe) on the calling thread alone. Returns `None` unless the probe is so
+    /// quick that nobody would cancel it.
     fn probe_at_once(&self, position: &AnyPosition) -> Result<Option<Record>>;
 
-    /// The same for many positions, which it works through by tiers. It calls `take` with their
-    /// records in order, and with an error for each that is not covered, or is too large.
+    /// A [`probe`](Self::probe) of many positions, which are worked through tier by tier. Calls
+    /// `take` once for each position, in order: with its record, or with an error if the position
+    /// is not covered or its probe is too large.
     fn probe_each(
         &self,
         positions: &[AnyPosition],
@@ -59,17 +64,19 @@ pub trait AnyValues: Sealed {
         take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()>;
 
-    /// As [`best_line`](crate::analysis::ask::best_line), within the memory of `control` and until that is cancelled.
+    /// As [`best_line`](crate::analysis::ask::best_line), but keeps within the memory of `control`,
+    /// and stops if `control` is cancelled.
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>>;
 
-    /// Why this side begins, where a rule has just decided that.
+    /// Why the side to move begins, if a rule has just decided who does.
     fn start_rule(&self, position: &str) -> Result<Option<StartRule>>;
 
     /// As [`verify`](crate::analysis::verify::verify).
     fn verify(&self, control: &Control) -> Result<u64>;
 
-    /// Holds a seeded sample of about `count` positions, with their flags, against their moves.
-    /// Returns how many it checked.
+    /// Checks that the values of about `count` positions, with their flags, agree with the values
+    /// of their moves. The sample is the same in every run. Returns how many positions were
+    /// checked.
     fn check_sample(&self, count: u64, control: &Control) -> Result<u64>;
 
     /// As [`export`](crate::analysis::export::export).
@@ -81,15 +88,16 @@ pub trait AnyValues: Sealed {
     /// Plays games from the start between players who err.
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation>;
 
-    /// The same, as the record that `simulate --json` prints.
+    /// Runs [`simulate`](Self::simulate), and returns the record that `simulate --json` prints.
     fn simulation_record(
         &self,
         settings: &SimulationSettings,
         control: &Control,
     ) -> Result<SimulationRecord>;
 
-    /// Calls `take` with `count` puzzles that play can reach, the easiest first, or with fewer if
-    /// thousands of games bring no more. Those that are too deep to be rated are left out.
+    /// Calls `take` with `count` puzzles that play can reach, the easiest first. There are fewer if
+    /// thousands of games in a row bring no new puzzle. Puzzles that are too deep to be rated are
+    /// left out.
     fn puzzles(
         &self,
         count: usize,
@@ -98,25 +106,27 @@ pub trait AnyValues: Sealed {
         take: &mut dyn FnMut(Puzzle) -> Result<()>,
     ) -> Result<()>;
 
-    /// Solves as much again, beside these values, and saves the table.
+    /// Saves a table that covers what these values cover. The positions are solved again for that,
+    /// while these values stay in memory.
     fn save(&self, path: &Path, control: &Control) -> Result<()>;
 
-    /// The same values, with rows of numbers for their positions.
+    /// The calls on these values that take positions as rows of numbers.
     fn arrays(&self) -> &dyn ValueArrays;
 }
 
 /// A [`Solution`](crate::solve::Solution) of any game.
 pub trait AnySolution: AnyValues {
-    /// Whether it comes from the dense engine, and not from a kernel.
+    /// Whether the dense engine made this solution, and not the game's kernel.
     fn is_dense(&self) -> bool;
 
-    /// As [`Solution::for_game`](crate::solve::Solution::for_game), for the variant with this heading.
+    /// As [`Solution::for_game`](crate::solve::Solution::for_game), for the variant with this
+    /// heading.
     fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>>;
 }
 
 /// A [`Table`](crate::solve::Table) of any game.
 pub trait AnyTable: AnyValues {
-    /// What the header says.
+    /// What the table's header says.
     fn info(&self) -> &TableInfo;
 
     /// As [`Table::check_blocks`](crate::solve::Table::check_blocks).

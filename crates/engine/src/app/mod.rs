@@ -1,5 +1,5 @@
-//! Any game by its name: text goes in, and typed records come out. The command line and the
-//! explorer are made of these calls, and none of them needs a terminal.
+//! Calls that work on any game, whatever its type: text goes in, and typed records come out. The
+//! command line and the explorer are made of these calls, and no call needs a terminal.
 
 mod any_arrays;
 mod any_game;
@@ -39,7 +39,7 @@ pub use crate::analysis::tally::{Comparisons, Outcomes};
 pub use crate::model::{AnyRules, Score, Trail};
 pub use crate::solve::Forecast;
 
-/// Only this crate implements the traits here, so that it can add methods to them.
+/// Only this crate can implement the traits of `app`, so adding a method to a trait breaks no user.
 mod sealed {
     pub trait Sealed: Send + Sync {}
 }

@@ -18,27 +18,30 @@ pub struct Record {
     pub heading: Heading,
     /// The position, as the game writes it.
     pub position: String,
-    /// The side that the values speak for.
+    /// The side to move. All values are seen from this side.
     pub to_move: Side,
     /// The final value, with best play.
     pub value: Value,
-    /// Its outcome.
+    /// Whether `value` is a win, a draw or a loss.
     pub outcome: Outcome,
-    /// The distance to progress, if there is a gainer.
+    /// The plies until the next capture, banked coin or the end, if the *gainer* hurries and the
+    /// other side delays. The gainer is the side that gets more from best play than from endless
+    /// play. `None` if neither side does, or if the game has no cycles.
     pub plies: Option<u32>,
-    /// What each side has captured or banked, in a game that counts so.
+    /// What each side has captured or banked, if the game keeps such a score.
     pub score: Option<Score>,
-    /// The moves that keep the value. Always taking the first one gets it.
+    /// The moves that keep the value. A player who always makes the first of them achieves the
+    /// value.
     pub best: Vec<String>,
     /// Every legal move, best first.
     pub moves: Vec<MoveRecord>,
-    /// Why this side begins, where a rule has just decided that.
+    /// Why the side to move begins, if a rule has just decided who does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_rule: Option<StartRule>,
-    /// Best play, until the game ends or a position repeats, if that was asked for.
+    /// The moves of best play until the game ends or a position repeats, if the line was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<Vec<String>>,
-    /// How many of `best` are as quick, or as slow, as the first.
+    /// How many moves at the front of `best` have the same distance to progress as the first.
     #[serde(skip)]
     pub(super) foremost: usize,
 }
@@ -47,11 +50,11 @@ pub struct Record {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Puzzle {
-    /// Its `best` is the answer.
+    /// The position's record, whose `best` is the answer.
     #[serde(flatten)]
     pub record: Record,
-    /// The fewest plies that one must look ahead, judging by the score then, for the answer to come
-    /// out better than every other move.
+    /// How many plies a player must look ahead to see that the answer beats every other move, if he
+    /// judges each line by the score at its end.
     pub difficulty: u32,
 }
 
@@ -64,28 +67,28 @@ pub struct SearchRecord {
     pub heading: Heading,
     /// The position, as the game writes it.
     pub position: String,
-    /// The side that the values speak for.
+    /// The side to move. All values are seen from this side.
     pub to_move: Side,
     /// What is proved of the value.
     #[serde(flatten)]
     pub proved: BoundsRecord,
-    /// What each side has captured or banked, in a game that counts so.
+    /// What each side has captured or banked, if the game keeps such a score.
     pub score: Option<Score>,
     /// One move that keeps the value and makes progress, if one is proved.
     pub best: Vec<String>,
-    /// The positions that it expanded.
+    /// How many positions the search expanded.
     pub nodes: u64,
-    /// The time that it took.
+    /// The time that the search took.
     pub seconds: f64,
-    /// Why it ended early, if it did.
+    /// Why the search ended early, if it did.
     pub stopped: Option<Stop>,
-    /// The move to play, if none is proved.
+    /// The move that looks best, if no move is proved to keep the value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,
     /// Every legal move, best first, if all were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<SearchedMove>>,
-    /// Why this side begins, where a rule has just decided that.
+    /// Why the side to move begins, if a rule has just decided who does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_rule: Option<StartRule>,
 }
@@ -97,9 +100,9 @@ pub struct SearchedMove {
     /// The move.
     #[serde(rename = "move")]
     pub step: String,
-    /// The position after it.
+    /// The position after the move.
     pub to: String,
-    /// For the side that makes it.
+    /// What is proved of the move's value, for the side that makes the move.
     #[serde(flatten)]
     pub proved: BoundsRecord,
 }
@@ -110,9 +113,9 @@ pub struct SearchedMove {
 pub struct BoundsRecord {
     /// The value, if the bounds meet.
     pub value: Option<Value>,
-    /// The outcome, if they settle it.
+    /// The outcome, if the bounds settle it.
     pub outcome: Option<Outcome>,
-    /// Whether they meet.
+    /// Whether the bounds meet.
     pub exact: bool,
     /// The bounds themselves.
     #[serde(flatten)]
@@ -136,21 +139,21 @@ pub struct SimulationRecord {
     /// The variant.
     #[serde(flatten)]
     pub heading: Heading,
-    /// The start, with best play.
+    /// The value of the start, with best play.
     pub value: Value,
     /// How the games have ended.
     #[serde(flatten)]
     pub simulation: Simulation,
 }
 
-/// Any game's report, in each form.
+/// Any game's report: as JSON, as text and as a chart.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct AnyReport {
-    /// Its record, as a line of JSON.
+    /// The report as a line of JSON.
     pub json: String,
-    /// In sentences and tables.
+    /// The report in sentences and tables.
     pub text: String,
-    /// Its picture.
+    /// The report as a chart.
     pub chart: Chart,
 }

@@ -20,13 +20,13 @@ pub struct StartRule {
     pub red_begins: Value,
     /// Red's value if Green begins.
     pub green_begins: Value,
-    /// Who begins and why, in a sentence that gives no value away.
+    /// Who begins and why, in a sentence that reveals no value.
     #[serde(skip)]
     pub reason: String,
 }
 
 impl StartRule {
-    /// What depends on the rule, in a sentence.
+    /// A sentence that gives Red's value if Red begins, and if Green does.
     pub fn stakes(&self) -> String {
         let Self { red_begins, green_begins, .. } = self;
         format!("Red's value is {red_begins} if Red begins, and {green_begins} if Green does.")

@@ -26,7 +26,7 @@ use crate::solve::{
     Forecast, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve_with,
 };
 
-/// The most that a table's cache of blocks takes.
+/// The most bytes that a table's cache of blocks takes.
 const MOST_CACHE: u64 = 4 << 30;
 
 impl<G: Solvable> Erased<G> {
@@ -38,7 +38,8 @@ impl<G: Solvable> Erased<G> {
         }
     }
 
-    /// Its cache leaves room for a transposition table of `hash` bytes, and for that one's growth.
+    /// Opens a table. Its cache leaves room for a transposition table of `hash` bytes, and for the
+    /// extra memory that the transposition table takes while it grows.
     fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
         let table = Table::open(path)?;
         control.afford(table.positions(), beyond_overhead(table.bytes_beside_cache()) as f64)?;

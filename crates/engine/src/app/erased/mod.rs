@@ -1,5 +1,5 @@
-//! The one implementation of each of the traits for any game, so that the front ends are compiled
-//! once, and not once for each game.
+//! Implements `AnyGame` and the other untyped traits, generically for every game. The front ends
+//! use only those traits, so they are compiled once and not once for each game.
 
 mod arrays;
 mod game;
@@ -26,10 +26,11 @@ use crate::store::table::TableInfo;
 type FindStartRule<G> =
     fn(&dyn Values<Game = G>, &<G as Game>::Position) -> Result<Option<StartRule>>;
 
-/// From values, or else from a solve.
+/// Makes a game's report from the given values. Without values, it solves the game first.
 type MakeReport<G> = fn(&G, Option<&dyn Indexed<Game = G>>, &Control) -> Result<AnyReport>;
 
-/// The [`GameKind`] of the game `G`. By default its report is a [`Summary`], and it has no start rule.
+/// The [`GameKind`] of the game `G`. By default the game's report is a [`Summary`], and the game
+/// has no start rule.
 #[derive(Clone)]
 pub struct Kind<G: Solvable> {
     report: MakeReport<G>,
@@ -37,7 +38,7 @@ pub struct Kind<G: Solvable> {
 }
 
 impl<G: Solvable> Kind<G> {
-    /// For a game that has a report of its own.
+    /// The kind of a game that has a report of its own, `R`.
     pub fn reporting<R: Report<G>>() -> Self {
         let report: MakeReport<G> = |game, values, control| {
             let report =
@@ -51,7 +52,8 @@ impl<G: Solvable> Kind<G> {
         Self { report, start_rule: |_, _| Ok(None) }
     }
 
-    /// For a game in which a rule decides who begins once the board is set up.
+    /// Adds a start rule, for a game in which a rule decides who begins once the board is set up.
+    /// `start_rule` returns the [`StartRule`] that has just been applied in a position, if any has.
     #[must_use]
     pub fn with_start_rule(self, start_rule: FindStartRule<G>) -> Self {
         Self { start_rule, ..self }
@@ -86,7 +88,7 @@ impl<G: Solvable> Erased<G> {
         position_or_moves(&self.game, position)
     }
 
-    /// A position that this variant has read, in its own type.
+    /// A parsed position in its own type. Fails if another variant parsed it.
     fn typed<'a>(&self, position: &'a AnyPosition) -> Result<&'a G::Position> {
         let foreign = || {
             Error::Request(format!("{position} is a position of another variant than the values"))

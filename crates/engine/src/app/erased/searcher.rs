@@ -20,12 +20,13 @@ pub(super) struct ErasedSearcher<G: Solvable> {
     pub game: Erased<G>,
     pub searcher: Searcher<'static, G>,
     pub all_moves: bool,
-    /// Whether some search has told that a solve is quicker.
+    /// Whether a search has already given the advice that a solve is quicker.
     pub has_advised: Arc<AtomicBool>,
 }
 
 impl<G: Solvable> ErasedSearcher<G> {
-    /// A control that tells, once, when a search has taken longer than a solve would.
+    /// A copy of `control` that sends [`Event::SolveIsQuicker`] when the search has taken longer
+    /// than a solve would. A searcher sends the event at most once.
     fn advising(&self, position: &G::Position, control: &Control) -> Control {
         /// A shorter search is over before anyone has read the advice.
         const LEAST_SECONDS: f64 = 1.0;

@@ -30,7 +30,7 @@ use crate::store::table::TableInfo;
 pub(super) struct ErasedValues<G: Solvable, V> {
     pub game: Erased<G>,
     pub values: V,
-    /// Once a sample has needed it.
+    /// The positions that play reaches. They are traced when a sample first needs them.
     pub reachable: OnceLock<Population>,
 }
 
@@ -98,7 +98,7 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
         self.values.bytes() + self.reachable.get().map_or(0, Population::bytes)
     }
 
-    /// The memory that these values leave.
+    /// A copy of `control` with only the memory that these values leave.
     pub(super) fn spare(&self, control: &Control) -> Control {
         control.beside(self.held())
     }

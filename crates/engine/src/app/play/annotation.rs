@@ -16,16 +16,16 @@ use crate::runtime::Control;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It keeps it.
+    /// The move keeps the value.
     Best,
-    /// It lowers it, and keeps the outcome.
+    /// The move lowers the value, but keeps the outcome.
     Inaccuracy,
-    /// It worsens the outcome.
+    /// The move worsens the outcome, as from a win to a draw.
     Blunder,
 }
 
 impl Verdict {
-    /// On a move that is worth `after`, in a position that is worth `before`.
+    /// The verdict on a move that is worth `after`, in a position that is worth `before`.
     pub(super) fn of(before: Value, after: Value) -> Self {
         if after == before {
             Self::Best
@@ -41,27 +41,28 @@ impl Verdict {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Annotation {
-    /// Its number, from 1.
+    /// The ply's number, from 1.
     pub ply: usize,
-    /// Who made it.
+    /// The side that made the move.
     pub side: Side,
     /// The move.
     #[serde(rename = "move")]
     pub step: String,
-    /// The value before it, for that side.
+    /// The value before the move, for `side`.
     pub value: Value,
-    /// What it takes from that value.
+    /// How much the move lowers that value.
     pub loss: Value,
-    /// The moves that take nothing.
+    /// The moves that would have kept the value.
     pub best: Vec<String>,
-    /// What that loss amounts to.
+    /// How serious the loss is.
     pub verdict: Verdict,
-    /// The position before it.
+    /// The position before the move.
     pub position: String,
 }
 
 impl Transcript {
-    /// Calls `take` with the annotation of each move in turn. `values` must be of its variant.
+    /// Calls `take` with the annotation of each move in turn. `values` must be of the transcript's
+    /// variant.
     ///
     /// # Errors
     /// As [`AnyValues::probe`].

@@ -10,7 +10,7 @@ use crate::app::any_game::{AnyGame, PositionInfo};
 use crate::error::Result;
 use crate::model::{Outcome, Score, Side, Value};
 
-/// A match is scored as it stands when a position has stood so often.
+/// A match is scored as it stands once a position has occurred this many times.
 pub(super) const REPETITIONS: usize = 3;
 
 /// What has ended a match.
@@ -18,9 +18,9 @@ pub(super) const REPETITIONS: usize = 3;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Cause {
-    /// The rules of the game.
+    /// The game is over by its own rules.
     Finished,
-    /// A position stands for the third time.
+    /// A position has occurred for the third time.
     Repetition,
     /// For 40 plies nothing was captured or banked, and neither side could gain by playing on.
     Idleness,
@@ -30,22 +30,22 @@ pub enum Cause {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Ending {
-    /// `None` in a draw.
+    /// The winner, or `None` in a draw.
     pub winner: Option<Side>,
-    /// Why it is over and by what score, in sentences.
+    /// Why the match is over and by what score, in sentences.
     pub reason: String,
-    /// Such as "Red wins".
+    /// The result in words, such as "Red wins".
     pub result: String,
-    /// What has ended it.
+    /// What has ended the match.
     pub cause: Cause,
-    /// For Red.
+    /// The final value, for Red.
     pub value: Value,
-    /// In a game that has one.
+    /// The final score, if the game keeps one.
     pub score: Option<Score>,
 }
 
 impl Ending {
-    /// How the game has ended in a position, if it is finished.
+    /// How the game has ended in a position, or `None` if the game is not over there.
     ///
     /// # Errors
     /// As [`AnyGame::position`].
@@ -74,7 +74,8 @@ impl Ending {
             ),
         };
         let tally = score.map(|score| tally(game, score, winner));
-        // A value can hold half a point for a tie-break, so the score says more.
+        // A value can include half a point for a tie-break. So in a game with a score, the result
+        // names only the winner, and the score gives the margin.
         let result = match winner.filter(|_| score.is_some()) {
             Some(winner) => format!("{winner} wins"),
             None => game.result_in_words(value, Side::Red),
@@ -100,7 +101,8 @@ impl fmt::Display for Ending {
     }
 }
 
-/// The score, and what has decided the game where the score has not.
+/// The score in a sentence. If the score does not explain the result, a second sentence names the
+/// tie-break, or the rule that endless play is a draw.
 fn tally(game: &dyn AnyGame, Score { red, green }: Score, winner: Option<Side>) -> String {
     let terms = game.terms();
     let tally = format!("Red {} {red}, Green {green}.", terms.scored);

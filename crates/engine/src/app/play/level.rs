@@ -25,7 +25,8 @@ pub enum Level {
 }
 
 impl Level {
-    /// The odds of losing so much by a move, against losing nothing.
+    /// The odds of an error that costs `loss`, against a best move. At `Hard` they are 0.1 to 1 for
+    /// a loss of one point, and halve with each further point.
     fn odds(self, loss: Value) -> f64 {
         let (odds, halved_by) = match self {
             Self::Easy => (1.0, 2.5),
@@ -36,8 +37,11 @@ impl Level {
         odds * (-loss.to_f64() / halved_by).exp2()
     }
 
-    /// Of moves that lose so much each, the number of one that it plays in error, if it errs.
-    /// It draws the size of the error first, since large ones can be far more in number.
+    /// Decides at random whether to err. `losses` has what each move costs, and the result is the
+    /// index of the mistaken move, or `None` for no error.
+    ///
+    /// The size of the error is drawn first, and then a move with that loss, since moves with large
+    /// losses can far outnumber the others.
     pub(super) fn error(self, losses: &[Value], rng: &mut Rng) -> Option<usize> {
         let sizes =
             losses.iter().copied().filter(|&loss| loss > Value::ZERO).unique().collect_vec();

@@ -7,21 +7,21 @@ use super::matches::Ply;
 use crate::app::any_game::AnyGame;
 use crate::error::Result;
 
-/// Nobody reads further.
+/// The most plies that are shown, since nobody reads further.
 const MOST_PLIES: usize = 60;
 
 /// The first plies of a best line, and how it ends.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Line {
-    /// At most 60, numbered from 1.
+    /// The first plies of the line: at most 60, numbered from 1.
     pub plies: Vec<Ply>,
-    /// How many more it has.
+    /// How many more plies the line has.
     pub more: usize,
     /// How the whole line ends.
     #[serde(flatten)]
     pub end: LineEnd,
-    /// Who has won then, and by what score, if it ends with the game.
+    /// Who has won and by what score, if the game is over at the end of the line.
     pub ending: Option<Ending>,
 }
 
@@ -29,17 +29,17 @@ pub struct Line {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase", tag = "end")]
 pub enum LineEnd {
-    /// With the game.
+    /// The game is over.
     Over,
-    /// In a position that it has been in, so that play goes on for ever.
+    /// The line returns to an earlier position, so play goes on for ever.
     Repeats {
-        /// The last so many plies come again and again.
+        /// The length of the cycle: this many plies at the end of the line repeat for ever.
         cycle: usize,
     },
 }
 
 impl Line {
-    /// For the moves of a best line from a position.
+    /// Describes the best line that begins at the position `from` and has the moves `steps`.
     ///
     /// # Errors
     /// As [`AnyGame::play`].

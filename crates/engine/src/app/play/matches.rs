@@ -14,14 +14,15 @@ use crate::model::notation::tidy;
 use crate::model::{PASS, Side};
 
 /// A game in progress. Forced passes are made at once, and play that leads nowhere is scored as it
-/// stands: see [`Cause`]. Its methods fail as those of [`AnyGame`] do.
+/// stands: see [`Cause`]. The methods fail as those of [`AnyGame`] do.
 pub struct Match {
     game: Arc<dyn AnyGame>,
-    /// They tell where there is a gainer.
+    /// Solved values, which tell whether a position has a *gainer*: a side that gets more from best
+    /// play than from endless play.
     values: Option<Arc<dyn AnyValues>>,
-    /// Without them, the positions in which a search has found one.
+    /// The positions in which a search has found a gainer. They are used if there are no `values`.
     gains: FxHashSet<String>,
-    /// One more than the plies.
+    /// The first position, and the position after each ply.
     positions: Vec<PositionInfo>,
     plies: Vec<Ply>,
     ending: Option<Ending>,
@@ -31,21 +32,23 @@ pub struct Match {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Ply {
-    /// Its number, from 1.
+    /// The ply's number, from 1.
     pub ply: usize,
-    /// Who made it.
+    /// The side that made the move.
     pub side: Side,
     /// The move.
     #[serde(rename = "move")]
     pub step: String,
-    /// The position after it.
+    /// The position after the move.
     pub to: String,
-    /// Whether it is a pass that was the only legal move.
+    /// Whether the move is a pass that was the only legal move.
     pub forced: bool,
 }
 
 impl Match {
-    /// Begins at a position. Without `values`, any 40 plies without progress end the match.
+    /// Begins a match at the position `from`. With `values`, 40 plies without progress end the
+    /// match only if neither side could gain by playing on. Without `values` they always do, unless
+    /// an [`Opponent`](super::Opponent) has proved such a gain by search.
     pub fn new(
         game: Arc<dyn AnyGame>,
         from: &str,
@@ -58,7 +61,7 @@ impl Match {
         Ok(begun)
     }
 
-    /// Where play stands.
+    /// The current position.
     pub fn position(&self) -> &PositionInfo {
         &self.positions[self.plies.len()]
     }
@@ -73,12 +76,12 @@ impl Match {
         &self.plies
     }
 
-    /// `None` while play goes on.
+    /// How the match has ended, or `None` while play goes on.
     pub fn ending(&self) -> Option<&Ending> {
         self.ending.as_ref()
     }
 
-    /// How to play, in paragraphs: the game's own, and the rule for endless play.
+    /// How to play, in paragraphs: the game's own guide, and then the rule for endless play.
     pub fn guide(&self) -> Vec<String> {
         let mut guide = self.game.guide();
         if guide.is_empty() {
@@ -89,14 +92,16 @@ impl Match {
         guide
     }
 
-    /// Makes a move for the side to move, and any forced passes. An illegal one changes nothing.
+    /// Makes a move for the side to move, and then any forced passes. An illegal move changes
+    /// nothing.
     pub fn play(&mut self, step: &str) -> Result<()> {
         self.check_open()?;
         let to = self.game.play(&self.position().text, step)?;
         self.make(&tidy(step), &to)
     }
 
-    /// Plays a record, which may have the forced passes or not, up to its first illegal move.
+    /// Plays the moves of a recorded game, which may list the forced passes or leave them out.
+    /// Fails at the first illegal move, and keeps the moves before it.
     pub fn replay<'a>(&mut self, steps: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let mut recorded = 0;
         for step in steps {
@@ -109,8 +114,9 @@ impl Match {
         Ok(())
     }
 
-    /// Goes back to before the last move that `side` chose, or that either did. It says whether
-    /// there was one.
+    /// Takes back the last move that `side` chose, and all that came after. With `None`, the move
+    /// may be either side's. A forced pass is not a chosen move. Returns whether there was a move
+    /// to take back.
     pub fn undo(&mut self, side: Option<Side>) -> bool {
         let is_own = |ply: &Ply| !ply.forced && side.is_none_or(|side| side == ply.side);
         let Some(last) = self.plies.iter().rposition(is_own) else { return false };
@@ -135,7 +141,7 @@ impl Match {
         made
     }
 
-    /// What `look` sees after a legal move, which is then taken back.
+    /// Makes a legal move, calls `look`, takes the move back, and returns what `look` returned.
     pub(super) fn after<T>(
         &mut self,
         step: &str,
@@ -149,7 +155,7 @@ impl Match {
         seen
     }
 
-    /// Notes that a search has found a gainer where play stands.
+    /// Notes that a search has found a gainer in the current position.
     pub(super) fn note_gain(&mut self) {
         self.gains.insert(self.position().text.clone());
     }
@@ -178,7 +184,7 @@ impl Match {
         Ok(())
     }
 
-    /// Passes until there is a choice or an end.
+    /// Makes forced passes until a side has a choice or the match ends, and records any ending.
     fn settle(&mut self) -> Result<()> {
         loop {
             let position = self.position();
@@ -198,7 +204,7 @@ impl Match {
         } else if self.visits(self.position()) >= REPETITIONS {
             return Ok(Some(Cause::Repetition));
         }
-        // The last position counts too, so this rule never changes a value.
+        // The current position must have no gainer either, so this rule never changes a value.
         let Some(idle) = self.since_progress().last_chunk::<{ IDLE_PLIES + 1 }>() else {
             return Ok(None);
         };
@@ -210,7 +216,7 @@ impl Match {
         Ok(Some(Cause::Idleness))
     }
 
-    /// The last positions, as far back as they can come again.
+    /// The positions since the last progress, which are the only ones that play can repeat.
     fn since_progress(&self) -> &[PositionInfo] {
         let layer = self.position().cycling_layer;
         let is_past = |position: &PositionInfo| layer.is_none() || position.cycling_layer != layer;

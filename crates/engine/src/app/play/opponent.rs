@@ -25,15 +25,17 @@ use crate::search::Bounds;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct OpponentSettings {
-    /// How well.
+    /// How well the engine plays.
     pub level: Level,
-    /// Whether it draws among equally good moves. By default it takes the first.
+    /// Whether the engine picks at random among equally good moves. By default it takes the first.
     pub varies: bool,
-    /// Seeds those draws and its errors. `None` gives others each time.
+    /// Seeds the engine's random picks and its errors. With `None`, they differ from run to run.
     pub seed: Option<u64>,
-    /// For each move, where the variant is too large to solve. The default is 3 seconds.
+    /// The time to search for each move, if the variant is too large to solve. The default is 3
+    /// seconds.
     pub time: Duration,
-    /// A saved table to play from. One that is only an endgame helps the search.
+    /// A saved table to play from. If the table does not cover the first position, and the engine
+    /// has to search, the table serves as the search's endgames.
     pub table: Option<PathBuf>,
 }
 
@@ -52,7 +54,7 @@ pub struct Hint {
     pub step: String,
     /// What is proved of the position's value.
     pub bounds: Bounds,
-    /// Whether the move is proved to keep that value.
+    /// Whether the move is proved to keep the position's value.
     pub is_proved: bool,
 }
 
@@ -64,12 +66,13 @@ enum Knowledge {
 /// What the rules of a match make of a move that keeps the value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
-    /// The match ends with at least that value.
+    /// The move ends the match, with at least the value.
     Ends,
+    /// The match goes on, and no repetition threatens the value.
     GoesOn,
-    /// The other side can end it with less, by a repetition.
+    /// The other side can reply with a repetition, which ends the match with less than the value.
     Risks,
-    /// It ends with less.
+    /// The move ends the match, with less than the value.
     Costs,
 }
 
@@ -84,7 +87,9 @@ pub struct Opponent {
 }
 
 impl Opponent {
-    /// Prepares to play from a position on.
+    /// Prepares to play from the position `from`. The engine uses the table in `settings` if it
+    /// covers that position. Otherwise the engine solves the game if that is quick, and else
+    /// searches for each move.
     pub fn new(
         game: Arc<dyn AnyGame>,
         from: &str,
@@ -107,7 +112,7 @@ impl Opponent {
         Ok(Self::of(game, knowledge, settings, control))
     }
 
-    /// Plays from values of the game that are there already.
+    /// An opponent that plays from `values`, which must be of `game`, and solves nothing itself.
     pub fn knowing(
         game: Arc<dyn AnyGame>,
         values: Arc<dyn AnyValues>,
@@ -128,7 +133,8 @@ impl Opponent {
         Self { game, knowledge, level, varies, rng, control: control.clone() }
     }
 
-    /// Its values. Without them it searches, and may err at any level.
+    /// The values that the engine plays from. With `None` the engine searches, and may err at any
+    /// level.
     pub fn values(&self) -> Option<&Arc<dyn AnyValues>> {
         match &self.knowledge {
             Knowledge::Solved(values) => Some(values),
@@ -136,7 +142,8 @@ impl Opponent {
         }
     }
 
-    /// A match that is judged by its values.
+    /// Begins a [`Match`] at the position `from`, and gives the match the engine's values, if there
+    /// are any.
     pub fn begin(&self, from: &str) -> Result<Match> {
         Match::new(self.game.clone(), from, self.values().cloned())
     }
@@ -149,7 +156,8 @@ impl Opponent {
         }
     }
 
-    /// Why this side begins, where a rule has just decided that and the values are proved.
+    /// Why the side to move begins, if a rule has just decided who does and the rule's values are
+    /// proved.
     pub fn start_rule(&mut self, position: &str) -> Result<Option<StartRule>> {
         match &mut self.knowledge {
             Knowledge::Solved(values) => values.start_rule(position),
@@ -157,7 +165,7 @@ impl Opponent {
         }
     }
 
-    /// Its best move, whatever its level. It fails if the game is over.
+    /// The best move that the engine can find, whatever its level. Fails if the game is over.
     pub fn hint(&mut self, position: &str) -> Result<Hint> {
         let hint = match &mut self.knowledge {
             Knowledge::Solved(values) => {
@@ -175,7 +183,7 @@ impl Opponent {
         hint.ok_or_else(|| Error::IllegalMove("the game is over".into()))
     }
 
-    /// Makes the move of the side to move. It fails if the match is over.
+    /// Chooses and makes a move for the side to move. Fails if the match is over.
     pub fn play(&mut self, play: &mut Match) -> Result<()> {
         play.check_open()?;
         let Some(values) = self.values() else {
@@ -191,7 +199,8 @@ impl Opponent {
         play.make(&record.moves[number].step, &record.moves[number].to)
     }
 
-    /// A move that ends the match if there is one, and otherwise one that makes progress.
+    /// The index in `record.moves` of a move that keeps the value. A move that ends the match is
+    /// preferred, and then a move that makes progress.
     fn best_move(&mut self, play: &mut Match, record: &Record) -> Result<usize> {
         let keeping = &record.moves[..record.best.len()];
         let fates: Vec<Fate> =
@@ -205,8 +214,11 @@ impl Opponent {
         Ok(chosen.or(with(Fate::GoesOn).chain(with(Fate::Risks)).next()).unwrap_or(0))
     }
 
-    /// A gainer who hurries never meets a position again. So a repetition can cost the engine
-    /// something only where it takes over from another player.
+    /// What the rules of the match make of `choice`, which keeps the value.
+    ///
+    /// A side that gains by playing on, and always takes a quickest move, never repeats a position.
+    /// So a repetition can cost the engine value only if the engine has taken over from another
+    /// player.
     fn fate(&self, play: &mut Match, choice: &MoveRecord) -> Result<Fate> {
         let mover = play.position().to_move;
         let is_gainer = choice.value > play.position().standing;
@@ -229,7 +241,8 @@ impl Opponent {
         })
     }
 
-    /// The values of the moves are not known, so an error is judged by what it captures at once.
+    /// Chooses a move by search. The values of the other moves are not known, so the size of an
+    /// error is judged by what the move captures at once.
     fn searched_move(&mut self, play: &mut Match) -> Result<String> {
         let position = play.position().clone();
         let Hint { step: best, bounds, .. } = self.hint(&position.text)?;

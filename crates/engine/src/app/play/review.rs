@@ -13,9 +13,10 @@ use crate::model::{Side, Value};
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Review {
-    /// In the order of play.
+    /// The moves that lost value, in the order of play.
     pub slips: Vec<Slip>,
-    /// Whether it goes back to the first move. Search may prove only the later values.
+    /// Whether the review goes back to the first move. A search may prove only the values of the
+    /// later positions.
     pub is_complete: bool,
 }
 
@@ -23,25 +24,26 @@ pub struct Review {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Slip {
-    /// Its number, from 1.
+    /// The ply's number, from 1.
     pub ply: usize,
-    /// Who made it.
+    /// The side that made the move.
     pub side: Side,
-    /// The position before it.
+    /// The position before the move.
     pub position: String,
     /// The move.
     #[serde(rename = "move")]
     pub step: String,
-    /// The value before it.
+    /// The value before the move, for `side`.
     pub before: Value,
-    /// The value after it.
+    /// The value after the move, for `side`.
     pub after: Value,
-    /// A move that keeps the value.
+    /// A move that would have kept the value.
     pub best: String,
 }
 
 impl Review {
-    /// Judges the moves of `side`, or of both, backwards and as far as `judge` proves their values.
+    /// Judges the moves of `side`, or of both sides with `None`. The review works backwards from
+    /// the last move, and stops at the first value that `judge` cannot prove.
     ///
     /// # Errors
     /// As the methods of [`Opponent`].
@@ -61,7 +63,8 @@ impl Review {
                 review.is_complete = false;
                 break;
             };
-            // A best move loses value only by a third repetition, which earlier moves are to blame for.
+            // A best move loses value only if it brings a position about for the third time.
+            // Earlier moves are to blame for that, so the move is not counted as a slip.
             if after < before
                 && let best = judge.hint(position)?.step
                 && best != *step

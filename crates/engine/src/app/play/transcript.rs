@@ -1,5 +1,5 @@
-//! A game as text: moves with white space between them. It may have move numbers, `#` comments, and a
-//! position to start from as its first word.
+//! A game as text: moves with white space between them. The text may have move numbers, `#`
+//! comments, and a position to start from as its first word.
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,15 +11,16 @@ use crate::model::Side;
 use crate::model::notation::tidy;
 use crate::text::{count, quoted};
 
-/// The comment that names the variant begins so.
+/// The beginning of the comment that names the variant.
 const VARIANT: &str = "# variant: ";
-/// So many plies fit in the memory that any command may take.
+/// The most plies in a transcript. This many fit in the memory that any command may take.
 const MOST_PLIES: usize = 20_000;
 
-/// A recorded game, whose moves are legal. It prints as text that it can read.
+/// A recorded game, whose moves are legal. It prints as text that [`parse`](Self::parse) reads
+/// back.
 pub struct Transcript {
     pub(super) game: Arc<dyn AnyGame>,
-    /// One more than the moves.
+    /// The first position, and the position after each move.
     positions: Vec<String>,
     moves: Vec<(Side, String)>,
     has_words: bool,
@@ -31,7 +32,8 @@ fn variant_of(game: &dyn AnyGame) -> String {
     format!("{} {}", game.heading().game, game.flags()).trim_end().into()
 }
 
-/// Such as `12.` or `12...`, which a move may follow without a space.
+/// Strips a move number, such as `12.` or `12...`, from the front of a word. A move may follow the
+/// number without a space.
 fn without_number(word: &str) -> &str {
     let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_numbered = rest.len() < word.len() && rest.starts_with(['.', '…']);
@@ -39,7 +41,7 @@ fn without_number(word: &str) -> &str {
 }
 
 impl Transcript {
-    /// It stands at the start, and has no move yet.
+    /// A transcript that begins at the game's start, and has no move yet.
     pub fn new(game: Arc<dyn AnyGame>) -> Self {
         let positions = vec![game.start()];
         Self { game, positions, moves: Vec::new(), has_words: false, other_variant: None }
@@ -67,7 +69,7 @@ impl Transcript {
         Ok(transcript)
     }
 
-    /// Plays the moves of the line with this number.
+    /// Plays the moves on one line of text. `number` is the line's number, for error messages.
     ///
     /// # Errors
     /// As [`AnyGame::play`], with the line and the ply, and [`Error::Request`] after 20,000 plies.
@@ -130,7 +132,8 @@ impl Transcript {
         &self.moves
     }
 
-    /// The variant that the text says it is of, as a name with flags, if it was read as another.
+    /// The variant that the text names in a `# variant:` comment, as a game's name with flags, if
+    /// it differs from the variant under which the text was read.
     pub fn other_variant(&self) -> Option<&str> {
         self.other_variant.as_deref()
     }

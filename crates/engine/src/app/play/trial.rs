@@ -1,4 +1,4 @@
-//! A series of matches in which an agent meets perfect play.
+//! A series of matches between an agent and a perfect player.
 
 use std::num::NonZero;
 use std::sync::Arc;
@@ -22,13 +22,13 @@ use crate::text::quoted;
 /// The matches of a [`Trial`].
 #[derive(Clone, Debug)]
 pub struct TrialSettings {
-    /// How many.
+    /// How many matches to play.
     pub games: NonZero<u64>,
-    /// The agent's. Without one it takes them in turn, and Red first.
+    /// The agent's side. With `None` the agent changes sides after each match, and is Red first.
     pub side: Option<Side>,
-    /// Where each begins.
+    /// The position in which each match begins.
     pub start: String,
-    /// Seeds the draws of the perfect player among equally good moves.
+    /// Seeds the perfect player's random picks among equally good moves.
     pub seed: u64,
 }
 
@@ -42,13 +42,15 @@ pub struct AgentScore {
     mean_value: f64,
     /// What a perfect agent would have got on the same sides.
     perfect_value: f64,
+    /// The mean of what a perfect agent would have got, less what the agent got.
     regret: f64,
+    /// The standard error of `regret`, or `None` with fewer than two matches.
     regret_error: Option<f64>,
-    /// Those that were made where there was a choice.
+    /// How many moves the agent made in positions with more than one legal move.
     moves: u64,
     inaccuracies: u64,
     blunders: u64,
-    /// The share of the moves that kept the value.
+    /// The share of `moves` that kept the value.
     accuracy: Option<f64>,
 }
 
@@ -63,20 +65,22 @@ struct Sums {
     blunders: u64,
 }
 
-/// The agent is not called. Its owner asks for the [next position](Self::next_position), and
-/// [plays](Self::play) its move, until there is none.
+/// A series of matches between an agent and a perfect player.
+///
+/// The trial never calls the agent. The caller asks for the [next position](Self::next_position)
+/// and [plays](Self::play) the agent's move there, again and again until no position is left.
 pub struct Trial {
     game: Arc<dyn AnyGame>,
     values: Arc<dyn AnyValues>,
     settings: TrialSettings,
     seeds: Rng,
-    /// The match that is not yet among the sums.
+    /// The current match, which is not yet counted in `sums`.
     play: Match,
     sums: Sums,
 }
 
 impl Trial {
-    /// `values` must be of `game`.
+    /// Begins the first match. `values` must be of `game`, and must cover the start in `settings`.
     pub fn new(
         game: Arc<dyn AnyGame>,
         values: Arc<dyn AnyValues>,
@@ -88,7 +92,7 @@ impl Trial {
         Ok(Self { game, values, settings, seeds, play, sums: Sums::default() })
     }
 
-    /// The matches that are over.
+    /// How many matches are over.
     pub fn played(&self) -> u64 {
         self.sums.outcomes.total()
     }
@@ -97,7 +101,8 @@ impl Trial {
         self.settings.side.unwrap_or(Side::BOTH[(self.played() % 2) as usize])
     }
 
-    /// Plays on until the agent is to move. It is `None` after the last match.
+    /// Plays on until the agent is to move, and returns that position. Returns `None` after the
+    /// last match.
     pub fn next_position(&mut self, control: &Control) -> Result<Option<&str>> {
         let settings = OpponentSettings {
             level: Level::Perfect,
@@ -134,7 +139,8 @@ impl Trial {
         Ok(())
     }
 
-    /// Makes the agent's move in the next position. An illegal one changes nothing.
+    /// Makes the agent's move in the position that [`next_position`](Self::next_position) returned.
+    /// An illegal move changes nothing.
     pub fn play(&mut self, step: &str) -> Result<()> {
         let from = self.play.position().text.clone();
         let to = self.game.play(&from, step).map_err(|why| {
@@ -152,7 +158,7 @@ impl Trial {
         Ok(())
     }
 
-    /// Over the matches so far.
+    /// The agent's score over the matches so far.
     pub fn score(&self) -> AgentScore {
         let Sums { outcomes, value, perfect_value, regret, moves, inaccuracies, blunders } =
             self.sums;

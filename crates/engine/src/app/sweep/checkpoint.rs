@@ -27,12 +27,12 @@ fn row_of(line: &str) -> Option<Row> {
 }
 
 impl SweepCheckpoint {
-    /// Locks the file, and gives the rows in it that are whole.
+    /// Locks the file, and returns the checkpoint with its undamaged rows.
     pub(super) fn open(path: PathBuf, control: &Control) -> Result<(Self, Vec<Row>)> {
         let mut file = open_locked(&path, control)?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(Error::at(&path))?;
-        // The last line may be torn, and must not spoil the next.
+        // A stop may have cut the last line short. A newline keeps the next row apart from it.
         writeln!(file).map_err(Error::at(&path))?;
         let text = String::from_utf8_lossy(&bytes);
         let lines = || text.lines().filter(|line| !line.is_empty());

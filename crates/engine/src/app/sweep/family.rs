@@ -1,4 +1,5 @@
-//! Variants that share their endgames form a family, for which only the largest is solved.
+//! Variants that share their endgames form a *family*. Only the largest variant of a family is
+//! solved, and the others take their values from its solution.
 
 use std::cmp::Reverse;
 use std::time::Instant;
@@ -12,15 +13,15 @@ use crate::app::any_game::{AnyGame, Estimate, Scope};
 use crate::error::Result;
 use crate::runtime::Control;
 
-/// A family counts as small up to this many positions.
+/// The most positions that a small family can have.
 const SMALL: u64 = 20_000_000;
 
-/// Called with each row and its place in the sweep, as soon as it is solved.
+/// Called with a variant's index in the sweep and its row, as soon as the variant is solved.
 pub(super) type OnRow<'a> = &'a (dyn Fn(usize, Row) -> Result<()> + Sync);
 
 /// A variant that is to be solved.
 pub(super) struct Member {
-    /// Its place in the sweep.
+    /// The variant's index in the sweep.
     pub at: usize,
     pub estimate: Estimate,
 }
@@ -54,8 +55,9 @@ impl Budgets {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Family {
-    /// The places of its members, from the largest.
+    /// The members' indices in the sweep, the largest member first.
     places: Vec<usize>,
+    /// The positions of the largest member.
     pub positions: u64,
     pub size: Size,
 }
@@ -65,7 +67,7 @@ fn game_at(sweep: &Sweep, at: usize) -> &dyn AnyGame {
 }
 
 impl Family {
-    /// From the smallest.
+    /// Groups `members` into families, and returns the smallest family first.
     pub(super) fn all(sweep: &Sweep, members: Vec<Member>, budgets: Budgets) -> Vec<Self> {
         let unshared = |member: &Member| {
             let texts = game_at(sweep, member.at).options().into_iter().zip(sweep.options);

@@ -1,4 +1,4 @@
-//! A sweep that goes to a file, and goes on after a stop.
+//! A sweep that is written to a file, and can be resumed after a stop.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,14 +13,14 @@ use crate::runtime::Control;
 use crate::runtime::disk::anchored;
 use crate::runtime::replace::{Replacement, check_output};
 
-/// A sweep on its way to a `.csv` or `.jsonl` file. Until that is written, the rows that are done
-/// lie in a checkpoint beside it.
+/// A sweep on its way to a `.csv` or `.jsonl` file. Until the file is written, the finished rows
+/// are kept in a checkpoint beside it, such as `out.csv.partial`.
 pub struct SweepFile<'a> {
     sweep: &'a Sweep,
     output: PathBuf,
     format: Format,
     checkpoint: SweepCheckpoint,
-    /// Whether the checkpoint has rows of another sweep, for which it must stay.
+    /// Whether the checkpoint also has rows of another sweep, and so must not be removed.
     is_shared: bool,
     rows: Vec<Option<Row>>,
 }
@@ -29,7 +29,8 @@ impl<'a> SweepFile<'a> {
     /// Locks the checkpoint, and takes up the rows that an earlier run has left in it.
     ///
     /// # Errors
-    /// [`Error::Request`] for another kind of name, and [`Error::Io`].
+    /// [`Error::Request`] if the name of `output` ends in neither `.csv` nor `.jsonl`, and
+    /// [`Error::Io`].
     pub fn open(sweep: &'a Sweep, output: &Path, control: &Control) -> Result<Self> {
         let Ok(format @ (Format::Csv | Format::JsonLines)) = Format::of(output) else {
             return Err(Error::Request(format!(
@@ -61,7 +62,7 @@ impl<'a> SweepFile<'a> {
         self.rows.iter().flatten().count()
     }
 
-    /// Solves the others, writes the file, and returns its rows.
+    /// Solves the remaining variants, writes the file, and returns all rows.
     ///
     /// # Errors
     /// As [`Sweep::run`], and [`Error::Io`].

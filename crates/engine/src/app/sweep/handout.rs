@@ -1,5 +1,6 @@
-//! A sweep in a cluster. A clerk on the leader hands a family to each rank that is free, and takes in
-//! its rows. The largest go first, so that the ranks finish together.
+//! A sweep in a cluster. A thread on the leader, the *clerk*, hands a family of variants to each
+//! rank that is free, and collects the rows. The largest families go first, so that the ranks
+//! finish together.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -18,21 +19,25 @@ use crate::runtime::{Control, threads};
 /// What a rank tells the clerk.
 #[derive(Serialize, Deserialize)]
 enum Note {
+    /// The rank asks for a family of this size, to be sent under the topic `answer`.
     Free {
         size: Size,
         answer: Topic,
     },
-    /// The row follows, in JSON.
+    /// The variant at index `at` of the sweep is solved. Its row follows in the message, as JSON.
     Row {
         at: usize,
     },
+    /// The rank has finished a family with this many positions.
     Solved {
         positions: u64,
     },
+    /// The rank will ask for no more families.
     Done,
 }
 
-/// All ranks begin with this. It gives the budgets that each of them has at least.
+/// Checks that all ranks were given the same sweep, and returns the smallest budgets that any rank
+/// has. Every rank calls this first.
 pub(super) fn agree(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<Budgets> {
     let variants: String = sweep.variants().map(json_line).collect();
     cluster
@@ -41,7 +46,8 @@ pub(super) fn agree(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Resu
     Ok(cluster.gather_notes(&own, control)?.into_iter().fold(own, Budgets::min))
 }
 
-/// On the leader, with the families from the smallest.
+/// Runs the clerk on the leader, which also solves families like any other rank. `families` must be
+/// sorted with the smallest first.
 pub(super) fn lead(
     sweep: &Sweep,
     families: Vec<Family>,
@@ -50,7 +56,8 @@ pub(super) fn lead(
     control: &Control,
 ) -> Result<()> {
     let has_failed = AtomicBool::new(false);
-    // When the clerk fails, the leader's own work must not wait for it.
+    // If the clerk fails, the leader's own work is cancelled, or it would wait for an answer for
+    // ever.
     let keep_books = || {
         clerk(families, on_row, cluster, &has_failed, control).inspect_err(|_| {
             if !has_failed.load(Relaxed) {

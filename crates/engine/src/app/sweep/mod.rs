@@ -28,28 +28,33 @@ pub struct Sweep {
     options: &'static [RuleOption],
     entries: Vec<Entry>,
     simulation: Option<SimulationSettings>,
-    /// The job that it leads.
+    /// The cluster whose ranks share the work, if this process is its leader.
     cluster: Option<Cluster>,
 }
 
-/// Whether a CSV has the column `seconds`, without which it is the same on every machine.
+/// Whether a CSV has the column `seconds`. Without that column, the file is the same on every
+/// machine.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Timing {
+    /// The CSV has the column `seconds`.
     Timed,
+    /// The CSV leaves the column `seconds` out.
     Timeless,
 }
 
 impl Sweep {
-    /// Every combination of the options. Each takes a range like `2..6` or a list like `2,4`, and
-    /// can be repeated. In an option that is a list itself, each item can be a range.
+    /// A sweep over every combination of the options' values. An option takes a range like `2..6`
+    /// or a list like `2,4`, and can be repeated. If the option's value is itself a list, each item
+    /// can be a range: the piles `2..3,6` stand for `2,6` and `3,6`.
     ///
     /// # Errors
-    /// [`Error::Rules`] if any variant is impossible, and [`Error::Request`] if there are too many.
+    /// [`Error::RuleOption`] or [`Error::Rules`] if any variant is impossible, and
+    /// [`Error::Request`] if there are too many variants.
     pub fn new(kind: &dyn GameKind, options: &[(&str, &str)]) -> Result<Self> {
         Self::within(kind, options, &Control::new())
     }
 
-    /// [`new`](Self::new), for variants whose rows must fit in the memory of `control`.
+    /// As [`new`](Self::new), but the rows of the variants must fit in the memory of `control`.
     ///
     /// # Errors
     /// As [`new`](Self::new).
@@ -61,7 +66,11 @@ impl Sweep {
         Self::joining(kind, &[options], control)
     }
 
-    /// The variants of several sweeps, each once.
+    /// One sweep over the variants of several, whose options are each as for [`new`](Self::new). A
+    /// variant that is in more than one of them comes only once.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
     pub fn joining(
         kind: &dyn GameKind,
         sweeps: &[&[(&str, &str)]],
@@ -80,13 +89,15 @@ impl Sweep {
     /// Adds a [`simulation`](Row::simulation) to each row.
     ///
     /// # Errors
-    /// [`Error::Request`] if there is no game to play, or a chance is none.
+    /// [`Error::Request`] if the number of games is 0, or a chance of an error is not from 0 to 1.
     pub fn simulating(self, settings: SimulationSettings) -> Result<Self> {
         settings.check()?;
         Ok(Self { simulation: Some(settings), ..self })
     }
 
-    /// Shares the work with the other ranks, which must [`assist`](Self::assist).
+    /// Makes this process the leader of `cluster`, whose other ranks must call
+    /// [`assist`](Self::assist) to share the work. With `None`, the sweep runs in this process
+    /// alone.
     pub fn leading(self, cluster: Option<Cluster>) -> Self {
         Self { cluster, ..self }
     }
@@ -98,7 +109,8 @@ impl Sweep {
         handout::assist(self, cluster, control)
     }
 
-    /// The memory that its variants and their rows leave for solving.
+    /// A copy of `control` with only the memory that the sweep's variants and rows leave for
+    /// solving.
     fn spare(&self, control: &Control) -> Control {
         control.beside(ranges::bytes_of(self.entries.len()))
     }
@@ -108,8 +120,8 @@ impl Sweep {
         self.entries.iter().map(|entry| &entry.heading)
     }
 
-    /// A row for each variant, in order. One that is too large, for the memory or for a limit of the
-    /// rules, is marked so.
+    /// Solves the variants, and returns a row for each, in order. A variant that is too large for
+    /// the memory, or for a limit of the rules, gets a row with [`Status::TooLarge`].
     ///
     /// # Errors
     /// As [`solve`](crate::solve::solve).
@@ -117,7 +129,8 @@ impl Sweep {
         run::run(self, vec![None; self.entries.len()], &|_| Ok(()), control)
     }
 
-    /// A line for each row: the rule options, what was found, and any simulation.
+    /// The rows as CSV. After the header, each line has a variant's rule options, what was found,
+    /// and any simulation.
     pub fn csv(&self, rows: &[Row], timing: Timing) -> Result<Vec<u8>> {
         let failed = Error::at("CSV");
         let found = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
@@ -136,7 +149,7 @@ impl Sweep {
         writer.into_inner().map_err(|error| failed(error.into_error()))
     }
 
-    /// Each option, with its text in each variant.
+    /// An axis for each rule option of the game, whether or not the sweep varies the option.
     pub fn axes(&self) -> Vec<Axis> {
         let options =
             self.variants().map(|variant| variant.rules.texts(self.options)).collect_vec();
@@ -147,12 +160,13 @@ impl Sweep {
         self.options.iter().enumerate().map(axis).collect()
     }
 
-    /// The values of `rows`: bars if one option varies, and otherwise a grid, with the last that
-    /// varies along the bottom.
+    /// A chart of the values of `rows`: bars if at most one option varies, and otherwise a grid.
+    /// The last option that varies runs along the bottom of the grid.
     pub fn chart(&self, rows: &[Row]) -> Chart {
         let (mut varying, fixed): (Vec<_>, Vec<_>) =
             self.axes().into_iter().partition(Axis::varies);
-        // An option that only follows from the first, as the reserve does from the piles, is no axis.
+        // If the first varying option already tells the variants apart, the others only follow from
+        // it, as the reserve does from the piles, and get no axis.
         if varying.first().is_some_and(|first| first.texts.iter().all_unique()) {
             varying.truncate(1);
         }
@@ -182,12 +196,16 @@ impl Sweep {
     }
 }
 
+/// One rule option, with the value that it has in each variant of a sweep.
 pub struct Axis {
+    /// The option's name.
     pub name: &'static str,
+    /// The option's value as text, for each variant in order.
     pub texts: Vec<String>,
 }
 
 impl Axis {
+    /// Whether the option has more than one value in the sweep.
     pub fn varies(&self) -> bool {
         !self.texts.iter().all_equal()
     }

@@ -14,8 +14,8 @@ use crate::text::{bytes, count, quoted};
 
 const MOST_VARIANTS: usize = 100_000;
 
-/// About the bytes of so many variants: their rules, their games, and their rows as records, as text
-/// and in a chart.
+/// About the bytes that a sweep keeps for this many variants: their rules, their games, and their
+/// rows as records, as text and in a chart.
 pub(super) fn bytes_of(variants: usize) -> u64 {
     const EACH: u64 = 7 << 10;
     beyond_overhead(variants as u64 * EACH)
@@ -24,7 +24,7 @@ pub(super) fn bytes_of(variants: usize) -> u64 {
 /// One variant of a sweep.
 pub(super) struct Entry {
     pub heading: Heading,
-    /// `None` if it passes a limit of the rules.
+    /// `None` if the variant exceeds a size limit of the rules.
     pub game: Option<Arc<dyn AnyGame>>,
 }
 
@@ -32,7 +32,8 @@ fn too_many() -> Error {
     Error::Request(format!("a sweep takes at most {MOST_VARIANTS} variants; narrow its ranges"))
 }
 
-/// The values of one item: itself, or all from `a` to `b` for `a..b`.
+/// The values that one comma-separated item stands for: `3` is 3, and `2..4` is 2, 3 and 4. A range
+/// skips the odd numbers if the option must be even.
 fn item(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     let Some((first, last)) = text.split_once("..") else { return Ok(vec![text.into()]) };
     let wrong = || {
@@ -48,14 +49,14 @@ fn item(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     if values.is_empty() { Err(wrong()) } else { Ok(values) }
 }
 
-/// How many combinations these factors have, unless they are too many.
+/// How many ways there are to pick one element of each factor. Fails above [`MOST_VARIANTS`].
 fn combinations<T>(factors: &[Vec<T>]) -> Result<usize> {
     let all = factors.iter().try_fold(1usize, |all, factor| all.checked_mul(factor.len()));
     all.filter(|&all| all <= MOST_VARIANTS).ok_or_else(too_many)
 }
 
-/// The values of one flag. In a list of piles, each can be a range, and orders of the same piles
-/// count once.
+/// The values that the text of one flag stands for. In a list of piles, each pile can be a range,
+/// and orders of the same piles count once: `2..3,2..3` is `2,2`, `2,3` and `3,3`.
 fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     let items: Vec<_> = text.split(',').map(|part| item(option, part)).try_collect()?;
     if option.kind != OptionKind::List {
@@ -67,8 +68,8 @@ fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     Ok(lists.map(|list| list.join(",")).collect())
 }
 
-/// Every combination, with the game's last option changing fastest.
-/// It is refused first if their rows would not fit in memory.
+/// The variant for every combination of the flags' values, with the game's last option changing
+/// fastest. Fails before making any variant if their rows would not fit in memory.
 pub(super) fn variants(
     kind: &dyn GameKind,
     flags: &[(&str, &str)],
@@ -84,7 +85,7 @@ pub(super) fn variants(
             factors.push(factor);
         }
     }
-    // The game itself says what is wrong with another game's flag.
+    // A flag that this game does not have is passed on, so that the game itself words the error.
     let is_foreign =
         |(name, _): &(&str, &str)| kind.options().iter().all(|option| option.name != *name);
     let game = |options: Vec<(&str, String)>| {

@@ -18,9 +18,9 @@ use crate::runtime::Control;
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// It was.
+    /// The variant was solved.
     Solved,
-    /// It would not fit in memory, or passes a limit of the rules.
+    /// The variant would not fit in memory, or exceeds a size limit of the rules.
     TooLarge,
 }
 
@@ -31,27 +31,30 @@ pub struct Row {
     /// The variant.
     #[serde(flatten)]
     pub heading: Heading,
-    /// Whether it was solved.
+    /// Whether the variant was solved.
     pub status: Status,
-    /// The start, for the side that moves first.
+    /// The value of the start, for the side that moves first.
     pub value: Option<Value>,
-    /// Its outcome.
+    /// Whether `value` is a win, a draw or a loss.
     pub outcome: Option<Outcome>,
     /// The openings that keep the value.
     pub best: Vec<String>,
-    /// The legal openings.
+    /// The number of legal openings.
     pub moves: Option<usize>,
-    /// Its size, which can pass any integer. Past a limit of the rules it is not known.
+    /// The number of positions, as a float because it can overflow any integer type. `None` if the
+    /// variant exceeds a size limit of the rules.
     #[serde(serialize_with = "as_count")]
     pub positions: Option<f64>,
-    /// The time that it took. Variants that share their endgames are solved as one.
+    /// The time that the variant took. Variants that share their endgames are solved as one, and
+    /// the time of that solve counts for the largest of them.
     pub seconds: Option<f64>,
-    /// If the sweep has asked for one.
+    /// The games between erring players, if the sweep asked for a simulation.
     #[serde(flatten)]
     pub simulation: Option<Simulation>,
 }
 
-/// As an integer, wherever that is exact.
+/// A count as a JSON number: an integer below 10¹⁵, where a float is sure to be exact, and
+/// otherwise a float.
 fn count(count: f64) -> serde_json::Value {
     if count < 1e15 { (count as u64).into() } else { count.into() }
 }
@@ -64,11 +67,11 @@ fn as_count<S: serde::Serializer>(
 }
 
 impl Row {
-    /// The columns of a CSV after the rule options. The last differs from run to run.
+    /// The columns of a CSV after the rule options. Only `seconds` differs from run to run.
     pub(super) const COLUMNS: [&str; 7] =
         ["status", "value", "outcome", "best", "moves", "positions", "seconds"];
 
-    /// Those of a simulation, which are its keys.
+    /// The columns that a simulation adds. They are the keys of a [`Simulation`] in JSON.
     pub(super) const SIMULATED: [&str; 13] = [
         "games",
         "red_errs",
@@ -99,7 +102,8 @@ impl Row {
         }
     }
 
-    /// From the whole solution of `game`, on which work `began` then.
+    /// The row of a solved variant. `solution` must cover all of `game`, and the row's `seconds`
+    /// count from `began`.
     pub fn solved(
         game: &dyn AnyGame,
         solution: &dyn AnyValues,
@@ -136,7 +140,7 @@ impl Row {
         ]
     }
 
-    /// The same for [`SIMULATED`](Self::SIMULATED).
+    /// The fields for [`SIMULATED`](Self::SIMULATED), which are empty without a simulation.
     pub(super) fn simulated_cells(&self) -> [String; Self::SIMULATED.len()] {
         let record = serde_json::json!(self.simulation);
         Self::SIMULATED

@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, Event, threads};
 
-/// The variants that are still to be solved. Those that are too large get their rows at once.
+/// The variants that are still to be solved. A variant that is too large is left out, and gets its
+/// row at once.
 fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Result<Vec<Member>> {
     let mut members = Vec::new();
     for (at, (Entry { heading, game }, row)) in
@@ -35,15 +36,18 @@ fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Re
     Ok(members)
 }
 
-/// Gives the largest members their rows as too large, until the others fit beside the best moves that
-/// their rows may list. It returns the bytes of those moves.
+/// Sets memory aside for the rows' lists of best openings, and returns how many bytes. At worst, a
+/// row lists every legal opening.
+///
+/// Members are admitted from the smallest, as long as a member's solve fits in `budget` beside the
+/// lists so far. The remaining members are removed, and get rows that say they are too large.
 fn make_room_for_rows(
     entries: &[Entry],
     members: &mut Vec<Member>,
     rows: &mut [Option<Row>],
     budget: u64,
 ) -> Result<u64> {
-    /// A variant's own bytes allow for so many moves.
+    /// The bytes that `ranges::bytes_of` counts for a variant already cover this many moves.
     const USUAL: usize = 24;
     const PER_MOVE: usize = 100;
     members.sort_by_key(|member| member.estimate.bytes);
@@ -73,7 +77,8 @@ struct Tally {
 }
 
 impl Tally {
-    /// A control for a solve that is so much of the work, whose progress then counts here.
+    /// A control for one solve, which passes the solve's progress on as progress of the sweep. The
+    /// whole solve counts as `work` out of the sweep's `total`.
     fn following(self: Arc<Self>, work: u64) -> Control {
         let counted = AtomicU64::new(0);
         self.control.clone().on_event(move |event| {
@@ -87,14 +92,15 @@ impl Tally {
     }
 }
 
-/// Fills the `rows` that are `None`, and calls `keep` with each as soon as it is solved.
+/// Fills the `rows` that are `None`, and calls `keep` with each row as soon as its variant is
+/// solved.
 pub(super) fn run(
     sweep: &Sweep,
     mut rows: Vec<Option<Row>>,
     keep: &(dyn Fn(&Row) -> Result<()> + Sync),
     control: &Control,
 ) -> Result<Vec<Row>> {
-    // Every variant is held against the same figure for what is free.
+    // Free memory is measured once, so that every variant is judged by the same figure.
     let control = &sweep.spare(control);
     let budgets = match &sweep.cluster {
         Some(cluster) => handout::agree(sweep, cluster, control)?,
