@@ -8,9 +8,10 @@ use stonepurse_engine::analysis::simulation::Simulation;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::{RuleOption, Value, Variant};
 
+/// The folder from which the files are read.
 pub(super) struct Data<'a>(pub &'a Path);
 
-/// A row of a sweep, without what depends on how moves are spelt.
+/// A row of a sweep, read back from its CSV file.
 #[derive(Clone)]
 pub(super) struct Swept<G> {
     pub game: G,
@@ -56,7 +57,7 @@ impl Data<'_> {
         self.read(&format!("{name}.jsonl"), |text| lines(text).filter(|lines| !lines.is_empty()))
     }
 
-    /// The record of a file that has only one.
+    /// Reads a `.jsonl` file that has only one record.
     pub(super) fn record<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         self.read(&format!("{name}.jsonl"), |text| serde_json::from_str(text).ok())
     }

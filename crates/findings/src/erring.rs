@@ -11,14 +11,14 @@ use stonepurse_engine::solve::{Indexed, Solvable, Values, solve};
 
 use super::data::Swept;
 
-/// The rate that stands for good players.
+/// The rate of errors that stands for good players.
 pub(super) const USUAL_ERRS: f64 = 0.1;
-/// And that for weak ones.
+/// The rate of errors that stands for weak players.
 pub(super) const MANY_ERRS: f64 = 0.3;
 const CURVE_ERRS: [f64; 10] = [0.0, 0.01, 0.02, 0.05, USUAL_ERRS, 0.15, 0.2, MANY_ERRS, 0.4, 0.5];
 const FAIR_ERRS: [f64; 3] = [0.0, USUAL_ERRS, MANY_ERRS];
 pub(super) const GAMES: u64 = 20_000;
-/// Each variant of a sweep has fewer.
+/// The games for each variant of a sweep, which has too many variants to play [`GAMES`] in each.
 pub(super) const SWEPT_GAMES: u64 = 2000;
 
 /// A variant counts as fair for erring players up to this edge, in percentage points.
@@ -29,7 +29,7 @@ const SHORTLIST: usize = 5;
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub points: f64,
-    /// The standard one.
+    /// The standard error of `points`.
     pub error: f64,
 }
 
@@ -74,7 +74,8 @@ impl Series {
     }
 }
 
-/// `series` are those of a variant and then of its readings.
+/// A curve of Red's edge for each of `series`. The first series is a variant under our defaults,
+/// and the others are its other readings.
 pub(super) fn curves<G: Variant>(series: &[Series]) -> Curves {
     let usual = &series[0].flags;
     let point = |played: &Simulation| {
@@ -98,7 +99,8 @@ fn is_even(played: &Simulation) -> bool {
     Edge::of(played).points.abs() <= FAIR_EDGE && 2 * played.draw < played.settings.games
 }
 
-/// Whether it is drawn with best play, and even and mostly decided between erring players.
+/// Whether a variant is drawn with best play, while between erring players most games are decided
+/// and Red's edge is within [`FAIR_EDGE`].
 pub(super) fn is_fair<G>(row: &Swept<G>) -> bool {
     row.value == Value::ZERO && row.simulation.as_ref().is_some_and(is_even)
 }
@@ -107,7 +109,7 @@ pub(super) fn is_fair<G>(row: &Swept<G>) -> bool {
 pub(super) struct FairVariant {
     #[serde(flatten)]
     pub series: Series,
-    /// The readings under which it is no draw, with its values.
+    /// The readings under which the variant is not a draw, each with the value of the start.
     pub uneven: Vec<(String, Value)>,
 }
 
@@ -123,8 +125,11 @@ impl FairVariant {
     }
 }
 
-/// The fair variants with the highest risk for both perfect and erring players. Those that have it for
-/// erring ones must stay fair with another seed, since the best of many have had luck.
+/// The fair variants with the highest risk, where a variant's risk is the lower of the risks for
+/// perfect and for erring players.
+///
+/// The candidates are the fair rows with the highest risk for erring players. Each candidate is
+/// played again with another seed and must stay fair, since the best of many have had luck.
 pub(super) fn fair_and_sharp<G: Solvable>(
     rows: &[Swept<G>],
     readings: &[&str],

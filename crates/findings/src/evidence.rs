@@ -6,7 +6,7 @@ use stonepurse_engine::analysis::choices::{Choice, Evaluation};
 use stonepurse_engine::model::{Game, Variant};
 use stonepurse_engine::text::ratio;
 
-/// A statement holds if it is right in this share of its cases.
+/// A statement holds if it is right in at least this share of its cases.
 pub(super) const NEARLY_ALWAYS: f64 = 0.95;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -15,7 +15,7 @@ pub(super) enum Judgement {
     Holds,
     #[strum(to_string = "holds as a tendency")]
     Tendency,
-    /// Of a claim, one of whose tests fails.
+    /// Only for a claim: some of its tests fail, but not all.
     #[strum(to_string = "holds in part")]
     InPart,
     #[strum(to_string = "fails")]
@@ -26,13 +26,15 @@ pub(super) enum Judgement {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Test {
     pub statement: String,
-    /// Those that can decide it.
+    /// How many cases can decide the statement.
     pub cases: u64,
-    /// The share of them in which it is right.
+    /// The share of the cases in which the statement is right.
     pub right: f64,
-    /// The share that it must beat, or `None` if it says only that something can happen.
+    /// The baseline that `right` must beat, or `None` if the statement says only that something can
+    /// happen.
     pub chance: Option<f64>,
-    /// If it is the mean of some groups, the share in each that has cases.
+    /// If this test is the mean of several groups, the share `right` of each group, or `None` for a
+    /// group without cases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Option<f64>>,
 }
@@ -42,7 +44,8 @@ impl Test {
         Self { statement: statement.into(), cases, right, chance, groups: Vec::new() }
     }
 
-    /// One statement in several groups, which count alike however many cases they have.
+    /// The mean of one statement's tests in several groups. Each group that has cases counts alike,
+    /// however many it has.
     pub(super) fn mean(groups: &[Self]) -> Self {
         let tested = groups.iter().filter(|group| group.cases > 0).collect_vec();
         let mean = |shares: f64| ratio(shares, tested.len() as u64);
@@ -55,17 +58,18 @@ impl Test {
         }
     }
 
-    /// That one of two things happens, and not the other.
+    /// A test that one thing happens rather than its opposite. The baseline is a half.
     pub(super) fn rather(statement: &str, right: u64, wrong: u64) -> Self {
         let cases = right + wrong;
         Self::new(statement, cases, ratio(right as f64, cases), Some(0.5))
     }
 
-    /// That something happens in some cases, as it does less in `others`.
+    /// A test that something happens in a larger share of the cases in `own` than in `others`.
     pub(super) fn more_than(statement: &str, own: &Tally, others: &Tally) -> Self {
         Self { chance: Some(others.share()), ..Self::possible(statement, own) }
     }
 
+    /// A test that something can happen. One hit is enough.
     pub(super) fn possible(statement: &str, tally: &Tally) -> Self {
         Self::new(statement, tally.cases, tally.share(), None)
     }
@@ -85,7 +89,7 @@ pub(super) struct Claim {
     pub id: String,
     pub claim: String,
     pub tests: Vec<Test>,
-    /// What the tests are over, and what else there is to know.
+    /// Which cases the tests cover, and what else a reader should know.
     pub method: String,
     pub example: Option<Example>,
 }
@@ -101,7 +105,7 @@ impl Claim {
         Self { id: id.into(), claim: claim.into(), tests, method: method.into(), example: None }
     }
 
-    /// With a command that shows an example, if one was found.
+    /// Adds a command that shows an example, if an example was found.
     pub(super) fn shown_by(self, shows: &str, command: Option<String>) -> Self {
         Self { example: command.map(|command| Example { shows: shows.into(), command }), ..self }
     }
@@ -116,7 +120,7 @@ impl Claim {
     }
 }
 
-/// The first of some examples.
+/// The first example that was offered, if any was.
 #[derive(Clone, Default)]
 pub(super) struct First(pub Option<String>);
 
@@ -126,14 +130,15 @@ impl First {
     }
 }
 
-/// Adds a later one.
+/// Keeps the earlier example, and takes the later example only if there is no earlier one.
 impl std::ops::AddAssign for First {
     fn add_assign(&mut self, later: Self) {
         self.0 = self.0.take().or(later.0);
     }
 }
 
-/// Some cases, and those among them that have a property.
+/// A count of cases and of *hits*, the cases that have some property, with the first hit as an
+/// example.
 #[derive(Clone, Default, derive_more::AddAssign)]
 pub(super) struct Tally {
     pub cases: u64,
@@ -155,23 +160,25 @@ impl Tally {
     }
 }
 
-/// How a piece of advice fares against a move at random. Its cases are the positions in which it
-/// rules some move out, and some move loses value.
+/// How a piece of advice fares against a move at random. Its cases are the positions in which the
+/// advice allows some moves but not all, and some move loses value.
 #[derive(Clone, Default, derive_more::AddAssign)]
 pub(super) struct Advice {
     cases: u64,
-    /// Over the cases, the share of the advised moves that keep the value, and that of all moves.
-    /// They are whole numbers of [`Self::UNIT`], so that their sums depend on no order.
+    /// Two sums over the cases: of the share of the advised moves that keep the value, and of the
+    /// share of all moves that do. A share of 1 counts as [`Self::UNIT`]. The sums are integers, so
+    /// that they do not depend on the order of adding.
     advised: u64,
     any: u64,
-    /// A position in which no advised move does.
+    /// A position in which no advised move keeps the value.
     pub counterexample: First,
 }
 
 impl Advice {
     const UNIT: u64 = 1 << 24;
 
-    /// `is_advised` takes a move's number.
+    /// Counts a position, if it is a case. `is_advised` takes a move's index in
+    /// `evaluation.choices`.
     pub(super) fn add<G: Game>(
         &mut self,
         evaluation: &Evaluation<G>,

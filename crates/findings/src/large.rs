@@ -10,10 +10,10 @@ use stonepurse_engine::model::options::split_flags;
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::solve::SolveSettings;
 
-/// The positions of each that are held against the plain rules.
+/// How many positions of each variant are checked against the plain rules.
 const SAMPLE: u64 = 200_000;
 
-/// This one also gets the figures on its rule.
+/// The large purse variant for which the weaker-first-move rule is measured too.
 pub(super) const REPORTED_PURSES: &str = "--purses 8 --coins 40";
 
 const VARIANTS: [(&str, &str); 6] = [
@@ -41,7 +41,8 @@ pub(super) fn all(control: &Control) -> Result<Vec<LargeRow>> {
         .collect()
 }
 
-/// The one that needs the disk. Its tiers go into `folder`, where a later run finds them after a stop.
+/// Solves the largest variant, which needs the disk. Its tiers are spilled into `folder`, where a
+/// later run finds them after a stop.
 pub(super) fn largest(folder: &Path, control: &Control) -> Result<LargeRow> {
     const GIBIBYTES: u64 = 8;
     let mut settings = SolveSettings::default();
@@ -52,7 +53,7 @@ pub(super) fn largest(folder: &Path, control: &Control) -> Result<LargeRow> {
 }
 
 impl LargeRow {
-    /// `how` has the flags for the settings.
+    /// Solves and checks one variant. `how` spells `settings` as flags, for the published command.
     fn of(
         (name, flags): (&str, &str),
         how: &str,

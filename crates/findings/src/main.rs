@@ -1,4 +1,5 @@
-//! Makes the published findings again. Each part writes its own files, and the page is made from those.
+//! Makes the published findings again. Each part writes its own files, and the page is made from
+//! those files.
 
 mod data;
 mod erring;

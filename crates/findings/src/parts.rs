@@ -26,7 +26,7 @@ use super::{large, page, purses, stones};
 
 const PURSE_GRID: &str = "--purses 1..8 --coins 2..30";
 const THREE_PILES: &str = "--piles 2..12,2..12,2..12";
-/// The handicaps that are drawn begin at this reserve.
+/// The chart of handicaps shows only reserves of at least this many stones.
 const LEAST_DRAWN: u16 = 16;
 
 pub(super) struct Folder<'a> {
@@ -171,7 +171,7 @@ impl Folder<'_> {
         self.run::<G>(name, &sweep::<G>(sweeps)?)
     }
 
-    /// The same between erring players.
+    /// As [`Self::sweep`], but each row also has a simulation between erring players.
     fn simulate<G: Variant>(&self, name: &str, sweeps: &[&str]) -> Result<Chart> {
         let settings = SimulationSettings::new(SWEPT_GAMES, USUAL_ERRS);
         self.run::<G>(name, &sweep::<G>(sweeps)?.simulating(settings)?)

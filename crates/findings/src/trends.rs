@@ -1,4 +1,5 @@
-//! The author's claims S1 and P1, which compare variants, from the simulations of sweeps.
+//! The author's claims S1 and P1. They compare variants, so they are tested on the simulations in
+//! sweeps.
 
 use itertools::{Itertools, iproduct};
 use stonepurse_engine::analysis::simulation::Simulation;
@@ -8,14 +9,15 @@ use stonepurse_games::{Purses, Stones, purses, stones};
 use super::data::Swept;
 use super::evidence::{Claim, Test};
 
-/// A mean with its standard error.
+/// Picks a mean and its standard error from a simulation.
 type Measure = fn(&Simulation) -> (f64, Option<f64>);
 
 const LENGTH: Measure = |played| (played.mean_plies, played.mean_plies_error);
 const RISK: Measure = |played| (played.mean_risk, played.mean_risk_error);
 
-/// That a measure rises, over the pairs in which the second variant is one step larger and the
-/// difference is above two standard errors.
+/// A test that a measure rises with the size of the variant. The cases are the pairs of variants in
+/// which the second is one step larger, by `is_step`, and the measures differ by more than two
+/// standard errors.
 fn rises<G: Variant>(
     statement: &str,
     rows: &[Swept<G>],

@@ -1,4 +1,4 @@
-//! The pieces that the page is made of.
+//! The building blocks of the page.
 
 use itertools::Itertools;
 use stonepurse_engine::analysis::tally::Outcomes;
@@ -9,7 +9,7 @@ use crate::data::Swept;
 
 pub(super) struct Section {
     pub title: &'static str,
-    /// It stands at the top of the page, with a link to the rest.
+    /// The section's short answer, which stands at the top of the page with a link to the section.
     pub answer: String,
     pub paragraphs: Vec<String>,
 }
@@ -52,7 +52,7 @@ pub(super) fn result(value: Value) -> String {
     }
 }
 
-/// One of the readings in `variants.rs`, by its flags.
+/// The page's name for one of the readings in `variants.rs`, which is given by its flags.
 pub(super) fn named(reading: &str) -> String {
     if reading.is_empty() { "our defaults".into() } else { format!("`{reading}`") }
 }
@@ -72,12 +72,12 @@ pub(super) fn under<'a, G: Variant>(
     rows.iter().filter(move |row| reading_of(&row.game) == reading)
 }
 
-/// For Red.
+/// How many of the variants Red wins, draws and loses.
 pub(super) fn outcomes<'a, G: 'a>(rows: impl IntoIterator<Item = &'a Swept<G>>) -> Outcomes {
     rows.into_iter().fold(Outcomes::default(), |sum, row| sum + Outcomes::of(row.value))
 }
 
-/// Who wins how many of some variants, under each reading that they have.
+/// A table of how many variants each side wins, with a line for each reading that occurs in `rows`.
 pub(super) fn winners_by_reading<G: Variant>(rows: &[Swept<G>]) -> String {
     let row = |reading: String| {
         let Outcomes { win, draw, loss } = outcomes(under(rows, &reading));

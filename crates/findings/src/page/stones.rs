@@ -15,7 +15,8 @@ use crate::evidence::Test;
 use crate::stones::opening::{Ban, Reply};
 use crate::variants::STONE_READINGS;
 
-/// More best openings than this are only counted.
+/// The most items that are spelt out. If there are more best openings, the page gives only their
+/// number.
 const MOST_LISTED: usize = 3;
 
 pub(super) fn value(data: &Data) -> Result<Section> {

@@ -18,7 +18,7 @@ use crate::variants::variants;
 
 pub(crate) const VARIANTS: &str = "--purses 2..6 --coins 2..16";
 
-/// The outcomes of some final layouts for one of the players, and the first that he loses.
+/// The outcomes of some final layouts for one of the players, and the first layout that he loses.
 #[derive(Clone, Default, derive_more::AddAssign)]
 struct Fortunes {
     outcomes: Outcomes,
@@ -48,7 +48,7 @@ struct Tallies {
     weaker: Fortunes,
     modest: Advice,
     near: Advice,
-    /// For the player who has fewer coins on his own side than on the opponent's.
+    /// The outcomes for the player who has fewer coins on his own side than on the opponent's.
     far_side: Fortunes,
     only_sowing: Tally,
     sowing_banks: Tally,
@@ -95,7 +95,7 @@ impl Tallies {
         Ok(())
     }
 
-    /// Red is to move.
+    /// Counts a position of stage two, in which Red must be the side to move.
     fn stage_two(&mut self, solution: &Solution<Purses>, position: &Position) -> Result<()> {
         let game = solution.game();
         let evaluation = Evaluation::of(solution, position)?;
@@ -132,7 +132,7 @@ pub(crate) fn all(control: &Control) -> Result<Vec<Claim>> {
             layouts(Tier::Placing(placed))
                 .for_each(plan, control, |at| tallies.placement(&solution, &at))?;
         }
-        // Fewer coins in play are the top tiers of the smaller variants.
+        // The tiers with fewer coins in play are counted as the top tiers of the smaller variants.
         for in_play in coins - 1..=coins {
             layouts(Tier::InPlay(in_play))
                 .for_each(plan, control, |at| tallies.stage_two(&solution, &at))?;
@@ -150,7 +150,8 @@ struct Evidence {
 }
 
 impl Evidence {
-    /// Pooled, the most purses would decide alone, since they have most of the layouts.
+    /// The mean of `test` over the numbers of purses. If the cases were pooled, the variants with
+    /// the most purses would decide alone, since they have most of the layouts.
     fn test(&self, test: fn(&Tallies) -> Test) -> Test {
         Test::mean(&self.by_purses.values().map(test).collect_vec())
     }

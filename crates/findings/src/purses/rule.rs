@@ -6,7 +6,7 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::runtime::Control;
 use stonepurse_games::purses::{Figures, Purses};
 
-/// The part of a report that is about the rule. The rest would take far longer.
+/// The part of a report that is about the rule. The rest of the report would take far longer.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct RuleRow {
     #[serde(flatten)]

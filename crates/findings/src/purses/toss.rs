@@ -12,12 +12,12 @@ use crate::variants::variants;
 
 const HALF: Value = Value::from_halves(1);
 
-/// Over some variants under one reading.
+/// What a tossed tie does to the values of some variants, under one reading.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Tossed {
     pub reading: String,
     pub variants: usize,
-    /// The flags and Red's expected value of those in which that is not 0.
+    /// The variants in which Red's expected value is not 0: the flags of each, and that value.
     pub uneven: Vec<(String, Value)>,
 }
 
@@ -35,7 +35,7 @@ impl Tossed {
     }
 }
 
-/// Red's expected value.
+/// Red's expected value at the start.
 fn value(game: &Purses, control: &Control) -> Result<Value> {
     let stage_two = &solve_up_to(game, game.rules().coins, control)?;
     let control = &control.beside(stage_two.bytes());
@@ -62,14 +62,15 @@ fn expected(stage_two: &Solution<Purses>, position: &Position) -> Result<Value> 
     })
 }
 
-/// The coins by which a layout differs from its mirror image.
+/// How far a layout is from its mirror image: the differences in coins, summed over the purses.
 fn asymmetry(position: &Position) -> u16 {
     let commons = position.commons();
     commons.iter().zip(commons.iter().rev()).map(|(&left, &right)| left.abs_diff(right)).sum()
 }
 
-/// Whether Red can get at least some value. Mirroring is nearly always good enough, so with that tried
-/// first, few layouts are met.
+/// A search of stage one for whether Red can get at least `least`. The move that leaves the most
+/// symmetric layout is nearly always good enough, so it is tried first, and few layouts are
+/// visited.
 struct Proof<'a> {
     stage_two: &'a Solution<Purses>,
     least: Value,
@@ -118,7 +119,7 @@ mod tests {
         if position.turn() == Side::Red { values.max() } else { values.min() }.unwrap()
     }
 
-    /// Other starters give values on both sides of 0.
+    /// The starters other than `weaker` are included because they give values on both sides of 0.
     #[test]
     fn it_is_the_value_of_plain_minimax() {
         let sizes =

@@ -16,16 +16,17 @@ use super::takes_a_pile;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Reply {
     pub reply: String,
-    /// For Red, after it.
+    /// The value for Red after the reply.
     pub value: Value,
     /// Red's answers that keep that value.
     pub best: Vec<String>,
-    /// How many of Red's answers win, and how many there are.
+    /// How many of Red's answers win.
     pub winning: usize,
+    /// How many answers Red has.
     pub legal: usize,
 }
 
-/// Green's best first.
+/// Green's replies to Red's best opening, the strongest reply first.
 pub(crate) fn replies(solution: &Solution<Stones>, _control: &Control) -> Result<Vec<Reply>> {
     let probe = |position: &Position| probe(solution, position);
     let opening = probe(&solution.game().start())?.moves.swap_remove(0);
@@ -43,7 +44,8 @@ pub(crate) fn replies(solution: &Solution<Stones>, _control: &Control) -> Result
     Ok(replies)
 }
 
-/// The start for Red, if no pile may be taken in the first plies.
+/// The value of the start for Red: without a ban, and if no pile may be taken in the first two or
+/// four plies.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Ban {
     #[serde(flatten)]
@@ -69,7 +71,8 @@ impl Ban {
     }
 }
 
-/// A player who can do nothing but take a pile may do so.
+/// The value of a position if no pile may be taken in the next `plies` plies. A player whose every
+/// move takes a pile is exempt from the ban.
 fn value_with_ban(solution: &Solution<Stones>, position: &Position, plies: u32) -> Result<Value> {
     let game = solution.game();
     if plies == 0 || game.result(position).is_some() {
@@ -81,7 +84,8 @@ fn value_with_ban(solution: &Solution<Stones>, position: &Position, plies: u32) 
     replies.process_results(|replies| -replies.min().expect("the game is not over"))
 }
 
-/// The earliest ply at which a pile can be taken, in a game in which that happens.
+/// The earliest ply at which a pile can be taken. The game must allow a pile to be taken at some
+/// point, or this never returns.
 pub(super) fn first_take(game: &Stones) -> u32 {
     let can_take =
         |at: &Position| game.moves(at).iter().any(|(step, _)| takes_a_pile(game, at, step));

@@ -1,5 +1,5 @@
-//! One walk over the positions that play can reach and that have a choice, the fewest stones first.
-//! A position and the same with the colours exchanged count once.
+//! One walk over the positions that play can reach and that have more than one move, those with the
+//! fewest stones first. Two positions that differ only by an exchange of colours count once.
 
 use itertools::Itertools;
 use stonepurse_engine::analysis::choices::Evaluation;
@@ -17,25 +17,32 @@ use crate::evidence::{Tally, Test, probe_command};
 /// How much the choice of a move matters.
 #[derive(Default, derive_more::AddAssign)]
 pub(super) struct Choices {
-    /// Whether it decides the outcome: in all, with the piles two thirds full, and otherwise.
+    /// Whether the choice decides the outcome, over all positions.
     pub decisive: Tally,
+    /// As `decisive`, over the positions whose piles are at least two thirds full.
     pub decisive_late: Tally,
+    /// As `decisive`, over the positions with emptier piles.
     pub decisive_earlier: Tally,
-    /// Whether more than one move keeps a win.
+    /// Whether more than one move keeps the win, over the won positions.
     pub several_wins: Tally,
 }
 
-/// Over the positions in which nothing can be captured.
+/// What comes of offering a capture, over the positions in which the mover can capture nothing. The
+/// mover is *cornered* if every move offers a capture. A *short offer* lets the opponent capture
+/// with fewer stones than a turn must lay.
 #[derive(Default, derive_more::AddAssign)]
 pub(super) struct Offers {
-    /// Whether the mover loses a stone over the rest of the game: if every move offers a capture,
-    /// and if not.
+    /// Whether a cornered mover loses at least a stone over the rest of the game.
     pub cornered_loses: Tally,
+    /// Whether a mover who is not cornered loses at least a stone.
     pub others_lose: Tally,
+    /// Whether a cornered mover gains at least a stone.
     pub cornered_gains: Tally,
-    /// With both a safe move and a short offer: whether only short offers keep the value,
+    /// Whether only short offers keep the value, over the positions that have both a safe move and
+    /// a short offer.
     pub pays: Tally,
-    /// and if so, whether every way to accept one of them allows a capture at once.
+    /// Over the hits of `pays`: whether there is a best offer such that every way to accept it
+    /// allows a capture in return at once.
     pub is_repaid: Tally,
 }
 
@@ -46,7 +53,8 @@ pub(crate) struct Survey {
     rules_of_thumb: RulesOfThumb,
 }
 
-/// The piles with stones to capture that the side to move could fill with at most so many stones.
+/// The piles that hold opposing stones, and that the side to move could fill by laying at most
+/// `stones` stones.
 fn targets(game: &Stones, position: &Position, stones: u32) -> impl Iterator<Item = usize> + Clone {
     let most = game.hand(position.reserve(position.turn()).into()).most.min(stones);
     (0..position.piles().len()).filter(move |&pile| {

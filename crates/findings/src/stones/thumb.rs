@@ -5,7 +5,7 @@ use stonepurse_games::stones::Stones;
 
 use crate::evidence::{Advice, Test};
 
-/// What a move captures, and what can be captured in reply.
+/// In stones: what a move captures, the most that can be captured in reply, and what the move lays.
 #[derive(Clone, Copy)]
 pub(super) struct Exchange {
     pub taken: u32,
@@ -13,7 +13,7 @@ pub(super) struct Exchange {
     pub laid: u32,
 }
 
-/// It advises the moves with the highest worth.
+/// A rule of thumb, which advises the moves with the highest `worth`.
 struct Rule {
     text: &'static str,
     worth: fn(&Exchange) -> i64,
@@ -49,7 +49,7 @@ impl RulesOfThumb {
         self.0.iter().zip(RULES).map(|(advice, rule)| advice.test(rule.text)).collect()
     }
 
-    /// `exchanges` are those of the moves.
+    /// Counts a position for each rule. `exchanges` has an entry for each of `evaluation.choices`.
     pub(super) fn add(&mut self, evaluation: &Evaluation<Stones>, exchanges: &[Exchange]) {
         for (advice, Rule { worth, .. }) in self.0.iter_mut().zip(RULES) {
             let most = exchanges.iter().map(worth).max();
