@@ -1,4 +1,4 @@
-//! Vectors as numpy arrays, which take over their memory.
+//! Vectors as numpy arrays. An array takes over its vector's memory, so nothing is copied.
 
 use numpy::{Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -7,7 +7,8 @@ use stonepurse_engine::analysis::export::{Cells, Series};
 pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
 
-/// Rows of parts. Nobody else may have the array, since it is read without the GIL.
+/// Positions as rows of parts. No other Python code may hold the array, since it is read without
+/// the GIL.
 pub type Parts<'py> = PyReadonlyArray2<'py, i32>;
 
 pub fn cells<'a>(parts: &'a Parts) -> PyResult<&'a [i32]> {
@@ -19,7 +20,8 @@ pub fn matrix<T: Element>(py: Python, cells: Vec<T>, width: usize) -> PyResult<M
     cells.into_pyarray(py).reshape([rows, width])
 }
 
-/// Its name, which cells are present, the offsets if it has texts, and the cells.
+/// A column of an export: its name; which cells are present, if some can be empty; the offsets of
+/// the texts, if the cells are texts; and the cells.
 pub type Column<'py> =
     (String, Option<Vector<'py, bool>>, Option<Vector<'py, i64>>, Bound<'py, PyAny>);
 

@@ -4,7 +4,8 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use stonepurse::{Error, Wording};
 
-/// What a function returns to Python. Both the library's errors and Python's convert to it.
+/// What a function returns to Python. Both the library's errors and Python's convert to
+/// [`Exception`].
 pub type Result<T, E = Exception> = std::result::Result<T, E>;
 
 pub enum Exception {
@@ -35,7 +36,7 @@ impl From<Exception> for PyErr {
     }
 }
 
-/// Writes each setting as its keyword argument.
+/// Words the settings in an error message as keyword arguments, such as `piles=(2, 4)`.
 struct Keywords;
 
 impl Wording for Keywords {
@@ -65,7 +66,8 @@ fn exception_of(py: Python, error: Error) -> PyResult<PyErr> {
     Ok(PyErr::from_value(module.call_method1(class, (error.worded(&Keywords),))?))
 }
 
-/// With a number, Python chooses the subclass and the words.
+/// An I/O error as an `OSError`. Given an `errno`, as on Unix, Python chooses the subclass and the
+/// message.
 fn os_error(py: Python, path: &std::path::Path, source: &std::io::Error) -> PyResult<PyErr> {
     let Some(number) = source.raw_os_error().filter(|_| cfg!(unix)) else {
         return Ok(
@@ -76,7 +78,9 @@ fn os_error(py: Python, path: &std::path::Path, source: &std::io::Error) -> PyRe
     Ok(PyOSError::new_err((number, words, path.as_os_str().to_owned())))
 }
 
-/// For an error about a move, where the library does not tell a misspelt move from a position.
+/// Turns an error of notation into an illegal move, for a call that reads moves. The library has
+/// one error for a misspelt move and a misspelt position, and Python would otherwise raise
+/// `PositionError` for both.
 pub fn about_a_move(error: Error) -> Error {
     match error {
         Error::Notation(why) => Error::IllegalMove(why),

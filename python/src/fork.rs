@@ -1,7 +1,7 @@
 //! Values that the child of a `fork` can go on using.
 //!
-//! The child has only the thread that forked. If another thread was in a call on the values, it may
-//! have left them locked for ever, so the child makes them again.
+//! The child has only the thread that forked. If another thread was in a call on the values, that
+//! thread may have left them locked for ever, so the child solves or opens the values again.
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,8 +13,8 @@ use stonepurse::app::AnyValues;
 
 use crate::errors::Result;
 
-/// How many forks lie between the process that imported the package and this one. Asking the system
-/// for the process's number would take as long as a look-up does.
+/// How many forks lie between the process that imported the package and this process. Asking the
+/// system for the process ID on each call would take as long as a look-up does.
 static GENERATION: AtomicU32 = AtomicU32::new(0);
 
 #[pyfunction]
@@ -22,7 +22,7 @@ fn next_generation() {
     GENERATION.fetch_add(1, Relaxed);
 }
 
-/// Lets Python count the forks, on a system that has them.
+/// Has Python advance [`GENERATION`] in the child of each fork, on a system that has forks.
 pub fn count_forks(py: Python) -> PyResult<()> {
     let Some(register) = py.import("os")?.getattr_opt("register_at_fork")? else { return Ok(()) };
     let hook = [("after_in_child", wrap_pyfunction!(next_generation, py)?)].into_py_dict(py)?;
@@ -36,11 +36,12 @@ struct State {
     generation: u32,
 }
 
-/// The values, for the time of one call.
+/// The values, held for the length of one call.
 #[derive(Clone)]
 pub struct Call {
     pub values: Arc<dyn AnyValues>,
-    /// Each call under way has a clone.
+    /// Each call under way holds a clone, so the reference count tells whether any call is under
+    /// way.
     under_way: Arc<()>,
 }
 
@@ -56,7 +57,9 @@ impl ForkSafe {
         Self(Mutex::new(State::new(values)))
     }
 
-    /// Begins a call. The lock is taken only with the GIL, so no `fork` finds it held.
+    /// Begins a call. If a fork has happened while another call was under way, `make_again` first
+    /// replaces the values. The lock is taken only while the GIL is held, so no `fork` finds it
+    /// locked.
     pub fn call(
         &self,
         _py: Python,

@@ -1,5 +1,6 @@
-//! The native part of the Python package. Records cross as the JSON that the command line prints,
-//! and batches as numpy arrays. The Python beside it gives them types, names and documentation.
+//! The native part of the Python package. Records cross to Python as the JSON that the command line
+//! prints, and batches as numpy arrays. The Python code in `python/stonepurse` gives them types,
+//! names and documentation.
 
 mod arrays;
 mod errors;
@@ -20,7 +21,8 @@ use pyo3::prelude::*;
 #[global_allocator]
 static ALLOCATOR: stonepurse::Allocator = stonepurse::Allocator;
 
-// Some locks are taken only with the GIL, so that a `fork` never finds them held.
+// The module needs the GIL: some locks are taken only while the GIL is held, so that a `fork` never
+// finds them locked.
 #[pymodule(gil_used = true)]
 mod _native {
     use std::ffi::OsString;
@@ -56,7 +58,8 @@ mod _native {
         crate::fork::count_forks(module.py())
     }
 
-    /// It takes over the process, as `main` would.
+    /// Runs the command line, which takes over the process as `main` would, and returns the exit
+    /// status.
     #[pyfunction]
     fn run_command(py: Python, mut arguments: Vec<OsString>) -> u8 {
         arguments.insert(0, "stonepurse".into());

@@ -1,7 +1,7 @@
-//! Pools of threads, of which each call borrows one.
+//! Pools of threads. Each call borrows a pool for itself.
 //!
-//! So calls from several of Python's threads never wait for each other. Rayon's global pool is not
-//! used, since the child of a `fork` would inherit it without its threads.
+//! Calls from several of Python's threads therefore never wait for each other. Rayon's global pool
+//! is not used, since the child of a `fork` would inherit that pool without its threads.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -9,10 +9,11 @@ use pyo3::Python;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use stonepurse::{Error, Result};
 
-/// More than these are stopped when they are given back.
+/// The most idle pools that are kept. When one more is given back, the pool that has been idle
+/// longest is stopped.
 const MOST_IDLE: usize = 4;
 
-/// They are locked only with the GIL, so never during a `fork`.
+/// The idle pools. The list is locked only while the GIL is held, and so never during a `fork`.
 fn idle(_py: Python) -> MutexGuard<'static, Vec<Pool>> {
     static IDLE: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
     IDLE.lock().expect("nothing panics under this lock")
@@ -20,7 +21,7 @@ fn idle(_py: Python) -> MutexGuard<'static, Vec<Pool>> {
 
 pub struct Pool {
     pub threads: ThreadPool,
-    /// As it was asked for. `None` is all.
+    /// The number of threads that was asked for. `None` is all cores.
     size: Option<usize>,
     process: u32,
 }
@@ -29,7 +30,8 @@ impl Pool {
     pub fn borrow(py: Python, size: Option<usize>) -> Result<Self> {
         let process = std::process::id();
         let mut idle = idle(py);
-        // Stopping a parent's pool would take locks that its threads may have held.
+        // Pools inherited through a `fork` are leaked. Stopping them would take locks that the
+        // parent's threads may have held.
         idle.extract_if(.., |pool| pool.process != process).for_each(std::mem::forget);
         if let Some(at) = idle.iter().rposition(|pool| pool.size == size) {
             return Ok(idle.remove(at));

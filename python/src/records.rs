@@ -12,18 +12,18 @@ pub fn json(record: &impl Serialize) -> Json {
     serde_json::to_vec(record).expect("the keys of a record are strings")
 }
 
-/// With its text and its chart as two more keys.
+/// A report's JSON record, with two more keys: `text`, and `svg` for the chart.
 pub fn report_json(report: &AnyReport) -> Result<Json> {
     let more = json(&Map::from_iter([
         ("text".into(), Value::from(&*report.text)),
         ("svg".into(), Value::from(report.chart.svg()?)),
     ]));
-    // Parsing the record would sort its keys.
+    // The two objects are joined as text, since parsing the record would sort its keys.
     let record = report.json.trim_end().strip_suffix('}').expect("a record is an object");
     Ok([record.as_bytes(), b",", &more[1..]].concat())
 }
 
-/// An outcome or a side, as a record names it.
+/// Parses an outcome or a side from the word that a record has for it, such as `win`.
 pub fn word<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_value(text.into()).map_err(|error| Error::Request(error.to_string()))
 }

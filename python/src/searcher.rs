@@ -1,4 +1,4 @@
-//! A searcher, which one call has at a time.
+//! A searcher, which only one call can use at a time.
 
 use std::path::PathBuf;
 use std::sync::Mutex;

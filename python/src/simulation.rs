@@ -9,7 +9,7 @@ pub struct Games(pub SimulationSettings);
 
 #[pymethods]
 impl Games {
-    /// What is `None` has the library's default.
+    /// An argument that is `None` takes the library's default.
     #[new]
     fn new(games: Option<u64>, error: Option<(f64, f64)>, seed: Option<u64>) -> Self {
         let mut settings = SimulationSettings::default();

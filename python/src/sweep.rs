@@ -9,7 +9,7 @@ use crate::records::{Json, json};
 use crate::simulation::Games;
 use crate::work::{Listener, Settings};
 
-/// The rows, and their chart.
+/// Runs a sweep, and returns its rows as JSON and their chart as SVG.
 #[pyfunction]
 pub fn sweep(
     py: Python,

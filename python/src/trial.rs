@@ -1,4 +1,5 @@
-//! The matches of an agent. Python calls the agent between the steps, on the caller's thread.
+//! The matches of an agent against perfect play. Python calls the agent between calls of `advance`,
+//! on the caller's thread.
 
 use std::num::NonZero;
 
@@ -34,7 +35,8 @@ impl Trial {
         Ok(Self { trial, values })
     }
 
-    /// Makes the agent's move, if there is one, and plays on until its next turn.
+    /// Makes the agent's move, if `step` has one, and plays on until the agent's next turn. Returns
+    /// that position, or `None` after the last match.
     fn advance(&mut self, py: Python, step: Option<&str>) -> Result<Option<String>> {
         self.values.get().run(py, None, |_, control| {
             step.map_or(Ok(()), |step| self.trial.play(step))?;

@@ -20,8 +20,9 @@ use crate::simulation::Games;
 use crate::work::{Listener, Settings};
 
 pub enum Source {
-    /// With the table that it has saved, if any.
+    /// The values were solved. The path is that of the table that the solve saved, if it saved one.
     Solve(Option<PathBuf>),
+    /// The values were opened from the table at this path.
     File(PathBuf),
 }
 
@@ -88,7 +89,7 @@ impl Values {
     }
 }
 
-/// The values of some rows, and those of their moves.
+/// The values of some rows, and the values of their moves.
 type Labelled<'py> = (Vector<'py, f32>, Matrix<'py, f32>);
 
 #[pymethods]
@@ -104,7 +105,7 @@ impl Values {
         }
     }
 
-    /// The file that has these values, whether it was opened or saved.
+    /// The table that has these values, whether they were opened from it or saved to it.
     fn table_file(&self) -> Option<&Path> {
         match &self.source {
             Source::Solve(saved) => saved.as_deref(),
@@ -135,7 +136,8 @@ impl Values {
         Ok(value.to_f64())
     }
 
-    /// Handing a probe to other threads would take longer than most do.
+    /// A quick probe runs on the calling thread, since handing it to other threads would take
+    /// longer than most probes do.
     fn probe(&self, py: Python, position: &str) -> Result<Json> {
         let call = self.call(py)?;
         let parsed = &self.game.parse(position)?;

@@ -1,5 +1,5 @@
-//! Long calls. The work runs on other threads, while the caller's own waits without the GIL, and now
-//! and then looks for Ctrl-C and passes news on.
+//! Long calls. The work runs on other threads, while the calling thread waits without the GIL. Now
+//! and then the calling thread checks for Ctrl-C, and passes progress and warnings on to Python.
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
@@ -13,7 +13,7 @@ use crate::pools::Pool;
 
 const TICK: Duration = Duration::from_millis(100);
 
-/// A function that takes a `Progress`.
+/// The Python function to call with each `Progress`, if the caller gave one.
 pub type Listener<'py> = Option<Bound<'py, PyAny>>;
 
 #[pyclass(frozen, from_py_object, module = "stonepurse._native")]
@@ -21,7 +21,7 @@ pub type Listener<'py> = Option<Bound<'py, PyAny>>;
 pub struct Settings {
     threads: Option<usize>,
     pub kernel: Kernel,
-    /// Each call has a copy, which then finds out what memory is free.
+    /// Each call works on a copy of this control, and the copy measures the free memory afresh.
     control: Control,
 }
 
@@ -36,13 +36,14 @@ impl Settings {
 }
 
 impl Settings {
-    /// The same, for work that goes on from call to call within what is free now.
+    /// These settings with the memory fixed at what is free now, for work that keeps its memory
+    /// from call to call.
     pub fn with_fixed_memory(self) -> Self {
         Self { control: self.control.holding(0), ..self }
     }
 
-    /// An exception from a signal handler or from the listener cancels the work, and is raised once
-    /// that has wound up.
+    /// Runs `work` on a pool of threads, and waits for it. An exception from a signal handler or
+    /// from the listener cancels the work, and is raised once the work has stopped.
     pub fn run<T: Send>(
         &self,
         py: Python,
@@ -82,7 +83,7 @@ impl Settings {
     }
 }
 
-/// What has happened since the caller last looked.
+/// The latest progress, and the warnings, since the calling thread last looked.
 #[derive(Default)]
 struct News {
     latest: Option<Event>,
