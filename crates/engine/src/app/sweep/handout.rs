@@ -20,18 +20,11 @@ use crate::runtime::{Control, threads};
 #[derive(Serialize, Deserialize)]
 enum Note {
     /// The rank asks for a family of this size, to be sent under the topic `answer`.
-    Free {
-        size: Size,
-        answer: Topic,
-    },
+    Free { size: Size, answer: Topic },
     /// The variant at index `at` of the sweep is solved. Its row follows in the message, as JSON.
-    Row {
-        at: usize,
-    },
+    Row { at: usize },
     /// The rank has finished a family with this many positions.
-    Solved {
-        positions: u64,
-    },
+    Solved { positions: u64 },
     /// The rank will ask for no more families.
     Done,
 }
