@@ -4,7 +4,7 @@
 
 use std::num::NonZeroU8;
 
-use super::routes::Route;
+use super::tiles::{Block, Row};
 use crate::purses::space::PurseSpace;
 use crate::purses::{DIRECTIONS, MAX_PURSES, Purses};
 use crate::ranking::halves::{Half, Halves, MAX_WIDTH, Unranking};
@@ -30,6 +30,39 @@ pub(super) struct Lift {
     /// The parts of the lift's route that are the same for every row. [`Lift::route`] fills in
     /// `row` and `outer`, and drops `carry` if its target is known to have coins.
     route: Route,
+}
+
+/// A lift applied to one row: where it leads, and what it banks.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    /// The number of the row that the route leads to, within that row's block.
+    pub row: u32,
+    /// The coins left of the middle after the move.
+    pub outer: u16,
+    /// The coins that the move adds to the right half.
+    pub right: u16,
+    /// The change in the coins in play: 0 for an inner move, and negative for a move that banks.
+    pub total: i16,
+    /// The number of the shift that takes each column to its column after the move.
+    pub shift: u16,
+    /// What the move adds to Red's purse, less what it adds to Green's.
+    pub gain: i16,
+    /// Set for a carry that may leave a ban. It is `None` if the carry's target lies left of the
+    /// middle and has coins, since only a carry into an empty purse leaves a ban.
+    pub carry: Option<Carry>,
+}
+
+impl Route {
+    /// The row that this route leads to, if it starts from a row of `block`.
+    #[inline(always)]
+    pub(super) fn target(self, block: Block) -> Row {
+        let block = Block {
+            total: block.total.wrapping_add_signed(self.total.into()),
+            outer: self.outer.into(),
+            right: block.right + usize::from(self.right),
+        };
+        Row { block, number: self.row as usize }
+    }
 }
 
 /// The lifts of one purse with a given number of coins, by whether they bank a coin.

@@ -16,46 +16,13 @@ use stonepurse_engine::model::Side;
 use stonepurse_engine::runtime::threads;
 use stonepurse_engine::solve::jagged::Jagged;
 
-use super::lifts::{Carry, Choices, Left, Lifts};
-use super::tiles::{Block, Row};
+use super::lifts::{Choices, Left, Lifts, Route};
+use super::tiles::Row;
 use crate::purses::space::PurseSpace;
 use crate::ranking::halves::Halves;
 
 /// The number of lists that each row has.
 const LISTS: usize = 3;
-
-/// A lift applied to one row: where it leads, and what it banks.
-#[derive(Clone, Copy)]
-pub(super) struct Route {
-    /// The number of the row that the route leads to, within that row's block.
-    pub row: u32,
-    /// The coins left of the middle after the move.
-    pub outer: u16,
-    /// The coins that the move adds to the right half.
-    pub right: u16,
-    /// The change in the coins in play: 0 for an inner move, and negative for a move that banks.
-    pub total: i16,
-    /// The number of the shift that takes each column to its column after the move.
-    pub shift: u16,
-    /// What the move adds to Red's purse, less what it adds to Green's.
-    pub gain: i16,
-    /// Set for a carry that may leave a ban. It is `None` if the carry's target lies left of the
-    /// middle and has coins, since only a carry into an empty purse leaves a ban.
-    pub carry: Option<Carry>,
-}
-
-impl Route {
-    /// The row that this route leads to, if it starts from a row of `block`.
-    #[inline(always)]
-    pub(super) fn target(self, block: Block) -> Row {
-        let block = Block {
-            total: block.total.wrapping_add_signed(self.total.into()),
-            outer: self.outer.into(),
-            right: block.right + usize::from(self.right),
-        };
-        Row { block, number: self.row as usize }
-    }
-}
 
 /// Which moves a pass over a tier tries.
 #[derive(Clone, Copy, PartialEq, Eq)]

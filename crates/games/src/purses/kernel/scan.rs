@@ -18,8 +18,8 @@ use stonepurse_engine::solve::transpose::{strided, transpose};
 use stonepurse_engine::solve::vectors::{Cell, HALF, LANES};
 
 use super::entry::Terms;
-use super::lifts::{Left, Lifts};
-use super::routes::{Moves, Route, Routes};
+use super::lifts::{Left, Lifts, Route};
+use super::routes::{Moves, Routes};
 use super::tiles::{Block, Row, Strided, Task, Tile};
 use crate::purses::flags::carry_code;
 use crate::ranking::halves::Halves;
