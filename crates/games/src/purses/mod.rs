@@ -57,10 +57,7 @@ pub(crate) enum Phase {
     /// Stage two, without a flag.
     Moving,
     /// The coins in `from` may not be carried to `to`.
-    Banned {
-        from: u8,
-        to: u8,
-    },
+    Banned { from: u8, to: u8 },
     /// The opponent has just passed.
     Passed,
     /// Both players have passed.
