@@ -63,7 +63,7 @@ CASES = [
     (sp.RequestError, 'memory= cannot be "lots"', lambda: HUGE.solve(memory="lots")),
     (sp.RequestError, "is not a kernel", lambda: HUGE.solve(kernel="fast")),
     (sp.RequestError, "time= is NaN", lambda: HUGE.search(time=float("nan"))),
-    (sp.RequestError, "hash table is to have 2.0 GiB", lambda: HUGE.search(hash="2G", memory="1G")),
+    (sp.RequestError, "option hash is 2.0 GiB", lambda: HUGE.search(hash="2G", memory="1G")),
     (sp.RequestError, "from 0 to 1", lambda: stones().simulate(error=10)),
     (sp.RequestError, "side= cannot be 'blue'", lambda: stones().score(min, side="blue")),
     (TypeError, "no filter colums=", lambda: stones().table(colums=["value"])),

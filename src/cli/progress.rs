@@ -33,7 +33,7 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new() -> Self {
-        Self { task: "", pace: Pace::new(), next_line: FIRST_LINE, bar: None, warned: Vec::new() }
+        Self { task: "", pace: Pace::begin(), next_line: FIRST_LINE, bar: None, warned: Vec::new() }
     }
 
     /// Takes the bar off the screen.
@@ -46,7 +46,7 @@ impl Progress {
             bar.finish_and_clear();
         }
         self.task = task;
-        self.pace = Pace::new();
+        self.pace = Pace::begin();
         self.next_line = FIRST_LINE;
     }
 

@@ -104,11 +104,11 @@ impl Arguments {
             };
             // While it reports, the leader looks positions up in the other ranks' tiers. The
             // barrier keeps those ranks running until the leader has finished.
-            let met =
+            let finished =
                 reported.and_then(|()| cluster.map_or(Ok(()), |cluster| cluster.barrier(control)));
             // Cancel after a failure, since a cancelled solution leaves its spilled tiers on disk
             // for the next run.
-            met.inspect_err(|_| control.cancel())
+            finished.inspect_err(|_| control.cancel())
         })
     }
 

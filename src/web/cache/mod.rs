@@ -242,7 +242,7 @@ impl Solve {
     }
 
     fn solve(&self, bytes: u64) -> Result<Box<dyn AnyValues>> {
-        let pace = Mutex::new(Pace::new());
+        let pace = Mutex::new(Pace::begin());
         let status = self.status.clone();
         let control = self.control.share(bytes).on_event(move |event| {
             if let Event::Progress { done, total, .. } = event {

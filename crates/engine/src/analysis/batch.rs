@@ -92,7 +92,7 @@ fn fitting<G: Solvable>(
 
 /// Probes one position. If a search for its distances costs too much, a pass over its tier finds
 /// the distances instead.
-pub(crate) fn probe<G: Solvable>(
+pub fn probe<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     position: &G::Position,
     control: &Control,

@@ -60,7 +60,7 @@ struct DistanceNode<P> {
 
 /// The open question whether `node` ends within `plies`. The node's first `tried` successors have
 /// been examined, and have not decided the question.
-struct Question {
+struct Frame {
     node: usize,
     plies: u32,
     tried: usize,
@@ -239,7 +239,7 @@ impl<'a, G: Game> Distances<'a, G> {
             if let Some(ends) = self.answer(node, plies) {
                 return Ok(ends);
             }
-            let mut question = stack.pop().unwrap_or(Question { node, plies, tried: 0 });
+            let mut question = stack.pop().unwrap_or(Frame { node, plies, tried: 0 });
             if self.answer(question.node, question.plies).is_none() {
                 let deeper = self.advance(&mut question)?;
                 stack.push(question);
@@ -255,9 +255,9 @@ impl<'a, G: Game> Distances<'a, G> {
 
     /// Works on an open question. Either tightens the bounds of the question's node and returns
     /// `None`, or returns a question about a successor that must be answered first.
-    fn advance(&mut self, question: &mut Question) -> Result<Option<Question>> {
+    fn advance(&mut self, question: &mut Frame) -> Result<Option<Frame>> {
         self.control.check()?;
-        let Question { node, plies, .. } = *question;
+        let Frame { node, plies, .. } = *question;
         if self.nodes[node].too_few == 0 {
             let ends = self.ends_at_once(node)?;
             self.learn(node, 1, ends);
@@ -269,7 +269,7 @@ impl<'a, G: Game> Distances<'a, G> {
         for edge in self.successors_of(node)?.skip(question.tried) {
             let next = self.successors[edge];
             match self.answer(next, plies - 1) {
-                None => return Ok(Some(Question { node: next, plies: plies - 1, tried: 0 })),
+                None => return Ok(Some(Frame { node: next, plies: plies - 1, tried: 0 })),
                 Some(next_ends) if next_ends == hurries => {
                     ends = hurries;
                     break;

@@ -8,7 +8,7 @@
 
 pub mod arrays;
 pub mod ask;
-pub(crate) mod batch;
+pub mod batch;
 pub(crate) mod by_tiers;
 pub mod census;
 pub mod chart;

@@ -17,7 +17,7 @@ pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionI
 pub use any_position::AnyPosition;
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
-pub use erased::Kind;
+pub use erased::{FindStartRule, Kind};
 pub use play::{
     AgentScore, Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent,
     OpponentSettings, Ply, Review, Slip, Transcript, Trial, TrialSettings, Verdict,
@@ -26,7 +26,7 @@ pub use record::{
     AnyReport, BoundsRecord, Puzzle, Record, SearchRecord, SearchedMove, SimulationRecord,
 };
 pub use start_rule::StartRule;
-pub use sweep::{Row, Status, Sweep, SweepFile, Timing};
+pub use sweep::{Axis, Row, Status, Sweep, SweepFile, Timing};
 
 pub use crate::analysis::batch::Detail;
 pub use crate::analysis::census::{Branching, Census};

@@ -24,7 +24,7 @@ struct Mark {
 
 impl Pace {
     /// Starts the clock.
-    pub fn new() -> Self {
+    pub fn begin() -> Self {
         Self { began: Instant::now(), earlier: Mark::default(), later: Mark::default() }
     }
 

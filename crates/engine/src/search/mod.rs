@@ -104,7 +104,7 @@ impl<G> GameRef<'_, G> {
 
 impl<G: Game> Searcher<'static, G> {
     /// A searcher that borrows nothing.
-    pub fn owning(game: G, endgames: Endgames<'static, G>) -> Self {
+    pub(crate) fn owning(game: G, endgames: Endgames<'static, G>) -> Self {
         Self::of(GameRef::Owned(Box::new(game)), endgames)
     }
 }

@@ -82,10 +82,10 @@ impl<'a, G: Game> Prover<'a, G> {
         root: &G::Position,
         question: Question,
     ) -> Result<Option<TestResult>> {
-        let verdict = self.walk(root, question);
+        let result = self.walk(root, question);
         self.unmark(0);
         self.shared.nodes.fetch_add(self.unpolled.nodes, Relaxed);
-        verdict
+        result
     }
 
     fn has_company(&self) -> bool {

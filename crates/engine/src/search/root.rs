@@ -220,10 +220,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             return Ok(window.lower >= need);
         }
         for nodes in rounds() {
-            if let Some(verdict) =
+            if let Some(result) =
                 self.test(position, Question::exact(need), self.spent() + nodes)?
             {
-                return Ok(verdict.answer.bound >= need);
+                return Ok(result.answer.bound >= need);
             }
         }
         unreachable!("the rounds have no end")
@@ -279,9 +279,9 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         let need = window.lower;
         if window.proved_move.is_none()
             && !window.is_exact()
-            && let Some(verdict) = self.test_in(window, position, Question::exact(need), limit)?
+            && let Some(result) = self.test_in(window, position, Question::exact(need), limit)?
         {
-            window.learn(need, verdict);
+            window.learn(need, result);
         }
         Ok(())
     }
@@ -294,15 +294,15 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             while guessed.lower < guessed.upper {
                 let need = guessed.guess.max(guessed.lower + 1);
                 let question = Question { need, depth: guessed.depth };
-                let Some(mut verdict) = self.test_in(window, position, question, limit)? else {
+                let Some(mut result) = self.test_in(window, position, question, limit)? else {
                     return Ok(());
                 };
-                if verdict.answer.basis == Basis::Proof {
-                    window.learn(need, verdict);
+                if result.answer.basis == Basis::Proof {
+                    window.learn(need, result);
                 }
-                verdict.answer.bound = verdict.answer.bound.clamp(guessed.lower, guessed.upper);
-                guessed.learn(need, verdict);
-                guessed.guess = verdict.answer.bound;
+                result.answer.bound = result.answer.bound.clamp(guessed.lower, guessed.upper);
+                guessed.learn(need, result);
+                guessed.guess = result.answer.bound;
             }
             window.guess = guessed.guess.clamp(window.lower, window.upper);
             window.depth = guessed.depth;
@@ -333,13 +333,12 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                 Bound::Lower => window.lower + stride,
                 Bound::Upper => window.upper + 1 - stride,
             };
-            let Some(verdict) = self.test_in(window, position, Question::exact(need), limit)?
-            else {
+            let Some(result) = self.test_in(window, position, Question::exact(need), limit)? else {
                 window.strides[bound as usize] = (stride / 2).max(LEAST_STRIDE);
                 return Ok(());
             };
             window.strides[bound as usize] = 2 * stride;
-            window.learn(need, verdict);
+            window.learn(need, result);
         }
     }
 
@@ -348,11 +347,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     fn close_in(&self, position: &G::Position, window: &mut Window, limit: u64) -> Result<()> {
         while !window.is_exact() {
             let need = window.guess.max(window.lower + 1);
-            let Some(verdict) = self.test_in(window, position, Question::exact(need), limit)?
-            else {
+            let Some(result) = self.test_in(window, position, Question::exact(need), limit)? else {
                 break;
             };
-            window.learn(need, verdict);
+            window.learn(need, result);
         }
         Ok(())
     }

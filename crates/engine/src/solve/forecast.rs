@@ -57,7 +57,7 @@ pub(crate) fn forecast<G: Solvable>(
         }
         Division::Tiers => {
             // A slice travels for each tier that reads it, or once to each rank that can cache it.
-            let for_each_tier = plan.tiers().count() as f64 * footprint.borrowed / ranks as f64;
+            let for_each_tier = plan.tiers().count() as f64 * footprint.pinned / ranks as f64;
             let is_cached = allowed.cache >= plan_memory(f64::INFINITY).cache;
             let to_each_other =
                 if is_cached { for_each_tier.min(footprint.stored) } else { for_each_tier };

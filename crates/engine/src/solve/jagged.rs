@@ -9,15 +9,16 @@ pub struct Jagged<T> {
     starts: Vec<u32>,
 }
 
-impl<T> Jagged<T> {
-    /// An empty sequence.
-    pub fn new() -> Self {
+impl<T> Default for Jagged<T> {
+    fn default() -> Self {
         Self { items: Vec::new(), starts: vec![0] }
     }
+}
 
+impl<T> Jagged<T> {
     /// An empty sequence with room for `lists` lists and `items` items in all.
     pub fn with_capacity(lists: usize, items: usize) -> Self {
-        let mut jagged = Self::new();
+        let mut jagged = Self::default();
         jagged.starts.reserve_exact(lists);
         jagged.items.reserve_exact(items);
         jagged

@@ -37,7 +37,7 @@ pub struct Footprint {
     /// The bytes of the slices of the largest [chain](super::TierSolver::chain).
     pub chain: f64,
     /// The bytes of lower tiers' slices that must be pinned at once to solve a tier.
-    pub borrowed: f64,
+    pub pinned: f64,
     /// How many tiers read a slice on average. It may be left at 0 unless reloading slices from a
     /// spill takes noticeable time.
     pub readers: f64,
@@ -105,7 +105,7 @@ impl Footprint {
             stored,
             awaited: stored - largest,
             chain: largest,
-            borrowed: largest,
+            pinned: largest,
             written: stored,
             spilled,
             saved: spilled,
@@ -150,7 +150,7 @@ impl Footprint {
             Division::Parts => self.chain,
             Division::Tiers => 0.0,
         };
-        let pinned = if is_scattered { self.borrowed.max(self.idle) } else { 0.0 };
+        let pinned = if is_scattered { self.pinned.max(self.idle) } else { 0.0 };
         let messages = match division {
             _ if ranks == 1 => 0.0,
             Division::Parts => CLUSTER_BYTES + 1.5 * self.chain,

@@ -119,14 +119,14 @@ impl<G: Solvable> Solution<G> {
     }
 
     /// Solves only the tiers of `plan` that set the board up. For every other tier, the given
-    /// `slices` are taken from `lender`.
+    /// `slices` are taken from `source`.
     pub fn adopt(
         plan: Plan<G>,
-        lender: &dyn Slices,
+        source: &dyn Slices,
         slices: &[Slice],
         control: &Control,
     ) -> Result<Self> {
-        Solved::adopting(plan, lender, slices, control).map(Self::new)
+        Solved::adopting(plan, source, slices, control).map(Self::new)
     }
 
     /// How many positions the solution covers. The stone game counts the positions with Red to

@@ -14,7 +14,7 @@ use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::threads::{self, Sharing};
 use crate::runtime::workers::Workers;
 use crate::runtime::{Control, Event};
-use crate::store::{Cells, Homes, Lender, Placement, Slice, SolvedTier, TierStore};
+use crate::store::{Cells, Homes, Placement, Slice, SliceServer, SolvedTier, TierStore};
 
 /// A tier with at least this many positions repays starting new threads to solve it again.
 const SHARED: u64 = 1 << 18;
@@ -27,7 +27,7 @@ const WORTH_RETURNING: f64 = (4 << 20) as f64;
 pub(super) struct Solved<G: Solvable> {
     pub plan: Arc<Plan<G>>,
     pub solver: BoxedSolver<G>,
-    _lender: Option<Lender>,
+    _slice_server: Option<SliceServer>,
     pub store: Arc<TierStore>,
     /// The tiers that were solved again, or `None` if the solver keeps its values.
     pub again: Option<SolvedAgain>,
@@ -66,7 +66,7 @@ impl<G: Solvable> Solved<G> {
 
     pub(super) fn adopting(
         plan: Plan<G>,
-        lender: &dyn Slices,
+        source: &dyn Slices,
         slices: &[Slice],
         control: &Control,
     ) -> Result<Self> {
@@ -75,11 +75,11 @@ impl<G: Solvable> Solved<G> {
         let solved = Self::unsolved(plan, Placement::default(), &memory_plan, settings, control)?;
         for tier in solved.plan.tiers().filter(|&tier| !solved.plan.space().stage(tier).is_setup())
         {
-            let mut lent = SolvedTier::default();
+            let mut adopted = SolvedTier::default();
             for &slice in slices {
-                lent = lent.with(slice, lender.slice(tier, slice, control)?);
+                adopted = adopted.with(slice, source.slice(tier, slice, control)?);
             }
-            solved.store.insert(tier, &lent, &Workers::alone(control))?;
+            solved.store.insert(tier, &adopted, &Workers::alone(control))?;
         }
         solved.complete(&memory_plan, settings, control)?;
         Ok(solved)
@@ -106,7 +106,8 @@ impl<G: Solvable> Solved<G> {
             Placement { kept: kind.kept, homes, ..placement },
             control,
         ));
-        let lender = settings.cluster.as_ref().map(|cluster| Lender::start(store.clone(), cluster));
+        let slice_server =
+            settings.cluster.as_ref().map(|cluster| SliceServer::start(store.clone(), cluster));
 
         let (slots, all_values, bytes) = if settings.spread().is_scattered() {
             (1, 0, memory_plan.afterwards as u64)
@@ -119,8 +120,8 @@ impl<G: Solvable> Solved<G> {
             .then(|| SolvedAgain::new(if all_values > 0 { tiers } else { 0 }, slots));
         let is_in_memory =
             all_values > 0 || kind.keeps_values() && !settings.spread().is_scattered();
-        let _lender = lender.transpose()?;
-        Ok(Self { plan: Arc::new(plan), solver, _lender, store, again, bytes, is_in_memory })
+        let _slice_server = slice_server.transpose()?;
+        Ok(Self { plan: Arc::new(plan), solver, _slice_server, store, again, bytes, is_in_memory })
     }
 
     /// Solves the tiers that the store lacks.

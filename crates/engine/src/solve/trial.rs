@@ -111,6 +111,6 @@ fn next_limit<G: Solvable>(plan: &Plan<G>, limit: u32, most: f64) -> u32 {
 /// About how long a plan takes, in any unit.
 pub(super) fn work<G: Solvable>(plan: &Plan<G>) -> Result<f64> {
     let footprint = plan.footprint(Purpose::Solve)?;
-    let at_hand = footprint.workspace + footprint.borrowed;
+    let at_hand = footprint.workspace + footprint.pinned;
     Ok((plan.solver().work)(plan) * (1.0 + at_hand / (at_hand + CACHED)))
 }

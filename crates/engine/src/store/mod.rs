@@ -21,7 +21,7 @@ pub use cells::{Cells, Shape};
 pub use checkpoint::{Checkpoint, Identity, Packing};
 pub use pinned::{PinnedSlices, SliceView};
 use positioned_io::ReadAt;
-pub(crate) use remote::{Homes, Lender};
+pub(crate) use remote::{Homes, SliceServer};
 pub use slice_reader::SliceReader;
 pub use slices::{Slice, SliceId, SolvedTier};
 pub use tiers::{Placement, TierStore};

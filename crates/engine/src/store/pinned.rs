@@ -58,6 +58,7 @@ pub enum SliceView<'a> {
 impl SliceView<'_> {
     /// The number of cells in the slice.
     #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "no caller asks whether it is empty")]
     pub fn len(self) -> usize {
         match self {
             Self::Here(cells) => cells.len(),

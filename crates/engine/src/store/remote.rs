@@ -100,17 +100,17 @@ impl Homes {
     }
 }
 
-/// A thread that answers the other ranks' questions for slices, until the `Lender` is dropped.
-pub(crate) struct Lender {
+/// A thread that answers the other ranks' questions for slices, until the `SliceServer` is dropped.
+pub(crate) struct SliceServer {
     cluster: Cluster,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Lender {
+impl SliceServer {
     pub(crate) fn start(store: Arc<TierStore>, cluster: &Cluster) -> Result<Self> {
         let own = cluster.clone();
         let thread =
-            thread::Builder::new().name("lender".into()).spawn(move || answer(&store, &own));
+            thread::Builder::new().name("slice_server".into()).spawn(move || answer(&store, &own));
         Ok(Self { cluster: cluster.clone(), thread: Some(thread.map_err(no_threads)?) })
     }
 }
@@ -127,7 +127,7 @@ fn answer(store: &TierStore, cluster: &Cluster) {
     }
 }
 
-impl Drop for Lender {
+impl Drop for SliceServer {
     fn drop(&mut self) {
         let cluster = &self.cluster;
         cluster.send(cluster.rank, Topic::Slices, cluster.message(&Note::Stop, &[]));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use stonepurse_engine::analysis::ask::probe;
+use stonepurse_engine::analysis::batch::probe;
 use stonepurse_engine::analysis::record::Heading;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Game, Value};
@@ -27,8 +27,8 @@ pub(crate) struct Reply {
 }
 
 /// Green's replies to Red's best opening, the strongest reply first.
-pub(crate) fn replies(solution: &Solution<Stones>, _control: &Control) -> Result<Vec<Reply>> {
-    let probe = |position: &Position| probe(solution, position);
+pub(crate) fn replies(solution: &Solution<Stones>, control: &Control) -> Result<Vec<Reply>> {
+    let probe = |position: &Position| probe(solution, position, control);
     let opening = probe(&solution.game().start())?.moves.swap_remove(0);
     let mut replies = Vec::new();
     for reply in probe(&opening.to)?.moves {

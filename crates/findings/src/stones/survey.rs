@@ -89,12 +89,8 @@ impl Choices {
         let safe = evaluation.safe_moves();
         let is_decisive = safe < evaluation.choices.len();
         let laid: u32 = (0..position.piles().len()).map(|pile| position.height(pile)).sum();
-        let is_optional_in_tables = 3 * laid >= 2 * game.rules().piles.iter().sum::<u32>();
-        let by_height = if is_optional_in_tables {
-            &mut self.decisive_late
-        } else {
-            &mut self.decisive_earlier
-        };
+        let is_late = 3 * laid >= 2 * game.rules().piles.iter().sum::<u32>();
+        let by_height = if is_late { &mut self.decisive_late } else { &mut self.decisive_earlier };
         by_height.add(is_decisive, String::new);
         self.decisive.add(is_decisive, String::new);
         if evaluation.value > Value::ZERO {

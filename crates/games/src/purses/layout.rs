@@ -30,9 +30,9 @@ enum Plane {
 
 const PLANES: [Plane; 3] = [Plane::Value, Plane::Carry, Plane::Loss];
 
-pub(super) struct PurseLayout(pub Arc<PurseSpace>);
+pub(super) struct PurseTableLayout(pub Arc<PurseSpace>);
 
-impl PurseLayout {
+impl PurseTableLayout {
     #[inline]
     fn section(&self, tier: usize, plane: Plane) -> usize {
         let space = &self.0;
@@ -58,7 +58,7 @@ impl PurseLayout {
     }
 }
 
-impl Contents for PurseLayout {
+impl Contents for PurseTableLayout {
     fn sections(&self) -> Vec<u64> {
         self.contents().map(|(tier, _)| self.0.listed(tier)).collect()
     }
@@ -119,7 +119,7 @@ impl<'a> SavedBans<'a> {
     }
 }
 
-impl TableLayout<Position> for PurseLayout {
+impl TableLayout<Position> for PurseTableLayout {
     fn cell(&self, _position: &Position, _tier: usize) -> Option<TableCell> {
         None
     }

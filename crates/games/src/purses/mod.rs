@@ -26,7 +26,7 @@ use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::Tracing;
 use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout};
 
-use self::layout::PurseLayout;
+use self::layout::PurseTableLayout;
 use self::space::PurseSpace;
 pub use self::space::Tier;
 
@@ -419,7 +419,7 @@ impl Backend<Purses> for PurseBackend {
     }
 
     fn table_layout(&self, plan: &Plan<Purses>) -> Box<dyn TableLayout<Position>> {
-        Box::new(PurseLayout(plan.space().clone()))
+        Box::new(PurseTableLayout(plan.space().clone()))
     }
 
     #[inline]

@@ -291,8 +291,8 @@ impl Encoding<Self> for Purses {
 
     /// A position of stage one has no counterpart in the other colours, since Red places first.
     fn with_other_colours(&self, position: &Position) -> Option<Position> {
-        let is_set_up = !matches!(position.phase, Phase::Placing | Phase::Placed);
-        is_set_up.then(|| position.mirrored())
+        let is_stage_two = !matches!(position.phase, Phase::Placing | Phase::Placed);
+        is_stage_two.then(|| position.mirrored())
     }
 
     #[inline]

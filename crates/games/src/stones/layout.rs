@@ -21,13 +21,13 @@ use super::space::{RedToMove, StoneSpace};
 /// The rows that are interleaved at a time. This many fit in the first-level cache.
 const ROWS_AT_A_TIME: usize = 256;
 
-pub(super) struct StoneLayout {
+pub(super) struct StoneTableLayout {
     space: Arc<StoneSpace>,
     /// The ranking of each section, built when it is first needed.
     rankings: Vec<OnceLock<Ranking>>,
 }
 
-impl StoneLayout {
+impl StoneTableLayout {
     pub(super) fn new(space: Arc<StoneSpace>) -> Self {
         Self { rankings: (0..=space.cap).map(|_| OnceLock::new()).collect(), space }
     }
@@ -67,7 +67,7 @@ impl StoneLayout {
     }
 }
 
-impl Contents for StoneLayout {
+impl Contents for StoneTableLayout {
     fn sections(&self) -> Vec<u64> {
         let len = |living| {
             let ranks = self.space.half(living);
@@ -143,7 +143,7 @@ fn interleave(lens: &[usize], halves: &mut [SliceReader]) -> Result<Vec<i16>> {
     Ok(rows)
 }
 
-impl TableLayout<Position> for StoneLayout {
+impl TableLayout<Position> for StoneTableLayout {
     #[inline]
     fn cell(&self, position: &Position, _tier: usize) -> Option<TableCell> {
         let RedToMove { piles, living } = self.space.red_to_move(position)?;

@@ -20,7 +20,7 @@ use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::Tracing;
 use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout};
 
-use self::layout::StoneLayout;
+use self::layout::StoneTableLayout;
 use self::space::StoneSpace;
 
 /// The stone game under one set of [`Rules`]. Make it with
@@ -476,7 +476,7 @@ impl Backend<Stones> for StoneBackend {
     }
 
     fn table_layout(&self, plan: &Plan<Stones>) -> Box<dyn TableLayout<Position>> {
-        Box::new(StoneLayout::new(plan.space().clone()))
+        Box::new(StoneTableLayout::new(plan.space().clone()))
     }
 
     #[inline]

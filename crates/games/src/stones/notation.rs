@@ -97,7 +97,9 @@ impl Stones {
             let living = u64::from(position.living_in_piles(side)) + u64::from(reserves[side]);
             if living > self.stones.into() {
                 let all = self.stones;
-                return Err(format!("{side} has {living} stones, but the option stones is {all}"));
+                return Err(format!(
+                    "{side} has {living} stones, but only {all} exist (the option stones)"
+                ));
             }
         }
         Ok(Position { reserves: reserves.map(|count| count as u16), ..position })
@@ -232,16 +234,10 @@ impl Encoding<Self> for Stones {
     /// The number of lays on the empty board, with a full hand or with the short hand that has the
     /// most lays.
     fn most_moves(&self) -> f64 {
-        let rules = &self.rules;
-        let hand = rules.full_hand().min(self.stones.into()) as usize;
-        let mut by_stones = vec![0.0; hand + 1];
-        by_stones[0] = 1.0;
-        for (&norm, stones) in itertools::iproduct!(&rules.piles, (0..=hand).rev()) {
-            by_stones[stones] =
-                by_stones[stones.saturating_sub(rules.fit(norm) as usize)..=stones].iter().sum();
-        }
-        let short = by_stones.iter().copied().fold(0.0, f64::max);
-        short.max(by_stones.iter().skip(rules.must as usize).sum())
+        let hand = self.rules.full_hand().min(self.stones.into()) as usize;
+        let by_stones = &self.rules.lays_by_size()[..=hand];
+        let short = by_stones.iter().copied().max().unwrap_or(0);
+        short.max(by_stones.iter().skip(self.rules.must as usize).sum()) as f64
     }
 
     #[inline]

@@ -183,7 +183,7 @@ impl Rules {
     }
 
     /// How many ways there are to share out 0, 1, 2, … stones among the empty piles.
-    fn lays_by_size(&self) -> Vec<u64> {
+    pub(super) fn lays_by_size(&self) -> Vec<u64> {
         let mut ways = vec![0; self.full_hand() as usize + 1];
         ways[0] = 1;
         for &norm in &self.piles {

@@ -78,7 +78,7 @@ impl Population {
 
         let parts = self.parts(&mut numbers, &seats);
         let unrank = |part: usize| {
-            let PopulationTier { tier, numbers, seats } = parts[part];
+            let Stretch { tier, numbers, seats } = parts[part];
             let mut cells = Vec::with_capacity(numbers.len() * width);
             if let Some(reachable) = &self.reachable {
                 let positions = reachable.twins(tier).positions(plan, tier, numbers);
@@ -106,11 +106,7 @@ impl Population {
 
     /// Turns sorted indices into the whole population into numbers within tiers, in place. Then
     /// cuts those numbers into parts for the threads, each within one tier.
-    fn parts<'a>(
-        &self,
-        mut indices: &'a mut [u64],
-        mut seats: &'a [Seat],
-    ) -> Vec<PopulationTier<'a>> {
+    fn parts<'a>(&self, mut indices: &'a mut [u64], mut seats: &'a [Seat]) -> Vec<Stretch<'a>> {
         let mut parts = Vec::new();
         let mut first = 0;
         for &(tier, members) in &self.tiers {
@@ -122,7 +118,7 @@ impl Population {
             }
             for numbers in own.chunks(threads::PART as usize) {
                 let seats = seats.split_off(..numbers.len()).expect("each has its seat");
-                parts.push(PopulationTier { tier, numbers, seats });
+                parts.push(Stretch { tier, numbers, seats });
             }
             first += members;
         }
@@ -131,7 +127,7 @@ impl Population {
 }
 
 /// Some drawn members of one tier, which one thread turns into rows.
-struct PopulationTier<'a> {
+struct Stretch<'a> {
     tier: usize,
     /// The members' ranks or, if the population is what play reaches, their numbers as twins.
     numbers: &'a [u64],

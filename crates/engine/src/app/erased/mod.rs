@@ -23,7 +23,7 @@ use crate::solve::{Indexed, Solvable, Table, Values};
 use crate::store::table::TableInfo;
 
 /// Finds the [`StartRule`] that has just been applied in a position, if any has.
-type FindStartRule<G> =
+pub type FindStartRule<G> =
     fn(&dyn Values<Game = G>, &<G as Game>::Position) -> Result<Option<StartRule>>;
 
 /// Makes a game's report from the given values. Without values, it solves the game first.

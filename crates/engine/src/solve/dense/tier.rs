@@ -53,7 +53,7 @@ enum Lower<'a> {
     /// The lower tier is not a dependency of the tier at hand.
     Unread,
     InOtherBatch,
-    Lent(&'a Cells),
+    Pinned(&'a Cells),
 }
 
 /// The tier at hand. Its methods return `None` if the space or the game breaks a promise, and a
@@ -162,9 +162,9 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
         let mut is_sound = true;
         self.job.pin_in_batches(&mut |pinned| {
             let mut lower = vec![Lower::Unread; self.tier];
-            let lent = pinned.by_tier(self.tier, |tier| pinned.slice(Slice::Values.of(tier)));
+            let by_tier = pinned.by_tier(self.tier, |tier| pinned.slice(Slice::Values.of(tier)));
             for id in self.job.reads {
-                lower[id.tier] = lent[id.tier].map_or(Lower::InOtherBatch, Lower::Lent);
+                lower[id.tier] = by_tier[id.tier].map_or(Lower::InOtherBatch, Lower::Pinned);
             }
             let reaches = self.job.workers.map(parts, |&part| {
                 let ranks = self.ranks_of(part);
@@ -240,7 +240,7 @@ impl<'a, G: Solvable> DenseTier<'a, G> {
             }
             let place = self.space.rank(&next);
             match place.and_then(|Place { tier, rank }| Some((lower.get(tier)?, rank as usize))) {
-                Some((Lower::Lent(values), rank)) if rank < values.len() => {
+                Some((Lower::Pinned(values), rank)) if rank < values.len() => {
                     let to_come = Value::from_halves(values.get(rank).into());
                     best = best.max(Some(gain + to_come.seen_by(mover, owner)));
                 }

@@ -203,7 +203,7 @@ impl Marks {
     }
 
     /// Whether a tier has any mark.
-    pub fn reach(&self, tier: usize) -> bool {
+    pub fn has_any(&self, tier: usize) -> bool {
         self.bits(tier).0.iter().any(|word| word.load(Relaxed) != 0)
     }
 

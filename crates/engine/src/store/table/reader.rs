@@ -76,7 +76,7 @@ impl ExtraCache<'_> {
 
     /// Shrinks the extra cache if need be, now that the work has only `spare` bytes to spare.
     pub(crate) fn keep_within(&mut self, spare: u64) {
-        let returned = self.bytes.saturating_sub(lent_of(spare));
+        let returned = self.bytes.saturating_sub(extra_of(spare));
         if returned > 0 {
             self.bytes -= returned;
             self.cache.resize(|recent| recent - returned);
@@ -86,7 +86,7 @@ impl ExtraCache<'_> {
 
 /// How many of the `spare` bytes a cache may take. A tenth is left, since the allocator needs slack
 /// among the blocks.
-fn lent_of(spare: u64) -> u64 {
+fn extra_of(spare: u64) -> u64 {
     spare / 10 * 9
 }
 
@@ -199,7 +199,8 @@ impl TableFile {
     /// there is no cache of recent blocks to widen, as when all blocks are kept anyway.
     pub(crate) fn widen_cache(&self, spare: u64) -> Option<ExtraCache<'_>> {
         self.cache.recent.as_ref()?;
-        let bytes = lent_of(spare).min(most_bytes(&self.sections).saturating_sub(self.cache.bytes));
+        let bytes =
+            extra_of(spare).min(most_bytes(&self.sections).saturating_sub(self.cache.bytes));
         self.cache.resize(|recent| recent + bytes);
         Some(ExtraCache { cache: &self.cache, bytes })
     }

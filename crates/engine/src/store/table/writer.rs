@@ -45,6 +45,7 @@ pub struct TableChunk {
 
 impl TableChunk {
     /// The number of cells in the chunk.
+    #[expect(clippy::len_without_is_empty, reason = "no caller asks whether it is empty")]
     pub fn len(&self) -> u64 {
         self.cells.end - self.cells.start
     }

@@ -62,7 +62,7 @@ fn footprint(plan: &Plan<Kalah>, purpose: Purpose) -> Result<Footprint> {
     let all_sides = halves.below(halves.left, seeds) as f64;
     Ok(Footprint {
         fixed: moves * size_of::<Step>() as f64 + all_sides * PER_SIDE,
-        borrowed: plan.space().size(seeds.saturating_sub(1)) as f64 * cell_size(seeds),
+        pinned: plan.space().size(seeds.saturating_sub(1)) as f64 * cell_size(seeds),
         workspace: copies,
         idle: copies,
         ..Footprint::of_tiers(all, top, SPILLED_SHARE)

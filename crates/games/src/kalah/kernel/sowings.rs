@@ -61,7 +61,7 @@ pub(super) struct Sowings {
     pub shifts: Vec<Shift>,
     pub sides: Unranking,
     /// Whether a last seed is banked with no seeds opposite.
-    pub captures_nothing: bool,
+    pub banks_empty_capture: bool,
 }
 
 impl Sowings {
@@ -74,12 +74,12 @@ impl Sowings {
             .map(|pit| (0..=halves.limit).map(|seeds| shift(pit, seeds)).collect())
             .collect();
         let sides = Unranking::new(pits, halves.limit);
-        let captures_nothing = game.rules.empty_capture == EmptyCapture::Yes;
-        let lister = Lister { game, halves, sides: &sides, shifts: numbers, captures_nothing };
+        let banks_empty_capture = game.rules.empty_capture == EmptyCapture::Yes;
+        let lister = Lister { game, halves, sides: &sides, shifts: numbers, banks_empty_capture };
         // The opponent has at least one seed, so the mover's sum stays below the limit.
         let mut by_sum = threads::map((0..halves.limit).rev(), |sum| lister.moves(sum));
         by_sum.reverse();
-        Self { by_sum, shifts: shifts.build(halves, &sides), sides, captures_nothing }
+        Self { by_sum, shifts: shifts.build(halves, &sides), sides, banks_empty_capture }
     }
 }
 
@@ -90,7 +90,7 @@ struct Lister<'a> {
     /// `shifts[pit][seeds]`: the number of the shift that this sowing applies to the opponent's
     /// side.
     shifts: Vec<Vec<usize>>,
-    captures_nothing: bool,
+    banks_empty_capture: bool,
 }
 
 impl Lister<'_> {
@@ -114,7 +114,7 @@ impl Lister<'_> {
                 });
                 let ends_in_empty_pit = sowing.last < pits && after[sowing.last] == 1;
                 let opposite = ends_in_empty_pit.then(|| pits - 1 - sowing.last);
-                if sowing.banked == 0 && !(ends_in_empty_pit && self.captures_nothing) {
+                if sowing.banked == 0 && !(ends_in_empty_pit && self.banks_empty_capture) {
                     let unless_seeds_in = opposite.map(|pit| pit as u8);
                     inner.push(Inner { step: step(self.rank(&after)), unless_seeds_in });
                 }

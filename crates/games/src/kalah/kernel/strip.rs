@@ -113,7 +113,7 @@ impl<'a, T: Cell> Strip<'a, T> {
                 // A sowing that went through the store and back to the mover's side has put a seed
                 // in the opposite pit. So if that pit is empty, the sowing banked nothing, and
                 // without a capture the move stays in the tier.
-                if taken == 0 && !self.sowings.captures_nothing {
+                if taken == 0 && !self.sowings.banks_empty_capture {
                     continue;
                 }
                 gain += 1 + usize::from(taken);

@@ -172,8 +172,9 @@ impl<T: Cell> PurseSolver<T> {
                 let mut best = if is_first { -T::LIMIT.widened() } else { sign * cell.widened() };
                 game.for_each_move(&position, |_, next| {
                     if let Some([values, flags]) = lower[usize::from(next.in_play())] {
-                        let to_come =
-                            self.to_come(&next, values, || flags).expect("a pinned is in memory");
+                        let to_come = self
+                            .to_come(&next, values, || flags)
+                            .expect("a pinned slice is in memory");
                         best = best.max(-(game.standing(&next) + to_come).halves() / 2);
                     }
                 });

@@ -79,7 +79,7 @@ impl Readings {
             completions: Vec::new(),
             kinds: 0,
             kind_span: span_covering(shape.len),
-            of_kinds: ReadingLists::new(Jagged::new()),
+            of_kinds: ReadingLists::new(Jagged::default()),
         };
         let fits = || shape.outer.iter().map(|&norm| game.rules.fit(norm) as usize);
         let mut kinds = IndexSet::new();
@@ -99,7 +99,7 @@ impl Readings {
         for (kind, completions) in kinds.iter().enumerate() {
             of_kinds.add(completions, kind * readings.kind_span);
         }
-        let mut list = Jagged::new();
+        let mut list = Jagged::default();
         of_kinds.move_to(&mut list);
         readings.kinds = kinds.len();
         readings.of_kinds = ReadingLists::new(list);

@@ -61,9 +61,9 @@ impl Lister<'_> {
     /// Lists the lays of `part`. `contents` holds the content of every node, in all parts.
     pub(super) fn list(&self, level: &Level, part: &Part, contents: &[Option<Piles>]) -> Lists {
         let kinds = self.readings.kinds;
-        let mut all_leaving = Jagged::new();
-        let mut all_staying = Jagged::new();
-        let mut all_readers = Jagged::new();
+        let mut all_leaving = Jagged::default();
+        let mut all_staying = Jagged::default();
+        let mut all_readers = Jagged::default();
         let mut leaving = vec![Vec::new(); kinds];
         let mut staying = ByHand::default();
         let mut readers = vec![Vec::new(); part.nodes.len()];

@@ -45,10 +45,10 @@ impl<T: Cell> StoneTier<'_, T> {
             part,
         };
         self.workers.try_map(pieces, |(part, open, nodes)| {
-            self.scratches.pin(|scratch| starter(part).start(nodes, open, scratch))
+            self.scratches.with_scratch(|scratch| starter(part).start(nodes, open, scratch))
         })?;
         self.workers.try_map(parts, |(part, mut open)| {
-            self.scratches.pin(|scratch| {
+            self.scratches.with_scratch(|scratch| {
                 if part.piece_nodes.is_none() {
                     starter(part).start(part.nodes.clone(), open.reborrow(), scratch);
                 }

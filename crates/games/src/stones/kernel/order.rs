@@ -62,14 +62,14 @@ pub(super) fn steps_left(norm: u32, pile: BySide<u8>) -> u32 {
 /// lays all leave the group come first. Contents in which the mover can take a pile without
 /// opposing stones, and so empty it again, come last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct SortKey {
     can_stay: bool,
     own_captures: usize,
     more_own_piles: isize,
     fullest_first: Reverse<usize>,
 }
 
-impl Turn {
+impl SortKey {
     fn of(shape: &Shape, piles: &Piles) -> Self {
         let own = || shape.outer.iter().zip(piles).filter(|(_, pile)| pile.green == 0);
         let is_in_reach = |&(&norm, pile): &(&u32, &BySide<u8>)| {
@@ -119,7 +119,7 @@ pub(super) fn arrange(
     let mut contents = contents.map(sorted).collect_vec();
     contents.sort_unstable_by_key(|content| Reverse((content.level, content.group)));
     for group in contents.chunk_by_mut(|a, b| a.group == b.group) {
-        group.sort_by_cached_key(|content| Turn::of(shape, &content.piles));
+        group.sort_by_cached_key(|content| SortKey::of(shape, &content.piles));
     }
 
     let part_nodes = PART_NODES.max(contents.len() / MOST_PARTS);

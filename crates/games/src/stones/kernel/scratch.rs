@@ -49,7 +49,7 @@ impl<T: Cell> Scratches<T> {
     }
 
     /// Runs `work` with a scratch from the pool, or with a new scratch if the pool is empty.
-    pub(super) fn pin(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
+    pub(super) fn with_scratch(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
         let idle = self.idle.lock().pop();
         let [by_kind, losses] = self.lens;
         let mut scratch = match idle {

@@ -17,7 +17,7 @@ use super::symmetry::canonical_share;
 use super::tile::Shape;
 use crate::stones::Stones;
 use crate::stones::census::Census;
-use crate::stones::layout::StoneLayout;
+use crate::stones::layout::StoneTableLayout;
 use crate::stones::piles::{self, Counts};
 use crate::stones::space::StoneSpace;
 
@@ -78,7 +78,7 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
     let (fixed, workspace, writing) = match purpose {
         Purpose::Solve | Purpose::Hold => (graph + values, workspace, 0.0),
         Purpose::Save => {
-            (graph, workspace + values, readers + StoneLayout::bytes_for(space) as f64)
+            (graph, workspace + values, readers + StoneTableLayout::bytes_for(space) as f64)
         }
     };
     // The factors 1.5 and 2 below are margins, since the estimates may be too low.
@@ -97,7 +97,7 @@ pub(super) fn footprint(plan: &Plan<Stones>, purpose: Purpose) -> Result<Footpri
         // to be read just after the longest diagonal.
         awaited: boundaries(&|reach| ((reach + 1.0) * side - reach * reach / 2.0).min(halves)),
         chain: boundaries(&|_| 2.0 * side),
-        borrowed: boundaries(&|reach| 2.0 * reach),
+        pinned: boundaries(&|reach| 2.0 * reach),
         written: stored + written_values,
         // With few stones, most cells of the boundary values stand for no position, and so compress
         // to very little.

@@ -193,7 +193,7 @@ mod tests {
             let mut anywhere = || random.u32(..span as u32);
             let readings: Vec<_> =
                 (0..lays).map(|_| Reading { cell: anywhere(), mask: anywhere() }).collect();
-            let mut list = Jagged::new();
+            let mut list = Jagged::default();
             ByHand { full: readings.clone(), short: Vec::new() }.move_to(&mut list);
             let list = ReadingLists::new(list);
             let update = Update {

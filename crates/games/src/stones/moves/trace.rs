@@ -39,7 +39,7 @@ fn trace(plan: &Plan<Stones>, marks: &Marks, control: &Control) -> Result<()> {
     let further =
         (control.budget() - lays.list_bytes()) as f64 / tier_bytes(&Sizes::of(plan.space()));
     let expander = |tier| -> Result<Option<Box<dyn Expand>>> {
-        if !marks.reach(tier) {
+        if !marks.has_any(tier) {
             return Ok(None);
         }
         let half = |living| Half::new(&lays, living);
