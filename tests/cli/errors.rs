@@ -37,7 +37,7 @@ fn a_wrong_request_exits_2_and_names_the_cause() {
         ("probe purses 1/4,0,5/0/-", "purses are empty"),
         ("probe purses --positions no-such-file", "no-such-file"),
         ("search kalah --time soon", "seconds"),
-        ("search kalah --hash 1000T", "--hash"),
+        ("search kalah --hash 1000T", "the option hash"),
         ("export purses --output rows.xls", ".csv"),
         ("export stones --stage one --output rows.csv", "stage one"),
         ("export purses --layer 13 --output rows.csv", "from 0 to 12"),

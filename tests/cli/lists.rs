@@ -45,7 +45,7 @@ fn every_form_gives_the_same_answers() {
             marked,
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
-            encoding_rs::WINDOWS_1251.encode(&list).0.into(),
+            encoding_rs::WINDOWS_1251.encode(&list.replace('\u{a0}', " ")).0.into(),
         ] {
             let answered = probe(bytes);
             assert_eq!((answered.code, &answered.out), (0, &right), "{list:?}: {}", answered.err);

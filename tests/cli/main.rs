@@ -82,7 +82,8 @@ fn run_script(folder: impl AsRef<Path>, script: &str) -> Run {
 
 /// The program of an example. `cargo test` has built it, unless only some tests were chosen.
 fn example(name: &str) -> PathBuf {
-    let arguments = ["build", "--message-format=json", "--example", name];
+    // With the packages of `cargo test --workspace`, the dependencies keep their features and their build.
+    let arguments = ["build", "--workspace", "--message-format=json", "--example", name];
     let built = Command::new(env!("CARGO")).args(arguments).unwrap();
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Json>();
     let mut programs =

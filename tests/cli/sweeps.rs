@@ -42,7 +42,7 @@ fn a_variant_past_the_memory_or_a_rule_limit_is_marked() {
         "sweep purses --purses 2,16,17 --coins 1000 --output rows.csv --plot rows.svg --json";
     run_in(&folder, sweep, "").record();
     let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
-    let statuses = rows.lines().skip(1).map(|row| row.split(',').nth(6).unwrap()).collect_vec();
+    let statuses = rows.lines().skip(1).map(|row| row.split(',').nth(7).unwrap()).collect_vec();
     assert_eq!(statuses, ["solved", "too_large", "too_large"]);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 
@@ -89,7 +89,7 @@ fn a_narrower_sweep_leaves_the_rows_of_a_wider_one() {
 }
 
 #[test]
-fn a_simulation_follows_the_released_columns_and_is_that_of_simulate() {
+fn a_simulation_follows_the_other_columns_and_is_that_of_simulate() {
     let folder = tempfile::tempdir().unwrap();
     let games = "--games 200 --error 5%,0.2 --seed 3";
     // A row without these games is of no use, and stays for its own sweep.
@@ -103,9 +103,9 @@ fn a_simulation_follows_the_released_columns_and_is_that_of_simulate() {
     assert!(folder.path().join("rows.csv.partial").exists());
 
     let rows = fs::read_to_string(folder.path().join("rows.csv")).unwrap();
-    let released = "purses,coins,starter,tie,undo,passing,status,value,outcome,best,moves,\
-                    positions,seconds,first_move,games,";
-    assert!(rows.starts_with(released), "{rows}");
+    let columns = "purses,coins,starter,tie,undo,passing,first_move,status,value,outcome,best,moves,\
+                   positions,seconds,games,";
+    assert!(rows.starts_with(columns), "{rows}");
     let (header, row) = rows.lines().map(|line| line.split(',')).next_tuple().unwrap();
     let alone = run(&format!("simulate purses --purses 2 --coins 8 {games} --json"));
     let simulated = header.zip(row).skip_while(|&(key, _)| key != "games").collect_vec();

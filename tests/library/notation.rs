@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use proptest::prelude::*;
 use stonepurse::*;
 
-use crate::support::{Tested, control, seeded};
+use crate::support::{Tested, control};
 
 fn round_trips<G: Tested>() {
     let mut rng = Rng::with_seed(7);
@@ -52,19 +51,41 @@ fn survives<G: Variant>(flags: &str, text: &str) {
     }
 }
 
-const NUMBER: &str = "([0-4]|[0-4]|[0-4]|[0-9]{1,3}|4294967295|65536|256|-1|)";
+/// Any text, text from the notation's characters, or a position or a move with odd numbers in it.
+fn random_text(rng: &mut Rng) -> String {
+    const SHAPES: [&str; 11] = [
+        "N:N,N:N/N:N/T",
+        "N:N,N:N/N:N/T",
+        "N/N,N/N/T",
+        "N/N,N/N/T/passed",
+        "N/N,N/N/T/over",
+        "N/N,N/N/T/noN-N",
+        "N,N/N/N,N/N/T",
+        "N+N",
+        "pN",
+        "cNl",
+        "sNr",
+    ];
+    const ODD_NUMBERS: [&str; 5] = ["4294967295", "65536", "256", "-1", ""];
+    let fill = |rng: &mut Rng, place| match (place, rng.u8(..9)) {
+        ('N', ..6) => rng.u8(..5).to_string(),
+        ('N', 6) => rng.u16(..1000).to_string(),
+        ('N', _) => rng.choice(ODD_NUMBERS).unwrap().into(),
+        ('T', _) => rng.choice(["r", "g", "-"]).unwrap().into(),
+        (other, _) => other.to_string(),
+    };
+    let len = rng.usize(..25);
+    match rng.u8(..5) {
+        0 => (0..len).map(|_| rng.char(..)).collect(),
+        1 => (0..len).map(|_| *rng.choice(b"0123456789,:/+rgpcslno -").unwrap() as char).collect(),
+        _ => rng.choice(SHAPES).unwrap().chars().map(|place| fill(rng, place)).collect(),
+    }
+}
 
-proptest! {
-    #![proptest_config(seeded(3000))]
-
-    #[test]
-    fn parsers_take_any_text(text in prop_oneof![
-        any::<String>(),
-        "[0-9,:/+rgpcslno -]{0,24}",
-        proptest::string::string_regex(&"N:N,N:N/N:N/[rg-]".replace('N', NUMBER)).unwrap(),
-        proptest::string::string_regex(&"N/N,N/N/[rg-](/passed|/over|/noN-N)?".replace('N', NUMBER)).unwrap(),
-        proptest::string::string_regex(&"N,N/N/N,N/N/[rg]|N\\+N|[pcs]N[lr]?".replace('N', NUMBER)).unwrap(),
-    ]) {
+#[test]
+fn parsers_take_any_text() {
+    let mut rng = Rng::with_seed(1);
+    for text in (0..6000).map(|_| random_text(&mut rng)) {
         survives::<Stones>("--piles 4,5", &text);
         survives::<Purses>("--purses 2 --coins 6", &text);
         survives::<Kalah>("--pits 2 --seeds 3", &text);
@@ -115,7 +136,7 @@ fn every_limit_holds_from_both_sides() {
     fn check<G: Variant>(pairs: &[(&str, &str)]) {
         for (inside, outside) in pairs {
             assert!(G::from_flags(inside).is_ok(), "{inside}");
-            assert!(matches!(G::from_flags(outside), Err(Error::Rules(_))), "{outside}");
+            assert!(matches!(G::from_flags(outside), Err(Error::RuleOption(_))), "{outside}");
         }
     }
     check::<Stones>(&[

@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
-use proptest::test_runner::{Config, RngSeed};
 use stonepurse::{Encoding, Kalah, Purses, Solvable, Stones, Variant};
 
 pub use crate::common::{control, on_threads};
@@ -135,10 +134,6 @@ impl Tested for Kalah {
         };
         iproduct!(lists(2 * pits, seeds), ['r', 'g']).map(spell).collect()
     }
-}
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 /// Stage one counts as a flag.

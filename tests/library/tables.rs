@@ -7,12 +7,11 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fastrand::Rng;
-use proptest::prelude::*;
 use rayon::prelude::*;
 use stonepurse::*;
 use tempfile::TempDir;
 
-use crate::support::{Tested, control, on_threads, seeded};
+use crate::support::{Tested, control, on_threads};
 
 fn scratch() -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -165,16 +164,18 @@ fn any_changed_byte_and_any_cut_is_caught() {
     is_caught(&[&bytes[..], &[0]].concat(), &right, &path);
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn spliced_files_are_caught(at in any::<prop::sample::Index>(), cut in 0..40usize, junk in prop::collection::vec(any::<u8>(), 0..40)) {
-        let ((mut bytes, right), (_folder, path)) = (released::<Kalah>(), scratch());
-        let (whole, at) = (bytes.clone(), at.index(bytes.len()));
-        bytes.splice(at..whole.len().min(at + cut), junk);
-        prop_assume!(bytes != whole);
-        is_caught(&bytes, &right, &path);
+#[test]
+fn spliced_files_are_caught() {
+    let ((whole, right), (_folder, path)) = (released::<Kalah>(), scratch());
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..200 {
+        let at = rng.usize(..whole.len());
+        let cut = at..whole.len().min(at + rng.usize(..40));
+        let mut bytes = whole.clone();
+        bytes.splice(cut, (0..rng.usize(..40)).map(|_| rng.u8(..)));
+        if bytes != whole {
+            is_caught(&bytes, &right, &path);
+        }
     }
 }
 
