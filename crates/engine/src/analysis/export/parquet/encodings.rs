@@ -1,7 +1,8 @@
 //! The three encodings of Parquet that an export uses.
 //!
-//! They are written here in whole bytes, which the format allows. That is several times as fast as
-//! the general encoders of the `parquet` crate, and zstd then finds more repeats than in packed bits.
+//! They are written here in whole bytes, which the format allows, and zstd then finds more repeats
+//! than in packed bits. With the general encoders of the `parquet` crate, an export takes at least
+//! twice as long, and its file is a quarter larger.
 
 use itertools::Itertools;
 

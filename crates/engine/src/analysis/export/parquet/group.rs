@@ -20,7 +20,7 @@ use crate::solve::graph::Actions;
 const ZSTD_LEVEL: i32 = 1;
 const MOST_ENTRIES: u32 = 1 << 16;
 
-/// The rows of a group. Its buffers serve one group after another.
+/// The rows of one row group. Its buffers are used again for the next group.
 pub(super) struct Group {
     chunks: Vec<Chunk>,
     data: Vec<u8>,
@@ -40,7 +40,7 @@ impl Group {
         self.chunks.iter_mut().for_each(|chunk| chunk.push(block));
     }
 
-    /// It is empty afterwards.
+    /// Encodes each column, and leaves the group empty.
     pub(super) fn encode(&mut self, actions: &Actions) -> Result<Vec<Encoded>> {
         let encode = |chunk: &Chunk| chunk.encode(actions, &mut self.data, &mut self.compressor);
         let encoded = self.chunks.iter().map(encode).collect();
@@ -53,12 +53,12 @@ impl Group {
 struct Chunk {
     field: Field,
     descriptor: ColumnDescPtr,
-    /// For each cell, if the column is optional.
+    /// Whether each cell has a value. It is empty unless the column is optional.
     is_present: Vec<bool>,
-    /// Integers, half points, outcomes or actions. For positions, the bytes that each has in common
-    /// with the one before it.
+    /// Integers, half points, outcomes or actions. For positions, how many first bytes each position
+    /// shares with the position before it.
     numbers: Vec<i32>,
-    /// The rest of each position, and how long that is.
+    /// The bytes of each position after that shared prefix, and their lengths.
     suffixes: Vec<u8>,
     suffix_lens: Vec<i32>,
     last_position: Vec<u8>,
@@ -127,7 +127,7 @@ impl Chunk {
         }
     }
 
-    /// One of its numbers, as `PLAIN` has it.
+    /// Writes one of the `numbers` in the encoding `PLAIN`.
     fn write_plain(&self, out: &mut Vec<u8>, number: i32, actions: &Actions) {
         let mut text = |text: &str| {
             out.extend((text.len() as u32).to_le_bytes());
@@ -141,7 +141,7 @@ impl Chunk {
         }
     }
 
-    /// The least and the most of its numbers.
+    /// The least and the most of the `numbers`.
     fn range(&self) -> Option<(i32, i32)> {
         Some((self.numbers.iter().copied().min()?, self.numbers.iter().copied().max()?))
     }
@@ -150,7 +150,7 @@ impl Chunk {
         self.is_present.len().max(self.numbers.len())
     }
 
-    /// Readers skip groups by them.
+    /// The range and the empty cells of the column, by which a reader can skip the whole group.
     fn statistics(&self, range: Option<(i32, i32)>) -> Statistics {
         let empty = Some((self.rows() - self.numbers.len()) as u64);
         let (least, most) = range.unzip();
@@ -171,7 +171,7 @@ impl Chunk {
         self.last_position.clear();
     }
 
-    /// `data` is any buffer.
+    /// Makes the pages of the column. `data` is scratch space.
     fn encode(
         &self,
         actions: &Actions,

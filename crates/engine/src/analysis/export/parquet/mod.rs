@@ -25,14 +25,14 @@ use crate::runtime::sync::Mutex;
 use crate::runtime::threads;
 use crate::solve::graph::Actions;
 
-/// Under it are the game and its rules, as JSON.
+/// The key in the file's metadata whose value is the game and its rules, as JSON.
 const METADATA_KEY: &str = "stonepurse";
-/// About the memory of a group before it is encoded, unless it then had too few rows.
+/// About the memory of a group before it is encoded. A group of very wide rows takes more.
 const GROUP_BYTES: usize = 5 << 20;
 /// About what the footer takes in memory for a column of a group.
 const PER_CHUNK: usize = 1 << 10;
 
-/// For so many columns, which take about so many bytes as CSV.
+/// The costs of rows that have so many `columns`, and would take about `csv` bytes each as CSV.
 pub(super) fn costs(columns: usize, csv: usize) -> Costs {
     let in_batch = 4 * columns + 32;
     Costs {
