@@ -46,6 +46,9 @@
  * @property {Ending | null} ending
  */
 
+/** The server reads no address of over 65,534 bytes, and its refusal has no text to show. */
+const LONGEST_QUERY = 65_000;
+
 /** An error that the server has answered with. */
 export class Refusal extends Error {
   /** @param {{ error: string, fault?: "rules" | "position", option?: string }} body */
@@ -66,6 +69,7 @@ export class Refusal extends Error {
 export async function ask(route, variant, fields, signal) {
   const all = { game: variant?.game, ...variant?.rules, ...fields };
   const query = new URLSearchParams(Object.entries(all).flatMap(([name, text]) => (text ? [[name, text]] : [])));
+  if (`${query}`.length > LONGEST_QUERY) throw new Refusal({ error: "the request is too long; shorten it" });
   let response, body;
   try {
     response = await fetch(`api/${route}?${query}`, { signal });
