@@ -25,7 +25,8 @@ const VARIANTS: [&str; 4] = [
 
 /// It has the built-in games, and one from outside.
 fn quixo() -> PathBuf {
-    let arguments = ["build", "--features=mpi", "--message-format=json", "--example=quixo"];
+    let arguments =
+        ["build", "--workspace", "--features=mpi", "--message-format=json", "--example=quixo"];
     let built = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Json>();
     messages

@@ -27,7 +27,6 @@ __all__ = [
     "Values",
     "__version__",
     "open",
-    "option_words",
     "parse_size",
     "run_command",
     "sweep",
