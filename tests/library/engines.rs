@@ -27,6 +27,15 @@ fn matches_reference<G: Tested>(game: G) {
         let solution = on_threads(threads, || solve(&game, &control().kernel(kernel))).unwrap();
         compare(&solution, &format!("{kernel} on {threads}"));
     }
+    for position in &positions {
+        let (lower, upper) = game.bounds(position);
+        assert!((lower..=upper).contains(&right(position)), "{flags} {position}");
+    }
+
+    // Larger variants are here for the kernels' sake, and `dense.rs` has larger ones for the rest.
+    if positions.len() > 100_000 {
+        return;
+    }
     let dense = on_threads(3, || solve_dense(&game, &control())).unwrap();
     compare(&dense, "dense");
 
@@ -38,11 +47,6 @@ fn matches_reference<G: Tested>(game: G) {
     assert_eq!(ranks, places.len() as u64, "{flags}");
     for solution in [dense, solve(&game, &control()).unwrap()] {
         assert_eq!(verify(&solution, &control()).unwrap(), ranks, "{flags}");
-    }
-
-    for position in &positions {
-        let (lower, upper) = game.bounds(position);
-        assert!((lower..=upper).contains(&right(position)), "{flags} {position}");
     }
 }
 
@@ -75,6 +79,7 @@ fn stones_at_the_edges() {
     these_rules::<Stones>(&[
         "--piles 3,2 --stones 62",
         "--piles 2,3 --stones 63 --capture immediate",
+        "--piles 2,2 --stones 70",
         "--piles 2,2 --stones 140 --must 2",
         "--piles 4,3 --stones 40 --endless draw",
         "--piles 100,2 --stones 7",
