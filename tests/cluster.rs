@@ -163,7 +163,7 @@ fn a_rank_that_fails_ends_the_job_with_one_message() {
 
     // The second rank cannot make its file.
     let spill = "solve stones --piles 2,3,4 --spill .";
-    fs::create_dir(folder.path().join("stones.19381045.spill.1")).unwrap();
+    fs::create_dir(folder.path().join("stones.d6ba80e5.spill.1")).unwrap();
     let output = start(BINARY, &folder, 2, spill).wait_with_output().unwrap();
     assert!(
         output.status.code() == Some(1) && errors(&output).contains("error: rank 1: "),
@@ -207,6 +207,6 @@ fn tasks_that_mpi_has_not_joined_are_refused() {
     );
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 
-    // One rank may be asked for within a larger allotment.
+    // One rank may be asked for within a larger allocation.
     record(start("env", &folder, 1, &format!("SLURM_NTASKS=16 {BINARY} {solve}")));
 }

@@ -89,5 +89,5 @@ pub fn about_a_move(error: Error) -> Error {
 }
 
 pub fn warn(py: Python, text: &str) -> PyResult<()> {
-    py.import("stonepurse._errors")?.call_method1("warn", (text,)).map(drop)
+    py.import("stonepurse._errors")?.call_method1("warn", (Keywords.sentence(text),)).map(drop)
 }

@@ -121,7 +121,7 @@ def test_annotations(game, solution):
 
 
 def test_a_record_of_other_rules_is_annotated_with_a_warning(small):
-    said = re.escape("stones piles=(3, 4, 6)")
+    said = re.escape("stones --piles 3,4,6")
     with pytest.warns(RuntimeWarning, match=said) as warnings:
         assert len(small.annotate("# variant: stones --piles 3,4,6\n1+1+1")) == 1
     assert warnings[0].filename == __file__

@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use serde::Serialize;
 use stonepurse_engine::app::{AnyGame, Forecast, Heading};
-use stonepurse_engine::error::Result;
+use stonepurse_engine::error::{Result, Wording};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::solve::SolveSettings;
 use stonepurse_engine::text::{bytes, count, counted, duration};
@@ -70,7 +70,7 @@ fn describe(estimate: &Estimate, settings: &SolveSettings, terminal: &Terminal) 
         text += &format!(
             "That is too much memory: {} is {}{cure}.\n",
             bytes(control.budget() as f64),
-            control.limit().worded(&Flags)
+            Flags.sentence(&control.limit().to_string())
         );
     }
     text

@@ -165,7 +165,7 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     let grammar = match rules::with_games(Arguments::command(), registry, named) {
         Ok(grammar) => grammar,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", worded(&error));
             return WRONG_REQUEST;
         }
     };

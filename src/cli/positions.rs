@@ -13,7 +13,7 @@ use stonepurse_engine::text::{bytes, quoted};
 use super::list::{List, Patience, Row, name_of};
 use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
-use super::wording::{Flags, worded};
+use super::wording::worded;
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {
@@ -83,7 +83,7 @@ impl<'a> Questions<'a> {
             let list = list.map_err(|error| questions.wrong_list(error))?;
             if list.bytes() > terminal.control.budget() / 2 {
                 let needed = bytes(list.bytes() as f64);
-                let limit = terminal.control.limit().worded(&Flags);
+                let limit = terminal.control.limit();
                 return Err(questions.wrong_list(format_args!(
                     "too large: reading it may take {needed} of memory, which is over half of what \
                      is {limit}; allow more, or save it with smaller row groups"

@@ -5,9 +5,12 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use stonepurse_engine::error::Wording;
 use stonepurse_engine::runtime::Event;
 use stonepurse_engine::runtime::pace::Pace;
 use stonepurse_engine::text::{amount, bytes, count, counted, duration};
+
+use super::wording::Flags;
 
 /// A bar appears only once the work has taken this long.
 const BAR_AFTER: Duration = Duration::from_millis(400);
@@ -150,7 +153,7 @@ impl Progress {
             Event::Warning { text, .. } => {
                 self.clear();
                 self.warned.push(text);
-                tell(format_args!("warning: {text}"));
+                tell(format_args!("warning: {}", Flags.sentence(text)));
             }
             _ => {}
         }

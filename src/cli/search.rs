@@ -7,7 +7,7 @@ use std::time::Duration;
 use stonepurse_engine::app::{
     AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
 };
-use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::error::{Error, Result, Wording};
 use stonepurse_engine::search::Stop;
 use stonepurse_engine::text::{count, parse_size, table};
 
@@ -115,7 +115,7 @@ fn answer(
         terminal.show(&record, || describe(&**game, &record))?;
         control.check()?;
         if record.stopped == Some(Stop::Memory) {
-            let limit = control.limit().worded(&Flags);
+            let limit = Flags.sentence(&control.limit().to_string());
             terminal.note(format_args!(
                 "The search stopped, since its path outgrew the memory that is {limit}."
             ));

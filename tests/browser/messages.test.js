@@ -20,7 +20,7 @@ for (const [name, screen] of SCREENS) {
     await click(page, "#place-2");
     assert.equal(await count(page, "#error"), 0);
 
-    for (const [pasted, pattern] of [["nonsense ".repeat(99), /not a position/], ["1:1/4:3/g", /the option piles has 2/], ["9".repeat(80_000), /too long/]]) {
+    for (const [pasted, pattern] of [["nonsense ".repeat(99), /not a position/], ["1:1/4:3/g", /“piles” has 2/], ["9".repeat(80_000), /too long/]]) {
       await page.fill("#position", pasted);
       await click(page, "#paste button");
       await says(pattern);

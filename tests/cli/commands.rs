@@ -89,7 +89,7 @@ fn a_table_answers_as_a_fresh_solve_does() {
         searched.record()["value"],
         run("solve purses --purses 4 --coins 14 --tie green --json").record()["value"]
     );
-    run("search purses --purses 4 --undo single --table t.spt").failed(2, "the option undo");
+    run("search purses --purses 4 --undo single --table t.spt").failed(2, "--undo");
     run("search stones --table t.spt").failed(2, "not of stones");
 }
 

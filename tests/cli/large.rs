@@ -70,7 +70,7 @@ fn a_spill_outlasts_a_result_that_cannot_be_printed() {
     crate::run_script(&folder, &format!("stonepurse {solve} >/dev/full"))
         .failed(1, "standard output");
     crate::run_in(&folder, &format!("{solve} --save new/t.spt"), "")
-        .failed(0, "other settings for saving or spilling");
+        .failed(0, "other settings of --save or --spill");
     crate::run_in(&folder, solve, "").failed(0, "Going on after 91 of 91 tiers");
 }
 

@@ -71,7 +71,7 @@ fn a_kalah_position_implies_its_pits_and_has_any_total() {
     run_in(".", "probe kalah --positions -", "position,id\n1,2/0/2,1/0/r,7\n")
         .failed(2, "in quotes");
     run("probe kalah 1,2/0/1,2,3/0/r").failed(2, "and Green 3");
-    run("probe kalah --pits 3 5,5/0/5,5/0/r").failed(2, "the option pits is 3");
+    run("probe kalah --pits 3 5,5/0/5,5/0/r").failed(2, "--pits is 3");
     run("search kalah 200,0/0/0,56/0/r").failed(2, "the limit is 255");
 }
 

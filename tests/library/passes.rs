@@ -42,7 +42,7 @@ fn a_table_gives_the_report_of_a_solve_unless_it_is_an_endgame() {
             R::of(&Table::<G>::open(&path).unwrap(), &control())
         };
         assert_eq!(json!(of_table(None).unwrap()), json!(R::new(&game, &control()).unwrap()));
-        assert!(matches!(of_table(Some(3)), Err(Error::Request(why)) if why.contains("up to 3")));
+        assert!(matches!(of_table(Some(3)), Err(Error::Request(why)) if why.contains("‹up-to 3›")));
     }
     check::<Stones, StoneReport>("--piles 4,3,5 --capture immediate");
     check::<Purses, PurseReport>("--purses 4 --coins 10 --tie green");

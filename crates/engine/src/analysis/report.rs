@@ -55,7 +55,7 @@ pub fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<&Plan<G
     match plan.up_to() {
         Some(limit) if plan.tiers().count() < plan.game().space()?.tiers() => {
             Err(Error::Request(format!(
-                "a report needs the whole variant, and the table is an endgame up to {limit}; solve it without a limit"
+                "a report needs the whole variant, and the table ends at ‹up-to {limit}›; solve it without that"
             )))
         }
         _ => Ok(plan),

@@ -1,8 +1,7 @@
 //! The one error type of the library.
 //!
-//! An error does not spell out command-line flags or Python keywords. If its cause or its cure is a
-//! setting, the error carries that setting as data, and each front end writes the setting in its
-//! own [`Wording`].
+//! An error does not spell out command-line flags or Python keywords. It marks each setting that it
+//! names, and has its [`Cure`]s as data. Each front end writes both in its own [`Wording`].
 
 mod wording;
 
@@ -98,8 +97,6 @@ pub struct OptionFlaw {
     pub flaw: String,
     /// Whether the rules do describe a game, but that game is too large for this program.
     pub is_past_limit: bool,
-    /// In a sweep, the name and the text of each option of the variant that has the flaw.
-    pub variant: Vec<(String, String)>,
 }
 
 /// A position that a solution or a table does not cover.
@@ -139,7 +136,7 @@ pub enum Work {
 #[non_exhaustive]
 pub enum Limit {
     /// The user has chosen the limit.
-    #[strum(to_string = "allowed")]
+    #[strum(to_string = "allowed (‹memory›)")]
     Chosen,
     /// The machine has no more memory free.
     #[strum(to_string = "free on this machine")]
@@ -186,7 +183,7 @@ impl Error {
 
     fn of_option(option: &str, flaw: String, is_past_limit: bool) -> Self {
         let option = option.into();
-        Self::RuleOption(Box::new(OptionFlaw { option, flaw, is_past_limit, variant: Vec::new() }))
+        Self::RuleOption(Box::new(OptionFlaw { option, flaw, is_past_limit }))
     }
 
     /// The error for a position that a solution or a table does not cover.

@@ -1,10 +1,13 @@
 //! An error in words: its cause, and then its cures.
+//!
+//! The text of an error or of a warning marks each setting that it names, as in `‹hash›` or
+//! `‹undo single›`. A front end's [`Wording`] turns the marks into its own flags or keywords.
 
 use std::{fmt, io};
 
 use itertools::Itertools;
 
-use super::{Error, Limit, OptionFlaw, Uncovered, Work};
+use super::{Error, OptionFlaw, Uncovered, Work};
 use crate::text::{amount, bytes};
 
 /// How one front end writes errors.
@@ -19,15 +22,16 @@ pub trait Wording {
     fn offers(&self, _cure: Cure) -> bool {
         true
     }
-}
 
-/// The wording of `Display`, which is for the users of the library.
-struct Fields;
-
-impl Wording for Fields {
-    fn setting(&self, name: &str, value: Option<&str>) -> String {
-        let field = name.replace('-', "_");
-        value.map_or_else(|| format!("`{field}`"), |value| format!("`{field} = {value}`"))
+    /// Writes a text with each marked setting in it as [`setting`](Self::setting) does.
+    fn sentence(&self, text: &str) -> String {
+        let mut parts = text.split('‹');
+        let before = parts.next().unwrap_or_default().to_owned();
+        parts.fold(before, |done, part| {
+            let Some((marked, rest)) = part.split_once('›') else { return done + "‹" + part };
+            let (name, value) = marked.split_once(' ').unzip();
+            done + &self.setting(name.unwrap_or(marked), value) + rest
+        })
     }
 }
 
@@ -66,35 +70,23 @@ pub enum Cure {
 }
 
 impl Cure {
-    fn worded(self, wording: &dyn Wording) -> String {
-        let setting = |name| wording.setting(name, None);
+    fn text(self) -> String {
         match self {
             Self::Spill { memory, disk } => format!(
-                "with {} it needs only {} of memory, and about {} of disk",
-                wording.setting("spill", Some("FOLDER")),
+                "with ‹spill FOLDER› it needs only {} of memory, and about {} of disk",
                 bytes(memory as f64),
                 bytes(disk as f64)
             ),
             Self::SmallerVariant => "choose a smaller variant".into(),
-            Self::Endgame => format!("solve an endgame with {}", setting("up-to")),
+            Self::Endgame => "solve an endgame with ‹up-to›".into(),
             Self::SolveMore => "solve more of the game".into(),
             Self::Search => "use search".into(),
             Self::MoreMemory => "allow more".into(),
-            Self::LessMemory => format!("free some, or set a lower {}", setting("memory")),
+            Self::LessMemory => "free some, or set a lower ‹memory›".into(),
             Self::LessWork => "ask for less".into(),
             Self::MakeRoom => "make room".into(),
             Self::OtherDisk => "choose another disk".into(),
             Self::LargerFiles => "raise the limit (ulimit -f)".into(),
-        }
-    }
-}
-
-impl Limit {
-    /// The text of `Display`, followed by the name of the setting if the user has chosen the limit.
-    pub fn worded(self, wording: &dyn Wording) -> String {
-        match self {
-            Self::Chosen => format!("{self} ({})", wording.setting("memory", None)),
-            _ => self.to_string(),
         }
     }
 }
@@ -128,18 +120,23 @@ impl Error {
 
     /// The cause and the cures, as a front end writes them.
     pub fn worded(&self, wording: &dyn Wording) -> String {
-        let offered = self.cures().into_iter().filter(|&cure| wording.offers(cure));
-        // A spill is told in a clause of its own, before the list of the other cures.
+        let mut cures = self.cures();
+        cures.retain(|&cure| wording.offers(cure));
+        wording.sentence(&self.with_cures(cures))
+    }
+
+    /// The cause and these cures, with the settings marked.
+    fn with_cures(&self, cures: Vec<Cure>) -> String {
+        // A spill gets a clause of its own, before the list of the other cures.
         let (spill, others): (Vec<_>, Vec<_>) =
-            offered.partition(|cure| matches!(cure, Cure::Spill { .. }));
-        let cures = [spill, others].into_iter().filter_map(|cures| alternatives(&cures, wording));
-        match cures.collect_vec().join("; or ") {
-            cures if cures.is_empty() => self.cause(wording),
-            cures => format!("{}; {cures}", self.cause(wording)),
+            cures.into_iter().partition(|cure| matches!(cure, Cure::Spill { .. }));
+        match [spill, others].iter().filter_map(|cures| alternatives(cures)).join("; or ") {
+            cures if cures.is_empty() => self.cause(),
+            cures => format!("{}; {cures}", self.cause()),
         }
     }
 
-    fn cause(&self, wording: &dyn Wording) -> String {
+    fn cause(&self) -> String {
         match self {
             Self::Rules(text)
             | Self::Notation(text)
@@ -147,8 +144,8 @@ impl Error {
             | Self::IllegalMove(text)
             | Self::Request(text)
             | Self::WrongValue(text) => text.clone(),
-            Self::RuleOption(flaw) => flaw.worded(wording),
-            Self::Outside(uncovered) => uncovered.worded(wording),
+            Self::RuleOption(flaw) => flaw.text(),
+            Self::Outside(uncovered) => uncovered.text(),
             &Self::TooLarge { positions, needed, allowed, limit, work } => {
                 let needed = bytes(needed);
                 let allowed = allowed.map(|allowed| bytes(allowed as f64));
@@ -158,7 +155,7 @@ impl Error {
                     Work::Analysis | Work::Verify => "at least",
                 };
                 let allowance = match allowed {
-                    Some(allowed) => format!("and {allowed} is {}", limit.worded(wording)),
+                    Some(allowed) => format!("and {allowed} is {limit}"),
                     None => "which is past what can be numbered".into(),
                 };
                 let positions = amount(positions);
@@ -184,34 +181,31 @@ impl Error {
 }
 
 /// Lists cures in the form "a, b, or c". Returns `None` if there are no cures.
-fn alternatives(cures: &[Cure], wording: &dyn Wording) -> Option<String> {
+fn alternatives(cures: &[Cure]) -> Option<String> {
     let (last, others) = cures.split_last()?;
-    let others: String = others.iter().map(|cure| cure.worded(wording) + ", ").collect();
+    let others: String = others.iter().map(|cure| cure.text() + ", ").collect();
     let or = if others.is_empty() { "" } else { "or " };
-    Some(format!("{others}{or}{}", last.worded(wording)))
+    Some(format!("{others}{or}{}", last.text()))
 }
 
 impl OptionFlaw {
-    fn worded(&self, wording: &dyn Wording) -> String {
-        let given = |(name, text): &(String, String)| wording.setting(name, Some(text));
-        let variant = self.variant.iter().map(given).join(" ");
-        let colon = if variant.is_empty() { "" } else { ": " };
-        format!("{variant}{colon}{} {}", wording.setting(&self.option, None), self.flaw)
+    fn text(&self) -> String {
+        format!("‹{}› {}", self.option, self.flaw)
     }
 }
 
 impl Uncovered {
-    fn worded(&self, wording: &dyn Wording) -> String {
+    fn text(&self) -> String {
         let outside = format!("{} is outside the table", self.position);
         let Some(up_to) = self.up_to else { return outside };
-        let limit = wording.setting("up-to", Some(&up_to.to_string()));
         let needs = self.needs.map_or("the whole variant".into(), |needs| needs.to_string());
-        format!("{outside}, which stops at {limit}, and it needs {needs}")
+        format!("{outside}, which stops at ‹up-to {up_to}›, and it needs {needs}")
     }
 }
 
+/// The settings stay marked, so a text that quotes this error can still be worded.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.worded(&Fields))
+        f.write_str(&self.with_cures(self.cures()))
     }
 }

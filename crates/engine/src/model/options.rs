@@ -157,7 +157,7 @@ impl AnyRules {
             let key = option.key();
             let Some(field) = Arc::make_mut(&mut self.0).get_mut(&key) else {
                 return Err(Error::Rules(format!(
-                    "{game} has the option {name}, but its rules have no field {key}; add one"
+                    "{game} has the option ‹{name}›, but its rules have no field {key}; add one"
                 )));
             };
             *field = option.parse(text)?;
@@ -171,7 +171,11 @@ impl AnyRules {
 
 fn unknown_option(game: &str, options: &[RuleOption], name: &str) -> Error {
     let names = || options.iter().map(|option| option.name);
-    let known = if options.is_empty() { "none".into() } else { names().join(", ") };
+    let known = if options.is_empty() {
+        "none".into()
+    } else {
+        format!("‹{}›", names().join("›, ‹"))
+    };
     let hint = suggestion(name, names());
     Error::Rules(format!("{game} has no option {}{hint}; it has {known}", quoted(name)))
 }

@@ -224,7 +224,7 @@ pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<
     for (option, (name, theirs), (_, ours)) in all {
         if !option.shares_endgames && theirs != ours {
             return Err(Error::Request(format!(
-                "the option {name} is {theirs} in the table, but {ours} in the game; \
+                "the table has ‹{name} {theirs}›, but the game has ‹{name} {ours}›; \
                  solve a table with the game's rules"
             )));
         }

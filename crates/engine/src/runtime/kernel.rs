@@ -62,7 +62,7 @@ impl Kernel {
         };
         level.ok_or_else(|| {
             Error::Request(format!(
-                "this processor cannot run the {self} kernel; choose the kernel auto"
+                "this processor cannot run the {self} kernel; use ‹kernel auto›"
             ))
         })
     }

@@ -51,7 +51,7 @@ pub(crate) fn apart<T: Send>(most: usize, work: impl FnOnce() -> T + Send) -> Op
 
 /// The error for threads that the system could not start.
 pub fn no_threads(error: impl std::fmt::Display) -> Error {
-    Error::Request(format!("cannot start threads ({error}); ask for fewer threads"))
+    Error::Request(format!("cannot start threads ({error}); lower ‹threads›"))
 }
 
 /// Calls `work` with each number below `threads`, side by side. The caller's own thread gets 0.

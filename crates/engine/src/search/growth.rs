@@ -29,7 +29,7 @@ impl Sizes {
         let last = chosen.unwrap_or(budget / 4);
         if last > budget {
             return Err(Error::Request(format!(
-                "the option hash is {}, and only {} is {}; choose a smaller one",
+                "‹hash› is {}, and only {} is {}; choose a smaller one",
                 bytes(last as f64),
                 bytes(budget as f64),
                 control.limit()

@@ -117,7 +117,7 @@ impl Files {
                 }
                 if other.exists() || beside_table.is_some_and(|path| path.exists()) {
                     control.warn(
-                        "this solve was begun with other settings for saving or spilling; its files serve only those, and stay",
+                        "this solve was begun with other settings of ‹save› or ‹spill›; its files serve only those, and stay",
                     );
                 }
                 (own, 0.0)

@@ -13,16 +13,16 @@ pub struct PinnedSlices<'a> {
     store: &'a TierStore,
     ids: &'a [SliceId],
     /// The pinned slices that the store does not hold for good.
-    lent: FxHashMap<SliceId, Arc<Cells>>,
+    loaded: FxHashMap<SliceId, Arc<Cells>>,
 }
 
 impl<'a> PinnedSlices<'a> {
     pub(super) fn new(
         store: &'a TierStore,
         ids: &'a [SliceId],
-        lent: FxHashMap<SliceId, Arc<Cells>>,
+        loaded: FxHashMap<SliceId, Arc<Cells>>,
     ) -> Self {
-        Self { store, ids, lent }
+        Self { store, ids, loaded }
     }
 
     /// The cells of a pinned slice. Panics if the slice is neither pinned nor held for good by the
@@ -31,7 +31,7 @@ impl<'a> PinnedSlices<'a> {
     pub fn slice(&self, id: SliceId) -> &Cells {
         self.store
             .held(id)
-            .or_else(|| self.lent.get(&id))
+            .or_else(|| self.loaded.get(&id))
             .expect("the solver has said what it reads")
     }
 

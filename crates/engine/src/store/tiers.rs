@@ -238,18 +238,18 @@ impl TierStore {
         ids: &'a [SliceId],
         workers: &Workers,
     ) -> Result<PinnedSlices<'a>> {
-        let mut lent = FxHashMap::default();
+        let mut loaded = FxHashMap::default();
         let mut missing = Vec::new();
         for &id in ids.iter().filter(|&&id| self.held(id).is_none()) {
             match self.in_memory(id) {
-                Some(cells) => _ = lent.insert(id, cells),
+                Some(cells) => _ = loaded.insert(id, cells),
                 None => missing.push((id, self.shape(id))),
             }
         }
         if !missing.is_empty() {
-            lent.extend(missing.iter().map(|&(id, _)| id).zip(self.load(&missing, workers)?));
+            loaded.extend(missing.iter().map(|&(id, _)| id).zip(self.load(&missing, workers)?));
         }
-        Ok(PinnedSlices::new(self, ids, lent))
+        Ok(PinnedSlices::new(self, ids, loaded))
     }
 
     /// Whether pinning these slices would have to load any of them.

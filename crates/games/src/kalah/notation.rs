@@ -63,7 +63,7 @@ impl Kalah {
         if red != green {
             return Err(format!("Red has {red} pits, and Green {green}"));
         } else if red != self.len() {
-            return Err(format!("a side has {red} pits, but the option pits is {}", self.len()));
+            return Err(format!("a side has {red} pits, but ‹pits› is {}", self.len()));
         }
         let seeds = total(pits.red.iter().chain(pits.green).chain([&stores.red, &stores.green]));
         if self.total == Total::Any && seeds > self.most_seeds().into() {
@@ -73,9 +73,7 @@ impl Kalah {
             ));
         } else if self.total == Total::OfTheStart && seeds != u64::from(self.seeds()) {
             let all = self.seeds();
-            return Err(format!(
-                "its seeds add up to {seeds}, but the options pits and seeds make {all}"
-            ));
+            return Err(format!("its seeds add up to {seeds}, but ‹pits› and ‹seeds› make {all}"));
         }
         Ok(Position {
             pits: pits.map(|side| std::array::from_fn(|pit| side.get(pit).map_or(0, |&n| n as u8))),

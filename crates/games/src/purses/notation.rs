@@ -110,13 +110,13 @@ impl Purses {
         let Rules { purses, coins, passing, .. } = self.rules;
         if commons.len() != self.len() {
             return Err(format!(
-                "it has {} common purses, but the option purses is {purses}",
+                "it has {} common purses, but ‹purses› is {purses}",
                 commons.len()
             ));
         }
         let shown = total(commons.iter().chain([&banked.red, &banked.green]));
         if shown > coins.into() || turn.is_some() && shown < coins.into() {
-            return Err(format!("its coins add up to {shown}, but the option coins is {coins}"));
+            return Err(format!("its coins add up to {shown}, but ‹coins› is {coins}"));
         }
         let mut narrow = [0; MAX_PURSES];
         narrow.iter_mut().set_from(commons.iter().map(|&coins| coins as u16));
@@ -135,11 +135,11 @@ impl Purses {
             {
                 Err(format!(
                     "this ban cannot have arisen: it needs a carry from common purse {to}, now \
-                     empty, into the empty common purse {from}, and an option undo that bans it"
+                     empty, into the empty common purse {from}, and an ‹undo› that bans it"
                 ))
             }
             Phase::Passed | Phase::Over if passing == Passing::Never => {
-                Err("nobody can have passed, since the option passing is never".into())
+                Err("nobody can have passed under ‹passing never›".into())
             }
             _ => Ok(Position { phase, ..position }),
         }
@@ -190,7 +190,7 @@ impl Variant for Purses {
             _ if placing => "coins remain to be placed, so the move is a placement like p1".into(),
             Move::Place(_) => "all coins are placed, so carry or sow".into(),
             Move::Pass if self.rules.passing == Passing::Free => NO_BEST_CARRY.into(),
-            Move::Pass => "passing is not allowed, since the option passing is never".into(),
+            Move::Pass => "passing is not allowed in this variant".into(),
             Move::Carry(purse, _) | Move::Sow(purse, _) if coins(purse) == 0 => {
                 format!("purse {purse} is empty")
             }

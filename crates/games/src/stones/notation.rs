@@ -76,11 +76,7 @@ impl Stones {
     ) -> Result<Position, String> {
         let norms = &self.rules.piles;
         if piles.len() != norms.len() {
-            return Err(format!(
-                "it has {} piles, but the option piles has {}",
-                piles.len(),
-                norms.len()
-            ));
+            return Err(format!("it has {} piles, but ‹piles› has {}", piles.len(), norms.len()));
         }
         let mut position = Position { turn, ..self.start() };
         for (at, (pile, &norm)) in piles.iter().zip(norms).enumerate() {
@@ -97,9 +93,7 @@ impl Stones {
             let living = u64::from(position.living_in_piles(side)) + u64::from(reserves[side]);
             if living > self.stones.into() {
                 let all = self.stones;
-                return Err(format!(
-                    "{side} has {living} stones, but only {all} exist (the option stones)"
-                ));
+                return Err(format!("{side} has {living} stones, but only {all} exist (‹stones›)"));
             }
         }
         Ok(Position { reserves: reserves.map(|count| count as u16), ..position })

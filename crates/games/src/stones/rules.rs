@@ -140,7 +140,7 @@ impl Rules {
             "piles",
             len,
             2..=MAX_PILES as u32,
-            format_args!("lists {len}; the number of piles"),
+            format_args!("has the length {len}; the number of piles"),
         )?;
         for &norm in &self.piles {
             check_part("piles", norm, 2..=MAX_NORM, format_args!("has the norm {norm}; a norm"))?;
@@ -155,7 +155,7 @@ impl Rules {
                 "must",
                 format!(
                     "is too large for these piles: a turn would have about {lays} moves, and the limit \
-                 is {MAX_LAYS}; lower it or the option extra, or use fewer piles"
+                 is {MAX_LAYS}; lower it or ‹extra›, or use fewer piles"
                 ),
             ));
         }

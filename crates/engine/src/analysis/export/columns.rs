@@ -68,7 +68,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
     let cure = || {
         let usual = all.iter().map(|column| &column.name).join(", ");
         format!(
-            "choose among {usual} (the option moves adds a column for each move, and within or reachable add turn and flag)"
+            "choose among {usual} (‹moves› adds a column for each move, and ‹within› or ‹reachable› adds turn and flag)"
         )
     };
     let mut chosen: Vec<Column> = Vec::new();
@@ -76,7 +76,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
         let is_named = |column: &&Column| column.name.eq_ignore_ascii_case(name);
         if chosen.iter().any(|column| is_named(&column)) {
             return Err(Error::Request(format!(
-                "the columns have {} twice; name it once",
+                "‹columns› has {} twice; name it once",
                 quoted(name)
             )));
         }
@@ -84,7 +84,7 @@ fn choose(all: &[Column], names: &[String]) -> Result<Vec<Column>> {
         chosen.push(all.iter().find(is_named).ok_or_else(unknown)?.clone());
     }
     if chosen.is_empty() {
-        return Err(Error::Request(format!("no column is named; {}", cure())));
+        return Err(Error::Request(format!("‹columns› names no column; {}", cure())));
     }
     Ok(chosen)
 }

@@ -91,20 +91,15 @@ pub(super) fn variants(
     let game = |options: Vec<(&str, String)>| {
         let own = options.iter().map(|(name, text)| (*name, text.as_str()));
         let given = own.chain(flags.iter().copied().filter(is_foreign)).collect_vec();
-        let texts =
-            || given.iter().map(|(name, text)| (name.to_string(), text.escape_debug().to_string()));
         match kind.game(&given) {
             Ok(game) => Ok(Entry { heading: game.heading().clone(), game: Some(game) }),
             Err(Error::RuleOption(flaw)) if flaw.is_past_limit => {
                 Ok(Entry { heading: kind.heading(&given)?, game: None })
             }
-            Err(Error::RuleOption(mut flaw)) => {
-                flaw.variant = texts().collect();
-                Err(Error::RuleOption(flaw))
-            }
             Err(error) => {
-                let variant = texts().map(|(name, text)| format!("{name} {text}")).join(", ");
-                Err(Error::Rules(format!("{variant}: {error}")))
+                let marked =
+                    |(name, text): &(&str, &str)| format!("‹{name} {}›", text.escape_debug());
+                Err(Error::Rules(format!("{}: {error}", given.iter().map(marked).join(" "))))
             }
         }
     };

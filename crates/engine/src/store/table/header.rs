@@ -122,11 +122,11 @@ impl TableInfo {
         let mut header =
             read_at(&file, 0, bytes.min(MAX_JSON as u64 + 20) as usize).map_err(Error::at(path))?;
         if header.is_empty() {
-            return bad("the file is empty, not a table; save a solve to make one");
+            return bad("the file is empty, not a table; make one by a solve with ‹save›");
         } else if header.starts_with(&CHECKPOINT_MAGIC) {
             return bad("this is an unfinished solve; run the same solve again to finish it");
         } else if !MAGIC.starts_with(&header[..header.len().min(MAGIC.len())]) {
-            return bad("this is not a stonepurse table; save a solve to make one");
+            return bad("this is not a stonepurse table; make one by a solve with ‹save›");
         } else if header.len() < 16 {
             return Err(cut_short(path));
         }
