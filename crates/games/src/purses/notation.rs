@@ -190,7 +190,7 @@ impl Variant for Purses {
             _ if placing => "coins remain to be placed, so the move is a placement like p1".into(),
             Move::Place(_) => "all coins are placed, so carry or sow".into(),
             Move::Pass if self.rules.passing == Passing::Free => NO_BEST_CARRY.into(),
-            Move::Pass => "passing is not allowed in this variant".into(),
+            Move::Pass => "passing is never allowed in this variant".into(),
             Move::Carry(purse, _) | Move::Sow(purse, _) if coins(purse) == 0 => {
                 format!("purse {purse} is empty")
             }
