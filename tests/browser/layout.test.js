@@ -26,7 +26,7 @@ async function show([query, ...clicks], screen) {
 
 for (const [name, screen] of SCREENS) {
   for (const [scene, steps] of Object.entries(SCENES)) {
-    test(`${scene} fits a ${name}, and has no serious finding in light or dark`, async () => {
+    test(`${scene} fits a ${name}, and has no serious finding`, async () => {
       const page = await show(steps, screen);
       await picture(page, `${scene}-${name}`);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), screen.viewport.width);
@@ -34,7 +34,8 @@ for (const [name, screen] of SCREENS) {
       for (const part of ["#board .green:is(.purse, .reserve)", "#actions"]) await assertInWindow(page, part);
 
       await page.evaluate(axe.source);
-      for (const colorScheme of ["light", "dark"]) {
+      // The colours do not depend on the size of the screen.
+      for (const colorScheme of screen === PHONE ? ["light"] : ["light", "dark"]) {
         await page.emulateMedia({ colorScheme });
         const { violations, passes } = await page.evaluate(() => globalThis.axe.run());
         const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
