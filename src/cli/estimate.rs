@@ -4,13 +4,12 @@ use std::num::NonZero;
 
 use serde::Serialize;
 use stonepurse_engine::app::{AnyGame, Forecast, Heading};
-use stonepurse_engine::error::{Result, Wording};
+use stonepurse_engine::error::{Flags, Result, Wording};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::solve::SolveSettings;
 use stonepurse_engine::text::{bytes, count, counted, duration};
 
 use super::terminal::Terminal;
-use super::wording::Flags;
 
 #[derive(Serialize)]
 struct Estimate<'a> {

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use serde::Serialize;
 use stonepurse_engine::app::Heading;
-use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::error::{Error, Flags, Result};
 use stonepurse_engine::store::bad_table;
 use stonepurse_engine::store::table::TableInfo;
 use stonepurse_engine::text::{bytes, count};
 
 use super::rules::Games;
 use super::terminal::Terminal;
-use super::wording::worded;
 
 #[derive(clap::Args)]
 pub(super) struct Info {
@@ -93,7 +92,7 @@ impl Verify {
             }
             Some(Err(error @ Error::TooLarge { .. })) => {
                 let cure = "or check only the checksums with --quick";
-                return Err(Error::Request(format!("{}, {cure}", worded(&error))));
+                return Err(Error::Request(format!("{}, {cure}", error.worded(&Flags))));
             }
             checked => checked.transpose()?,
         };

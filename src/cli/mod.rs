@@ -28,19 +28,17 @@ mod sweep;
 mod terminal;
 mod text;
 mod tips;
-mod wording;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::error::{Error, Flags, Result};
 
 use self::rules::Games;
 use self::signals::INTERRUPTED;
 use self::terminal::{Common, Terminal, WRONG_REQUEST};
-use self::wording::worded;
 use crate::app::Registry;
 
 /// Solves the stone game "All or Nothing" and the coin game "Whose Purse Is Better" exactly.
@@ -165,7 +163,7 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     let grammar = match rules::with_games(Arguments::command(), registry, named) {
         Ok(grammar) => grammar,
         Err(error) => {
-            eprintln!("error: {}", worded(&error));
+            eprintln!("error: {}", error.worded(&Flags));
             return WRONG_REQUEST;
         }
     };
@@ -192,7 +190,7 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) if exit_code(&error) == 0 => 0,
         Err(error) => {
-            terminal.complain(worded(&error));
+            terminal.complain(error.worded(&Flags));
             exit_code(&error)
         }
     };

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
-use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::error::{Error, Flags, Result};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::text::{bytes, quoted};
 
 use super::list::{List, Patience, Row, name_of};
 use super::reading::{Reader, Reading};
 use super::terminal::Terminal;
-use super::wording::worded;
 
 #[derive(clap::Args)]
 pub(super) struct ListFlags {
@@ -136,7 +135,7 @@ impl<'a> Questions<'a> {
 
     fn next(&mut self, patience: Patience) -> Result<Option<Question>> {
         let reader = self.reader;
-        let read = |text: &str| reader.read(text).map_err(|error| worded(&error));
+        let read = |text: &str| reader.read(text).map_err(|error| error.worded(&Flags));
         if let Some(question) = self.held_over.take() {
             return Ok(Some(question));
         } else if let Some(word) = self.words.pop_front() {
@@ -168,7 +167,7 @@ impl<'a> Questions<'a> {
     /// Reports that a valid position cannot be answered. With `--keep-open`, the error is also
     /// printed in the place of the answer.
     pub(super) fn refuse(&self, question: &Question, error: &Error) -> Result<()> {
-        let error = &worded(error);
+        let error = &error.worded(&Flags);
         self.complain(question, error);
         self.answer_with_error(question, error)
     }

@@ -5,12 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use stonepurse_engine::error::Wording;
+use stonepurse_engine::error::{Flags, Wording};
 use stonepurse_engine::runtime::Event;
 use stonepurse_engine::runtime::pace::Pace;
 use stonepurse_engine::text::{amount, bytes, count, counted, duration};
-
-use super::wording::Flags;
 
 /// A bar appears only once the work has taken this long.
 const BAR_AFTER: Duration = Duration::from_millis(400);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use stonepurse_engine::app::{
     AnyGame, AnySearcher, EndgameTable, Ending, SearchRecord, SearchSettings, SearchedMove,
 };
-use stonepurse_engine::error::{Error, Result, Wording};
+use stonepurse_engine::error::{Error, Flags, Result, Wording};
 use stonepurse_engine::search::Stop;
 use stonepurse_engine::text::{count, parse_size, table};
 
@@ -16,7 +16,6 @@ use super::positions::{ListFlags, Questions};
 use super::reading::Reading;
 use super::rules::Games;
 use super::terminal::Terminal;
-use super::wording::Flags;
 use super::{signals, text};
 
 #[derive(clap::Args)]

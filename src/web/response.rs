@@ -55,7 +55,7 @@ pub(super) fn refusal(status: StatusCode, why: &str) -> Response {
 
 /// Words errors for the page. A rule option is named by its label in the form, and the only cure
 /// offered is a smaller variant, since the page can change no other setting.
-struct Form;
+pub(super) struct Form;
 
 impl Wording for Form {
     fn setting(&self, name: &str, value: Option<&str>) -> String {

@@ -14,7 +14,7 @@ use stonepurse_engine::model::{Side, Value};
 use stonepurse_engine::runtime::Control;
 
 use super::query::Query;
-use super::response::{Response, success};
+use super::response::{Form, Response, success};
 
 /// For how many plies a start rule stays in view: until both sides have moved.
 const START_RULE_PLIES: usize = 2;
@@ -115,7 +115,7 @@ pub(super) fn of_match(
         rules: &game.heading().rules,
         guide: play.guide(),
         plies,
-        refused: refused.map(|error| error.to_string()),
+        refused: refused.map(|error| error.worded(&Form)),
         at,
         position,
         to_move: here.to_move,

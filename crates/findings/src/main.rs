@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::error::{Error, Flags, Result, Wording};
 use stonepurse_engine::runtime::replace::check_output;
 use stonepurse_engine::runtime::{Control, Event, allocator};
 use stonepurse_engine::text::parse_size;
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
     match Arguments::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}", error.worded(&Flags));
             ExitCode::FAILURE
         }
     }
@@ -50,7 +50,7 @@ impl Arguments {
     fn run(&self) -> Result<()> {
         let mut control = Control::new().on_event(|event| {
             if let Event::Warning { text, .. } = event {
-                eprintln!("warning: {text}");
+                eprintln!("warning: {}", Flags.sentence(text));
             }
         });
         if let Some(bytes) = self.memory {

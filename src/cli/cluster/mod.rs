@@ -6,7 +6,7 @@
 #[cfg(feature = "mpi")]
 mod mpi;
 
-use stonepurse_engine::error::Result;
+use stonepurse_engine::error::{Flags, Result};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::cluster::Cluster;
 
@@ -51,7 +51,6 @@ mod job {
     use super::mpi::{Exit, Membership};
     use super::{Cluster, Result, Terminal, Work};
     use crate::cli::exit_code;
-    use crate::cli::wording::worded;
 
     /// How long a rank that has failed waits for the leader to end the job.
     const PATIENCE: Duration = Duration::from_secs(60);
@@ -72,7 +71,7 @@ mod job {
             hand_up(cluster, &error)
         };
         if code != 0 {
-            terminal.complain(worded(&error));
+            terminal.complain(error.worded(&Flags));
         }
         membership.leave(Exit::Abort(code));
         Err(error)
@@ -95,7 +94,7 @@ mod job {
     /// Sends this rank's error to the leader, and waits to be killed with the job. The function
     /// returns only if the leader has not ended the job within `PATIENCE`.
     fn hand_up(cluster: &Cluster, error: &Error) -> (Error, u8) {
-        let (cause, code) = (worded(error), exit_code(error));
+        let (cause, code) = (error.worded(&Flags), exit_code(error));
         cluster.send(LEADER, Topic::Failure, cluster.message(&(&cause, code), &[]));
         std::thread::sleep(PATIENCE);
         (Error::Rank { rank: cluster.rank, cause }, code)

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use stonepurse_engine::app::{Hint, Match, Opponent};
-use stonepurse_engine::error::Result;
+use stonepurse_engine::error::{Flags, Result};
 use stonepurse_engine::model::{PASS, Side};
 use stonepurse_engine::text::wrapped;
 
@@ -112,7 +112,7 @@ impl<'a> Dialogue<'a> {
                         self.passes_made -= 1;
                         continue;
                     }
-                    Err(error) => format!("Not played: {error}.\n"),
+                    Err(error) => format!("Not played: {}.\n", error.worded(&Flags)),
                 },
             };
             self.commentary.say(reply)?;

@@ -8,7 +8,7 @@ mod wording;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use self::wording::{Cure, Wording};
+pub use self::wording::{Cure, Flags, Wording};
 use crate::text::quoted;
 
 /// The result of anything in this crate that can fail.

@@ -35,6 +35,15 @@ pub trait Wording {
     }
 }
 
+/// The wording of a command line, which writes each setting as its flag.
+pub struct Flags;
+
+impl Wording for Flags {
+    fn setting(&self, name: &str, value: Option<&str>) -> String {
+        value.map_or_else(|| format!("--{name}"), |value| format!("--{name} {value}"))
+    }
+}
+
 /// A way round a lack of memory, of disk or of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
