@@ -115,7 +115,7 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         control: &Control,
     ) -> Result<Vec<Result<T>>> {
         let plan = self.values.plan();
-        let tier = plan.space().stage(tier).home(tier);
+        let tier = plan.space().home(tier);
         if self.passed.take_if(|(passed, _)| *passed != tier).is_some() {
             return_freed_memory();
         }

@@ -97,6 +97,13 @@ pub trait Space: Send + Sync {
     fn stage(&self, _tier: usize) -> Stage {
         Stage::Play
     }
+
+    /// The tier that moves from `tier` lead to if they keep the layer. It is `tier` itself, except
+    /// for an [opening](Stage::Opening). There is no need to override this method.
+    #[inline]
+    fn home(&self, tier: usize) -> usize {
+        if let Stage::Opening { home, .. } = self.stage(tier) { home } else { tier }
+    }
 }
 
 /// The stage of the game that a tier belongs to.
@@ -132,13 +139,6 @@ impl Stage {
     #[inline]
     pub fn is_restricted(self) -> bool {
         matches!(self, Self::Opening { is_restricted: true, .. })
-    }
-
-    /// The tier that moves from `tier` lead to if they keep the layer, where `self` is the stage of
-    /// `tier`. The answer is `tier` itself, except for an [opening](Self::Opening).
-    #[inline]
-    pub fn home(self, tier: usize) -> usize {
-        if let Self::Opening { home, .. } = self { home } else { tier }
     }
 }
 

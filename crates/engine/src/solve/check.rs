@@ -145,7 +145,7 @@ impl<'a, G: Solvable> Checker<'a, G> {
             ));
         }
 
-        let stays = tier == space.stage(own_tier).home(own_tier);
+        let stays = tier == space.home(own_tier);
         if game.layer(to) > game.layer(from) {
             return Err("which has a higher layer".into());
         } else if stays != (game.layer(to) == game.layer(from)) {

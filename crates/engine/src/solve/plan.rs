@@ -66,7 +66,7 @@ impl<G: Solvable> Plan<G> {
         let is_whole = game.needs(&game.start()).is_some_and(|needs| needs <= limit);
         let view = Self::new(game, (!is_whole).then_some(limit))?;
         let is_solved = |tier| {
-            let home = view.space.stage(tier).home(tier);
+            let home = view.space.home(tier);
             let first = view.positions_at(home, 0..view.space.listed(home).min(1));
             first.iter().all(|first| self.tier_of(first).is_some())
         };

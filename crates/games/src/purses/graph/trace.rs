@@ -65,7 +65,7 @@ fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
         let flagged = Buffer::zeroed(flagged_words(plan, tier))?;
         let tracer =
             Tracer { plan, space, ranking, lifts, marks, tier, flagged, has_resumed: false };
-        if tier == space.stage(placed).home(placed) {
+        if tier == space.home(placed) {
             threads::try_map(threads::parts(space.size(placed)), |ranks| {
                 plan.positions_at(placed, ranks).iter().for_each(|position| tracer.open(position));
                 control.check()

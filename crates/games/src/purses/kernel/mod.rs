@@ -260,7 +260,7 @@ impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
         tier: usize,
         store: &TierStore,
     ) -> Result<Option<Value>> {
-        let tier = self.space.stage(tier).home(tier);
+        let tier = self.space.home(tier);
         self.to_come(position, store.view(Slice::Values.of(tier)), || {
             store.view(Slice::Flags.of(tier))
         })
