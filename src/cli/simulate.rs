@@ -2,7 +2,6 @@
 
 use stonepurse_engine::app::{AnyGame, Scope, Simulation, SimulationRecord, SimulationSettings};
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::BySide;
 use stonepurse_engine::text::{count, counted, percent, table, with_error};
 
 use super::rules::Games;
@@ -16,7 +15,7 @@ pub(super) struct SimulationFlags {
     games: Option<u64>,
     /// The chance that a move is a legal one at random: P for Red, and Q for Green if that differs [default: 0.1]
     #[arg(long, value_name = "P[,Q]", value_parser = chances, allow_hyphen_values = true)]
-    error: Option<BySide<f64>>,
+    error: Option<(f64, f64)>,
     /// Seeds the games [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -30,10 +29,9 @@ fn chance(text: &str) -> Option<f64> {
     (0.0..=1.0).contains(&chance).then_some(chance.abs())
 }
 
-fn chances(text: &str) -> Result<BySide<f64>, &'static str> {
+fn chances(text: &str) -> Result<(f64, f64), &'static str> {
     let (red, green) = text.split_once(',').unwrap_or((text, text));
-    let both = chance(red).zip(chance(green)).map(|(red, green)| BySide { red, green });
-    both.ok_or(
+    chance(red).zip(chance(green)).ok_or(
         "write a chance from 0 to 1 with a decimal point, like 0.1 or 10%, or two like 0.1,0.2",
     )
 }
@@ -42,14 +40,8 @@ impl SimulationFlags {
     /// The settings that the flags ask for, or `None` if none of the three flags was given.
     pub(super) fn settings(&self) -> Option<SimulationSettings> {
         let Self { games, error, seed } = *self;
-        let mut settings = SimulationSettings::default();
-        settings.games = games.unwrap_or(settings.games);
-        settings.seed = seed.unwrap_or(settings.seed);
-        if let Some(BySide { red, green }) = error {
-            settings.red_errs = red;
-            settings.green_errs = green;
-        }
-        (games.is_some() || error.is_some() || seed.is_some()).then_some(settings)
+        (games.is_some() || error.is_some() || seed.is_some())
+            .then(|| SimulationSettings::given(games, error, seed))
     }
 }
 

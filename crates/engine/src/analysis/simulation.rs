@@ -36,6 +36,14 @@ impl SimulationSettings {
         Self { games, red_errs: errs, green_errs: errs, ..Self::default() }
     }
 
+    /// The default settings, but for those that are given. `errs` is Red's chance and Green's.
+    pub fn given(games: Option<u64>, errs: Option<(f64, f64)>, seed: Option<u64>) -> Self {
+        let usual = Self::default();
+        let (red_errs, green_errs) = errs.unwrap_or((usual.red_errs, usual.green_errs));
+        let games = games.unwrap_or(usual.games);
+        Self { games, red_errs, green_errs, seed: seed.unwrap_or(usual.seed) }
+    }
+
     /// These settings with another seed.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {

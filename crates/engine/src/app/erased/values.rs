@@ -60,13 +60,9 @@ impl<G: Solvable> Erased<G> {
     }
 }
 
-impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
+impl<G: Solvable, V: Indexed<Game = G> + Send> ErasedValues<G, V> {
     pub(super) fn new(game: Erased<G>, values: V) -> Self {
         Self { game, values, reachable: OnceLock::new() }
-    }
-
-    fn read(&self, position: &str) -> Result<G::Position> {
-        self.game.read(position)
     }
 
     /// The tier of a position, if it is covered.
@@ -94,13 +90,9 @@ impl<G: Solvable, V: Indexed<Game = G>> ErasedValues<G, V> {
         )
     }
 
-    fn held(&self) -> u64 {
-        self.values.bytes() + self.reachable.get().map_or(0, Population::bytes)
-    }
-
     /// A copy of `control` with only the memory that these values leave.
     pub(super) fn spare(&self, control: &Control) -> Control {
-        control.beside(self.held())
+        control.beside(self.bytes())
     }
 }
 
@@ -116,11 +108,11 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn bytes(&self) -> u64 {
-        self.held()
+        self.values.bytes() + self.reachable.get().map_or(0, Population::bytes)
     }
 
     fn value(&self, position: &str) -> Result<Option<Value>> {
-        self.values.get(&self.read(position)?)
+        self.values.get(&self.game.read(position)?)
     }
 
     fn covers(&self, position: &AnyPosition) -> bool {
@@ -136,7 +128,7 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn probe(&self, position: &str, control: &Control) -> Result<Record> {
-        let position = self.read(position)?;
+        let position = self.game.read(position)?;
         let probe = batch::probe(&self.values, &position, &self.spare(control).silent())?;
         self.game.record(&self.values, &position, Answer { probe, line: None })
     }
@@ -161,17 +153,17 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
     }
 
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
-        let evaluation = Evaluation::of(&self.values, &self.read(position)?)?;
+        let evaluation = Evaluation::of(&self.values, &self.game.read(position)?)?;
         Ok(evaluation.choices.iter().map(MoveRecord::of).collect())
     }
 
     fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
-        let line = batch::best_line(&self.values, self.read(position)?, &self.spare(control))?;
+        let line = batch::best_line(&self.values, self.game.read(position)?, &self.spare(control))?;
         Ok(line.iter().map(MoveRecord::of).collect())
     }
 
     fn start_rule(&self, position: &str) -> Result<Option<StartRule>> {
-        (self.game.kind.start_rule)(&self.values, &self.read(position)?)
+        (self.game.kind.start_rule)(&self.values, &self.game.read(position)?)
     }
 
     fn verify(&self, control: &Control) -> Result<u64> {

@@ -73,6 +73,8 @@ pub struct Trial {
     game: Arc<dyn AnyGame>,
     values: Arc<dyn AnyValues>,
     settings: TrialSettings,
+    /// The value of the start, for the side to move there.
+    start_value: Value,
     seeds: Rng,
     /// The current match, which is not yet counted in `sums`.
     play: Match,
@@ -86,10 +88,10 @@ impl Trial {
         values: Arc<dyn AnyValues>,
         settings: TrialSettings,
     ) -> Result<Self> {
-        values.look_up(&game.parse(&settings.start)?)?;
+        let start_value = values.look_up(&game.parse(&settings.start)?)?;
         let play = Match::new(game.clone(), &settings.start, Some(values.clone()))?;
         let seeds = Rng::with_seed(settings.seed);
-        Ok(Self { game, values, settings, seeds, play, sums: Sums::default() })
+        Ok(Self { game, values, settings, start_value, seeds, play, sums: Sums::default() })
     }
 
     /// How many matches are over.
@@ -115,7 +117,7 @@ impl Trial {
         while self.played() < self.settings.games.get() {
             control.check()?;
             if let Some(ending) = self.play.ending() {
-                self.conclude(ending.value)?;
+                self.conclude(ending.value);
                 self.play = opponent.begin(&self.settings.start)?;
             } else if self.play.position().to_move == self.side() {
                 return Ok(Some(&self.play.position().text));
@@ -127,16 +129,13 @@ impl Trial {
     }
 
     /// Counts a match that has ended with this value for Red.
-    fn conclude(&mut self, result: Value) -> Result<()> {
-        let start = &self.play.positions()[0];
-        let perfect = self.values.look_up(&self.game.parse(&start.text)?)?;
-        let perfect = perfect.seen_by(self.side(), start.to_move);
+    fn conclude(&mut self, result: Value) {
+        let perfect = self.start_value.seen_by(self.side(), self.play.positions()[0].to_move);
         let value = result.seen_by(self.side(), Side::Red);
         self.sums.outcomes += Outcomes::of(value);
         self.sums.value.add(value.to_f64());
         self.sums.perfect_value.add(perfect.to_f64());
         self.sums.regret.add((perfect - value).to_f64());
-        Ok(())
     }
 
     /// Makes the agent's move in the position that [`next_position`](Self::next_position) returned.
