@@ -110,7 +110,7 @@ impl SliceServer {
     pub(crate) fn start(store: Arc<TierStore>, cluster: &Cluster) -> Result<Self> {
         let own = cluster.clone();
         let thread =
-            thread::Builder::new().name("slice_server".into()).spawn(move || answer(&store, &own));
+            thread::Builder::new().name("slices".into()).spawn(move || answer(&store, &own));
         Ok(Self { cluster: cluster.clone(), thread: Some(thread.map_err(no_threads)?) })
     }
 }

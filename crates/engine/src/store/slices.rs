@@ -36,7 +36,7 @@ impl Slice {
         match self {
             Self::Values => 0,
             Self::Flags => 1,
-            Self::Boundary(chunk) => 2 + usize::from(chunk),
+            Self::Boundary(number) => 2 + usize::from(number),
         }
     }
 

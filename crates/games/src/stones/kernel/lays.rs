@@ -5,7 +5,7 @@ use stonepurse_engine::solve::jagged::Jagged;
 
 use super::completions::{Outer, Readings};
 use super::nodes::Nodes;
-use super::order::{Level, Part};
+use super::order::{Level, LevelPart};
 use super::reading::{ByHand, ReadingLists};
 use super::sources::{Sources, TileId};
 use super::tile::{Shape, tile_of};
@@ -59,7 +59,12 @@ pub(super) struct Lister<'a> {
 
 impl Lister<'_> {
     /// Lists the lays of `part`. `contents` holds the content of every node, in all parts.
-    pub(super) fn list(&self, level: &Level, part: &Part, contents: &[Option<Piles>]) -> Lists {
+    pub(super) fn list(
+        &self,
+        level: &Level,
+        part: &LevelPart,
+        contents: &[Option<Piles>],
+    ) -> Lists {
         let kinds = self.readings.kinds;
         let mut all_leaving = Jagged::default();
         let mut all_staying = Jagged::default();

@@ -1,7 +1,7 @@
 //! Solves one level of a tier, in two steps that threads share.
 //!
 //! A group must be settled by a single thread, and the largest group has a twentieth of all nodes
-//! or more. So the first step [starts](super::start) the large groups, cut into pieces that the
+//! or more. So the first step [starts](super::start) the large groups, cut into runs that the
 //! threads share. The second step [settles](mod@super::settle) the large groups, and both starts
 //! and settles all the other parts.
 
@@ -10,7 +10,7 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::solve::vectors::{Cell, with_simd};
 
 use super::chunk::with_chunks;
-use super::order::{Level, Part};
+use super::order::{Level, LevelPart};
 use super::settle::settle;
 use super::sources::Source;
 use super::start::Starter;
@@ -29,13 +29,13 @@ impl<T: Cell> StoneTier<'_, T> {
         let parts = level.parts.iter().map(|part| (part, open.split_off(shape, part.nodes.len())));
         let mut parts = parts.filter(|(part, _)| self.has_positions(part)).collect_vec();
 
-        let mut pieces = Vec::new();
+        let mut runs = Vec::new();
         for (part, open) in &mut parts {
-            let Some(len) = part.piece_nodes else { continue };
+            let Some(len) = part.run_nodes else { continue };
             let mut open = open.reborrow();
             for first in part.nodes.clone().step_by(len) {
                 let nodes = first..part.nodes.end.min(first + len);
-                pieces.push((*part, open.split_off(shape, nodes.len()), nodes));
+                runs.push((*part, open.split_off(shape, nodes.len()), nodes));
             }
         }
         let starter = |part| Starter {
@@ -44,12 +44,12 @@ impl<T: Cell> StoneTier<'_, T> {
             sources,
             part,
         };
-        self.workers.try_map(pieces, |(part, open, nodes)| {
+        self.workers.try_map(runs, |(part, open, nodes)| {
             self.scratches.with_scratch(|scratch| starter(part).start(nodes, open, scratch))
         })?;
         self.workers.try_map(parts, |(part, mut open)| {
             self.scratches.with_scratch(|scratch| {
-                if part.piece_nodes.is_none() {
+                if part.run_nodes.is_none() {
                     starter(part).start(part.nodes.clone(), open.reborrow(), scratch);
                 }
                 with_chunks!(shape.span, T, N => with_simd!(self.instructions, simd => {
@@ -74,7 +74,7 @@ impl<T: Cell> StoneTier<'_, T> {
         sources
     }
 
-    fn has_positions(&self, part: &Part) -> bool {
+    fn has_positions(&self, part: &LevelPart) -> bool {
         let nodes = &self.setting.graph.nodes.all[part.nodes.clone()];
         nodes
             .iter()

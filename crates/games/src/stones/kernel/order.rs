@@ -36,16 +36,16 @@ const LARGE: usize = 4;
 
 pub(super) struct Level {
     pub nodes: Range<usize>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<LevelPart>,
 }
 
-pub(super) struct Part {
+pub(super) struct LevelPart {
     /// The part's number among the parts of all levels.
     pub number: usize,
     pub nodes: Range<usize>,
     /// For a large part, how many nodes a thread starts at a time. `None` for any other part, which
     /// one thread starts as a whole.
-    pub piece_nodes: Option<usize>,
+    pub run_nodes: Option<usize>,
 }
 
 fn is_mixed(pile: BySide<u8>) -> bool {
@@ -133,8 +133,8 @@ pub(super) fn arrange(
             let first = nodes.len();
             nodes.extend(level[contents.clone()].iter().map(|content| Some(content.piles)));
             nodes.push(None);
-            let piece_nodes = (contents.len() >= LARGE * part_nodes).then_some(part_nodes);
-            parts.push(Part { number, nodes: first..nodes.len(), piece_nodes });
+            let run_nodes = (contents.len() >= LARGE * part_nodes).then_some(part_nodes);
+            parts.push(LevelPart { number, nodes: first..nodes.len(), run_nodes });
         }
         levels.push(Level { nodes: first..nodes.len(), parts });
     }

@@ -8,7 +8,7 @@ use stonepurse_engine::solve::vectors::{Cell, LANES};
 use super::chunk::{cut, is_large, known};
 use super::lays::Lists;
 use super::nodes::TileNode;
-use super::order::Part;
+use super::order::LevelPart;
 use super::scratch::Agenda;
 use super::setting::{Half, Setting};
 use super::sweep::{Change, Sweeper, Update};
@@ -19,7 +19,7 @@ use super::workspace::Open;
 pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
     sweeper: Sweeper<S, N>,
     setting: &Setting<T>,
-    part: &Part,
+    part: &LevelPart,
     open: Open<T>,
     agenda: &mut Agenda,
 ) {

@@ -12,7 +12,7 @@ use stonepurse_engine::solve::vectors::{Cell, HALF, with_simd};
 
 use super::chunk::{cut, known, with_chunks};
 use super::graph::Graph;
-use super::order::Part;
+use super::order::LevelPart;
 use super::scratch::{BATCH, Scratch};
 use super::setting::{Half, Setting};
 use super::sources::Source;
@@ -27,7 +27,7 @@ pub(super) struct Starter<'a, T> {
     pub instructions: Level,
     /// The sources of each half.
     pub sources: &'a [Vec<Source<'a, T>>],
-    pub part: &'a Part,
+    pub part: &'a LevelPart,
 }
 
 impl<T: Cell> Starter<'_, T> {

@@ -32,7 +32,7 @@ pub(super) struct StoneTier<'a, T> {
 }
 
 /// A stretch of the boundary values that one thread writes.
-enum Piece<'a, T> {
+enum Stretch<'a, T> {
     Exits { nodes: &'a [u32], cells: &'a mut [T] },
     Row { followed: usize, first_node: usize, cells: &'a mut [T] },
 }
@@ -53,33 +53,33 @@ impl<T: Cell> StoneTier<'_, T> {
             .map(|(half, band)| Ok((half, band, Buffer::zeroed(graph.boundary_len(band))?)));
         let mut slices: Vec<_> = slices.collect::<Result<_>>()?;
 
-        let mut pieces = Vec::new();
+        let mut stretches = Vec::new();
         for (half, band, cells) in &mut slices {
             let (exits, rows) = cells.split_at_mut(graph.exits_len(*band));
             let exits = graph.exits[*band].chunks(COPIED).zip(exits.chunks_mut(COPIED * shape.len));
-            pieces.extend(exits.map(|(nodes, cells)| (*half, Piece::Exits { nodes, cells })));
+            stretches.extend(exits.map(|(nodes, cells)| (*half, Stretch::Exits { nodes, cells })));
             for (followed, row) in rows.chunks_exact_mut(graph.row_len()).enumerate() {
                 let runs =
                     (0..).step_by(SKIMMED).zip(row[..graph.nodes.all.len()].chunks_mut(SKIMMED));
-                pieces.extend(runs.map(|(first_node, cells)| {
-                    (*half, Piece::Row { followed, first_node, cells })
+                stretches.extend(runs.map(|(first_node, cells)| {
+                    (*half, Stretch::Row { followed, first_node, cells })
                 }));
             }
         }
-        self.workers.for_each(pieces, |(half, piece)| self.write(half, tiles, piece))?;
+        self.workers.for_each(stretches, |(half, stretch)| self.write(half, tiles, stretch))?;
         Ok(slices.into_iter().fold(SolvedTier::default(), |solved, (half, band, cells)| {
             solved.with(boundary::slice(space, half.living, band).slice, T::into_cells(cells))
         }))
     }
 
-    /// Copies one piece of the boundary values out of the solved tiles. If the half has too few
+    /// Copies one stretch of the boundary values out of the solved tiles. If the half has too few
     /// stones for a node, that node's cells stay 0.
-    fn write(&self, half: &Half<T>, tiles: &[T], piece: Piece<T>) {
+    fn write(&self, half: &Half<T>, tiles: &[T], stretch: Stretch<T>) {
         let Graph { shape, nodes, .. } = self.setting.graph;
         let tiles = &tiles[tile_of(0, half.side) * shape.stride..];
         let exists = |node: &TileNode| node.left(half.living).is_some();
-        match piece {
-            Piece::Exits { nodes: exits, cells } => {
+        match stretch {
+            Stretch::Exits { nodes: exits, cells } => {
                 for (&node, exit) in exits.iter().zip(cells.chunks_exact_mut(shape.len)) {
                     if exists(&nodes.all[node as usize]) {
                         exit.copy_from_slice(
@@ -88,7 +88,7 @@ impl<T: Cell> StoneTier<'_, T> {
                     }
                 }
             }
-            Piece::Row { followed, first_node, cells } => {
+            Stretch::Row { followed, first_node, cells } => {
                 let first = 2 * first_node * shape.stride
                     + shape.in_tile(Counts { red: 0, green: followed });
                 let values = tiles[first..].iter().step_by(2 * shape.stride);
