@@ -6,7 +6,7 @@
 #[cfg(feature = "mpi")]
 mod mpi;
 
-use stonepurse_engine::error::{Flags, Result};
+use stonepurse_engine::error::Result;
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::cluster::Cluster;
 
@@ -45,7 +45,7 @@ mod job {
 mod job {
     use std::time::Duration;
 
-    use stonepurse_engine::error::Error;
+    use stonepurse_engine::error::{Error, Flags};
     use stonepurse_engine::runtime::cluster::{LEADER, Topic};
 
     use super::mpi::{Exit, Membership};
