@@ -53,15 +53,15 @@ fn a_search_stays_within_its_memory() {
 #[test]
 fn a_large_hash_leaves_room_for_the_endgames() {
     let folder = tempfile::tempdir().unwrap();
-    let search = |more: &str, mebibytes| {
-        let search = format!("search kalah --time 2 --json {more}");
-        let run = run_within(BINARY, folder.path(), &search, mebibytes);
-        assert!(run.code == 0 && run.out.contains(r#""stopped":"time""#), "{}", run.err);
+    let search = |more: &str| {
+        let search = format!("search kalah --json 4,4,4,4,3,3/0/4,4,4,3,3,3/0/r {more}");
+        let run = run_within(BINARY, folder.path(), &search, 40);
+        assert!(run.code == 0 && !run.out.contains(r#""exact":false"#), "{}", run.err);
     };
-    // The second position has longer keys, and so needs another table.
-    search("--hash 50M 5,5,5,5,5,5/0/5,5,5,5,5,5/0/r 7,7,7,7,7,7/0/7,7,7,7,7,7/0/r", 100);
+    // Each search fills the hash. The second position has longer keys, and so needs another table.
+    search("3,3,3,3,3,52/0/2,2,1,0,0,0/0/r --hash 20M");
     run_in(&folder, "solve kalah --up-to 16 --save t.spt", "").failed(0, "");
-    search("--seeds 6 --table t.spt --hash 78M", 80);
+    search("--table t.spt --hash 38M");
 }
 
 /// On huge pages, each of its few nodes would touch 2 MiB.

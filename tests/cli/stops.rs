@@ -137,15 +137,11 @@ fn work_winds_up_at_sigterm_and_sighup_and_then_ends_by_them() {
 
 #[test]
 fn an_ignored_signal_stays_ignored() {
-    let child = spawn_with(libc::SIG_IGN, ".", "search kalah --seeds 6 --time 2s --json");
+    let child = spawn_with(libc::SIG_IGN, ".", "search kalah --seeds 6");
     wait_until(|| listens(&child));
-    send("INT", &child);
-    send("HUP", &child);
-    let output = child.wait_with_output().unwrap();
-    assert!(
-        output.status.success()
-            && String::from_utf8_lossy(&output.stdout).contains(r#""stopped":"time""#)
-    );
+    // The process ends by the first signal that it heeds.
+    ["INT", "HUP", "TERM"].into_iter().for_each(|signal| send(signal, &child));
+    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(libc::SIGTERM));
 }
 
 #[test]
