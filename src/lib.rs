@@ -129,7 +129,7 @@ pub use stonepurse_engine::analysis::export::{Filter, export};
 pub use stonepurse_engine::analysis::probe::Probe;
 pub use stonepurse_engine::analysis::verify::verify;
 pub use stonepurse_engine::error::{
-    Cure, Error, Limit, OptionFlaw, Result, Uncovered, Wording, Work,
+    Cure, Error, Flags, Limit, OptionFlaw, Result, Uncovered, Wording, Work,
 };
 pub use stonepurse_engine::model::{
     Encoding, Game, OptionKind, Outcome, Place, Presentation, RuleOption, Side, Space, Stage,

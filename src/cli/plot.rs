@@ -6,6 +6,7 @@ use stonepurse_engine::app::Chart;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::replace::{Replacement, check_output};
+use stonepurse_engine::text::unmarked;
 
 #[derive(clap::Args)]
 pub(super) struct PlotFlag {
@@ -21,9 +22,10 @@ impl PlotFlag {
         let is_svg =
             |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
         match &self.path {
-            Some(path) if !is_svg(path) => {
-                Err(Error::Request(format!("{}: a plot's name must end in .svg", path.display())))
-            }
+            Some(path) if !is_svg(path) => Err(Error::Request(format!(
+                "{}: a plot's name must end in .svg",
+                unmarked(path.display())
+            ))),
             path => path.as_deref().map(|path| check_output(path, control)).transpose().map(drop),
         }
     }

@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// Stop at N stones a side, N coins or seeds in play, or tier N of another game: an endgame table
     #[arg(long, value_name = "N")]
     up_to: Option<u32>,
-    /// Hold a seeded sample of about N positions against their successors, with the plain rules
+    /// Check a seeded sample of about N positions against their moves, with the plain rules
     #[arg(long, value_name = "N")]
     check: Option<u64>,
     /// Keep on disk what --memory cannot hold. After a stop, the same command goes on from there

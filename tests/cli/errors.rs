@@ -15,6 +15,8 @@ fn a_wrong_request_exits_2_and_names_the_cause() {
         ("probe purse", "did you mean purses"),
         ("solve stones --coins 4", "no option"),
         ("sweep stones --piles 2,3 --coins 4", "--piles 2,3 --coins 4: "),
+        ("probe stones --positions ‹draft›.csv", "\\u{2039}draft›.csv"),
+        ("sweep stones --capture ‹a›", "--capture \\u{2039}a"),
         ("solve stones --must ‹piles›", "\\u{2039}piles"),
         ("solve stones --must 2 --must 3", "twice"),
         ("solve stones --threads 0", "--threads"),

@@ -80,11 +80,12 @@ fn a_position_outside_a_table_gets_its_limit() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "solve purses --up-to 4 --save t.spt --json", "").record();
     let probe = |position| run_in(&folder, &format!("probe --table t.spt {position}"), "");
-    probe("1/4,0,5/2/g").failed(2, "outside the table, which stops at --up-to 4, and it needs 9");
+    probe("1/4,0,5/2/g")
+        .failed(2, "outside the table, which stops at --up-to 4, and it needs --up-to 9");
     probe("p1").failed(2, "stops at --up-to 4, and it needs the whole variant");
 
     run_in(&folder, "solve kalah --pits 2 --seeds 2 --save t.spt --json", "").record();
-    probe("9,1/0/1,1/0/r").failed(2, "stops at --up-to 8, and it needs 12");
+    probe("9,1/0/1,1/0/r").failed(2, "stops at --up-to 8, and it needs --up-to 12");
     let search =
         |table| run_in(&folder, &format!("search kalah {table} 9,1/0/1,1/0/r --json"), "").record();
     assert_eq!(search("--table t.spt")["value"], search("")["value"]);

@@ -37,6 +37,6 @@ fn each_front_end_words_the_settings_and_the_cures_of_an_error() {
     let cures = "(MEMORY()); choose a smaller variant, or solve an endgame with UP-TO()";
     assert!(too_large.worded(&Capitals).ends_with(cures));
     let outside = solve_up_to(&game, 2, &Control::new()).unwrap().value(&game.start()).unwrap_err();
-    assert!(outside.worded(&Capitals).contains("stops at UP-TO(2), and it needs 30"));
+    assert!(outside.worded(&Capitals).contains("stops at UP-TO(2), and it needs UP-TO(30)"));
     assert!([bad_option, too_large, outside].iter().all(|error| !error.to_string().contains("--")));
 }

@@ -80,9 +80,13 @@ pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(LONGEST).collect();
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     let strange = strange_character(text).map(|name| format!(" (with {name})")).unwrap_or_default();
-    // A user's text must not pass for a marked setting.
-    let escaped = shown.escape_debug().to_string().replace('‹', "\\u{2039}");
-    format!("\"{escaped}{ellipsis}\"{strange}")
+    format!("\"{}{ellipsis}\"{strange}", unmarked(shown.escape_debug()))
+}
+
+/// A user's text, such as a path, with the character escaped that would begin a marked setting in
+/// an error.
+pub fn unmarked(text: impl std::fmt::Display) -> String {
+    text.to_string().replace('‹', "\\u{2039}")
 }
 
 /// Describes the first character of `text` that is neither ASCII nor a space: its name, its code

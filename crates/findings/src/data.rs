@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use stonepurse_engine::analysis::simulation::Simulation;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::{RuleOption, Value, Variant};
+use stonepurse_engine::text::unmarked;
 
 /// The folder from which the files are read.
 pub(super) struct Data<'a>(pub &'a Path);
@@ -45,7 +46,10 @@ impl Data<'_> {
     fn read<T>(&self, name: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T> {
         let path = self.0.join(name);
         let wrong = || {
-            Error::Request(format!("{} is missing or damaged; make its part again", path.display()))
+            Error::Request(format!(
+                "{} is missing or damaged; make its part again",
+                unmarked(path.display())
+            ))
         };
         std::fs::read_to_string(&path).ok().and_then(|text| parse(&text)).ok_or_else(wrong)
     }

@@ -10,6 +10,7 @@ use std::io;
 use std::path::Path;
 
 use stonepurse_engine::runtime::Control;
+use stonepurse_engine::text::unmarked;
 
 pub(super) use self::input::{Input, Patience};
 pub(super) use self::lines::Lines;
@@ -22,7 +23,7 @@ const BUFFERS: u64 = 2 << 20;
 
 /// The name of an input in messages: the path, or "standard input" for `-`.
 pub(super) fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+    if path == Path::new("-") { "standard input".into() } else { unmarked(path.display()) }
 }
 
 pub(super) struct Row {

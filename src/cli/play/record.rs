@@ -7,6 +7,7 @@ use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::lock::Claim;
 use stonepurse_engine::runtime::replace::Replacement;
+use stonepurse_engine::text::unmarked;
 
 use crate::cli::source::check_output_apart;
 
@@ -23,7 +24,7 @@ impl RecordFile {
         match target.metadata() {
             Ok(found) if found.len() > 0 => Err(Error::Request(format!(
                 "{}: --record would replace what this file holds; name a new one, or remove it",
-                path.display()
+                unmarked(path.display())
             ))),
             Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::at(path)(error)),
             _ => Ok(Self { path: path.into(), _claim }),

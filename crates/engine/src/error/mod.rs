@@ -129,6 +129,8 @@ pub enum Work {
     Analysis,
     /// Verifying a table. Unlike other analyses, it cannot be made smaller by asking for less.
     Verify,
+    /// The rows of a sweep. The error's `positions` then counts variants.
+    Sweep,
 }
 
 /// What limits the memory. Its text completes the sentence "2 GiB is …".

@@ -8,7 +8,7 @@ use std::{fmt, io};
 use itertools::Itertools;
 
 use super::{Error, OptionFlaw, Uncovered, Work};
-use crate::text::{amount, bytes};
+use crate::text::{amount, bytes, unmarked};
 
 /// How one front end writes errors.
 pub trait Wording {
@@ -113,7 +113,7 @@ impl Error {
                 Work::Spillable { memory, disk } => {
                     vec![Spill { memory, disk }, SmallerVariant, Endgame, Search]
                 }
-                Work::Analysis => vec![MoreMemory, LessWork],
+                Work::Analysis | Work::Sweep => vec![MoreMemory, LessWork],
                 Work::Verify => vec![MoreMemory],
             },
             Self::NoRoom { .. } => vec![MakeRoom, OtherDisk, LessWork],
@@ -160,29 +160,30 @@ impl Error {
                 let allowed = allowed.map(|allowed| bytes(allowed as f64));
                 let about = match work {
                     _ if allowed.as_ref() == Some(&needed) => "just over",
-                    Work::Solve | Work::Spillable { .. } => "about",
+                    Work::Solve | Work::Spillable { .. } | Work::Sweep => "about",
                     Work::Analysis | Work::Verify => "at least",
                 };
                 let allowance = match allowed {
                     Some(allowed) => format!("and {allowed} is {limit}"),
                     None => "which is past what can be numbered".into(),
                 };
-                let positions = amount(positions);
-                format!(
-                    "too large: {positions} positions need {about} {needed} of memory, {allowance}"
-                )
+                let what = match work {
+                    Work::Sweep => format!("the rows of {} variants", amount(positions)),
+                    _ => format!("{} positions", amount(positions)),
+                };
+                format!("too large: {what} need {about} {needed} of memory, {allowance}")
             }
             Self::NoRoom { path, needed, free } => format!(
                 "too large: {} needs about {} of disk, and {} is free",
-                path.display(),
+                unmarked(path.display()),
                 bytes(*needed),
                 bytes(*free as f64)
             ),
             Self::OutOfMemory(size) => {
                 format!("the system refused {} of memory", bytes(*size as f64))
             }
-            Self::BadTable { path, cause } => format!("{}: {cause}", path.display()),
-            Self::Io { path, source } => format!("{}: {source}", path.display()),
+            Self::BadTable { path, cause } => format!("{}: {cause}", unmarked(path.display())),
+            Self::Io { path, source } => format!("{}: {source}", unmarked(path.display())),
             Self::Rank { rank, cause } => format!("rank {rank}: {cause}"),
             Self::Cancelled => "interrupted".into(),
         }
@@ -207,7 +208,8 @@ impl Uncovered {
     fn text(&self) -> String {
         let outside = format!("{} is outside the table", self.position);
         let Some(up_to) = self.up_to else { return outside };
-        let needs = self.needs.map_or("the whole variant".into(), |needs| needs.to_string());
+        let needs =
+            self.needs.map_or("the whole variant".into(), |needs| format!("‹up-to {needs}›"));
         format!("{outside}, which stops at ‹up-to {up_to}›, and it needs {needs}")
     }
 }

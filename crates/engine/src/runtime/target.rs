@@ -7,14 +7,16 @@ use same_file::Handle;
 
 use super::disk::folder_of;
 use crate::error::{Error, Result};
+use crate::text::unmarked;
 
 const MOST_LINKS: usize = 40;
 
 /// The file that a write to `path` replaces or creates, after following any symbolic links. Fails
 /// if it would be wrong to rename a new file onto the target, as for a device or a read-only file.
 pub(crate) fn target_of(path: &Path) -> Result<PathBuf> {
-    let refuse =
-        |why| Err(Error::Request(format!("{}: {why}; name a file to write", path.display())));
+    let refuse = |why| {
+        Err(Error::Request(format!("{}: {why}; name a file to write", unmarked(path.display()))))
+    };
     let mut target = path.to_owned();
     for _ in 0..MOST_LINKS {
         if names_a_descriptor(&target) {

@@ -30,6 +30,7 @@ use crate::runtime::replace::{Replacement, check_output};
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, binary};
 use crate::store::bad_table;
+use crate::text::unmarked;
 
 const MAGIC: &[u8] = b"stonepurse search";
 /// The version of the file format. It must rise whenever a proof changes its form.
@@ -120,15 +121,23 @@ impl Summed<BufReader<File>> {
 }
 
 impl Header {
+    /// The variant, with each option marked for the wording of an error.
+    fn marked_variant(&self) -> String {
+        let variant = unmarked(self.variant.escape_debug());
+        let mut words = variant.split(" --");
+        let game = words.next().unwrap_or_default().to_owned();
+        words.fold(game, |text, option| format!("{text} ‹{}›", option.trim_end()))
+    }
+
     /// Fails unless a file with the header `found` is of the same variant as this header, with the
     /// same keys.
     fn check(&self, found: &Self, path: &Path) -> Result<()> {
         if found.variant != self.variant {
             return Err(Error::Request(format!(
                 "{} is a checkpoint of {}, not of {}; name another file",
-                path.display(),
-                found.variant.escape_debug(),
-                self.variant
+                unmarked(path.display()),
+                found.marked_variant(),
+                self.marked_variant()
             )));
         }
         if found.keys == self.keys { Ok(()) } else { Err(of_another_version(path)) }

@@ -16,6 +16,7 @@ use crate::runtime::target::target_of;
 use crate::solve::Backend;
 use crate::store::table::{Description, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
+use crate::text::unmarked;
 
 /// The bytes that a slice takes in the checkpoint beside its cells.
 const PER_SLICE: f64 = 80.0;
@@ -135,8 +136,9 @@ impl Files {
 /// Creates the folder without first asking whether it exists. NFS would cache the answer "no", even
 /// after another rank has created the folder.
 fn make_folder(folder: &Path) -> Result<()> {
-    let no_folder =
-        || Error::Request(format!("cannot spill to \"{}\"; name a folder", folder.display()));
+    let no_folder = || {
+        Error::Request(format!("cannot spill to \"{}\"; name a folder", unmarked(folder.display())))
+    };
     match fs::create_dir_all(folder) {
         Ok(()) if folder.as_os_str().is_empty() => Err(no_folder()),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(no_folder()),

@@ -12,6 +12,7 @@ use crate::runtime::Control;
 use crate::solve::{Backend, Values};
 use crate::store::table::{ExtraCache, TableFile, TableInfo};
 use crate::store::{Cells, Slice, bad_table, damaged};
+use crate::text::unmarked;
 
 /// A saved table, open for reading from any number of threads.
 ///
@@ -50,7 +51,7 @@ impl<G: Solvable> Table<G> {
         if info.game != G::NAME {
             return Err(Error::Request(format!(
                 "{} is a table of {}, not of {}",
-                path.display(),
+                unmarked(path.display()),
                 info.game.escape_debug(),
                 G::NAME
             )));

@@ -27,6 +27,7 @@ use crate::runtime::disk::{folder_of, remove_file};
 use crate::runtime::sync::RwLock;
 use crate::runtime::workers::Workers;
 use crate::runtime::{Control, binary};
+use crate::text::unmarked;
 
 /// The version of the journals' layout. A journal of another version is begun again.
 const VERSION: u32 = 4;
@@ -205,7 +206,7 @@ impl Checkpoint {
         first_unseen()?.map_or(Ok(()), |rank| {
             Err(Error::Request(format!(
                 "{}: rank {} does not see what rank {rank} writes there; choose a folder that all ranks share",
-                folder_of(&self.path).display(),
+                unmarked(folder_of(&self.path).display()),
                 cluster.rank,
             )))
         })

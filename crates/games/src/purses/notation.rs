@@ -7,7 +7,7 @@ use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::notation::{number, numbers, pair, side, tidy, total};
 use stonepurse_engine::model::spelling::{Spelling, Spelt};
 use stonepurse_engine::model::{BySide, Encoding, Presentation, RuleOption, Side, Variant};
-use stonepurse_engine::text::quoted;
+use stonepurse_engine::text::{counted, quoted};
 
 use super::{
     DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board, rules,
@@ -110,8 +110,8 @@ impl Purses {
         let Rules { purses, coins, passing, .. } = self.rules;
         if commons.len() != self.len() {
             return Err(format!(
-                "it has {} common purses, but ‹purses› is {purses}",
-                commons.len()
+                "it has {}, but the rules have ‹purses {purses}›",
+                counted(commons.len() as u64, "common purse")
             ));
         }
         let shown = total(commons.iter().chain([&banked.red, &banked.green]));
@@ -135,7 +135,7 @@ impl Purses {
             {
                 Err(format!(
                     "this ban cannot have arisen: it needs a carry from common purse {to}, now \
-                     empty, into the empty common purse {from}, and an ‹undo› that bans it"
+                     empty, into the empty common purse {from}, and a setting of ‹undo› that bans it"
                 ))
             }
             Phase::Passed | Phase::Over if passing == Passing::Never => {

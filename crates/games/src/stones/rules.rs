@@ -155,7 +155,7 @@ impl Rules {
                 "must",
                 format!(
                     "is too large for these piles: a turn would have about {lays} moves, and the limit \
-                 is {MAX_LAYS}; lower it or ‹extra›, or use fewer piles"
+                 is {MAX_LAYS}; use fewer piles, or lower ‹must› or ‹extra›"
                 ),
             ));
         }

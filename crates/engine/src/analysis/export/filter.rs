@@ -67,7 +67,7 @@ impl Filter {
         }
         if self.stage_one && (extents.is_empty() || plan.up_to().is_some()) {
             return Err(Error::Request(
-                "only a whole variant of the purse game has a stage one".into(),
+                "there is no stage one here; only the whole variant of a game whose board is first set up has one".into(),
             ));
         }
         if let Some(name) = &self.layer {

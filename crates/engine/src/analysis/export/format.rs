@@ -9,6 +9,7 @@ use crate::analysis::record::Heading;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::replace::Replacement;
+use crate::text::unmarked;
 
 /// The format of an exported file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +40,10 @@ impl Format {
             Some("jsonl") => Ok(Self::JsonLines),
             #[cfg(feature = "parquet")]
             Some("parquet") => Ok(Self::Parquet),
-            _ => Err(Error::Request(format!("{}: the name must end in {ENDINGS}", path.display()))),
+            _ => Err(Error::Request(format!(
+                "{}: the name must end in {ENDINGS}",
+                unmarked(path.display())
+            ))),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::disk::anchored;
 use crate::runtime::replace::{Replacement, check_output};
+use crate::text::unmarked;
 
 /// A sweep on its way to a `.csv` or `.jsonl` file. Until the file is written, the finished rows
 /// are kept in a checkpoint beside it, such as `out.csv.partial`.
@@ -35,7 +36,7 @@ impl<'a> SweepFile<'a> {
         let Ok(format @ (Format::Csv | Format::JsonLines)) = Format::of(output) else {
             return Err(Error::Request(format!(
                 "{}: the name must end in .csv or .jsonl",
-                output.display()
+                unmarked(output.display())
             )));
         };
         let output = anchored(output)?;

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use crate::analysis::record::Heading;
 use crate::app::any_game::{AnyGame, GameKind};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::model::{OptionKind, RuleOption};
 use crate::runtime::Control;
 use crate::runtime::memory::beyond_overhead;
-use crate::text::{bytes, count, quoted};
+use crate::text::{quoted, unmarked};
 
 const MOST_VARIANTS: usize = 100_000;
 
@@ -97,22 +97,16 @@ pub(super) fn variants(
                 Ok(Entry { heading: kind.heading(&given)?, game: None })
             }
             Err(error) => {
-                let marked =
-                    |(name, text): &(&str, &str)| format!("‹{name} {}›", text.escape_debug());
+                let marked = |(name, text): &(&str, &str)| {
+                    format!("‹{name} {}›", unmarked(text.escape_debug()))
+                };
                 Err(Error::Rules(format!("{}: {error}", given.iter().map(marked).join(" "))))
             }
         }
     };
     let variants = combinations(&factors)?;
     if bytes_of(variants) > control.budget() {
-        return Err(Error::Request(format!(
-            "too large: the rows of {} variants need about {} of memory, and {} is {}; allow more, \
-             or sweep them in parts",
-            count(variants as u64),
-            bytes(bytes_of(variants) as f64),
-            bytes(control.budget() as f64),
-            control.limit(),
-        )));
+        return Err(control.refusal(Work::Sweep, variants as u64, bytes_of(variants) as f64));
     }
     factors.into_iter().multi_cartesian_product().map(game).collect()
 }
