@@ -21,7 +21,7 @@
 //! | answer a position of a variant that is too large to solve | [`Searcher`] |
 //! | keep and share values | [`save`], [`Table`], [`verify`], [`export`] |
 //! | report, sweep and play, with any game by its name | [`app`] |
-//! | add a game | [`Game`], [`Variant`], [`Space`] and [`Solvable`]; see `docs/library.md` |
+//! | add a game | [`Game`], [`Variant`] and [`Keyed`]; see `docs/library.md` |
 //! | set memory, follow progress, cancel | [`Control`] |
 //!
 //! The library prints nothing. There are two default features: `games` brings the three built-in
@@ -132,8 +132,8 @@ pub use stonepurse_engine::error::{
     Cure, Error, Flags, Limit, OptionFlaw, Result, Uncovered, Wording, Work,
 };
 pub use stonepurse_engine::model::{
-    Encoding, Game, OptionKind, Outcome, Place, Presentation, RuleOption, Side, Space, Stage,
-    Terms, Value, Variant,
+    Encoding, Game, Keyed, OptionKind, Outcome, Place, Presentation, Prospect, RuleOption, Side,
+    Space, Stage, Terms, Value, Variant,
 };
 pub use stonepurse_engine::runtime::exhaustion::Allocator;
 pub use stonepurse_engine::runtime::{Control, Event, Kernel};

@@ -86,10 +86,10 @@ mod registry;
 pub use registry::Registry;
 pub use stonepurse_engine::app::{
     Annotation, AnyGame, AnyPosition, AnyReport, AnyRules, AnySearcher, AnySolution, AnyTable,
-    AnyValues, BarredMove, BoundsRecord, Branching, Cause, Census, Chart, Comparisons, Detail,
-    EndgameTable, Ending, Estimate, Forecast, GameKind, Heading, Hint, LegalMove, Level, Line,
-    LineEnd, Match, MoveRecord, Opponent, OpponentSettings, Outcomes, Pie, Ply, PositionInfo,
-    Puzzle, Record, Report, Review, Row, Scope, Score, SearchRecord, SearchSettings, SearchedMove,
-    Simulation, SimulationSettings, Slip, StartRule, Status, Summary, Sweep, SweepFile, Trail,
-    Transcript, Verdict,
+    AnyValues, BarredMove, BoundsRecord, Branching, Cause, Census, Chart, Checked, Comparisons,
+    Detail, EndgameTable, Ending, Estimate, Forecast, GameKind, Heading, Hint, LegalMove, Level,
+    Line, LineEnd, LongestWin, Match, MoveRecord, Opponent, OpponentSettings, Outcomes, Pie, Ply,
+    PlyOutcomes, PositionInfo, Puzzle, Record, Report, Review, Row, Scope, Score, SearchRecord,
+    SearchSettings, SearchedMove, Simulation, SimulationSettings, Slip, StartRule, Status, Summary,
+    Sweep, SweepFile, Trail, Transcript, Verdict,
 };

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use stonepurse_engine::app::{AnyGame, GameKind, Kind};
+use stonepurse_engine::app::{AnyGame, GameKind, kind_of};
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::solve::Solvable;
 use stonepurse_engine::store::bad_table;
@@ -26,7 +26,7 @@ impl Registry {
     #[must_use]
     pub fn with<G: Solvable>(mut self) -> Self {
         self.0.retain(|kind| kind.name() != G::NAME);
-        self.0.push(Arc::new(Kind::<G>::default()));
+        self.0.push(kind_of::<G>());
         self
     }
 

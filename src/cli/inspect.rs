@@ -6,7 +6,6 @@ use itertools::Itertools;
 use serde::Serialize;
 use stonepurse_engine::app::Heading;
 use stonepurse_engine::error::{Error, Flags, Result};
-use stonepurse_engine::store::bad_table;
 use stonepurse_engine::store::table::TableInfo;
 use stonepurse_engine::text::{bytes, count};
 
@@ -42,7 +41,7 @@ struct Contents<'a> {
 impl Info {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let game = games.registry.game_of_table(&self.file)?;
-        let table = game.open(&self.file, &terminal.control)?;
+        let table = game.inspect(&self.file, &terminal.control)?;
         let &TableInfo { up_to, version, bytes: size, .. } = table.info();
         let positions = table.positions();
         let bits = (8000.0 * size as f64 / positions as f64).round() / 1000.0;
@@ -84,12 +83,9 @@ struct Verified<'a> {
 impl Verify {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
         let control = &terminal.control;
-        let table = games.registry.game_of_table(&self.file)?.open(&self.file, control)?;
+        let table = games.registry.game_of_table(&self.file)?.inspect(&self.file, control)?;
         table.check_blocks(control)?;
-        let values_checked = match (!self.quick).then(|| table.verify(control)) {
-            Some(Err(Error::WrongValue(cause))) => {
-                return Err(bad_table(&self.file, cause));
-            }
+        let values_checked = match (!self.quick).then(|| table.verify_and_note(control)) {
             Some(Err(error @ Error::TooLarge { .. })) => {
                 let cure = "or check only the checksums with --quick";
                 return Err(Error::Request(format!("{}, {cure}", error.worded(&Flags))));

@@ -3,6 +3,7 @@
 mod annotate;
 #[cfg(feature = "games")]
 mod bench;
+mod check;
 mod cluster;
 mod estimate;
 mod export;
@@ -84,6 +85,9 @@ enum Command {
     /// Check that a table is whole and that its values are right
     #[command(after_help = examples(&["verify standard.spt", "verify standard.spt --quick"]))]
     Verify(inspect::Verify),
+    /// Check that a game's code keeps its promises, such as those about keys, symmetry and bounds
+    #[command(after_help = examples(&["check kalah --pits 3"]))]
+    Check(check::Arguments),
     /// Play against the engine in the terminal
     #[command(after_help = examples(&["play stones", "play purses --side green --level easy", "play --table standard.spt --side both"]))]
     Play(play::Arguments),
@@ -123,6 +127,7 @@ impl Command {
             Self::Export(arguments) => arguments.run(games, terminal),
             Self::Info(arguments) => arguments.run(games, terminal),
             Self::Verify(arguments) => arguments.run(games, terminal),
+            Self::Check(arguments) => arguments.run(games, terminal),
             Self::Play(arguments) => arguments.run(games, terminal),
             Self::Annotate(arguments) => arguments.run(games, terminal),
             Self::Puzzles(arguments) => arguments.run(games, terminal),

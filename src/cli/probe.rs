@@ -46,6 +46,7 @@ impl Arguments {
             questions,
             detail: if self.line { Detail::Line } else { Detail::Moves },
             may_solve: table.is_none(),
+            may_fit_whole: true,
             values: table.map(|table| table as _),
         };
         answerer.run()
@@ -59,6 +60,8 @@ struct Answerer<'a> {
     questions: Questions<'a>,
     detail: Detail,
     may_solve: bool,
+    /// `false` once a solve of the whole variant has been refused.
+    may_fit_whole: bool,
     /// The table, or what was last solved.
     values: Option<Box<dyn AnyValues>>,
 }
@@ -83,8 +86,11 @@ impl Answerer<'_> {
     fn batch_bytes(&self) -> u64 {
         // While another solve may be needed, batches stay small, since that solve may need all the
         // spare memory.
-        let is_whole = self.values.as_ref().is_some_and(|values| values.up_to().is_none());
-        if self.may_solve && !is_whole { LEAST_BATCH } else { LEAST_BATCH.max(self.spare() / 16) }
+        if self.may_solve && !self.is_whole() {
+            LEAST_BATCH
+        } else {
+            LEAST_BATCH.max(self.spare() / 16)
+        }
     }
 
     fn answer(&mut self, batch: &[Question]) -> Result<()> {
@@ -93,6 +99,7 @@ impl Answerer<'_> {
         if let Some(first) = readings.peek().filter(|first| !Arc::ptr_eq(&first.game, &self.game)) {
             self.game = first.game.clone();
             self.values = None;
+            self.may_fit_whole = true;
         }
         let positions = readings.map(|reading| reading.position.clone()).collect_vec();
         match (self.cover(&positions), batch) {
@@ -113,24 +120,35 @@ impl Answerer<'_> {
         let control = &self.questions.control;
         let is_covered =
             |position| self.values.as_ref().is_some_and(|values| values.covers(position));
-        if !self.may_solve || positions.iter().all(is_covered) {
+        if !self.may_solve || self.is_whole() || positions.iter().all(is_covered) {
             return Ok(());
         }
-        let mut scope = Scope::For(positions);
-        // Refuse a solve that is too large now, before the current values are dropped.
-        game.estimate(scope, control)?;
-        if let Some(earlier) = self.values.take() {
-            // The list has outgrown one solve already. Solve the whole endgame that covers both the
-            // earlier limit and these positions, if it fits, so that few more solves follow.
-            let cover = |limit: u32, position: &AnyPosition| Some(limit.max(position.needs()?));
-            let wider =
-                earlier.up_to().and_then(|limit| positions.iter().try_fold(limit, cover)).into();
-            if game.estimate(wider, control).is_ok() {
-                scope = wider;
+        let scope = Scope::For(positions);
+        if game.is_size_known() {
+            // Refuse a solve that is too large now, before the current values are dropped.
+            game.estimate(scope, control)?;
+        }
+        // The list has outgrown one solve already. Solve the whole endgame that covers both the
+        // earlier limit and these positions, if it fits, so that few more solves follow.
+        let cover = |limit: u32, position: &AnyPosition| Some(limit.max(position.needs()?));
+        let wider = self.values.take().map(|earlier| {
+            earlier.up_to().and_then(|limit| positions.iter().try_fold(limit, cover))
+        });
+        if let Some(wider) = wider.filter(|&wider| wider.is_some() || self.may_fit_whole) {
+            match game.solve(wider.into(), control) {
+                Err(Error::TooLarge { .. }) => self.may_fit_whole &= wider.is_some(),
+                solved => {
+                    self.values = Some(solved?);
+                    return Ok(());
+                }
             }
         }
         self.values = Some(game.solve(scope, control)?);
         Ok(())
+    }
+
+    fn is_whole(&self) -> bool {
+        self.values.as_ref().is_some_and(|values| values.up_to().is_none())
     }
 
     /// Prints the answers to a batch in order. `positions` are the batch's valid positions.

@@ -91,6 +91,15 @@ impl Progress {
                     bytes(size as f64)
                 ));
             }
+            Event::Listing { positions, bytes: size, .. } => {
+                self.turn_to("listing");
+                self.report("{prefix} {wide_msg}", 0.0, || {
+                    format!("{} positions so far, in {}", count(positions), bytes(size as f64))
+                });
+            }
+            Event::ListingResumed { positions, .. } => {
+                tell(format_args!("Going on after {} listed.", counted(positions, "position")))
+            }
             Event::Resumed { done, total, .. } => {
                 tell(format_args!("Going on after {done} of {total} tiers."))
             }

@@ -1,5 +1,6 @@
 //! `report`: the first-move advantage and other figures of one variant.
 
+use stonepurse_engine::app::Scope;
 use stonepurse_engine::error::Result;
 
 use super::plot::PlotFlag;
@@ -13,6 +14,9 @@ pub(super) struct Arguments {
     source: Source,
     #[command(flatten)]
     plot: PlotFlag,
+    /// Also count the positions that play reaches, by the first ply at which each can stand
+    #[arg(long)]
+    by_ply: bool,
 }
 
 impl Arguments {
@@ -20,9 +24,15 @@ impl Arguments {
         let control = &terminal.control;
         self.plot.check(control)?;
         let game = self.source.game(games)?;
-        let report = match &self.source.table {
-            Some(path) => game.open(path, control)?.report(control)?,
-            None => game.report(control)?,
+        let report = if self.source.table.is_some() || self.by_ply {
+            let values = self.source.values(&*game, Scope::Whole, control)?;
+            let mut report = values.report(control)?;
+            if self.by_ply {
+                report.add_by_ply(&values.by_ply(control)?);
+            }
+            report
+        } else {
+            game.report(control)?
         };
         // Try both the plot and the text before returning an error, so that one failure does not
         // lose both.

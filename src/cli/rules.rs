@@ -20,7 +20,7 @@ use crate::app::Registry;
 
 const TAKING_RULES: &[&str] = &[
     "solve", "probe", "search", "report", "sweep", "simulate", "export", "play", "annotate",
-    "puzzles",
+    "puzzles", "check",
 ];
 
 /// The clap id of a rule flag. The prefix keeps it distinct from the ids of a command's own

@@ -127,10 +127,10 @@ impl Arguments {
                 positions: solution.positions(),
                 seconds: seconds(began.elapsed()),
                 threads: rayon::current_num_threads(),
-                kernel: if solution.is_dense() {
-                    "dense"
-                } else {
-                    control.kernel.resolved().name()
+                kernel: match (solution.is_dense(), game.is_size_known()) {
+                    (false, _) => control.kernel.resolved().name(),
+                    (true, true) => "dense",
+                    (true, false) => "listed",
                 },
                 checked: self
                     .check

@@ -7,11 +7,16 @@ use stonepurse_engine::text::{count, table, wrapped};
 
 /// A table of the moves, with a star at each move that keeps the position's value.
 pub(super) fn moves(record: &Record) -> String {
-    let row = |MoveRecord { step, to, value, outcome, .. }: &MoveRecord| {
+    let columns = 4 + usize::from(record.moves.iter().any(|choice| choice.plies_to_end.is_some()));
+    let row = |MoveRecord { step, to, value, outcome, plies_to_end, .. }: &MoveRecord| {
         let star = if *value == record.value { '*' } else { ' ' };
-        vec![format!("{star} {step}"), value.to_string(), outcome.to_string(), to.clone()]
+        let plies = plies_to_end.map(|plies| plies.to_string()).unwrap_or_default();
+        let row =
+            [format!("{star} {step}"), value.to_string(), outcome.to_string(), to.clone(), plies];
+        row.into_iter().take(columns).collect()
     };
-    table(&["  move", "value", "outcome", "leads to"], record.moves.iter().map(row).collect())
+    let header = ["  move", "value", "outcome", "leads to", "plies to the end"];
+    table(&header[..columns], record.moves.iter().map(row).collect())
 }
 
 /// Says in words how best play ends, where `value` is the value for `side`.
@@ -35,7 +40,9 @@ pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
     if let Some(rule) = &record.start_rule {
         text += &format!("{rule}\n");
     }
-    if let Some(plies) = record.plies {
+    if let Some(plies) = record.plies_to_end {
+        text += &format!("Plies until the end: {plies}.\n\n");
+    } else if let Some(plies) = record.plies {
         text += &format!("Plies until the next gain or the end: {plies}.\n\n");
     }
     text += &(moves(record) + "\n");

@@ -63,7 +63,7 @@ fn has_the_plain_graphs_and_distances<G: Solvable>(flags: &str) {
     let source = Source { plan, slices: values.slices().unwrap(), actions };
     let graphs = (G::backend().solver().graphs.unwrap().build)(source, &tiers, &control).unwrap();
     let pass = Pass::new(values, &tiers, Goal::Proof, None, &control).unwrap();
-    let positions = |tier| plan.positions_at(tier, 0..space.size(tier));
+    let positions = |tier| plan.positions_at(tier, 0..space.size(tier)).unwrap();
     let reference =
         Reference::solve(&game, tiers.iter().copied().flat_map(positions), &control).unwrap();
     let mut prober = Prober::new(&reference, &control);
@@ -146,8 +146,14 @@ fn saves_alike_in_any_way<G: Solvable>(flags: &str) {
     settings.spill = Some(folder.path().join("tiers"));
     let spilled = solve_with(&game, &settings, &control).unwrap();
     assert!(bytes(&other) == bytes(&usual), "{flags}");
-    write_table(&other, &describe(&plan), &InSmallChunks(&*layout), spilled.checkpoint(), &control)
-        .unwrap();
+    write_table(
+        &other,
+        &describe(&plan).unwrap(),
+        &InSmallChunks(&*layout),
+        spilled.checkpoint(),
+        &control,
+    )
+    .unwrap();
     assert!(bytes(&other) == bytes(&usual), "{flags}");
 }
 
@@ -175,8 +181,9 @@ fn the_stones_kernel_agrees_with_the_dense_engine_in_every_layout() {
         let plan = dense.plan();
         for kernel in Kernel::available() {
             let own = solve(&game, &Control::new().kernel(kernel)).unwrap();
-            for position in
-                plan.tiers().flat_map(|tier| plan.positions_at(tier, 0..plan.space().size(tier)))
+            for position in plan
+                .tiers()
+                .flat_map(|tier| plan.positions_at(tier, 0..plan.space().size(tier)).unwrap())
             {
                 assert_eq!(
                     own.value(&position).unwrap(),

@@ -88,7 +88,13 @@ impl<'a, G: Solvable> TierProber<'a, G> {
         }
         control.progress("probing", positions.len() as u64, positions.len() as u64)?;
         let or_outside = |(answer, position): (Option<_>, &G::Position)| {
-            answer.unwrap_or_else(|| Err(self.values.plan().outside(position)))
+            let why = || {
+                self.values
+                    .value(position)
+                    .err()
+                    .unwrap_or_else(|| self.values.plan().outside(position))
+            };
+            answer.unwrap_or_else(|| Err(why()))
         };
         Ok(answers.into_iter().zip(positions).map(or_outside).collect())
     }

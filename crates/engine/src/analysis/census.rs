@@ -58,17 +58,17 @@ pub struct Branching {
 
 impl Census {
     /// Makes the census from the `counts` of a pass over the tiers of `plan`.
-    pub fn new<G: Solvable>(plan: &Plan<G>, counts: &Counts) -> Self {
+    pub fn new<G: Solvable>(plan: &Plan<G>, counts: &Counts) -> Result<Self> {
         let MoveCounts { positions, moves, most } = counts.moves;
         let plies = (0..).zip(counts.plies.iter().copied()).skip(1).filter(|&(_, count)| count > 0);
-        let text = |&place: &Place| plan.position_at(place).to_string();
-        Self {
+        let text = |&place: &Place| plan.position_at(place).map(|position| position.to_string());
+        Ok(Self {
             outcomes: counts.outcomes,
             plies: (!counts.plies.is_empty()).then(|| plies.collect()),
             branching: Branching { mean: ratio(moves as f64, positions), max: most },
             mutual_zugzwangs: (counts.first_move.total() > 0).then_some(counts.zugzwangs),
-            zugzwang_examples: counts.first_zugzwangs.iter().map(text).collect(),
-        }
+            zugzwang_examples: counts.first_zugzwangs.iter().map(text).try_collect()?,
+        })
     }
 }
 
@@ -154,8 +154,9 @@ impl Counts {
         let pass = Pass::new(values, &tiers, Goal::Values, None, control)?;
         let all = Mutex::new(Self::default());
         pass.run("counting", &tiers, &|analysed| {
-            let reachable =
-                reachable.map(|marks| Reached::new(values.plan(), marks, analysed.tier));
+            let reachable = reachable
+                .map(|marks| Reached::new(values.plan(), marks, analysed.tier))
+                .transpose()?;
             let counter = Counter { values, analysed: &analysed, reachable };
             let mut counts = Self { moves: analysed.analysis.moves, ..Self::default() };
             // A large tier has too many parts to hold the counts of all at once, so the counts are
@@ -238,14 +239,14 @@ struct Reached<'a> {
 }
 
 impl<'a> Reached<'a> {
-    fn new<G: Solvable>(plan: &Plan<G>, marks: &'a Marks, tier: usize) -> Self {
+    fn new<G: Solvable>(plan: &Plan<G>, marks: &'a Marks, tier: usize) -> Result<Self> {
         let game = plan.game();
         let twins = marks.twins(tier);
-        let listed = &plan.position_at(Place { tier, rank: 0 });
+        let listed = &plan.position_at(Place { tier, rank: 0 })?;
         let lead = |number| {
             game.standing(&twins.twin(number).position(game, listed)) - game.standing(listed)
         };
-        Self { marks, leads: (0..twins.per_rank()).map(lead).collect() }
+        Ok(Self { marks, leads: (0..twins.per_rank()).map(lead).collect() })
     }
 
     /// Counts the outcomes of the twins at a place that play reaches. `value` is the value of the
@@ -268,7 +269,7 @@ impl<G: Solvable> Counter<'_, G> {
         let listed = plan.space().listed(tier);
         let has_second_half = plan.space().first_half(tier) < listed;
         let mut counts = Counts::default();
-        for (rank, position) in ranks.clone().zip(&plan.positions_at(tier, ranks)) {
+        for (rank, position) in ranks.clone().zip(&plan.positions_at(tier, ranks)?) {
             let place = Place { tier, rank };
             let standing = game.standing(position);
             let value = standing + analysis.to_come(rank);

@@ -1,7 +1,7 @@
 //! A position's moves with their values, checked against the position's own value.
 
 use crate::error::{Error, Result};
-use crate::model::{Game, USUAL_MOVES, Value};
+use crate::model::{Game, Prospect, USUAL_MOVES, Value};
 use crate::solve::Values;
 
 /// A legal move, with what it is worth to the side that makes it.
@@ -13,12 +13,22 @@ pub struct Choice<G: Game> {
     pub to: G::Position,
     /// The final value, with best play from then on.
     pub value: Value,
+    /// The plies until the game is over, counting this move, as in [`Prospect`].
+    pub plies_to_end: Option<u32>,
+}
+
+impl<G: Game> Choice<G> {
+    pub(crate) fn prospect(&self) -> Prospect {
+        Prospect { value: self.value, plies_to_end: self.plies_to_end }
+    }
 }
 
 /// A position's value, and its moves with their values.
 pub struct Evaluation<G: Game> {
     /// The position's value for the side to move.
     pub value: Value,
+    /// The plies until the game is over, as in [`Prospect`].
+    pub plies_to_end: Option<u32>,
     /// Every legal move, in the order in which the rules list them.
     pub choices: Vec<Choice<G>>,
 }
@@ -31,14 +41,23 @@ impl<G: Game> Evaluation<G> {
     /// its best move or, in a finished game, the result.
     pub fn of(values: &dyn Values<Game = G>, position: &G::Position) -> Result<Self> {
         let game = values.game();
-        let value = values.value(position)?;
+        let prospect @ Prospect { value, plies_to_end } = values.prospect(position)?;
         let mut choices = Vec::with_capacity(USUAL_MOVES);
-        game.for_each_move(position, |step, to| choices.push(Choice { step, to, value }));
+        game.for_each_move(position, |step, to| {
+            choices.push(Choice { step, to, value, plies_to_end })
+        });
+        let mover = game.to_move(position);
         for choice in &mut choices {
-            choice.value = value_of_move(values, position, &choice.to)?;
+            Prospect { value: choice.value, plies_to_end: choice.plies_to_end } =
+                values.prospect(&choice.to)?.before(mover, game.to_move(&choice.to));
         }
         check_value(game, position, value, choices.iter().map(|choice| choice.value).max())?;
-        Ok(Self { value, choices })
+        prospect.check_plies(position, choices.iter().map(Choice::prospect))?;
+        Ok(Self { value, plies_to_end, choices })
+    }
+
+    pub(crate) fn prospect(&self) -> Prospect {
+        Prospect { value: self.value, plies_to_end: self.plies_to_end }
     }
 
     /// The moves that keep the value, which means that they are worth as much as the position.

@@ -28,7 +28,7 @@ impl Pie {
     /// # Errors
     /// As [`Evaluation::of`].
     pub fn of<G: Game>(values: &dyn Values<Game = G>) -> Result<Self> {
-        let Evaluation { value, choices } = Evaluation::of(values, &values.game().start())?;
+        let Evaluation { value, choices, .. } = Evaluation::of(values, &values.game().start())?;
         let worse_side = |value: Value| value.min(-value);
         let fairest = choices.iter().max_set_by_key(|choice| worse_side(choice.value));
         Ok(Self {

@@ -1,6 +1,7 @@
 //! What solved values say about a position: its moves, best first, and the best line.
 
 use std::cmp::Reverse;
+use std::num::NonZero;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -24,8 +25,11 @@ pub struct Probe<G: Game> {
     /// that gains over endless play hurries and the other side delays. `None` if neither side
     /// gains, or if play cannot cycle.
     pub plies: Option<u32>,
+    /// The plies until the game is over, as in [`Prospect`](crate::model::Prospect).
+    pub plies_to_end: Option<u32>,
     /// Every legal move, best first. The moves that keep the value are ordered as in
-    /// [`best`](Self::best). Other moves of equal value are ordered by their text.
+    /// [`best`](Self::best). Other moves of equal value are ordered by their plies to the end, and
+    /// then by their text.
     pub moves: Vec<Choice<G>>,
     /// How many moves tie for first place, with the same value and the same distance.
     pub(crate) foremost: usize,
@@ -33,7 +37,8 @@ pub struct Probe<G: Game> {
 
 impl<G: Game> Probe<G> {
     /// The moves that keep the value. The quickest come first if the side to move gains over
-    /// endless play, and the slowest if the other side does. Ties are ordered by text. A player who
+    /// endless play, and the slowest if the other side does. Where there are plies to the end, those say
+    /// how quick a move is, and otherwise the distance to progress does. Ties are ordered by text. A player who
     /// always takes the first of these moves gets the value.
     pub fn best(&self) -> &[Choice<G>] {
         &self.moves[..self.moves.partition_point(|choice| choice.value == self.value)]
@@ -46,25 +51,29 @@ impl<G: Game> Probe<G> {
 pub(crate) struct CompactProbe {
     value: Value,
     plies: Option<u32>,
+    plies_to_end: Option<u32>,
     foremost: u32,
-    /// The moves, best first. Each is stored as its index in the rules' list of moves, with its
-    /// value.
-    moves: Box<[(u32, Value)]>,
+    /// The moves, best first.
+    moves: Box<[CompactChoice]>,
 }
 
+/// A move's index in the rules' list of moves, its value, and its plies to the end.
+type CompactChoice = (u32, Value, Option<NonZero<u32>>);
+
 impl CompactProbe {
-    pub(crate) const PER_MOVE: usize = size_of::<(u32, Value)>();
+    pub(crate) const PER_MOVE: usize = size_of::<CompactChoice>();
 
     /// Expands to the full probe. `position` must be the position that was probed.
     pub(crate) fn probe<G: Game>(&self, game: &G, position: &G::Position) -> Probe<G> {
         let mut legal = game.moves(position).into_iter().map(Some).collect_vec();
-        let choice = |&(number, value): &(u32, Value)| {
+        let choice = |&(number, value, plies): &CompactChoice| {
             let (step, to) = legal[number as usize].take().expect("each move is listed once");
-            Choice { step, to, value }
+            Choice { step, to, value, plies_to_end: plies.map(NonZero::get) }
         };
         Probe {
             value: self.value,
             plies: self.plies,
+            plies_to_end: self.plies_to_end,
             foremost: self.foremost as usize,
             moves: self.moves.iter().map(choice).collect(),
         }
@@ -131,11 +140,12 @@ impl<'a, G: Game> Prober<'a, G> {
     }
 
     pub(crate) fn compact_probe(&mut self, position: &G::Position) -> Result<CompactProbe> {
-        let Evaluation { value, choices } = self.evaluate(position)?;
+        let evaluation = self.evaluate(position)?;
+        let Evaluation { value, plies_to_end, ref choices } = evaluation;
         let haste = gain(self.values.game(), position, value).halves().signum();
         let mut timed = Vec::new();
         for (number, choice) in (0..).zip(choices) {
-            let plies = if haste != 0 && choice.value == value {
+            let plies = if haste != 0 && choice.value == value && plies_to_end.is_none() {
                 Some(self.distances.plies_by(position, &choice.to, value)?)
             } else {
                 None
@@ -144,16 +154,21 @@ impl<'a, G: Game> Prober<'a, G> {
         }
         timed.sort_by_cached_key(|(_, choice, plies)| {
             let delay = plies.map(|plies| i64::from(haste) * i64::from(plies));
-            (Reverse(choice.value), delay, choice.step.to_string())
+            (Reverse(choice.prospect().merit()), delay, choice.step.to_string())
         });
-        let plies = timed.first().and_then(|&(.., plies)| plies);
-        let foremost =
-            timed.partition_point(|(_, choice, own)| choice.value == value && *own == plies);
+        let first = timed.first().and_then(|&(.., plies)| plies);
+        let foremost = timed.partition_point(|(_, choice, own)| {
+            choice.prospect() == evaluation.prospect() && *own == first
+        });
+        let compact = |&(number, choice, _): &(u32, &Choice<G>, _)| {
+            (number, choice.value, choice.plies_to_end.and_then(NonZero::new))
+        };
         Ok(CompactProbe {
             value,
-            plies,
+            plies: if plies_to_end.is_some() { self.plies(position, &evaluation)? } else { first },
+            plies_to_end,
             foremost: foremost as u32,
-            moves: timed.iter().map(|(number, choice, _)| (*number, choice.value)).collect(),
+            moves: timed.iter().map(compact).collect(),
         })
     }
 
@@ -164,9 +179,12 @@ impl<'a, G: Game> Prober<'a, G> {
         position: &G::Position,
         evaluation: &Evaluation<G>,
     ) -> Result<Option<u32>> {
-        let Evaluation { value, ref choices } = *evaluation;
-        if choices.is_empty() || gain(self.values.game(), position, value) == Value::ZERO {
+        let Evaluation { value, ref choices, .. } = *evaluation;
+        let game = self.values.game();
+        if choices.is_empty() || gain(game, position, value) == Value::ZERO {
             return Ok(None);
+        } else if let known @ Some(_) = evaluation.prospect().distance(game, position) {
+            return Ok(known);
         }
         self.distances.plies(position, value).map(Some)
     }
@@ -178,14 +196,17 @@ impl<'a, G: Game> Prober<'a, G> {
         position: &G::Position,
         evaluation: Evaluation<G>,
     ) -> Result<Option<Choice<G>>> {
-        let Evaluation { value, choices: mut best } = evaluation;
-        best.retain(|choice| choice.value == value);
+        let prospect = evaluation.prospect();
+        let Evaluation { value, plies_to_end, choices: mut best } = evaluation;
+        best.retain(|choice| choice.prospect() == prospect);
         if best.len() <= 1 {
             return Ok(best.pop());
         }
         best.sort_by_cached_key(|choice| choice.step.to_string());
         let gain = gain(self.values.game(), position, value);
-        let first = if gain > Value::ZERO {
+        let first = if plies_to_end.is_some() {
+            0
+        } else if gain > Value::ZERO {
             let moves = best.iter().map(|choice| &choice.to).collect_vec();
             self.distances.quickest(position, &moves, value)?
         } else if gain < Value::ZERO {
@@ -205,7 +226,13 @@ impl<'a, G: Game> Prober<'a, G> {
         position: &G::Position,
         evaluation: &Evaluation<G>,
     ) -> Result<Vec<usize>> {
-        let Evaluation { value, ref choices } = *evaluation;
+        let Evaluation { value, plies_to_end, ref choices } = *evaluation;
+        if plies_to_end.is_some() && value > Value::ZERO {
+            return Ok(choices
+                .iter()
+                .positions(|choice| choice.prospect() == evaluation.prospect())
+                .collect());
+        }
         let mut keeping = Vec::with_capacity(choices.len());
         keeping.extend(choices.iter().positions(|choice| choice.value == value));
         if keeping.len() == 1 || gain(self.values.game(), position, value) <= Value::ZERO {

@@ -18,7 +18,7 @@ pub struct Heading {
 impl Heading {
     /// The heading for records about `game`.
     pub fn of<G: Variant>(game: &G) -> Self {
-        Self { game: G::NAME.into(), rules: AnyRules::of(game.rules()) }
+        Self { game: game.blueprint().name.into(), rules: AnyRules::of(game.rules()) }
     }
 }
 
@@ -35,11 +35,23 @@ pub struct MoveRecord {
     pub value: Value,
     /// Whether `value` is a win, a draw or a loss.
     pub outcome: Outcome,
+    /// The plies until the game is over, counting this move, as in
+    /// [`Prospect`](crate::model::Prospect).
+    #[serde(default)]
+    pub plies_to_end: Option<u32>,
 }
 
 impl MoveRecord {
-    pub(crate) fn of<G: Game>(Choice { step, to, value }: &Choice<G>) -> Self {
-        Self { step: step.to_string(), to: to.to_string(), value: *value, outcome: value.outcome() }
+    pub(crate) fn of<G: Game>(
+        &Choice { ref step, ref to, value, plies_to_end }: &Choice<G>,
+    ) -> Self {
+        Self {
+            step: step.to_string(),
+            to: to.to_string(),
+            value,
+            outcome: value.outcome(),
+            plies_to_end,
+        }
     }
 }
 

@@ -9,9 +9,10 @@ use super::probe::Probe;
 use super::record::{Heading, MoveRecord};
 use super::wording::headline;
 use crate::error::{Error, Result};
-use crate::model::{Space, Value, Variant};
+use crate::model::{Place, Space, Value, Variant};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable, solve};
+use crate::store::Slice;
 use crate::text::table;
 
 /// The first-move advantage in one variant, and the variant's statistics. A report serialises as
@@ -52,12 +53,14 @@ pub fn of_solution<G: Solvable, R: Report<G>>(game: &G, control: &Control) -> Re
 /// [`Error::Request`] if the values cover only an endgame.
 pub fn whole_plan<G: Solvable>(values: &dyn Indexed<Game = G>) -> Result<&Plan<G>> {
     let plan = values.plan();
+    let is_cut = || match plan.listing() {
+        Some(_) => Ok(values.get(&plan.game().start())?.is_none()),
+        None => Ok::<_, Error>(plan.tiers().count() < plan.game().space()?.tiers()),
+    };
     match plan.up_to() {
-        Some(limit) if plan.tiers().count() < plan.game().space()?.tiers() => {
-            Err(Error::Request(format!(
-                "a report needs the whole variant, and the table ends at ‹up-to {limit}›; solve it without that"
-            )))
-        }
+        Some(limit) if is_cut()? => Err(Error::Request(format!(
+            "a report needs the whole variant, and the table ends at ‹up-to {limit}›; solve it without that"
+        ))),
         _ => Ok(plan),
     }
 }
@@ -86,21 +89,65 @@ pub struct Summary {
     /// The counts over all positions.
     #[serde(flatten)]
     pub census: Census,
+    /// The longest win, in a game whose values come with the plies to the end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub longest: Option<LongestWin>,
+}
+
+/// The position in which the side to move needs the most plies to win.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LongestWin {
+    /// The plies until the game is over, if the winner hurries and the loser delays.
+    pub plies_to_end: u32,
+    /// The first position with so many plies.
+    pub position: String,
+}
+
+impl LongestWin {
+    fn of<G: Solvable>(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Option<Self>> {
+        let plan = values.plan();
+        let Some(slices) = values.slices().filter(|_| plan.has_plies_to_end()) else {
+            return Ok(None);
+        };
+        // The cell of a longer win is greater.
+        let mut longest = (0, Place { tier: 0, rank: 0 });
+        for tier in plan.tiers() {
+            let cells = slices.slice(tier, Slice::Values, control)?;
+            for rank in 0..plan.space().listed(tier) {
+                if cells.get(rank as usize) > longest.0 {
+                    longest = (cells.get(rank as usize), Place { tier, rank });
+                }
+            }
+        }
+        let Some(plies_to_end) = plan.scale().read(longest.0).plies_to_end else { return Ok(None) };
+        Ok(Some(Self { plies_to_end, position: plan.position_at(longest.1)?.to_string() }))
+    }
 }
 
 impl<G: Solvable> Report<G> for Summary {
     fn of(values: &dyn Indexed<Game = G>, control: &Control) -> Result<Self> {
-        let census = Census::new(whole_plan(values)?, &Counts::over(values, None, control)?);
+        let census = Census::new(whole_plan(values)?, &Counts::over(values, None, control)?)?;
         let (value, openings) = start_and_openings(values, control)?;
-        Ok(Self { heading: Heading::of(values.game()), value, openings, census })
+        Ok(Self {
+            heading: Heading::of(values.game()),
+            value,
+            openings,
+            census,
+            longest: LongestWin::of(values, control)?,
+        })
     }
 
     fn text(&self, game: &G) -> String {
+        let longest = self.longest.as_ref().map(|LongestWin { plies_to_end, position }| {
+            format!("The longest win takes {plies_to_end} plies, as from {position}.\n")
+        });
         format!(
-            "{}\n\n{}\n{}",
+            "{}\n\n{}\n{}{}",
             headline(game, self.value),
             openings_table(&self.openings),
-            self.census
+            self.census,
+            longest.unwrap_or_default()
         )
     }
 
@@ -121,7 +168,7 @@ pub fn openings_table(openings: &[MoveRecord]) -> String {
 /// text of a move means.
 pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &'static str) -> Bars {
     Bars {
-        title: format!("Each opening of {} {}", G::NAME, game.flags()),
+        title: format!("Each opening of {} {}", game.blueprint().name, game.flags()),
         x,
         y: "value for Red",
         bars: openings

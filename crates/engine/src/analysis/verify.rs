@@ -8,16 +8,18 @@ use itertools::Itertools;
 
 use super::choices::Evaluation;
 use super::pass::{Goal, Pass, PassMemory};
+use super::promises::check_promises;
 use super::walk::{Extent, SAMPLED_BYTES, among, for_each_tier, listed, sample};
 use crate::error::Result;
 use crate::model::Space;
 use crate::runtime::{Control, threads};
-use crate::solve::{Indexed, Solvable, check_tiers};
+use crate::solve::check::{check_game, check_tiers};
+use crate::solve::{Indexed, Solvable};
 
 /// Checks every value of a [`Table`](crate::solve::Table) or a
 /// [`Solution`](crate::solve::Solution), and returns how many positions it checked. Positions with
-/// a flag, such as those after a ban or a pass, are checked too. For a game of your own, the
-/// [`Space`] is checked first.
+/// a flag, such as those after a ban or a pass, are checked too. For a game of your own, its code is
+/// held to all that [`Game`](crate::model::Game) and [`Space`] promise, at every position.
 ///
 /// # Errors
 /// [`WrongValue`](crate::error::Error::WrongValue) with the first wrong position,
@@ -31,10 +33,20 @@ pub(crate) fn verify_all<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     control: &Control,
 ) -> Result<u64> {
+    check_game(values.game(), &[], control)?;
+    let positions = prove(values, control)?;
+    if !values.game().is_trusted() {
+        check_promises(values, control)?;
+    }
+    Ok(positions)
+}
+
+/// Proves every value, and returns how many there are.
+pub(crate) fn prove<G: Solvable>(values: &dyn Indexed<Game = G>, control: &Control) -> Result<u64> {
     let plan = values.plan();
     let tiers = plan.tiers().collect_vec();
     PassMemory::of(plan, &tiers, Goal::Proof)?.afford(control)?;
-    if plan.is_dense() {
+    if plan.is_general() && plan.listing().is_none() {
         check_tiers(plan.game(), plan.space(), plan.tiers(), control)?;
     }
     Pass::new(values, &tiers, Goal::Proof, None, control)?.run("verifying", &tiers, &|_| Ok(()))?;
@@ -75,7 +87,7 @@ pub(crate) fn check_sample<G: Solvable>(
         let check = |ranks: &[u64]| {
             control.check()?;
             let mut positions = Vec::new();
-            for position in plan.positions_of(tier, ranks) {
+            for position in plan.positions_of(tier, ranks)? {
                 positions.extend(plan.space().with_flags(&position));
                 positions.push(position);
             }

@@ -34,7 +34,7 @@ impl Extent {
     ) -> Result<()> {
         for ranks in threads::parts(self.len) {
             control.check()?;
-            plan.positions_at(self.tier, ranks).into_iter().try_for_each(&mut visit)?;
+            plan.positions_at(self.tier, ranks)?.into_iter().try_for_each(&mut visit)?;
         }
         Ok(())
     }
@@ -49,7 +49,7 @@ impl Extent {
     ) -> Result<Vec<T>> {
         let part = |ranks| {
             control.check()?;
-            work(plan.positions_at(self.tier, ranks))
+            work(plan.positions_at(self.tier, ranks)?)
         };
         threads::try_map(threads::parts(self.len), part)
     }

@@ -113,8 +113,18 @@ pub trait AnyGame: Sealed {
     /// A sentence on what the value of the start means.
     fn headline(&self, value: Value) -> String;
 
-    /// What [`solve`](Self::solve) would cover, and the memory that it would take. Fails at once if
-    /// the solve would be too large.
+    /// Whether the size of a solve is known beforehand. For a game that is solved from its rules
+    /// alone, it shows only once the positions are listed.
+    fn is_size_known(&self) -> bool;
+
+    /// Holds the game's code to its promises: at every position if the variant can be solved in
+    /// memory, and otherwise along many random games. Fails with
+    /// [`Error::Rules`](crate::error::Error::Rules) at the first position that breaks one.
+    fn check(&self, control: &Control) -> Result<Checked>;
+
+    /// What [`solve`](Self::solve) would cover, and the memory that it would take. Fails if the
+    /// solve would be too large. The call is quick if the [size is known](Self::is_size_known), and
+    /// otherwise takes about half as long as the solve.
     fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate>;
 
     /// As [`solve`](crate::solve::solve), [`solve_up_to`](crate::solve::solve_up_to) or
@@ -149,6 +159,10 @@ pub trait AnyGame: Sealed {
     /// a quarter of the memory, up to 4 GiB.
     fn open(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>>;
 
+    /// As [`open`](Self::open), but the table is not held against the rules, and so its values must
+    /// not be believed before they are [verified](AnyTable::verify_and_note).
+    fn inspect(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>>;
+
     /// Makes a [`Searcher`](crate::search::Searcher) for this variant.
     fn searcher(
         &self,
@@ -180,6 +194,10 @@ impl dyn AnyGame {
     /// Whether a solve is short enough for someone to wait for, and fits in memory.
     pub fn is_quick(&self, scope: Scope, control: &Control) -> bool {
         const MOST_POSITIONS: u64 = 2_000_000_000;
+        /// A listing that outgrows this memory is given up, after a few seconds.
+        const MOST_LISTED_BYTES: u64 = 400 << 20;
+        let listing = || control.silent().share(control.budget().min(MOST_LISTED_BYTES));
+        let control = if self.is_size_known() { control } else { &listing() };
         self.estimate(scope, control).is_ok_and(|estimate| estimate.positions <= MOST_POSITIONS)
     }
 }
@@ -212,6 +230,17 @@ pub struct Estimate {
     pub up_to: Option<u32>,
     /// About the most memory that the solve holds at once.
     pub bytes: u64,
+}
+
+/// How much of a game's code [`AnyGame::check`] has found to be right.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The positions whose moves were checked.
+    pub positions: u64,
+    /// Whether those are all positions of the variant, and not a sample.
+    #[serde(rename = "whole")]
+    pub is_whole: bool,
 }
 
 /// What the rules say of a position.

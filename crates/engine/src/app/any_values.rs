@@ -7,6 +7,7 @@ use super::any_position::AnyPosition;
 use super::record::{AnyReport, Puzzle, Record, SimulationRecord};
 use super::sealed::Sealed;
 use crate::analysis::batch::Detail;
+use crate::analysis::by_ply::PlyOutcomes;
 use crate::analysis::export::Filter;
 use crate::analysis::record::{Heading, MoveRecord};
 use crate::analysis::simulation::{Simulation, SimulationSettings};
@@ -46,7 +47,8 @@ pub trait AnyValues: Sealed {
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>>;
 
     /// As [`probe`](crate::analysis::ask::probe), but keeps within the memory of `control`, and
-    /// stops if `control` is cancelled.
+    /// stops if `control` is cancelled. In a game that is solved from its rules alone, a position
+    /// that play does not reach is answered by solving what follows from it.
     fn probe(&self, position: &str, control: &Control) -> Result<Record>;
 
     /// A [`probe`](Self::probe) on the calling thread alone. Returns `None` unless the probe is so
@@ -85,6 +87,9 @@ pub trait AnyValues: Sealed {
     /// The game's report, as [`Report::of`](super::Report::of) makes it.
     fn report(&self, control: &Control) -> Result<AnyReport>;
 
+    /// The positions that play reaches, each under the first ply at which it can stand.
+    fn by_ply(&self, control: &Control) -> Result<Vec<PlyOutcomes>>;
+
     /// Plays games from the start between players who err.
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation>;
 
@@ -116,7 +121,7 @@ pub trait AnyValues: Sealed {
 
 /// A [`Solution`](crate::solve::Solution) of any game.
 pub trait AnySolution: AnyValues {
-    /// Whether the dense engine made this solution, and not the game's kernel.
+    /// Whether the general engine made this solution, and not the game's kernel.
     fn is_dense(&self) -> bool;
 
     /// As [`Solution::for_game`](crate::solve::Solution::for_game), for the variant with this
@@ -128,6 +133,10 @@ pub trait AnySolution: AnyValues {
 pub trait AnyTable: AnyValues {
     /// What the table's header says.
     fn info(&self) -> &TableInfo;
+
+    /// As [`verify`](AnyValues::verify), with an error about the table if a value is wrong. A
+    /// success is noted, so that [`open`](super::AnyGame::open) need not prove the table again.
+    fn verify_and_note(&self, control: &Control) -> Result<u64>;
 
     /// As [`Table::check_blocks`](crate::solve::Table::check_blocks).
     fn check_blocks(&self, control: &Control) -> Result<()>;

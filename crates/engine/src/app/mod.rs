@@ -6,6 +6,7 @@ mod any_game;
 mod any_position;
 mod any_searcher;
 mod any_values;
+mod dynamic;
 mod erased;
 mod play;
 mod record;
@@ -13,10 +14,13 @@ mod start_rule;
 mod sweep;
 
 pub use any_arrays::{Among, GameArrays, ValueArrays};
-pub use any_game::{AnyGame, BarredMove, Estimate, GameKind, LegalMove, PositionInfo, Scope};
+pub use any_game::{
+    AnyGame, BarredMove, Checked, Estimate, GameKind, LegalMove, PositionInfo, Scope,
+};
 pub use any_position::AnyPosition;
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
+pub use dynamic::kind_of;
 pub use erased::{FindStartRule, Kind};
 pub use play::{
     AgentScore, Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent,
@@ -29,11 +33,12 @@ pub use start_rule::StartRule;
 pub use sweep::{Axis, Row, Status, Sweep, SweepFile, Timing};
 
 pub use crate::analysis::batch::Detail;
+pub use crate::analysis::by_ply::PlyOutcomes;
 pub use crate::analysis::census::{Branching, Census};
 pub use crate::analysis::chart::Chart;
 pub use crate::analysis::pie::Pie;
 pub use crate::analysis::record::{Heading, MoveRecord};
-pub use crate::analysis::report::{Report, Summary};
+pub use crate::analysis::report::{LongestWin, Report, Summary};
 pub use crate::analysis::simulation::{Simulation, SimulationSettings};
 pub use crate::analysis::tally::{Comparisons, Outcomes};
 pub use crate::model::{AnyRules, Score, Trail};

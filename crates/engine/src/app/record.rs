@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
+use crate::analysis::by_ply::PlyOutcomes;
 use crate::analysis::chart::Chart;
-use crate::analysis::record::{Heading, MoveRecord};
+use crate::analysis::record::{Heading, MoveRecord, json_line};
 use crate::analysis::simulation::Simulation;
 use crate::app::start_rule::StartRule;
 use crate::model::{Outcome, Score, Side, Value};
 use crate::search::{Bounds, Stop};
+use crate::text::{count, table};
 
 /// What solved values say of a position, as in [`Probe`](crate::analysis::probe::Probe).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -28,6 +30,9 @@ pub struct Record {
     /// other side delays. The gainer is the side that gets more from best play than from endless
     /// play. `None` if neither side does, or if the game has no cycles.
     pub plies: Option<u32>,
+    /// The plies until the game is over, if the winner hurries and the loser delays. `None` in a
+    /// drawn position, and unless the game's values say only who wins.
+    pub plies_to_end: Option<u32>,
     /// What each side has captured or banked, if the game keeps such a score.
     pub score: Option<Score>,
     /// The moves that keep the value. A player who always makes the first of them achieves the
@@ -156,4 +161,21 @@ pub struct AnyReport {
     pub text: String,
     /// The report as a chart.
     pub chart: Chart,
+}
+
+impl AnyReport {
+    /// Adds the counts of [`AnyValues::by_ply`](super::AnyValues::by_ply).
+    pub fn add_by_ply(&mut self, by_ply: &[PlyOutcomes]) {
+        let fields = self.json.trim_end().strip_suffix('}').expect("a report is an object");
+        self.json = format!("{fields},\"by_ply\":{}}}\n", json_line(&by_ply).trim_end());
+        let row = |&PlyOutcomes { ply, outcomes }: &PlyOutcomes| {
+            [ply.into(), outcomes.total(), outcomes.win, outcomes.draw, outcomes.loss]
+                .map(count)
+                .into()
+        };
+        self.text +=
+            "\nThe positions that play reaches, by their first ply, for the side to move:\n\n";
+        self.text +=
+            &table(&["ply", "positions", "won", "drawn", "lost"], by_ply.iter().map(row).collect());
+    }
 }

@@ -32,7 +32,7 @@ pub enum Error {
     Outside(Uncovered),
     /// The arguments do not fit together.
     Request(String),
-    /// The work would not fit in memory, and was not begun.
+    /// The work would not fit in memory. It was not begun, unless its size shows only as it goes.
     #[non_exhaustive]
     TooLarge {
         /// The positions that the work covers.
@@ -123,6 +123,14 @@ pub enum Work {
         memory: u64,
         /// Roughly the disk space that the spilled solve would take, in bytes.
         disk: u64,
+    },
+    /// Listing the positions that play reaches, which has stopped at the limit. The error's
+    /// `positions` are those that it had found by then.
+    Listing {
+        /// How many layers were finished.
+        layers: usize,
+        /// Whether spilling those layers to the disk would have freed much memory.
+        would_spill: bool,
     },
     /// An analysis. It is refused at the first step that does not fit, so the whole analysis may
     /// need more memory than the error says.

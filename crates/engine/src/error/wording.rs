@@ -8,7 +8,7 @@ use std::{fmt, io};
 use itertools::Itertools;
 
 use super::{Error, OptionFlaw, Uncovered, Work};
-use crate::text::{amount, bytes, unmarked};
+use crate::text::{amount, bytes, count, counted, unmarked};
 
 /// How one front end writes errors.
 pub trait Wording {
@@ -55,6 +55,8 @@ pub enum Cure {
         /// Roughly the disk space that the spilled solve takes, in bytes.
         disk: u64,
     },
+    /// Spill the positions that are listed to the disk.
+    SpillKeys,
     /// Choose a smaller variant.
     SmallerVariant,
     /// Solve only an endgame.
@@ -86,6 +88,7 @@ impl Cure {
                 bytes(memory as f64),
                 bytes(disk as f64)
             ),
+            Self::SpillKeys => "keep the finished layers on disk with ‹spill FOLDER›".into(),
             Self::SmallerVariant => "choose a smaller variant".into(),
             Self::Endgame => "solve an endgame with ‹up-to›".into(),
             Self::SolveMore => "solve more of the game".into(),
@@ -112,6 +115,10 @@ impl Error {
                 Work::Solve => vec![SmallerVariant, Endgame, Search],
                 Work::Spillable { memory, disk } => {
                     vec![Spill { memory, disk }, SmallerVariant, Endgame, Search]
+                }
+                Work::Listing { would_spill, .. } => {
+                    let spill = would_spill.then_some(SpillKeys);
+                    spill.into_iter().chain([SmallerVariant, Search]).collect()
                 }
                 Work::Analysis | Work::Sweep => vec![MoreMemory, LessWork],
                 Work::Verify => vec![MoreMemory],
@@ -155,13 +162,28 @@ impl Error {
             | Self::WrongValue(text) => text.clone(),
             Self::RuleOption(flaw) => flaw.text(),
             Self::Outside(uncovered) => uncovered.text(),
+            &Self::TooLarge {
+                positions,
+                allowed,
+                limit,
+                work: Work::Listing { layers, .. },
+                ..
+            } => {
+                format!(
+                    "too large: play reaches more than the {} positions that were listed, with {} \
+                     finished, in the {} of memory that is {limit}",
+                    count(positions as u64),
+                    counted(layers as u64, "layer"),
+                    bytes(allowed.unwrap_or(0) as f64)
+                )
+            }
             &Self::TooLarge { positions, needed, allowed, limit, work } => {
                 let needed = bytes(needed);
                 let allowed = allowed.map(|allowed| bytes(allowed as f64));
                 let about = match work {
                     _ if allowed.as_ref() == Some(&needed) => "just over",
                     Work::Solve | Work::Spillable { .. } | Work::Sweep => "about",
-                    Work::Analysis | Work::Verify => "at least",
+                    Work::Analysis | Work::Verify | Work::Listing { .. } => "at least",
                 };
                 let allowance = match allowed {
                     Some(allowed) => format!("and {allowed} is {limit}"),

@@ -13,8 +13,10 @@ pub(crate) const USUAL_MOVES: usize = 24;
 ///
 /// Play may go round in circles, and a player may move twice in a row. The required methods are
 /// enough for [`Reference`](crate::solve::Reference), [`Searcher`](crate::search::Searcher),
-/// [`probe`](crate::analysis::ask::probe) and [`best_line`](crate::analysis::ask::best_line). The
-/// optional methods make these faster.
+/// [`probe`](crate::analysis::ask::probe) and [`best_line`](crate::analysis::ask::best_line), if
+/// the game is won (+1), drawn (0) or lost (−1). A game with a score must also have
+/// [`standing`](Self::standing), [`layer`](Self::layer) and [`bounds`](Self::bounds). The other
+/// optional methods save time or memory.
 ///
 /// Every [`Value`] here is for the side to move.
 pub trait Game: Send + Sync {
@@ -41,19 +43,27 @@ pub trait Game: Send + Sync {
     /// The final value, if the game is over.
     fn result(&self, position: &Self::Position) -> Option<Value>;
 
-    /// What endless play would pay from here: usually the score so far.
-    fn standing(&self, position: &Self::Position) -> Value;
+    /// What endless play would pay from here: usually the score so far. The default is a draw.
+    fn standing(&self, _position: &Self::Position) -> Value {
+        Value::ZERO
+    }
 
-    /// A number that no move raises, such as the pieces in play.
-    /// A move that changes either side's [`standing`](Self::standing) must lower it.
-    fn layer(&self, position: &Self::Position) -> u32;
+    /// A number that no move raises, such as the pieces in play. A move that changes either side's
+    /// [`standing`](Self::standing) must lower it. A solve works on one layer at a time, so many
+    /// layers make it quicker and smaller. By default all positions are in one layer.
+    fn layer(&self, _position: &Self::Position) -> u32 {
+        0
+    }
 
-    /// The least and the most that the value can be. Tight bounds save search.
-    fn bounds(&self, position: &Self::Position) -> (Value, Value);
+    /// The least and the most that the value can be. Tight bounds save search. The default is −1
+    /// and +1.
+    fn bounds(&self, _position: &Self::Position) -> (Value, Value) {
+        (Value::points(-1), Value::points(1))
+    }
 
-    /// The position in 128 bits, without loss, or `None` if it does not fit. Positions may
-    /// share a key only if their value minus their standing is the same. Search remembers
-    /// only positions that have a key.
+    /// The position in 128 bits, without loss, or `None` if it does not fit. Positions may share a
+    /// key only if they play alike, as those do that differ only in their colours or in the score
+    /// so far. Search remembers only positions that have a key.
     fn key(&self, position: &Self::Position) -> Option<u128>;
 
     /// The most bits in the [`key`](Self::key) of any position that can follow this position. If
@@ -69,8 +79,8 @@ pub trait Game: Send + Sync {
     }
 
     /// One representative for all the positions that play alike, such as a position and its twin
-    /// with the colours exchanged. The representative must have the same value minus standing as
-    /// `position`, and the same distance.
+    /// with the colours exchanged, or a board and its mirror image. The representative's moves must
+    /// lead to the same representatives as those of `position`, with the same gains.
     fn canonical(&self, position: &Self::Position) -> Self::Position {
         position.clone()
     }
@@ -78,6 +88,12 @@ pub trait Game: Send + Sync {
     /// How good the move from `from` to `to` looks. Search tries high numbers first.
     fn promise(&self, from: &Self::Position, to: &Self::Position) -> i32 {
         self.standing(to).seen_by(self.to_move(from), self.to_move(to)).halves()
+    }
+
+    /// Whether solves, searches and tables may skip their checks of this game's code. Only a game
+    /// whose rules never change, and that has tests of its own, should say so.
+    fn is_trusted(&self) -> bool {
+        false
     }
 
     /// The legal moves, each with the position that it leads to.
@@ -92,4 +108,10 @@ pub trait Game: Send + Sync {
 #[inline]
 pub(crate) fn is_progress<G: Game>(game: &G, from: &G::Position, to: &G::Position) -> bool {
     game.layer(to) != game.layer(from) || game.result(to).is_some()
+}
+
+/// What the move from `from` to `to` adds to the mover's standing.
+#[inline(always)]
+pub(crate) fn gain_of<G: Game>(game: &G, from: &G::Position, to: &G::Position) -> Value {
+    game.standing(to).seen_by(game.to_move(from), game.to_move(to)) - game.standing(from)
 }

@@ -6,11 +6,15 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::blueprint::{Blueprint, rules_with};
 use super::notation::tidy;
 use super::options::{AnyRules, RuleOption, split_flags};
-use super::{Encoding, Game, Presentation};
+use super::{Encoding, Game, Presentation, Value};
 use crate::error::{Error, Result};
 use crate::text::quoted;
+
+/// The bounds of a game whose values say only who wins.
+const WHO_WINS: (Value, Value) = (Value::points(-1), Value::points(1));
 
 /// A game under one set of rules, with its options and its notation.
 ///
@@ -82,9 +86,9 @@ pub trait Variant: Game + Clone + Debug + 'static {
     }
 
     /// What a point is called, as in "Red wins by 3 points", or `None` if a value says only who
-    /// wins.
+    /// wins. The default is `None` if the [`bounds`](Game::bounds) of the start are −1 and +1.
     fn unit(&self) -> Option<&'static str> {
-        Some("point")
+        (self.bounds(&self.start()) != WHO_WINS).then_some("point")
     }
 
     /// The names of the [`parts`](Self::parts), which are columns of an export.
@@ -116,6 +120,12 @@ pub trait Variant: Game + Clone + Debug + 'static {
     /// the text of positions and moves.
     fn encoding(&self) -> &impl Encoding<Self> {
         &Plain
+    }
+
+    /// The game's name, options and constructors as values. There is no need to override this
+    /// method.
+    fn blueprint(&self) -> Blueprint<Self> {
+        Blueprint::default()
     }
 
     /// Makes the game from flags as the command line takes them.
@@ -165,6 +175,15 @@ struct Plain;
 impl<G: Game> Presentation<G> for Plain {}
 impl<G: Game> Encoding<G> for Plain {}
 
+/// Whether the game's values are +1, 0 and −1, and say only who wins.
+pub(crate) fn says_only_who_wins(game: &impl Variant) -> bool {
+    let start = game.start();
+    let (least, most) = game.bounds(&start);
+    game.unit().is_none()
+        && game.standing(&start) == Value::ZERO
+        && (WHO_WINS.0 <= least && most <= WHO_WINS.1)
+}
+
 /// Roughly the most bytes that an answer about one position takes, while its moves are turned into
 /// a record and then into text.
 pub(crate) fn answer_bytes(game: &impl Variant) -> u64 {
@@ -203,24 +222,11 @@ pub(crate) fn position_or_moves<G: Variant>(game: &G, text: &str) -> Result<G::P
     reached.ok_or(misspelt)
 }
 
-/// Returns `rules` in the game's own type, with each `given` option set from its text.
-pub(crate) fn rules_with<G: Variant>(rules: &AnyRules, given: &[(&str, &str)]) -> Result<G::Rules> {
-    let with = |given| rules.clone().with(G::NAME, G::OPTIONS, given);
-    let changed = with(given)?;
-    // A field's type, such as `u8`, can be narrower than what its option accepts. Serde's error
-    // then names no flag, so each option is tried alone to find the flag at fault.
-    for option @ [(name, text)] in given.as_chunks().0 {
-        if let Err(error) = with(option)?.typed::<G::Rules>() {
-            return Err(Error::bad_option(name, format!("cannot be {} ({error})", quoted(text))));
-        }
-    }
-    changed.typed()
-}
-
 /// Checks that the values of the variant `solved` can serve as an endgame table for `game`: the two
 /// may differ only in options that share endgames.
 pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<()> {
-    let all = itertools::izip!(G::OPTIONS, solved.options(), game.options());
+    let options = game.blueprint().options;
+    let all = itertools::izip!(options, solved.options(), game.options());
     for (option, (name, theirs), (_, ours)) in all {
         if !option.shares_endgames && theirs != ours {
             return Err(Error::Request(format!(
@@ -230,7 +236,7 @@ pub(crate) fn check_shares_endgames<G: Variant>(solved: &G, game: &G) -> Result<
         }
     }
     // A game of one's own may have rules that no option names.
-    let may_differ = G::OPTIONS.iter().any(|option| option.shares_endgames);
+    let may_differ = options.iter().any(|option| option.shares_endgames);
     if !may_differ && solved.rules() != game.rules() {
         let cure = "solve a table with the game's rules";
         return Err(Error::Request(format!("the table has other rules than the game; {cure}")));

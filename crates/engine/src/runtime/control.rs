@@ -26,6 +26,20 @@ pub enum Event {
         /// Roughly the bytes of memory that the solve will use.
         bytes: u64,
     },
+    /// The positions that play reaches are being listed, and how many there are is not known yet.
+    #[non_exhaustive]
+    Listing {
+        /// The positions found so far.
+        positions: u64,
+        /// The bytes of memory that the listing takes now.
+        bytes: u64,
+    },
+    /// A listing goes on from the layers that an earlier run wrote.
+    #[non_exhaustive]
+    ListingResumed {
+        /// The positions of those layers.
+        positions: u64,
+    },
     /// A solve goes on from the tiers that an earlier run wrote.
     #[non_exhaustive]
     Resumed {

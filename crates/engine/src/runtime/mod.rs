@@ -12,6 +12,7 @@ mod kernel;
 pub mod lock;
 pub mod memory;
 pub mod pace;
+pub(crate) mod program;
 mod queue;
 pub mod replace;
 pub mod sync;

@@ -43,6 +43,10 @@ impl<'a> Workers<'a> {
         Self::new(Sharing::AtMost(1), None, control)
     }
 
+    pub(crate) fn has_other_ranks(&self) -> bool {
+        self.cluster.is_some()
+    }
+
     pub(crate) fn timed(self) -> Self {
         Self { times: Some(Mutex::default()), ..self }
     }

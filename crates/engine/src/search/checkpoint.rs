@@ -9,11 +9,14 @@
 //! the most work, from both the transposition table and the old file, so a run with a smaller table
 //! loses nothing.
 //!
+//! The header of version 2 ends with a [`Provenance`]. A built-in game needs none, and so its
+//! checkpoints are of version 1.
+//!
 //! A new checkpoint is written at once, without proofs, so that a search of another variant that
 //! names the same file is refused before it does any work. Searches of one variant may share a
 //! file, and take turns to replace it.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -21,6 +24,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::provenance::Provenance;
 use super::transpositions::{Entry, MOST_WORK, TranspositionTable};
 use crate::error::{Error, Result};
 use crate::model::{Game, Variant};
@@ -33,9 +37,6 @@ use crate::store::bad_table;
 use crate::text::unmarked;
 
 const MAGIC: &[u8] = b"stonepurse search";
-/// The version of the file format. It must rise whenever a proof changes its form.
-const VERSION: u32 = 1;
-
 const MOST_PROOFS: u64 = 1 << 22;
 const LIST_LEN: usize = 1 << 12;
 /// More bytes than any list of proofs or any header takes.
@@ -55,6 +56,8 @@ struct Header {
     /// the file computes keys in the same way.
     keys: Vec<Option<u128>>,
     key_bits: u32,
+    #[serde(skip)]
+    provenance: Option<Provenance>,
 }
 
 /// A position's key, and what is known of the position.
@@ -101,16 +104,18 @@ impl Summed<BufReader<File>> {
         Ok(u32::from_le_bytes(self.take(size_of::<u32>())?.try_into().expect("it has four bytes")))
     }
 
-    fn take_record<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+    /// Reads a record, and returns it with the bytes that follow it within its length.
+    fn take_record<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<u8>)> {
         let len = self.take_number()?;
         let bytes = if len <= MOST_BYTES { self.take(len as usize)? } else { Vec::new() };
-        binary::decode(&bytes).map(|(record, _)| record).ok_or(ErrorKind::InvalidData.into())
+        let (record, rest) = binary::decode(&bytes).ok_or(ErrorKind::InvalidData)?;
+        Ok((record, rest.into()))
     }
 
     /// Reads to the end, and says whether the checksum is right.
     fn take_proofs(&mut self, visit: &mut dyn FnMut(Proof)) -> io::Result<bool> {
         loop {
-            let proofs: Vec<Proof> = self.take_record()?;
+            let (proofs, _): (Vec<Proof>, _) = self.take_record()?;
             if proofs.is_empty() {
                 let sum = self.sum.clone().finalize();
                 return Ok(sum == self.take_number()? && self.inner.fill_buf()?.is_empty());
@@ -130,8 +135,32 @@ impl Header {
     }
 
     /// Fails unless a file with the header `found` is of the same variant as this header, with the
-    /// same keys.
+    /// same keys and from the same rules.
     fn check(&self, found: &Self, path: &Path) -> Result<()> {
+        self.check_variant(found, path)?;
+        let is_alike = found.keys == self.keys && found.provenance == self.provenance;
+        if is_alike { Ok(()) } else { Err(of_another_version(path)) }
+    }
+
+    /// Fails with the first sampled position at which the rules of `found` are not those of `game`.
+    fn check_rules<G: Game>(&self, found: &Self, game: &G, path: &Path) -> Result<()> {
+        let both = self.provenance.as_ref().zip(found.provenance.as_ref());
+        let other_key = || {
+            let at = self.keys.iter().zip(&found.keys).position(|(own, other)| own != other)?;
+            fixed_game(game).into_iter().nth(at)
+        };
+        let Some(position) =
+            both.and_then(|(own, other)| own.first_change(other, game)).or_else(other_key)
+        else {
+            return Ok(());
+        };
+        let cause = format!(
+            "the rules or the key at {position} have changed since the checkpoint was written"
+        );
+        Err(bad_table(path, format!("{cause}; remove it, or name another file")))
+    }
+
+    fn check_variant(&self, found: &Self, path: &Path) -> Result<()> {
         if found.variant != self.variant {
             return Err(Error::Request(format!(
                 "{} is a checkpoint of {}, not of {}; name another file",
@@ -140,7 +169,7 @@ impl Header {
                 self.marked_variant()
             )));
         }
-        if found.keys == self.keys { Ok(()) } else { Err(of_another_version(path)) }
+        Ok(())
     }
 }
 
@@ -150,17 +179,28 @@ impl SearchCheckpoint {
     pub(super) fn open<G: Variant>(game: &G, path: &Path, control: &Control) -> Result<Self> {
         let path = check_output(&anchored(path)?, control)?;
         let options = game.options().into_iter().map(|(name, text)| format!(" --{name} {text}"));
+        let provenance = (!game.is_trusted()).then(|| Provenance::of(game)).transpose()?;
         let mut header = Header {
-            version: VERSION,
+            version: if provenance.is_some() { 2 } else { 1 },
             variant: G::NAME.to_owned() + &options.collect::<String>(),
-            keys: sample_keys(game),
+            keys: fixed_game(game).iter().map(|position| game.key(position)).collect(),
             key_bits: 0,
+            provenance,
         };
         let _claim = Claim::wait_for(&path, control)?;
         let mut proofs = 0;
-        match read(&path, &mut |_| proofs += 1)? {
+        let mut found =
+            read(&path, &mut |_| proofs += 1)?.map(|found| found.whole(&path)).transpose()?;
+        if let Some(foreign) =
+            found.take_if(|found| !game.is_trusted() && found.provenance != header.provenance)
+        {
+            header.check_variant(&foreign, &path)?;
+            header.check_rules(&foreign, game, &path)?;
+            set_aside(&path, control)?;
+            proofs = 0;
+        }
+        match found {
             Some(found) => {
-                let found = found.whole(&path)?;
                 header.check(&found, &path)?;
                 header.key_bits = found.key_bits;
             }
@@ -250,7 +290,10 @@ struct Writer {
 impl Writer {
     fn new(file: Replacement, header: &Header) -> Self {
         let mut out = Summed { inner: file, sum: Default::default() };
-        let written = out.put(MAGIC).and_then(|()| out.put_record(header));
+        let written = out.put(MAGIC).and_then(|()| match &header.provenance {
+            Some(provenance) => out.put_record(&(header, provenance)),
+            None => out.put_record(header),
+        });
         Self { out, proofs: Vec::new(), written }
     }
 
@@ -281,18 +324,28 @@ impl Writer {
     }
 }
 
-/// The keys of up to 100 positions along a fixed game. Ply `n` plays move number `n`, modulo the
-/// number of moves.
-fn sample_keys<G: Game>(game: &G) -> Vec<Option<u128>> {
-    let mut position = game.start();
-    let mut keys = Vec::new();
-    for ply in 0..100 {
-        keys.push(game.key(&position));
-        let moves = game.moves(&position);
+/// Up to 100 positions along a fixed game. Ply `n` plays move number `n`, modulo the number of
+/// moves.
+fn fixed_game<G: Game>(game: &G) -> Vec<G::Position> {
+    let mut positions = vec![game.start()];
+    for ply in 0..99 {
+        let moves = game.moves(&positions[ply]);
         let Some((_, next)) = moves.get(ply % moves.len().max(1)) else { break };
-        position = next.clone();
+        positions.push(next.clone());
     }
-    keys
+    positions
+}
+
+/// Renames a checkpoint whose proofs cannot be trusted, so that the program that wrote it can still
+/// use it.
+fn set_aside(path: &Path, control: &Control) -> Result<()> {
+    let mut names = (1u32..).map(|number| path.with_added_extension(format!("old{number}")));
+    let unused = names.find(|name| !name.exists()).expect("some name is free");
+    fs::rename(path, unused).map_err(Error::at(path))?;
+    control.warn(
+        "another program wrote this checkpoint, so its proofs are not used; it is kept with .old and a number after its name",
+    );
+    Ok(())
 }
 
 fn of_another_version(path: &Path) -> Error {
@@ -340,9 +393,12 @@ fn read(path: &Path, visit: &mut dyn FnMut(Proof)) -> Result<Option<Found>> {
     if undamaged(input.take(MAGIC.len()), path)?.as_deref() != Some(MAGIC) {
         return Err(bad_table(path, "this is not a checkpoint of a search; name another file"));
     }
-    let header: Header = undamaged(input.take_record(), path)?.ok_or_else(|| damaged(path))?;
-    if header.version != VERSION {
-        return Err(of_another_version(path));
+    let (mut header, rest): (Header, _) =
+        undamaged(input.take_record(), path)?.ok_or_else(|| damaged(path))?;
+    match header.version {
+        1 => {}
+        2 => header.provenance = Some(binary::decode(&rest).ok_or_else(|| damaged(path))?.0),
+        _ => return Err(of_another_version(path)),
     }
     let is_whole = undamaged(input.take_proofs(visit), path)? == Some(true);
     Ok(Some(Found { header, is_whole }))

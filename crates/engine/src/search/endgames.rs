@@ -1,9 +1,9 @@
 //! The endgame table of a search: none, the user's, or one that grows with the work.
 
 use crate::error::{Error, Result};
-use crate::model::Game;
+use crate::model::Value;
 use crate::runtime::Control;
-use crate::solve::{Indexed, Plan, Purpose, Solution, Solvable, Values};
+use crate::solve::{Indexed, Plan, PositionOf, Purpose, Solution, Solvable, Values};
 
 /// Each searched node earns this many seconds of one thread for building a table. That is about
 /// half the time of the node itself.
@@ -17,75 +17,114 @@ const GROWTH: u64 = 4;
 /// A table is worth building only if it has more positions than this.
 const SMALLEST: u64 = 1 << 16;
 
-/// An endgame table that the search has built, and its size.
-pub struct Built<G> {
-    table: Box<dyn Values<Game = G> + Send>,
-    positions: u64,
-    bytes: u64,
+/// Exact values of endgames, at which a search stops.
+pub trait EndgameTable<P>: Sync {
+    /// As [`Values::get`].
+    fn value(&self, position: &P) -> Result<Option<Value>>;
+
+    /// As [`Values::get_quickly`].
+    fn quick_value(&self, position: &P) -> Result<Option<Value>>;
+
+    /// Whether the table has no values yet, so that asking is in vain.
+    fn is_empty(&self) -> bool {
+        false
+    }
+
+    /// The memory of a table that the search has built.
+    fn built_bytes(&self) -> u64 {
+        0
+    }
+
+    /// Builds a larger table for a search of `root`, if that takes at most `seconds` on one thread.
+    fn grow(&mut self, _root: &P, _seconds: f64, _control: &Control) -> Result<()> {
+        Ok(())
+    }
 }
 
-/// Replaces the built table by a larger table, if a useful one can be solved within the given
-/// seconds.
-type Builder<G> =
-    fn(&mut Option<Built<G>>, &G, &<G as Game>::Position, f64, &Control) -> Result<()>;
+impl<V: Values> EndgameTable<PositionOf<V>> for V {
+    fn value(&self, position: &PositionOf<V>) -> Result<Option<Value>> {
+        self.get(position)
+    }
+
+    fn quick_value(&self, position: &PositionOf<V>) -> Result<Option<Value>> {
+        self.get_quickly(position)
+    }
+}
+
+/// Tables that the search builds itself.
+struct Growing<G: Solvable> {
+    game: G,
+    built: Option<Solution<G>>,
+}
+
+impl<G: Solvable> EndgameTable<G::Position> for Growing<G> {
+    fn value(&self, position: &G::Position) -> Result<Option<Value>> {
+        self.built.as_ref().map_or(Ok(None), |built| built.get(position))
+    }
+
+    fn quick_value(&self, position: &G::Position) -> Result<Option<Value>> {
+        self.built.as_ref().map_or(Ok(None), |built| built.get_quickly(position))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.built.is_none()
+    }
+
+    fn built_bytes(&self) -> u64 {
+        self.built.as_ref().map_or(0, Indexed::bytes)
+    }
+
+    fn grow(&mut self, root: &G::Position, seconds: f64, control: &Control) -> Result<()> {
+        replace(&mut self.built, &self.game, root, seconds, control)
+    }
+}
 
 /// Where a search gets the exact values of endgames.
-pub enum Endgames<'a, G: Game> {
+pub enum Endgames<'a, P> {
     /// The search has no endgame table.
     None,
     /// The caller's table, borrowed.
-    Borrowed(&'a dyn Values<Game = G>),
-    /// The caller's table, owned by the searcher.
-    Owned(Box<dyn Values<Game = G> + Send>),
-    /// Tables that the search builds itself. `built` is the current table, and `builder` replaces
-    /// it by a larger table as the search goes on.
-    Growing { builder: Builder<G>, built: Option<Built<G>> },
+    Borrowed(&'a dyn EndgameTable<P>),
+    /// A table that the searcher owns.
+    Owned(Box<dyn EndgameTable<P> + Send>),
 }
 
-impl<G: Game> Endgames<'_, G> {
-    pub(crate) fn growing() -> Self
-    where
-        G: Solvable,
-    {
-        Self::Growing { builder: replace::<G>, built: None }
+impl<P> Endgames<'_, P> {
+    /// Tables that grow with the search. A game without a space of its own gets none, since its
+    /// endgames cannot be found without listing the whole game.
+    pub(crate) fn growing<G: Solvable<Position = P>>(game: &G) -> Self {
+        match game.keying() {
+            Some(_) => Self::None,
+            None => Self::Owned(Box::new(Growing { game: game.clone(), built: None })),
+        }
     }
 
-    pub(super) fn table(&self) -> Option<&dyn Values<Game = G>> {
+    pub(super) fn table(&self) -> Option<&dyn EndgameTable<P>> {
         match self {
-            Self::None | Self::Growing { built: None, .. } => None,
+            Self::None => None,
             Self::Borrowed(table) => Some(*table),
-            Self::Owned(table) => Some(&**table),
-            Self::Growing { built: Some(built), .. } => Some(&*built.table),
+            Self::Owned(table) => (!table.is_empty()).then_some(&**table),
         }
     }
 
     /// The memory of a table that the search has built.
     pub(super) fn bytes(&self) -> u64 {
-        match self {
-            Self::Growing { built: Some(built), .. } => built.bytes,
-            _ => 0,
-        }
+        self.table().map_or(0, EndgameTable::built_bytes)
     }
 
     /// Spends on a larger table what the nodes so far have earned.
-    pub(super) fn grow(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        nodes: u64,
-        control: &Control,
-    ) -> Result<()> {
-        let Self::Growing { builder, built } = self else { return Ok(()) };
+    pub(super) fn grow(&mut self, root: &P, nodes: u64, control: &Control) -> Result<()> {
+        let Self::Owned(table) = self else { return Ok(()) };
         let earning = nodes.max(FIRST_BONUS * nodes.min(FIRST_NODES));
-        builder(built, game, position, earning as f64 * EARNED_BY_NODE, control)
+        table.grow(root, earning as f64 * EARNED_BY_NODE, control)
     }
 }
 
-/// The [`Builder`] of a solvable game. The new table has at most a quarter of the positions that
+/// Replaces the built table by a larger one, if a useful one can be solved in time. The new table has at most a quarter of the positions that
 /// solving `position` would take, since a table that covered `position` would answer it without any
 /// search. The table takes at most three quarters of the memory.
 fn replace<G: Solvable>(
-    built: &mut Option<Built<G>>,
+    built: &mut Option<Solution<G>>,
     game: &G,
     position: &G::Position,
     seconds: f64,
@@ -105,16 +144,15 @@ fn replace<G: Solvable>(
     let Some(plan) = quick.last() else { return Ok(()) };
     // If no later table is useful and fits, this table need only be larger than the old one.
     let growth = if plans.peek().is_some() { GROWTH } else { 1 };
-    if plan.positions() <= built.as_ref().map_or(SMALLEST, |built| growth * built.positions) {
+    if plan.positions() <= built.as_ref().map_or(SMALLEST, |built| growth * built.positions()) {
         return Ok(());
     }
     let bytes = Solution::bytes_of(&plan, &control)?;
     let needed = plan.afford(Purpose::Solve, &control)?.max(bytes);
-    built.take_if(|old| old.bytes + needed > control.budget());
+    built.take_if(|old| old.bytes() + needed > control.budget());
     match Solution::of(plan, &control) {
         Ok(table) => {
-            let positions = table.positions();
-            *built = Some(Built { bytes: table.bytes(), positions, table: Box::new(table) });
+            *built = Some(table);
             Ok(())
         }
         Err(Error::OutOfMemory(_)) => Ok(()),

@@ -9,6 +9,7 @@ mod growth;
 mod guess;
 mod null_window;
 mod open;
+mod provenance;
 mod prover;
 mod root;
 mod searched;
@@ -16,20 +17,22 @@ mod stack;
 mod transpositions;
 
 use std::path::Path;
+use std::slice;
 use std::time::{Duration, Instant};
 
 use self::best_move::best_move;
 pub use self::bounds::Bounds;
 use self::checkpoint::SearchCheckpoint;
-pub(crate) use self::endgames::Endgames;
+pub(crate) use self::endgames::{EndgameTable, Endgames};
 use self::growth::Transpositions;
 use self::guess::guess;
 use self::root::{RootSearch, Window};
-pub(crate) use self::searched::Searched;
+pub(crate) use self::searched::{Prove, Searched};
 use self::transpositions::Keys;
 use crate::error::{Error, Result};
 use crate::model::{Game, Variant};
 use crate::runtime::Control;
+use crate::solve::check::{Effort, check_sample_of_play};
 use crate::solve::{Solvable, Values};
 
 /// Why a search ended before it had found all that it was asked for.
@@ -82,11 +85,15 @@ impl<G: Game> Search<G> {
 /// proved from one position to the next.
 pub struct Searcher<'a, G: Game> {
     game: GameRef<'a, G>,
-    endgames: Endgames<'a, G>,
+    endgames: Endgames<'a, G::Position>,
     time: Option<Duration>,
     all_moves: bool,
     transpositions: Transpositions,
+    /// The check of the game's code, if it is still to be made.
+    check: Option<Check<G>>,
 }
+
+type Check<G> = fn(&G, &<G as Game>::Position) -> Result<u64>;
 
 enum GameRef<'a, G> {
     Borrowed(&'a G),
@@ -103,15 +110,20 @@ impl<G> GameRef<'_, G> {
 }
 
 impl<G: Game> Searcher<'static, G> {
-    /// A searcher that borrows nothing.
-    pub(crate) fn owning(game: G, endgames: Endgames<'static, G>) -> Self {
-        Self::of(GameRef::Owned(Box::new(game)), endgames)
+    /// A searcher that borrows nothing. The caller must check the game's code.
+    pub(crate) fn owning(game: G, endgames: Endgames<'static, G::Position>) -> Self {
+        Self::of(GameRef::Owned(Box::new(game)), endgames, None)
     }
 }
 
 impl<'a, G: Game> Searcher<'a, G> {
-    fn of(game: GameRef<'a, G>, endgames: Endgames<'a, G>) -> Self {
+    fn of(
+        game: GameRef<'a, G>,
+        endgames: Endgames<'a, G::Position>,
+        check: Option<Check<G>>,
+    ) -> Self {
         Self {
+            check,
             game,
             endgames,
             time: None,
@@ -120,14 +132,21 @@ impl<'a, G: Game> Searcher<'a, G> {
         }
     }
 
+    fn borrowing(game: &'a G, endgames: Endgames<'a, G::Position>) -> Self {
+        let check: Check<G> = |game, root| {
+            check_sample_of_play(game, slice::from_ref(root), None, Effort::Quick, &Control::new())
+        };
+        Self::of(GameRef::Borrowed(game), endgames, (!game.is_trusted()).then_some(check))
+    }
+
     /// A searcher without an endgame table.
     pub fn new(game: &'a G) -> Self {
-        Self::of(GameRef::Borrowed(game), Endgames::None)
+        Self::borrowing(game, Endgames::None)
     }
 
     /// A searcher for `table`'s game. It searches no deeper where the table has a value.
     pub fn with_table(table: &'a impl Values<Game = G>) -> Self {
-        Self::of(GameRef::Borrowed(table.game()), Endgames::Borrowed(table))
+        Self::borrowing(table.game(), Endgames::Borrowed(table))
     }
 
     /// A searcher that builds endgame tables in memory, once a search is long enough to repay them.
@@ -135,7 +154,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     where
         G: Solvable,
     {
-        Self::of(GameRef::Borrowed(game), Endgames::growing())
+        Self::borrowing(game, Endgames::growing(game))
     }
 
     /// Sets the size to which the transposition table may grow. Any size gives the same values.
@@ -165,9 +184,12 @@ impl<'a, G: Game> Searcher<'a, G> {
     ///
     /// # Errors
     /// [`Error::Request`] if the transposition table would exceed the memory, and as
-    /// [`Values::get`].
+    /// [`Values::get`]. The first search begins with a quick check of the game's code, and
+    /// [`Error::Rules`] names a position at which that code breaks a promise.
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
         let game = self.game.get();
+        self.check.map(|check| check(game, position)).transpose()?;
+        self.check = None;
         let keys = Keys::after(game, position);
         let held = self.transpositions.prepare(keys, self.endgames.bytes(), control)?;
         let control = &control.beside(held);
@@ -229,7 +251,8 @@ impl<'a, G: Game> Searcher<'a, G> {
 
     /// Keeps what is proved in a file, and starts from the proofs that the file already has.
     /// Searches write the file only from time to time, so call [`save`](Self::save) after the last
-    /// search.
+    /// search. For a game of your own, the proofs of another program, even an earlier build of this
+    /// one, are not used: that file is renamed, and a new one is begun.
     ///
     /// # Errors
     /// [`Error::Request`] if the file is of other rules or cannot be replaced, [`Error::BadTable`]

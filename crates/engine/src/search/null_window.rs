@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::busy::Busy;
+use super::endgames::EndgameTable;
 use super::transpositions::TranspositionTable;
 use crate::error::Result;
 use crate::model::Game;
 use crate::runtime::Control;
-use crate::solve::Values;
 
 /// No depth limit.
 pub(super) const TO_THE_END: u32 = u32::MAX;
@@ -66,7 +66,7 @@ pub(super) struct TestResult {
 /// What the threads of one test share.
 pub(super) struct Shared<'a, G: Game> {
     pub game: &'a G,
-    pub endgames: Option<&'a dyn Values<Game = G>>,
+    pub endgames: Option<&'a dyn EndgameTable<G::Position>>,
     pub transpositions: &'a TranspositionTable,
     pub busy: &'a Busy,
     pub control: &'a Control,
@@ -93,7 +93,7 @@ impl<G: Game> Shared<'_, G> {
         let bound = match self.endgames {
             _ if lower.halves() >= need => Some(lower),
             _ if upper.halves() < need => Some(upper),
-            Some(endgames) => endgames.get_quickly(position)?,
+            Some(endgames) => endgames.quick_value(position)?,
             None => None,
         };
         Ok(bound.map(|bound| Answer::proof(bound.halves())))

@@ -382,7 +382,7 @@ impl<'a, G: Game> Prover<'a, G> {
             && frame.visited_before + SLOW_LOOK_UP <= self.visited
         {
             let node = &self.nodes[frame.node];
-            if let Some(value) = endgames.get(&node.position)? {
+            if let Some(value) = endgames.value(&node.position)? {
                 let to_come = Some(value.halves() - node.standing);
                 if let Some(key) = node.key {
                     self.shared.transpositions.add(key, Entry::new(to_come, to_come, SLOW_LOOK_UP));

@@ -6,6 +6,7 @@
 //! still has a guess and both bounds.
 
 use std::cell::{Cell, RefCell};
+use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
@@ -20,6 +21,7 @@ use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, Event, threads};
+use crate::solve::check::{broken, check_bounds};
 
 /// The nodes of the first round, which one thread does alone.
 const FIRST_ROUND: u64 = 1 << 11;
@@ -57,7 +59,19 @@ impl Window {
         self.guessed_move.filter(|_| self.guess > self.lower)
     }
 
-    fn learn(&mut self, need: i32, TestResult { answer, step }: TestResult) {
+    /// Takes in the result of a test at `position`. Fails if the result lies outside the window,
+    /// which only wrong `bounds` or keys can bring about.
+    fn learn(
+        &mut self,
+        position: &dyn Display,
+        need: i32,
+        TestResult { answer, step }: TestResult,
+    ) -> Result<()> {
+        if !(self.lower..=self.upper).contains(&answer.bound) {
+            let why =
+                "a search from here contradicts its own proofs, so some `bounds` or `key` is wrong";
+            return Err(broken(position, why));
+        }
         if answer.bound >= need {
             self.lower = answer.bound;
             self.proved_move = Some(step);
@@ -65,6 +79,7 @@ impl Window {
             self.upper = answer.bound;
         }
         self.guess = self.guess.clamp(self.lower, self.upper);
+        Ok(())
     }
 }
 
@@ -78,7 +93,7 @@ enum Bound {
 pub(super) struct RootSearch<'s, 'a, G: Game> {
     pub game: &'s G,
     transpositions: RefCell<&'s mut Transpositions>,
-    endgames: &'s mut Endgames<'a, G>,
+    endgames: &'s mut Endgames<'a, G::Position>,
     control: Control,
     busy: Busy,
     nodes: AtomicU64,
@@ -92,7 +107,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     pub(super) fn new(
         game: &'s G,
         transpositions: &'s mut Transpositions,
-        endgames: &'s mut Endgames<'a, G>,
+        endgames: &'s mut Endgames<'a, G::Position>,
         control: Control,
     ) -> Self {
         Self {
@@ -111,7 +126,8 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     /// The window that the rules, the endgame table and the transposition table give without any
     /// search.
     pub(super) fn window(&self, position: &G::Position) -> Result<Window> {
-        let solved = self.endgames.table().map_or(Ok(None), |table| table.get(position))?;
+        check_bounds(self.game, position, None, None)?;
+        let solved = self.endgames.table().map_or(Ok(None), |table| table.value(position))?;
         let exact = self.game.result(position).or(solved);
         let (lower, upper) =
             exact.map_or_else(|| self.game.bounds(position), |value| (value, value));
@@ -263,7 +279,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         }
         self.close_in(position, window, self.spent() + nodes)?;
         if !window.is_exact() {
-            self.endgames.grow(self.game, position, self.spent(), &self.control)?;
+            self.endgames.grow(position, self.spent(), &self.control)?;
         }
         Ok(window.is_exact())
     }
@@ -281,7 +297,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             && !window.is_exact()
             && let Some(result) = self.test_in(window, position, Question::exact(need), limit)?
         {
-            window.learn(need, result);
+            window.learn(position, need, result)?;
         }
         Ok(())
     }
@@ -298,10 +314,10 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                     return Ok(());
                 };
                 if result.answer.basis == Basis::Proof {
-                    window.learn(need, result);
+                    window.learn(position, need, result)?;
                 }
                 result.answer.bound = result.answer.bound.clamp(guessed.lower, guessed.upper);
-                guessed.learn(need, result);
+                guessed.learn(position, need, result)?;
                 guessed.guess = result.answer.bound;
             }
             window.guess = guessed.guess.clamp(window.lower, window.upper);
@@ -338,7 +354,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
                 return Ok(());
             };
             window.strides[bound as usize] = 2 * stride;
-            window.learn(need, result);
+            window.learn(position, need, result)?;
         }
     }
 
@@ -350,7 +366,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             let Some(result) = self.test_in(window, position, Question::exact(need), limit)? else {
                 break;
             };
-            window.learn(need, result);
+            window.learn(position, need, result)?;
         }
         Ok(())
     }

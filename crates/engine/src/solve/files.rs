@@ -1,20 +1,22 @@
 //! The files of a solve: its checkpoint, and the table that is written from the checkpoint.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::listing::{self, KeyFile, Listing};
 use super::{Footprint, Plan, Solvable, SolveSettings};
 use crate::error::{Error, Result, Work};
-use crate::model::{AnyRules, Space};
-use crate::runtime::Control;
+use crate::model::{AnyRules, Blueprint, Space};
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::cluster::Cluster;
 use crate::runtime::disk::{afford_disk, anchored};
 use crate::runtime::replace::check_output;
 use crate::runtime::target::target_of;
+use crate::runtime::{Control, program};
 use crate::solve::Backend;
-use crate::store::table::{Description, write_table};
+use crate::store::table::{Description, General, Keys, write_table};
 use crate::store::{Checkpoint, Identity, Packing};
 use crate::text::unmarked;
 
@@ -83,11 +85,11 @@ impl Files {
         if cluster.is_none() && settings.save.is_none() && settings.spill.is_none() {
             return Ok(Self::default());
         }
-        let description = describe(plan);
+        let description = describe_rules(plan.game(), plan.up_to());
         let identity = Identity {
             table_header: &description.header(),
             solver: plan.solver().form,
-            code: if plan.is_dense() { program_checksum()? } else { ranking_checksum(plan) },
+            code: if plan.is_general() { program::checksum()? } else { ranking_checksum(plan)? },
         };
         if let Some(cluster) = cluster {
             cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
@@ -112,7 +114,7 @@ impl Files {
                 // Only a checkpoint that stores values can become a table. That kind is named
                 // `partial`, and the kind of a solve that does not save is named `spill`.
                 let [mut own, mut other] = ["spill", "partial"]
-                    .map(|kind| folder.join(format!("{}.{tag}.{kind}", G::NAME)));
+                    .map(|kind| folder.join(format!("{}.{tag}.{kind}", description.game)));
                 if table.is_some() {
                     std::mem::swap(&mut own, &mut other);
                 }
@@ -156,7 +158,7 @@ pub(super) fn write<G: Solvable>(
 ) -> Result<()> {
     return_freed_memory();
     let write =
-        || write_table(path, &describe(plan), &*G::backend().table_layout(plan), tiers, control);
+        || write_table(path, &describe(plan)?, &*G::backend().table_layout(plan), tiers, control);
     let Some(cluster) = &settings.cluster else { return write() };
     tiers.merge(cluster, control)?;
     if cluster.is_leader() {
@@ -166,10 +168,66 @@ pub(super) fn write<G: Solvable>(
 }
 
 /// What the header of a plan's table says.
-pub fn describe<G: Solvable>(plan: &Plan<G>) -> Description {
-    let defaults = AnyRules::of(&G::Rules::default());
-    let rules = AnyRules::of(plan.game().rules()).without_optional_defaults(G::OPTIONS, &defaults);
-    Description { game: G::NAME.into(), rules, up_to: plan.up_to() }
+pub fn describe<G: Solvable>(plan: &Plan<G>) -> Result<Description> {
+    let description = describe_rules(plan.game(), plan.up_to());
+    if !plan.is_general() {
+        return Ok(description);
+    }
+    let keys = |listing: &Arc<Listing>| {
+        Ok::<_, Error>(Keys {
+            start: start_key(plan.game())?,
+            index_bytes: listing.index().len() as u64,
+        })
+    };
+    let general = General {
+        program: program::checksum()?,
+        plies_to_end: plan.has_plies_to_end(),
+        keys: plan.listing().map(keys).transpose()?,
+    };
+    Ok(Description { general: Some(general), ..description })
+}
+
+/// The key of the start, as a table's header has it.
+pub(super) fn start_key<G: Solvable>(game: &G) -> Result<String> {
+    Ok(format!("{:x}", listing::Identity::needed(game, &game.start())?.key))
+}
+
+fn describe_rules<G: Solvable>(game: &G, up_to: Option<u32>) -> Description {
+    let Blueprint { name, options, defaults, .. } = game.blueprint();
+    let rules = AnyRules::of(game.rules()).without_optional_defaults(options, &defaults());
+    Description { game: name.into(), rules, up_to, general: None }
+}
+
+/// Opens the checkpoint for the keys of a solve that saves or spills. In a cluster there is none,
+/// since each rank lists the keys for itself.
+pub(super) fn key_file<G: Solvable>(
+    game: &G,
+    settings: &SolveSettings,
+    control: &Control,
+) -> Result<Option<KeyFile>> {
+    if settings.cluster.is_some() {
+        return Ok(None);
+    }
+    let description = describe_rules(game, settings.up_to);
+    let ending = format!("{}.keys", description.tag());
+    let table =
+        settings.save.as_deref().map(|path| check_output(&anchored(path)?, control)).transpose()?;
+    let path = match (&settings.spill, table) {
+        (Some(folder), _) => {
+            let folder = anchored(folder)?;
+            make_folder(&folder)?;
+            folder.join(format!("{}.{ending}", description.game))
+        }
+        (None, Some(table)) => table.with_added_extension(ending),
+        (None, None) => return Ok(None),
+    };
+    let identity = Identity {
+        table_header: &description.header(),
+        solver: "keys 1",
+        code: program::checksum()?,
+    };
+    let checkpoint = Checkpoint::open(path, &identity, Packing::Compressed, None, control)?;
+    Ok(Some(KeyFile { checkpoint, is_spilled: settings.spill.is_some() }))
 }
 
 /// Whether to compress the checkpoint. Compressing takes a fifth of the time of a save. That time
@@ -186,38 +244,18 @@ fn packing<G: Solvable>(plan: &Plan<G>, settings: &SolveSettings) -> Result<Pack
     Ok(if is_raw { Packing::Raw } else { Packing::Compressed })
 }
 
-/// A checksum of the running program. The rules of a user's own game have no version, so its
-/// checkpoint is valid only for the program that wrote it. If the program's file is gone or may not
-/// be read, the checksum is random, so that no later run uses the checkpoint.
-fn program_checksum() -> Result<u32> {
-    let checksum = || {
-        let mut program = BufReader::new(File::open(std::env::current_exe()?)?);
-        let mut crc = crc32fast::Hasher::new();
-        while let bytes @ [_, ..] = program.fill_buf()? {
-            let len = bytes.len();
-            crc.update(bytes);
-            program.consume(len);
-        }
-        Ok(crc.finalize())
-    };
-    checksum().or_else(|error: io::Error| match error.kind() {
-        ErrorKind::NotFound | ErrorKind::PermissionDenied => Ok(fastrand::u32(..)),
-        _ => Err(Error::at("this program's file")(error)),
-    })
-}
-
 /// A checksum of the sizes of some tiers and of a few positions in each, so that it changes when
 /// the numbering of positions does.
-fn ranking_checksum<G: Solvable>(plan: &Plan<G>) -> u32 {
+fn ranking_checksum<G: Solvable>(plan: &Plan<G>) -> Result<u32> {
     const TIERS: usize = 64;
     const POSITIONS: u64 = 8;
     let mut crc = crc32fast::Hasher::new();
     for tier in plan.tiers().rev().step_by(plan.space().tiers().div_ceil(TIERS).max(1)) {
         let size = plan.space().listed(tier);
         crc.update(&size.to_le_bytes());
-        for position in plan.positions_at(tier, size / 3..size.min(size / 3 + POSITIONS)) {
+        for position in plan.positions_at(tier, size / 3..size.min(size / 3 + POSITIONS))? {
             crc.update(position.to_string().as_bytes());
         }
     }
-    crc.finalize()
+    Ok(crc.finalize())
 }

@@ -1,5 +1,7 @@
 //! What a solve would take, before anything is spent on it.
 
+use std::time::Instant;
+
 use serde::Serialize;
 
 use super::files::disk_bytes;
@@ -45,7 +47,13 @@ pub(crate) fn forecast<G: Solvable>(
     ranks: usize,
     control: &Control,
 ) -> Result<Forecast> {
-    let plan = Plan::new(game, settings.up_to)?;
+    let began = Instant::now();
+    let plan = Plan::to_solve(
+        game,
+        &SolveSettings { up_to: settings.up_to, ..Default::default() },
+        control,
+    )?;
+    let listing_seconds = plan.listing().map(|_| began.elapsed().as_secs_f64());
     let spread = Spread { ranks, ..settings.spread() };
     let footprint = plan.footprint(settings.purpose())?;
     let plan_memory =
@@ -73,9 +81,14 @@ pub(crate) fn forecast<G: Solvable>(
     let on_disk =
         if spread.is_spilled { (footprint.awaited - allowed.cache).max(0.0) } else { 0.0 };
     let loading = footprint.readers * on_disk / (LOADED * rayon::current_num_threads() as f64);
-    let trial = TrialSolve::largest(&plan, settings, control)?;
+    let trial = match listing_seconds {
+        Some(_) => None,
+        None => TrialSolve::largest(&plan, settings, control)?,
+    };
     let work = work(&plan)?;
     let seconds = trial.map(|trial| trial.pace * work / speedup + loading);
+    // Solving goes through the same moves as listing has, and takes about as long.
+    let seconds = seconds.or(listing_seconds.map(|listing| listing + listing / speedup));
 
     let budget = control.budget() as f64;
     let fits = allowed.bytes.floor() <= budget;
@@ -87,6 +100,7 @@ pub(crate) fn forecast<G: Solvable>(
         Some(taken) => footprint.stored + footprint.workspace - peak(&plan, &footprint, taken),
     };
     let bytes = (allowed.bytes - spared).min(budget.max(allowed.bytes));
+    let bytes = bytes.max(plan.listing_bytes(settings.purpose()) as f64);
     Ok(Forecast {
         positions: plan.positions(),
         memory_bytes: (bytes + PROGRAM_BYTES) as u64,

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{Plan, Solvable};
-use crate::error::{Error, Result};
-use crate::model::{Space, Value};
+use super::{Plan, Scale, Solvable};
+use crate::error::Result;
+use crate::model::{Prospect, Space};
 use crate::store::table::{ChunkWriter, Contents, TableChunk, TableFile};
 use crate::store::{Cells, Checkpoint, Slice};
 
@@ -15,11 +15,12 @@ pub trait TableLayout<P: Display>: Contents + Send {
     /// or if its value is spread over several.
     fn cell(&self, position: &P, tier: usize) -> Option<TableCell>;
 
-    /// What is still to come at a position of a tier that the table covers. A layout that spreads a
-    /// value over several cells must override this method.
+    /// What is still to come at a position of a tier that the table covers, or `None` if the table
+    /// does not have the position. A layout that spreads a value over several cells must override
+    /// this method.
     #[inline]
-    fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Value> {
-        self.cell(position, tier).ok_or_else(|| Error::outside(position))?.read(table)
+    fn to_come(&self, position: &P, tier: usize, table: &TableFile) -> Result<Option<Prospect>> {
+        self.cell(position, tier).map(|cell| cell.read(table)).transpose()
     }
 
     /// About the most memory that the layout itself takes, in bytes.
@@ -38,15 +39,14 @@ pub struct TableCell {
     pub section: usize,
     /// The cell's index within its section.
     pub offset: u64,
-    /// The value of 1 in the cell. With a unit of half a point, a cell of 3 means 1.5 points.
-    pub unit: Value,
+    /// What the cell means.
+    pub scale: Scale,
 }
 
 impl TableCell {
     #[inline]
-    pub(crate) fn read(self, table: &TableFile) -> Result<Value> {
-        let cell = table.cell(self.section, self.offset)?;
-        Ok(Value::from_halves(self.unit.halves() * i32::from(cell)))
+    pub(crate) fn read(self, table: &TableFile) -> Result<Prospect> {
+        Ok(self.scale.read(table.cell(self.section, self.offset)?))
     }
 }
 
@@ -54,15 +54,15 @@ impl TableCell {
 pub struct OneToOne<G: Solvable> {
     space: Arc<G::Space>,
     sections: Vec<u64>,
-    unit: Value,
+    scale: Scale,
 }
 
 impl<G: Solvable> OneToOne<G> {
-    /// The layout of `plan`'s table. `unit` is the value of 1 in the solver's cells.
-    pub fn new(plan: &Plan<G>, unit: Value) -> Self {
+    /// The layout of `plan`'s table. `scale` says what the solver's cells mean.
+    pub fn new(plan: &Plan<G>, scale: Scale) -> Self {
         let space = plan.space().clone();
         let len = |tier| if plan.covers(tier) { space.size(tier) } else { 0 };
-        Self { sections: (0..space.tiers()).map(len).collect(), space, unit }
+        Self { sections: (0..space.tiers()).map(len).collect(), space, scale }
     }
 }
 
@@ -83,7 +83,7 @@ impl<G: Solvable> TableLayout<G::Position> for OneToOne<G> {
         (offset < self.sections[tier]).then_some(TableCell {
             section: tier,
             offset,
-            unit: self.unit,
+            scale: self.scale,
         })
     }
 

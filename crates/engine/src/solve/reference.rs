@@ -12,7 +12,8 @@ use dashmap::DashMap;
 use dashmap::mapref::entry::Entry;
 use rustc_hash::FxHasher;
 
-use crate::error::{Error, Result};
+use super::check::{broken, check_move, check_result};
+use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::runtime::{Control, threads};
 use crate::solve::Values;
@@ -36,8 +37,8 @@ impl<'g, G: Game> Reference<'g, G> {
     /// Solves `roots` and every position that can follow them.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] once the positions found pass the memory, [`Error::Rules`] if the game
-    /// breaks a promise of the trait, and [`Error::Cancelled`].
+    /// [`Error::TooLarge`](crate::error::Error::TooLarge) once the positions found pass the memory, [`Error::Rules`](crate::error::Error::Rules) if the game
+    /// breaks a promise of the trait, and [`Error::Cancelled`](crate::error::Error::Cancelled).
     pub fn solve(
         game: &'g G,
         roots: impl IntoIterator<Item = G::Position>,
@@ -93,25 +94,13 @@ impl<'g, G: Game> Reference<'g, G> {
 
     fn edges(&self, position: &G::Position) -> Result<Vec<Edge>> {
         let game = self.game;
-        let broken =
-            |promise| Err(Error::Rules(format!("the game is wrong at {position}: {promise}")));
         let moves = game.moves(position);
-        if moves.is_empty() != game.result(position).is_some() {
-            return broken("it must have either moves or a result");
-        }
+        check_result(game, position, !moves.is_empty())?;
         let mut edges = Vec::new();
-        for (_, next) in moves {
-            let standing =
-                game.standing(&next).seen_by(game.to_move(position), game.to_move(&next));
-            if game.layer(&next) > game.layer(position) {
-                return broken("a move raises the layer");
-            } else if game.layer(&next) == game.layer(position)
-                && standing != game.standing(position)
-            {
-                return broken("a move changes the standing, and does not lower the layer");
-            }
+        for (step, next) in moves {
+            check_move(game, position, &step, &next)?;
             let Some(id) = self.ids.get(&next) else {
-                return broken("its moves are not always the same");
+                return Err(broken(position, "its moves are not always the same"));
             };
             edges
                 .push(Edge { to: *id, moves_again: game.to_move(&next) == game.to_move(position) });

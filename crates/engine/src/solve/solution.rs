@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::files::suggest_spill;
 use super::look_ups::find_then_read;
 use super::solved::Solved;
-use super::{Indexed, Plan, Slices, Solvable, SolveSettings, TierWork, dense};
+use super::{Indexed, Plan, Slices, Solvable, SolveSettings, TierWork, general};
 use crate::error::Result;
-use crate::model::{Space, Value, check_shares_endgames};
+use crate::model::{Prospect, Space, Value, check_shares_endgames};
 use crate::runtime::Control;
 use crate::solve::Values;
 use crate::store::Slice;
@@ -29,26 +29,26 @@ pub struct Solution<G: Solvable> {
 /// # Errors
 /// [`TooLarge`](crate::error::Error::TooLarge) at once if it would not fit in memory, and
 /// [`Cancelled`](crate::error::Error::Cancelled). For a game of one's own,
-/// [`Rules`](crate::error::Error::Rules) names a position that breaks its [`Space`].
+/// [`Rules`](crate::error::Error::Rules) names a position at which its code breaks a promise.
 pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
-    Solution::of(Plan::new(game, None)?, control)
+    solve_with(game, &SolveSettings::default(), control)
 }
 
-/// [`solve`] by the dense engine, even for a game that has a kernel of its own.
+/// [`solve`] by the general engine, even for a game that has a kernel of its own.
 ///
 /// # Errors
 /// As [`solve`].
 pub fn solve_dense<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
-    Solution::of(Plan::new(game, None)?.with_solver(dense::kind()), control)
+    Solution::of(Plan::new(game, None)?.with_solver(general::kind()), control)
 }
 
 /// Solves the endgame with up to `limit` stones a side, or coins or seeds in play.
-/// In a game of one's own, `limit` is the highest tier.
+/// In a game of one's own, `limit` is the highest layer, or the highest tier of its [`Space`].
 ///
 /// # Errors
 /// As [`solve`].
 pub fn solve_up_to<G: Solvable>(game: &G, limit: u32, control: &Control) -> Result<Solution<G>> {
-    Solution::of(Plan::new(game, Some(limit))?, control)
+    solve_with(game, &SolveSettings { up_to: Some(limit), ..Default::default() }, control)
 }
 
 /// Solves as much as these positions need.
@@ -60,7 +60,7 @@ pub fn solve_for<G: Solvable>(
     positions: &[G::Position],
     control: &Control,
 ) -> Result<Solution<G>> {
-    Solution::of(Plan::for_positions(game, positions)?, control)
+    Solution::of(Plan::to_solve_for(game, positions, control)?, control)
 }
 
 /// Solves a variant or its endgame. The `settings` can spill tiers to disk, so that the solve needs
@@ -74,7 +74,7 @@ pub fn solve_with<G: Solvable>(
     settings: &SolveSettings,
     control: &Control,
 ) -> Result<Solution<G>> {
-    let plan = Plan::new(game, settings.up_to)?;
+    let plan = Plan::to_solve(game, settings, control)?;
     plan.plan_memory(settings.purpose(), settings.spread(), control)
         .map_err(|error| suggest_spill(error, &plan, settings))?;
     Solution::with(plan, settings, control)
@@ -151,7 +151,8 @@ impl<G: Solvable> Solution<G> {
     pub fn for_game(&self, game: &G, control: &Control) -> Result<Self> {
         let solved = &self.solved.plan;
         check_shares_endgames(solved.game(), game)?;
-        if solved.up_to().is_none() && solved.game().rules() == game.rules() {
+        let is_own_plan = solved.up_to().is_none() || solved.listing().is_some();
+        if is_own_plan && solved.game().rules() == game.rules() {
             return Ok(Self { plan: solved.clone(), solved: self.solved.clone() });
         }
         let view = solved.view(game)?;
@@ -162,6 +163,12 @@ impl<G: Solvable> Solution<G> {
         // it have the same numbers and ranks in both variants.
         let whole = Plan::new(game, None)?.with_solver(solved.solver());
         Self::adopt(whole, &*self.solved, solved.solver().kept, control)
+    }
+
+    #[inline]
+    fn look_up(&self, position: &G::Position) -> Result<Option<Prospect>> {
+        let solved = &*self.solved;
+        self.plan.prospect(&solved.plan, position, &|position, tier| solved.to_come(position, tier))
     }
 
     fn is_view(&self) -> bool {
@@ -194,13 +201,17 @@ impl<G: Solvable> Values for Solution<G> {
 
     #[inline]
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
-        let solved = &*self.solved;
-        self.plan.value(&solved.plan, position, &|position, tier| solved.to_come(position, tier))
+        Ok(self.look_up(position)?.map(|prospect| prospect.value))
     }
 
     #[inline]
     fn value(&self, position: &G::Position) -> Result<Value> {
-        self.get(position)?.ok_or_else(|| self.plan.outside(position))
+        Ok(self.prospect(position)?.value)
+    }
+
+    #[inline]
+    fn prospect(&self, position: &G::Position) -> Result<Prospect> {
+        self.look_up(position)?.ok_or_else(|| self.plan.outside(position))
     }
 
     fn by_tiers<W: TierWork<G>>(&self, work: W) -> Option<W::Output> {

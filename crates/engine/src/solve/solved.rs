@@ -8,8 +8,8 @@ use super::memory_plan::{MemoryPlan, Spread};
 use super::schedule::Scheduler;
 use super::solved_again::SolvedAgain;
 use super::{BoxedSolver, Job, Plan, Purpose, Slices, Solvable, SolveSettings, Wanted};
-use crate::error::{Error, Result};
-use crate::model::{Space, Value};
+use crate::error::Result;
+use crate::model::{Prospect, Space};
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::threads::{self, Sharing};
 use crate::runtime::workers::Workers;
@@ -58,6 +58,7 @@ impl<G: Solvable> Solved<G> {
             files::write(&path, &solved.plan, tiers, settings, control)?;
         }
         solved.store.complete()?;
+        solved.plan.listing().map_or(Ok(()), |listing| listing.complete())?;
         if memory_plan.bytes >= WORTH_RETURNING {
             return_freed_memory();
         }
@@ -187,15 +188,16 @@ impl<G: Solvable> Solved<G> {
     }
 
     #[inline]
-    pub(super) fn to_come(&self, position: &G::Position, tier: usize) -> Result<Value> {
+    pub(super) fn to_come(&self, position: &G::Position, tier: usize) -> Result<Option<Prospect>> {
         let kept = || self.solver.look_up(position, tier, &self.store);
-        let unranked = || Error::outside(position);
-        let Some(again) = &self.again else { return kept()?.ok_or_else(unranked) };
-        let place = self.plan.space().rank(position).ok_or_else(unranked)?;
-        match again.get(place).map_or_else(kept, |to_come| Ok(Some(to_come)))? {
-            Some(to_come) => Ok(to_come),
-            None => again.get_or_solve(place, &|| self.solve_for_look_up(again, tier)),
-        }
+        let Some(again) = &self.again else { return kept() };
+        let Some(place) = self.plan.space().rank(position) else { return Ok(None) };
+        let to_come =
+            match again.get(place).map_or_else(kept, |to_come| Ok(Some(to_come.into())))? {
+                Some(to_come) => to_come,
+                None => again.get_or_solve(place, &|| self.solve_for_look_up(again, tier))?.into(),
+            };
+        Ok(Some(to_come))
     }
 }
 

@@ -5,7 +5,7 @@ use super::graph::GraphKind;
 use super::memory_plan::Footprint;
 use super::plan::{Plan, Purpose};
 use crate::error::Result;
-use crate::model::{Game, Value};
+use crate::model::{Game, Prospect};
 use crate::runtime::Control;
 use crate::runtime::allocator::return_freed_memory;
 use crate::runtime::workers::Workers;
@@ -23,7 +23,7 @@ pub trait TierSolver<P>: Send + Sync {
 
     /// What is still to come at a position of a solved tier, or `None` if the
     /// [kept](SolverKind::kept) slices do not tell.
-    fn look_up(&self, position: &P, tier: usize, store: &TierStore) -> Result<Option<Value>>;
+    fn look_up(&self, position: &P, tier: usize, store: &TierStore) -> Result<Option<Prospect>>;
 
     /// About how long a tier takes, in any unit. `None` means in proportion to its number of
     /// positions.
@@ -104,14 +104,14 @@ pub enum Division {
 /// A solver for the positions of the game `G`.
 pub type BoxedSolver<G> = Box<dyn TierSolver<<G as Game>::Position>>;
 
-/// A solver before it is built: the dense engine, or a game's kernel.
+/// A solver before it is built: the general engine, or a game's kernel.
 pub struct SolverKind<G: Solvable> {
     /// The solver's name, with a version that must rise whenever the form of a slice changes. A
     /// checkpoint that was written under another `form` is not used.
     pub form: &'static str,
-    /// Whether the solver relies on the game's space alone, as the dense engine does. `verify` then
-    /// checks the space too, whereas a kernel's space is tested along with the kernel.
-    pub is_dense: bool,
+    /// Whether the solver is the general engine. `verify` then checks the space too, whereas a
+    /// kernel's space is tested along with the kernel.
+    pub is_general: bool,
     /// How the work is divided among threads and ranks.
     pub division: Division,
     /// The slices that are kept for look-ups. If the values are not among them, a tier is solved

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::files::start_key;
+use super::listing::Listing;
 use super::look_ups::find_then_read;
 use super::vectors::cell_size;
-use super::{Indexed, Plan, Slices, Solvable, TableLayout, TierWork};
+use super::{Indexed, Plan, Scale, Slices, Solvable, TableLayout, TierWork};
 use crate::error::{Error, Result};
-use crate::model::{Space, Value, answer_bytes, check_shares_endgames};
+use crate::model::{Blueprint, Prospect, Space, Value, answer_bytes, check_shares_endgames};
 use crate::runtime::Control;
 use crate::solve::{Backend, Values};
 use crate::store::table::{ExtraCache, TableFile, TableInfo};
@@ -30,49 +32,78 @@ pub struct Table<G: Solvable> {
 }
 
 impl<G: Solvable> Table<G> {
-    /// Opens a table, and checks its header and directory.
-    ///
-    /// # Errors
-    /// [`Error::Io`], [`Error::BadTable`], or [`Error::Request`] if the table is of another game.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+    /// Opens a table, and checks its header and directory, but none of its values. The cache is
+    /// still to be [sized](Self::with_cache).
+    pub(crate) fn open_unchecked(path: &Path, blueprint: &Blueprint<G>) -> Result<Self> {
         let (info, file) = TableInfo::open(path)?;
-        let game = Self::game_of(path, &info)?;
-        let plan = Plan::new(&game, info.up_to)
-            .map_err(|_| damaged(path, "its size does not fit its rules"))?;
+        let game = Self::game_of(path, &info, blueprint)?;
+        let stale = |why: &str| Err(bad_table(path, format!("{why}; solve it again")));
+        let plan = match (
+            game.keying(),
+            info.general.as_ref().and_then(|general| general.keys.as_ref()),
+        ) {
+            (None, None) => Plan::new(&game, info.up_to)
+                .map_err(|_| damaged(path, "its size does not fit its rules"))?,
+            (Some(keying), Some(keys)) if keys.start == start_key(&game)? => {
+                let listing =
+                    Listing::of_table((keying.rules)(&game), path, &info, &file, keys.index_bytes)?;
+                Plan::listed(&game, &keying, listing, info.up_to)?
+            }
+            (Some(_), Some(_)) => {
+                return stale(&format!(
+                    "the start, {}, had another key when the table was made",
+                    game.start()
+                ));
+            }
+            _ => {
+                return stale(
+                    "the game numbered its positions in another way when the table was made",
+                );
+            }
+        };
+        let counts_plies = info.general.as_ref().is_some_and(|general| general.plies_to_end);
+        let plan = plan.with_scale(if counts_plies { Scale::Plies } else { Scale::HALVES });
         let layout = G::backend().table_layout(&plan);
-        let file = TableFile::new(path, info, file, &layout.sections())?;
+        let file = TableFile::new(path, &info, &file, &layout.sections())?;
         let plan = Arc::new(plan);
         Ok(Self { saved: plan.clone(), plan, layout, file, quick_tiers: usize::MAX })
     }
 
     /// The variant that a table's header names.
-    pub(crate) fn game_of(path: &Path, info: &TableInfo) -> Result<G> {
-        if info.game != G::NAME {
+    pub(crate) fn game_of(path: &Path, info: &TableInfo, blueprint: &Blueprint<G>) -> Result<G> {
+        if info.game != blueprint.name {
             return Err(Error::Request(format!(
                 "{} is a table of {}, not of {}",
                 unmarked(path.display()),
                 info.game.escape_debug(),
-                G::NAME
+                blueprint.name
             )));
         }
-        let game = info.rules.typed().and_then(G::new);
+        let game = (blueprint.make)(&info.rules);
         game.map_err(|why| bad_table(path, format!("the table's rules are not known here ({why})")))
     }
 
     /// Sets the most bytes for the cache of blocks. The default is 256 MiB.
     #[must_use]
     pub fn with_cache(self, bytes: u64) -> Self {
-        Self { file: self.file.with_cache(bytes), ..self }
+        let for_keys = self.saved.listing().map_or(0, |listing| listing.set_cache(bytes / 3 * 2));
+        Self { file: self.file.with_cache(bytes - for_keys), ..self }
     }
 
     /// Prepares the table for search. Search reads all over a table, and decoding a block takes as
     /// long as searching hundreds of nodes. So the cache keeps the lowest tiers for good, and only
     /// those tiers are [quick](Values::get_quickly).
     pub(crate) fn for_search(mut self) -> Self {
+        if self.saved.listing().is_some() {
+            return Self {
+                quick_tiers: if self.file.keeps_all() { usize::MAX } else { 0 },
+                ..self
+            };
+        }
         let game = self.saved.game();
         let (lower, upper) = game.bounds(&game.start());
-        let largest = upper.max(-lower).halves() as usize;
+        let by_bounds = upper.max(-lower).halves() as usize;
+        let largest = if self.saved.has_plies_to_end() { usize::MAX } else { by_bounds };
         let mut cells = self.file.keep_first_sections(cell_size(largest) as u64);
         let is_kept = |&tier: &usize| {
             let left = cells.checked_sub(self.saved.space().listed(tier));
@@ -101,6 +132,16 @@ impl<G: Solvable> Table<G> {
         let finding =
             self.layout.bytes() + self.saved.space().bytes() + self.file.directory_bytes();
         finding.saturating_add(answer_bytes(self.saved.game()))
+    }
+
+    #[inline]
+    fn look_up(&self, position: &G::Position) -> Result<Option<Prospect>> {
+        let to_come = |position: &_, tier| self.layout.to_come(position, tier, &self.file);
+        self.plan.prospect(&self.saved, position, &to_come)
+    }
+
+    pub(crate) fn file(&self) -> &TableFile {
+        &self.file
     }
 
     fn is_view(&self) -> bool {
@@ -145,8 +186,7 @@ impl<G: Solvable> Values for Table<G> {
 
     #[inline]
     fn get(&self, position: &G::Position) -> Result<Option<Value>> {
-        let to_come = |position: &_, tier| self.layout.to_come(position, tier, &self.file);
-        self.plan.value(&self.saved, position, &to_come)
+        Ok(self.look_up(position)?.map(|prospect| prospect.value))
     }
 
     #[inline]
@@ -158,7 +198,12 @@ impl<G: Solvable> Values for Table<G> {
 
     #[inline]
     fn value(&self, position: &G::Position) -> Result<Value> {
-        self.get(position)?.ok_or_else(|| self.plan.outside(position))
+        Ok(self.prospect(position)?.value)
+    }
+
+    #[inline]
+    fn prospect(&self, position: &G::Position) -> Result<Prospect> {
+        self.look_up(position)?.ok_or_else(|| self.plan.outside(position))
     }
 
     fn by_tiers<W: TierWork<G>>(&self, work: W) -> Option<W::Output> {
@@ -193,7 +238,7 @@ impl<G: Solvable> Indexed for Table<G> {
             Some(cell)
         };
         find_then_read(positions, control, find, |position, cell| match cell {
-            Some(cell) => Ok(self.game().standing(position) + cell.read(&self.file)?),
+            Some(cell) => Ok(self.game().standing(position) + cell.read(&self.file)?.value),
             None => self.value(position),
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Plan, Solvable};
 use crate::error::{Error, Result};
-use crate::model::{Game, Value};
+use crate::model::{Game, Prospect, Value};
 use crate::runtime::Control;
 use crate::store::table::ExtraCache;
 use crate::store::{Cells, Slice};
@@ -40,6 +40,15 @@ pub trait Values: Sync {
     /// As [`get`](Self::get), and [`Error::Outside`] if the position is not covered.
     fn value(&self, position: &PositionOf<Self>) -> Result<Value> {
         self.get(position)?.ok_or_else(|| Error::outside(position))
+    }
+
+    /// The value for the side to move, with the plies to the end if these values have them.
+    ///
+    /// # Errors
+    /// As [`value`](Self::value).
+    #[inline]
+    fn prospect(&self, position: &PositionOf<Self>) -> Result<Prospect> {
+        self.value(position).map(Prospect::from)
     }
 
     /// Runs `work` on these values if they are [`Indexed`], and otherwise returns `None`. This lets

@@ -35,6 +35,34 @@ macro_rules! with_simd {
 }
 pub use with_simd;
 
+/// Runs `$body` compiled for AVX2 and its instructions on bits if the [`Level`](fearless_simd::Level)
+/// has them, and otherwise for any processor. This is for code that names no vectors, such as a
+/// game's rules. `$body` must pass the constant `$tuned` on to what it calls, so that each of the
+/// two copies has callees of its own, which the compiler then inlines.
+macro_rules! tuned {
+    ($level:expr, $tuned:ident => $body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = $level.as_avx2() {
+            const $tuned: bool = true;
+            fearless_simd::Simd::vectorize(
+                simd,
+                #[inline(always)]
+                || $body,
+            )
+        } else {
+            const $tuned: bool = false;
+            $body
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        {
+            const $tuned: bool = false;
+            let _ = $level;
+            $body
+        }
+    }};
+}
+pub(crate) use tuned;
+
 /// The integer type of a kernel's cells: `i8` where the values fit, and otherwise `i16`.
 pub trait Cell:
     fearless_simd::SimdIntElement

@@ -73,6 +73,11 @@ impl Cells {
         Self::zeroed(Shape { width, len })
     }
 
+    /// A copy of `bytes`, with a byte in each cell.
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_le_bytes(Width::Narrow, bytes)
+    }
+
     /// A copy of `values`, in cells of two bytes.
     pub fn wide(values: &[i16]) -> Result<Self> {
         let mut cells = Buffer::zeroed(values.len())?;

@@ -97,6 +97,10 @@ pub struct Checkpoint {
     journals: RwLock<FxHashMap<usize, Arc<Journal>>>,
     tiers: RwLock<FxHashMap<usize, TierRecord>>,
     is_damaged: AtomicBool,
+    is_complete: AtomicBool,
+    control: Control,
+    /// The process that owns the files. The child of a `fork` only reads them.
+    owner: u32,
 }
 
 fn journal_path(path: &Path, number: usize) -> PathBuf {
@@ -182,8 +186,19 @@ impl Checkpoint {
             tiers.extend(records.into_iter().map(|record| (record.tier, record)));
         }
         let (journals, tiers) = (RwLock::new(journals), RwLock::new(tiers));
-        let checkpoint =
-            Self { path, header, packing, own, locked, journals, tiers, is_damaged: false.into() };
+        let checkpoint = Self {
+            path,
+            header,
+            packing,
+            own,
+            locked,
+            journals,
+            tiers,
+            is_damaged: false.into(),
+            is_complete: false.into(),
+            control: control.silent(),
+            owner: std::process::id(),
+        };
         if let Some(cluster) = cluster {
             checkpoint.merge(cluster, control)?;
             checkpoint.check_is_shared(cluster, control)?;
@@ -231,17 +246,15 @@ impl Checkpoint {
         self.tiers.read().contains_key(&tier)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.tiers.read().is_empty()
-    }
-
-    /// Whether a block could not be read back.
-    pub(crate) fn is_damaged(&self) -> bool {
-        self.is_damaged.load(Relaxed)
+    /// Notes that the solve is finished, so that no later run needs the checkpoint. The files are
+    /// deleted now or, if they are still to be read, when the checkpoint is dropped.
+    pub(crate) fn complete(&self, is_still_read: bool) -> Result<()> {
+        self.is_complete.store(true, Relaxed);
+        if is_still_read { Ok(()) } else { self.remove() }
     }
 
     /// Deletes the files that this rank has locked.
-    pub(crate) fn remove(&self) -> Result<()> {
+    fn remove(&self) -> Result<()> {
         self.tiers.write().clear();
         let journals = std::mem::take(&mut *self.journals.write());
         let mut locked = self.locked.iter().filter_map(|number| journals.get(number));
@@ -322,7 +335,7 @@ impl Checkpoint {
         self.record(slice.of(tier)).map_or(0, |record| record.shape.len as u64)
     }
 
-    pub(super) fn unreadable(&self, journal: usize) -> Error {
+    pub(crate) fn unreadable(&self, journal: usize) -> Error {
         self.is_damaged.store(true, Relaxed);
         bad_table(
             &journal_path(&self.path, journal),
@@ -345,6 +358,20 @@ impl Checkpoint {
     pub fn reader(&self, tier: usize, slice: Slice, start: u64) -> Result<SliceReader<'_>> {
         let record = self.record(slice.of(tier)).ok_or_else(|| self.unreadable(self.own))?;
         Ok(SliceReader::new(self, record, start))
+    }
+}
+
+/// The files stay for the next run if the work was unfinished or cancelled, or if a block was
+/// damaged, unless they hold no tier.
+impl Drop for Checkpoint {
+    fn drop(&mut self) {
+        let is_done = self.is_complete.load(Relaxed)
+            && !self.control.is_cancelled()
+            && !self.is_damaged.load(Relaxed);
+        if (is_done || self.tiers.read().is_empty()) && self.owner == std::process::id() {
+            // Files that cannot be removed serve the next run, which tries to remove them again.
+            let _ = self.remove();
+        }
     }
 }
 

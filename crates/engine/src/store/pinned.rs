@@ -25,6 +25,11 @@ impl<'a> PinnedSlices<'a> {
         Self { store, ids, loaded }
     }
 
+    /// The slices that are pinned.
+    pub(crate) fn ids(&self) -> &[SliceId] {
+        self.ids
+    }
+
     /// The cells of a pinned slice. Panics if the slice is neither pinned nor held for good by the
     /// store.
     #[inline]

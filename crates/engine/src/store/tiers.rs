@@ -66,11 +66,8 @@ pub struct TierStore {
     shapes: RwLock<FxHashMap<SliceId, Shape>>,
     cache: Mutex<Cache>,
     blocks: OnceLock<Blocks>,
-    is_complete: AtomicBool,
     /// Cancelling this control ends any wait for another rank.
     control: Control,
-    /// The process that owns the checkpoint's files. The child of a `fork` only reads them.
-    owner: u32,
 }
 
 impl TierStore {
@@ -80,9 +77,7 @@ impl TierStore {
             shapes: RwLock::default(),
             cache: Mutex::new(Cache::new(placement.cache)),
             blocks: OnceLock::new(),
-            is_complete: false.into(),
             control: control.silent(),
-            owner: std::process::id(),
             placement,
         }
     }
@@ -293,8 +288,7 @@ impl TierStore {
     /// Marks the solve as finished, so that no later run needs the checkpoint. The checkpoint is
     /// deleted now or, if the tiers are spilled to it, when the store is dropped.
     pub(crate) fn complete(&self) -> Result<()> {
-        self.is_complete.store(true, Relaxed);
-        self.checkpoint().filter(|_| !self.placement.is_spilled).map_or(Ok(()), Checkpoint::remove)
+        self.checkpoint().map_or(Ok(()), |checkpoint| checkpoint.complete(self.is_spilled()))
     }
 
     /// A whole slice, which is loaded first if it is not in memory.
@@ -351,21 +345,5 @@ impl TierStore {
             }
         }
         Ok(run)
-    }
-}
-
-/// Deletes the spilled tiers along with the solution that reads them. The files stay for the next
-/// run if the work was unfinished or cancelled, or if a block was damaged, unless they hold no
-/// tier.
-impl Drop for TierStore {
-    fn drop(&mut self) {
-        let Some(checkpoint) = self.checkpoint() else { return };
-        let is_done = self.is_complete.load(Relaxed)
-            && !self.control.is_cancelled()
-            && !checkpoint.is_damaged();
-        if (is_done || checkpoint.is_empty()) && self.owner == std::process::id() {
-            // Files that cannot be removed serve the next run, which tries to remove them again.
-            let _ = checkpoint.remove();
-        }
     }
 }

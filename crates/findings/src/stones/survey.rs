@@ -175,7 +175,7 @@ impl Survey {
             let either_side =
                 |rank| TwinSet { first: Twin { rank, turn: Side::Red, red_bank: 0 }, mask: 0b11 };
             let is_reached = |&rank: &u64| reachable.unmarked(tier, either_side(rank)).mask != 0b11;
-            for position in &plan.positions_of(tier, &ranks.filter(is_reached).collect_vec()) {
+            for position in &plan.positions_of(tier, &ranks.filter(is_reached).collect_vec())? {
                 let evaluation = Evaluation::of(solution, position)?;
                 if evaluation.choices.len() > 1 {
                     add(&mut survey, position, &evaluation);

@@ -20,7 +20,7 @@ pub use rules::{EmptyCapture, Rules};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::{Tracing, trace_plainly};
-use stonepurse_engine::solve::{Backend, OneToOne, Plan, Solvable, SolverKind, TableLayout};
+use stonepurse_engine::solve::{Backend, OneToOne, Plan, Scale, Solvable, SolverKind, TableLayout};
 
 use self::promise::Prospect;
 use self::sowing::{EACH_PIT, Sowing, occupied};
@@ -226,6 +226,10 @@ impl Game for Kalah {
         Position { pits, stores: BySide::both(0), len: position.len, turn: Side::Red }
     }
 
+    fn is_trusted(&self) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn promise(&self, from: &Position, to: &Position) -> i32 {
         promise::promise(self, from, to)
@@ -234,6 +238,9 @@ impl Game for Kalah {
 
 impl Solvable for Kalah {
     type Space = KalahSpace;
+
+    const HAS_KERNEL: bool = true;
+
     fn space(&self) -> Result<KalahSpace> {
         self.space_up_to(self.seeds())
     }
@@ -259,7 +266,7 @@ impl Backend<Kalah> for KalahBackend {
     }
 
     fn table_layout(&self, plan: &Plan<Kalah>) -> Box<dyn TableLayout<Position>> {
-        Box::new(OneToOne::new(plan, Value::points(1)))
+        Box::new(OneToOne::new(plan, Scale::Points(Value::points(1))))
     }
 
     #[inline]

@@ -51,6 +51,15 @@ fn fields(text: &str) -> Option<Fields> {
 }
 
 impl Kalah {
+    /// The position with these seeds in each side's pits, in sowing order, and in the stores. Each
+    /// pair has Red's first.
+    ///
+    /// # Errors
+    /// [`Error::ImpossiblePosition`] if the position cannot exist under these rules.
+    pub fn position(&self, pits: [&[u32]; 2], stores: [u32; 2], turn: Side) -> Result<Position> {
+        self.build(pits.into(), stores.into(), turn).map_err(Error::ImpossiblePosition)
+    }
+
     /// The position, or why it cannot exist.
     #[inline]
     fn build(

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use itertools::izip;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Game, Space, Value};
+use stonepurse_engine::model::{Game, Prospect, Space};
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::solve::{TableCell, TableLayout};
 use stonepurse_engine::store::table::{ChunkWriter, Contents, TableChunk, TableFile};
@@ -124,7 +124,12 @@ impl TableLayout<Position> for PurseTableLayout {
         None
     }
 
-    fn to_come(&self, position: &Position, tier: usize, table: &TableFile) -> Result<Value> {
+    fn to_come(
+        &self,
+        position: &Position,
+        tier: usize,
+        table: &TableFile,
+    ) -> Result<Option<Prospect>> {
         let space = &self.0;
         let position = space.game.canonical(position);
         let layout = space.layout(&position);
@@ -135,7 +140,7 @@ impl TableLayout<Position> for PurseTableLayout {
         {
             coins = coins.saturating_sub(cell(Plane::Loss)?);
         }
-        Ok(after_passes(position.phase, coins))
+        Ok(Some(after_passes(position.phase, coins).into()))
     }
 
     fn read(&self, tier: usize, slice: Slice, table: &TableFile) -> Result<Cells> {

@@ -390,10 +390,17 @@ impl Game for Purses {
         same.row[self.len() + 1] = 0;
         same
     }
+
+    fn is_trusted(&self) -> bool {
+        true
+    }
 }
 
 impl Solvable for Purses {
     type Space = PurseSpace;
+
+    const HAS_KERNEL: bool = true;
+
     fn space(&self) -> Result<PurseSpace> {
         PurseSpace::new(self, None)
     }

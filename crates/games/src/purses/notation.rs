@@ -98,6 +98,21 @@ fn fields(text: &str) -> Option<Fields> {
 }
 
 impl Purses {
+    /// The position with these coins in Red's and Green's own purses, and in the common purses from
+    /// Red's end. `turn` is `None` in stage one. The position has no flag, which
+    /// [`Encoding::assemble`] can add.
+    ///
+    /// # Errors
+    /// [`Error::ImpossiblePosition`] if the position cannot exist under these rules.
+    pub fn position(
+        &self,
+        banked: [u32; 2],
+        commons: &[u32],
+        turn: Option<Side>,
+    ) -> Result<Position> {
+        self.build(banked.into(), commons, turn, Phase::Moving).map_err(Error::ImpossiblePosition)
+    }
+
     /// The position, or why it cannot exist.
     #[inline]
     fn build(

@@ -51,7 +51,7 @@ struct Own {
 impl Own {
     fn of(values: &dyn Indexed<Game = Purses>, control: &Control) -> Result<Self> {
         let counts = Counts::with_reachable(values, control)?;
-        let census = Census::new(values.plan(), &counts);
+        let census = Census::new(values.plan(), &counts)?;
         Ok(Self { census, reachable: counts.reachable, pie: Pie::of(values)? })
     }
 }
@@ -85,7 +85,7 @@ impl Report<Purses> for PurseReport {
         let game = whole_plan(values)?.game();
         // The kernel solves stage one again under each start rule, and can read stage two only from
         // slices in its own form. Without such slices, the whole game is solved anew.
-        let Some(slices) = values.slices().filter(|_| !values.plan().is_dense()) else {
+        let Some(slices) = values.slices().filter(|_| !values.plan().is_general()) else {
             return Self::new(game, control);
         };
         let stage_two = Plan::new(game, Some(game.rules.coins))?;

@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Space, Value};
-use stonepurse_engine::solve::{TableCell, TableLayout};
+use stonepurse_engine::model::Space;
+use stonepurse_engine::solve::{Scale, TableCell, TableLayout};
 use stonepurse_engine::store::table::{CHUNK_BLOCKS, ChunkWriter, Contents, TableChunk, TableFile};
 use stonepurse_engine::store::{Cells, Checkpoint, Coding, Slice, SliceReader};
 
@@ -149,7 +149,7 @@ impl TableLayout<Position> for StoneTableLayout {
         let RedToMove { piles, living } = self.space.red_to_move(position)?;
         let reserve = position.reserve(!position.turn);
         let offset = self.ranking(living.red).rank(&piles) + u64::from(reserve);
-        Some(TableCell { section: living.red, offset, unit: Value::from_halves(1) })
+        Some(TableCell { section: living.red, offset, scale: Scale::HALVES })
     }
 
     fn bytes(&self) -> u64 {

@@ -189,6 +189,22 @@ impl Stones {
         self.rules.piles[pile] - position.height(pile)
     }
 
+    /// The position with Red to move that has this [`key`](Game::key). A house rule that keeps the
+    /// game's keys can use it to be [`Keyed`](stonepurse_engine::model::Keyed).
+    pub fn position_of(&self, mut key: u128) -> Position {
+        let mut position = self.start();
+        for (pile, &norm) in position.piles.iter_mut().zip(&self.rules.piles).rev() {
+            let states = u128::from(states_below(norm));
+            let state = (key % states) as u32;
+            key /= states;
+            let height = ((8 * state + 1).isqrt() - 1) / 2;
+            let red = state - states_below(height);
+            *pile = [red as u8, (height - red) as u8];
+        }
+        let reserves = [key >> RESERVE_BITS, key % (1 << RESERVE_BITS)];
+        Position { reserves: reserves.map(|stones| stones as u16).into(), ..position }
+    }
+
     /// The most stones that the piles could take in one turn.
     #[inline]
     fn capacity(&self, position: &Position) -> u32 {
@@ -447,10 +463,17 @@ impl Game for Stones {
             Side::Green => position.with_other_colours(),
         }
     }
+
+    fn is_trusted(&self) -> bool {
+        true
+    }
 }
 
 impl Solvable for Stones {
     type Space = StoneSpace;
+
+    const HAS_KERNEL: bool = true;
+
     fn space(&self) -> Result<StoneSpace> {
         self.space_up_to(u32::MAX)
     }

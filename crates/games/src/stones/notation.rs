@@ -66,6 +66,14 @@ fn fields(text: &str) -> Option<Fields> {
 }
 
 impl Stones {
+    /// The position with these stones in each pile and in reserve. Each pair has Red's first.
+    ///
+    /// # Errors
+    /// [`Error::ImpossiblePosition`] if the position cannot exist under these rules.
+    pub fn position(&self, piles: &[[u32; 2]], reserves: [u32; 2], turn: Side) -> Result<Position> {
+        self.build(piles, reserves.into(), turn).map_err(Error::ImpossiblePosition)
+    }
+
     /// The position, or why it cannot exist.
     #[inline]
     fn build(

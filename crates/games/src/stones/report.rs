@@ -121,7 +121,10 @@ impl Report<Stones> for StoneReport {
         let counts = Counts::with_reachable(values, &control.beside(handicap_bytes(game)))?;
         let longest = counts
             .longest
-            .map(|(plies, place)| Longest { plies, position: plan.position_at(place).to_string() });
+            .map(|(plies, place)| {
+                plan.position_at(place).map(|at| Longest { plies, position: at.to_string() })
+            })
+            .transpose()?;
         let (value, openings) = start_and_openings(values, control)?;
         let endless = game.values_tell_the_end().then_some(match game.rules.endless {
             Endless::Score => counts.whole_values,
@@ -136,7 +139,7 @@ impl Report<Stones> for StoneReport {
             heading: Heading::of(game),
             value,
             openings,
-            census: Census::new(plan, &counts),
+            census: Census::new(plan, &counts)?,
             reachable: counts.reachable,
             first_move: counts.first_move,
             endless,

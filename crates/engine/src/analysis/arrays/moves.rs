@@ -16,7 +16,8 @@ pub(super) struct ActionIndex<'a, G: Variant> {
 
 impl<'a, G: Variant> ActionIndex<'a, G> {
     pub(super) fn new(game: &'a G) -> Result<Self> {
-        let unnumbered = || Error::Request(format!("{} does not number its moves", G::NAME));
+        let unnumbered =
+            || Error::Request(format!("{} does not number its moves", game.blueprint().name));
         let actions = game.actions().ok_or_else(unnumbered)?;
         let keyed = |(index, step)| Some((game.encoding().move_key(step)?, index));
         let by_key = actions.iter().enumerate().map(keyed).collect::<Option<_>>();

@@ -85,7 +85,7 @@ impl Population {
                 positions.iter().for_each(|(_, position)| push_row(game, position, &mut cells));
                 return Ok((seats, cells));
             }
-            for (position, seat) in plan.positions_of(tier, numbers).into_iter().zip(seats) {
+            for (position, seat) in plan.positions_of(tier, numbers)?.into_iter().zip(seats) {
                 let other =
                     seat.has_other_colours.then(|| game.encoding().with_other_colours(&position));
                 push_row(game, &other.flatten().unwrap_or(position), &mut cells);

@@ -1,5 +1,6 @@
 //! Some rows of an export, on their way to a writer.
 
+use super::columns::Until;
 use crate::analysis::arrays::push_row;
 use crate::error::{Error, Result};
 use crate::model::{Encoding, Outcome, Value, Variant};
@@ -16,6 +17,16 @@ pub(super) struct RowValues {
     /// The action of the first best move, or `None` if the game is over.
     pub best: Option<u32>,
     pub plies: Option<u32>,
+    pub plies_to_end: Option<u32>,
+}
+
+impl RowValues {
+    /// The cell of a column of plies.
+    #[inline]
+    pub(super) fn plies(self, until: Until) -> Option<i32> {
+        let plies = if until == Until::Progress { self.plies } else { self.plies_to_end };
+        plies.map(u32::cast_signed)
+    }
 }
 
 #[derive(Clone, Copy)]

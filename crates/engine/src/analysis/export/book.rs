@@ -19,12 +19,22 @@ pub(super) const ALL_PLIES: u32 = u32::MAX;
 /// The positions that play reaches from the start in at most `plies` plies, the nearest first.
 /// Fails as soon as the book would outgrow the memory.
 pub(super) fn book<G: Game>(game: &G, plies: u32, control: &Control) -> Result<Vec<G::Position>> {
+    book_by_ply(game, plies, control).map(|(positions, _)| positions)
+}
+
+/// A [`book`], and how many of its positions each ply adds, from ply 0.
+pub(crate) fn book_by_ply<G: Game>(
+    game: &G,
+    plies: u32,
+    control: &Control,
+) -> Result<(Vec<G::Position>, Vec<usize>)> {
     // Each position also has a hash and an entry in the set's index, and the set is copied as it
     // grows.
     let per_position = 1.5 * (size_of::<G::Position>() + 3 * size_of::<usize>()) as f64;
     let mut positions = IndexSet::<_, FxBuildHasher>::default();
     positions.insert(game.start());
     let mut newest = 0..1;
+    let mut added = vec![1];
     for _ in 0..plies {
         if newest.is_empty() {
             break;
@@ -39,8 +49,9 @@ pub(super) fn book<G: Game>(game: &G, plies: u32, control: &Control) -> Result<V
             positions.extend(moves.into_iter().map(|(_, next)| next));
         }
         newest = newest.end..positions.len();
+        added.extend(Some(newest.len()).filter(|&len| len > 0));
     }
-    Ok(positions.into_iter().collect())
+    Ok((positions.into_iter().collect(), added))
 }
 
 /// The positions of a book that pass `filter`. `extents` are the tiers that the filter lets

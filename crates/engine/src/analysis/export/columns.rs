@@ -18,14 +18,21 @@ pub(super) enum Field {
     /// A part of the position, by its index. The turn and the flag follow the game's own parts.
     Part(usize),
     ToCome,
-    Plies,
+    Plies(Until),
     /// The value of a move, by the move's action.
     Move(usize),
 }
 
+/// What a column of plies counts up to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Until {
+    Progress,
+    End,
+}
+
 impl Field {
     pub(super) fn can_be_empty(self) -> bool {
-        matches!(self, Self::Best | Self::Plies | Self::Move(_))
+        matches!(self, Self::Best | Self::Plies(_) | Self::Move(_))
     }
 }
 
@@ -38,7 +45,11 @@ pub(super) struct Column {
 impl Column {
     /// The columns that a filter names, or the usual columns if it names none. The columns of the
     /// moves are not included.
-    pub(super) fn chosen<G: Variant>(game: &G, filter: &Filter) -> Result<Vec<Self>> {
+    pub(super) fn chosen<G: Variant>(
+        game: &G,
+        has_plies_to_end: bool,
+        filter: &Filter,
+    ) -> Result<Vec<Self>> {
         let column = |name: &str, field| Self { name: name.into(), field };
         let has_turn = filter.within.is_some() || filter.reachable;
         let parts = if has_turn { row_names(game) } else { game.part_names() };
@@ -50,8 +61,10 @@ impl Column {
         ];
         all.extend(parts.iter().enumerate().map(|(at, name)| column(name, Field::Part(at))));
         all.extend(game.encoding().has_bank().then(|| column("to_come", Field::ToCome)));
+        let is_offered = has_plies_to_end || filter.columns.is_some();
+        all.extend(is_offered.then(|| column("plies_to_end", Field::Plies(Until::End))));
         let Some(names) = &filter.columns else { return Ok(all) };
-        all.push(column("plies", Field::Plies));
+        all.push(column("plies", Field::Plies(Until::Progress)));
         choose(&all, names)
     }
 

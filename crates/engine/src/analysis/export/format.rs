@@ -53,7 +53,7 @@ impl Format {
             Field::Position => position.len() + 3,
             Field::Outcome | Field::Best => 5,
             Field::Value | Field::ToCome | Field::Move(_) => 4,
-            Field::Part(_) | Field::Plies => 2,
+            Field::Part(_) | Field::Plies(_) => 2,
         };
         let csv: usize = columns.iter().map(width).sum();
         match self {

@@ -42,7 +42,7 @@ pub enum Cells {
 pub(super) fn costs(columns: &[Column], position: &str) -> Costs {
     let width = |column: &Column| {
         let cell = match column.field {
-            Field::Part(_) | Field::Plies => size_of::<i32>(),
+            Field::Part(_) | Field::Plies(_) => size_of::<i32>(),
             Field::Value | Field::ToCome | Field::Move(_) => size_of::<f64>(),
             Field::Outcome | Field::Best => size_of::<i64>() + 5,
             Field::Position => size_of::<i64>() + position.len() + 3,
@@ -69,7 +69,7 @@ fn append<T: Copy>(all: &mut Vec<T>, more: impl ExactSizeIterator<Item = T>) -> 
 impl Series {
     fn new(Column { name, field }: &Column) -> Self {
         let cells = match field {
-            Field::Part(_) | Field::Plies => Cells::Counts(Vec::new()),
+            Field::Part(_) | Field::Plies(_) => Cells::Counts(Vec::new()),
             Field::Value | Field::ToCome | Field::Move(_) => Cells::Values(Vec::new()),
             Field::Position | Field::Outcome | Field::Best => {
                 Cells::Texts { offsets: vec![0], bytes: Vec::new() }
@@ -92,7 +92,7 @@ impl Series {
             ),
             Field::Part(at) => self.push_counts(block.parts().map(|parts| Some(parts[at]))),
             Field::ToCome => self.push_values(rows.map(|row| Some(row.values.to_come))),
-            Field::Plies => self.push_counts(rows.map(|row| Some(row.values.plies?.cast_signed()))),
+            Field::Plies(until) => self.push_counts(rows.map(|row| row.values.plies(until))),
             Field::Move(action) => {
                 self.push_values(numbers.map(|row| block.move_value(row, action)))
             }

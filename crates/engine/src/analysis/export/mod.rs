@@ -19,6 +19,7 @@ mod writer;
 
 use std::path::Path;
 
+pub(crate) use self::book::book_by_ply;
 use self::book::{book, book_rows};
 pub use self::filter::Filter;
 pub use self::format::Format;
@@ -39,7 +40,7 @@ use crate::solve::{Indexed, Plan, Solvable};
 ///
 /// The file's extension chooses the format: `.csv`, `.jsonl` or `.parquet`. The columns are
 /// `position`, `value`, `outcome`, `best` and the position's parts. Games with a bank add
-/// `to_come`. The filter can choose other rows and columns.
+/// `to_come`, and games that say only who wins add `plies_to_end`. The filter can choose other rows and columns.
 ///
 /// # Errors
 /// [`Request`](crate::error::Error::Request) for any other extension or for a filter that does not
@@ -64,6 +65,11 @@ pub(crate) fn check_export<G: Solvable>(
     let actions = Actions::listed(plan.game())?;
     ExportPlan::new(plan, &filter.for_game::<G>(), &Target::File(path), actions.as_ref(), control)?;
     filter.within.map_or(Ok(()), |plies| book(plan.game(), plies, control).map(drop))
+}
+
+/// Makes the checks of an export that need neither values nor a plan.
+pub(crate) fn check_columns<G: Solvable>(game: &G, filter: &Filter) -> Result<()> {
+    columns::Column::chosen(game, true, filter).map(drop)
 }
 
 pub(crate) fn export_rows<G: Solvable>(
@@ -110,7 +116,7 @@ pub(crate) fn export_rows<G: Solvable>(
     for tier in &selection.tiers {
         for numbers in selection.stretches(tier, control) {
             for numbers in numbers?.chunks(threads::PART as usize) {
-                let positions = selection.positions(tier.extent.tier, numbers);
+                let positions = selection.positions(tier.extent.tier, numbers)?;
                 positions.into_iter().try_for_each(|(_, position)| rows.push(position))?;
             }
         }

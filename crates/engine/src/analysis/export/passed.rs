@@ -134,12 +134,16 @@ impl Ready<'_> {
         block.clear();
         let mut push = |rank, position: &_| {
             let plies = analysis.distances.get(rank).filter(|_| game.can_cycle(position));
-            let values =
-                RowValues { to_come: analysis.to_come(rank), best: analysis.best(rank), plies };
+            let values = RowValues {
+                to_come: analysis.to_come(rank),
+                best: analysis.best(rank),
+                plies,
+                plies_to_end: selection.plies_to_end(position)?,
+            };
             block.push(game, position, values)
         };
         let ranks = if selection.has_twins() {
-            let positions = selection.positions(self.tier, &numbers);
+            let positions = selection.positions(self.tier, &numbers)?;
             positions.iter().try_for_each(|(rank, position)| push(*rank, position))?;
             positions.into_iter().map(|(rank, _)| rank).collect()
         } else {

@@ -104,7 +104,7 @@ impl ExportPlan {
         control: &Control,
     ) -> Result<Self> {
         let game = plan.game();
-        let mut columns = Column::chosen(game, filter)?;
+        let mut columns = Column::chosen(game, plan.has_plies_to_end(), filter)?;
         columns.extend(actions.filter(|_| filter.moves).into_iter().flat_map(Column::of_moves));
         let costs = target.costs(&columns, &game.start().to_string())?;
         let mut extents = filter.tiers(plan)?;

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::block::{Block, RowValues};
-use super::columns::{Column, Field};
+use super::columns::{Column, Field, Until};
 use super::output::Output;
 use crate::analysis::by_tiers::TierProber;
 use crate::analysis::probe::Prober;
@@ -21,6 +21,7 @@ struct Probed {
     to_come: Value,
     best: Option<String>,
     plies: Option<u32>,
+    plies_to_end: Option<u32>,
     moves: Vec<Option<Value>>,
 }
 
@@ -79,7 +80,7 @@ impl<'a, 'o, G: Solvable> ProbedRows<'a, 'o, G> {
         let game = values.game();
         let has = |field| columns.iter().any(|column| column.field == field);
         let has_best = has(Field::Best);
-        let has_plies = has(Field::Plies);
+        let has_plies = has(Field::Plies(Until::Progress));
         let probe = |prober: &mut Prober<G>, position: &G::Position| {
             let evaluation = prober.evaluate(position)?;
             let standing = game.standing(position);
@@ -91,8 +92,15 @@ impl<'a, 'o, G: Solvable> ProbedRows<'a, 'o, G> {
                 }
             }
             let plies = if has_plies { prober.plies(position, &evaluation)? } else { None };
+            let plies_to_end = evaluation.plies_to_end;
             let best = if has_best { prober.first_best(position, evaluation)? } else { None };
-            Ok(Probed { to_come, best: best.map(|choice| choice.step.to_string()), plies, moves })
+            Ok(Probed {
+                to_come,
+                best: best.map(|choice| choice.step.to_string()),
+                plies,
+                plies_to_end,
+                moves,
+            })
         };
         let positions = std::mem::take(&mut self.waiting);
         let probed: Vec<Probed> =
@@ -103,9 +111,13 @@ impl<'a, 'o, G: Solvable> ProbedRows<'a, 'o, G> {
         self.output.write(positions.len() as u64, &best_moves, &|rows, take| {
             let mut block = Block::new(game, actions.map_or(0, Actions::len));
             for row in rows.start as usize..rows.end as usize {
-                let Probed { to_come, ref best, plies, ref moves } = probed[row];
+                let Probed { to_come, ref best, plies, plies_to_end, ref moves } = probed[row];
                 let best = best.as_ref().and_then(|text| best_moves.find(text));
-                block.push(game, &positions[row], RowValues { to_come, best, plies })?;
+                block.push(
+                    game,
+                    &positions[row],
+                    RowValues { to_come, best, plies, plies_to_end },
+                )?;
                 block.push_moves().copy_from_slice(moves);
                 if block.rows.len() == block.capacity() || row + 1 == rows.end as usize {
                     take(&block);

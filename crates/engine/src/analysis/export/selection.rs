@@ -105,17 +105,30 @@ impl<'a, G: Solvable> Selection<'a, G> {
         self.values.plan()
     }
 
+    /// A position's plies to the end, if the values have them.
+    #[inline]
+    pub(super) fn plies_to_end(&self, position: &G::Position) -> Result<Option<u32>> {
+        if !self.plan().has_plies_to_end() {
+            return Ok(None);
+        }
+        Ok(self.values.prospect(position)?.plies_to_end)
+    }
+
     /// Whether a rank can have several rows.
     pub(super) fn has_twins(&self) -> bool {
         self.reachable.is_some()
     }
 
     /// The positions with these `numbers`, each with its rank. `numbers` must be sorted.
-    pub(super) fn positions(&self, tier: usize, numbers: &[u64]) -> Vec<(u64, G::Position)> {
-        match &self.reachable {
+    pub(super) fn positions(
+        &self,
+        tier: usize,
+        numbers: &[u64],
+    ) -> Result<Vec<(u64, G::Position)>> {
+        Ok(match &self.reachable {
             Some(reachable) => reachable.twins(tier).positions(self.plan(), tier, numbers),
-            None => numbers.iter().copied().zip(self.plan().positions_of(tier, numbers)).collect(),
-        }
+            None => numbers.iter().copied().zip(self.plan().positions_of(tier, numbers)?).collect(),
+        })
     }
 
     /// The indices of the tier's rows that the sample takes, or `None` if there is no sample.
@@ -190,7 +203,7 @@ impl<'a, G: Solvable> Selection<'a, G> {
         };
         let Some(wanted) = self.outcome else { return Ok(numbers) };
         let mut passing = Vec::new();
-        for (&number, (_, position)) in numbers.iter().zip(self.positions(tier, &numbers)) {
+        for (&number, (_, position)) in numbers.iter().zip(self.positions(tier, &numbers)?) {
             passing.extend((self.values.value(&position)?.outcome() == wanted).then_some(number));
         }
         Ok(passing)

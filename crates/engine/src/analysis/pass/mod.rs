@@ -222,7 +222,7 @@ impl<'a, G: Solvable> Pass<'a, G> {
             Failure::WrongValue { rank, .. } | Failure::Unforced { rank } => rank,
             Failure::Other(error) => return Ok(error),
         };
-        let position = &self.values.plan().position_at(Place { tier, rank });
+        let position = &self.values.plan().position_at(Place { tier, rank })?;
         let stored = self.values.value(position)?;
         let standing = self.values.game().standing(position);
         Ok(match failure {

@@ -146,6 +146,8 @@ struct Opened<'a> {
     /// The ranks beyond the roots that this part's edges reached before any other part's did. These
     /// ranks are listed next.
     claimed: Vec<u64>,
+    /// The ranks whose distances the values have told, and which are too long for a cell.
+    long: Vec<(u64, u32)>,
     moves: MoveCounts,
 }
 
@@ -214,9 +216,14 @@ impl<'a> TierPass<'a> {
             for mut opened in opened {
                 can_cycle |= opened.can_cycle;
                 self.found.moves += opened.moves;
+                opened
+                    .long
+                    .iter()
+                    .for_each(|&(rank, plies)| self.found.distances.settle_long(&[rank], plies));
                 claimed.append(&mut opened.claimed);
                 parts.push(opened.part);
             }
+            self.control.afford(self.roots, self.found.distances.extra_bytes() as f64)?;
             claimed.sort_unstable();
             opened = threads::try_map(claimed.chunks(PART as usize), |ranks| self.open(ranks))?;
         }
@@ -231,12 +238,13 @@ impl<'a> TierPass<'a> {
         let mut can_cycle = false;
         let mut claimed = Vec::new();
         let mut edges = Vec::new();
+        let mut long = Vec::new();
         let mut moves = MoveCounts::default();
         self.graph.list(ranks, self.listing, &mut |node| {
             if let Some(legal) = node.moves.filter(|_| node.rank < self.counted) {
                 moves += MoveCounts::of(legal.count());
             }
-            match self.judge(&node, &mut edges) {
+            match self.judge(&node, &mut edges, &mut long) {
                 Err(wrong) => _ = failure.get_or_insert(wrong),
                 Ok(false) => {}
                 Ok(true) => {
@@ -253,13 +261,18 @@ impl<'a> TierPass<'a> {
         // Where play cannot cycle, distances are seldom needed, so the list is not kept.
         let list = list.finish().filter(|_| can_cycle);
         let part = PassPart { ranks: ranks[0]..ranks[ranks.len() - 1] + 1, list, first_open };
-        failure.map_or(Ok(Opened { part, can_cycle, claimed, moves }), Err)
+        failure.map_or(Ok(Opened { part, can_cycle, claimed, long, moves }), Err)
     }
 
     /// Checks a node's value, and stores the results that need no other node's distance. Returns
     /// whether the node is open, in which case `edges` then holds the node's edges.
     #[inline]
-    fn judge(&self, node: &Node, edges: &mut Vec<Edge>) -> Result<bool> {
+    fn judge(
+        &self,
+        node: &Node,
+        edges: &mut Vec<Edge>,
+        long: &mut Vec<(u64, u32)>,
+    ) -> Result<bool> {
         let Node { rank, to_come, .. } = *node;
         let Some(best) = node.best.filter(|best| best.to_come() == to_come) else {
             return Err(Failure::WrongValue { rank, right: node.best.map(MoveWorth::to_come) });
@@ -269,11 +282,20 @@ impl<'a> TierPass<'a> {
             cell.store(halves.map_err(|_| Failure::WrongValue { rank, right: None })?, Relaxed);
         }
         let Some(moves) = node.moves else { return Ok(false) };
-        let wants_best = rank < self.found.best.len() as u64;
+        let mut wants_best = rank < self.found.best.len() as u64;
+        if wants_best && let first @ Some(_) = moves.first_by_plies_to_end() {
+            self.found.choose(rank, first);
+            wants_best = false;
+        }
         if wants_best && (to_come == Value::ZERO || !node.can_cycle) {
             self.found.choose(rank, moves.first_with(MoveWorth::new(to_come, false)));
         }
         if to_come == Value::ZERO {
+            return Ok(false);
+        } else if let Some(plies) = moves.distance() {
+            let mut too_long = Vec::new();
+            self.found.distances.settle(rank, plies, &mut too_long);
+            long.extend(too_long.into_iter().map(|rank| (rank, plies)));
             return Ok(false);
         }
         if to_come < Value::ZERO || !best.is_progress() {

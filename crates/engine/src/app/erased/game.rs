@@ -7,45 +7,61 @@ use std::sync::Arc;
 use super::Erased;
 use super::searcher::ErasedSearcher;
 use super::values::ErasedValues;
-use crate::analysis::export::{Filter, check_export};
+use crate::analysis::export::{Filter, check_columns, check_export};
+use crate::analysis::promises::check_promises;
 use crate::analysis::record::Heading;
+use crate::analysis::verify::prove;
 use crate::analysis::wording;
 use crate::app::any_arrays::GameArrays;
-use crate::app::any_game::{AnyGame, BarredMove, Estimate, LegalMove, PositionInfo, Scope};
+use crate::app::any_game::{
+    AnyGame, BarredMove, Checked, Estimate, LegalMove, PositionInfo, Scope,
+};
 use crate::app::any_position::AnyPosition;
 use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 use crate::app::any_values::{AnySolution, AnyTable};
 use crate::app::record::AnyReport;
 use crate::app::sealed::Sealed;
-use crate::error::Result;
-use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes, rules_with};
+use crate::error::{Error, Result};
+use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes};
 use crate::runtime::Control;
 use crate::runtime::memory::beyond_overhead;
-use crate::search::{Endgames, Searcher};
+use crate::search::Endgames;
+use crate::solve::check::{Effort, check_sample_of_play};
 use crate::solve::{
-    Forecast, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve_with,
+    Forecast, Indexed, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve,
+    solve_with,
 };
 
 /// The most bytes that a table's cache of blocks takes.
 const MOST_CACHE: u64 = 4 << 30;
 
 impl<G: Solvable> Erased<G> {
-    fn plan(&self, scope: Scope) -> Result<Plan<G>> {
-        match scope {
-            Scope::Whole => Plan::new(&self.game, None),
-            Scope::UpTo(limit) => Plan::new(&self.game, Some(limit)),
-            Scope::For(positions) => Plan::for_positions(&self.game, &self.all_typed(positions)?),
-        }
+    fn plan(&self, scope: Scope, control: &Control) -> Result<Plan<G>> {
+        let up_to = match scope {
+            Scope::Whole => None,
+            Scope::UpTo(limit) => Some(limit),
+            Scope::For(positions) => {
+                return Plan::to_solve_for(&self.game, &self.all_typed(positions)?, control);
+            }
+        };
+        Plan::to_solve(&self.game, &SolveSettings { up_to, ..Default::default() }, control)
+    }
+
+    /// Opens a table for this variant, after holding it against the rules.
+    fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
+        let table = self.unchecked_table(path, hash, control)?;
+        table.check_against_rules(control)?;
+        table.for_game(&self.game)
     }
 
     /// Opens a table. Its cache leaves room for a transposition table of `hash` bytes, and for the
     /// extra memory that the transposition table takes while it grows.
-    fn table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
-        let table = Table::open(path)?;
+    fn unchecked_table(&self, path: &Path, hash: u64, control: &Control) -> Result<Table<G>> {
+        let table = Table::open_unchecked(path, &self.kind.blueprint)?;
         control.afford(table.positions(), beyond_overhead(table.bytes_beside_cache()) as f64)?;
         let budget = control.budget().saturating_sub(table.bytes_beside_cache());
         let cache = (budget / 4).min(budget.saturating_sub(hash) / 2).min(MOST_CACHE);
-        table.with_cache(cache).for_game(&self.game)
+        Ok(table.with_cache(cache))
     }
 }
 
@@ -57,7 +73,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn options(&self) -> Vec<(&'static str, String)> {
-        self.heading.rules.texts(G::OPTIONS)
+        self.heading.rules.texts(self.kind.blueprint.options)
     }
 
     fn flags(&self) -> String {
@@ -65,7 +81,9 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
-        Ok(Arc::new(Self::new(G::new(rules_with::<G>(&self.heading.rules, options)?)?, &self.kind)))
+        Ok(Arc::new(
+            self.with_rules(&(self.kind.blueprint.changed)(&self.heading.rules, options)?)?,
+        ))
     }
 
     fn lenient(&self) -> Arc<dyn AnyGame> {
@@ -73,7 +91,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
     }
 
     fn implied_options(&self, position: &str) -> Vec<(&'static str, String)> {
-        G::implied_options(position)
+        (self.kind.blueprint.implied_options)(position)
     }
 
     fn actions(&self) -> Option<Vec<String>> {
@@ -160,14 +178,39 @@ impl<G: Solvable> AnyGame for Erased<G> {
         wording::headline(&self.game, value)
     }
 
+    fn is_size_known(&self) -> bool {
+        self.game.keying().is_none()
+    }
+
+    fn check(&self, control: &Control) -> Result<Checked> {
+        let of_key = self.game.keying().map(|keying| keying.position_of);
+        let sample = |effort| check_sample_of_play(&self.game, &[], of_key, effort, control);
+        sample(Effort::Quick)?;
+        let all = solve(&self.game, control).and_then(|solution| {
+            let control = &control.beside(solution.bytes());
+            let positions = prove(&solution, control)?;
+            check_promises(&solution, control).map(|()| positions)
+        });
+        match all {
+            Ok(positions) => Ok(Checked { positions, is_whole: true }),
+            Err(Error::TooLarge { .. }) => {
+                Ok(Checked { positions: sample(Effort::Thorough)?, is_whole: false })
+            }
+            Err(Error::WrongValue(cause)) => {
+                Err(Error::Rules(format!("the game contradicts itself: {cause}")))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     fn estimate(&self, scope: Scope, control: &Control) -> Result<Estimate> {
-        let plan = self.plan(scope)?;
+        let plan = self.plan(scope, control)?;
         let bytes = plan.afford(Purpose::Solve, control)?;
         Ok(Estimate { positions: plan.positions(), up_to: plan.up_to(), bytes })
     }
 
     fn solve(&self, scope: Scope, control: &Control) -> Result<Box<dyn AnySolution>> {
-        let values = Solution::of(self.plan(scope)?, control)?;
+        let values = Solution::of(self.plan(scope, control)?, control)?;
         Ok(Box::new(ErasedValues::new(self.clone(), values)))
     }
 
@@ -205,6 +248,11 @@ impl<G: Solvable> AnyGame for Erased<G> {
         Ok(Box::new(ErasedValues::new(self.clone(), self.table(path, 0, control)?)))
     }
 
+    fn inspect(&self, path: &Path, control: &Control) -> Result<Box<dyn AnyTable>> {
+        let table = self.unchecked_table(path, 0, control)?.for_game(&self.game)?;
+        Ok(Box::new(ErasedValues::new(self.clone(), table)))
+    }
+
     fn searcher(
         &self,
         settings: &SearchSettings,
@@ -216,28 +264,16 @@ impl<G: Solvable> AnyGame for Erased<G> {
         )?;
         let endgames = match &settings.endgames {
             EndgameTable::None => Endgames::None,
-            EndgameTable::Own => Endgames::growing(),
+            EndgameTable::Own => Endgames::growing(&self.game),
             EndgameTable::File(path) => {
                 let table = self.table(path, settings.hash.unwrap_or(0), control)?;
                 Endgames::Owned(Box::new(table.for_search()))
             }
         };
-        let mut searcher = Searcher::owning(self.game.clone(), endgames);
-        if let Some(bytes) = settings.hash {
-            searcher = searcher.hash(bytes);
-        }
-        if let Some(limit) = settings.time {
-            searcher = searcher.time(limit);
-        }
-        if settings.all_moves {
-            searcher = searcher.all_moves();
-        }
-        if let Some(path) = &settings.checkpoint {
-            searcher = searcher.checkpoint(path, control)?;
-        }
         Ok(Box::new(ErasedSearcher {
             game: self.clone(),
-            searcher,
+            searcher: (self.kind.searcher)(&self.game, endgames, settings, control)?,
+            is_checked: false,
             all_moves: settings.all_moves,
             has_advised: Arc::default(),
         }))
@@ -254,7 +290,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
         path: &Path,
         control: &Control,
     ) -> Result<()> {
-        let plan = self.plan(scope)?;
+        if !self.is_size_known() {
+            return check_columns(&self.game, filter);
+        }
+        let plan = self.plan(scope, control)?;
         plan.afford(Purpose::Solve, control)?;
         check_export(&plan, filter, path, &control.beside(Solution::bytes_of(&plan, control)?))
     }

@@ -9,16 +9,19 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(super) use self::searcher::own_searcher;
 use super::any_game::{AnyGame, GameKind};
 use super::any_position::AnyPosition;
+use super::any_searcher::SearchSettings;
 use super::record::AnyReport;
 use super::sealed::Sealed;
 use crate::analysis::record::{Heading, json_line};
 use crate::analysis::report::{Report, Summary};
 use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result};
-use crate::model::{AnyRules, Game, RuleOption, position_or_moves, rules_with};
+use crate::model::{AnyRules, Blueprint, Game, RuleOption, position_or_moves};
 use crate::runtime::Control;
+use crate::search::{Endgames, Prove};
 use crate::solve::{Indexed, Solvable, Table, Values};
 use crate::store::table::TableInfo;
 
@@ -29,27 +32,36 @@ pub type FindStartRule<G> =
 /// Makes a game's report from the given values. Without values, it solves the game first.
 type MakeReport<G> = fn(&G, Option<&dyn Indexed<Game = G>>, &Control) -> Result<AnyReport>;
 
+type MakeSearcher<G> = fn(
+    &G,
+    Endgames<'static, <G as Game>::Position>,
+    &SearchSettings,
+    &Control,
+) -> Result<Box<dyn Prove<G>>>;
+
 /// The [`GameKind`] of the game `G`. By default the game's report is a [`Summary`], and the game
 /// has no start rule.
 #[derive(Clone)]
 pub struct Kind<G: Solvable> {
+    blueprint: Blueprint<G>,
+    searcher: MakeSearcher<G>,
     report: MakeReport<G>,
     start_rule: FindStartRule<G>,
 }
 
 impl<G: Solvable> Kind<G> {
+    pub(super) fn new(blueprint: Blueprint<G>, searcher: MakeSearcher<G>) -> Self {
+        Self { blueprint, searcher, report: any_report::<G, Summary>, start_rule: |_, _| Ok(None) }
+    }
+
     /// The kind of a game that has a report of its own, `R`.
     pub fn reporting<R: Report<G>>() -> Self {
-        let report: MakeReport<G> = |game, values, control| {
-            let report =
-                values.map_or_else(|| R::new(game, control), |values| R::of(values, control))?;
-            Ok(AnyReport {
-                json: json_line(&report),
-                text: report.text(game),
-                chart: report.chart(game),
-            })
-        };
-        Self { report, start_rule: |_, _| Ok(None) }
+        Self {
+            blueprint: Blueprint::default(),
+            searcher: own_searcher,
+            report: any_report::<G, R>,
+            start_rule: |_, _| Ok(None),
+        }
     }
 
     /// Adds a start rule, for a game in which a rule decides who begins once the board is set up.
@@ -58,6 +70,15 @@ impl<G: Solvable> Kind<G> {
     pub fn with_start_rule(self, start_rule: FindStartRule<G>) -> Self {
         Self { start_rule, ..self }
     }
+}
+
+fn any_report<G: Solvable, R: Report<G>>(
+    game: &G,
+    values: Option<&dyn Indexed<Game = G>>,
+    control: &Control,
+) -> Result<AnyReport> {
+    let report = values.map_or_else(|| R::new(game, control), |values| R::of(values, control))?;
+    Ok(AnyReport { json: json_line(&report), text: report.text(game), chart: report.chart(game) })
 }
 
 impl<G: Solvable> Default for Kind<G> {
@@ -81,7 +102,7 @@ impl<G: Solvable> Erased<G> {
 
     /// The same game with other rules.
     fn with_rules(&self, rules: &AnyRules) -> Result<Self> {
-        Ok(Self::new(G::new(rules.typed()?)?, &self.kind))
+        Ok(Self::new((self.kind.blueprint.make)(rules)?, &self.kind))
     }
 
     fn read(&self, position: &str) -> Result<G::Position> {
@@ -105,27 +126,30 @@ impl<G: Solvable> Sealed for Kind<G> {}
 
 impl<G: Solvable> GameKind for Kind<G> {
     fn name(&self) -> &'static str {
-        G::NAME
+        self.blueprint.name
     }
 
     fn options(&self) -> &'static [RuleOption] {
-        G::OPTIONS
+        self.blueprint.options
     }
 
     fn defaults(&self) -> Vec<(&'static str, String)> {
-        AnyRules::of(&G::Rules::default()).texts(G::OPTIONS)
+        (self.blueprint.defaults)().texts(self.blueprint.options)
     }
 
     fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
-        Ok(Arc::new(Erased::new(G::from_options(options.iter().copied())?, self)))
+        Ok(Arc::new(Erased::new((self.blueprint.make)(&self.heading(options)?.rules)?, self)))
     }
 
     fn heading(&self, options: &[(&str, &str)]) -> Result<Heading> {
-        let rules = rules_with::<G>(&AnyRules::of(&G::Rules::default()), options)?;
-        Ok(Heading { game: G::NAME.into(), rules: AnyRules::of(&rules) })
+        let Blueprint { name, defaults, changed, .. } = self.blueprint;
+        Ok(Heading { game: name.into(), rules: changed(&defaults(), options)? })
     }
 
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {
-        Ok(Arc::new(Erased::new(Table::<G>::game_of(path, &TableInfo::read(path)?)?, self)))
+        Ok(Arc::new(Erased::new(
+            Table::<G>::game_of(path, &TableInfo::read(path)?, &self.blueprint)?,
+            self,
+        )))
     }
 }

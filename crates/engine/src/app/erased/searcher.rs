@@ -6,25 +6,58 @@ use std::sync::{Arc, LazyLock};
 
 use super::Erased;
 use crate::analysis::record::seconds;
-use crate::app::any_searcher::AnySearcher;
+use crate::app::any_searcher::{AnySearcher, SearchSettings};
 use crate::app::record::{SearchRecord, SearchedMove};
 use crate::app::sealed::Sealed;
 use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result};
 use crate::model::{Presentation, Value, answer_bytes};
 use crate::runtime::{Control, Event};
-use crate::search::{Bounds, Searched, Searcher};
+use crate::search::{Bounds, Endgames, Prove, Searched, Searcher};
+use crate::solve::check::check_game;
 use crate::solve::{Plan, Purpose, Solvable, Values};
+
+/// A searcher that runs on `G` itself.
+pub(in crate::app) fn own_searcher<G: Solvable>(
+    game: &G,
+    endgames: Endgames<'static, G::Position>,
+    settings: &SearchSettings,
+    control: &Control,
+) -> Result<Box<dyn Prove<G>>> {
+    let mut searcher = Searcher::owning(game.clone(), endgames);
+    if let Some(bytes) = settings.hash {
+        searcher = searcher.hash(bytes);
+    }
+    if let Some(limit) = settings.time {
+        searcher = searcher.time(limit);
+    }
+    if let Some(path) = &settings.checkpoint {
+        searcher = searcher.checkpoint(path, control)?;
+    }
+    Ok(Box::new(searcher))
+}
 
 pub(super) struct ErasedSearcher<G: Solvable> {
     pub game: Erased<G>,
-    pub searcher: Searcher<'static, G>,
+    pub searcher: Box<dyn Prove<G>>,
+    /// Whether the game's code has been checked.
+    pub is_checked: bool,
     pub all_moves: bool,
     /// Whether a search has already given the advice that a solve is quicker.
     pub has_advised: Arc<AtomicBool>,
 }
 
 impl<G: Solvable> ErasedSearcher<G> {
+    /// Reads a position. The first that is read is the root of a check of the game's code.
+    fn read(&mut self, text: &str) -> Result<G::Position> {
+        let position = self.game.read(text)?;
+        if !self.is_checked {
+            check_game(&self.game.game, std::slice::from_ref(&position), &Control::new())?;
+            self.is_checked = true;
+        }
+        Ok(position)
+    }
+
     /// A copy of `control` that sends [`Event::SolveIsQuicker`] when the search has taken longer
     /// than a solve would. A searcher sends the event at most once.
     fn advising(&self, position: &G::Position, control: &Control) -> Control {
@@ -35,7 +68,7 @@ impl<G: Solvable> ErasedSearcher<G> {
         let threads = rayon::current_num_threads() as f64;
         let room = control.silent();
         let solve = LazyLock::new(move || {
-            let plan = Plan::new(&game, needs).ok()?;
+            let plan = game.keying().is_none().then(|| Plan::new(&game, needs))?.ok()?;
             plan.afford(Purpose::Solve, &room).ok().map(|_| plan.rough_seconds() / threads)
         });
         let has_advised = self.has_advised.clone();
@@ -53,9 +86,10 @@ impl<G: Solvable> Sealed for ErasedSearcher<G> {}
 
 impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
-        let position = self.game.read(text)?;
+        let position = self.read(text)?;
         let control = &control.beside(answer_bytes(&self.game.game));
-        let found = self.searcher.search(&position, &self.advising(&position, control))?;
+        let advising = self.advising(&position, control);
+        let found = self.searcher.prove(&position, self.all_moves, &advising)?;
         let is_exact = found.bounds.value().is_some();
         let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {
             step: step.to_string(),
@@ -79,7 +113,8 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     }
 
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
-        Searched::new(&self.game.game, &mut self.searcher, control).get(&self.game.read(position)?)
+        let position = self.read(position)?;
+        Searched::new(&self.game.game, &mut *self.searcher, control).get(&position)
     }
 
     fn save(&self, control: &Control) -> Result<()> {
@@ -87,9 +122,10 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     }
 
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
+        let position = self.read(position)?;
         let Erased { game, kind, .. } = &self.game;
-        let searched = Searched::new(game, &mut self.searcher, control);
-        match (kind.start_rule)(&searched, &self.game.read(position)?) {
+        let searched = Searched::new(game, &mut *self.searcher, control);
+        match (kind.start_rule)(&searched, &position) {
             Err(Error::Outside(_)) => Ok(None),
             found => found,
         }

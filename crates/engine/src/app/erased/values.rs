@@ -1,6 +1,7 @@
 //! [`AnyValues`], for every game's solutions and tables.
 
 use std::path::Path;
+use std::slice;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
@@ -8,6 +9,7 @@ use itertools::Itertools;
 use super::Erased;
 use crate::analysis::arrays::Population;
 use crate::analysis::batch::{self, Answer, Detail};
+use crate::analysis::by_ply::{PlyOutcomes, by_ply};
 use crate::analysis::choices::{Choice, Evaluation};
 use crate::analysis::export::{Filter, export};
 use crate::analysis::probe::within_little_memory;
@@ -24,7 +26,7 @@ use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result, Work};
 use crate::model::{Presentation, Value};
 use crate::runtime::Control;
-use crate::solve::{Indexed, Solution, Solvable, Table, Values, save};
+use crate::solve::{Indexed, Solution, Solvable, Table, Values, save, solve_for};
 use crate::store::table::TableInfo;
 
 pub(super) struct ErasedValues<G: Solvable, V> {
@@ -50,6 +52,7 @@ impl<G: Solvable> Erased<G> {
             value: probe.value,
             outcome: probe.value.outcome(),
             plies: probe.plies,
+            plies_to_end: probe.plies_to_end,
             score: self.game.presentation().score(position),
             best: steps(probe.best()),
             moves: probe.moves.iter().map(MoveRecord::of).collect(),
@@ -67,7 +70,23 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> ErasedValues<G, V> {
 
     /// The tier of a position, if it is covered.
     fn tier_of(&self, position: &AnyPosition) -> Option<usize> {
-        self.values.plan().tier_of(self.game.typed(position).ok()?)
+        let (plan, position) = (self.values.plan(), self.game.typed(position).ok()?);
+        plan.tier_of(position).filter(|_| !plan.is_unreached(position))
+    }
+
+    /// Solves what follows those of the `positions` that play does not reach, if there are any.
+    fn beyond(
+        &self,
+        positions: &[G::Position],
+        control: &Control,
+    ) -> Result<Option<ErasedValues<G, Solution<G>>>> {
+        let is_unreached = |position: &&G::Position| self.values.plan().is_unreached(position);
+        let unreached = positions.iter().filter(is_unreached).cloned().collect_vec();
+        if unreached.is_empty() {
+            return Ok(None);
+        }
+        let solution = solve_for(&self.game.game, &unreached, &self.spare(control))?;
+        Ok(Some(ErasedValues::new(self.game.clone(), solution)))
     }
 
     fn records(
@@ -127,8 +146,11 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         self.values.value(self.game.typed(position)?)
     }
 
-    fn probe(&self, position: &str, control: &Control) -> Result<Record> {
-        let position = self.game.read(position)?;
+    fn probe(&self, text: &str, control: &Control) -> Result<Record> {
+        let position = self.game.read(text)?;
+        if let Some(beyond) = self.beyond(slice::from_ref(&position), control)? {
+            return beyond.probe(text, &self.spare(control));
+        }
         let probe = batch::probe(&self.values, &position, &self.spare(control).silent())?;
         self.game.record(&self.values, &position, Answer { probe, line: None })
     }
@@ -149,7 +171,19 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         control: &Control,
         take: &mut dyn FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()> {
-        self.records(&self.game.all_typed(positions)?, detail, control, take)
+        let positions = self.game.all_typed(positions)?;
+        let beyond = match self.beyond(&positions, control) {
+            Err(Error::TooLarge { .. }) if positions.len() > 1 => None,
+            beyond => beyond?,
+        };
+        let Some(beyond) = beyond else { return self.records(&positions, detail, control, take) };
+        let is_unreached = |position: &G::Position| self.values.plan().is_unreached(position);
+        positions.chunk_by(|a, b| is_unreached(a) == is_unreached(b)).try_for_each(|run| {
+            match is_unreached(&run[0]) {
+                true => beyond.records(run, detail, &self.spare(control), take),
+                false => self.records(run, detail, &control.beside(beyond.bytes()), take),
+            }
+        })
     }
 
     fn moves(&self, position: &str) -> Result<Vec<MoveRecord>> {
@@ -157,8 +191,12 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
         Ok(evaluation.choices.iter().map(MoveRecord::of).collect())
     }
 
-    fn best_line(&self, position: &str, control: &Control) -> Result<Vec<MoveRecord>> {
-        let line = batch::best_line(&self.values, self.game.read(position)?, &self.spare(control))?;
+    fn best_line(&self, text: &str, control: &Control) -> Result<Vec<MoveRecord>> {
+        let position = self.game.read(text)?;
+        if let Some(beyond) = self.beyond(slice::from_ref(&position), control)? {
+            return beyond.best_line(text, &self.spare(control));
+        }
+        let line = batch::best_line(&self.values, position, &self.spare(control))?;
         Ok(line.iter().map(MoveRecord::of).collect())
     }
 
@@ -180,6 +218,10 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
     fn report(&self, control: &Control) -> Result<AnyReport> {
         (self.game.kind.report)(&self.game.game, Some(&self.values), &self.spare(control))
+    }
+
+    fn by_ply(&self, control: &Control) -> Result<Vec<PlyOutcomes>> {
+        by_ply(&self.values, &self.spare(control))
     }
 
     fn simulate(&self, settings: &SimulationSettings, control: &Control) -> Result<Simulation> {
@@ -227,15 +269,14 @@ impl<G: Solvable, V: Indexed<Game = G> + Send> AnyValues for ErasedValues<G, V> 
 
 impl<G: Solvable> AnySolution for ErasedValues<G, Solution<G>> {
     fn is_dense(&self) -> bool {
-        self.values.plan().is_dense()
+        self.values.plan().is_general()
     }
 
     fn for_game(&self, variant: &Heading, control: &Control) -> Result<Box<dyn AnySolution>> {
-        if variant.game != G::NAME {
+        if variant.game != self.game.heading.game {
             return Err(Error::Request(format!(
                 "these are values of {}, not of {}",
-                G::NAME,
-                variant.game
+                self.game.heading.game, variant.game
             )));
         }
         let game = self.game.with_rules(&variant.rules)?;
@@ -247,6 +288,11 @@ impl<G: Solvable> AnySolution for ErasedValues<G, Solution<G>> {
 impl<G: Solvable> AnyTable for ErasedValues<G, Table<G>> {
     fn info(&self) -> &TableInfo {
         self.values.info()
+    }
+
+    fn verify_and_note(&self, control: &Control) -> Result<u64> {
+        let values = self.verify(control).map_err(|error| self.values.stale(error))?;
+        self.values.note_proof(control).map(|()| values)
     }
 
     fn check_blocks(&self, control: &Control) -> Result<()> {

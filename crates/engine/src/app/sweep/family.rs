@@ -70,8 +70,13 @@ impl Family {
     /// Groups `members` into families, and returns the smallest family first.
     pub(super) fn all(sweep: &Sweep, members: Vec<Member>, budgets: Budgets) -> Vec<Self> {
         let unshared = |member: &Member| {
-            let texts = game_at(sweep, member.at).options().into_iter().zip(sweep.options);
-            texts.filter(|(_, option)| !option.shares_endgames).map(|(text, _)| text).collect_vec()
+            let game = game_at(sweep, member.at);
+            let texts = game.options().into_iter().zip(sweep.options);
+            // A listing has only what play reaches under its own rules, and so serves no others.
+            texts
+                .filter(|(_, option)| !(option.shares_endgames && game.is_size_known()))
+                .map(|(text, _)| text)
+                .collect_vec()
         };
         let family = |mut members: Vec<Member>| {
             members.sort_by_key(|member| Reverse(member.estimate.positions));

@@ -42,7 +42,7 @@ pub struct Row {
     /// The number of legal openings.
     pub moves: Option<usize>,
     /// The number of positions, as a float because it can overflow any integer type. `None` if the
-    /// variant exceeds a size limit of the rules.
+    /// variant exceeds a size limit of the rules, or if its positions are too many to list.
     #[serde(serialize_with = "as_count")]
     pub positions: Option<f64>,
     /// The time that the variant took. Variants that share their endgames are solved as one, and

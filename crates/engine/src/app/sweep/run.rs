@@ -9,7 +9,7 @@ use super::ranges::Entry;
 use super::row::{Row, Status};
 use super::{Sweep, handout};
 use crate::app::any_game::Scope;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Work};
 use crate::runtime::sync::Mutex;
 use crate::runtime::{Control, Event, threads};
 
@@ -25,8 +25,11 @@ fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Re
             *row = Some(Row::too_large(heading, None));
             continue;
         };
-        match game.estimate(Scope::Whole, control) {
+        match game.estimate(Scope::Whole, &control.silent()) {
             Ok(estimate) => members.push(Member { at, estimate }),
+            Err(Error::TooLarge { work: Work::Listing { .. }, .. }) => {
+                *row = Some(Row::too_large(heading, None))
+            }
             Err(Error::TooLarge { positions, .. }) => {
                 *row = Some(Row::too_large(heading, Some(positions)))
             }

@@ -79,7 +79,7 @@ fn occurring<G: Solvable>(plan: &Plan<G>, control: &Control) -> Result<Vec<Strin
             control.check()?;
             let mut found = FxHashSet::default();
             let mut text = String::new();
-            for position in plan.positions_at(tier, parts[part].clone()) {
+            for position in plan.positions_at(tier, parts[part].clone())? {
                 plan.game().for_each_move(&position, |step, _| {
                     text.clear();
                     write!(text, "{step}").expect("a string takes any text");

@@ -112,6 +112,16 @@ pub trait Moves {
     /// Calls `visit` with each move's action number, and with what is still to come if that move is
     /// played.
     fn for_each(&self, visit: &mut dyn FnMut(u32, Value));
+
+    /// The action of the first best move, if the plies to the end decide which move that is.
+    fn first_by_plies_to_end(&self) -> Option<u32> {
+        None
+    }
+
+    /// The distance to progress, if the values tell it.
+    fn distance(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// Which moves a listing must have.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Actions, Edge, Graph, Listing, MoveWorth, Moves, Node};
 use crate::error::{Error, Result};
-use crate::model::{Space, Value};
+use crate::model::{Prospect, Space, Value};
 use crate::solve::{Indexed, Solvable};
 
 /// The graph of one tier of any game. It generates each position's moves and looks up their values.
@@ -21,6 +21,10 @@ struct PlainMoves<'a, G: Solvable> {
     graph: &'a PlainGraph<'a, G>,
     moves: Vec<(G::Move, G::Position)>,
     scores: Vec<MoveWorth>,
+    /// The prospect of each move, and of the position.
+    prospects: Vec<Prospect>,
+    own: Prospect,
+    distance: Option<u32>,
     /// What went wrong in working out an edge.
     failure: Cell<Option<Error>>,
 }
@@ -33,7 +37,9 @@ impl<G: Solvable> PlainMoves<'_, G> {
         let space = values.plan().space();
         let mover = game.to_move(position);
         let standing = game.standing(position);
-        let to_come = values.value(position)? - standing;
+        self.own = values.prospect(position)?;
+        self.distance = self.own.distance(game, position);
+        let to_come = self.own.value - standing;
         let can_cycle = game.can_cycle(position);
         if space.stage(tier).is_setup()
             && let same = game.canonical(position)
@@ -46,12 +52,15 @@ impl<G: Solvable> PlainMoves<'_, G> {
         }
         self.moves.clear();
         self.scores.clear();
+        self.prospects.clear();
         game.for_each_move(position, |step, next| self.moves.push((step, next)));
         for (_, next) in &self.moves {
-            let value = values.value(next)?.seen_by(mover, game.to_move(next));
+            let prospect = values.prospect(next)?.before(mover, game.to_move(next));
             let is_progress = space.tier_of(next) != Some(tier) || game.result(next).is_some();
-            self.scores.push(MoveWorth::new(value - standing, is_progress));
+            self.scores.push(MoveWorth::new(prospect.value - standing, is_progress));
+            self.prospects.push(prospect);
         }
+        self.own.check_plies(position, self.prospects.iter().copied())?;
         let result = || Some(MoveWorth::new(game.result(position)? - standing, true));
         Ok(Node {
             rank,
@@ -74,11 +83,16 @@ impl<G: Solvable> Moves for PlainMoves<'_, G> {
     }
 
     fn staying(&self, to_come: Value, edges: &mut Vec<Edge>) {
-        let space = self.graph.values.plan().space();
+        let plan = self.graph.values.plan();
         for ((step, next), &score) in self.moves.iter().zip(&self.scores) {
             if score == MoveWorth::new(to_come, false) {
-                let place = space.rank(next).expect("a position with a value has a rank");
-                edges.push(Edge::new(place.rank, self.action(step)));
+                match plan
+                    .rank_in(self.graph.tier, next)
+                    .and_then(|rank| rank.ok_or_else(|| plan.outside(next)))
+                {
+                    Ok(rank) => edges.push(Edge::new(rank, self.action(step))),
+                    Err(error) => self.failure.set(Some(error)),
+                }
             }
         }
     }
@@ -93,6 +107,17 @@ impl<G: Solvable> Moves for PlainMoves<'_, G> {
             visit(self.action(step), score.to_come());
         }
     }
+
+    fn first_by_plies_to_end(&self) -> Option<u32> {
+        self.own.plies_to_end?;
+        let best =
+            self.moves.iter().zip(&self.prospects).filter(|&(_, &prospect)| prospect == self.own);
+        best.map(|((step, _), _)| self.action(step)).min()
+    }
+
+    fn distance(&self) -> Option<u32> {
+        self.distance
+    }
 }
 
 impl<G: Solvable> Graph for PlainGraph<'_, G> {
@@ -101,9 +126,13 @@ impl<G: Solvable> Graph for PlainGraph<'_, G> {
             graph: self,
             moves: Vec::new(),
             scores: Vec::new(),
+            prospects: Vec::new(),
+            own: Value::ZERO.into(),
+            distance: None,
             failure: Cell::new(None),
         };
-        for (&rank, position) in ranks.iter().zip(self.values.plan().positions_of(self.tier, ranks))
+        for (&rank, position) in
+            ranks.iter().zip(self.values.plan().positions_of(self.tier, ranks)?)
         {
             visit(moves.node(rank, &position)?);
         }

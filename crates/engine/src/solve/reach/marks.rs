@@ -118,7 +118,8 @@ impl Marks {
     /// no [`Tracing`](super::Tracing), or if the marks would not fit in memory.
     pub fn traced<G: Solvable>(game: &G, ranks: Ranks, control: &Control) -> Result<Self> {
         let Some(tracing) = G::backend().tracing() else {
-            return Err(Error::Request(format!("{} does not number what play reaches", G::NAME)));
+            let name = game.blueprint().name;
+            return Err(Error::Request(format!("{name} does not number what play reaches")));
         };
         let plan = Plan::new(game, None)?;
         let space = &**plan.space();

@@ -56,7 +56,7 @@ impl Reachable {
         let whole = plan.game().space()?;
         let mut tiers = vec![0; plan.space().tiers()];
         for tier in plan.tiers().filter(|&tier| plan.space().size(tier) > 0) {
-            let first = &plan.positions_at(tier, 0..1)[0];
+            let first = &plan.positions_at(tier, 0..1)?[0];
             tiers[tier] = whole.tier_of(first).ok_or_else(|| Error::outside(first))?;
             debug_assert_eq!(whole.size(tiers[tier]), plan.space().size(tier));
         }

@@ -70,9 +70,10 @@ impl Twin {
 impl Twins {
     /// The numbering of a tier of `plan`.
     pub fn of<G: Solvable>(plan: &Plan<G>, tier: usize) -> Self {
-        let first = plan.positions_at(tier, 0..plan.space().listed(tier).min(1));
-        let banked =
-            first.first().map_or(0, |first| (Tracing::<G>::of_game().banked)(first).total());
+        let mut banked = 0;
+        plan.space().unrank(tier, 0..plan.space().listed(tier).min(1), |first| {
+            banked = (Tracing::<G>::of_game().banked)(&first).total();
+        });
         Self { splits: u64::from(banked) + 1 }
     }
 
@@ -108,11 +109,11 @@ impl Twins {
         let twins = numbers.iter().map(|&number| self.twin(number)).collect_vec();
         let ranks = twins.iter().map(|twin| twin.rank).dedup().collect_vec();
         let mut positions = Vec::with_capacity(numbers.len());
-        let by_rank = twins.chunk_by(|a, b| a.rank == b.rank);
-        for (twins, listed) in by_rank.zip(plan.positions_of(tier, &ranks)) {
-            positions
-                .extend(twins.iter().map(|twin| (twin.rank, twin.position(plan.game(), &listed))));
-        }
+        let mut by_rank = twins.chunk_by(|a, b| a.rank == b.rank);
+        plan.for_each_at(tier, &ranks, |rank, listed| {
+            let twins = by_rank.next().expect("each rank has a twin");
+            positions.extend(twins.iter().map(|twin| (rank, twin.position(plan.game(), listed))));
+        });
         positions
     }
 }

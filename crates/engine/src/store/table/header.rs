@@ -10,6 +10,7 @@
 //! Numbers are little-endian. A file is whole only if it ends with a trailer that matches.
 
 use std::fs::File;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -21,13 +22,14 @@ use crate::store::{bad_table, damaged, number, read_at};
 const MAGIC: [u8; 8] = *b"\x89SPT\r\n\x1a\n";
 pub(crate) const CHECKPOINT_MAGIC: [u8; 8] = *b"\x89SPJ\r\n\x1a\n";
 const END_MARK: [u8; 4] = *b"DONE";
-const VERSION: u32 = 1;
+/// The highest version of the format.
+const VERSION: u32 = 2;
 const MAX_JSON: usize = 1 << 16;
 const TRAILER: u64 = 16;
 const ENTRY: usize = 16;
 
 /// What a table holds, as the JSON in its header says.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Description {
     /// The game's name.
     pub game: String,
@@ -35,6 +37,29 @@ pub struct Description {
     pub rules: AnyRules,
     /// The limit of an endgame table, or `None` for a whole variant.
     pub up_to: Option<u32>,
+    /// What version 2 adds. A table of a built-in game has no need of it, and is of version 1.
+    #[serde(flatten)]
+    pub(crate) general: Option<General>,
+}
+
+/// What the general engine's tables say of themselves.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct General {
+    /// The checksum of the program that wrote the table.
+    pub program: u32,
+    /// Whether the cells count the plies to the end, and not points.
+    pub plies_to_end: bool,
+    /// `None` if the game has a space of its own.
+    pub keys: Option<Keys>,
+}
+
+/// What a table that holds its positions' keys says of them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Keys {
+    /// The key of the start, in hex digits.
+    pub start: String,
+    /// The length of the first section.
+    pub index_bytes: u64,
 }
 
 impl Description {
@@ -48,12 +73,14 @@ impl Description {
     /// Eight hex digits for the names of an unfinished save's files, so that saves with different
     /// rules use different files.
     pub(crate) fn tag(&self) -> String {
-        format!("{:08x}", crc32fast::hash(&self.before_checksum()))
+        let rules_alone = Self { general: None, ..self.clone() };
+        format!("{:08x}", crc32fast::hash(&rules_alone.before_checksum()))
     }
 
     fn before_checksum(&self) -> Vec<u8> {
         let json = serde_json::to_vec(self).expect("all its keys are strings");
-        [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat()
+        let version = if self.general.is_some() { VERSION } else { 1 };
+        [&MAGIC[..], &version.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat()
     }
 }
 
@@ -100,6 +127,7 @@ pub struct TableInfo {
     /// The size of the file.
     pub bytes: u64,
     pub(crate) rules: AnyRules,
+    pub(crate) general: Option<General>,
     header: Vec<u8>,
 }
 
@@ -147,13 +175,26 @@ impl TableInfo {
         {
             return Err(damaged(path, "the header's checksum is wrong"));
         }
-        let Description { game, rules, up_to } =
+        let Description { game, rules, up_to, general } =
             serde_json::from_slice(&header[16..end]).map_err(|error| damaged(path, error))?;
-        Ok((Self { game, up_to, version, bytes, rules, header }, file))
+        if general.is_some() != (version == VERSION) {
+            return Err(damaged(path, "its header does not fit its version"));
+        }
+        Ok((Self { game, up_to, version, bytes, rules, general, header }, file))
     }
 
-    /// Reads and checks the directory, which must have `blocks` entries.
-    pub(super) fn directory(&self, path: &Path, file: &File, blocks: u64) -> Result<Vec<Entry>> {
+    /// The checksum of the header.
+    pub(super) fn checksum(&self) -> u64 {
+        number(&self.header[self.header.len() - 4..])
+    }
+
+    /// Reads and checks the directory, whose number of entries must be among `blocks`.
+    pub(super) fn directory(
+        &self,
+        path: &Path,
+        file: &File,
+        blocks: RangeInclusive<u64>,
+    ) -> Result<Vec<Entry>> {
         let read = |offset, len: u64| read_at(file, offset, len as usize).map_err(Error::at(path));
         let trailer = read(self.bytes - TRAILER, TRAILER)?;
         if !trailer.ends_with(&END_MARK) {
@@ -161,7 +202,9 @@ impl TableInfo {
         }
         let start = number(&trailer[0..8]);
         let first = self.header.len() as u64;
-        if start < first || self.bytes.checked_sub(blocks * ENTRY as u64 + TRAILER) != Some(start) {
+        let fits =
+            |len: u64| len.is_multiple_of(ENTRY as u64) && blocks.contains(&(len / ENTRY as u64));
+        if start < first || !(self.bytes - TRAILER).checked_sub(start).is_some_and(fits) {
             return Err(damaged(path, "its size does not fit its rules"));
         }
         let bytes = read(start, self.bytes - start - 8)?;

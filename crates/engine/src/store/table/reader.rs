@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,7 +22,7 @@ use crate::runtime::{Control, threads};
 use crate::store::block::{self, CELLS};
 use crate::store::{Cells, damaged, read_at};
 
-const DEFAULT_CACHE: u64 = 256 << 20;
+pub(crate) const DEFAULT_CACHE: u64 = 256 << 20;
 
 /// A table's `id`, and the number of a block in it.
 type BlockName = (u64, u64);
@@ -144,18 +145,41 @@ fn most_bytes(sections: &[Section]) -> u64 {
 }
 
 impl TableFile {
-    /// Takes an open file whose sections must have these lengths.
-    pub(crate) fn new(path: &Path, info: TableInfo, file: File, lens: &[u64]) -> Result<Self> {
+    /// Reads the directory of an open file, whose sections must have these lengths.
+    pub(crate) fn new(path: &Path, info: &TableInfo, file: &File, lens: &[u64]) -> Result<Self> {
+        Self::with_sections(path, info, file, lens, 0)
+    }
+
+    /// The first section of a table, for a table whose first section tells the lengths of the
+    /// others.
+    pub(crate) fn first_section(
+        path: &Path,
+        info: &TableInfo,
+        file: &File,
+        len: u64,
+    ) -> Result<Vec<u8>> {
+        Self::with_sections(path, info, file, &[len], u64::MAX)?.with_cache(0).bytes(0, 0..len)
+    }
+
+    fn with_sections(
+        path: &Path,
+        info: &TableInfo,
+        file: &File,
+        lens: &[u64],
+        further_blocks: u64,
+    ) -> Result<Self> {
+        let file = file.try_clone().map_err(Error::at(path))?;
         let mut sections = Vec::new();
         let mut blocks = 0;
         for &len in lens {
             sections.push(Section { len, first_block: blocks });
             blocks += block::count(len);
         }
-        let directory = info.directory(path, &file, blocks)?;
+        let directory =
+            info.directory(path, &file, blocks..=blocks.saturating_add(further_blocks))?;
         let cache = BlockCache::new(&sections, DEFAULT_CACHE);
         let id = TABLES_OPENED.fetch_add(1, Relaxed);
-        Ok(Self { path: path.into(), info, id, file, sections, directory, cache })
+        Ok(Self { path: path.into(), info: info.clone(), id, file, sections, directory, cache })
     }
 
     pub(crate) fn with_cache(self, bytes: u64) -> Self {
@@ -299,6 +323,19 @@ impl TableFile {
         if let Some(cells) = self.kept(section, offset) {
             cells.prefetch(offset as usize % CELLS);
         }
+    }
+
+    /// Some cells of a section whose cells are bytes, read through the cache.
+    pub(crate) fn bytes(&self, section: usize, cells: Range<u64>) -> Result<Vec<u8>> {
+        let mut cursor = self.cursor(section);
+        cells.map(|offset| Ok(cursor.cell(offset)? as u8)).collect()
+    }
+
+    /// A name that only tables with the same contents share.
+    pub(crate) fn fingerprint(&self) -> String {
+        let mut crc = crc32fast::Hasher::new();
+        self.directory.iter().for_each(|entry| crc.update(&entry.crc.to_le_bytes()));
+        format!("{:08x}-{:08x}-{}", self.info.checksum(), crc.finalize(), self.info.bytes)
     }
 
     /// A cursor for reading many cells of a section that lie near each other.

@@ -100,6 +100,11 @@ impl ChunkWriter<'_> {
         Ok(())
     }
 
+    /// Adds a cell for each byte.
+    pub(crate) fn extend_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        bytes.iter().try_for_each(|&byte| self.push(byte.cast_signed().into()))
+    }
+
     fn end_block(&mut self) -> Result<()> {
         let bytes = block::encode(&self.block, self.coding);
         self.encoded.push(bytes.map_err(Error::at(self.path))?);

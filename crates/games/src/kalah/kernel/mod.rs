@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{Space, Value};
+use stonepurse_engine::model::{Prospect, Space, Value};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::solve::vectors::{Cell, cell_size};
@@ -29,7 +29,7 @@ use super::{Kalah, Position};
 
 pub(super) const KIND: SolverKind<Kalah> = SolverKind {
     form: "kalah 2",
-    is_dense: false,
+    is_general: false,
     division: Division::Parts,
     kept: &[Slice::Values],
     footprint,
@@ -110,8 +110,8 @@ impl<T: Cell> TierSolver<Position> for KalahSolver<T> {
         position: &Position,
         tier: usize,
         store: &TierStore,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<Prospect>> {
         let Some(place) = self.space.rank(position) else { return Ok(None) };
-        Ok(Some(Value::points(store.view(Slice::Values.of(tier)).get(place.rank as usize)?)))
+        Ok(Some(Value::points(store.view(Slice::Values.of(tier)).get(place.rank as usize)?).into()))
     }
 }

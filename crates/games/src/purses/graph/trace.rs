@@ -67,7 +67,7 @@ fn trace(plan: &Plan<Purses>, marks: &Marks, control: &Control) -> Result<()> {
             Tracer { plan, space, ranking, lifts, marks, tier, flagged, has_resumed: false };
         if tier == space.home(placed) {
             threads::try_map(threads::parts(space.size(placed)), |ranks| {
-                plan.positions_at(placed, ranks).iter().for_each(|position| tracer.open(position));
+                plan.positions_at(placed, ranks)?.iter().for_each(|position| tracer.open(position));
                 control.check()
             })?;
         }
@@ -129,10 +129,10 @@ impl Tracer<'_> {
     fn for_each_board(&self, fresh: Fresh, first_rank: u64, visit: impl Fn(Position, TwinSet)) {
         let sets = fresh.sets(self.marks.twins(self.tier));
         let ranks = sets.iter().map(|set| first_rank + set.first.rank).dedup().collect_vec();
-        let by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
-        for (sets, board) in by_rank.zip(self.plan.positions_of(self.tier, &ranks)) {
-            sets.iter().for_each(|&set| visit(board, set));
-        }
+        let mut by_rank = sets.chunk_by(|a, b| a.first.rank == b.first.rank);
+        self.plan.for_each_at(self.tier, &ranks, |_, &board| {
+            by_rank.next().into_iter().flatten().for_each(|&set| visit(board, set));
+        });
     }
 
     /// Follows the moves of a position in which the last coin has just been placed.

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use itertools::iproduct;
 use stonepurse_engine::error::{Error, Result};
-use stonepurse_engine::model::{BySide, Game, Side, Space, Value};
+use stonepurse_engine::model::{BySide, Game, Prospect, Side, Space, Value};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::runtime::threads::{self, PART};
@@ -41,7 +41,7 @@ use super::{FirstMove, Position, Purses};
 
 pub(super) const KIND: SolverKind<Purses> = SolverKind {
     form: "purses 1",
-    is_dense: false,
+    is_general: false,
     division: Division::Parts,
     kept: &KEPT,
     footprint,
@@ -259,11 +259,11 @@ impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
         position: &Position,
         tier: usize,
         store: &TierStore,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<Prospect>> {
         let tier = self.space.home(tier);
         self.to_come(position, store.view(Slice::Values.of(tier)), || {
             store.view(Slice::Flags.of(tier))
         })
-        .map(Some)
+        .map(|to_come| Some(to_come.into()))
     }
 }

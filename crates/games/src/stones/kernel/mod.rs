@@ -43,7 +43,7 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{BySide, Game, Value};
+use stonepurse_engine::model::{BySide, Game, Prospect, Value};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::runtime::sync::Mutex;
@@ -63,7 +63,7 @@ use super::{Position, Stones};
 
 pub(super) const KIND: SolverKind<Stones> = SolverKind {
     form: "stones 4",
-    is_dense: false,
+    is_general: false,
     division: Division::Tiers,
     kept: &Slice::BOUNDARIES,
     footprint: size::footprint,
@@ -161,7 +161,7 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
         position: &Position,
         _tier: usize,
         store: &TierStore,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<Prospect>> {
         let Some(RedToMove { piles, living }) = self.space.red_to_move(position) else {
             return Ok(None);
         };
@@ -171,7 +171,7 @@ impl<T: Cell> TierSolver<Position> for StoneSolver<T> {
             return Ok(None);
         };
         let cell = store.view(boundary::slice(&self.space, living, band)).get(at)?;
-        Ok(Some(Value::from_halves(cell.into()) - self.space.game.standing(position)))
+        Ok(Some((Value::from_halves(cell.into()) - self.space.game.standing(position)).into()))
     }
 
     fn effort(&self, tier: usize) -> Option<u64> {

@@ -93,9 +93,7 @@ impl Chunk {
             }
             Field::Part(at) => self.numbers.extend(block.parts().map(|parts| parts[at])),
             Field::ToCome => self.numbers.extend(rows.map(|row| row.values.to_come.halves())),
-            Field::Plies => {
-                self.push_optional(rows.map(|row| row.values.plies.map(u32::cast_signed)))
-            }
+            Field::Plies(until) => self.push_optional(rows.map(|row| row.values.plies(until))),
             Field::Move(action) => {
                 self.push_optional(
                     (0..rows.len()).map(|row| block.move_value(row, action).map(Value::halves)),

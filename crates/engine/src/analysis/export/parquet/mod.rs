@@ -49,7 +49,7 @@ fn field_type(column: &Column) -> Result<Arc<Type>, ParquetError> {
             (Physical::BYTE_ARRAY, Some(LogicalType::String))
         }
         Field::Value | Field::ToCome | Field::Move(_) => (Physical::DOUBLE, None),
-        Field::Part(_) | Field::Plies => (Physical::INT32, None),
+        Field::Part(_) | Field::Plies(_) => (Physical::INT32, None),
     };
     let can_be_empty = column.field.can_be_empty();
     Type::primitive_type_builder(&column.name, physical)

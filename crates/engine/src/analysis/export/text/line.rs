@@ -163,14 +163,15 @@ impl Line {
                 }
                 (Field::Part(first), _) => text.counts(&parts[first..first + cells], b','),
                 (Field::ToCome, RowValues { to_come, .. }) => points(&mut text, to_come),
-                (Field::Plies, RowValues { plies: Some(plies), .. }) => {
-                    text.count(plies.cast_signed(), b',')
-                }
+                (Field::Plies(until), values) => match values.plies(until) {
+                    Some(plies) => text.count(plies, b','),
+                    None => self.empty.write(&mut text),
+                },
                 (Field::Move(action), _) => match block.move_value(number, action) {
                     Some(value) => points(&mut text, value),
                     None => self.empty.write(&mut text),
                 },
-                (Field::Best | Field::Plies, _) => self.empty.write(&mut text),
+                (Field::Best, _) => self.empty.write(&mut text),
             }
         }
         if self.dialect == Dialect::JsonLines {

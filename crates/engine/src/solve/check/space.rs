@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::plan::dependencies;
-use super::{Plan, Solvable};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space};
 use crate::runtime::{Control, threads};
+use crate::solve::plan::dependencies;
+use crate::solve::{Plan, Solvable, SolveSettings};
 
 /// Checks every position and every move of a variant against all that [`Space`] promises, and
 /// returns how many positions were checked.
@@ -14,20 +14,41 @@ use crate::runtime::{Control, threads};
 /// # Errors
 /// [`Error::Rules`] with the first position that breaks a promise, and [`Error::Cancelled`].
 pub fn check_space<G: Solvable>(game: &G, control: &Control) -> Result<u64> {
-    let plan = Plan::new(game, None)?;
+    let plan = match game.keying() {
+        Some(_) => Plan::to_solve(game, &SolveSettings::default(), control)?,
+        None => Plan::new(game, None)?,
+    };
     let space = &**plan.space();
-    check_tiers(game, space, plan.tiers(), control)?;
+    if plan.listing().is_none() {
+        check_tiers(game, space, plan.tiers(), control)?;
+    }
     check_start(&plan)?;
     Ok(plan.tiers().map(|tier| space.size(tier)).sum())
 }
 
 /// Checks that the start position has a rank, if the plan is of a whole variant.
-pub(super) fn check_start<G: Solvable>(plan: &Plan<G>) -> Result<()> {
+pub(crate) fn check_start<G: Solvable>(plan: &Plan<G>) -> Result<()> {
     let start = plan.game().start();
     if plan.up_to().is_none() && plan.space().rank(&start).is_none() {
         return Err(broken(&start, "it is the start, and has no rank"));
     }
     Ok(())
+}
+
+/// Checks all of a small tier, and of a large tier the first position of each part.
+pub(crate) fn check_sample_of_tier<G: Solvable>(
+    game: &G,
+    space: &G::Space,
+    tier: usize,
+    control: &Control,
+) -> Result<()> {
+    const CHECKED_WHOLE: u64 = 1 << 14;
+    if space.size(tier) <= CHECKED_WHOLE {
+        return check_tiers(game, space, tier..=tier, control);
+    }
+    let checker = Checker::new(game, space, tier)?;
+    let check_first = |ranks: Range<u64>| checker.check(ranks.start..ranks.start + 1);
+    threads::try_map(threads::parts(space.size(tier)), check_first).map(drop)
 }
 
 pub(crate) fn check_tiers<G: Solvable>(
@@ -60,7 +81,7 @@ fn in_words(place: Option<Place>) -> String {
 }
 
 /// Checks positions of one tier.
-pub(super) struct Checker<'a, G: Solvable> {
+struct Checker<'a, G: Solvable> {
     game: &'a G,
     space: &'a G::Space,
     tier: usize,
@@ -68,11 +89,11 @@ pub(super) struct Checker<'a, G: Solvable> {
 }
 
 impl<'a, G: Solvable> Checker<'a, G> {
-    pub(super) fn new(game: &'a G, space: &'a G::Space, tier: usize) -> Result<Self> {
+    fn new(game: &'a G, space: &'a G::Space, tier: usize) -> Result<Self> {
         Ok(Self { game, space, tier, dependencies: dependencies(space, tier)? })
     }
 
-    pub(super) fn check(&self, ranks: Range<u64>) -> Result<()> {
+    fn check(&self, ranks: Range<u64>) -> Result<()> {
         let positions = self.unrank(self.tier, ranks.clone())?;
         for (rank, position) in ranks.zip(&positions) {
             self.check_position(position, rank).map_err(|why| broken(position, why))?;

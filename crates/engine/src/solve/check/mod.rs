@@ -1,0 +1,82 @@
+//! Holds a game's code to the promises of [`Game`] and [`Space`](crate::model::Space). A broken
+//! promise would give wrong values without any other sign.
+
+mod alike;
+mod guard;
+mod lookahead;
+mod sample;
+mod space;
+
+use std::fmt::Display;
+
+pub(crate) use self::alike::{PositionOfKey, behaviour_digest, check_alike};
+pub(crate) use self::guard::guarded;
+pub(crate) use self::sample::{Effort, check_game, check_sample_of_play};
+pub use self::space::check_space;
+pub(crate) use self::space::check_tiers;
+pub(super) use self::space::{check_sample_of_tier, check_start};
+use crate::error::{Error, Result};
+use crate::model::{Game, Value, gain_of};
+
+pub(super) const SCORE_WITHOUT_UNIT: &str =
+    "it has a `standing`, but the game has no `unit`, and so says only who wins; give it a `unit`";
+
+/// The error for a promise that the game breaks at `position`.
+#[cold]
+pub(crate) fn broken(position: &dyn Display, why: impl Display) -> Error {
+    Error::Rules(format!("the game is wrong at {position}: {why}"))
+}
+
+#[inline]
+pub(crate) fn check_result<G: Game>(
+    game: &G,
+    position: &G::Position,
+    has_moves: bool,
+) -> Result<()> {
+    match (has_moves, game.result(position)) {
+        (true, Some(_)) => Err(broken(position, "it has a `result`, and so must have no moves")),
+        (false, None) => Err(broken(position, "it has no moves, and so must have a `result`")),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn check_move<G: Game>(
+    game: &G,
+    from: &G::Position,
+    step: &G::Move,
+    to: &G::Position,
+) -> Result<()> {
+    let why = if game.layer(to) > game.layer(from) {
+        "raises the layer"
+    } else if game.layer(to) == game.layer(from) && gain_of(game, from, to) != Value::ZERO {
+        "changes the standing, and does not lower the layer"
+    } else {
+        return Ok(());
+    };
+    Err(broken(from, format_args!("the move {step} {why}")))
+}
+
+/// Fails if the position's `bounds` leave out every value from `least` to `most`, which are known
+/// to hold its true value.
+pub(crate) fn check_bounds<G: Game>(
+    game: &G,
+    position: &G::Position,
+    least: Option<Value>,
+    most: Option<Value>,
+) -> Result<()> {
+    let (lower, upper) = game.bounds(position);
+    let truth = match (least, most) {
+        _ if game.result(position).is_some() => return Ok(()),
+        (Some(least), Some(most)) if least == most && (least < lower || upper < most) => {
+            least.to_string()
+        }
+        (Some(least), _) if least > upper => format!("at least {least}"),
+        (_, Some(most)) if most < lower => format!("at most {most}"),
+        _ if lower > upper => "no such value".into(),
+        _ => return Ok(()),
+    };
+    Err(broken(
+        position,
+        format_args!("its `bounds` are {lower} and {upper}, but it is worth {truth}"),
+    ))
+}
