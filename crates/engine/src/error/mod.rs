@@ -117,6 +117,8 @@ pub struct Uncovered {
 pub enum Work {
     /// A solve, whose whole need is known beforehand.
     Solve,
+    /// A solve of a game that has only one tier, and so no endgame.
+    SingleTier,
     /// A solve that would need less memory if it spilled to the disk.
     Spillable {
         /// The least memory that the spilled solve would take, in bytes.

@@ -113,12 +113,13 @@ impl Error {
             Self::Outside(_) => vec![SolveMore, Search],
             Self::TooLarge { work, .. } => match work {
                 Work::Solve => vec![SmallerVariant, Endgame, Search],
+                Work::SingleTier => vec![MoreMemory, SmallerVariant, Search],
                 Work::Spillable { memory, disk } => {
                     vec![Spill { memory, disk }, SmallerVariant, Endgame, Search]
                 }
                 Work::Listing { would_spill, .. } => {
                     let spill = would_spill.then_some(SpillKeys);
-                    spill.into_iter().chain([SmallerVariant, Search]).collect()
+                    spill.into_iter().chain([MoreMemory, SmallerVariant, Search]).collect()
                 }
                 Work::Analysis | Work::Sweep => vec![MoreMemory, LessWork],
                 Work::Verify => vec![MoreMemory],
@@ -169,11 +170,14 @@ impl Error {
                 work: Work::Listing { layers, .. },
                 ..
             } => {
+                let finished = match layers {
+                    0 => String::new(),
+                    _ => format!(", with {} finished", counted(layers as u64, "layer")),
+                };
                 format!(
-                    "too large: play reaches more than the {} positions that were listed, with {} \
-                     finished, in the {} of memory that is {limit}",
+                    "too large: listing what play reaches stopped at {} positions{finished}, since \
+                     {} of memory is {limit}",
                     count(positions as u64),
-                    counted(layers as u64, "layer"),
                     bytes(allowed.unwrap_or(0) as f64)
                 )
             }
@@ -182,7 +186,9 @@ impl Error {
                 let allowed = allowed.map(|allowed| bytes(allowed as f64));
                 let about = match work {
                     _ if allowed.as_ref() == Some(&needed) => "just over",
-                    Work::Solve | Work::Spillable { .. } | Work::Sweep => "about",
+                    Work::Solve | Work::SingleTier | Work::Spillable { .. } | Work::Sweep => {
+                        "about"
+                    }
                     Work::Analysis | Work::Verify | Work::Listing { .. } => "at least",
                 };
                 let allowance = match allowed {

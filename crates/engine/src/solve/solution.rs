@@ -31,7 +31,7 @@ pub struct Solution<G: Solvable> {
 /// [`Cancelled`](crate::error::Error::Cancelled). For a game of one's own,
 /// [`Rules`](crate::error::Error::Rules) names a position at which its code breaks a promise.
 pub fn solve<G: Solvable>(game: &G, control: &Control) -> Result<Solution<G>> {
-    solve_with(game, &SolveSettings::default(), control)
+    Solution::of(Plan::to_solve(game, &SolveSettings::default(), control)?, control)
 }
 
 /// [`solve`] by the general engine, even for a game that has a kernel of its own.
@@ -48,7 +48,8 @@ pub fn solve_dense<G: Solvable>(game: &G, control: &Control) -> Result<Solution<
 /// # Errors
 /// As [`solve`].
 pub fn solve_up_to<G: Solvable>(game: &G, limit: u32, control: &Control) -> Result<Solution<G>> {
-    solve_with(game, &SolveSettings { up_to: Some(limit), ..Default::default() }, control)
+    let settings = SolveSettings { up_to: Some(limit), ..Default::default() };
+    Solution::of(Plan::to_solve(game, &settings, control)?, control)
 }
 
 /// Solves as much as these positions need.
