@@ -37,9 +37,9 @@ pub struct Probe<G: Game> {
 
 impl<G: Game> Probe<G> {
     /// The moves that keep the value. The quickest come first if the side to move gains over
-    /// endless play, and the slowest if the other side does. Where there are plies to the end, those say
-    /// how quick a move is, and otherwise the distance to progress does. Ties are ordered by text. A player who
-    /// always takes the first of these moves gets the value.
+    /// endless play, and the slowest if the other side does. Where there are plies to the end,
+    /// those say how quick a move is, and otherwise the distance to progress does. Ties are ordered
+    /// by text. A player who always takes the first of these moves gets the value.
     pub fn best(&self) -> &[Choice<G>] {
         &self.moves[..self.moves.partition_point(|choice| choice.value == self.value)]
     }

@@ -80,7 +80,8 @@ impl<G: Solvable> Promises<'_, G> {
             check_move(game, position, step, next)?;
             check_alike(game, next, self.of_key)?;
         }
-        Ok(())
+        // A numbered position may always have Red to move, but the next one will not.
+        moves.first().map_or(Ok(()), |(_, next)| self.check_text(next))
     }
 
     /// A space may number positions that cannot exist, so the game may refuse a text as impossible.
@@ -88,7 +89,8 @@ impl<G: Solvable> Promises<'_, G> {
         let game = self.values.game();
         let is_same = |read: &G::Position| {
             read == position
-                || game.standing(read) == game.standing(position)
+                || game.to_move(read) == game.to_move(position)
+                    && game.standing(read) == game.standing(position)
                     && Identity::of(game, read)
                         .is_some_and(|own| Some(own) == Identity::of(game, position))
         };

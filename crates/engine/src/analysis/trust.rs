@@ -16,7 +16,7 @@ use crate::store::table::DEFAULT_CACHE;
 
 /// How many random positions are checked, and how many along games from the start.
 const SAMPLE: u64 = 32;
-const PLAYED: usize = 64;
+const PLAYED: usize = 256;
 
 impl<G: Solvable> Table<G> {
     /// Opens a table, and checks its header and directory.
@@ -56,7 +56,7 @@ impl<G: Solvable> Table<G> {
             self.note_proof(control)?;
         }
         if writer.is_none() && says_only_who_wins(self.game()) {
-            control.warn("this table is of version 1, and has no plies to the end; save it again to get them");
+            control.warn("this table is too old to have the plies to the end; save it again");
         }
         Ok(())
     }

@@ -18,8 +18,8 @@ use crate::solve::{Indexed, Solvable};
 
 /// Checks every value of a [`Table`](crate::solve::Table) or a
 /// [`Solution`](crate::solve::Solution), and returns how many positions it checked. Positions with
-/// a flag, such as those after a ban or a pass, are checked too. For a game of your own, its code is
-/// held to all that [`Game`](crate::model::Game) and [`Space`] promise, at every position.
+/// a flag, such as those after a ban or a pass, are checked too. For a game of your own, its code
+/// is held to all that [`Game`](crate::model::Game) and [`Space`] promise, at every position.
 ///
 /// # Errors
 /// [`WrongValue`](crate::error::Error::WrongValue) with the first wrong position,

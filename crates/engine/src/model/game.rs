@@ -8,6 +8,8 @@ use super::{Side, Value};
 /// The initial capacity of a list of moves. Most lists then never have to grow, and growing can
 /// make threads wait for each other in the allocator.
 pub(crate) const USUAL_MOVES: usize = 24;
+/// The bounds of a game whose values say only who wins.
+pub(crate) const WHO_WINS: (Value, Value) = (Value::points(-1), Value::points(1));
 
 /// A game of two players with perfect information, in which one player's gain is the other's loss.
 ///
@@ -58,7 +60,7 @@ pub trait Game: Send + Sync {
     /// The least and the most that the value can be. Tight bounds save search. The default is −1
     /// and +1.
     fn bounds(&self, _position: &Self::Position) -> (Value, Value) {
-        (Value::points(-1), Value::points(1))
+        WHO_WINS
     }
 
     /// The position in 128 bits, without loss, or `None` if it does not fit. Positions may share a

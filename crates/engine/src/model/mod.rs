@@ -17,7 +17,7 @@ mod variant;
 pub use blueprint::Blueprint;
 pub use encoding::Encoding;
 pub use game::Game;
-pub(crate) use game::{USUAL_MOVES, gain_of, is_progress};
+pub(crate) use game::{USUAL_MOVES, WHO_WINS, gain_of, is_progress};
 pub use keyed::Keyed;
 pub use notation::PASS;
 pub use options::{AnyRules, OptionKind, RuleOption};

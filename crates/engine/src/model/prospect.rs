@@ -31,8 +31,8 @@ impl Prospect {
         (self.value, if self.value > Value::ZERO { -plies } else { plies })
     }
 
-    /// The distance to progress at `position`, if it is the plies to the end. That is so in layer 0,
-    /// where the end is the only progress.
+    /// The distance to progress at `position`, if it is the plies to the end. That is so in layer
+    /// 0, where the end is the only progress.
     #[inline]
     pub(crate) fn distance<G: Game>(self, game: &G, position: &G::Position) -> Option<u32> {
         self.plies_to_end.filter(|_| game.layer(position) == 0)
@@ -51,8 +51,8 @@ impl Prospect {
         match moves.max_by_key(|prospect| prospect.merit()).unwrap_or(over) {
             Self { value, plies_to_end: Some(right) } if value == self.value && right != stored => {
                 Err(Error::WrongValue(format!(
-                    "{position} is stored as ending in {stored} plies, but the rules give {right}; \
-                     solve it again"
+                    "the plies to the end of {position} are stored as {stored}, but the rules give \
+                     {right}; solve it again"
                 )))
             }
             _ => Ok(()),

@@ -9,12 +9,9 @@ use serde::de::DeserializeOwned;
 use super::blueprint::{Blueprint, rules_with};
 use super::notation::tidy;
 use super::options::{AnyRules, RuleOption, split_flags};
-use super::{Encoding, Game, Presentation, Value};
+use super::{Encoding, Game, Presentation, Value, WHO_WINS};
 use crate::error::{Error, Result};
 use crate::text::quoted;
-
-/// The bounds of a game whose values say only who wins.
-const WHO_WINS: (Value, Value) = (Value::points(-1), Value::points(1));
 
 /// A game under one set of rules, with its options and its notation.
 ///

@@ -120,9 +120,10 @@ impl<P> Endgames<'_, P> {
     }
 }
 
-/// Replaces the built table by a larger one, if a useful one can be solved in time. The new table has at most a quarter of the positions that
-/// solving `position` would take, since a table that covered `position` would answer it without any
-/// search. The table takes at most three quarters of the memory.
+/// Replaces the built table by a larger one, if a useful one can be solved in time. The new table
+/// has at most a quarter of the positions that solving `position` would take, since a table that
+/// covered `position` would answer it without any search. The table takes at most three quarters of
+/// the memory.
 fn replace<G: Solvable>(
     built: &mut Option<Solution<G>>,
     game: &G,

@@ -9,7 +9,6 @@ mod growth;
 mod guess;
 mod null_window;
 mod open;
-mod provenance;
 mod prover;
 mod root;
 mod searched;

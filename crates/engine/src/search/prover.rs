@@ -18,6 +18,7 @@ use super::stack::{DEFERRED, Frame, SearchNode, foremost};
 use super::transpositions::Entry;
 use crate::error::{Result, Work};
 use crate::model::Game;
+use crate::solve::check::{broken, guarded};
 
 /// A position that has taken this many nodes is worth sharing out.
 const LARGE: u64 = 8;
@@ -82,7 +83,13 @@ impl<'a, G: Game> Prover<'a, G> {
         root: &G::Position,
         question: Question,
     ) -> Result<Option<TestResult>> {
-        let result = self.walk(root, question);
+        let result = match self.shared.game.is_trusted() {
+            true => self.walk(root, question),
+            false => guarded(|| self.walk(root, question)).unwrap_or_else(|panic| {
+                let top = self.frames.last().map_or(root, |frame| &self.nodes[frame.node].position);
+                Err(broken(top, format_args!("here or one move later, {panic}")))
+            }),
+        };
         self.unmark(0);
         self.shared.nodes.fetch_add(self.unpolled.nodes, Relaxed);
         result

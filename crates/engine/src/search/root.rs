@@ -15,7 +15,7 @@ use super::Bounds;
 use super::busy::Busy;
 use super::endgames::Endgames;
 use super::growth::Transpositions;
-use super::null_window::{Basis, Question, Shared, TestResult};
+use super::null_window::{Basis, Belief, Question, Shared, TestResult};
 use super::prover::Prover;
 use crate::error::Result;
 use crate::model::{Game, Value};
@@ -98,6 +98,7 @@ pub(super) struct RootSearch<'s, 'a, G: Game> {
     busy: Busy,
     nodes: AtomicU64,
     pub began: Instant,
+    belief: Belief,
     /// The root's bounds, which progress reports show.
     shown: Cell<[i32; 2]>,
     is_at_root: bool,
@@ -118,6 +119,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             busy: Busy::new(),
             nodes: AtomicU64::new(0),
             began: Instant::now(),
+            belief: Belief::in_game(game),
             shown: Cell::default(),
             is_at_root: false,
         }
@@ -130,7 +132,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         let solved = self.endgames.table().map_or(Ok(None), |table| table.value(position))?;
         let exact = self.game.result(position).or(solved);
         let (lower, upper) =
-            exact.map_or_else(|| self.game.bounds(position), |value| (value, value));
+            exact.map_or_else(|| self.belief.bounds(self.game, position), |value| (value, value));
         let mut lower = lower.halves();
         let mut upper = upper.halves();
         let standing = self.game.standing(position).halves();
@@ -184,6 +186,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
         let is_small = node_limit.saturating_sub(self.spent()) <= FIRST_ROUND;
         let shared = Shared {
             game: self.game,
+            belief: self.belief,
             endgames: self.endgames.table(),
             transpositions: transpositions.table(),
             busy: &self.busy,
@@ -266,7 +269,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
 
     /// Spends about `nodes` nodes, and returns whether the window is then exact.
     fn round(&mut self, position: &G::Position, window: &mut Window, nodes: u64) -> Result<bool> {
-        let (least, most) = self.game.bounds(position);
+        let (least, most) = self.belief.bounds(self.game, position);
         if self.is_at_root && window.lower > least.halves() {
             self.find_proved_move(position, window, self.spent() + nodes / SIDE_SHARE)?;
         }

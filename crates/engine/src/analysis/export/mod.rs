@@ -40,7 +40,8 @@ use crate::solve::{Indexed, Plan, Solvable};
 ///
 /// The file's extension chooses the format: `.csv`, `.jsonl` or `.parquet`. The columns are
 /// `position`, `value`, `outcome`, `best` and the position's parts. Games with a bank add
-/// `to_come`, and games that say only who wins add `plies_to_end`. The filter can choose other rows and columns.
+/// `to_come`, and games that say only who wins add `plies_to_end`. The filter can choose other rows
+/// and columns.
 ///
 /// # Errors
 /// [`Request`](crate::error::Error::Request) for any other extension or for a filter that does not

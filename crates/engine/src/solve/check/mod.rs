@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::model::{Game, Value, gain_of};
 
 pub(super) const SCORE_WITHOUT_UNIT: &str =
-    "it has a `standing`, but the game has no `unit`, and so says only who wins; give it a `unit`";
+    "it has or can gain a `standing`, which a game without a `unit` must not; give it a `unit`";
 
 /// The error for a promise that the game breaks at `position`.
 #[cold]
@@ -27,7 +27,7 @@ pub(crate) fn broken(position: &dyn Display, why: impl Display) -> Error {
     Error::Rules(format!("the game is wrong at {position}: {why}"))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check_result<G: Game>(
     game: &G,
     position: &G::Position,
@@ -72,7 +72,11 @@ pub(crate) fn check_bounds<G: Game>(
         }
         (Some(least), _) if least > upper => format!("at least {least}"),
         (_, Some(most)) if most < lower => format!("at most {most}"),
-        _ if lower > upper => "no such value".into(),
+        _ if lower > upper => {
+            let why =
+                format!("its `bounds` are {lower} and {upper}, but the least must come first");
+            return Err(broken(position, why));
+        }
         _ => return Ok(()),
     };
     Err(broken(

@@ -19,8 +19,10 @@ use crate::solve::Solvable;
 const MOST_PLIES: usize = 1000;
 /// In each game, this many of the last positions are inspected, and as many others.
 const INSPECTED: usize = 4;
-/// The moves of the look-ahead at the end of each game, and how many plies it looks ahead.
-const LOOKAHEAD: (usize, u32) = (600, 6);
+/// How many plies are looked ahead at the end of each game.
+const LOOKAHEAD: u32 = 6;
+/// The most moves that one look-ahead makes.
+const LOOKAHEAD_MOVES: usize = 600;
 /// The check ends after this many games in a row that have shown no new position.
 const MOST_FRUITLESS: usize = 20;
 /// The most positions that are remembered.
@@ -106,13 +108,22 @@ impl<G: Game> Sample<'_, G> {
         for position in line.iter().rev().take(INSPECTED).chain(others) {
             self.inspect(position, self.game.key_bits(&line[0]))?;
         }
-        let (moves, plies) = LOOKAHEAD;
-        let mut lookahead = Lookahead::new(self.game, moves);
-        for position in line.iter().rev() {
+        self.look_ahead(&line, LOOKAHEAD)?;
+        // A layer that play soon leaves has few positions in a line, and so is chosen on its own.
+        let layers = line.chunk_by(|a, b| self.game.layer(a) == self.game.layer(b)).collect_vec();
+        let layer = layers[self.rng.usize(..layers.len())];
+        let at = self.rng.usize(..layer.len());
+        (2..=3).try_for_each(|plies| self.look_ahead(&layer[at..=at], plies))
+    }
+
+    /// Holds the bounds against what lies up to `plies` ahead of these positions, from the last.
+    fn look_ahead(&mut self, positions: &[G::Position], plies: u32) -> Result<()> {
+        let mut lookahead = Lookahead::new(self.game, LOOKAHEAD_MOVES);
+        for position in positions.iter().rev() {
             self.current = position.clone();
             lookahead.check(position, plies)?;
         }
-        self.spend(moves - lookahead.moves_left);
+        self.spend(LOOKAHEAD_MOVES - lookahead.moves_left);
         Ok(())
     }
 

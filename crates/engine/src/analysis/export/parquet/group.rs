@@ -55,8 +55,8 @@ struct Chunk {
     descriptor: ColumnDescPtr,
     /// Whether each cell has a value. It is empty unless the column is optional.
     is_present: Vec<bool>,
-    /// Integers, half points, outcomes or actions. For positions, how many first bytes each position
-    /// shares with the position before it.
+    /// Integers, half points, outcomes or actions. For positions, how many first bytes each
+    /// position shares with the position before it.
     numbers: Vec<i32>,
     /// The bytes of each position after that shared prefix, and their lengths.
     suffixes: Vec<u8>,
