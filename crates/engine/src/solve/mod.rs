@@ -95,8 +95,8 @@ pub trait Solvable: Variant {
         GeneralBackend
     }
 
-    /// How the engine lists the positions of a [`Keyed`](crate::model::Keyed) game. There is no need
-    /// to override this method.
+    /// How the engine lists the positions of a [`Keyed`](crate::model::Keyed) game. There is no
+    /// need to override this method.
     fn keying(&self) -> Option<Keying<Self>> {
         None
     }

@@ -37,8 +37,9 @@ impl<'g, G: Game> Reference<'g, G> {
     /// Solves `roots` and every position that can follow them.
     ///
     /// # Errors
-    /// [`Error::TooLarge`](crate::error::Error::TooLarge) once the positions found pass the memory, [`Error::Rules`](crate::error::Error::Rules) if the game
-    /// breaks a promise of the trait, and [`Error::Cancelled`](crate::error::Error::Cancelled).
+    /// [`Error::TooLarge`](crate::error::Error::TooLarge) once the positions found pass the memory,
+    /// [`Error::Rules`](crate::error::Error::Rules) if the game breaks a promise of the trait, and
+    /// [`Error::Cancelled`](crate::error::Error::Cancelled).
     pub fn solve(
         game: &'g G,
         roots: impl IntoIterator<Item = G::Position>,

@@ -35,10 +35,10 @@ macro_rules! with_simd {
 }
 pub use with_simd;
 
-/// Runs `$body` compiled for AVX2 and its instructions on bits if the [`Level`](fearless_simd::Level)
-/// has them, and otherwise for any processor. This is for code that names no vectors, such as a
-/// game's rules. `$body` must pass the constant `$tuned` on to what it calls, so that each of the
-/// two copies has callees of its own, which the compiler then inlines.
+/// Runs `$body` compiled for AVX2 and its instructions on bits if the
+/// [`Level`](fearless_simd::Level) has them, and otherwise for any processor. This is for code that
+/// names no vectors, such as a game's rules. `$body` must pass the constant `$tuned` on to what it
+/// calls, so that each of the two copies has callees of its own, which the compiler then inlines.
 macro_rules! tuned {
     ($level:expr, $tuned:ident => $body:expr) => {{
         #[cfg(target_arch = "x86_64")]

@@ -9,7 +9,7 @@ use super::lower::LowerTiers;
 use super::worth::Worths;
 use crate::error::{Error, Result};
 use crate::model::{Game, Place, Space, Value, gain_of};
-use crate::solve::check::{SCORE_WITHOUT_UNIT, broken};
+use crate::solve::check::{SCORE_WITHOUT_UNIT, broken, guarded};
 use crate::solve::vectors::tuned;
 
 pub(crate) struct DenseMoves<G, S> {
@@ -63,7 +63,7 @@ impl<G: Game, S: Space<Position = G::Position>> DenseTier<'_, G, S> {
         let mover = game.to_move(position);
         let unbeatable = worths.unbeatable();
         let mut floor = i32::MIN;
-        let (mut has_moves, mut is_sound) = (false, true);
+        let (mut has_moves, mut has_gains, mut is_sound) = (false, false, true);
         game.for_each_move(
             position,
             #[inline(always)]
@@ -73,6 +73,7 @@ impl<G: Game, S: Space<Position = G::Position>> DenseTier<'_, G, S> {
                     return;
                 }
                 let gain = gain_of(game, position, &next).halves();
+                has_gains |= gain != 0;
                 let moves_again = game.to_move(&next) == mover;
                 let way_out =
                     |Place { tier, rank }| lower.worth(tier, rank as usize, gain, moves_again);
@@ -91,46 +92,50 @@ impl<G: Game, S: Space<Position = G::Position>> DenseTier<'_, G, S> {
             out.edges.truncate(first);
         }
         out.end_position(floor);
+        if worths.counts_plies() && has_gains {
+            return Err(SCORE_WITHOUT_UNIT);
+        }
         if is_sound && has_moves { Ok(()) } else { Err(UNSOUND) }
+    }
+
+    /// The positions that have these rising ranks.
+    fn positions(&self, ranks: &[u64]) -> Result<Vec<G::Position>> {
+        let mut positions = Vec::with_capacity(ranks.len());
+        for run in ranks.chunk_by(|rank, next| next - rank == 1) {
+            let run = run[0]..run[0] + run.len() as u64;
+            self.space.unrank(self.tier, run, |position| positions.push(position));
+        }
+        if positions.len() != ranks.len() {
+            return Err(Error::Rules(format!("in tier {}, unrank skips ranks", self.tier)));
+        }
+        Ok(positions)
     }
 
     #[inline(always)]
     fn add_all<const TUNED: bool>(
         &self,
         ranks: &[u64],
+        positions: &[G::Position],
         lower: &LowerTiers,
         out: &mut Expansion,
     ) -> Result<()> {
-        let mut failure = None;
-        for run in ranks.chunk_by(|rank, next| next - rank == 1) {
-            let mut place = Place { tier: self.tier, rank: run[0] };
-            self.space.unrank(
-                self.tier,
-                run[0]..run[0] + run.len() as u64,
-                #[inline(always)]
-                |position| {
-                    let is_inverse = self.space.rank(&position) == Some(place);
-                    let added = if is_inverse {
-                        self.add::<TUNED>(&position, lower, out)
-                    } else {
-                        Err(UNSOUND)
-                    };
-                    if let Err(why) = added {
-                        failure.get_or_insert_with(|| broken(&position, why));
-                    }
-                    place.rank += 1;
-                },
-            );
+        for (&rank, position) in ranks.iter().zip(positions) {
+            if self.space.rank(position) != Some(Place { tier: self.tier, rank }) {
+                return Err(broken(position, UNSOUND));
+            }
+            self.add::<TUNED>(position, lower, out).map_err(|why| broken(position, why))?;
         }
-        if failure.is_none() && out.floors.len() != ranks.len() {
-            return Err(Error::Rules(format!("in tier {}, unrank skips ranks", self.tier)));
-        }
-        failure.map_or(Ok(()), Err)
+        Ok(())
     }
 }
 
 impl<G: Game, S: Space<Position = G::Position>> Expand for DenseTier<'_, G, S> {
     fn expand(&self, ranks: &[u64], lower: &LowerTiers, out: &mut Expansion) -> Result<()> {
-        tuned!(self.level, TUNED => self.add_all::<TUNED>(ranks, lower, out))
+        let unranked = guarded(|| self.positions(ranks));
+        let positions = &unranked.unwrap_or_else(|panic| {
+            Err(Error::Rules(format!("the space is wrong in tier {}: {panic}", self.tier)))
+        })?;
+        guarded(|| tuned!(self.level, TUNED => self.add_all::<TUNED>(ranks, positions, lower, out)))
+            .unwrap_or_else(|panic| Err(broken(&positions[out.floors.len()], panic)))
     }
 }

@@ -33,7 +33,8 @@ impl Edge {
 /// The moves of a batch of positions of one tier.
 #[derive(Default)]
 pub struct Expansion {
-    /// For each position, its result, or else the worth of its way out. It is `i32::MIN` if there is none.
+    /// For each position, its result, or else the worth of its way out. It is `i32::MIN` if there
+    /// is none.
     pub(crate) floors: Vec<i32>,
     /// For each position, where its edges end.
     pub(crate) ends: Vec<u32>,

@@ -3,16 +3,18 @@
 //! A cell starts at 0, and from then on only moves away from 0. So threads may read each other's
 //! cells at any time, a win that has shown can only get better, and a loss only worse.
 
+use std::cell::Cell;
 use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::expansion::Edge;
 use super::worth::Worths;
-use crate::runtime::buffer::prefetch;
 
-/// How many edges ahead of the one that is read a cell is prefetched.
-const AHEAD: usize = 32;
+thread_local! {
+    /// Room for the worths of a part's edges. It is kept from sweep to sweep.
+    static WORTHS: Cell<Vec<i16>> = const { Cell::new(Vec::new()) };
+}
 
 /// A position whose worth may still change.
 pub(super) struct Open {
@@ -46,7 +48,13 @@ impl Sweep<'_> {
     pub(super) fn run(self, first: u64, open: &mut Vec<Open>, edges: &mut Vec<Edge>) -> u64 {
         let own = &self.cells[first as usize..];
         let list = &mut edges[..];
-        let mut worths = Vec::new();
+        // In a loop of their own, many reads of cells wait for the memory at once.
+        let mut all = WORTHS.take();
+        all.clear();
+        all.extend(list.iter().map(|edge| self.cells[edge.rank()].load(Relaxed)));
+        for (worth, edge) in all.iter_mut().zip(&*list) {
+            *worth = self.worths.before((*worth).into(), edge.moves_again()) as i16;
+        }
         let mut changed = 0;
         let mut read = 0;
         let mut kept = 0;
@@ -54,18 +62,13 @@ impl Sweep<'_> {
             let first_kept = kept;
             let own_edges = read..read + position.edges as usize;
             read = own_edges.end;
-            list.iter()
-                .skip(own_edges.start + AHEAD)
-                .take(own_edges.len())
-                .for_each(|later| prefetch(&self.cells[later.rank()]));
-            worths.clear();
-            worths.extend(list[own_edges.clone()].iter().map(|&edge| self.worth(edge)));
+            let worths = all[own_edges.clone()].iter().map(|&worth| i32::from(worth));
             let mut floor = i32::from(position.floor);
-            let best = worths.iter().copied().fold(floor, i32::max);
+            let best = worths.clone().fold(floor, i32::max);
             if best < self.certain {
                 // A win can only get better, and so is a floor too.
                 floor = if best > 0 { best } else { floor };
-                for (at, &worth) in own_edges.zip(&worths) {
+                for (at, worth) in own_edges.zip(worths) {
                     let is_final = worth <= -self.certain;
                     floor = floor.max(select_unpredictable(is_final, worth, floor));
                     // A losing move that is no better than the floor can only get worse.
@@ -84,6 +87,7 @@ impl Sweep<'_> {
             position.edges > 0
         });
         edges.truncate(kept);
+        WORTHS.set(all);
         changed
     }
 }

@@ -24,7 +24,7 @@ pub(super) const PER_POSITION: usize = size_of::<AtomicI16>();
 pub(super) const PER_OPEN: usize = size_of::<Open>();
 
 /// The positions that are expanded at a time. Their moves stay in the processor's cache.
-const BATCH: usize = 256;
+const BATCH: usize = 1 << 10;
 /// The cells that a thread takes at a time, where it only reads or copies them.
 const LARGE_PART: usize = 1 << 16;
 /// A sweep is *quiet* if it changes at most one in this many open positions. The frontier costs
@@ -195,7 +195,7 @@ impl<'a> GeneralTier<'a> {
         }
         part.open.shrink_to_fit();
         if batch.is_last {
-            self.keep(&mut part, edges);
+            self.keep(&mut part, &edges);
         }
         Ok((part, reach))
     }
@@ -217,11 +217,10 @@ impl<'a> GeneralTier<'a> {
     }
 
     /// Gives a part its `edges` to keep, if there is room for them.
-    fn keep(&self, part: &mut OpenPart, mut edges: Vec<Edge>) {
-        edges.shrink_to_fit();
-        let bytes = size_of_val(&edges[..]) as u64;
+    fn keep(&self, part: &mut OpenPart, edges: &[Edge]) {
+        let bytes = size_of_val(edges) as u64;
         let taken = self.spare.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(bytes));
-        part.edges = taken.is_ok().then_some(edges);
+        part.edges = taken.is_ok().then(|| edges.to_vec());
     }
 
     /// Sweeps the open positions until no cell changes.
@@ -236,7 +235,9 @@ impl<'a> GeneralTier<'a> {
                 return frontier::settle(sweep, open, workers.control);
             }
             let open: u64 = parts.iter().map(|part| part.open.len() as u64).sum();
-            let changes = workers.try_map(&mut parts, |part| self.sweep_part(part, sweep))?;
+            let is_tight = quiet >= QUIET || parts.iter().any(|part| part.edges.is_none());
+            let changes =
+                workers.try_map(&mut parts, |part| self.sweep_part(part, sweep, is_tight))?;
             quiet += u64::from(changes.iter().sum::<u64>() * QUIET <= open);
             let changed = parts.iter().zip(changes).filter(|&(_, changes)| changes > 0);
             if !self.all_gather(&changed.map(|(part, _)| part.number).collect_vec())? {
@@ -254,16 +255,17 @@ impl<'a> GeneralTier<'a> {
             && edges.is_some_and(|edges| u32::try_from(edges).is_ok() && fits(edges))
     }
 
-    /// Returns how many cells have changed.
-    fn sweep_part(&self, part: &mut OpenPart, sweep: Sweep) -> Result<u64> {
+    /// Returns how many cells have changed. If memory `is_tight`, a part that has dropped half of
+    /// its edges gives their room back.
+    fn sweep_part(&self, part: &mut OpenPart, sweep: Sweep, is_tight: bool) -> Result<u64> {
         let held = part.edge_bytes();
         let mut edges = part.edges.take().map_or_else(|| self.list_again(part), Ok)?;
         let changes = sweep.run(part.first, &mut part.open, &mut edges);
-        if held > 0 && 2 * edges.len() > edges.capacity() {
+        if held > 0 && (!is_tight || 2 * edges.len() > edges.capacity()) {
             part.edges = Some(edges);
         } else {
             self.spare.fetch_add(held, Relaxed);
-            self.keep(part, edges);
+            self.keep(part, &edges);
         }
         Ok(changes)
     }

@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
     fn list(&mut self, roots: &[Identity], tiers: &mut Tiers<'a>) -> Result<()> {
         self.resume(tiers)?;
         for root in roots {
-            self.add(root.layer, &[root.key], None)?;
+            self.count(self.add(root.layer, &[root.key], None)?);
         }
         while let Some((layer, seeds)) = self.waiting.get_mut().pop_last() {
             // Neighbouring layers are mostly of similar size, and a good guess saves copying.
@@ -211,8 +211,8 @@ impl<'a> Run<'a> {
             threads::map(&mut frontier, |fresh| {
                 fresh.keys.retain(|&key| keys.find(key) == MISSING)
             });
-            self.found.fetch_sub(keys.len() as u64, Relaxed);
-            self.for_batches(&keys, &|batch| self.add(layer, batch, None).map(|()| None))?;
+            frontier.iter().for_each(|fresh| self.count(fresh.keys.len() as u64));
+            self.for_batches(&keys, &|batch| self.add(layer, batch, None).map(|_| None))?;
             drop((keys, charge));
             while !frontier.is_empty() {
                 frontier = self.expand_fresh(layer, frontier, &seen)?;
@@ -264,14 +264,16 @@ impl<'a> Run<'a> {
         let found = threads::try_map(tasks, |task| {
             let keys = task.iter().flat_map(|fresh| &fresh.keys).copied().collect_vec();
             let len = keys.len().div_ceil((keys.len() / BATCH).max(1)).max(1);
-            keys.chunks(len)
-                .map(|batch| self.expand(layer, batch, seen))
-                .collect::<Result<Vec<_>>>()
+            let found = keys.chunks(len).map(|batch| self.expand(layer, batch, seen));
+            let found = found.flatten_ok().collect::<Result<Vec<_>>>()?;
+            found.iter().for_each(|fresh| self.count(fresh.keys.len() as u64));
+            Ok(found)
         })?;
-        Ok(found.into_iter().flatten().flatten().collect())
+        Ok(found.into_iter().flatten().collect())
     }
 
-    /// Adds the successors of a batch to their layers. Returns those that are new in `layer`.
+    /// Adds the successors of a batch to their layers. Returns those that are new in `layer`, which
+    /// are not counted yet.
     fn expand(&self, layer: u32, batch: &[u128], seen: &Seen) -> Result<Option<Fresh<'a>>> {
         self.lister.control.check()?;
         let mut successors = Successors::for_batch(batch.len());
@@ -279,8 +281,9 @@ impl<'a> Run<'a> {
         seen.open.fetch_add(successors.open, Relaxed);
         let mut keys = Vec::new();
         for (next, successors) in by_layer(successors) {
-            self.add(next, &successors, (next == layer).then_some(&mut keys))?;
+            let added = self.add(next, &successors, (next == layer).then_some(&mut keys))?;
             if next < layer {
+                self.count(added);
                 seen.lower.lock().insert(next);
             }
         }
@@ -291,9 +294,10 @@ impl<'a> Run<'a> {
         Ok(Some(Fresh { _charge: self.ledger.charge(size_of_val(&keys[..]))?, keys }))
     }
 
-    fn add(&self, layer: u32, keys: &[u128], new: Option<&mut Vec<u128>>) -> Result<()> {
+    /// Returns how many of the keys are new.
+    fn add(&self, layer: u32, keys: &[u128], new: Option<&mut Vec<u128>>) -> Result<u64> {
         if u64::from(layer) >= self.finished_from {
-            return Ok(());
+            return Ok(0);
         }
         let mut waiting = self.waiting.lock();
         let set = match waiting.get(&layer) {
@@ -307,12 +311,14 @@ impl<'a> Run<'a> {
         if layer == self.expected.0 {
             set.expected.store(self.expected.1, Relaxed);
         }
-        let added = set.add(keys, new)?;
+        set.add(keys, new)
+    }
+
+    fn count(&self, added: u64) {
         let positions = self.found.fetch_add(added, Relaxed) + added;
         if positions % REPORTED < added {
             self.lister.control.tell(Event::Listing { positions, bytes: self.ledger.used() });
         }
-        Ok(())
     }
 
     /// Adds to a refusal how far the listing has got.

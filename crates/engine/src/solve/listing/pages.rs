@@ -2,7 +2,8 @@
 //!
 //! A tier's keys are cut into *pages*. A page is the list of the gaps between its keys, in bincode,
 //! which takes one byte for a small gap. The pages lie end to end in an array of bytes, which the
-//! file compresses like any cells. An index has the first key of each page, and where the page ends.
+//! file compresses like any cells. An index has the first key of each page, and where the page
+//! ends.
 
 use std::ops::Range;
 use std::sync::Arc;

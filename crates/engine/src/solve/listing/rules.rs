@@ -141,7 +141,9 @@ impl<G: Keyed> KeyRules for KeyAdapter<G> {
         out: &mut Expansion,
         targets: &mut Targets,
     ) -> Result<()> {
-        self.guarding(|current| tuned!(level, TUNED => self.expand_all::<TUNED>(layer, keys, worths, current, out, targets)))
+        self.guarding(|at| {
+            tuned!(level, TUNED => self.expand_all::<TUNED>(layer, keys, worths, at, out, targets))
+        })
     }
 
     fn text(&self, key: u128) -> String {
@@ -218,22 +220,25 @@ impl<G: Keyed> KeyAdapter<G> {
             }
             let mover = game.to_move(position);
             let mut floor = i32::MIN;
+            let mut has_gains = false;
             successors.clear();
             game.for_each_move(
                 position,
                 #[inline(always)]
-                |_, next| match game
-                    .result(&next)
-                    .map(|result| worths.of_result(result - game.standing(&next)))
-                {
-                    Some(Ok(worth)) => {
-                        let worth = worths.before(worth, game.to_move(&next) == mover);
-                        floor = floor
-                            .max(worth.saturating_add(gain_of(game, position, &next).halves()));
-                    }
-                    _ => successors.push(next),
+                |_, next| {
+                    let gain = gain_of(game, position, &next).halves();
+                    has_gains |= gain != 0;
+                    let to_come = game.result(&next).map(|result| result - game.standing(&next));
+                    let Some(Ok(worth)) = to_come.map(|to_come| worths.of_result(to_come)) else {
+                        return successors.push(next);
+                    };
+                    let worth = worths.before(worth, game.to_move(&next) == mover);
+                    floor = floor.max(worth.saturating_add(gain));
                 },
             );
+            if worths.counts_plies() && has_gains {
+                return Err(broken(position, SCORE_WITHOUT_UNIT));
+            }
             for next in successors.iter().filter(|_| floor < worths.unbeatable()) {
                 let identity = Identity::needed(game, next)?;
                 let moves_again = game.to_move(next) == mover;
