@@ -18,9 +18,6 @@ use super::text;
 const MOST_BEST: usize = 4;
 
 #[derive(clap::Args)]
-#[command(
-    override_usage = "stonepurse annotate GAME [RULES] FILE\n       stonepurse annotate --table TABLE FILE"
-)]
 pub(super) struct Arguments {
     /// The game, unless a table is given, and then the file with the moves; - is standard input
     #[arg(value_name = "GAME|FILE")]

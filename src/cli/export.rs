@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     /// The file to write: .csv, .jsonl or .parquet
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Only up to N stones a side, N coins or seeds in play, or tier N of another game
+    /// Only up to N stones a side, N coins or seeds in play, or layer N of another game
     #[arg(long, value_name = "N", conflicts_with = "table")]
     up_to: Option<u32>,
     /// The stage of the purse game

@@ -167,7 +167,7 @@ impl<'a> Questions<'a> {
     /// Reports that a valid position cannot be answered. With `--keep-open`, the error is also
     /// printed in the place of the answer.
     pub(super) fn refuse(&self, question: &Question, error: &Error) -> Result<()> {
-        let error = &error.worded(&Flags);
+        let error = &error.worded(&self.terminal.advice);
         self.complain(question, error);
         self.answer_with_error(question, error)
     }

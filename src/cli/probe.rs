@@ -16,9 +16,6 @@ use super::text;
 const LEAST_BATCH: u64 = 2 << 20;
 
 #[derive(clap::Args)]
-#[command(
-    override_usage = "stonepurse probe GAME [RULES] [POSITION]...\n       stonepurse probe --table FILE [POSITION]..."
-)]
 pub(super) struct Arguments {
     /// The game, unless a table is given, and then positions, or moves from the start in quotes [default: the start]
     #[arg(value_name = "GAME|POSITION")]

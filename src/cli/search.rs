@@ -130,7 +130,7 @@ fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
         (None, Some(value)) => text::prospect(game, value, *to_move) + ".",
         (None, None) => format!("not proved; the value for {to_move} is {}.", proved.bounds),
     };
-    let mut text = format!("{position}: {verdict}\n\n{}\n", game.board(position)?);
+    let mut text = format!("{position}: {verdict}\n\n{}", super::text::board(game, position)?);
     text.extend(record.start_rule.as_ref().map(|rule| rule.to_string()));
     text += &match (record.best.first(), &record.guess) {
         (Some(best), _) => format!("Best move: {best}\n"),

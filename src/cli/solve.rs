@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     /// Save the table. After a stop, the same command goes on from the tiers written
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Stop at N stones a side, N coins or seeds in play, or tier N of another game: an endgame table
+    /// Stop at N stones a side, N coins or seeds in play, or layer N of another game: an endgame table
     #[arg(long, value_name = "N")]
     up_to: Option<u32>,
     /// Check a seeded sample of about N positions against their moves, with the plain rules
@@ -158,11 +158,10 @@ impl Arguments {
     fn footer(&self, game: &dyn AnyGame, up_to: Option<u32>, work: &Work) -> String {
         let Work { positions, seconds, threads, kernel, checked, ranks, .. } = *work;
         let mut text = format!(
-            "Solved {name} {flags}{endgame}: {positions} positions in {seconds:.2} s \
+            "Solved {variant}{endgame}: {positions} positions in {seconds:.2} s \
              ({ranks}threads: {threads}, kernel: {kernel}).\n",
             ranks = ranks.map(|ranks| format!("ranks: {ranks}, ")).unwrap_or_default(),
-            name = game.heading().game,
-            flags = game.flags(),
+            variant = game.title(),
             endgame = up_to.map(|limit| format!(" --up-to {limit}")).unwrap_or_default(),
             positions = count(positions),
         );
@@ -188,7 +187,8 @@ fn describe(
     start: &Record,
     line: &[MoveRecord],
 ) -> Result<String> {
-    let mut text = format!("{}\n\n{}\n", game.headline(start.value), game.board(&start.position)?);
+    let mut text =
+        format!("{}\n\n{}", game.headline(start.value), text::board(game, &start.position)?);
     if line.is_empty() {
         return Ok(text);
     }

@@ -15,6 +15,7 @@ use stonepurse_engine::runtime::{Control, Event, Kernel, allocator, exhaustion, 
 use stonepurse_engine::text::{counted, parse_size};
 use strum::VariantArray;
 
+use super::help::Advice;
 use super::parsers::{lower_case, one_of};
 use super::progress::{Progress, tell};
 use super::signals;
@@ -44,13 +45,14 @@ pub(super) struct Common {
 pub(super) struct Terminal {
     pub control: Control,
     pub json: bool,
+    pub advice: Advice,
     quiet: bool,
     progress: Arc<Mutex<Progress>>,
     complained: Cell<bool>,
 }
 
 impl Terminal {
-    pub(super) fn new(common: &Common) -> Self {
+    pub(super) fn new(common: &Common, advice: Advice) -> Self {
         let Common { json, quiet, kernel, memory, .. } = *common;
         let progress = Arc::new(Mutex::new(Progress::new()));
         let mut control = Control::new().kernel(kernel);
@@ -63,7 +65,7 @@ impl Terminal {
                 shown.lock().show(event);
             }
         });
-        Self { control, json, quiet, progress, complained: Cell::new(false) }
+        Self { control, json, advice, quiet, progress, complained: Cell::new(false) }
     }
 
     /// Starts the threads, and listens for signals.

@@ -5,18 +5,18 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Side, Value};
 use stonepurse_engine::text::{count, table, wrapped};
 
-/// A table of the moves, with a star at each move that keeps the position's value.
+/// A table of the moves, with a star at each move that keeps the position's value. A
+/// "win in 3" takes three plies, the move itself included.
 pub(super) fn moves(record: &Record) -> String {
-    let columns = 4 + usize::from(record.moves.iter().any(|choice| choice.plies_to_end.is_some()));
     let row = |MoveRecord { step, to, value, outcome, plies_to_end, .. }: &MoveRecord| {
         let star = if *value == record.value { '*' } else { ' ' };
-        let plies = plies_to_end.map(|plies| plies.to_string()).unwrap_or_default();
-        let row =
-            [format!("{star} {step}"), value.to_string(), outcome.to_string(), to.clone(), plies];
-        row.into_iter().take(columns).collect()
+        let outcome = match plies_to_end {
+            Some(plies) => format!("{outcome} in {plies}"),
+            None => outcome.to_string(),
+        };
+        vec![format!("{star} {step}"), value.to_string(), outcome, to.clone()]
     };
-    let header = ["  move", "value", "outcome", "leads to", "plies to the end"];
-    table(&header[..columns], record.moves.iter().map(row).collect())
+    table(&["  move", "value", "outcome", "leads to"], record.moves.iter().map(row).collect())
 }
 
 /// Says in words how best play ends, where `value` is the value for `side`.
@@ -29,14 +29,20 @@ pub(super) fn over(ending: &Ending) -> String {
     format!("play is over, and {ending}")
 }
 
+/// The board and an empty line after it, or nothing if the game draws no board.
+pub(super) fn board(game: &dyn AnyGame, position: &str) -> Result<String> {
+    let board = game.board(position)?;
+    Ok(if board.is_empty() { board } else { board + "\n" })
+}
+
 pub(super) fn record(game: &dyn AnyGame, record: &Record) -> Result<String> {
     let Record { ref position, to_move, value, .. } = *record;
-    let board = game.board(position)?;
+    let board = board(game, position)?;
     if let Some(ending) = Ending::at(game, position)? {
-        return Ok(format!("{position}: {}\n\n{board}\n", over(&ending)));
+        return Ok(format!("{position}: {}\n\n{board}", over(&ending)));
     }
     let prospect = prospect(game, value, to_move);
-    let mut text = format!("{position}: {to_move} moves, and {prospect}.\n\n{board}\n");
+    let mut text = format!("{position}: {to_move} moves, and {prospect}.\n\n{board}");
     if let Some(rule) = &record.start_rule {
         text += &format!("{rule}\n");
     }

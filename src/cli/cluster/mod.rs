@@ -34,8 +34,8 @@ mod job {
 
     pub(super) fn run(_: &Terminal, _: Work) -> Result<()> {
         Err(crate::Error::Request(
-            "--cluster needs MPI, and this program was built without it; install it again with \
-             --features mpi"
+            "--cluster needs MPI, and this program was built without it; build it with \
+             stonepurse's feature mpi (--features mpi)"
                 .into(),
         ))
     }

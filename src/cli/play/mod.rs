@@ -31,9 +31,6 @@ enum Sides {
 }
 
 #[derive(clap::Args)]
-#[command(
-    override_usage = "stonepurse play GAME [RULES] [POSITION]\n       stonepurse play --table FILE [POSITION]"
-)]
 pub(super) struct Arguments {
     /// The game, unless a table is given, and then the position to play from [default: the start]
     #[arg(value_name = "GAME|POSITION")]

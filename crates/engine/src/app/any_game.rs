@@ -25,6 +25,9 @@ pub trait GameKind: Sealed {
     /// The game's rule [`OPTIONS`](crate::model::Variant::OPTIONS).
     fn options(&self) -> &'static [RuleOption];
 
+    /// Whether the game is one of the built-in games, each of which has a kernel.
+    fn is_built_in(&self) -> bool;
+
     /// Each option's name and default. The default is an empty string if it is derived from the
     /// other options.
     fn defaults(&self) -> Vec<(&'static str, String)>;
@@ -56,6 +59,11 @@ pub trait AnyGame: Sealed {
 
     /// The command-line [`flags`](crate::model::Variant::flags) that name the variant.
     fn flags(&self) -> String;
+
+    /// The game's name and its [`flags`](Self::flags), as a command names the variant.
+    fn title(&self) -> String {
+        format!("{} {}", self.heading().game, self.flags()).trim_end().into()
+    }
 
     /// Another variant of this game: `options` are changed, and the other rules stay.
     fn with_options(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>>;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::forward::forward;
 use super::position::{DynMove, DynPosition};
 use super::search::DynSearch;
 use super::space::DynSolvable;
@@ -11,43 +12,6 @@ use crate::model::{
     AnyRules, Blueprint, Encoding, Game, Presentation, Score, Side, Terms, Trail, Value, Variant,
 };
 use crate::solve::Solvable;
-
-/// Forwards the methods of a trait from a wrapper to the typed value that it holds. Each method is
-/// written once, with the body that calls the typed value. The macro declares it in the object-safe
-/// trait `$object`, implements it there, and makes the wrapper's own method call it. The items under
-/// `also` go into `$object` alone, and those under `own` into the wrapper's `impl` alone.
-macro_rules! forward {
-    (
-        impl $public:path, for $wrapper:ty, through $object:ident, as $typed:ident: $holder:ty;
-        own { $($own:tt)* }
-        $(also { $(fn $extra:ident($($extra_name:ident: $extra_type:ty),*) $(-> $extra_output:ty)? $extra_body:block)* })?
-        $(fn $method:ident($($name:ident: $type:ty),*) $(-> $output:ty)? $body:block)*
-    ) => {
-        pub(super) trait $object {
-            $($(fn $extra(&self, $($extra_name: $extra_type),*) $(-> $extra_output)?;)*)?
-            $(fn $method(&self, $($name: $type),*) $(-> $output)?;)*
-        }
-
-        impl<G: Solvable> $object for $holder {
-            $($(fn $extra(&self, $($extra_name: $extra_type),*) $(-> $extra_output)? {
-                let $typed = &self.0;
-                $extra_body
-            })*)?
-            $(fn $method(&self, $($name: $type),*) $(-> $output)? {
-                let $typed = &self.0;
-                $body
-            })*
-        }
-
-        impl $public for $wrapper {
-            $($own)*
-            $(fn $method(&self, $($name: $type),*) $(-> $output)? {
-                $object::$method(&*self.erased, $($name),*)
-            })*
-        }
-    };
-}
-pub(super) use forward;
 
 /// The user's game, in its own type.
 pub(super) struct Typed<G>(pub G);
@@ -93,7 +57,8 @@ forward! {
     }
     also {
         fn visit_moves(at: &DynPosition, visit: &mut dyn FnMut(DynMove, DynPosition)) {
-            game.for_each_move(at.typed(), |step, to| visit(DynMove::new(step), DynPosition::new(to)))
+            let erased = |step, to| visit(DynMove::new(step), DynPosition::new(to));
+            game.for_each_move(at.typed(), erased)
         }
     }
     fn start() -> DynPosition { DynPosition::new(game.start()) }
@@ -106,7 +71,9 @@ forward! {
     fn key_bits(at: &DynPosition) -> u32 { game.key_bits(at.typed()) }
     fn can_cycle(at: &DynPosition) -> bool { game.can_cycle(at.typed()) }
     fn canonical(at: &DynPosition) -> DynPosition { DynPosition::new(game.canonical(at.typed())) }
-    fn promise(from: &DynPosition, to: &DynPosition) -> i32 { game.promise(from.typed(), to.typed()) }
+    fn promise(from: &DynPosition, to: &DynPosition) -> i32 {
+        game.promise(from.typed(), to.typed())
+    }
     fn is_trusted() -> bool { game.is_trusted() }
 }
 

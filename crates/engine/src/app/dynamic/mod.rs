@@ -1,9 +1,10 @@
 //! One type that stands for any game of a user's own.
 //!
-//! The analyses are generic, and compiling them for a game takes half a minute. So they are compiled
-//! once, here, for [`DynGame`], which holds the user's game behind trait objects. Only the hot loops
-//! are compiled for the user's own type: the moves of a batch of positions, and search.
+//! The analyses are generic, and compiling them for a game takes half a minute. So they are
+//! compiled once, here, for [`DynGame`], which holds the user's game behind trait objects. Only the
+//! hot loops are compiled for the user's own type: the moves of a batch of positions, and search.
 
+mod forward;
 mod game;
 mod position;
 mod search;

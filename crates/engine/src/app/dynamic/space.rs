@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::game::{DynGame, Typed, forward};
+use super::forward::forward;
+use super::game::{DynGame, Typed};
 use super::position::DynPosition;
 use crate::error::Result;
 use crate::model::{Place, Space, Stage};
@@ -50,11 +51,17 @@ forward! {
     also {
         fn is_keyed() -> bool { game.keying().is_some() }
         fn key_rules() -> Arc<dyn KeyRules> { (keying(game).rules)(game) }
-        fn position_of(key: u128) -> DynPosition { DynPosition::new((keying(game).position_of)(game, key)) }
-        fn listed(listing: Arc<Listing>) -> DynSpace { DynSpace::of(game, (keying(game).space)(game, listing)) }
+        fn position_of(key: u128) -> DynPosition {
+            DynPosition::new((keying(game).position_of)(game, key))
+        }
+        fn listed(listing: Arc<Listing>) -> DynSpace {
+            DynSpace::of(game, (keying(game).space)(game, listing))
+        }
     }
     fn space() -> Result<DynSpace> { Ok(DynSpace::of(game, game.space()?)) }
-    fn space_up_to(limit: u32) -> Result<DynSpace> { Ok(DynSpace::of(game, game.space_up_to(limit)?)) }
+    fn space_up_to(limit: u32) -> Result<DynSpace> {
+        Ok(DynSpace::of(game, game.space_up_to(limit)?))
+    }
     fn needs(at: &DynPosition) -> Option<u32> { game.needs(at.typed()) }
 }
 

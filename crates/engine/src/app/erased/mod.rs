@@ -133,6 +133,10 @@ impl<G: Solvable> GameKind for Kind<G> {
         self.blueprint.options
     }
 
+    fn is_built_in(&self) -> bool {
+        G::HAS_KERNEL
+    }
+
     fn defaults(&self) -> Vec<(&'static str, String)> {
         (self.blueprint.defaults)().texts(self.blueprint.options)
     }

@@ -27,11 +27,6 @@ pub struct Transcript {
     other_variant: Option<String>,
 }
 
-/// A game's name and flags.
-fn variant_of(game: &dyn AnyGame) -> String {
-    format!("{} {}", game.heading().game, game.flags()).trim_end().into()
-}
-
 /// Strips a move number, such as `12.` or `12...`, from the front of a word. A move may follow the
 /// number without a space.
 fn without_number(word: &str) -> &str {
@@ -75,7 +70,7 @@ impl Transcript {
     /// As [`AnyGame::play`], with the line and the ply, and [`Error::Request`] after 20,000 plies.
     pub fn read_line(&mut self, number: u64, line: &str) -> Result<()> {
         if let Some(named) = line.trim().strip_prefix(VARIANT) {
-            self.other_variant = (named != variant_of(&*self.game)).then(|| named.into());
+            self.other_variant = (named != self.game.title()).then(|| named.into());
         }
         let (words, _comment) = line.split_once('#').unwrap_or((line, ""));
         for word in words.split_whitespace().map(without_number).filter(|word| !word.is_empty()) {
@@ -141,7 +136,7 @@ impl Transcript {
 
 impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{VARIANT}{}", variant_of(&*self.game))?;
+        writeln!(f, "{VARIANT}{}", self.game.title())?;
         if self.positions[0] != self.game.start() {
             writeln!(f, "{}", self.positions[0])?;
         }
