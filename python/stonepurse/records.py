@@ -24,6 +24,7 @@ class Move(Record):
     to: Position
     value: float
     outcome: Outcome
+    plies_to_end: int | None
 
 
 @record
@@ -52,6 +53,8 @@ class Answer(Heading):
         value: The final value with best play, for the side to move.
         plies: The number of plies until a capture, a banked coin or the end. None in Kalah, and if
             neither side can get more than endless play would give.
+        plies_to_end: The plies until the game is over, in a game whose values say only who wins.
+            None in the built-in games.
         best: The moves that keep the value. Always playing ``best[0]`` achieves that value.
         moves: Every legal move, best first.
         start_rule: None, unless the last coin of the purse game has just been placed.
@@ -62,6 +65,7 @@ class Answer(Heading):
     value: float
     outcome: Outcome
     plies: int | None
+    plies_to_end: int | None
     score: Score
     best: list[str]
     moves: list[Move]
