@@ -13,7 +13,7 @@ fn solve_gives_the_position_record_and_more() {
     assert!(solved.out.contains(r#""rules":{"piles":[5,10,15],"stones":30,"must":3,"#));
     assert_eq!(
         solved.keys(),
-        "game rules position to_move value outcome plies score best moves line positions seconds threads kernel"
+        "game rules position to_move value outcome plies plies_to_end score best moves line positions seconds threads kernel"
     );
     let rules = json!({"piles":[5,10,15],"stones":30,"must":3,"extra":1,"short_hand":"free","capture":"end","endless":"score","last_lay":"wins"});
     assert_eq!(
@@ -22,7 +22,7 @@ fn solve_gives_the_position_record_and_more() {
     );
     assert_eq!(
         record["moves"][0],
-        json!({"move":"1+2+0","to":"1:0,2:0,0:0/27:30/g","value":0.5,"outcome":"win"})
+        json!({"move":"1+2+0","to":"1:0,2:0,0:0/27:30/g","value":0.5,"outcome":"win","plies_to_end":null})
     );
     let endgame = run("solve --json kalah --up-to 4");
     assert_eq!(endgame.keys(), "game rules up_to positions seconds threads kernel");

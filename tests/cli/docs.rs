@@ -58,9 +58,10 @@ fn the_examples_of_the_findings_can_be_pasted() {
 }
 
 #[test]
-fn the_tutorial_quotes_the_example_as_it_is() {
+fn the_tutorial_quotes_the_examples_as_they_are() {
     let words = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
-    let source = words(&fs::read_to_string("examples/quixo.rs").unwrap());
+    let source = |name| words(&fs::read_to_string(format!("examples/{name}.rs")).unwrap());
+    let source = ["subtraction", "connect4", "quixo"].map(source).concat();
     let page = fs::read_to_string("docs/library.md").unwrap();
     let tutorial = page.split("\n## ").find(|section| section.starts_with("A game of")).unwrap();
     let quotes: Vec<_> =

@@ -64,11 +64,11 @@ fn a_position_that_play_cannot_reach_is_answered() {
 fn a_bad_table_exits_1_with_its_name() {
     let (folder, whole) =
         (tempfile::tempdir().unwrap(), fs::read("tests/data/stones-v1.spt").unwrap());
-    let later = [&whole[..8], &[2], &whole[9..]].concat();
+    let later = [&whole[..8], &[3], &whole[9..]].concat();
     for (bytes, cause) in [
         (&[][..], "empty"),
         (&whole[..900], "cut short"),
-        (&later, "version 2"),
+        (&later, "version 3"),
         (b"position,value\n1,2\n", "not a stonepurse table"),
     ] {
         fs::write(folder.path().join("bad.spt"), bytes).unwrap();

@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod errors;
+mod examples;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
 #[cfg(target_os = "linux")]
@@ -11,8 +12,11 @@ mod large;
 mod lists;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(target_os = "linux")]
+mod mistakes;
 mod outside;
 mod play;
+mod released;
 mod searches;
 mod server;
 #[cfg(target_os = "linux")]
@@ -62,15 +66,8 @@ fn run_program(
     input: impl Into<Vec<u8>>,
 ) -> Run {
     let mut command = Command::new(program);
-    let output = command
-        .current_dir(folder)
-        .args(arguments.split_whitespace())
-        .write_stdin(input)
-        .output()
-        .unwrap();
-    let run = Run::from(output);
-    assert!(!run.err.contains("panicked"), "{arguments}: {}", run.err);
-    run
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    Run::of(command.current_dir(folder), arguments, input)
 }
 
 /// A line of `sh`, in which `stonepurse` is the binary. A process that is killed gives 128 or more.
@@ -82,7 +79,8 @@ fn run_script(folder: impl AsRef<Path>, script: &str) -> Run {
 
 /// The program of an example. `cargo test` has built it, unless only some tests were chosen.
 fn example(name: &str) -> PathBuf {
-    // With the packages of `cargo test --workspace`, the dependencies keep their features and their build.
+    // With the packages of `cargo test --workspace`, the dependencies keep their features and their
+    // build.
     let arguments = ["build", "--workspace", "--message-format=json", "--example", name];
     let built = Command::new(env!("CARGO")).args(arguments).unwrap();
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Json>();
@@ -105,6 +103,13 @@ fn wait_until(is_so: impl Fn() -> bool) {
 }
 
 impl Run {
+    fn of(command: &mut Command, arguments: &str, input: impl Into<Vec<u8>>) -> Self {
+        command.args(arguments.split_whitespace()).write_stdin(input);
+        let run = Self::from(command.output().unwrap());
+        assert!(!run.err.contains("panicked"), "{arguments}: {}", run.err);
+        run
+    }
+
     fn lines(&self) -> Vec<Json> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }

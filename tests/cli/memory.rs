@@ -261,7 +261,8 @@ fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
     }
 }
 
-/// Quixo has 43 million values. A tier that was all on cycles would add twice as many bytes.
+/// Quixo has 43 million values of up to two bytes. A tier that was all on cycles would add as much
+/// again.
 #[test]
 fn an_estimate_learns_from_its_trial_what_cycles_take() {
     let folder = tempfile::tempdir().unwrap();
@@ -270,8 +271,8 @@ fn an_estimate_learns_from_its_trial_what_cycles_take() {
         let record = run_within(example("quixo"), folder.path(), estimate, mebibytes).record();
         (record["fits"] == true, record["memory_bytes"].as_u64().unwrap() / 1_000_000)
     };
-    assert!(matches!(estimate(200), (true, 43..100)));
-    assert!(matches!(estimate(100), (false, 130..)));
+    assert!(matches!(estimate(200), (true, 86..140)));
+    assert!(matches!(estimate(100), (false, 170..)));
 }
 
 #[test]

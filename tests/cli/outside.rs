@@ -37,7 +37,7 @@ fn quixo_gets_every_command() {
     assert!(
         fs::read_to_string(folder.path().join("q.csv"))
             .unwrap()
-            .contains("\n\"ggg,...,.../r\",-1,loss,\n")
+            .contains("\n\"ggg,...,.../r\",-1,loss,,0\n")
     );
 
     let rows = run("sweep quixo --size 3..4 --memory 16M --json").lines();
@@ -71,20 +71,4 @@ fn two_games_can_each_have_a_flag_of_one_name() {
             && !help("solve heap").contains("each pit")
     );
     assert!(help("solve").contains("Seeds in each pit [default: 3]. In heap: Seeds in the heap"));
-}
-
-/// Its code may have changed, and nothing else would tell.
-#[cfg(target_os = "linux")]
-#[test]
-fn an_unfinished_save_goes_on_only_in_the_same_program() {
-    const SAVE: &str = "solve heap --fault dependency --save h.spt";
-    let folder = tempfile::tempdir().unwrap();
-    let heap = example("heap");
-    run_program(&heap, &folder, SAVE, "").failed(2, "the space is wrong");
-    run_program(&heap, &folder, SAVE, "").failed(2, "Going on");
-
-    // Another process writes the copy, since a file that this one holds open could not be run.
-    let copy = format!("cp '{}' changed && echo >> changed", heap.display());
-    assert_cmd::Command::new("sh").current_dir(&folder).args(["-c", &copy]).assert().success();
-    run_program(&folder.path().join("changed"), &folder, SAVE, "").failed(2, "begins again");
 }

@@ -94,7 +94,7 @@ fn a_gain_that_rests_on_a_cycle_is_an_error_and_no_endless_search() {
 /// The token must go nearly round the ring before the one seed is taken.
 #[test]
 fn a_long_distance_is_exact() {
-    let game = crate::heap::Heap::from_flags("--ring 3002 --seeds 1").unwrap();
+    let game = crate::heap::Heap::from_flags("--ring 3002 --seeds 1 --seed-worth 2").unwrap();
     let solution = solve(&game, &control()).unwrap();
     let line = best_line(&solution, &game.start()).unwrap();
     assert!(line.len() > 2000 && game.result(&line[line.len() - 1].to).is_some());

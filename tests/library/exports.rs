@@ -118,7 +118,9 @@ fn kalah_matches_the_reference_engine() {
 
 #[test]
 fn distances_beyond_a_byte_are_exact() {
-    let solution = solve(&Heap::from_flags("--ring 602 --seeds 1").unwrap(), &control()).unwrap();
+    let solution =
+        solve(&Heap::from_flags("--ring 602 --seeds 1 --seed-worth 2").unwrap(), &control())
+            .unwrap();
     let rows = rows(&solution, &everything());
     assert!(rows.iter().any(|row| row["plies"].as_u64() > Some(400)));
     assert_true_rows(&rows, &solution);

@@ -168,3 +168,33 @@ fn every_limit_holds_from_both_sides() {
         ("--seeds 21", "--seeds 22"),
     ]);
 }
+
+#[test]
+fn positions_can_be_made_from_their_parts() -> Result<()> {
+    let stones = Stones::from_flags("")?;
+    let made = stones.position(&[[2, 0], [0, 3], [1, 1]], [27, 26], Side::Green)?;
+    assert_eq!(made.to_string(), "2:0,0:3,1:1/27:26/g");
+    let purses = Purses::from_flags("--purses 3 --coins 12")?;
+    assert_eq!(purses.position([1, 2], &[4, 0, 5], Some(Side::Green))?.to_string(), "1/4,0,5/2/g");
+    let kalah = Kalah::from_flags("--pits 2 --seeds 2")?;
+    assert!(kalah.position([&[2, 2], &[2, 2]], [0, 0], Side::Red)? == kalah.start());
+
+    let refusals = [
+        stones.position(&[[5, 0], [0, 0], [0, 0]], [25, 30], Side::Red).err(),
+        purses.position([0, 0], &[4, 0], None).err(),
+        kalah.position([&[2, 2], &[4]], [0, 0], Side::Red).err(),
+    ];
+    assert!(refusals.iter().all(|error| matches!(error, Some(Error::ImpossiblePosition(_)))));
+    Ok(())
+}
+
+#[test]
+fn the_key_of_a_stone_position_turns_back_into_it() {
+    let mut rng = Rng::with_seed(3);
+    for game in (0..8).map(|_| Stones::random(&mut rng)) {
+        for position in game.all_positions() {
+            let turned_back = game.position_of(game.key(&position).unwrap());
+            assert!(game.canonical(&turned_back) == game.canonical(&position), "{position}");
+        }
+    }
+}

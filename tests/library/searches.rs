@@ -124,7 +124,7 @@ fn a_new_checkpoint_belongs_to_the_first_variant_that_opens_it() {
     let [first, second] = ["--pits 3", "--pits 4"].map(|flags| Kalah::from_flags(flags).unwrap());
     let open = |game| Searcher::new(game).checkpoint(&path, &control());
     let mut searcher = open(&first).unwrap();
-    assert!(matches!(open(&second), Err(Error::Request(why)) if why.contains("--pits 3")));
+    assert!(matches!(open(&second), Err(Error::Request(why)) if why.contains("‹pits 3›")));
 
     // Nor is a file replaced that has come to belong to another.
     searcher.search(&first.start(), &control()).unwrap();

@@ -1,8 +1,10 @@
-//! The command line with the tests' own game.
+//! The command line with the tests' own games.
 
+mod four;
 #[path = "../../crates/engine/tests/outside/heap.rs"]
 mod heap;
 
 fn main() -> std::process::ExitCode {
-    stonepurse::command_line(&stonepurse::app::Registry::standard().with::<heap::Heap>())
+    let games = stonepurse::app::Registry::standard().with::<heap::Heap>().with::<four::Four>();
+    stonepurse::command_line(&games)
 }

@@ -1,7 +1,10 @@
-//! A game from outside the crate, with a sound space and with broken ones.
+//! Games from outside the crate. This file has a game with a sound space and with broken ones.
 
 mod common;
 mod heap;
+mod maze;
+mod mazes;
+mod rare;
 
 use itertools::Itertools;
 use stonepurse_engine::analysis::ask::probe;
@@ -77,7 +80,6 @@ fn a_broken_space_is_refused_with_the_first_position_that_breaks_it() {
         ),
         ("circle", "tier 0 depends on tier 0", "tier 0 depends on tier 0"),
         ("short", "unrank gives 6 positions for the ranks 0..7", "..20000 of tier 0"),
-        ("layer", "must leave its tier exactly when it lowers the layer", r#"at "1",0,0,Red"#),
     ] {
         // A solve checks a large tier only as it goes, and must name the same position.
         for (ring, cause) in [(7, small), (20_000, large)] {
@@ -93,6 +95,12 @@ fn a_broken_space_is_refused_with_the_first_position_that_breaks_it() {
             }
         }
     }
+    let one_layer = &heap("--fault layer");
+    let [of_space, of_game] =
+        [check_space(one_layer, &control()).err(), solve(one_layer, &control()).err()]
+            .map(|error| error.unwrap().to_string());
+    assert!(of_space.contains("must leave its tier exactly when it lowers the layer"));
+    assert!(of_game.contains("changes the standing, and does not lower the layer"));
     assert!(
         solve(&heap("--ring 1"), &control()).unwrap_err().to_string().contains("it is the start")
     );
@@ -106,6 +114,13 @@ fn a_value_that_does_not_fit_a_cell_is_refused() {
     assert_eq!(solve(&fitting, &control()).unwrap().value(&take).unwrap(), Value::points(16383));
     let error = solve(&heap("--seeds 1 --seed-worth 16384"), &control()).unwrap_err();
     assert!(error.to_string().contains("at most 16383"), "{error}");
+}
+
+/// Its bounds are −1 and +1, and only its last move changes the standing.
+#[test]
+fn a_score_without_a_unit_is_refused() {
+    let error = solve(&heap("--seeds 1"), &control()).unwrap_err().to_string();
+    assert!(error.contains(r#"at "1",0,0,Red"#) && error.contains("give it a `unit`"), "{error}");
 }
 
 #[test]
