@@ -311,7 +311,7 @@ fn parquet_and_csv_hold_what_json_does() {
     // Its parts need two bytes and then four, one position is long, and all need quotes.
     all_formats_agree::<Heap>("--ring 7", &usual);
     all_formats_agree::<Heap>("--ring 300 --seeds 9", &usual);
-    all_formats_agree::<Heap>("--ring 7 --seeds 1", &everything());
+    all_formats_agree::<Heap>("--ring 7 --seeds 1 --seed-worth 2", &everything());
 }
 
 #[test]
