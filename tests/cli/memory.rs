@@ -306,7 +306,9 @@ fn an_export_that_runs_out_of_memory_leaves_no_file() {
             "{mebibytes}: {}",
             ran.err
         );
-        ran.err.contains("Writing") && ran.err.contains("the system refused")
+        // Whether Rust's allocation fails first, or zstd's own, depends on the threads.
+        let causes = ["the system refused", "not enough memory"];
+        ran.err.contains("Writing") && causes.iter().any(|cause| ran.err.contains(cause))
     });
     assert!(refusals.count() > 0);
 }
