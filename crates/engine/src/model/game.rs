@@ -57,8 +57,8 @@ pub trait Game: Send + Sync {
         0
     }
 
-    /// The least and the most that the value can be. Tight bounds save search. The default is −1
-    /// and +1.
+    /// The least and the most that the value can be. The default is −1 and +1. In a game with a
+    /// score, tight bounds save search, if each position's bounds follow from those of its moves.
     fn bounds(&self, _position: &Self::Position) -> (Value, Value) {
         WHO_WINS
     }

@@ -1,5 +1,6 @@
 //! Parallel alpha-beta that is exact on cycles. This module names no game.
 
+mod belief;
 mod best_move;
 mod bounds;
 mod busy;
@@ -16,9 +17,9 @@ mod stack;
 mod transpositions;
 
 use std::path::Path;
-use std::slice;
 use std::time::{Duration, Instant};
 
+use self::belief::Belief;
 use self::best_move::best_move;
 pub use self::bounds::Bounds;
 use self::checkpoint::SearchCheckpoint;
@@ -31,7 +32,7 @@ use self::transpositions::Keys;
 use crate::error::{Error, Result};
 use crate::model::{Game, Variant};
 use crate::runtime::Control;
-use crate::solve::check::{Effort, check_sample_of_play};
+use crate::solve::check::PositionOfKey;
 use crate::solve::{Solvable, Values};
 
 /// Why a search ended before it had found all that it was asked for.
@@ -88,11 +89,11 @@ pub struct Searcher<'a, G: Game> {
     time: Option<Duration>,
     all_moves: bool,
     transpositions: Transpositions,
-    /// The check of the game's code, if it is still to be made.
-    check: Option<Check<G>>,
+    /// Turns keys back into positions, for the check of the game's code.
+    of_key: PositionOfKey<G>,
+    /// What that check has found, or `None` before the first search.
+    belief: Option<Belief>,
 }
-
-type Check<G> = fn(&G, &<G as Game>::Position) -> Result<u64>;
 
 enum GameRef<'a, G> {
     Borrowed(&'a G),
@@ -108,44 +109,35 @@ impl<G> GameRef<'_, G> {
     }
 }
 
-impl<G: Game> Searcher<'static, G> {
-    /// A searcher that borrows nothing. The caller must check the game's code.
+impl<G: Solvable> Searcher<'static, G> {
+    /// A searcher that borrows nothing.
     pub(crate) fn owning(game: G, endgames: Endgames<'static, G::Position>) -> Self {
-        Self::of(GameRef::Owned(Box::new(game)), endgames, None)
+        let of_key = game.keying().map(|keying| keying.position_of);
+        Self { of_key, ..Self::of(GameRef::Owned(Box::new(game)), endgames) }
     }
 }
 
 impl<'a, G: Game> Searcher<'a, G> {
-    fn of(
-        game: GameRef<'a, G>,
-        endgames: Endgames<'a, G::Position>,
-        check: Option<Check<G>>,
-    ) -> Self {
+    fn of(game: GameRef<'a, G>, endgames: Endgames<'a, G::Position>) -> Self {
         Self {
-            check,
             game,
             endgames,
             time: None,
             all_moves: false,
             transpositions: Transpositions::new(None, None),
+            of_key: None,
+            belief: None,
         }
-    }
-
-    fn borrowing(game: &'a G, endgames: Endgames<'a, G::Position>) -> Self {
-        let check: Check<G> = |game, root| {
-            check_sample_of_play(game, slice::from_ref(root), None, Effort::Quick, &Control::new())
-        };
-        Self::of(GameRef::Borrowed(game), endgames, (!game.is_trusted()).then_some(check))
     }
 
     /// A searcher without an endgame table.
     pub fn new(game: &'a G) -> Self {
-        Self::borrowing(game, Endgames::None)
+        Self::of(GameRef::Borrowed(game), Endgames::None)
     }
 
     /// A searcher for `table`'s game. It searches no deeper where the table has a value.
     pub fn with_table(table: &'a impl Values<Game = G>) -> Self {
-        Self::borrowing(table.game(), Endgames::Borrowed(table))
+        Self::of(GameRef::Borrowed(table.game()), Endgames::Borrowed(table))
     }
 
     /// A searcher that builds endgame tables in memory, once a search is long enough to repay them.
@@ -153,7 +145,7 @@ impl<'a, G: Game> Searcher<'a, G> {
     where
         G: Solvable,
     {
-        Self::borrowing(game, Endgames::growing(game))
+        Self::of(GameRef::Borrowed(game), Endgames::growing(game))
     }
 
     /// Sets the size to which the transposition table may grow. Any size gives the same values.
@@ -187,14 +179,16 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// [`Error::Rules`] names a position at which that code breaks a promise.
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
         let game = self.game.get();
-        self.check.map(|check| check(game, position)).transpose()?;
-        self.check = None;
+        let check = || Belief::after_check(game, position, self.of_key, control);
+        let belief = self.belief.map_or_else(check, Ok)?;
+        self.belief = Some(belief);
         let keys = Keys::after(game, position);
         let held = self.transpositions.prepare(keys, self.endgames.bytes(), control)?;
         let control = &control.beside(held);
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let mut search = RootSearch::new(
             game,
+            belief,
             &mut self.transpositions,
             &mut self.endgames,
             control.until(deadline),

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::belief::Belief;
 use super::busy::Busy;
 use super::endgames::EndgameTable;
 use super::transpositions::TranspositionTable;
 use crate::error::Result;
-use crate::model::{Game, Value, WHO_WINS};
+use crate::model::Game;
 use crate::runtime::Control;
 
 /// No depth limit.
@@ -61,30 +62,6 @@ impl Answer {
 pub(super) struct TestResult {
     pub answer: Answer,
     pub step: usize,
-}
-
-/// How far a search believes a game's bounds. A check of a sample can miss bounds that are too
-/// tight. Where only the winner is asked for, tight bounds save little, so the search does without
-/// them, and no such mistake can change a value.
-#[derive(Clone, Copy)]
-pub(super) struct Belief {
-    is_widened: bool,
-}
-
-impl Belief {
-    pub(super) fn in_game<G: Game>(game: &G) -> Self {
-        Self { is_widened: !game.is_trusted() && game.bounds(&game.start()) == WHO_WINS }
-    }
-
-    #[inline(always)]
-    pub(super) fn bounds<G: Game>(self, game: &G, position: &G::Position) -> (Value, Value) {
-        let (lower, upper) = game.bounds(position);
-        // For a trusted game, the compiler drops this branch.
-        if !game.is_trusted() && self.is_widened {
-            return (lower.min(WHO_WINS.0), upper.max(WHO_WINS.1));
-        }
-        (lower, upper)
-    }
 }
 
 /// What the threads of one test share.

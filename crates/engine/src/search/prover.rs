@@ -17,8 +17,8 @@ use super::open::OpenPositions;
 use super::stack::{DEFERRED, Frame, SearchNode, foremost};
 use super::transpositions::Entry;
 use crate::error::{Result, Work};
-use crate::model::Game;
-use crate::solve::check::{broken, guarded};
+use crate::model::{Game, Value};
+use crate::solve::check::{broken, check_bounds, check_result, guarded};
 
 /// A position that has taken this many nodes is worth sharing out.
 const LARGE: u64 = 8;
@@ -120,11 +120,27 @@ impl<'a, G: Game> Prover<'a, G> {
             }
             let node = frame.node;
             let step = frame.best as usize;
+            let has_moves = frame.first < self.nodes.len();
             let answer = self.conclude();
+            if !self.shared.game.is_trusted() {
+                self.audit(&self.nodes[node], has_moves, answer)?;
+            }
             match self.frames.last_mut() {
                 Some(parent) => parent.absorb(&self.nodes[node], answer),
                 None => return Ok(Some(TestResult { answer, step })),
             }
+        }
+    }
+
+    /// Fails if what the search has found at a node breaks a promise of the game's code.
+    #[inline]
+    fn audit(&self, node: &SearchNode<G::Position>, has_moves: bool, answer: Answer) -> Result<()> {
+        let game = self.shared.game;
+        let proved = (answer.basis == Basis::Proof).then_some(Value::from_halves(answer.bound));
+        match (has_moves, answer.bound >= node.need) {
+            (false, _) => check_result(game, &node.position, false),
+            (true, true) => check_bounds(game, &node.position, proved, None),
+            (true, false) => check_bounds(game, &node.position, None, proved),
         }
     }
 

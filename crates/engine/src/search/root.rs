@@ -12,10 +12,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
 use super::Bounds;
+use super::belief::Belief;
 use super::busy::Busy;
 use super::endgames::Endgames;
 use super::growth::Transpositions;
-use super::null_window::{Basis, Belief, Question, Shared, TestResult};
+use super::null_window::{Basis, Question, Shared, TestResult};
 use super::prover::Prover;
 use crate::error::Result;
 use crate::model::{Game, Value};
@@ -107,6 +108,7 @@ pub(super) struct RootSearch<'s, 'a, G: Game> {
 impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
     pub(super) fn new(
         game: &'s G,
+        belief: Belief,
         transpositions: &'s mut Transpositions,
         endgames: &'s mut Endgames<'a, G::Position>,
         control: Control,
@@ -119,7 +121,7 @@ impl<'s, 'a, G: Game> RootSearch<'s, 'a, G> {
             busy: Busy::new(),
             nodes: AtomicU64::new(0),
             began: Instant::now(),
-            belief: Belief::in_game(game),
+            belief,
             shown: Cell::default(),
             is_at_root: false,
         }

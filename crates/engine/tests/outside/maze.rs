@@ -24,6 +24,8 @@ pub struct Rules {
     /// Whether moves lead only to rooms nearby, and the game ends only in a floor's last room. Wins
     /// are then long.
     pub is_corridor: bool,
+    /// A mistake: `bounds` allows at most this many points to come.
+    pub most_to_come: Option<i16>,
 }
 
 /// With `RANKED` the game has a space of its own, and otherwise it is solved from its rules alone.
@@ -56,6 +58,7 @@ impl Rules {
             stake: rng.choice([0, 0, 3, 200]).unwrap(),
             shift: rng.choice([8, 23, 60, 96]).unwrap(),
             is_corridor: rng.u8(..4) == 0,
+            most_to_come: None,
         }
     }
 
@@ -127,7 +130,8 @@ impl<const RANKED: bool> Game for Maze<RANKED> {
     }
 
     fn bounds(&self, position: &Position) -> (Value, Value) {
-        let open = Value::points(1 + self.0.stake * i16::from(position.floor));
+        let open = 1 + self.0.stake * i16::from(position.floor);
+        let open = Value::points(open.min(self.0.most_to_come.unwrap_or(open)));
         (self.standing(position) - open, self.standing(position) + open)
     }
 

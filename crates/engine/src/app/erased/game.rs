@@ -194,7 +194,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
         match all {
             Ok(positions) => Ok(Checked { positions, is_whole: true }),
             Err(Error::TooLarge { .. }) => {
-                Ok(Checked { positions: sample(Effort::Thorough)?, is_whole: false })
+                Ok(Checked { positions: sample(Effort::Thorough)?.positions, is_whole: false })
             }
             Err(Error::WrongValue(cause)) => {
                 Err(Error::Rules(format!("the game contradicts itself: {cause}")))
@@ -273,7 +273,6 @@ impl<G: Solvable> AnyGame for Erased<G> {
         Ok(Box::new(ErasedSearcher {
             game: self.clone(),
             searcher: (self.kind.searcher)(&self.game, endgames, settings, control)?,
-            is_checked: false,
             all_moves: settings.all_moves,
             has_advised: Arc::default(),
         }))

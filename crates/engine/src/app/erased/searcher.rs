@@ -14,7 +14,6 @@ use crate::error::{Error, Result};
 use crate::model::{Presentation, Value, answer_bytes};
 use crate::runtime::{Control, Event};
 use crate::search::{Bounds, Endgames, Prove, Searched, Searcher};
-use crate::solve::check::check_game;
 use crate::solve::{Plan, Purpose, Solvable, Values};
 
 /// A searcher that runs on `G` itself.
@@ -40,24 +39,12 @@ pub(in crate::app) fn own_searcher<G: Solvable>(
 pub(super) struct ErasedSearcher<G: Solvable> {
     pub game: Erased<G>,
     pub searcher: Box<dyn Prove<G>>,
-    /// Whether the game's code has been checked.
-    pub is_checked: bool,
     pub all_moves: bool,
     /// Whether a search has already given the advice that a solve is quicker.
     pub has_advised: Arc<AtomicBool>,
 }
 
 impl<G: Solvable> ErasedSearcher<G> {
-    /// Reads a position. The first that is read is the root of a check of the game's code.
-    fn read(&mut self, text: &str) -> Result<G::Position> {
-        let position = self.game.read(text)?;
-        if !self.is_checked {
-            check_game(&self.game.game, std::slice::from_ref(&position), &Control::new())?;
-            self.is_checked = true;
-        }
-        Ok(position)
-    }
-
     /// A copy of `control` that sends [`Event::SolveIsQuicker`] when the search has taken longer
     /// than a solve would. A searcher sends the event at most once.
     fn advising(&self, position: &G::Position, control: &Control) -> Control {
@@ -86,7 +73,7 @@ impl<G: Solvable> Sealed for ErasedSearcher<G> {}
 
 impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     fn search(&mut self, text: &str, control: &Control) -> Result<SearchRecord> {
-        let position = self.read(text)?;
+        let position = self.game.read(text)?;
         let control = &control.beside(answer_bytes(&self.game.game));
         let advising = self.advising(&position, control);
         let found = self.searcher.prove(&position, self.all_moves, &advising)?;
@@ -113,7 +100,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     }
 
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
-        let position = self.read(position)?;
+        let position = self.game.read(position)?;
         Searched::new(&self.game.game, &mut *self.searcher, control).get(&position)
     }
 
@@ -122,7 +109,7 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
     }
 
     fn start_rule(&mut self, position: &str, control: &Control) -> Result<Option<StartRule>> {
-        let position = self.read(position)?;
+        let position = self.game.read(position)?;
         let Erased { game, kind, .. } = &self.game;
         let searched = Searched::new(game, &mut *self.searcher, control);
         match (kind.start_rule)(&searched, &position) {

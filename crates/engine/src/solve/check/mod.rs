@@ -2,14 +2,15 @@
 //! promise would give wrong values without any other sign.
 
 mod alike;
+mod bounds;
 mod guard;
-mod lookahead;
 mod sample;
 mod space;
 
 use std::fmt::Display;
 
 pub(crate) use self::alike::{PositionOfKey, behaviour_digest, check_alike};
+pub(crate) use self::bounds::check_bounds;
 pub(crate) use self::guard::guarded;
 pub(crate) use self::sample::{Effort, check_game, check_sample_of_play};
 pub use self::space::check_space;
@@ -54,33 +55,4 @@ pub(crate) fn check_move<G: Game>(
         return Ok(());
     };
     Err(broken(from, format_args!("the move {step} {why}")))
-}
-
-/// Fails if the position's `bounds` leave out every value from `least` to `most`, which are known
-/// to hold its true value.
-pub(crate) fn check_bounds<G: Game>(
-    game: &G,
-    position: &G::Position,
-    least: Option<Value>,
-    most: Option<Value>,
-) -> Result<()> {
-    let (lower, upper) = game.bounds(position);
-    let truth = match (least, most) {
-        _ if game.result(position).is_some() => return Ok(()),
-        (Some(least), Some(most)) if least == most && (least < lower || upper < most) => {
-            least.to_string()
-        }
-        (Some(least), _) if least > upper => format!("at least {least}"),
-        (_, Some(most)) if most < lower => format!("at most {most}"),
-        _ if lower > upper => {
-            let why =
-                format!("its `bounds` are {lower} and {upper}, but the least must come first");
-            return Err(broken(position, why));
-        }
-        _ => return Ok(()),
-    };
-    Err(broken(
-        position,
-        format_args!("its `bounds` are {lower} and {upper}, but it is worth {truth}"),
-    ))
 }

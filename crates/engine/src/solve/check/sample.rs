@@ -8,8 +8,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::{PositionOfKey, check_alike, compare};
-use super::lookahead::Lookahead;
-use super::{broken, check_bounds, check_move, check_result, guarded};
+use super::bounds::{Lookahead, bounds_follow, check_bounds};
+use super::{broken, check_move, check_result, guarded};
 use crate::error::Result;
 use crate::model::Game;
 use crate::runtime::Control;
@@ -51,15 +51,22 @@ pub(crate) fn check_game<G: Solvable>(
     check_sample_of_play(game, roots, of_key, Effort::Quick, control).map(drop)
 }
 
-/// Checks a sample of the positions that follow the start and `roots`. Returns how many positions
-/// it has inspected.
+/// What a sample has shown of a game that has broken no promise.
+pub(crate) struct Sampled {
+    /// How many positions were inspected.
+    pub positions: u64,
+    /// Whether the `bounds` of each position in the games followed from those of its moves.
+    pub do_bounds_follow: bool,
+}
+
+/// Checks a sample of the positions that follow the start and `roots`.
 pub(crate) fn check_sample_of_play<G: Game>(
     game: &G,
     roots: &[G::Position],
     of_key: PositionOfKey<G>,
     effort: Effort,
     control: &Control,
-) -> Result<u64> {
+) -> Result<Sampled> {
     let mut sample = Sample {
         game,
         of_key,
@@ -68,19 +75,19 @@ pub(crate) fn check_sample_of_play<G: Game>(
         current: game.start(),
         inspected: FxHashSet::default(),
         by_key: FxHashMap::default(),
-        count: 0,
+        found: Sampled { positions: 0, do_bounds_follow: true },
     };
     let mut fruitless = 0;
     while sample.moves_left > 0 && fruitless < MOST_FRUITLESS {
         control.check()?;
-        let before = sample.count;
+        let before = sample.found.positions;
         let root = sample.rng.choice(roots).filter(|_| sample.rng.bool());
         let root = root.cloned().unwrap_or_else(|| game.start());
         guarded(|| sample.play(root))
             .unwrap_or_else(|panic| Err(broken(&sample.current, panic)))?;
-        fruitless = if sample.count > before { 0 } else { fruitless + 1 };
+        fruitless = if sample.found.positions > before { 0 } else { fruitless + 1 };
     }
-    Ok(sample.count)
+    Ok(sample.found)
 }
 
 struct Sample<'a, G: Game> {
@@ -93,7 +100,7 @@ struct Sample<'a, G: Game> {
     inspected: FxHashSet<G::Position>,
     /// The first position that was seen with each key.
     by_key: FxHashMap<u128, G::Position>,
-    count: u64,
+    found: Sampled,
 }
 
 impl<G: Game> Sample<'_, G> {
@@ -143,6 +150,7 @@ impl<G: Game> Sample<'_, G> {
             let mut moves = game.moves(position);
             self.spend(1 + moves.len());
             check_result(game, position, !moves.is_empty())?;
+            self.found.do_bounds_follow &= bounds_follow(game, position, &moves);
             self.rng.shuffle(&mut moves);
             let is_open = |(_, next): &(G::Move, G::Position)| game.result(next).is_none();
             let open = moves.iter().filter(|_| is_lingering).position(is_open);
@@ -162,7 +170,7 @@ impl<G: Game> Sample<'_, G> {
         if !self.inspected.insert(position.clone()) {
             return Ok(());
         }
-        self.count += 1;
+        self.found.positions += 1;
         self.current = position.clone();
         check_bounds(game, position, None, None)?;
         let moves = game.moves(position);
