@@ -65,6 +65,40 @@ pub(super) fn suggest_spill<G: Solvable>(
     refusal
 }
 
+/// Where a solve writes.
+struct Places {
+    /// The file that the table will replace.
+    table: Option<PathBuf>,
+    /// The folder to spill to.
+    spill: Option<PathBuf>,
+}
+
+impl Places {
+    /// Checks that the table can be written, and creates the folder.
+    fn checked(settings: &SolveSettings, control: &Control) -> Result<Self> {
+        let spill = settings.spill.as_deref().map(anchored).transpose()?;
+        spill.as_deref().map(make_folder).transpose()?;
+        // Checking the table's path also removes what killed runs have left beside it, so only the
+        // rank that writes the table may check.
+        let is_leader = settings.cluster.as_ref().is_none_or(Cluster::is_leader);
+        let target = |path| {
+            let path = &anchored(path)?;
+            if is_leader { check_output(path, control) } else { target_of(path) }
+        };
+        Ok(Self { table: settings.save.as_deref().map(target).transpose()?, spill })
+    }
+}
+
+/// The path of a checkpoint of some `kind` that lies beside its table.
+fn beside(table: &Path, description: &Description, kind: &str) -> PathBuf {
+    table.with_added_extension(format!("{}.{kind}", description.tag()))
+}
+
+/// The path of a checkpoint of some `kind` in the folder that a solve spills to.
+fn inside(folder: &Path, description: &Description, kind: &str) -> PathBuf {
+    folder.join(format!("{}.{}.{kind}", description.game, description.tag()))
+}
+
 /// The files that a solve writes.
 #[derive(Default)]
 pub(super) struct Files {
@@ -94,27 +128,17 @@ impl Files {
         if let Some(cluster) = cluster {
             cluster.agree(&(&identity, &settings.save, &settings.spill), control)?;
         }
-        let [save, spill] =
-            [&settings.save, &settings.spill].map(|path| path.as_deref().map(anchored));
-        let (save, spill) = (save.transpose()?, spill.transpose()?);
-        spill.as_deref().map(make_folder).transpose()?;
-        // Checking the table's path also removes what killed runs have left beside it, so only the
-        // rank that writes the table may check.
-        let is_leader = cluster.is_none_or(Cluster::is_leader);
-        let target = |path| if is_leader { check_output(path, control) } else { target_of(path) };
-        let table = save.as_deref().map(target).transpose()?;
+        let Places { table, spill } = Places::checked(settings, control)?;
         let packing = packing(plan, &SolveSettings { save: table.clone(), ..settings.clone() })?;
         let (checkpoint_bytes, table_bytes) = file_sizes(plan, settings, packing)?;
-        let tag = description.tag();
-        let beside_table =
-            table.as_ref().map(|table| table.with_added_extension(format!("{tag}.partial")));
-        let (path, beside) = match (&spill, beside_table.clone()) {
+        let beside_table = table.as_ref().map(|table| beside(table, &description, "partial"));
+        let (path, table_beside) = match (&spill, beside_table.clone()) {
             (Some(folder), _) => {
                 table.iter().try_for_each(|table| afford_disk(table, table_bytes))?;
                 // Only a checkpoint that stores values can become a table. That kind is named
                 // `partial`, and the kind of a solve that does not save is named `spill`.
-                let [mut own, mut other] = ["spill", "partial"]
-                    .map(|kind| folder.join(format!("{}.{tag}.{kind}", description.game)));
+                let [mut own, mut other] =
+                    ["spill", "partial"].map(|kind| inside(folder, &description, kind));
                 if table.is_some() {
                     std::mem::swap(&mut own, &mut other);
                 }
@@ -129,7 +153,7 @@ impl Files {
             (None, None) => return Ok(Self::default()),
         };
         let named = table.as_ref().filter(|_| settings.spill.is_none()).unwrap_or(&path);
-        afford_disk(named, checkpoint_bytes + beside - Checkpoint::bytes_at(&path)? as f64)?;
+        afford_disk(named, checkpoint_bytes + table_beside - Checkpoint::bytes_at(&path)? as f64)?;
         let checkpoint = Checkpoint::open(path, &identity, packing, cluster, control)?;
         Ok(Self { checkpoint: Some(checkpoint), table })
     }
@@ -209,17 +233,10 @@ pub(super) fn key_file<G: Solvable>(
         return Ok(None);
     }
     let description = describe_rules(game, settings.up_to);
-    let ending = format!("{}.keys", description.tag());
-    let table =
-        settings.save.as_deref().map(|path| check_output(&anchored(path)?, control)).transpose()?;
-    let path = match (&settings.spill, table) {
-        (Some(folder), _) => {
-            let folder = anchored(folder)?;
-            make_folder(&folder)?;
-            folder.join(format!("{}.{ending}", description.game))
-        }
-        (None, Some(table)) => table.with_added_extension(ending),
-        (None, None) => return Ok(None),
+    let path = match Places::checked(settings, control)? {
+        Places { spill: Some(folder), .. } => inside(&folder, &description, "keys"),
+        Places { table: Some(table), .. } => beside(&table, &description, "keys"),
+        _ => return Ok(None),
     };
     let identity = Identity {
         table_header: &description.header(),
