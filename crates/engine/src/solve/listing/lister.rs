@@ -13,7 +13,7 @@ use fearless_simd::Level;
 use itertools::Itertools;
 
 use super::ledger::{Charge, Ledger};
-use super::pages::{self, PageCache, PageSource};
+use super::pages::{self, PageSource};
 use super::rules::Successors;
 use super::set::KeySet;
 use super::sorted::{MISSING, SortedKeys};
@@ -99,13 +99,7 @@ impl<'a> Lister<'a> {
         tiers.reverse();
         return_freed_memory();
         let source = self.file.map(|file| Arc::new(file) as Arc<dyn PageSource>);
-        let listing = Listing {
-            rules: self.rules,
-            tiers,
-            source,
-            cache: PageCache::new(),
-            peak_bytes: ledger.peak(),
-        };
+        let listing = Listing::new(self.rules, tiers, source, ledger.peak());
         listing.set_cache(SPILLED_CACHE);
         Ok(listing)
     }

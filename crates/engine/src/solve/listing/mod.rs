@@ -61,11 +61,22 @@ pub struct Listing {
     /// The file that holds the keys which are not in memory.
     source: Option<Arc<dyn PageSource>>,
     cache: PageCache,
+    /// The first section of the listing's table. It is worked out when it is first needed.
+    index: OnceLock<Vec<u8>>,
     /// The most bytes that making the listing took.
     peak_bytes: u64,
 }
 
 impl Listing {
+    fn new(
+        rules: Arc<dyn KeyRules>,
+        tiers: Vec<ListedTier>,
+        source: Option<Arc<dyn PageSource>>,
+        peak_bytes: u64,
+    ) -> Self {
+        Self { rules, tiers, source, cache: PageCache::new(), index: OnceLock::new(), peak_bytes }
+    }
+
     pub(crate) fn tiers(&self) -> usize {
         self.tiers.len()
     }

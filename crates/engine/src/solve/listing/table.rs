@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::pages::{self, PAGE, Page, PageCache, PageSource};
+use super::pages::{self, PAGE, Page, PageSource};
 use super::{Identity, KeyRules, ListedTier, Listing, TierFacts};
 use crate::error::{Error, Result};
 use crate::model::{Game, Place, Prospect};
@@ -79,28 +79,27 @@ impl Listing {
             TableFile::new(path, info, file, &sections(index_bytes, &tiers))?
                 .with_cache(BLOCK_CACHE),
         );
-        Ok(Self { rules, tiers, source: Some(source), cache: PageCache::new(), peak_bytes: 0 })
+        Ok(Self::new(rules, tiers, Some(source), 0))
     }
 
     /// The first section of the listing's table.
-    pub(crate) fn index(&self) -> Vec<u8> {
+    pub(crate) fn index(&self) -> &[u8] {
         let entry = |tier: &ListedTier| {
             (tier.facts.layer, tier.facts.positions, tier.facts.bytes, tier.pages().to_vec())
         };
-        binary::encode(&self.tiers.iter().map(entry).collect::<Index>())
+        self.index.get_or_init(|| binary::encode(&self.tiers.iter().map(entry).collect::<Index>()))
     }
 }
 
 pub(crate) struct ListedLayout<G> {
     game: G,
     listing: Arc<Listing>,
-    index: Vec<u8>,
     scale: Scale,
 }
 
 impl<G> ListedLayout<G> {
     pub(crate) fn new(game: G, listing: Arc<Listing>, scale: Scale) -> Self {
-        Self { game, index: listing.index(), listing, scale }
+        Self { game, listing, scale }
     }
 
     fn cell_at(&self, Place { tier, rank }: Place) -> TableCell {
@@ -110,7 +109,7 @@ impl<G> ListedLayout<G> {
 
 impl<G: Game> Contents for ListedLayout<G> {
     fn sections(&self) -> Vec<u64> {
-        sections(self.index.len() as u64, &self.listing.tiers)
+        sections(self.listing.index().len() as u64, &self.listing.tiers)
     }
 
     fn chunk_blocks(&self) -> u64 {
@@ -120,7 +119,8 @@ impl<G: Game> Contents for ListedLayout<G> {
     fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()> {
         let range = chunk.cells.clone();
         let Some(tier) = chunk.section.checked_sub(1).map(|section| section / 2) else {
-            return out.extend_bytes(&self.index[range.start as usize..range.end as usize]);
+            return out
+                .extend_bytes(&self.listing.index()[range.start as usize..range.end as usize]);
         };
         let listed = &self.listing.tiers[tier];
         match &listed.held {
@@ -147,7 +147,7 @@ impl<G: Game> TableLayout<G::Position> for ListedLayout<G> {
     }
 
     fn bytes(&self) -> u64 {
-        self.index.len() as u64 + BLOCK_CACHE
+        self.listing.index().len() as u64 + BLOCK_CACHE
     }
 
     fn read(&self, tier: usize, _slice: Slice, table: &TableFile) -> Result<Cells> {
