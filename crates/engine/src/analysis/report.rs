@@ -7,7 +7,7 @@ use super::census::{Census, Counts};
 use super::chart::{Bars, Chart};
 use super::probe::Probe;
 use super::record::{Heading, MoveRecord};
-use super::wording::headline;
+use super::wording::{headline, variant_title};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space, Value, Variant};
 use crate::runtime::Control;
@@ -168,7 +168,7 @@ pub fn openings_table(openings: &[MoveRecord]) -> String {
 /// text of a move means.
 pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &'static str) -> Bars {
     Bars {
-        title: format!("Each opening of {} {}", game.blueprint().name, game.flags()),
+        title: format!("Each opening of {}", variant_title(game.blueprint().name, &game.flags())),
         x,
         y: "value for Red",
         bars: openings

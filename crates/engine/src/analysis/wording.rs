@@ -40,3 +40,8 @@ pub fn headline(game: &impl Variant, value: Value) -> String {
         game.presentation().footnote(value).map(|note| format!(" {note}")).unwrap_or_default();
     format!("With best play {result}, so moving first {worth}.{footnote}")
 }
+
+/// A game's name and its rule flags, such as "stones --piles 3,4".
+pub(crate) fn variant_title(name: &str, flags: &str) -> String {
+    format!("{name} {flags}").trim_end().into()
+}

@@ -12,6 +12,7 @@ use super::record::AnyReport;
 use super::sealed::Sealed;
 use crate::analysis::export::Filter;
 use crate::analysis::record::Heading;
+use crate::analysis::wording::variant_title;
 use crate::error::Result;
 use crate::model::{RuleOption, Score, Side, Terms, Trail, Value};
 use crate::runtime::Control;
@@ -62,7 +63,7 @@ pub trait AnyGame: Sealed {
 
     /// The game's name and its [`flags`](Self::flags), as a command names the variant.
     fn title(&self) -> String {
-        format!("{} {}", self.heading().game, self.flags()).trim_end().into()
+        variant_title(&self.heading().game, &self.flags())
     }
 
     /// Another variant of this game: `options` are changed, and the other rules stay.
