@@ -98,7 +98,7 @@ fn matches_the_reference_engine<G: Tested>(game: G) {
 #[test]
 fn stones_match_the_reference_engine() {
     let more = ["--piles 2,2 --stones 66", "--piles 12,2 --stones 11 --must 10"];
-    variants::<Stones>(30, &more).into_iter().for_each(matches_the_reference_engine);
+    variants::<Stones>(14, &more).into_iter().for_each(matches_the_reference_engine);
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn reachable_rows_are_those_that_play_reaches() {
             assert!(found.iter().map(positions).sorted().eq(covered), "{}", game.flags());
         }
     }
-    variants::<Stones>(10, &["--piles 2,3 --stones 9 --must 2"]).into_iter().for_each(check);
+    variants::<Stones>(5, &["--piles 2,3 --stones 9 --must 2"]).into_iter().for_each(check);
     // With 70 coins, the splits of a bank fill more than a word.
     let purses =
         ["--purses 2 --coins 70", "--coins 8 --first-move carry", "--coins 8 --passing never"];

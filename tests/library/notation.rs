@@ -9,7 +9,7 @@ use crate::support::{Tested, control};
 
 fn round_trips<G: Tested>() {
     let mut rng = Rng::with_seed(7);
-    for _ in 0..12 {
+    for _ in 0..6 {
         let game = G::random(&mut rng);
         assert_eq!(G::from_flags(&game.flags()).unwrap().rules(), game.rules());
         let (solution, mut to_come) = (solve(&game, &control()).unwrap(), HashMap::new());

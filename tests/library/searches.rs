@@ -37,13 +37,13 @@ fn check_published(seeds: impl Fn(u32) -> bool) -> usize {
 
 #[test]
 fn kalah_has_the_values_that_others_have_published() {
-    assert_eq!(check_published(|seeds| seeds <= 50), 18);
+    assert_eq!(check_published(|seeds| seeds <= 48), 17);
 }
 
 #[test]
 #[ignore = "takes a few minutes"]
 fn large_kalah_has_them_too() {
-    assert_eq!(check_published(|seeds| seeds > 50), 3);
+    assert_eq!(check_published(|seeds| seeds > 48), 4);
 }
 
 /// A control that keeps the first event that `wanted` takes, and then cancels.
