@@ -24,6 +24,8 @@ pub struct Rules {
     /// Whether moves lead only to rooms nearby, and the game ends only in a floor's last room. Wins
     /// are then long.
     pub is_corridor: bool,
+    /// Whether moves within a floor lead only to lower rooms, down to room 0, where the game ends.
+    pub is_downhill: bool,
     /// A mistake: `bounds` allows at most this many points to come.
     pub most_to_come: Option<i16>,
 }
@@ -58,7 +60,7 @@ impl Rules {
             stake: rng.choice([0, 0, 3, 200]).unwrap(),
             shift: rng.choice([8, 23, 60, 96]).unwrap(),
             is_corridor: rng.u8(..4) == 0,
-            most_to_come: None,
+            ..Self::default()
         }
     }
 
@@ -70,7 +72,11 @@ impl Rules {
         let goes_down = from.floor > 0 && rng.u8(..) < if self.is_corridor { 2 } else { 80 };
         let floor = if goes_down { rng.u8(..from.floor) } else { from.floor };
         let gain = if goes_down { rng.i16(-self.stake..=self.stake) } else { 0 };
-        let room = if self.is_corridor { rng.u32(..=from.room) } else { rng.u32(..self.rooms) };
+        let room = match (self.is_corridor, self.is_downhill && !goes_down) {
+            (true, _) => rng.u32(..=from.room),
+            (_, true) => rng.u32(from.room.saturating_sub(20)..from.room),
+            _ => rng.u32(..self.rooms),
+        };
         let again = Position { floor, room, lead: from.lead + gain, turn: from.turn };
         if rng.u8(..5) == 0 { again } else { again.handed_over() }
     }
@@ -91,7 +97,7 @@ impl<const RANKED: bool> Game for Maze<RANKED> {
     type Move = u8;
 
     fn start(&self) -> Position {
-        Position::of(self.0.floors - 1, 0)
+        Position::of(self.0.floors - 1, if self.0.is_downhill { self.0.rooms - 1 } else { 0 })
     }
 
     fn to_move(&self, position: &Position) -> Side {
@@ -116,6 +122,7 @@ impl<const RANKED: bool> Game for Maze<RANKED> {
         let mut rng = self.0.rng_of(position);
         let is_over = match self.0.is_corridor {
             true => position.room + 1 == self.0.rooms,
+            false if self.0.is_downhill => position.room == 0 || rng.u8(..) == 0,
             false => rng.u8(..6) == 0 && position.room > 0,
         };
         is_over.then(|| self.standing(position) + Value::points(rng.i16(-1..=1)))

@@ -93,6 +93,22 @@ fn so_have_games_with_long_wins() {
     assert!((0..16).map(longest).filter(|&plies| plies > 200).count() >= 2);
 }
 
+/// These take one pass in the order of the ranks.
+#[test]
+fn so_have_games_without_cycles() {
+    let folder = tempfile::tempdir().unwrap();
+    let longest = |seed| {
+        let shape =
+            Rules { rooms: 3000, is_corridor: false, is_downhill: true, ..Rules::random(seed, 1) };
+        check(
+            &Rules { floors: shape.floors.min(2), stake: shape.stake.min(1), ..shape },
+            2,
+            folder.path(),
+        )
+    };
+    assert!((0..8).map(longest).any(|plies| plies > 20));
+}
+
 /// Its tiers have many batches and pages.
 fn large(shift: u32) -> Rules {
     Rules { seed: 1, floors: 5, rooms: 40_000, shift, ..Rules::default() }

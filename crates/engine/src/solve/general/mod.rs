@@ -9,6 +9,8 @@
 //!    with its edges, as soon as it is settled.
 //! 3. If sweeps keep changing only a few cells, go over to the [`frontier`].
 //!
+//! If every edge leads to a lower rank, one pass in the order of the ranks replaces steps 2 and 3.
+//!
 //! `docs/architecture.md` says why the values are right on cycles.
 
 mod dense;
@@ -139,7 +141,7 @@ impl<G: Solvable> TierSolver<G::Position> for General<G> {
     }
 
     fn solve(&self, job: &Job) -> Result<SolvedTier> {
-        if self.plan.listing().is_some() {
+        if self.plan.listing().is_some() || self.plan.game().is_trusted() {
             return self.solve_unchecked(job);
         }
         let (game, space) = (self.plan.game(), &**self.plan.space());

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::expansion::Edge;
+use super::frontier::Listed;
 use super::worth::Worths;
 
 thread_local! {
@@ -41,6 +42,15 @@ impl Sweep<'_> {
     #[inline(always)]
     pub(super) fn worth(&self, edge: Edge) -> i32 {
         self.worths.before(self.cells[edge.rank()].load(Relaxed).into(), edge.moves_again())
+    }
+
+    /// Gives the `open` positions their final worths, one after another. Each edge must lead to a
+    /// position that is final, or that comes earlier.
+    pub(super) fn settle_in_order<'a>(self, open: impl Iterator<Item = Listed<'a>>) {
+        for Listed { rank, floor, edges } in open {
+            let best = edges.iter().map(|&edge| self.worth(edge)).fold(floor.into(), i32::max);
+            self.cells[rank as usize].store(best as i16, Relaxed);
+        }
     }
 
     /// Gives each open position the best of its moves, and drops the positions and edges that are

@@ -226,6 +226,12 @@ impl<'a> GeneralTier<'a> {
     /// Sweeps the open positions until no cell changes.
     fn settle(&self, mut parts: Vec<OpenPart>, reach: i32) -> Result<()> {
         let workers = self.job.workers;
+        if self.is_in_order(&parts) {
+            return parts.iter().try_for_each(|part| {
+                self.sweep(2, reach).settle_in_order(part.listed());
+                workers.control.check()
+            });
+        }
         let mut quiet = 0;
         for number in 2.. {
             parts.retain(|part| !part.open.is_empty());
@@ -245,6 +251,13 @@ impl<'a> GeneralTier<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether all edges are at hand, and each leads to a lower rank.
+    fn is_in_order(&self, parts: &[OpenPart]) -> bool {
+        let descends = |from: Listed| from.edges.iter().all(|to| to.rank() < from.rank as usize);
+        !self.job.workers.has_other_ranks()
+            && parts.iter().all(|part| part.edges.is_some() && part.listed().all(descends))
     }
 
     fn fits_frontier(&self, parts: &[OpenPart]) -> bool {
