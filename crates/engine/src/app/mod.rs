@@ -20,7 +20,7 @@ pub use any_game::{
 pub use any_position::AnyPosition;
 pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
-pub use dynamic::kind_of;
+pub use dynamic::{any_game, kind_of};
 pub use erased::{FindStartRule, Kind};
 pub use play::{
     AgentScore, Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent,

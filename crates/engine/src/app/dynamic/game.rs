@@ -123,8 +123,8 @@ forward! {
     fn flags() -> String { game.flags() }
 }
 
-fn blueprint_like<G: Solvable>(_game: &G) -> Blueprint<DynGame> {
-    blueprint::<G>()
+fn blueprint_like<G: Solvable>(game: &G) -> Blueprint<DynGame> {
+    Blueprint { name: game.blueprint().name, ..blueprint::<G>() }
 }
 
 forward! {

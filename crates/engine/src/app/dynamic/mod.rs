@@ -13,8 +13,8 @@ mod space;
 use std::sync::Arc;
 
 use self::game::DynGame;
-use super::{GameKind, Kind};
-use crate::model::Blueprint;
+use super::{AnyGame, GameKind, Kind};
+use crate::model::{Blueprint, Variant};
 use crate::solve::Solvable;
 
 /// The [`GameKind`] of `G`, with a [`Summary`](super::Summary) as its report.
@@ -26,7 +26,18 @@ pub fn kind_of<G: Solvable>() -> Arc<dyn GameKind> {
     }
 }
 
-/// This function is not generic, so what it uses is compiled in this crate.
+/// A game as an [`AnyGame`]. This serves a game that cannot be made from its options alone.
+pub fn any_game<G: Solvable>(game: G) -> Arc<dyn AnyGame> {
+    dynamic_game(DynGame::of(game))
+}
+
+// These two functions are not generic, so what they use is compiled in this crate.
+
+#[inline(never)]
+fn dynamic_game(game: DynGame) -> Arc<dyn AnyGame> {
+    Kind::new(game.blueprint(), search::searcher).erase(game)
+}
+
 #[inline(never)]
 fn dynamic_kind(blueprint: Blueprint<DynGame>) -> Arc<dyn GameKind> {
     Arc::new(Kind::new(blueprint, search::searcher))

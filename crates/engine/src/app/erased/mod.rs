@@ -54,6 +54,10 @@ impl<G: Solvable> Kind<G> {
         Self { blueprint, searcher, report: any_report::<G, Summary>, start_rule: |_, _| Ok(None) }
     }
 
+    pub(super) fn erase(&self, game: G) -> Arc<dyn AnyGame> {
+        Arc::new(Erased::new(game, self))
+    }
+
     /// The kind of a game that has a report of its own, `R`.
     pub fn reporting<R: Report<G>>() -> Self {
         Self {
@@ -142,7 +146,7 @@ impl<G: Solvable> GameKind for Kind<G> {
     }
 
     fn game(&self, options: &[(&str, &str)]) -> Result<Arc<dyn AnyGame>> {
-        Ok(Arc::new(Erased::new((self.blueprint.make)(&self.heading(options)?.rules)?, self)))
+        Ok(self.erase((self.blueprint.make)(&self.heading(options)?.rules)?))
     }
 
     fn heading(&self, options: &[(&str, &str)]) -> Result<Heading> {
@@ -151,9 +155,6 @@ impl<G: Solvable> GameKind for Kind<G> {
     }
 
     fn game_of_table(&self, path: &Path) -> Result<Arc<dyn AnyGame>> {
-        Ok(Arc::new(Erased::new(
-            Table::<G>::game_of(path, &TableInfo::read(path)?, &self.blueprint)?,
-            self,
-        )))
+        Ok(self.erase(Table::<G>::game_of(path, &TableInfo::read(path)?, &self.blueprint)?))
     }
 }
