@@ -7,6 +7,7 @@ use super::transcript::Transcript;
 use crate::analysis::batch::Detail;
 use crate::app::any_values::AnyValues;
 use crate::error::{Error, Result};
+use crate::model::notation::tidy;
 use crate::model::{Side, Value};
 use crate::runtime::Control;
 
@@ -78,14 +79,15 @@ impl Transcript {
         values.probe_each(&before, Detail::Moves, control, &mut |record| {
             let record = record?;
             let (ply, (side, step)) = moves.next().expect("each position has its move");
-            let made = record.moves.iter().find(|legal| legal.to == self.positions()[ply]);
-            let made = made.ok_or_else(|| {
+            let mut alike = record.moves.iter().filter(|legal| legal.to == self.positions()[ply]);
+            let named = alike.clone().find(|legal| tidy(&legal.step) == *step);
+            let made = alike.next().ok_or_else(|| {
                 Error::Request("the values are of other rules than the record".into())
             })?;
             take(Annotation {
                 ply,
                 side: *side,
-                step: step.clone(),
+                step: named.map_or(step, |legal| &legal.step).clone(),
                 value: record.value,
                 loss: record.value - made.value,
                 best: record.best,

@@ -58,10 +58,25 @@ impl Transcript {
     /// As [`read_line`](Self::read_line).
     pub fn parse(game: Arc<dyn AnyGame>, text: &str) -> Result<Self> {
         let mut transcript = Self::new(game);
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            transcript.read_line(number, line)?;
-        }
-        Ok(transcript)
+        transcript.read(text).map(|()| transcript)
+    }
+
+    /// A transcript that begins at `position`, and has no move yet.
+    ///
+    /// # Errors
+    /// As [`AnyGame::position`].
+    pub fn beginning_at(game: Arc<dyn AnyGame>, position: &str) -> Result<Self> {
+        let positions = vec![game.position(position)?.text];
+        Ok(Self { positions, has_words: true, ..Self::new(game) })
+    }
+
+    /// Plays the moves of a whole text.
+    ///
+    /// # Errors
+    /// As [`read_line`](Self::read_line).
+    pub fn read(&mut self, text: &str) -> Result<()> {
+        let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        lines.try_for_each(|(number, line)| self.read_line(number, line))
     }
 
     /// Plays the moves on one line of text. `number` is the line's number, for error messages.
@@ -79,7 +94,11 @@ impl Transcript {
         Ok(())
     }
 
-    fn read_word(&mut self, word: &str) -> Result<()> {
+    /// Plays one move, whose text may have spaces. The first word of a record may be a position.
+    ///
+    /// # Errors
+    /// As [`read_line`](Self::read_line).
+    pub fn read_word(&mut self, word: &str) -> Result<()> {
         let is_first = !std::mem::replace(&mut self.has_words, true);
         if self.moves.len() == MOST_PLIES {
             let most = count(MOST_PLIES as u64);
