@@ -9,7 +9,7 @@ use super::probe::Probe;
 use super::record::{Heading, MoveRecord};
 use super::wording::{headline, variant_title};
 use crate::error::{Error, Result};
-use crate::model::{Place, Space, Value, Variant};
+use crate::model::{Place, Side, Space, Value, Variant};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable, solve};
 use crate::store::Slice;
@@ -170,7 +170,10 @@ pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &'static 
     Bars {
         title: format!("Each opening of {}", variant_title(game.blueprint().name, &game.flags())),
         x,
-        y: "value for Red",
+        y: match game.to_move(&game.start()) {
+            Side::Red => "value for Red",
+            Side::Green => "value for Green",
+        },
         bars: openings
             .iter()
             .map(|opening| (opening.step.clone(), opening.value.to_f64()))
