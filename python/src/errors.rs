@@ -62,8 +62,17 @@ fn exception_of(py: Python, error: Error) -> PyResult<PyErr> {
         Error::Io { path, source, .. } => return os_error(py, path, source),
         _ => "Error",
     };
-    let module = py.import("stonepurse._errors")?;
-    Ok(PyErr::from_value(module.call_method1(class, (error.worded(&Keywords),))?))
+    Ok(own_exception(py, class, &error.worded(&Keywords)))
+}
+
+/// A `TooLargeError`, whose `message` may mark settings as an [`Error`] does.
+pub fn too_large(py: Python, message: &str) -> PyErr {
+    own_exception(py, "TooLargeError", &Keywords.sentence(message))
+}
+
+fn own_exception(py: Python, class: &str, message: &str) -> PyErr {
+    let made = py.import("stonepurse._errors").and_then(|all| all.call_method1(class, (message,)));
+    made.map_or_else(|failure| failure, PyErr::from_value)
 }
 
 /// An I/O error as an `OSError`. Given an `errno`, as on Unix, Python chooses the subclass and the

@@ -47,6 +47,7 @@ impl Request {
 struct Facts {
     to_move: Side,
     result: Option<Value>,
+    standing: Value,
     score: Option<Score>,
     remark: Option<String>,
     /// Who has won and why, if the game is over.
@@ -82,7 +83,7 @@ impl Game {
     }
 
     fn actions(&self) -> Vec<String> {
-        self.0.actions().expect("the built-in games list them")
+        self.0.actions().expect("the games of this package list them")
     }
 
     fn part_names(&self) -> Vec<String> {
@@ -94,10 +95,17 @@ impl Game {
     }
 
     fn facts(&self, position: &str) -> Result<Json> {
-        let PositionInfo { to_move, result, score, .. } = self.0.position(position)?;
+        let PositionInfo { to_move, result, standing, score, .. } = self.0.position(position)?;
         let in_words = |Ending { result, reason, .. }| format!("{result}. {reason}");
         let ending = Ending::at(&*self.0, position)?.map(in_words);
-        Ok(json(&Facts { to_move, result, score, remark: self.0.remark(position)?, ending }))
+        Ok(json(&Facts {
+            to_move,
+            result,
+            standing,
+            score,
+            remark: self.0.remark(position)?,
+            ending,
+        }))
     }
 
     fn board(&self, position: &str) -> Result<String> {

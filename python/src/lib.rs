@@ -7,8 +7,10 @@ mod errors;
 mod filter;
 mod fork;
 mod game;
+mod matches;
 mod pools;
 mod records;
+mod rules;
 mod searcher;
 mod simulation;
 mod sweep;
@@ -36,6 +38,10 @@ mod _native {
     use crate::filter::Filter;
     #[pymodule_export]
     use crate::game::{Game, Request};
+    #[pymodule_export]
+    use crate::matches::Match;
+    #[pymodule_export]
+    use crate::rules::Listing;
     #[pymodule_export]
     use crate::searcher::Searcher;
     #[pymodule_export]

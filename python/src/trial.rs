@@ -1,9 +1,10 @@
-//! The matches of an agent against perfect play. Python calls the agent between calls of `advance`,
+//! The matches of an agent against the engine. Python calls the agent between calls of `advance`,
 //! on the caller's thread.
 
 use std::num::NonZero;
 
 use pyo3::prelude::*;
+use stonepurse::Error;
 use stonepurse_engine::app::{self, TrialSettings};
 
 use crate::errors::Result;
@@ -25,9 +26,12 @@ impl Trial {
         games: NonZero<u64>,
         side: Option<&str>,
         start: String,
+        level: &str,
         seed: u64,
     ) -> Result<Self> {
-        let settings = TrialSettings { games, side: side.map(word).transpose()?, start, seed };
+        let level = level.parse().map_err(|_| Error::Request(format!("{level:?} is no level")))?;
+        let side = side.map(word).transpose()?;
+        let settings = TrialSettings { games, side, start, level, seed };
         let known = values.get();
         let perfect = known.call(py)?.values;
         let trial =

@@ -15,7 +15,9 @@ use crate::arrays::{Column, Matrix, Parts, Vector, cells, column, matrix};
 use crate::errors::{Result, about_a_move, warn};
 use crate::filter::Filter;
 use crate::fork::{Call, ForkSafe};
+use crate::game::Game;
 use crate::records::{Json, json, report_json};
+use crate::rules::Code;
 use crate::simulation::Games;
 use crate::work::{Listener, Settings};
 
@@ -34,6 +36,8 @@ pub struct Values {
     up_to: Option<u32>,
     source: Source,
     settings: Settings,
+    /// For a game that is written in Python, its code. The engine calls it now and then.
+    pub code: Option<Arc<Code>>,
 }
 
 #[pyfunction]
@@ -54,7 +58,7 @@ impl Values {
         settings: Settings,
     ) -> Self {
         let (positions, up_to) = (values.positions(), values.up_to());
-        Self { game, values: ForkSafe::new(values), positions, up_to, source, settings }
+        Self { game, values: ForkSafe::new(values), positions, up_to, source, settings, code: None }
     }
 
     pub fn call(&self, py: Python) -> Result<Call> {
@@ -80,12 +84,43 @@ impl Values {
     ) -> Result<T> {
         let call = self.call(py)?;
         let values = &*call.values;
-        self.settings.run(py, listener, |control| work(values, &control.holding(values.bytes())))
+        let done = self.settings.run(py, listener, |control| {
+            let control = Arc::new(control.holding(values.bytes()));
+            self.code.iter().for_each(|code| code.cancel_on_failure(&control));
+            work(values, &control)
+        });
+        self.unless_failed(py, done)
+    }
+
+    /// Returns `done`, unless the game's own code has failed meanwhile.
+    fn unless_failed<T>(&self, py: Python, done: Result<T>) -> Result<T> {
+        self.code.as_ref().and_then(|code| code.failure(py)).map_or(done, |why| Err(why.into()))
     }
 
     fn labels<'py>(&self, py: Python<'py>, labels: Labels) -> Result<Labelled<'py>> {
         let actions = self.game.actions().expect("the built-in games list them").len();
         Ok((labels.values.into_pyarray(py), matrix(py, labels.move_values, actions)?))
+    }
+}
+
+/// A recorded game.
+#[derive(FromPyObject)]
+enum Record {
+    Text(String),
+    Moves(Vec<String>),
+}
+
+impl Record {
+    fn transcript(&self, game: Arc<dyn AnyGame>, start: Option<&str>) -> Result<Transcript> {
+        let mut transcript = match start {
+            Some(start) => Transcript::beginning_at(game, start)?,
+            None => Transcript::new(game),
+        };
+        let read = match self {
+            Self::Text(text) => transcript.read(text),
+            Self::Moves(moves) => moves.iter().try_for_each(|step| transcript.read_word(step)),
+        };
+        Ok(read.map(|()| transcript).map_err(about_a_move)?)
     }
 }
 
@@ -96,6 +131,10 @@ type Labelled<'py> = (Vector<'py, f32>, Matrix<'py, f32>);
 impl Values {
     fn heading(&self) -> Json {
         json(self.game.heading())
+    }
+
+    fn game(&self) -> Game {
+        Game(self.game.clone())
     }
 
     fn path(&self) -> Option<&Path> {
@@ -133,7 +172,7 @@ impl Values {
         } else {
             self.run(py, None, |values, _| values.look_up(position))?
         };
-        Ok(value.to_f64())
+        self.unless_failed(py, Ok(value.to_f64()))
     }
 
     /// A quick probe runs on the calling thread, since handing it to other threads would take
@@ -141,7 +180,8 @@ impl Values {
     fn probe(&self, py: Python, position: &str) -> Result<Json> {
         let call = self.call(py)?;
         let parsed = &self.game.parse(position)?;
-        let record = match py.detach(|| call.values.probe_at_once(parsed))? {
+        let at_once = py.detach(|| call.values.probe_at_once(parsed)).map_err(Into::into);
+        let record = match self.unless_failed(py, at_once)? {
             Some(record) => record,
             None => self.run(py, None, |values, control| values.probe(position, control))?,
         };
@@ -199,8 +239,14 @@ impl Values {
         })
     }
 
-    fn annotate(&self, py: Python, text: &str, listener: Listener) -> Result<Json> {
-        let transcript = Transcript::parse(self.game.clone(), text).map_err(about_a_move)?;
+    fn annotate(
+        &self,
+        py: Python,
+        record: Record,
+        start: Option<&str>,
+        listener: Listener,
+    ) -> Result<Json> {
+        let transcript = self.unless_failed(py, record.transcript(self.game.clone(), start))?;
         if let Some(variant) = transcript.other_variant() {
             warn(py, &format!("this is a game of {variant}, and is judged by other rules"))?;
         }

@@ -11,7 +11,8 @@ use stonepurse::{Control, Error, Event, Kernel};
 use crate::errors::{Result, warn};
 use crate::pools::Pool;
 
-const TICK: Duration = Duration::from_millis(100);
+/// How often progress is reported.
+pub const TICK: Duration = Duration::from_millis(100);
 
 /// The Python function to call with each `Progress`, if the caller gave one.
 pub type Listener<'py> = Option<Bound<'py, PyAny>>;
@@ -40,6 +41,16 @@ impl Settings {
     /// from call to call.
     pub fn with_fixed_memory(self) -> Self {
         Self { control: self.control.holding(0), ..self }
+    }
+
+    /// These settings, for work that runs beside something of this size.
+    pub fn beside(self, bytes: u64) -> Self {
+        Self { control: self.control.holding(bytes).beside(bytes), ..self }
+    }
+
+    /// The limits of work on the calling thread.
+    pub fn control(&self) -> Control {
+        self.control.detached().within_ulimits()
     }
 
     /// Runs `work` on a pool of threads, and waits for it. An exception from a signal handler or
@@ -105,7 +116,6 @@ impl News {
 
     fn tell(self, py: Python, listener: &Listener) -> PyResult<()> {
         self.warnings.iter().try_for_each(|text| warn(py, text))?;
-        let Some(listener) = listener else { return Ok(()) };
         let fields = match self.latest {
             Some(Event::Progress { task, done, total, .. }) => {
                 (task, done, Some(total), None, None)
@@ -115,7 +125,15 @@ impl News {
             }
             _ => return Ok(()),
         };
-        let progress = py.import("stonepurse._progress")?.call_method1("Progress", fields)?;
-        listener.call1((progress,)).map(drop)
+        tell(listener, fields)
     }
+}
+
+/// The fields of a `Progress`: the task, the work done, all the work, and the bounds of a search.
+type Progress = (&'static str, u64, Option<u64>, Option<f64>, Option<f64>);
+
+pub fn tell(listener: &Listener, progress: Progress) -> PyResult<()> {
+    let Some(listener) = listener else { return Ok(()) };
+    let module = listener.py().import("stonepurse._progress")?;
+    listener.call1((module.call_method1("Progress", progress)?,)).map(drop)
 }

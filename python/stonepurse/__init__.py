@@ -1,4 +1,4 @@
-"""Exact solutions of "All or Nothing", "Whose Purse Is Better" and Kalah.
+"""Solves "All or Nothing", "Whose Purse Is Better" and Kalah, and of your own `Rules`.
 
 >>> import stonepurse as sp
 >>> game = sp.Stones(piles=(3, 6, 9))
@@ -26,10 +26,14 @@ from ._errors import (
 )
 from ._game import Game, Solution
 from ._games import Kalah, Purses, Stones, open
+from ._house_rule import HouseRule
+from ._learning import env
 from ._native import __version__
+from ._openspiel import from_openspiel
 from ._position import Position, Variant
 from ._progress import Progress
 from ._rows import Rows
+from ._rules import Rules, RulesSolution
 from ._searcher import Searcher
 from ._sweep import Sweep, sweep
 from .records import (
@@ -43,7 +47,7 @@ from .records import (
     Simulation,
     SweepRow,
 )
-from .reports import KalahReport, PurseReport, Report, StoneReport
+from .reports import KalahReport, PurseReport, Report, RulesReport, StoneReport
 
 __all__ = [
     "AgentScore",
@@ -53,6 +57,7 @@ __all__ = [
     "Error",
     "Estimate",
     "Game",
+    "HouseRule",
     "Kalah",
     "KalahReport",
     "Move",
@@ -67,7 +72,10 @@ __all__ = [
     "Report",
     "RequestError",
     "Rows",
+    "Rules",
     "RulesError",
+    "RulesReport",
+    "RulesSolution",
     "Search",
     "Searcher",
     "Simulation",
@@ -80,6 +88,8 @@ __all__ = [
     "TooLargeError",
     "Variant",
     "__version__",
+    "env",
+    "from_openspiel",
     "open",
     "sweep",
 ]

@@ -12,6 +12,7 @@ from ._errors import MoveError, RequestError
 StrPath: TypeAlias = str | os.PathLike[str]
 Size: TypeAlias = int | str
 Kernel: TypeAlias = Literal["auto", "portable", "avx2", "avx512"]
+Level: TypeAlias = Literal["easy", "medium", "hard", "perfect"]
 Chances: TypeAlias = float | tuple[float, float]
 
 _MOST_THREADS = 1024
@@ -103,14 +104,14 @@ def position_text(position: object) -> str:
     return position
 
 
-def record_text(moves: object) -> str:
-    """Return the text of a recorded game, given as that text or as a list of moves."""
+def record(moves: object) -> str | list[str]:
+    """Return a recorded game, given as its text or as a list of moves."""
     if isinstance(moves, str):
         return moves
     steps: list[Any] = list(moves) if isinstance(moves, Iterable) else [moves]
     if wrong := [step for step in steps if not isinstance(step, str)]:
         raise TypeError(f"moves= takes the text of each move, not {wrong[0]!r}")
-    return " ".join(steps)
+    return steps
 
 
 def move_text(move: str | SupportsIndex, actions: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,10 +40,12 @@ def of_export(columns: Sequence[_native._Column], heading: bytes) -> pa.Table:
     return pa.table(arrays, metadata={"stonepurse": heading})
 
 
-def of_records(kind: type[Record], records: Sequence[Record]) -> pa.Table:
+def of_records(
+    kind: type[Record], records: Sequence[Record], text: Callable[[Any], str]
+) -> pa.Table:
     """Make a table with a column for each key. An optional key that no record has is left out."""
-    rows = [record.to_dict() for record in records]
     about = inspect.type_info(kind)
+    rows = [_with_texts(record.to_dict(), about, text) for record in records]
     assert isinstance(about, inspect.DataclassType)
     columns = {}
     for field in about.fields:
@@ -55,6 +57,22 @@ def of_records(kind: type[Record], records: Sequence[Record]) -> pa.Table:
             cells = pa.uint64() if field.name == "seed" else _arrow_type(field.type)
             columns[field.name] = pa.array([row.get(field.name) for row in rows], cells)
     return pa.table(columns)
+
+
+def _with_texts(plain: Any, kind: inspect.Type, text: Callable[[Any], str]) -> Any:
+    """Return plain data of some type, with each position replaced by its text."""
+    match kind:
+        case inspect.CustomType():
+            return text(plain)
+        case inspect.ListType():
+            return [_with_texts(item, kind.item_type, text) for item in plain]
+        case inspect.DataclassType():
+            fields = (field for field in kind.fields if field.name in plain)
+            return {
+                field.name: _with_texts(plain[field.name], field.type, text) for field in fields
+            }
+        case _:
+            return plain
 
 
 def _arrow_type(kind: inspect.Type) -> pa.DataType:

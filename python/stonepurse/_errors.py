@@ -12,7 +12,7 @@ class Error(Exception):
 
 
 class RulesError(Error, ValueError):
-    """The rule options describe no game, or pass a limit."""
+    """The rule options describe no game or pass a limit, or a game's `Rules` break a promise."""
 
     __module__ = "stonepurse"
 

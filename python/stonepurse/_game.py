@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, SupportsIndex, Unpack
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex
 
 from . import _arguments, _native
-from ._arguments import Chances, Kernel, Size, StrPath
+from ._arguments import Kernel, Size, StrPath
 from ._arrays import Positions, parts_of
 from ._batch import Batch
-from ._filter import Filter, native_filter
-from ._position import Position, Side, Variant
-from ._progress import Progress, ShowProgress, listening
-from ._rows import Rows
+from ._errors import RequestError
+from ._position import Position, Variant
+from ._progress import ShowProgress, listening
 from ._searcher import Searcher
-from .records import AgentScore, Annotation, Answer, Estimate, Move, Puzzle, Search, Simulation
+from ._solved import Solved, T
+from .records import Estimate, Search
 from .reports import Report
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     import numpy as np
-    import pyarrow as pa
     from numpy.typing import NDArray
 
 # The rules are implemented in Rust, so the solver would ignore an override of any of these names.
@@ -36,7 +36,8 @@ class Game(Variant):
     """A `Variant` that can be solved and searched: the base of `Stones`, `Purses` and `Kalah`.
 
     Games with the same rules are equal, and they can be hashed and pickled. A subclass may add
-    methods. Instantiating a subclass that overrides a rule, such as `moves`, raises a `TypeError`.
+    methods. Instantiating a subclass that overrides a rule, such as `moves`, raises a `TypeError`;
+    a `HouseRule` is the way to change a rule.
     """
 
     _report_type: ClassVar[type[Report]]
@@ -138,24 +139,35 @@ def refuse_other_rules(kind: type[Game]) -> None:
         if getattr(kind, name, None) is not getattr(built_in, name, None):
             raise TypeError(
                 f"{kind.__name__} overrides {name}, but it would be solved by the rules of "
-                f"{built_in.__name__}; change those through their options, or write the game in "
-                "Rust (docs/library.md)"
+                f"{built_in.__name__}; change those through their options, or wrap the game in a "
+                "subclass of stonepurse.HouseRule"
             )
 
 
-class Solution:
+class Solution(Solved[str, Position]):
     """The exact values of a variant or of its endgame, from `Game.solve` or from `open`.
 
-    A solution is immutable: threads may share it, and copying returns the same object. A solution
-    can be pickled only if it was opened from a file or solved with ``save=``.
+    A solution can be pickled only if it was opened from a file or solved with ``save=``.
 
     Attributes:
         game: The variant.
     """
 
     def __init__(self, game: Game, values: _native.Values) -> None:
+        super().__init__(values)
         self.game = game
-        self._native = values
+
+    def _locate(self, position: str | None) -> tuple[Self, str]:
+        return self, self.game._or_start(position)
+
+    def _position(self, text: str) -> Position:
+        return self.game._position(text)
+
+    def _move_text(self, move: str | SupportsIndex) -> str:
+        return _arguments.move_text(move, self.game._actions)
+
+    def _decode(self, json: bytes, kind: type[T]) -> T:
+        return self.game._decode(json, kind)
 
     @property
     def path(self) -> Path | None:
@@ -180,27 +192,6 @@ class Solution:
     def kernel(self) -> str | None:
         """The SIMD kernel of the solve, such as "avx2", or None for a solution from `open`."""
         return self._native.kernel()
-
-    def value(self, position: str | None = None) -> float:
-        """Return the value of a position, or of the start, for the side to move.
-
-        Raises:
-            OutsideError: If only an endgame was solved, and the position is not in that endgame.
-                The other methods that take positions raise this error too.
-        """
-        return self._native.value(self.game._or_start(position))
-
-    def probe(self, position: str | None = None) -> Answer:
-        """Return the value and the moves of a position, or of the start."""
-        return self.game._decode(self._native.probe(self.game._or_start(position)), Answer)
-
-    def best_line(
-        self, position: str | None = None, *, progress: ShowProgress = False
-    ) -> Rows[Move]:
-        """Return best play by both sides, until the game ends or a position repeats."""
-        with listening(progress) as listener:
-            line = self._native.best_line(self.game._or_start(position), listener)
-        return Rows(Move, self.game._decode(line, list[Move]))
 
     def values(
         self, positions: Positions, *, progress: ShowProgress = False
@@ -250,133 +241,36 @@ class Solution:
             parts, labels = self._native.sample(count, seed, reachable, listener)
         return Batch(self.game, parts, *labels)
 
-    def score(
+    def samples(
         self,
-        agent: Callable[[Position], str | SupportsIndex],
-        games: int = 100,
-        *,
-        side: Side | Literal["both"] = "both",
-        start: str | None = None,
+        counts: Iterable[int],
         seed: int = 0,
+        *,
+        reachable: bool = False,
         progress: ShowProgress = False,
-    ) -> AgentScore:
-        """Let an agent play against a perfect player, who picks at random among the best moves.
-
-        A game is stopped and scored as it stands when a position occurs for the third time, or
-        after 40 idle plies in which neither side could gain. So keeping the value is not enough:
-        an agent must also make progress.
-
-        Args:
-            agent: Takes a position, and returns a move or its index in ``game.actions``. The agent
-                is called on the caller's thread, and is not asked to make a forced pass.
-            games: The number of games to play.
-            side: The side that the agent plays. With "both", the agent alternates, Red first.
-            start: The position from which each game is played. The default is ``game.start``.
-            seed: Seeds the perfect player's random choices.
-            progress: True, or a function that takes a `Progress`.
+    ) -> list[Batch]:
+        """Draw a `sample` for each count, such as for training and testing, so that none overlap.
 
         Raises:
-            MoveError: If the agent's move is illegal.
+            RequestError: If there are fewer positions than the samples need together.
         """
-        games = _arguments.whole("games", games, least=1)
-        seed = _arguments.whole("seed", seed)
-        own = None if _arguments.one_of("side", side, "red", "green", "both") == "both" else side
-        trial = _native.Trial(self._native, games, own, self.game._or_start(start), seed)
-        move = None
-        with listening(progress) as listener:
-            while True:
-                played = trial.played()
-                position = trial.advance(move)
-                if listener and trial.played() > played:
-                    listener(Progress("playing", trial.played(), games, None, None))
-                if position is None:
-                    break
-                chosen = agent(self.game._position(position))
-                move = _arguments.move_text(chosen, self.game._actions)
-        return self.game._decode(trial.score(), AgentScore)
-
-    def simulate(
-        self,
-        games: int = 10_000,
-        *,
-        error: Chances = 0.1,
-        seed: int = 0,
-        progress: ShowProgress = False,
-    ) -> Simulation:
-        """Play games from the start between players who sometimes move at random.
-
-        Args:
-            games: The number of games to play.
-            error: The probability that a player makes a random legal move instead of a best move.
-                A pair gives Red's probability and Green's.
-            seed: The same seed gives the same games on any number of threads.
-            progress: True, or a function that takes a `Progress`.
-        """
-        with listening(progress) as listener:
-            played = self._native.simulate(_arguments.simulation(games, error, seed), listener)
-        return self.game._decode(played, Simulation)
-
-    def annotate(
-        self, moves: str | Iterable[str], *, progress: ShowProgress = False
-    ) -> Rows[Annotation]:
-        """Judge each move of a game, given as a list of moves or as text from ``play --record``.
-
-        The text may have move numbers and ``#`` comments. If the first word is a position, the
-        game starts from that position.
-        """
-        text = _arguments.record_text(moves)
-        with listening(progress) as listener:
-            annotations = self._native.annotate(text, listener)
-        return Rows(Annotation, self.game._decode(annotations, list[Annotation]))
-
-    def puzzles(
-        self, count: int = 10, seed: int = 0, *, progress: ShowProgress = False
-    ) -> Rows[Puzzle]:
-        """Find up to ``count`` puzzles among the reachable positions, the easiest first."""
-        count = _arguments.whole("count", count, least=1, most=100_000)
-        with listening(progress) as listener:
-            puzzles = self._native.puzzles(count, _arguments.whole("seed", seed), listener)
-        return Rows(Puzzle, self.game._decode(puzzles, list[Puzzle]))
+        if not isinstance(counts, Iterable):
+            raise TypeError(f"counts= takes the size of each sample, not {counts!r}")
+        ends = [0, *accumulate(_arguments.whole("counts", count) for count in counts)]
+        drawn = self.sample(ends[-1], seed, reachable=reachable, progress=progress)
+        # Once every position has been drawn, a sample begins again with its first.
+        (firsts,) = (drawn.parts == drawn.parts[:1]).all(axis=1).nonzero()
+        if len(firsts) > 1:
+            raise RequestError(
+                f"the samples need {ends[-1]:,} positions, and there are only {firsts[1]:,}; "
+                "draw fewer"
+            )
+        return [drawn[start:end] for start, end in pairwise(ends)]
 
     def report(self, *, progress: ShowProgress = False) -> Report:
         """Report the first-move advantage and other statistics. An endgame is not enough."""
         with listening(progress) as listener:
             return self.game._decode(self._native.report(listener), self.game._report_type)
-
-    def table(self, *, progress: ShowProgress = False, **filter: Unpack[Filter]) -> pa.Table:
-        """Return the rows of ``stonepurse export`` as an Arrow table.
-
-        By default there is a row for each position with Red to move and no flag.
-
-        Args:
-            progress: True, or a function that takes a `Progress`.
-            **filter: Any of the keywords below.
-
-        Keyword Args:
-            layer: Only one tier: the living stones, such as "30:28", or the coins or seeds in play.
-            outcome: Only "win", "draw" or "loss".
-            sample: Only this many rows, chosen at random.
-            seed: Seeds the choice of the ``sample`` rows.
-            reachable: The positions without a flag that play can reach, each with the side to move
-                and the banks that it has in play.
-            stage: With "one", the purse game's placements in place of stage two.
-            within: An opening book: every position that play can reach in at most this many plies,
-                with either side to move and any flag.
-            columns: Only these columns, in this order. The extra column "plies" may be named too.
-            moves: Add a column for the value of each move of the variant.
-        """
-        from . import _arrow
-
-        with listening(progress) as listener:
-            columns = self._native.table(native_filter(**filter), listener)
-        return _arrow.of_export(columns, self._native.heading())
-
-    def export(
-        self, path: StrPath, *, progress: ShowProgress = False, **filter: Unpack[Filter]
-    ) -> int:
-        """Write the rows of `table` to a .csv, .jsonl or .parquet file, and return their number."""
-        with listening(progress) as listener:
-            return self._native.export(path, native_filter(**filter), listener)
 
     def save(self, path: StrPath, *, progress: ShowProgress = False) -> None:
         """Save the table by solving again. ``game.solve(save=path)`` avoids the second solve."""
@@ -395,11 +289,5 @@ class Solution:
     def __repr__(self) -> str:
         limit = "" if self.up_to is None else f" up to {self.up_to}"
         return f"<Solution of {self.game!r}{limit}: {self.positions:,} positions>"
-
-    def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
 
     # Pickling is registered in `_games`, beside `open`, because unpickling opens the table.

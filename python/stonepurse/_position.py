@@ -42,6 +42,7 @@ class Score(Record):
 class _Facts(Record):
     to_move: Side
     result: float | None
+    standing: float
     score: Score
     remark: str | None
     ending: str | None
@@ -78,6 +79,11 @@ class Position(str):
     def result(self) -> float | None:
         """The final value for the side `to_move`, or None if the game is not over."""
         return self._facts.result
+
+    @property
+    def standing(self) -> float:
+        """What endless play would pay the side to move."""
+        return self._facts.standing
 
     @property
     def score(self) -> Score:
@@ -189,8 +195,8 @@ class Variant(ABC):
         """Wrap a text from the Rust library as a `Position`, without validating the text again."""
         return self._read_position(Position, text)
 
-    def _read_position(self, kind: type[Position], text: str) -> Position:
-        position = kind(text)
+    def _read_position(self, _kind: type, text: str) -> Position:
+        position = Position(text)
         position.game = self
         return position
 

@@ -13,8 +13,9 @@ class Progress:
 
     Attributes:
         task: A word such as "solving". One call may have several tasks.
-        done: The work done so far. In a search, the number of nodes searched.
-        total: The total work of the task, or None in a search.
+        done: The work done so far. In a search, the number of nodes searched, and in a listing, the
+            number of positions found.
+        total: The total work of the task, or None in a search or a listing.
         lower: In a search, the proved lower bound on the value.
         upper: In a search, the proved upper bound on the value.
     """
@@ -26,6 +27,8 @@ class Progress:
     upper: float | None
 
     def __str__(self) -> str:
+        if self.total is None and self.lower is None:
+            return f"{self.task}: {self.done:,} positions"
         if self.total is None:
             return f"{self.task}: from {self.lower:+g} to {self.upper:+g}, {self.done:,} nodes"
         return f"{self.task}: {100 * self.done // self.total if self.total else 100}%"

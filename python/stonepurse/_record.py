@@ -1,9 +1,13 @@
 """The base of all records. Records are decoded from the same JSON as the command line prints."""
 
 import dataclasses
+from collections.abc import Hashable
 from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
+
+P = TypeVar("P", bound=Hashable)
+"""The type of a game's positions: `Position` in a built-in game."""
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)

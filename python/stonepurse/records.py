@@ -1,9 +1,9 @@
 """The results of probes, searches, sweeps and games. See docs/commands.md for their keys."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Generic, Literal, TypeAlias
 
 from ._position import Position, Score, Side
-from ._record import Record, record, slotted_record
+from ._record import P, Record, record, slotted_record
 
 Outcome: TypeAlias = Literal["win", "draw", "loss"]
 
@@ -17,11 +17,11 @@ class Heading(Record):
 
 
 @slotted_record
-class Move(Record):
+class Move(Record, Generic[P]):
     """A legal move, with its value for the side that makes the move."""
 
     move: str
-    to: Position
+    to: P
     value: float
     outcome: Outcome
     plies_to_end: int | None
@@ -46,34 +46,35 @@ class StartRule(Record):
 
 
 @record
-class Answer(Heading):
+class Answer(Heading, Generic[P]):
     """What a solution says of a position.
 
     Attributes:
         value: The final value with best play, for the side to move.
-        plies: The number of plies until a capture, a banked coin or the end. None in Kalah, and if
-            neither side can get more than endless play would give.
+        plies: The number of plies until the score changes or the game ends. None where play cannot
+            cycle, as in Kalah, and if neither side can get more than endless play would give.
         plies_to_end: The plies until the game is over, in a game whose values say only who wins.
             None in the built-in games.
+        score: What each side has captured or banked. None in a game of `Rules`.
         best: The moves that keep the value. Always playing ``best[0]`` achieves that value.
         moves: Every legal move, best first.
         start_rule: None, unless the last coin of the purse game has just been placed.
     """
 
-    position: Position
+    position: P
     to_move: Side
     value: float
     outcome: Outcome
     plies: int | None
     plies_to_end: int | None
-    score: Score
+    score: Score | None
     best: list[str]
-    moves: list[Move]
+    moves: list[Move[P]]
     start_rule: StartRule | None = None
 
 
 @record
-class Puzzle(Answer):
+class Puzzle(Answer[P]):
     """A position with at least five moves, of which only ``best[0]`` wins.
 
     Attributes:
@@ -147,7 +148,7 @@ class Estimate(Record):
 
 
 @record
-class Annotation(Record):
+class Annotation(Record, Generic[P]):
     """One move of a recorded game.
 
     Attributes:
@@ -165,7 +166,7 @@ class Annotation(Record):
     loss: float
     best: list[str]
     verdict: Literal["best", "inaccuracy", "blunder"]
-    position: Position
+    position: P
 
 
 @record
@@ -233,12 +234,14 @@ class SweepRow(Heading):
 
 @record
 class AgentScore(Record):
-    """How an agent has fared against perfect play. Values and outcomes are for the agent.
+    """How an agent has fared against the engine. Values and outcomes are for the agent.
 
     Attributes:
         mean_value: The mean final value.
-        perfect_value: The mean value that a perfect agent would have got on the same sides.
-        regret: ``perfect_value`` minus ``mean_value``. The regret is 0 only for perfect play.
+        perfect_value: The mean value that a perfect agent would have got on the same sides,
+            against perfect play.
+        regret: ``perfect_value`` minus ``mean_value``. Against perfect play, the regret is 0
+            only for a perfect agent. Against a lower level it may be negative.
         regret_error: The standard error of ``regret``, or None if only one game was played.
         moves: The number of moves that the agent made in positions with a choice.
         inaccuracies: How many of ``moves`` lowered the value but kept the outcome.

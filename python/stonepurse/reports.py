@@ -2,9 +2,10 @@
 
 import dataclasses
 import html
+from typing import Generic
 
 from ._position import Position
-from ._record import Record, record
+from ._record import P, Record, record
 from .records import Heading, Move
 
 
@@ -116,8 +117,9 @@ class Report(Heading):
     A report prints as sentences and tables, and a notebook also shows the report's chart.
 
     Attributes:
-        value: The value of the start, for Red.
-        plies: How many positions have each distance to progress. None in Kalah.
+        value: The value of the start, for the side that moves first.
+        plies: How many positions have each distance to progress. None where play cannot cycle.
+        mutual_zugzwangs: None in a game of `Rules`.
         text: The sentences and tables.
         svg: The chart.
     """
@@ -126,7 +128,7 @@ class Report(Heading):
     outcomes: Outcomes
     plies: dict[int, int] | None = None
     branching: Branching
-    mutual_zugzwangs: int
+    mutual_zugzwangs: int | None
     zugzwang_examples: list[Position]
     text: str = dataclasses.field(repr=False)
     svg: str = dataclasses.field(repr=False)
@@ -139,17 +141,37 @@ class Report(Heading):
 
 
 @record
+class LongestWin(Record, Generic[P]):
+    """The first position in which the side to move needs the most plies to win."""
+
+    plies_to_end: int
+    position: P
+
+
+@record
+class RulesReport(Report, Generic[P]):
+    """The report on a game of `Rules`.
+
+    Attributes:
+        longest: None unless the values say only who wins.
+    """
+
+    openings: list[Move[P]]
+    longest: LongestWin[P] | None = None
+
+
+@record
 class KalahReport(Report):
     """The report on Kalah."""
 
-    openings: list[Move]
+    openings: list[Move[Position]]
 
 
 @record
 class StoneReport(Report):
     """The report on the stone game. Its counts are over the positions with Red to move."""
 
-    openings: list[Move]
+    openings: list[Move[Position]]
     reachable: Outcomes
     first_move: Comparisons
     endless: int | None

@@ -68,3 +68,13 @@ def test_an_agent_that_fails_ends_the_games(small):
         small.score(lambda _: None)
     with pytest.raises(ZeroDivisionError):
         small.score(lambda _: 1 // 0)
+
+
+def test_a_perfect_agent_gets_more_from_a_weaker_opponent(small):
+    def best(position):
+        return small.probe(position).best[0]
+
+    regrets = [small.score(best, 20, level=level).regret for level in ("easy", "hard", "perfect")]
+    assert regrets[0] < regrets[1] < regrets[2] == 0
+    with pytest.raises(sp.RequestError, match="'medium'"):
+        small.score(best, level="expert")

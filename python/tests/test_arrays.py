@@ -94,3 +94,14 @@ def test_nothing_gives_empty_arrays(small):
         assert batch.parts.shape == (0, 10)
         assert batch.move_values.shape == (0, len(small.game.actions))
         assert batch.to_arrow().num_rows == 0
+
+
+@pytest.mark.parametrize("reachable", [False, True])
+def test_samples_for_training_and_testing_share_no_position(reachable):
+    solution = sp.Purses(3, 8).solve()
+    everything = len(set(solution.sample(10_000, reachable=reachable).positions))
+    train, test = solution.samples([everything - 50, 50], seed=1, reachable=reachable)
+    assert (len(train), len(test)) == (everything - 50, 50)
+    assert len({*train.positions, *test.positions}) == everything
+    with pytest.raises(sp.RequestError, match=f"there are only {everything:,}"):
+        solution.samples([everything, 1], reachable=reachable)

@@ -1,4 +1,4 @@
-//! A series of matches between an agent and a perfect player.
+//! A series of matches between an agent and the engine.
 
 use std::num::NonZero;
 use std::sync::Arc;
@@ -28,7 +28,9 @@ pub struct TrialSettings {
     pub side: Option<Side>,
     /// The position in which each match begins.
     pub start: String,
-    /// Seeds the perfect player's random picks among equally good moves.
+    /// How well the engine plays.
+    pub level: Level,
+    /// Seeds the engine's errors, and its picks among equally good moves.
     pub seed: u64,
 }
 
@@ -40,7 +42,7 @@ pub struct AgentScore {
     draws: u64,
     losses: u64,
     mean_value: f64,
-    /// What a perfect agent would have got on the same sides.
+    /// What a perfect agent would have got on the same sides, against perfect play.
     perfect_value: f64,
     /// The mean of what a perfect agent would have got, less what the agent got.
     regret: f64,
@@ -65,7 +67,7 @@ struct Sums {
     blunders: u64,
 }
 
-/// A series of matches between an agent and a perfect player.
+/// A series of matches between an agent and the engine.
 ///
 /// The trial never calls the agent. The caller asks for the [next position](Self::next_position)
 /// and [plays](Self::play) the agent's move there, again and again until no position is left.
@@ -107,7 +109,7 @@ impl Trial {
     /// last match.
     pub fn next_position(&mut self, control: &Control) -> Result<Option<&str>> {
         let settings = OpponentSettings {
-            level: Level::Perfect,
+            level: self.settings.level,
             varies: true,
             seed: Some(self.seeds.u64(..)),
             ..OpponentSettings::default()
