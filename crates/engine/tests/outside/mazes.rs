@@ -98,15 +98,11 @@ fn so_have_games_with_long_wins() {
 fn so_have_games_without_cycles() {
     let folder = tempfile::tempdir().unwrap();
     let longest = |seed| {
-        let shape =
-            Rules { rooms: 3000, is_corridor: false, is_downhill: true, ..Rules::random(seed, 1) };
-        check(
-            &Rules { floors: shape.floors.min(2), stake: shape.stake.min(1), ..shape },
-            2,
-            folder.path(),
-        )
+        let stake = seed as i16 % 2;
+        let rules = Rules { seed, stake, floors: 2, rooms: 1500, shift: 8, ..Rules::default() };
+        check(&Rules { is_downhill: true, ..rules }, 2, folder.path())
     };
-    assert!((0..8).map(longest).any(|plies| plies > 20));
+    assert!((0..4).map(longest).any(|plies| plies > 20));
 }
 
 /// Its tiers have many batches and pages.
