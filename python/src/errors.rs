@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
-use stonepurse::{Error, Wording};
+use stonepurse::{Cure, Error, Wording};
 
 /// What a function returns to Python. Both the library's errors and Python's convert to
 /// [`Exception`].
@@ -29,9 +29,8 @@ impl From<Exception> for PyErr {
     fn from(exception: Exception) -> Self {
         match exception {
             Exception::Python(error) => error,
-            Exception::Library(error) => {
-                Python::attach(|py| exception_of(py, error)).unwrap_or_else(|failure| failure)
-            }
+            Exception::Library(error) => Python::attach(|py| exception_of(py, error, &Keywords))
+                .unwrap_or_else(|failure| failure),
         }
     }
 }
@@ -50,7 +49,32 @@ impl Wording for Keywords {
     }
 }
 
-fn exception_of(py: Python, error: Error) -> PyResult<PyErr> {
+/// As [`Keywords`], for a game that is written in Python, which can only be solved whole.
+struct RulesKeywords;
+
+impl Wording for RulesKeywords {
+    fn setting(&self, name: &str, value: Option<&str>) -> String {
+        Keywords.setting(name, value)
+    }
+
+    fn offers(&self, cure: Cure) -> bool {
+        !matches!(cure, Cure::Spill { .. } | Cure::Endgame | Cure::Search)
+    }
+}
+
+impl Exception {
+    /// The exception, without the cures that a game of `Rules` lacks.
+    pub fn of_rules(self, py: Python) -> PyErr {
+        match self {
+            Self::Library(error) => {
+                exception_of(py, error, &RulesKeywords).unwrap_or_else(|why| why)
+            }
+            Self::Python(error) => error,
+        }
+    }
+}
+
+fn exception_of(py: Python, error: Error, wording: &dyn Wording) -> PyResult<PyErr> {
     let class = match &error {
         Error::Rules(_) | Error::RuleOption(_) => "RulesError",
         Error::Notation(_) | Error::ImpossiblePosition(_) => "PositionError",
@@ -62,7 +86,7 @@ fn exception_of(py: Python, error: Error) -> PyResult<PyErr> {
         Error::Io { path, source, .. } => return os_error(py, path, source),
         _ => "Error",
     };
-    Ok(own_exception(py, class, &error.worded(&Keywords)))
+    Ok(own_exception(py, class, &error.worded(wording)))
 }
 
 /// A `TooLargeError`, whose `message` may mark settings as an [`Error`] does.

@@ -1,4 +1,4 @@
-"""Solves "All or Nothing", "Whose Purse Is Better" and Kalah, and of your own `Rules`.
+"""Solves "All or Nothing", "Whose Purse Is Better" and Kalah, and games of your own.
 
 >>> import stonepurse as sp
 >>> game = sp.Stones(piles=(3, 6, 9))

@@ -163,7 +163,7 @@ class Solution(Solved[str, Position]):
     def _position(self, text: str) -> Position:
         return self.game._position(text)
 
-    def _move_text(self, move: str | SupportsIndex) -> str:
+    def _move_text(self, position: Position, move: str | SupportsIndex) -> str:
         return _arguments.move_text(move, self.game._actions)
 
     def _decode(self, json: bytes, kind: type[T]) -> T:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ._actions import Actions
 from ._game import Game
 from ._position import Position, Side
 from ._rules import Rules
@@ -51,6 +52,9 @@ class HouseRule(Rules[Position]):
         """Return the position's parts."""
         parts: list[int] = position.parts.tolist()
         return parts
+
+    def _numbered_actions(self) -> Actions:
+        return Actions(self.game.actions)
 
     def _as_position(self, given: Position) -> Position:
         return self.game.position(given)

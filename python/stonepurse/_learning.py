@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _arguments
 from ._game import Game, Solution
 from ._rules import Rules, RulesSolution
 
@@ -24,8 +23,9 @@ def env(
 
     Args:
         game: A game or its solution. A game of `Rules` is solved first, which finds all its
-            actions. For a built-in game, only a solution can tell whether a side could still gain
-            by playing on; without one, 40 idle plies always end the match.
+            actions; to limit that work, pass its solution. For a built-in game, only a solution can
+            tell whether a side could still gain by playing on; without one, 40 idle plies always
+            end the match.
         render_mode: With "human", each step prints the board.
     """
     try:
@@ -37,8 +37,6 @@ def env(
             return _env.of_built_in(game, None, render_mode)
         case Solution():
             return _env.of_built_in(game.game, game, render_mode)
-        case Rules():
-            return _env.of_rules(game, _arguments.settings(None, None), render_mode)
-        case RulesSolution():
-            return _env.of_rules(game.game, game._settings, render_mode)
-    raise TypeError(f"env takes a game, such as Stones(), or its solution, not {game!r}")
+        case Rules() | RulesSolution():
+            return _env.of_rules(game, render_mode)
+    raise TypeError(f"env takes a game, such as Stones() or MyRules(), or a solution, not {game!r}")

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, SupportsIndex
 
 from . import _arguments, _native
-from ._errors import PositionError, RulesError
+from ._actions import Actions
+from ._errors import MoveError, PositionError, RulesError
 from ._position import Side
 from ._rules import Rules
 
@@ -72,6 +73,39 @@ def _mover(state: Any) -> int:
     return next((1 - made.player for made in reversed(state.full_history())), 0)
 
 
+def _moves(state: Any) -> dict[int, str]:
+    """Return the text of each legal action. Any that would share a text get their number too."""
+    texts = {action: state.action_to_string(action) for action in state.legal_actions()}
+    if len(set(texts.values())) == len(texts):
+        return texts
+    uses = Counter(texts.values())
+    return {action: text + f"/{action}" * (uses[text] > 1) for action, text in texts.items()}
+
+
+class _Actions(Actions):
+    """OpenSpiel's own actions, whose texts depend on the state."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(map(str, range(count)))
+
+    def including(self, moves: Iterable[str]) -> Actions:
+        return self
+
+    def number(self, position: OpenSpielPosition, move: str) -> int:
+        for action, text in _moves(position.state).items():
+            if text == move:
+                return action
+        raise MoveError(f"{move!r} is not a legal move in {position!r}")
+
+    def move(self, position: OpenSpielPosition, action: str | SupportsIndex) -> str:
+        if isinstance(action, str):
+            return action
+        moves = _moves(position.state)
+        if (number := int(super().move(position, action))) not in moves:
+            raise MoveError(f"the action {number} is illegal here; choose among {list(moves)}")
+        return moves[number]
+
+
 class OpenSpiel(Rules[OpenSpielPosition]):
     """The rules of an OpenSpiel game, from `from_openspiel`. Red is the player who moves first.
 
@@ -93,19 +127,15 @@ class OpenSpiel(Rules[OpenSpielPosition]):
         return "red" if _mover(position.state) == self._red else "green"
 
     def moves(self, position: OpenSpielPosition) -> Iterator[tuple[str, OpenSpielPosition]]:
-        """Yield the legal actions, by OpenSpiel's texts. Any that share a text get their ID."""
-        state = position.state
+        """Yield the legal actions, by OpenSpiel's texts."""
         if self._merge and position._repeats():
             raise self._refusal(
                 f"{position!r} looks like an earlier one, so the game can repeat itself, and how "
                 "it ends may depend on what went before"
             )
-        actions = state.legal_actions()
-        texts = [state.action_to_string(action) for action in actions]
-        shared = Counter(texts) if len(set(texts)) < len(texts) else None
-        for action, text in zip(actions, texts, strict=True):
-            after = OpenSpielPosition(state.child(action), merge=self._merge, before=position)
-            yield (f"{text}/{action}" if shared and shared[text] > 1 else text), after
+        for action, text in _moves(position.state).items():
+            after = position.state.child(action)
+            yield text, OpenSpielPosition(after, merge=self._merge, before=position)
 
     def result(self, position: OpenSpielPosition) -> float:
         """Return OpenSpiel's return for the side to move."""
@@ -117,6 +147,12 @@ class OpenSpiel(Rules[OpenSpielPosition]):
         if not self.game.get_type().provides_observation_tensor:
             return None
         return [*position.state.observation_tensor(self._red), self.to_move(position) == "green"]
+
+    def _name_in_records(self) -> str:
+        return str(self.game)
+
+    def _numbered_actions(self) -> Actions:
+        return _Actions(self.game.num_distinct_actions())
 
     def _as_position(self, given: Any) -> OpenSpielPosition:
         state = given.state if isinstance(given, OpenSpielPosition) else given

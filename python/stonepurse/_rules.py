@@ -8,8 +8,9 @@ from types import SimpleNamespace
 from typing import Generic, SupportsIndex
 
 from . import _arguments, _native
+from ._actions import Actions
 from ._arguments import Size
-from ._errors import PositionError
+from ._errors import PositionError, RulesError
 from ._position import Side
 from ._progress import ShowProgress, listening
 from ._record import P
@@ -20,9 +21,9 @@ from .reports import RulesReport
 class Rules(ABC, Generic[P]):
     """A game of two players with perfect information, in which one's gain is the other's loss.
 
-    Write `start`, `to_move`, `moves` and `result`. A position is anything hashable that holds all
-    that decides how play goes on. Play may go round in circles, and a side may move twice in a row.
-    Every value is for the side to move, and is a multiple of a half.
+    Write `start`, `to_move`, `moves` and `result`. A position is anything hashable but None, and
+    holds all that decides how play goes on. Play may go round in circles, and a side may move twice
+    in a row. Every value is for the side to move, and is a multiple of a half.
     """
 
     @abstractmethod
@@ -89,6 +90,14 @@ class Rules(ABC, Generic[P]):
         """
         return RulesSolution(self, self.start(), _arguments.settings(threads, memory), progress)
 
+    def _name_in_records(self) -> str:
+        """Return the game's name in records."""
+        return type(self).__name__
+
+    def _numbered_actions(self) -> Actions | None:
+        """Return the game's own numbering of its moves, if it has one."""
+        return None
+
     def _as_position(self, given: P) -> P:
         """Return the position that a caller means."""
         return given
@@ -136,11 +145,15 @@ class RulesSolution(Solved[P, P]):
     ) -> None:
         methods = _methods(game, is_symmetric=is_symmetric)
         with listening(progress) as listener:
-            listing = _native.Listing(type(game).__name__, methods, root, main, settings, listener)
+            listing = _native.Listing(
+                game._name_in_records(), methods, root, main, settings, listener
+            )
             game._check_listing(root, listing)
             super().__init__(listing.solve(listener))
         self.game = game
         self._root = root
+        self._is_folded = methods.canonical is not None
+        self._actions = game._numbered_actions()
         self._settings = settings
         self._listing = listing
         self._aside: RulesSolution[P] | None = None
@@ -164,14 +177,19 @@ class RulesSolution(Solved[P, P]):
         for solved in filter(None, [self, self._aside]):
             if (text := solved._listing.text_of(own)) is not None:
                 return solved, text
-        self._aside = aside = RulesSolution(self.game, own, self._settings, main=self._listing)
+        try:
+            self._aside = aside = RulesSolution(self.game, own, self._settings, main=self._listing)
+        except RulesError as error:
+            raise PositionError(f"play cannot reach {own!r}, and from there {error}") from error
         return aside._locate(None)
 
     def _position(self, text: str) -> P:
         position: P = self._listing.position_of(text)
         return position
 
-    def _move_text(self, move: str | SupportsIndex) -> str:
+    def _move_text(self, position: P, move: str | SupportsIndex) -> str:
+        if self._actions is not None:
+            return self._actions.move(position, move)
         if not isinstance(move, str):
             raise TypeError(f"the agent must return the text of a move, not {move!r}")
         return move
@@ -180,4 +198,4 @@ class RulesSolution(Solved[P, P]):
         return self.game.text
 
     def __repr__(self) -> str:
-        return f"<Solution of {type(self.game).__name__}: {self.positions:,} positions>"
+        return f"<Solution of {self.game._name_in_records()}: {self.positions:,} positions>"

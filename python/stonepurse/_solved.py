@@ -54,7 +54,7 @@ class Solved(ABC, Generic[Given, P]):
         """Return the position that the Rust library has written as ``text``."""
 
     @abstractmethod
-    def _move_text(self, move: str | SupportsIndex) -> str:
+    def _move_text(self, position: P, move: str | SupportsIndex) -> str:
         """Return the text of an agent's move."""
 
     def _text(self) -> Callable[[P], str]:
@@ -109,9 +109,9 @@ class Solved(ABC, Generic[Given, P]):
         an agent must also make progress.
 
         Args:
-            agent: Takes a position, and returns a move or, in a built-in game, its index in
-                ``game.actions``. The agent is called on the caller's thread, and is not asked to
-                make a forced pass.
+            agent: Takes a position, and returns a move. In a built-in game or a `HouseRule` it may
+                return the move's index in ``game.actions``, and in an OpenSpiel game its action.
+                The agent is called on the caller's thread, and is not asked to make a forced pass.
             games: The number of games to play.
             level: How well the engine plays: "easy", "medium", "hard" or "perfect".
             side: The side that the agent plays. With "both", the agent alternates, Red first.
@@ -137,7 +137,8 @@ class Solved(ABC, Generic[Given, P]):
                     listener(Progress("playing", trial.played(), games, None, None))
                 if position is None:
                     break
-                move = self._move_text(agent(solved._position(position)))
+                shown = solved._position(position)
+                move = self._move_text(shown, agent(shown))
         return self._decode(trial.score(), AgentScore)
 
     def simulate(

@@ -14,6 +14,7 @@ GAMES = [
     FoldedTicTacToe(),
     Maze(4, 2),
     sp.HouseRule(sp.Kalah(2, 2)),
+    sp.from_openspiel("nim(pile_sizes=1;2;3)"),
 ]
 
 
@@ -32,8 +33,8 @@ def rewards(env, choose):
     for agent in env.agent_iter(5000):
         observation, reward, is_over, _, _ = env.last()
         got[agent] = reward
-        legal = [env.actions[action] for action in np.flatnonzero(observation["action_mask"])]
-        env.step(None if is_over else env.actions.index(choose(env.position, legal)))
+        legal = [env.move_of(action) for action in np.flatnonzero(observation["action_mask"])]
+        env.step(None if is_over else env.action_of(choose(env.position, legal)))
     assert not env.agents
     return got
 
@@ -60,5 +61,5 @@ def test_a_match_ends_by_repetition_and_an_illegal_action_changes_nothing():
     assert rewards(env, lambda *_: next(moves)) == {"red": 0, "green": 0}
     env.reset()
     with pytest.raises(sp.MoveError):
-        env.step(env.actions.index("pass"))
+        env.step(env.action_of("pass"))
     assert env.position == "0/0,0,0,0,0/0/-"

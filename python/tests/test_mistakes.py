@@ -60,16 +60,19 @@ def with_move(step, to):
         ({"moves": with_move("x", lambda at: (0, "red", []))}, "cannot be hashed"),
         ({"moves": with_move("2", lambda at: at)}, 'two of its moves are written "2"'),
         ({"moves": with_move("x", lambda at: (random.random(), "red"))}, "change between calls"),
-        ({"moves": lambda _, at: [("x", (Unequal(), "red"))]}, "must be equal"),
+        ({"moves": lambda _, at: [("x", (Unequal(), "red"))]}, "needs `__eq__`"),
         ({"moves": lambda _, at: None}, "`moves` gives None"),
-        ({"moves": lambda _, at: [(1, at)]}, "pairs of a move's text"),
+        ({"moves": lambda _, at: [(1, at)]}, "its text as a `str`"),
         ({"moves": lambda _, at: ((str(n), at) for n in itertools.count())}, "never end"),
         ({"result": lambda _, at: 0.3}, "no multiple of a half"),
         ({"result": lambda _, at: float("nan")}, "no multiple of a half"),
         ({"result": lambda _, at: None}, "no number"),
         ({"result": lambda _, at: False}, "no number"),
         ({"result": lambda _, at: 10**12}, "too large"),
-        ({"result": lambda _, at: random.randrange(10**6)}, "result changes between calls"),
+        ({"result": lambda _, at: random.randrange(10**4)}, "result changes between calls"),
+        ({"result": lambda _, at: 20_000}, "over 16,383 points"),
+        ({"to_move": lambda _, at: random.choice(["red", "green"])}, "side to move changes"),
+        ({"standing": lambda _, at: random.randrange(10**4)}, "standing changes between calls"),
         ({"standing": lambda _, at: 1 / 3}, "no multiple of a half"),
         ({"to_move": lambda _, at: 0}, "'red' or 'green'"),
         ({"canonical": lambda _, at: None}, "`canonical` gives None"),
@@ -117,8 +120,10 @@ class Heavy(sp.Rules):
     def result(self, position): return 0
 peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
 before = peak()
-try: Heavy().solve(memory="100M")
-except sp.TooLargeError as error: print(peak() - before, error)
+for _ in range(3):
+    try: Heavy().solve(memory="100M")
+    except sp.TooLargeError as error: message = str(error)
+print(peak() - before, message)
 """
     grown, message = subprocess.check_output([sys.executable, "-c", script], text=True).split(
         " ", 1
@@ -132,11 +137,37 @@ def test_what_is_no_position_is_refused_and_spoils_nothing():
     solution = Subtraction().solve()
     with pytest.raises(sp.PositionError, match="cannot be hashed"):
         solution.value([20, "green"])
-    with pytest.raises(sp.RulesError, match="`to_move` gives 'blue'"):
+    with pytest.raises(sp.PositionError, match="`to_move` gives 'blue'"):
         solution.value((20, "blue"))
     with pytest.raises(sp.MoveError, match="choose one of 1, 2, 3"):
         solution.score(lambda _: "4")
     assert solution.value() == 1
+
+
+def test_a_text_that_fails_spoils_only_its_own_call():
+    solution = changed(text=lambda self, position: str(fail(self, position))).solve()
+    for _ in range(2):
+        with pytest.raises(ZeroDivisionError):
+            solution.value((7, "red"))
+        assert solution.value() == 1
+
+
+def test_rules_that_ask_their_own_solution_get_an_error():
+    def canonical(self, position):
+        if self.solution:
+            self.solution.value()
+        return position[0], "red"
+
+    rules = changed(canonical=canonical, solution=None)
+    rules.solution = rules.solve()
+    with pytest.raises(sp.RulesError, match="own solution"):
+        rules.solution.value((21, "green"))
+
+
+def test_a_refusal_names_only_cures_that_the_game_has():
+    with pytest.raises(sp.TooLargeError) as raised:
+        Subtraction().solve(memory=1000)
+    assert not any(cure in str(raised.value) for cure in ["search", "spill", "up_to"])
 
 
 def test_a_subclass_of_a_built_in_game_is_pointed_to_a_house_rule():

@@ -107,3 +107,16 @@ def test_states_that_print_alike_and_play_otherwise_are_never_merged():
         sp.from_openspiel(Secret()).solve()
     answer = sp.from_openspiel(Secret(), merge=False).solve().probe()
     assert (answer.value, answer.best) == (1, ["choose/1"])
+
+
+def test_agents_keep_its_actions():
+    solution = sp.from_openspiel("tic_tac_toe").solve()
+    assert solution.probe().game == "tic_tac_toe()"
+    assert solution.score(lambda position: position.state.legal_actions()[0], 10).losses > 0
+    env = sp.env(solution)
+    env.reset()
+    env.step(4)
+    assert env.observe("green")["action_mask"].tolist() == [1, 1, 1, 1, 0, 1, 1, 1, 1]
+    assert (env.move_of(0), env.position.state.history()) == ("o(0,0)", [4])
+    with pytest.raises(sp.MoveError, match="action 4 is illegal"):
+        env.step(4)

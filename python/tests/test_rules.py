@@ -84,7 +84,9 @@ def test_a_game_without_a_score_says_who_wins_and_how_soon():
 
 
 def test_a_win_may_take_more_plies_than_a_table_counts():
-    answer = Subtraction(70_001).solve().probe()
+    solution = Subtraction(70_001).solve()
+    assert "Red wins, so moving first wins the game" in str(solution.report())
+    answer = solution.probe()
     assert (answer.value, answer.best, answer.plies_to_end) == (1, ["1"], None)
 
 

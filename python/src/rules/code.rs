@@ -23,10 +23,18 @@ struct Notes {
     /// The texts that the engine has written, by the positions' numbers, and the way back.
     texts: FxHashMap<u32, Arc<str>>,
     named: FxHashMap<Arc<str>, Weak<Facts>>,
-    /// The first failure.
-    failure: Option<PyErr>,
+    /// The gravest failure.
+    failure: Option<(PyErr, Harm)>,
     /// The work that a failure cancels.
     work: Vec<Weak<Control>>,
+}
+
+/// What a failure of the user's code spoils.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Harm {
+    OneCall,
+    /// Rules that fail at a mirror image are not symmetric, so no value can be believed.
+    AllValues,
 }
 
 /// What is known of a position before its moves are read.
@@ -56,12 +64,21 @@ impl Code {
 
     /// Runs `work` with the GIL. A failure is kept for the caller in Python, and cancels the
     /// engine's work. The engine gets `None`, and must go on with a stand-in until it notices.
-    pub(super) fn attempt<T>(&self, work: impl FnOnce(Python) -> Result<T>) -> Option<T> {
+    pub(super) fn attempt<T>(
+        &self,
+        harm: Harm,
+        work: impl FnOnce(Python) -> Result<T>,
+    ) -> Option<T> {
         Python::attach(|py| {
             let keep = |failure: PyErr| {
+                // Ctrl-C says nothing about the rules.
+                let harm =
+                    if failure.is_instance_of::<PyException>(py) { harm } else { Harm::OneCall };
                 let mut notes = self.notes(py);
                 notes.work.iter().filter_map(Weak::upgrade).for_each(|work| work.cancel());
-                notes.failure.get_or_insert_with(|| failure.clone_ref(py));
+                if notes.failure.as_ref().is_none_or(|(_, earlier)| harm > *earlier) {
+                    notes.failure = Some((failure, harm));
+                }
             };
             work(py).map_err(PyErr::from).map_err(keep).ok()
         })
@@ -75,12 +92,11 @@ impl Code {
         });
     }
 
-    /// The first failure. It stays, since it puts every value in doubt; only Ctrl-C and the like
-    /// are given once.
+    /// The failure that the current call must raise, if there is one.
     pub fn failure(&self, py: Python) -> Option<PyErr> {
         let failure = &mut self.notes(py).failure;
-        let passing = failure.take_if(|failure| !failure.is_instance_of::<PyException>(py));
-        passing.or_else(|| Some(failure.as_ref()?.clone_ref(py)))
+        let passing = failure.take_if(|(_, harm)| *harm == Harm::OneCall);
+        passing.as_ref().or(failure.as_ref()).map(|(error, _)| error.clone_ref(py))
     }
 
     /// The position that the engine has written as `text`.
@@ -93,10 +109,9 @@ impl Code {
 }
 
 impl Position {
-    /// The user's own text, which other positions may have too.
-    pub fn text(&self) -> String {
-        let text = self.code.attempt(|py| self.code.methods.text(self.object.bind(py)));
-        text.unwrap_or_default()
+    /// The user's own text, which other positions may have too, or `None` if Python fails.
+    pub fn text(&self) -> Option<String> {
+        self.code.attempt(Harm::OneCall, |py| self.code.methods.text(self.object.bind(py)))
     }
 
     /// A text that [`Code::named`] turns back into this position.
@@ -104,7 +119,7 @@ impl Position {
         if let Some(name) = self.code.notes(py).texts.get(&self.number) {
             return name.clone();
         }
-        let mut text = self.text();
+        let Some(mut text) = self.text() else { return "".into() };
         let Notes { texts, named, .. } = &mut *self.code.notes(py);
         let register = || {
             while named.contains_key(&*text) {

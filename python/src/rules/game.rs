@@ -1,8 +1,9 @@
 //! A listed game, as the engine sees any game.
 
-use std::fmt;
+use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
+use std::{fmt, ptr};
 
 use itertools::Itertools;
 use pyo3::prelude::*;
@@ -12,7 +13,7 @@ use stonepurse::{Encoding, Error, Game, Place, Side, Solvable, Space, Value, Var
 use stonepurse_engine::model::Blueprint;
 use stonepurse_engine::model::notation::tidy;
 
-use super::code::{Code, Position};
+use super::code::{Code, Harm, Position};
 use super::graph::{Edge, Graph};
 use super::layers::Layers;
 use super::methods::Object;
@@ -29,8 +30,21 @@ pub struct Listed {
 }
 
 impl Listed {
-    fn reader(&self, py: Python) -> MutexGuard<'_, Reader> {
-        self.reader.lock_py_attached(py).expect("nothing panics under this lock")
+    /// Runs `work` with the reader, which calls the user's methods.
+    fn reading<T>(&self, py: Python, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
+        thread_local! {
+            /// The listings whose readers this thread has locked.
+            static LOCKED: RefCell<Vec<*const Listed>> = const { RefCell::new(Vec::new()) };
+        }
+        if LOCKED.with_borrow(|locked| locked.contains(&ptr::from_ref(self))) {
+            let why =
+                "a method of the game has asked the game's own solution; rules must not do that";
+            return Err(Error::Rules(why.into()).into());
+        }
+        LOCKED.with_borrow_mut(|locked| locked.push(self));
+        let done = work(&mut self.reader.lock_py_attached(py).expect("nothing panics under it"));
+        LOCKED.with_borrow_mut(Vec::pop);
+        done
     }
 
     fn is_representative(&self, position: &Position) -> bool {
@@ -39,13 +53,21 @@ impl Listed {
 
     /// A user's object as a position, or `None` if its class is not listed.
     pub fn find(&self, object: &Object) -> Result<Option<Position>> {
-        let mut reader = self.reader(object.py());
-        let Some(number) = reader.number(object)? else { return Ok(None) };
-        let position = reader.positions[number as usize].clone();
-        if !self.is_representative(&position) {
-            reader.spared_moves(object.py(), &self.graph, number)?;
-        }
-        Ok(Some(position))
+        self.reading(object.py(), |reader| {
+            let Some(number) = reader.number(object)? else { return Ok(None) };
+            let position = reader.positions[number as usize].clone();
+            if !self.is_representative(&position) {
+                reader.spared_moves(object.py(), &self.graph, number)?;
+            }
+            Ok(Some(position))
+        })
+    }
+
+    /// The moves of a position that is no representative, or `None` if Python fails to give them.
+    fn spared_moves(&self, position: &Position) -> Option<Vec<(SmolStr, Position)>> {
+        self.code.attempt(Harm::AllValues, |py| {
+            self.reading(py, |reader| reader.spared_moves(py, &self.graph, position.number))
+        })
     }
 }
 
@@ -54,6 +76,8 @@ pub struct RulesGame {
     pub name: &'static str,
     pub listed: Arc<Listed>,
     pub has_score: bool,
+    /// Whether the engine counts the plies to the end, if there is no score.
+    pub counts_plies: bool,
 }
 
 impl RulesGame {
@@ -64,7 +88,7 @@ impl RulesGame {
         let known = names.iter().copied().find(|&known| known == name);
         let name = known.unwrap_or_else(|| String::from(name).leak());
         names.extend(known.is_none().then_some(name));
-        Self { name, listed: Arc::new(listed), has_score }
+        Self { name, listed: Arc::new(listed), has_score, counts_plies: true }
     }
 }
 
@@ -89,10 +113,9 @@ impl Game for RulesGame {
     /// If Python fails to give a position's own moves, those of its representative stand in.
     #[inline]
     fn for_each_move(&self, position: &Position, mut visit: impl FnMut(SmolStr, Position)) {
-        let Listed { code, graph, .. } = &*self.listed;
+        let graph = &self.listed.graph;
         if !self.listed.is_representative(position)
-            && let Some(moves) =
-                code.attempt(|py| self.listed.reader(py).spared_moves(py, graph, position.number))
+            && let Some(moves) = self.listed.spared_moves(position)
         {
             return moves.into_iter().for_each(|(step, next)| visit(step, next));
         }
@@ -115,6 +138,8 @@ impl Game for RulesGame {
 
     fn bounds(&self, position: &Position) -> (Value, Value) {
         let open = self.listed.layers.most_to_come(position.class);
+        // The engine counts the plies only within the bounds −1 and +1.
+        let open = if self.counts_plies { open } else { Value::points(2) };
         (position.standing - open, position.standing + open)
     }
 
@@ -186,7 +211,7 @@ impl Variant for RulesGame {
 impl Encoding<Self> for RulesGame {
     /// No row of an export is read back, so its text need not be remembered.
     fn write_position(&self, position: &Position, out: &mut Vec<u8>) {
-        out.extend(position.text().as_bytes());
+        out.extend(position.text().unwrap_or_default().as_bytes());
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use memory_stats::memory_stats;
 use pyo3::prelude::*;
 use stonepurse::Control;
+use stonepurse_engine::runtime::allocator::return_freed_memory;
 use stonepurse_engine::text::{bytes, count};
 
 use super::code::Code;
@@ -97,6 +98,8 @@ impl<'a, 'py> Watch<'a, 'py> {
     fn new(py: Python<'py>, control: &'a Control, listener: &'a Listener<'py>) -> Self {
         // The memory that is free is measured now, before the listing takes any.
         control.budget();
+        // Positions that fill the pages of an earlier listing would not make the process grow.
+        return_freed_memory();
         let now = Instant::now();
         Self { py, control, listener, resident_before: resident_bytes(), measured: now, told: now }
     }

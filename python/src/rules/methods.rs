@@ -88,7 +88,8 @@ impl Methods {
         mut visit: impl FnMut(&str, &Object<'py>) -> Result<()>,
     ) -> Result<()> {
         let misshapen = |given: &Object| {
-            let form = "pairs of a move's text and the next position, and none if the game is over";
+            let form = "a tuple for each move, of its text as a `str` and the next position, and no \
+                        tuple if the game is over";
             wrong(position, format_args!("`moves` gives {given:?}; it must give {form}"))
         };
         let moves = call("moves", &self.moves, position)?;

@@ -59,7 +59,7 @@ impl Listing {
 
     fn solve(&self, py: Python, listener: Listener) -> Result<Values> {
         let Listed { code, bytes, .. } = &*self.game.listed;
-        let (game, solution) = self.settings.run(py, listener, |control| {
+        let solved = self.settings.run(py, listener, |control| {
             let control = &control.holding(*bytes);
             let solve = |game: RulesGame| {
                 let game = any_game(game);
@@ -67,13 +67,14 @@ impl Listing {
             };
             match solve(self.game.clone()) {
                 // The graph is sound, so the cause is a win that takes more plies than a table
-                // holds. With a score, the plies to the end are not counted.
+                // holds.
                 Err(Error::Rules(_)) if !self.game.has_score => {
-                    solve(RulesGame { has_score: true, ..self.game.clone() })
+                    solve(RulesGame { counts_plies: false, ..self.game.clone() })
                 }
                 solved => solved,
             }
-        })?;
+        });
+        let (game, solution) = solved.map_err(|exception| exception.of_rules(py))?;
         let solution: Box<dyn AnyValues> = solution;
         let mut values = Values::new(game, solution, Source::Solve(None), self.settings.clone());
         values.code = Some(code.clone());
@@ -82,7 +83,8 @@ impl Listing {
 
     /// The text by which the engine knows a position, or `None` if the position is not listed.
     fn text_of(&self, position: &Bound<PyAny>) -> Result<Option<String>> {
-        Ok(self.game.listed.find(position)?.map(|position| position.to_string()))
+        let text = self.game.listed.find(position)?.map(|position| position.to_string());
+        self.game.listed.code.failure(position.py()).map_or(Ok(text), |why| Err(why.into()))
     }
 
     /// The position that the engine has written as `text`.

@@ -20,6 +20,9 @@ const UNLISTED: u32 = u32::MAX;
 /// The most positions, which is as many as a tier can have.
 const MOST_POSITIONS: usize = 1 << 31;
 
+/// The most that a table can hold.
+const MOST_TO_COME: Value = Value::from_halves(i16::MAX as i32);
+
 /// A position in the hash table. It holds the object too, so that a look-up reads nothing else.
 struct Slot {
     hash: u32,
@@ -146,7 +149,15 @@ impl Reader {
             edges.push(Edge { step: step as u32, to: self.number(next)?.unwrap_or(UNLISTED) });
             Ok(())
         })?;
-        (edges.len() == first).then(|| Ok(methods.result(object)? - position.standing)).transpose()
+        if edges.len() > first {
+            return Ok(None);
+        }
+        let ending = methods.result(object)? - position.standing;
+        if ending.max(-ending) > MOST_TO_COME {
+            let why = "its result is over 16,383 points from its standing; count in larger units";
+            return Err(wrong(object, why).into());
+        }
+        Ok(Some(ending))
     }
 
     /// Reads a position again, and fails unless it has these `edges` and this `ending`.
@@ -159,15 +170,22 @@ impl Reader {
     ) -> Result<()> {
         let mut again = Vec::new();
         let new_ending = self.read(py, number, &mut again)?;
-        let why = if !again.iter().sorted().eq(edges.iter().sorted()) {
-            "its moves change between calls. They must depend on the position alone, and positions \
-             that are the same must be equal"
+        let position = &self.positions[number as usize];
+        let (object, methods) = (position.object.bind(py), &self.code.methods);
+        let (what, more) = if !again.iter().sorted().eq(edges.iter().sorted()) {
+            ("moves change", ", and a class of positions needs `__eq__` and `__hash__`")
         } else if new_ending != ending {
-            "its result changes between calls. It must depend on the position alone"
+            ("result changes", "")
+        } else if methods.to_move(object)? != position.to_move {
+            ("side to move changes", "")
+        } else if methods.standing(object)? != position.standing {
+            ("standing changes", "")
         } else {
             return Ok(());
         };
-        Err(wrong(self.positions[number as usize].object.bind(py), why).into())
+        let why =
+            format!("its {what} between calls. Rules must depend on the position alone{more}");
+        Err(wrong(object, why).into())
     }
 
     /// Reads a position that is no representative, and returns its moves. Fails unless it plays
