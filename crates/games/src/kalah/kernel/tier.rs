@@ -10,6 +10,7 @@ use fearless_simd::{Level, Simd};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::ByRole;
 use stonepurse_engine::runtime::buffer::Buffer;
+use stonepurse_engine::runtime::sync::Mutex;
 use stonepurse_engine::runtime::workers::Workers;
 use stonepurse_engine::solve::Job;
 use stonepurse_engine::solve::transpose::{strided, transpose};
@@ -127,9 +128,13 @@ impl KalahTier<'_> {
         matrices.extend(self.total.is_multiple_of(2).then(Default::default));
         matrices.reverse();
         let pairs = (middle..).zip(second.iter_mut().zip(&mut matrices));
+        // Fresh memory is slow, so the spare matrices of earlier pairs serve again.
+        let spares = Mutex::new(Vec::<Buffer<T>>::new());
         workers.try_map(workers.own(pairs), |(_, (mover, (y, x)))| {
             let sums = self.sums(self.total - mover);
-            let y_transposed = &mut *Buffer::zeroed(y.len())?;
+            let used = spares.lock().pop().filter(|spare| spare.len() >= y.len());
+            let mut spare = used.map_or_else(|| Buffer::zeroed(y.len()), Ok)?;
+            let y_transposed = &mut spare[..y.len()];
             let mut copy = Buffer::zeroed(if x.is_empty() { y.len() } else { 0 })?;
             let x = if x.is_empty() {
                 copy.copy_from_slice(y);
@@ -138,8 +143,10 @@ impl KalahTier<'_> {
                 x
             };
             with_simd!(self.instructions, simd => self.settle(simd, sums, x, y, y_transposed));
+            spares.lock().push(spare);
             Ok(())
         })?;
+        drop(spares);
         matrices.truncate(second.len());
         workers.exchange(second)?;
         workers.exchange(matrices)
