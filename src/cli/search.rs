@@ -116,14 +116,14 @@ fn answer(
         if record.stopped == Some(Stop::Memory) {
             let limit = Flags.sentence(&control.limit().to_string());
             terminal.note(format_args!(
-                "The search stopped, since its path outgrew the memory that is {limit}."
+                "The search stopped, since it outgrew the memory that is {limit}."
             ));
         }
     }
     Ok(())
 }
 
-fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
+pub(super) fn describe(game: &dyn AnyGame, record: &SearchRecord) -> Result<String> {
     let SearchRecord { position, to_move, proved, nodes, seconds, .. } = record;
     let verdict = match (Ending::at(game, position)?, proved.value) {
         (Some(ending), _) => text::over(&ending),

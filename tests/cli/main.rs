@@ -145,3 +145,9 @@ type Ordered = indexmap::IndexMap<String, Json>;
 fn keys(object: &Ordered) -> String {
     object.keys().join(" ")
 }
+
+/// The moves of a position's record, with their values, in the order of their text.
+fn values_of_moves(record: &Json) -> Vec<String> {
+    let moves = record["moves"].as_array().unwrap().iter();
+    moves.map(|step| format!("{} {}", step["move"], step["value"])).sorted().collect()
+}

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use assert_cmd::Command;
 use tempfile::TempDir;
 
-use crate::{Run, example};
+use crate::{Run, example, values_of_moves};
 
 /// A folder with a cache of its own, and the program that has the game `four`.
 struct Workshop {
@@ -61,6 +61,29 @@ fn each_ordinary_mistake_ends_in_an_error_that_names_a_position() {
     }
     assert_refused(shop.run("solve four --mistake diagonal --save t.spt"), 2, "`canonical`");
     assert!(!shop.folder.path().join("t.spt").exists());
+}
+
+#[test]
+fn a_wrong_shortcut_is_refused_or_not_taken() {
+    let shop = Workshop::new();
+    for (mistake, cause) in [
+        ("foreseen", "`foreseen` gives 0, but it is worth"),
+        ("candidates", "`for_each_candidate`"),
+        ("silent", "`for_each_candidate` gives no move"),
+        ("unmirrored", "`canonical_key`"),
+    ] {
+        for command in ["search", "check"] {
+            assert_refused(shop.run(&format!("{command} four --mistake {mistake}")), 2, cause);
+        }
+    }
+    // Only the solved values refute these two.
+    for (mistake, cause) in [("rash", "`foreseen` gives 0"), ("lazy", "leaves out")] {
+        assert_refused(shop.run(&format!("check four --mistake {mistake}")), 2, cause);
+        let search = shop.run(&format!("search four --mistake {mistake} r,g,r, --moves --json"));
+        let solve = shop.run("probe four r,g,r, --json").record();
+        assert!(search.err.contains("search does without"), "{}", search.err);
+        assert_eq!(values_of_moves(&search.record()), values_of_moves(&solve));
+    }
 }
 
 #[test]

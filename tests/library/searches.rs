@@ -60,16 +60,17 @@ fn waiting_for(wanted: fn(Event) -> bool) -> (Control, Arc<Mutex<Option<Event>>>
     (control.on_event(listener), heard)
 }
 
-/// The whole proof takes about 30 million nodes, and any bound a walk through all of stage one.
+/// The whole proof takes about 4 million nodes, and any bound a walk through all of stage one.
 #[test]
-fn a_long_search_has_a_bound_of_its_own_early() {
-    let game = Purses::from_flags("--purses 8 --coins 24").unwrap();
+fn a_long_search_with_a_time_limit_has_a_bound_of_its_own_early() {
+    let game = Purses::from_flags("--purses 8 --coins 18").unwrap();
     let (control, _) = waiting_for(|event| {
         matches!(event, Event::Search { lower, nodes, .. }
-            if lower > Value::points(-24) || nodes > 8_000_000)
+            if lower > Value::points(-18) || nodes > 2_000_000)
     });
-    let found = Searcher::new(&game).search(&game.start(), &control).unwrap();
-    assert!(found.bounds.lower > Value::points(-24), "{}", found.bounds);
+    let mut searcher = Searcher::new(&game).time(Duration::from_secs(3600));
+    let found = searcher.search(&game.start(), &control).unwrap();
+    assert!(found.bounds.lower > Value::points(-18), "{}", found.bounds);
     assert!(found.bounds.lower <= Value::ZERO && Value::ZERO <= found.bounds.upper);
 }
 

@@ -30,6 +30,18 @@ enum Mistake {
     Panic,
     /// The parser drops the last disc of the first column, if that is full.
     Parser,
+    /// `foreseen` calls a win at once a draw.
+    Foreseen,
+    /// `for_each_candidate` leaves out the moves that win at once.
+    Candidates,
+    /// `for_each_candidate` gives no move in the last ply.
+    Silent,
+    /// `canonical_key` is not mirrored.
+    Unmirrored,
+    /// `foreseen` calls every board with four discs a draw, which no short look ahead refutes.
+    Rash,
+    /// `for_each_candidate` tries only the first move, where a board has four discs.
+    Lazy,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -151,6 +163,35 @@ impl Game for Four {
         Some(if self.rules.mistake == Mistake::Key { key % (1 << 32) } else { key })
     }
 
+    fn foreseen(&self, board: &Board) -> Option<Value> {
+        let is_drawn = match self.rules.mistake {
+            Mistake::Foreseen => self.moves(board).iter().any(|(_, next)| self.has_line(next)),
+            Mistake::Rash => board.discs() == 4,
+            _ => false,
+        };
+        is_drawn.then_some(Value::ZERO)
+    }
+
+    fn for_each_candidate(&self, board: &Board, mut visit: impl FnMut(usize, Board)) {
+        let mut is_first = true;
+        self.for_each_move(board, |column, next| {
+            let is_left_out = match self.rules.mistake {
+                Mistake::Candidates => self.has_line(&next),
+                Mistake::Silent => self.layer(board) == 1,
+                Mistake::Lazy => board.discs() == 4 && !std::mem::take(&mut is_first),
+                _ => false,
+            };
+            if !is_left_out {
+                visit(column, next);
+            }
+        });
+    }
+
+    fn canonical_key(&self, board: &Board) -> Option<u128> {
+        let is_unmirrored = self.rules.mistake == Mistake::Unmirrored;
+        self.key(&if is_unmirrored { *board } else { self.canonical(board) })
+    }
+
     fn canonical(&self, board: &Board) -> Board {
         let mut mirrored = *board;
         mirrored.0[..self.width()].reverse();
@@ -170,7 +211,21 @@ impl Variant for Four {
         RuleOption::new("width", OptionKind::Number, "The columns"),
         RuleOption::new(
             "mistake",
-            OptionKind::Choice(&["none", "diagonal", "key", "bounds", "halves", "panic", "parser"]),
+            OptionKind::Choice(&[
+                "none",
+                "diagonal",
+                "key",
+                "bounds",
+                "halves",
+                "panic",
+                "parser",
+                "foreseen",
+                "candidates",
+                "silent",
+                "unmirrored",
+                "rash",
+                "lazy",
+            ]),
             "What is wrong with the code",
         ),
     ];

@@ -28,16 +28,53 @@ pub(crate) fn gain<G: Game>(game: &G, position: &G::Position, value: Value) -> V
 /// value of `from`.
 type Keeps<'a, P> = Box<dyn Fn(&P, &P, Value) -> Result<bool> + 'a>;
 
+/// Called with a position in which the gainer is not to move, and a value for the side to move.
+/// Says whether no move that makes progress gets more than that value.
+type Concedes<'a, P> = Box<dyn Fn(&P, Value) -> Result<bool> + 'a>;
+
+/// What counts as progress.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    /// Leaving the layer, or ending the game.
+    Exit,
+    /// Only ending the game. The side that wins is then the gainer.
+    End,
+}
+
+impl Goal {
+    pub(crate) fn is_reached<G: Game>(
+        self,
+        game: &G,
+        from: &G::Position,
+        to: &G::Position,
+    ) -> bool {
+        match self {
+            Self::Exit => is_progress(game, from, to),
+            Self::End => game.result(to).is_some(),
+        }
+    }
+
+    /// Whether the side to move is the gainer, if `position` has this value.
+    pub(crate) fn hurries<G: Game>(self, game: &G, position: &G::Position, value: Value) -> bool {
+        match self {
+            Self::Exit => value > game.standing(position),
+            Self::End => value > Value::ZERO,
+        }
+    }
+}
+
 /// Gives the distance of a position, if a pass over its tier has already found that distance.
 pub(crate) type Known<'a, P> = dyn Fn(&P) -> Option<u32> + Sync + 'a;
 
 pub(crate) struct Distances<'a, G: Game> {
     game: &'a G,
+    goal: Goal,
     keeps: Keeps<'a, G::Position>,
+    concedes: Option<Concedes<'a, G::Position>>,
     control: &'a Control,
     known: Option<&'a Known<'a, G::Position>>,
-    /// The index in `nodes` of each canonical position.
-    numbers: FxHashMap<G::Position, usize>,
+    /// The index in `nodes` of each canonical position, with whether the gainer is to move there.
+    numbers: FxHashMap<(G::Position, bool), usize>,
     nodes: Vec<DistanceNode<G::Position>>,
     successors: Vec<usize>,
     /// `histogram[n - 1]` is the number of nodes whose `too_few` is `n`.
@@ -74,7 +111,9 @@ impl<'a, G: Game> Distances<'a, G> {
     ) -> Self {
         Self {
             game,
+            goal: Goal::Exit,
             keeps: Box::new(keeps),
+            concedes: None,
             control,
             known: None,
             numbers: FxHashMap::default(),
@@ -88,6 +127,23 @@ impl<'a, G: Game> Distances<'a, G> {
     pub(crate) fn over(values: &'a dyn Values<Game = G>, control: &'a Control) -> Self {
         let keeps = move |from: &_, to: &_, value| Ok(value_of_move(values, from, to)? == value);
         Self::new(values.game(), keeps, control)
+    }
+
+    pub(crate) fn towards(self, goal: Goal) -> Self {
+        Self { goal, ..self }
+    }
+
+    /// For a `keeps` that may wrongly say yes to a move that makes no progress. A position then
+    /// ends only if the side that delays `concedes` the value there.
+    pub(crate) fn confirming(
+        self,
+        concedes: impl Fn(&G::Position, Value) -> Result<bool> + 'a,
+    ) -> Self {
+        Self { concedes: Some(Box::new(concedes)), ..self }
+    }
+
+    fn is_progress(&self, from: &G::Position, to: &G::Position) -> bool {
+        self.goal.is_reached(self.game, from, to)
     }
 
     /// Takes distances from `known` where it has them, and searches only for the others.
@@ -126,7 +182,7 @@ impl<'a, G: Game> Distances<'a, G> {
         to: &G::Position,
         value: Value,
     ) -> Result<u32> {
-        if is_progress(self.game, from, to) {
+        if self.is_progress(from, to) {
             return Ok(1);
         }
         Ok(1 + self.plies(to, self.value_after(from, to, value))?)
@@ -146,6 +202,19 @@ impl<'a, G: Game> Distances<'a, G> {
         let nodes = self.nodes_after(from, moves, value)?;
         let (first, _) = self.nearest(&nodes)?;
         Ok(first)
+    }
+
+    /// Like [`quickest`](Self::quickest), but only if some move makes progress within `most` plies.
+    /// No move may make progress itself.
+    pub(crate) fn quickest_within(
+        &mut self,
+        from: &G::Position,
+        moves: &[&G::Position],
+        value: Value,
+        most: u32,
+    ) -> Result<Option<usize>> {
+        let nodes = self.nodes_after(from, moves, value)?;
+        (1..most).find_map(|plies| self.first_within(&nodes, plies).transpose()).transpose()
     }
 
     /// Like [`quickest`](Self::quickest), but gives the indices of all tied moves, in order.
@@ -170,7 +239,7 @@ impl<'a, G: Game> Distances<'a, G> {
     /// The indices of all the quickest moves, or `None` if finding them takes a search.
     fn known_quickest(&self, from: &G::Position, moves: &[&G::Position]) -> Option<Vec<usize>> {
         debug_assert!(!moves.is_empty());
-        let is_quickest = |to: &&G::Position| moves.len() == 1 || is_progress(self.game, from, to);
+        let is_quickest = |to: &&G::Position| moves.len() == 1 || self.is_progress(from, to);
         let at_once = moves.iter().positions(is_quickest).collect_vec();
         if !at_once.is_empty() {
             return Some(at_once);
@@ -207,7 +276,7 @@ impl<'a, G: Game> Distances<'a, G> {
             // A node that needs over n plies has a successor that needs over n − 1. So if no node
             // has some level as its `too_few`, play can stay among the nodes above that level for
             // ever, and the gain cannot be forced.
-            if self.histogram[..plies as usize - 1].contains(&0) {
+            if self.histogram.get(..plies as usize - 1).is_none_or(|levels| levels.contains(&0)) {
                 return Err(self.unforced(nodes[0]));
             }
             too_few = plies;
@@ -260,7 +329,7 @@ impl<'a, G: Game> Distances<'a, G> {
         let Frame { node, plies, .. } = *question;
         if self.nodes[node].too_few == 0 {
             let ends = self.ends_at_once(node)?;
-            self.learn(node, 1, ends);
+            self.learn(node, 1, ends)?;
             return Ok(None);
         }
         // The gainer looks for a quick move, and the other side for a slow move.
@@ -277,7 +346,7 @@ impl<'a, G: Game> Distances<'a, G> {
                 Some(_) => question.tried += 1,
             }
         }
-        self.learn(node, plies, ends);
+        self.learn(node, plies, ends)?;
         Ok(None)
     }
 
@@ -289,7 +358,7 @@ impl<'a, G: Game> Distances<'a, G> {
             return Ok(self.successors_of(node)?.is_empty());
         }
         for (_, next) in self.game.moves(position) {
-            if is_progress(self.game, position, &next) && (self.keeps)(position, &next, value)? {
+            if self.is_progress(position, &next) && (self.keeps)(position, &next, value)? {
                 return Ok(true);
             }
         }
@@ -304,7 +373,7 @@ impl<'a, G: Game> Distances<'a, G> {
         let value = self.nodes[node].value;
         let first = self.successors.len();
         for (_, next) in self.game.moves(&position) {
-            if !is_progress(self.game, &position, &next) && (self.keeps)(&position, &next, value)? {
+            if !self.is_progress(&position, &next) && (self.keeps)(&position, &next, value)? {
                 let next_value = self.value_after(&position, &next, value);
                 let successor = self.node(next, next_value)?;
                 self.successors.push(successor);
@@ -313,19 +382,26 @@ impl<'a, G: Game> Distances<'a, G> {
         Ok(self.nodes[node].successors.insert(first..self.successors.len()).clone())
     }
 
-    fn learn(&mut self, node: usize, plies: u32, ends: bool) {
+    fn learn(&mut self, node: usize, plies: u32, ends: bool) -> Result<()> {
         let node = &mut self.nodes[node];
         debug_assert!(node.too_few < plies && plies < node.enough);
-        if ends {
+        let concedes = self.concedes.as_ref().filter(|_| !node.hurries && node.enough == u32::MAX);
+        if ends && concedes.map_or(Ok(true), |concedes| concedes(&node.position, node.value))? {
             node.enough = plies;
-            return;
+            return Ok(());
         }
         if node.too_few > 0 {
             self.histogram[node.too_few as usize - 1] -= 1;
         }
+        if ends {
+            // The side that delays has a better way out, so no number of plies is enough.
+            node.too_few = u32::MAX - 1;
+            return Ok(());
+        }
         node.too_few = plies;
         self.histogram.resize(self.histogram.len().max(plies as usize), 0);
         self.histogram[plies as usize - 1] += 1;
+        Ok(())
     }
 
     /// The index of a position's node. The node is added if the position is new.
@@ -335,10 +411,12 @@ impl<'a, G: Game> Distances<'a, G> {
             // A full map is copied into a new map of twice the size.
             self.control.afford(unused as u64, (self.bytes() + 2 * self.map_bytes()) as f64)?;
         }
-        let number = *self.numbers.entry(self.game.canonical(&position)).or_insert(unused);
+        let hurries = self.goal.hurries(self.game, &position, value);
+        let number =
+            *self.numbers.entry((self.game.canonical(&position), hurries)).or_insert(unused);
         if number == unused {
             self.nodes.push(DistanceNode {
-                hurries: value > self.game.standing(&position),
+                hurries,
                 position,
                 value,
                 too_few: 0,
@@ -353,7 +431,7 @@ impl<'a, G: Game> Distances<'a, G> {
     /// The bytes of `numbers`. A hash map keeps an eighth of its buckets empty, and has a control
     /// byte for each bucket.
     fn map_bytes(&self) -> usize {
-        self.numbers.capacity() * 8 / 7 * (size_of::<(G::Position, usize)>() + 1)
+        self.numbers.capacity() * 8 / 7 * (size_of::<((G::Position, bool), usize)>() + 1)
     }
 
     fn bytes(&self) -> usize {

@@ -14,7 +14,7 @@ use crate::runtime::Control;
 use crate::solve::Values;
 
 /// The bytes that a search for distances may always take, however little memory is to spare.
-pub(super) const LITTLE_MEMORY: u64 = 1 << 20;
+pub(crate) const LITTLE_MEMORY: u64 = 1 << 20;
 
 /// The value of a position and of its moves.
 #[non_exhaustive]

@@ -1,14 +1,18 @@
 //! Holds a game's code to its promises at every position that values cover.
 
 use dashmap::DashMap;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use super::choices::value_of_move;
+use super::distance::{Distances, gain};
 use super::walk::{Extent, for_each_tier};
 use crate::error::{Error, Result};
 use crate::model::{Place, Space, Value};
 use crate::runtime::{Control, threads};
 use crate::solve::check::{
-    PositionOfKey, broken, check_alike, check_bounds, check_move, check_result, guarded,
+    Interval, PositionOfKey, Shortcuts, broken, check_alike, check_bounds, check_move,
+    check_result, guarded,
 };
 use crate::solve::listing::Identity;
 use crate::solve::{Indexed, Solvable};
@@ -19,6 +23,8 @@ const PER_KEY: u64 = 160;
 
 struct Promises<'a, G: Solvable> {
     values: &'a dyn Indexed<Game = G>,
+    /// The control of each thread.
+    control: &'a Control,
     /// The game that reads positions for the command line.
     reader: G,
     of_key: PositionOfKey<G>,
@@ -29,7 +35,7 @@ struct Promises<'a, G: Solvable> {
     key_stride: u64,
 }
 
-/// Checks each position's moves, bounds, key, canonical form and text.
+/// Checks each position's moves, bounds, key, canonical form, shortcuts and text.
 pub(crate) fn check_promises<G: Solvable>(
     values: &dyn Indexed<Game = G>,
     control: &Control,
@@ -40,6 +46,7 @@ pub(crate) fn check_promises<G: Solvable>(
     let all: u64 = extents.iter().map(|extent| extent.len).sum();
     let promises = Promises {
         values,
+        control: &control.share(control.budget() / 2 / rayon::current_num_threads() as u64),
         reader: plan.game().lenient(),
         of_key: plan.game().keying().map(|keying| keying.position_of),
         by_key: DashMap::default(),
@@ -69,7 +76,7 @@ impl<G: Solvable> Promises<'_, G> {
     fn check(&self, place: Place, position: &G::Position) -> Result<()> {
         let game = self.values.game();
         let value = self.values.value(position)?;
-        check_bounds(game, position, Some(value), Some(value))?;
+        check_bounds(game, position, Interval::exactly(value))?;
         self.check_text(position)?;
         if self.of_key.is_none() {
             self.check_key(place, position, value - game.standing(position))?;
@@ -80,8 +87,41 @@ impl<G: Solvable> Promises<'_, G> {
             check_move(game, position, step, next)?;
             check_alike(game, next, self.of_key)?;
         }
+        self.check_shortcuts(position, &moves)?;
         // A numbered position may always have Red to move, but the next one will not.
-        moves.first().map_or(Ok(()), |(_, next)| self.check_text(next))
+        let Some((_, next)) = moves.first() else { return Ok(()) };
+        self.check_shortcuts(next, &game.moves(next))?;
+        self.check_text(next)
+    }
+
+    fn check_shortcuts(
+        &self,
+        position: &G::Position,
+        moves: &[(G::Move, G::Position)],
+    ) -> Result<()> {
+        let game = self.values.game();
+        let Some(shortcuts) = Shortcuts::of(game, position, moves)? else { return Ok(()) };
+        let worths: Vec<_> = moves
+            .iter()
+            .map(|(_, next)| value_of_move(self.values, position, next))
+            .try_collect()?;
+        shortcuts.check(&worths.iter().copied().map(Interval::exactly).collect_vec())?;
+
+        let value = self.values.value(position)?;
+        let best = worths.iter().positions(|&worth| worth == value).collect_vec();
+        let is_candidate = |at: usize| shortcuts.is_candidate[best[at]];
+        if gain(game, position, value) <= Value::ZERO || (0..best.len()).all(is_candidate) {
+            return Ok(());
+        }
+        let after = best.iter().map(|&at| &moves[at].1).collect_vec();
+        let quickest =
+            Distances::over(self.values, self.control).all_quickest(position, &after, value)?;
+        if quickest.iter().copied().any(is_candidate) {
+            return Ok(());
+        }
+        let step = &moves[best[quickest[0]]].0;
+        let why = "which makes progress sooner than any candidate that is as good";
+        Err(broken(position, format_args!("`for_each_candidate` leaves out {step}, {why}")))
     }
 
     /// A space may number positions that cannot exist, so the game may refuse a text as impossible.

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::record::SearchRecord;
+use super::record::{Record, SearchRecord};
 use super::sealed::Sealed;
+use crate::analysis::batch::Detail;
 use crate::app::start_rule::StartRule;
 use crate::error::Result;
 use crate::model::Value;
@@ -16,6 +17,15 @@ pub trait AnySearcher: Sealed {
     /// As [`Searcher::search`](crate::search::Searcher::search). If a [`StartRule`] has just been
     /// applied in the position, finding the rule's values takes further searches.
     fn search(&mut self, position: &str, control: &Control) -> Result<SearchRecord>;
+
+    /// The record that solved values would give of a position. It takes many searches, which share
+    /// the time of one. `None` if they do not all finish.
+    fn probe(
+        &mut self,
+        position: &str,
+        detail: Detail,
+        control: &Control,
+    ) -> Result<Option<Record>>;
 
     /// The value of a position, or `None` if it is not proved in time.
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>>;

@@ -92,6 +92,35 @@ pub trait Game: Send + Sync {
         self.standing(to).seen_by(self.to_move(from), self.to_move(to)).halves()
     }
 
+    /// The value of an unfinished position, if it is certain without a search, as where the side
+    /// to move can win at once. Search then makes none of the position's moves.
+    ///
+    /// Unless the game [is trusted](Self::is_trusted), search uses this method and the next only if
+    /// what they say follows from the next two plies, all along some random games.
+    fn foreseen(&self, _position: &Self::Position) -> Option<Value> {
+        None
+    }
+
+    /// As [`for_each_move`](Self::for_each_move), but it may leave out moves that need no trying,
+    /// such as those that lose at once. Search calls it where the value is not
+    /// [`foreseen`](Self::foreseen). A best move must remain, and where play can cycle, one that
+    /// is quickest to leave the layer or end the game.
+    #[inline(always)]
+    fn for_each_candidate(
+        &self,
+        position: &Self::Position,
+        visit: impl FnMut(Self::Move, Self::Position),
+    ) {
+        self.for_each_move(position, visit);
+    }
+
+    /// The [`key`](Self::key) of the position's [`canonical`](Self::canonical) form. Write this
+    /// method only if you can find that key more quickly than the form itself.
+    #[inline(always)]
+    fn canonical_key(&self, position: &Self::Position) -> Option<u128> {
+        self.key(&self.canonical(position))
+    }
+
     /// Whether solves, searches and tables may skip their checks of this game's code. Only a game
     /// whose rules never change, and that has tests of its own, should say so.
     fn is_trusted(&self) -> bool {

@@ -214,9 +214,14 @@ impl Control {
         Self { memory: self.allowance().into(), held: self.held + bytes, ..self.clone() }
     }
 
-    /// A copy whose [`check`](Self::check) also fails once `deadline` has passed.
+    /// A copy whose [`check`](Self::check) also fails once `deadline` has passed. An earlier
+    /// deadline still holds.
     pub fn until(&self, deadline: Option<Instant>) -> Self {
-        Self { deadline, ..self.clone() }
+        Self { deadline: self.deadline.into_iter().chain(deadline).min(), ..self.clone() }
+    }
+
+    pub(crate) fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
     }
 
     /// Fails with [`Error::Cancelled`] if the work is cancelled or its deadline has passed.

@@ -1,4 +1,4 @@
-//! How far a search believes a game's `bounds`. Bounds that are too tight would cut off the very
+//! How far a search believes a game's `bounds` and its shortcuts. Wrong ones would cut off the very
 //! lines that refute them, and so give a wrong value.
 
 use std::slice;
@@ -6,12 +6,14 @@ use std::slice;
 use crate::error::Result;
 use crate::model::{Game, Value, WHO_WINS};
 use crate::runtime::Control;
-use crate::solve::check::{Effort, PositionOfKey, check_sample_of_play};
+use crate::solve::check::{Effort, PositionOfKey, UNFOUNDED_SHORTCUTS, check_sample_of_play};
 
 #[derive(Clone, Copy)]
 pub(super) struct Belief {
     /// The search widens all bounds until they hold this value and its negation.
     widened_to: Option<Value>,
+    /// Whether the search uses `foreseen` and `for_each_candidate`.
+    takes_shortcuts: bool,
 }
 
 impl Belief {
@@ -19,7 +21,7 @@ impl Belief {
     ///
     /// Where only the winner is asked for, tight bounds save little, so the search does without
     /// them. In a game with a score, it believes bounds that follow from the bounds one move later.
-    /// Other bounds may be right too, but no sample can show that.
+    /// Other bounds may be right too, but no sample can show that. The same goes for shortcuts.
     pub(super) fn after_check<G: Game>(
         game: &G,
         root: &G::Position,
@@ -27,7 +29,7 @@ impl Belief {
         control: &Control,
     ) -> Result<Self> {
         if game.is_trusted() {
-            return Ok(Self { widened_to: None });
+            return Ok(Self { widened_to: None, takes_shortcuts: true });
         }
         // The check is short, and a search that is cancelled still needs it for its bounds.
         let uncancelled = &Control::new();
@@ -44,7 +46,36 @@ impl Belief {
             );
             Some(Value::points(i16::MAX))
         };
-        Ok(Self { widened_to })
+        if !sampled.do_shortcuts_follow {
+            control.warn(UNFOUNDED_SHORTCUTS);
+        }
+        // A shortcut may follow from bounds, and is then no better than they are.
+        let has_bounds = widened_to.is_none_or(|most| most == WHO_WINS.1);
+        Ok(Self { widened_to, takes_shortcuts: sampled.do_shortcuts_follow && has_bounds })
+    }
+
+    #[inline(always)]
+    pub(super) fn foreseen<G: Game>(self, game: &G, position: &G::Position) -> Option<Value> {
+        if game.is_trusted() || self.takes_shortcuts { game.foreseen(position) } else { None }
+    }
+
+    /// Adds the successors of `position` that need trying.
+    #[inline(always)]
+    pub(super) fn push_candidates<G: Game>(
+        self,
+        game: &G,
+        position: &G::Position,
+        positions: &mut Vec<G::Position>,
+    ) {
+        if game.is_trusted() || self.takes_shortcuts {
+            game.for_each_candidate(
+                position,
+                #[inline(always)]
+                |_, next| positions.push(next),
+            );
+        } else {
+            push_successors(game, position, positions);
+        }
     }
 
     #[inline(always)]
@@ -56,4 +87,13 @@ impl Belief {
             _ => (lower, upper),
         }
     }
+}
+
+#[cold]
+pub(super) fn push_successors<G: Game>(
+    game: &G,
+    position: &G::Position,
+    all: &mut Vec<G::Position>,
+) {
+    all.extend(game.moves(position).into_iter().map(|(_, next)| next));
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::root::Window;
+use super::window::Window;
 use crate::model::{Outcome, Side, Value};
 
 /// What is proved about a value: it lies from `lower` to `upper`.

@@ -20,6 +20,7 @@ impl Busy {
         Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
     }
 
+    #[inline]
     fn slot(&self, key: Key) -> &AtomicU64 {
         &self.0[key.among(SLOTS)]
     }

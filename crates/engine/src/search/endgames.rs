@@ -11,11 +11,28 @@ const EARNED_BY_NODE: f64 = 200e-9;
 /// The first `FIRST_NODES` nodes earn `FIRST_BONUS` times as much, since a small table costs little
 /// and saves much.
 const FIRST_NODES: u64 = 1 << 20;
-const FIRST_BONUS: u64 = 5;
-/// A table is replaced only by one that is this many times as large.
+const FIRST_BONUS: u64 = 4;
+/// A table is replaced only by one that is this many times as large. A table that can be extended
+/// wastes no work, and so takes smaller steps.
 const GROWTH: u64 = 4;
+const EXTENSION: u64 = 2;
 /// A table is worth building only if it has more positions than this.
 const SMALLEST: u64 = 1 << 16;
+
+/// What an endgame table can tell of a position without delay.
+pub enum Quick<'a> {
+    Unknown,
+    Known(Value),
+    /// The cell with the points that are still to come. It may not be in the processor's caches.
+    ToCome(&'a i8),
+}
+
+impl From<Option<Value>> for Quick<'_> {
+    #[inline]
+    fn from(value: Option<Value>) -> Self {
+        value.map_or(Self::Unknown, Self::Known)
+    }
+}
 
 /// Exact values of endgames, at which a search stops.
 pub trait EndgameTable<P>: Sync {
@@ -23,7 +40,7 @@ pub trait EndgameTable<P>: Sync {
     fn value(&self, position: &P) -> Result<Option<Value>>;
 
     /// As [`Values::get_quickly`].
-    fn quick_value(&self, position: &P) -> Result<Option<Value>>;
+    fn quick_value(&self, position: &P) -> Result<Quick<'_>>;
 
     /// Whether the table has no values yet, so that asking is in vain.
     fn is_empty(&self) -> bool {
@@ -46,8 +63,8 @@ impl<V: Values> EndgameTable<PositionOf<V>> for V {
         self.get(position)
     }
 
-    fn quick_value(&self, position: &PositionOf<V>) -> Result<Option<Value>> {
-        self.get_quickly(position)
+    fn quick_value(&self, position: &PositionOf<V>) -> Result<Quick<'_>> {
+        self.get_quickly(position).map(Quick::from)
     }
 }
 
@@ -62,8 +79,13 @@ impl<G: Solvable> EndgameTable<G::Position> for Growing<G> {
         self.built.as_ref().map_or(Ok(None), |built| built.get(position))
     }
 
-    fn quick_value(&self, position: &G::Position) -> Result<Option<Value>> {
-        self.built.as_ref().map_or(Ok(None), |built| built.get_quickly(position))
+    fn quick_value(&self, position: &G::Position) -> Result<Quick<'_>> {
+        let Some(built) = &self.built else { return Ok(Quick::Unknown) };
+        let Some(tier) = built.plan().tier_of(position) else { return Ok(Quick::Unknown) };
+        match built.cell(position, tier) {
+            Some(points) => Ok(Quick::ToCome(points)),
+            None => built.get_quickly(position).map(Quick::from),
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -143,15 +165,22 @@ fn replace<G: Solvable>(
     let mut plans = (1..).map_while(useful).take_while(fits).peekable();
     let quick = std::iter::from_fn(|| plans.next_if(|plan| plan.rough_seconds() <= seconds));
     let Some(plan) = quick.last() else { return Ok(()) };
+    let extends = (plan.solver().extends_endgames)(&plan);
     // If no later table is useful and fits, this table need only be larger than the old one.
-    let growth = if plans.peek().is_some() { GROWTH } else { 1 };
+    let growth = plans.peek().map_or(1, |_| if extends { EXTENSION } else { GROWTH });
     if plan.positions() <= built.as_ref().map_or(SMALLEST, |built| growth * built.positions()) {
         return Ok(());
     }
-    let bytes = Solution::bytes_of(&plan, &control)?;
-    let needed = plan.afford(Purpose::Solve, &control)?.max(bytes);
-    built.take_if(|old| old.bytes() + needed > control.budget());
-    match Solution::of(plan, &control) {
+    let solved = match built {
+        Some(old) if extends => old.extended(plan, &control),
+        _ => {
+            let bytes = Solution::bytes_of(&plan, &control)?;
+            let needed = plan.afford(Purpose::Solve, &control)?.max(bytes);
+            built.take_if(|old| old.bytes() + needed > control.budget());
+            Solution::of(plan, &control)
+        }
+    };
+    match solved {
         Ok(table) => {
             *built = Some(table);
             Ok(())

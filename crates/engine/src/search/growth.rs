@@ -13,6 +13,11 @@ const FIRST_BYTES: u64 = 1 << 20;
 /// Each size is this many times the size before it. Both tables exist while one is copied into the
 /// other.
 const GROWTH: u64 = 4;
+/// The table has a slot for each of the first `FIRST_SLOTS` nodes, and later one for every
+/// `NODES_FOR_A_SLOT`. The proofs that it then loses took little work, and each look-up in a larger
+/// table is slower.
+const FIRST_SLOTS: u64 = 1 << 23;
+const NODES_FOR_A_SLOT: u64 = 4;
 
 /// The sizes that a table goes through.
 #[derive(Clone, Copy, Default)]
@@ -110,7 +115,9 @@ impl Transpositions {
     /// Grows the table for the first `nodes` nodes of this search, if that is worth a copy.
     pub(super) fn grow(&mut self, nodes: u64, control: &Control) -> Result<()> {
         let table = self.table();
-        let size = self.sizes.with((self.nodes + nodes).saturating_mul(table.slot_bytes()));
+        let nodes = self.nodes + nodes;
+        let slots = nodes.min(FIRST_SLOTS).max(nodes / NODES_FOR_A_SLOT);
+        let size = self.sizes.with(slots.saturating_mul(table.slot_bytes()));
         let is_worth_a_copy = size >= FIRST_BYTES && size >= 2 * table.bytes();
         if is_worth_a_copy {
             self.table = Some(table.copy(table.keys, size, control)?);

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::root::{RootSearch, Window};
+use super::root::RootSearch;
+use super::window::Window;
 use crate::error::Result;
 use crate::model::Game;
 

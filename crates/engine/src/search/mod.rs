@@ -8,27 +8,29 @@ mod checkpoint;
 mod endgames;
 mod growth;
 mod guess;
+mod horizon;
 mod null_window;
-mod open;
+mod proofs;
 mod prover;
 mod root;
+mod rounds;
 mod searched;
-mod stack;
 mod transpositions;
+mod window;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use self::belief::Belief;
-use self::best_move::best_move;
 pub use self::bounds::Bounds;
 use self::checkpoint::SearchCheckpoint;
-pub(crate) use self::endgames::{EndgameTable, Endgames};
+pub(crate) use self::endgames::{EndgameTable, Endgames, Quick};
 use self::growth::Transpositions;
 use self::guess::guess;
-use self::root::{RootSearch, Window};
-pub(crate) use self::searched::{Prove, Searched};
+use self::root::RootSearch;
+pub(crate) use self::searched::{Prove, Searched, Sought};
 use self::transpositions::Keys;
+use self::window::Window;
 use crate::error::{Error, Result};
 use crate::model::{Game, Variant};
 use crate::runtime::Control;
@@ -42,7 +44,8 @@ use crate::solve::{Solvable, Values};
 pub enum Stop {
     /// The search's time was up.
     Time,
-    /// The path that was being searched outgrew the memory.
+    /// The memory ran out: for the path that was being searched, where no shorter proof was found,
+    /// or for the distances that show which move makes progress.
     Memory,
     /// The search was cancelled.
     Interrupt,
@@ -178,6 +181,19 @@ impl<'a, G: Game> Searcher<'a, G> {
     /// [`Values::get`]. The first search begins with a quick check of the game's code, and
     /// [`Error::Rules`] names a position at which that code breaks a promise.
     pub fn search(&mut self, position: &G::Position, control: &Control) -> Result<Search<G>> {
+        self.seek(
+            position,
+            if self.all_moves { Sought::AllMoves } else { Sought::BestMove },
+            control,
+        )
+    }
+
+    fn seek(
+        &mut self,
+        position: &G::Position,
+        wanted: Sought,
+        control: &Control,
+    ) -> Result<Search<G>> {
         let game = self.game.get();
         let check = || Belief::after_check(game, position, self.of_key, control);
         let belief = self.belief.map_or_else(check, Ok)?;
@@ -195,15 +211,15 @@ impl<'a, G: Game> Searcher<'a, G> {
         );
 
         let moves = game.moves(position);
-        let valued = if self.all_moves { &moves[..] } else { &[] };
+        let valued = if wanted == Sought::AllMoves { &moves[..] } else { &[] };
         let mut window = search.window(position)?;
         let mut windows: Vec<Window> =
             valued.iter().map(|(_, next)| search.window(next)).collect::<Result<_>>()?;
         let mut best = None;
         let mut work = || {
             search.narrow_root(position, &mut window)?;
-            if !moves.is_empty() {
-                best = Some(best_move(&search, position, &window)?);
+            if !moves.is_empty() && wanted != Sought::Value {
+                best = Some(search.best_move(position, &moves, &window)?);
             }
             for ((_, next), window) in valued.iter().zip(&mut windows) {
                 search.narrow(next, window)?;

@@ -5,34 +5,30 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use super::belief::Belief;
 use super::busy::Busy;
 use super::endgames::EndgameTable;
+use super::horizon::Horizon;
 use super::transpositions::TranspositionTable;
-use crate::error::Result;
 use crate::model::Game;
 use crate::runtime::Control;
 
-/// No depth limit.
-pub(super) const TO_THE_END: u32 = u32::MAX;
+/// A path is *long* if it has more than a ply for every so many nodes.
+pub(super) const NODES_FOR_A_PLY: u64 = 16;
 
-/// Does the side to move get at least `need` half points, with play cut off at `depth`?
+/// Does the side to move get at least `need` half points?
 #[derive(Clone, Copy)]
-pub(super) struct Question {
+pub(super) struct Question<'a> {
     pub need: i32,
+    pub horizon: Horizon<'a>,
+    /// The plies to the horizon. A test without a horizon gives up when its path grows this long.
     pub depth: u32,
-}
-
-impl Question {
-    pub(super) fn exact(need: i32) -> Self {
-        Self { need, depth: TO_THE_END }
-    }
 }
 
 /// What an answer rests on. A weaker basis compares as less than a stronger one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Basis {
-    /// The standing at the depth limit.
+    /// What is assumed at the horizon.
     Guess,
-    /// The assumption that play can go on for ever through the open position with this stack index.
-    Cycle(u32),
+    /// The assumption that play can go on for ever through an open position.
+    Cycle,
     Proof,
 }
 
@@ -49,12 +45,6 @@ impl Answer {
     pub(super) fn proof(bound: i32) -> Self {
         Self { bound, basis: Basis::Proof }
     }
-
-    /// Turns a successor's answer into the view of its parent's side to move.
-    #[inline]
-    pub(super) fn for_parent(self, moves_again: bool) -> Self {
-        Self { bound: if moves_again { self.bound } else { -self.bound }, ..self }
-    }
 }
 
 /// The answer at the root, and the number of the move that gave it.
@@ -64,40 +54,33 @@ pub(super) struct TestResult {
     pub step: usize,
 }
 
+/// Why a test has no answer.
+#[derive(Clone, Copy)]
+pub(super) enum GaveUp {
+    /// Its nodes are spent, or another thread has finished.
+    Spent,
+    /// Its path is long for the nodes that it has spent.
+    TooDeep,
+    /// Its path outgrew the memory, at this many plies.
+    TooLarge(u32),
+}
+
 /// What the threads of one test share.
 pub(super) struct Shared<'a, G: Game> {
     pub game: &'a G,
     pub belief: Belief,
+    pub question: Question<'a>,
     pub endgames: Option<&'a dyn EndgameTable<G::Position>>,
     pub transpositions: &'a TranspositionTable,
     pub busy: &'a Busy,
     pub control: &'a Control,
-    pub threads: usize,
+    /// How many provers there are in all, and on each thread.
+    pub provers: usize,
+    pub lanes: usize,
     /// The node count of the whole search.
     pub nodes: &'a AtomicU64,
     /// This test gives up when `nodes` reaches this count.
     pub node_limit: u64,
     /// Whether some thread has finished.
     pub is_over: AtomicBool,
-}
-
-impl<G: Game> Shared<'_, G> {
-    /// The answer that the rules or the endgame table give without any search, if there is one.
-    #[inline(always)]
-    pub(super) fn answer_at_once(
-        &self,
-        position: &G::Position,
-        need: i32,
-    ) -> Result<Option<Answer>> {
-        let result = self.game.result(position);
-        let (lower, upper) =
-            result.map_or_else(|| self.belief.bounds(self.game, position), |value| (value, value));
-        let bound = match self.endgames {
-            _ if lower.halves() >= need => Some(lower),
-            _ if upper.halves() < need => Some(upper),
-            Some(endgames) => endgames.quick_value(position)?,
-            None => None,
-        };
-        Ok(bound.map(|bound| Answer::proof(bound.halves())))
-    }
 }

@@ -41,6 +41,7 @@ pub(crate) use forecast::forecast;
 pub use layout::{OneToOne, TableCell, TableLayout};
 pub use listing::{Keying, Listed};
 pub use memory_plan::Footprint;
+pub(crate) use plan::has_plies_to_end;
 pub use plan::{Plan, Purpose};
 pub use reference::Reference;
 pub use replay::Replay;

@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::files::suggest_spill;
 use super::look_ups::find_then_read;
 use super::solved::Solved;
-use super::{Indexed, Plan, Slices, Solvable, SolveSettings, TierWork, general};
+use super::{Indexed, Plan, Purpose, Slices, Solvable, SolveSettings, TierWork, general};
 use crate::error::Result;
 use crate::model::{Prospect, Space, Value, check_shares_endgames};
 use crate::runtime::Control;
@@ -127,7 +129,16 @@ impl<G: Solvable> Solution<G> {
         slices: &[Slice],
         control: &Control,
     ) -> Result<Self> {
-        Solved::adopting(plan, source, slices, control).map(Self::new)
+        let tiers = plan.tiers().filter(|&tier| !plan.space().stage(tier).is_setup()).collect_vec();
+        Solved::adopting(plan, source, &tiers, slices, Purpose::Hold, control).map(Self::new)
+    }
+
+    /// Solves the tiers of a larger endgame that this one lacks, and shares the others. The plan's
+    /// solver must [extend endgames](super::SolverKind::extends_endgames).
+    pub(crate) fn extended(&self, plan: Plan<G>, control: &Control) -> Result<Self> {
+        let tiers = self.plan.tiers().collect_vec();
+        let kept = plan.solver().kept;
+        Solved::adopting(plan, &*self.solved, &tiers, kept, Purpose::Solve, control).map(Self::new)
     }
 
     /// How many positions the solution covers. The stone game counts the positions with Red to
@@ -170,6 +181,13 @@ impl<G: Solvable> Solution<G> {
     fn look_up(&self, position: &G::Position) -> Result<Option<Prospect>> {
         let solved = &*self.solved;
         self.plan.prospect(&solved.plan, position, &|position, tier| solved.to_come(position, tier))
+    }
+
+    /// As [`TierSolver::cell`](super::TierSolver::cell), for a position of `tier`.
+    #[inline]
+    pub(crate) fn cell(&self, position: &G::Position, tier: usize) -> Option<&i8> {
+        let Solved { solver, store, .. } = &*self.solved;
+        if self.is_view() { None } else { solver.cell(position, tier, store) }
     }
 
     fn is_view(&self) -> bool {

@@ -65,17 +65,19 @@ impl<G: Solvable> Solved<G> {
         Ok(solved)
     }
 
+    /// Takes the `slices` of these `tiers` from `source`, and solves the plan's other tiers.
     pub(super) fn adopting(
         plan: Plan<G>,
         source: &dyn Slices,
+        tiers: &[usize],
         slices: &[Slice],
+        purpose: Purpose,
         control: &Control,
     ) -> Result<Self> {
         let settings = &SolveSettings::default();
-        let memory_plan = plan.plan_memory(Purpose::Hold, Spread::IN_MEMORY, control)?;
+        let memory_plan = plan.plan_memory(purpose, Spread::IN_MEMORY, control)?;
         let solved = Self::unsolved(plan, Placement::default(), &memory_plan, settings, control)?;
-        for tier in solved.plan.tiers().filter(|&tier| !solved.plan.space().stage(tier).is_setup())
-        {
+        for &tier in tiers {
             let mut adopted = SolvedTier::default();
             for &slice in slices {
                 adopted = adopted.with(slice, source.slice(tier, slice, control)?);

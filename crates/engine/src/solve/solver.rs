@@ -25,6 +25,12 @@ pub trait TierSolver<P>: Send + Sync {
     /// [kept](SolverKind::kept) slices do not tell.
     fn look_up(&self, position: &P, tier: usize, store: &TierStore) -> Result<Option<Prospect>>;
 
+    /// The byte in memory that holds the points still to come at a position of a solved tier, if
+    /// there is one. Search fetches several such bytes at once.
+    fn cell<'a>(&self, _position: &P, _tier: usize, _store: &'a TierStore) -> Option<&'a i8> {
+        None
+    }
+
     /// About how long a tier takes, in any unit. `None` means in proportion to its number of
     /// positions.
     fn effort(&self, _tier: usize) -> Option<u64> {
@@ -125,6 +131,8 @@ pub struct SolverKind<G: Solvable> {
     pub work: fn(&Plan<G>) -> f64,
     /// Roughly the nanoseconds that one thread takes for a unit of `work`.
     pub pace: f64,
+    /// Whether the solve of an endgame can take over the tiers of any smaller endgame as they are.
+    pub extends_endgames: fn(&Plan<G>) -> bool,
     /// Builds the solver. The control's budget is the memory that the footprint leaves over.
     pub build: fn(&Plan<G>, &Control) -> Result<BoxedSolver<G>>,
     /// Graphs that read this solver's slices, and list moves more quickly than the plain rules do.

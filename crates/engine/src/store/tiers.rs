@@ -114,8 +114,9 @@ impl TierStore {
         if self.must_hold(id.tier) { 0 } else { shape.bytes() + Cells::OVERHEAD }
     }
 
+    /// A slice that stays in memory for good, if this one does.
     #[inline]
-    pub(super) fn held(&self, SliceId { tier, slice }: SliceId) -> Option<&Arc<Cells>> {
+    pub fn held(&self, SliceId { tier, slice }: SliceId) -> Option<&Arc<Cells>> {
         self.shelves[tier].held[slice.index()].get()
     }
 

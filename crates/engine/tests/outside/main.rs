@@ -1,6 +1,7 @@
 //! Games from outside the crate. This file has a game with a sound space and with broken ones.
 
 mod common;
+mod cycles;
 mod heap;
 mod maze;
 mod mazes;

@@ -64,7 +64,7 @@ fn search<G: Game>(game: &G) -> Result<Option<Value>> {
 fn a_slip_that_a_search_meets_is_an_error_that_names_a_position() {
     for (slip, cause) in [
         (Slip::Bounds, "at 3000: its `bounds` are -1 and 0, but it is worth at least +1"),
-        (Slip::Panic, "at 2999: here or one move later, its code fails"),
+        (Slip::Panic, "at 3000: here or one move later, its code fails"),
         (Slip::NoMoves, "at 3000: it has no moves"),
     ] {
         let error = search(&Count(slip)).unwrap_err().to_string();

@@ -54,11 +54,23 @@ forward! {
         fn for_each_move(&self, at: &DynPosition, mut visit: impl FnMut(DynMove, DynPosition)) {
             self.erased.visit_moves(at, &mut visit);
         }
+
+        fn for_each_candidate(
+            &self,
+            at: &DynPosition,
+            mut visit: impl FnMut(DynMove, DynPosition),
+        ) {
+            self.erased.visit_candidates(at, &mut visit);
+        }
     }
     also {
         fn visit_moves(at: &DynPosition, visit: &mut dyn FnMut(DynMove, DynPosition)) {
             let erased = |step, to| visit(DynMove::new(step), DynPosition::new(to));
             game.for_each_move(at.typed(), erased)
+        }
+        fn visit_candidates(at: &DynPosition, visit: &mut dyn FnMut(DynMove, DynPosition)) {
+            let erased = |step, to| visit(DynMove::new(step), DynPosition::new(to));
+            game.for_each_candidate(at.typed(), erased)
         }
     }
     fn start() -> DynPosition { DynPosition::new(game.start()) }
@@ -74,6 +86,8 @@ forward! {
     fn promise(from: &DynPosition, to: &DynPosition) -> i32 {
         game.promise(from.typed(), to.typed())
     }
+    fn foreseen(at: &DynPosition) -> Option<Value> { game.foreseen(at.typed()) }
+    fn canonical_key(at: &DynPosition) -> Option<u128> { game.canonical_key(at.typed()) }
     fn is_trusted() -> bool { game.is_trusted() }
 }
 

@@ -9,7 +9,7 @@ use crate::app::erased::own_searcher;
 use crate::error::Result;
 use crate::model::Value;
 use crate::runtime::Control;
-use crate::search::{EndgameTable, Endgames, Prove, Search};
+use crate::search::{EndgameTable, Endgames, Prove, Quick, Search, Sought};
 use crate::solve::Solvable;
 
 type DynEndgames = Endgames<'static, DynPosition>;
@@ -55,11 +55,11 @@ impl<G: Solvable> Prove<DynGame> for TypedSearcher<G> {
     fn prove(
         &mut self,
         position: &DynPosition,
-        all_moves: bool,
+        sought: Sought,
         control: &Control,
     ) -> Result<Search<DynGame>> {
         let Search { bounds, best, guess, moves, nodes, elapsed, stopped } =
-            self.0.prove(position.typed(), all_moves, control)?;
+            self.0.prove(position.typed(), sought, control)?;
         let erase = |(step, to, bounds)| (DynMove::new(step), DynPosition::new(to), bounds);
         let [best, guess] = [best, guess].map(|step| step.map(DynMove::new));
         Ok(Search {
@@ -86,7 +86,7 @@ impl<G: Solvable> EndgameTable<G::Position> for TypedEndgames<G> {
         self.0.value(&DynPosition::new(position.clone()))
     }
 
-    fn quick_value(&self, position: &G::Position) -> Result<Option<Value>> {
+    fn quick_value(&self, position: &G::Position) -> Result<Quick<'_>> {
         self.0.quick_value(&DynPosition::new(position.clone()))
     }
 

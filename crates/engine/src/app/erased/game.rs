@@ -26,7 +26,7 @@ use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_byte
 use crate::runtime::Control;
 use crate::runtime::memory::beyond_overhead;
 use crate::search::Endgames;
-use crate::solve::check::{Effort, check_sample_of_play};
+use crate::solve::check::{Effort, UNFOUNDED_SHORTCUTS, check_sample_of_play};
 use crate::solve::{
     Forecast, Indexed, Plan, Purpose, Solution, Solvable, SolveSettings, Table, forecast, solve,
     solve_with,
@@ -185,7 +185,9 @@ impl<G: Solvable> AnyGame for Erased<G> {
     fn check(&self, control: &Control) -> Result<Checked> {
         let of_key = self.game.keying().map(|keying| keying.position_of);
         let sample = |effort| check_sample_of_play(&self.game, &[], of_key, effort, control);
-        sample(Effort::Quick)?;
+        if !sample(Effort::Quick)?.do_shortcuts_follow && !self.game.is_trusted() {
+            control.warn(UNFOUNDED_SHORTCUTS);
+        }
         let all = solve(&self.game, control).and_then(|solution| {
             let control = &control.beside(solution.bytes());
             let positions = prove(&solution, control)?;
@@ -274,6 +276,7 @@ impl<G: Solvable> AnyGame for Erased<G> {
             game: self.clone(),
             searcher: (self.kind.searcher)(&self.game, endgames, settings, control)?,
             all_moves: settings.all_moves,
+            time: settings.time,
             has_advised: Arc::default(),
         }))
     }

@@ -3,18 +3,21 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use super::Erased;
+use crate::analysis::batch::{Answer, Detail};
+use crate::analysis::probe::{LITTLE_MEMORY, Prober};
 use crate::analysis::record::seconds;
 use crate::app::any_searcher::{AnySearcher, SearchSettings};
-use crate::app::record::{SearchRecord, SearchedMove};
+use crate::app::record::{Record, SearchRecord, SearchedMove};
 use crate::app::sealed::Sealed;
 use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result};
 use crate::model::{Presentation, Value, answer_bytes};
 use crate::runtime::{Control, Event};
-use crate::search::{Bounds, Endgames, Prove, Searched, Searcher};
-use crate::solve::{Plan, Purpose, Solvable, Values};
+use crate::search::{Bounds, Endgames, Prove, Searched, Searcher, Sought};
+use crate::solve::{Plan, Purpose, Solvable, Values, has_plies_to_end};
 
 /// A searcher that runs on `G` itself.
 pub(in crate::app) fn own_searcher<G: Solvable>(
@@ -40,6 +43,7 @@ pub(super) struct ErasedSearcher<G: Solvable> {
     pub game: Erased<G>,
     pub searcher: Box<dyn Prove<G>>,
     pub all_moves: bool,
+    pub time: Option<Duration>,
     /// Whether a search has already given the advice that a solve is quicker.
     pub has_advised: Arc<AtomicBool>,
 }
@@ -76,7 +80,8 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
         let position = self.game.read(text)?;
         let control = &control.beside(answer_bytes(&self.game.game));
         let advising = self.advising(&position, control);
-        let found = self.searcher.prove(&position, self.all_moves, &advising)?;
+        let sought = if self.all_moves { Sought::AllMoves } else { Sought::BestMove };
+        let found = self.searcher.prove(&position, sought, &advising)?;
         let is_exact = found.bounds.value().is_some();
         let searched = |(step, to, bounds): &(G::Move, G::Position, Bounds)| SearchedMove {
             step: step.to_string(),
@@ -97,6 +102,29 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
             moves: self.all_moves.then(|| found.moves.iter().map(searched).collect()),
             start_rule: if is_exact { self.start_rule(text, control)? } else { None },
         })
+    }
+
+    fn probe(&mut self, text: &str, detail: Detail, control: &Control) -> Result<Option<Record>> {
+        let position = &self.game.read(text)?;
+        let game = &self.game.game;
+        let control = &control.until(self.time.and_then(|time| Instant::now().checked_add(time)));
+        // The distances of the position, and those of one of its moves, lie beside the search.
+        let for_distances = &control.share(LITTLE_MEMORY.max(control.budget() / 8));
+        let for_search = &control.beside(control.budget() / 4);
+        let mut searched = Searched::new(game, &mut *self.searcher, for_search);
+        if has_plies_to_end(game) {
+            searched = searched.counting_plies(for_distances);
+        }
+        let answer = || {
+            let mut prober = Prober::new(&searched, for_distances);
+            let line = (detail == Detail::Line).then(|| prober.best_line(position)).transpose()?;
+            self.game.record(&searched, position, Answer { probe: prober.probe(position)?, line })
+        };
+        match answer() {
+            Err(Error::Cancelled) if control.is_cancelled() => Err(Error::Cancelled),
+            Err(Error::Cancelled | Error::Outside(_) | Error::TooLarge { .. }) => Ok(None),
+            record => record.map(Some),
+        }
     }
 
     fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {

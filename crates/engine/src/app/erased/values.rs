@@ -37,7 +37,7 @@ pub(super) struct ErasedValues<G: Solvable, V> {
 }
 
 impl<G: Solvable> Erased<G> {
-    fn record(
+    pub(super) fn record(
         &self,
         values: &dyn Values<Game = G>,
         position: &G::Position,

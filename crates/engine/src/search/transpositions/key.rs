@@ -68,6 +68,13 @@ impl Mixer {
 }
 
 impl Key {
+    /// Another key for each `salt`, whose hash has all 64 bits.
+    #[inline]
+    pub(in crate::search) fn salted(self, salt: u64) -> Self {
+        let hash = (self.hash ^ self.hash >> 32 ^ spread(salt)).wrapping_mul(ODD[1]);
+        Self { hash: hash ^ hash >> 32, ..self }
+    }
+
     /// The key's index among `places` places. A higher hash never gets a lower index.
     #[inline(always)]
     pub(in crate::search) fn among(self, places: usize) -> usize {

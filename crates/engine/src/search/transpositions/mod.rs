@@ -102,7 +102,7 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub(super) fn key<G: Game>(&self, game: &G, position: &G::Position) -> Option<Key> {
-        self.mixer.mix(game.key(position)?)
+        self.mixer.mix(game.canonical_key(position)?)
     }
 
     pub(super) fn bytes(&self) -> u64 {

@@ -13,7 +13,7 @@ pub(crate) type PositionOfKey<G> = Option<fn(&G, u128) -> <G as Game>::Position>
 
 /// A move, as far as it matters to the value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Effect {
+pub(super) struct Effect {
     /// The key of the canonical form of the next position, or else that form's hash.
     to: u128,
     gain: Value,
@@ -21,7 +21,7 @@ struct Effect {
 }
 
 impl Effect {
-    fn of<G: Game>(game: &G, from: &G::Position, to: &G::Position) -> Self {
+    pub(super) fn of<G: Game>(game: &G, from: &G::Position, to: &G::Position) -> Self {
         let canonical = game.canonical(to);
         Self {
             to: game.key(&canonical).unwrap_or_else(|| FxBuildHasher.hash_one(&canonical).into()),
@@ -93,6 +93,10 @@ pub(crate) fn check_alike<G: Game>(
 ) -> Result<()> {
     let canonical = &game.canonical(position);
     compare(game, position, canonical, "its `canonical` form is")?;
+    if game.canonical_key(position) != game.key(canonical) {
+        let why = format_args!("its `canonical_key` is not the `key` of {canonical}");
+        return Err(broken(position, why));
+    }
     let Some(of_key) = of_key else { return Ok(()) };
     for position in
         [Some(position), (canonical != position).then_some(canonical)].into_iter().flatten()

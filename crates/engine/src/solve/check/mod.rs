@@ -4,7 +4,9 @@
 mod alike;
 mod bounds;
 mod guard;
+mod interval;
 mod sample;
+mod shortcuts;
 mod space;
 
 use std::fmt::Display;
@@ -12,7 +14,9 @@ use std::fmt::Display;
 pub(crate) use self::alike::{PositionOfKey, behaviour_digest, check_alike};
 pub(crate) use self::bounds::check_bounds;
 pub(crate) use self::guard::guarded;
+pub(crate) use self::interval::Interval;
 pub(crate) use self::sample::{Effort, check_game, check_sample_of_play};
+pub(crate) use self::shortcuts::{Shortcuts, UNFOUNDED_SHORTCUTS};
 pub use self::space::check_space;
 pub(crate) use self::space::check_tiers;
 pub(super) use self::space::{check_sample_of_tier, check_start};
@@ -39,6 +43,14 @@ pub(crate) fn check_result<G: Game>(
         (false, None) => Err(broken(position, "it has no moves, and so must have a `result`")),
         _ => Ok(()),
     }
+}
+
+/// The error for an unfinished position at which a search has found no candidate.
+#[cold]
+pub(crate) fn without_candidates<G: Game>(game: &G, position: &G::Position) -> Error {
+    let has_moves = !game.moves(position).is_empty();
+    let error = check_result(game, position, has_moves).err();
+    error.unwrap_or_else(|| broken(position, shortcuts::NO_CANDIDATE))
 }
 
 pub(crate) fn check_move<G: Game>(

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alike::{PositionOfKey, check_alike, compare};
 use super::bounds::{Lookahead, bounds_follow, check_bounds};
-use super::{broken, check_move, check_result, guarded};
+use super::{Interval, Shortcuts, broken, check_move, check_result, guarded};
 use crate::error::Result;
 use crate::model::Game;
 use crate::runtime::Control;
@@ -57,6 +57,8 @@ pub(crate) struct Sampled {
     pub positions: u64,
     /// Whether the `bounds` of each position in the games followed from those of its moves.
     pub do_bounds_follow: bool,
+    /// Whether the shortcuts at each of those positions followed from the next plies.
+    pub do_shortcuts_follow: bool,
 }
 
 /// Checks a sample of the positions that follow the start and `roots`.
@@ -75,7 +77,7 @@ pub(crate) fn check_sample_of_play<G: Game>(
         current: game.start(),
         inspected: FxHashSet::default(),
         by_key: FxHashMap::default(),
-        found: Sampled { positions: 0, do_bounds_follow: true },
+        found: Sampled { positions: 0, do_bounds_follow: true, do_shortcuts_follow: true },
     };
     let mut fruitless = 0;
     while sample.moves_left > 0 && fruitless < MOST_FRUITLESS {
@@ -151,6 +153,11 @@ impl<G: Game> Sample<'_, G> {
             self.spend(1 + moves.len());
             check_result(game, position, !moves.is_empty())?;
             self.found.do_bounds_follow &= bounds_follow(game, position, &moves);
+            if let Some(shortcuts) = Shortcuts::of(game, position, &moves)? {
+                let mut spent = 0;
+                self.found.do_shortcuts_follow &= shortcuts.follow(&mut spent)?;
+                self.spend(spent);
+            }
             self.rng.shuffle(&mut moves);
             let is_open = |(_, next): &(G::Move, G::Position)| game.result(next).is_none();
             let open = moves.iter().filter(|_| is_lingering).position(is_open);
@@ -172,7 +179,7 @@ impl<G: Game> Sample<'_, G> {
         }
         self.found.positions += 1;
         self.current = position.clone();
-        check_bounds(game, position, None, None)?;
+        check_bounds(game, position, Interval::default())?;
         let moves = game.moves(position);
         if !game.moves(position).iter().map(|(_, next)| next).eq(moves.iter().map(|(_, next)| next))
         {

@@ -56,6 +56,7 @@ pub(crate) const fn kind<G: Solvable>() -> SolverKind<G> {
         footprint,
         work: |plan| plan.tiers().map(|tier| plan.space().size(tier) as f64).sum(),
         pace: 120.0,
+        extends_endgames: |_| false,
         build,
         graphs: None,
     }

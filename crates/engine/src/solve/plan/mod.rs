@@ -145,8 +145,6 @@ impl<G: Solvable> Plan<G> {
                 }
             }
         }
-        // No kernel counts plies, and a game's answers must not depend on its solver.
-        let counts_plies = !G::HAS_KERNEL && says_only_who_wins(game);
         let mut plan = Self {
             game: game.clone(),
             space,
@@ -154,7 +152,7 @@ impl<G: Solvable> Plan<G> {
             up_to,
             positions: 0,
             solver: G::backend().solver(),
-            scale: if counts_plies { Scale::Plies } else { Scale::HALVES },
+            scale: if has_plies_to_end(game) { Scale::Plies } else { Scale::HALVES },
             listing: None,
         };
         let counted = || plan.tiers().filter(|&tier| !plan.space.stage(tier).is_setup());
@@ -251,6 +249,12 @@ impl<G: Solvable> Plan<G> {
         }
         Ok(waves)
     }
+}
+
+/// Whether the game's values come with the plies to the end. No kernel counts those, and a game's
+/// answers must not depend on its solver.
+pub(crate) fn has_plies_to_end<G: Solvable>(game: &G) -> bool {
+    !G::HAS_KERNEL && says_only_who_wins(game)
 }
 
 fn space_of<G: Solvable>(game: &G, up_to: Option<u32>) -> Result<Arc<G::Space>> {

@@ -19,7 +19,7 @@ use stonepurse_engine::solve::vectors::{Cell, cell_size};
 use stonepurse_engine::solve::{
     BoxedSolver, Division, Footprint, Job, Plan, Purpose, SolverKind, TierSolver,
 };
-use stonepurse_engine::store::{Slice, SliceId, SolvedTier, TierStore};
+use stonepurse_engine::store::{Cells, Slice, SliceId, SolvedTier, TierStore};
 
 use self::sowings::{Sowings, Step};
 use self::strip::WIDTH;
@@ -35,6 +35,7 @@ pub(super) const KIND: SolverKind<Kalah> = SolverKind {
     footprint,
     work: |plan| plan.positions() as f64,
     pace: 3.0,
+    extends_endgames: |plan| i8::holds(plan.space().halves.limit),
     build,
     graphs: None,
 };
@@ -102,6 +103,13 @@ impl<T: Cell> TierSolver<Position> for KalahSolver<T> {
         }
         .solve(&mut cells, job)?;
         Ok(SolvedTier::default().with(Slice::Values, T::into_cells(cells)))
+    }
+
+    fn cell<'a>(&self, position: &Position, tier: usize, store: &'a TierStore) -> Option<&'a i8> {
+        match &**store.held(Slice::Values.of(tier))? {
+            Cells::Narrow(cells) => Some(&cells[self.space.rank(position)?.rank as usize]),
+            Cells::Wide(_) => None,
+        }
     }
 
     #[inline]

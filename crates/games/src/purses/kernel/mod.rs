@@ -47,6 +47,7 @@ pub(super) const KIND: SolverKind<Purses> = SolverKind {
     footprint,
     work,
     pace: 50.0,
+    extends_endgames: |_| false,
     build,
     graphs: Some(super::graph::KIND),
 };

@@ -69,6 +69,7 @@ pub(super) const KIND: SolverKind<Stones> = SolverKind {
     footprint: size::footprint,
     work: size::work,
     pace: 0.05,
+    extends_endgames: |_| false,
     build,
     graphs: Some(super::moves::KIND),
 };
