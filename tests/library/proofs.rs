@@ -6,7 +6,7 @@ use fastrand::Rng;
 use stonepurse::*;
 
 use crate::best_play::losses;
-use crate::support::{Tested, control, on_threads};
+use crate::support::{Tested, control, on_threads, variants};
 
 fn matches_retrograde<G: Tested>(
     game: &G,
@@ -56,6 +56,38 @@ fn purses() {
 #[test]
 fn kalah() {
     random_rules::<Kalah>();
+}
+
+#[test]
+fn whole_small_tables() {
+    fn check<G: Tested>(flags: &str) {
+        let game = &G::from_flags(flags).unwrap();
+        let solution = solve(game, &control()).unwrap();
+        for threads in [1, 3] {
+            on_threads(threads, || {
+                let mut searcher = Searcher::new(game).hash(1 << 20);
+                for at in game.all_positions().iter().rev() {
+                    let found = searcher.search(at, &control()).unwrap();
+                    assert_eq!(found.bounds.value(), solution.get(at).unwrap(), "{flags} {at}");
+                }
+            });
+        }
+    }
+    check::<Stones>("--piles 2,3,4 --stones 6");
+    check::<Purses>("--purses 4 --coins 6");
+    check::<Kalah>("--pits 3 --seeds 1");
+}
+
+#[test]
+fn the_stone_games_candidates_are_its_moves() {
+    let more = ["--piles 2,2,2,3 --stones 5", "--piles 100,2 --stones 2 --must 1"];
+    for game in variants::<Stones>(40, &more) {
+        for at in &game.all_positions() {
+            let mut candidates = Vec::new();
+            game.for_each_candidate(at, |step, next| candidates.push((step, next)));
+            assert_eq!(candidates, game.moves(at), "{} {at}", game.flags());
+        }
+    }
 }
 
 #[test]

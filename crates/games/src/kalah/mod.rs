@@ -226,6 +226,12 @@ impl Game for Kalah {
         Position { pits, stores: BySide::both(0), len: position.len, turn: Side::Red }
     }
 
+    #[inline(always)]
+    fn canonical_key(&self, position: &Position) -> Option<u128> {
+        self.key(position)
+    }
+
+    #[inline]
     fn is_trusted(&self) -> bool {
         true
     }

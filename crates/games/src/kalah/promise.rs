@@ -1,8 +1,9 @@
 //! How good a move looks, for the order in which search tries moves.
 //!
-//! A move that earns another turn comes first. Any other move is rated by what it banks, by the
-//! largest capture that it prepares, and by what each pit's seeds would do when they are sown. The
-//! weights are fitted so that proofs of random positions with six pits take few nodes.
+//! A move is rated by what it banks. If it earns another turn, it gets a fixed bonus. Otherwise it
+//! is also rated by the largest capture that it prepares, and by what each pit's seeds would do
+//! when they are sown. The weights are fitted so that proofs of random positions with five and six
+//! pits take few nodes.
 
 use stonepurse_engine::model::ByRole;
 
@@ -10,7 +11,7 @@ use super::rules::MAX_PITS;
 use super::sowing::{EACH_PIT, Sowing, occupied};
 use super::{EmptyCapture, Kalah, Position};
 
-const MOVES_AGAIN: i32 = 1 << 16;
+const MOVES_AGAIN: i32 = 90;
 const BANKED_SEED: i32 = 28;
 const THREATENED_SEED: i32 = 6;
 
@@ -35,21 +36,21 @@ struct Weights {
 /// The weights for the side that has just moved (`mover`), and for the side that moves next.
 const WEIGHTS: ByRole<Weights> = ByRole {
     mover: Weights {
-        occupied: 2,
-        kept_seed: 8,
-        short_step: 2,
-        in_store: 10,
-        step_to_store: 2,
-        passes: -35,
-        comes_back: 6,
+        occupied: -4,
+        kept_seed: 11,
+        short_step: 4,
+        in_store: 18,
+        step_to_store: -1,
+        passes: -45,
+        comes_back: 18,
     },
     opponent: Weights {
         occupied: 22,
         kept_seed: 8,
-        short_step: 2,
+        short_step: 3,
         in_store: -2,
         step_to_store: 5,
-        passes: -26,
+        passes: -6,
         comes_back: 22,
     },
 };

@@ -10,6 +10,7 @@ mod key;
 mod layout;
 mod notation;
 mod presentation;
+mod promise;
 mod report;
 mod rules;
 mod space;
@@ -268,6 +269,7 @@ impl Purses {
         Some(next)
     }
 
+    #[inline(always)]
     fn for_each_lift(
         &self,
         position: &Position,
@@ -307,6 +309,7 @@ impl Game for Purses {
         position.turn
     }
 
+    #[inline(always)]
     fn for_each_move(&self, position: &Position, mut visit: impl FnMut(Move, Position)) {
         if position.phase == Phase::Placing {
             for purse in 1..=self.len() {
@@ -345,6 +348,7 @@ impl Game for Purses {
         Value::points(banked(position.turn) - banked(!position.turn))
     }
 
+    #[inline]
     fn layer(&self, position: &Position) -> u32 {
         match position.phase {
             Phase::Placing => 2 * self.rules.coins - u32::from(position.in_play()),
@@ -352,6 +356,7 @@ impl Game for Purses {
         }
     }
 
+    #[inline(always)]
     fn bounds(&self, position: &Position) -> (Value, Value) {
         let open = Value::points(self.layer(position).min(self.rules.coins) as i16);
         let standing = self.standing(position);
@@ -391,6 +396,17 @@ impl Game for Purses {
         same
     }
 
+    #[inline(always)]
+    fn promise(&self, from: &Position, to: &Position) -> i32 {
+        promise::promise(from, to)
+    }
+
+    #[inline(always)]
+    fn canonical_key(&self, position: &Position) -> Option<u128> {
+        self.key(position)
+    }
+
+    #[inline]
     fn is_trusted(&self) -> bool {
         true
     }

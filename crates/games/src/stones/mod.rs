@@ -1,6 +1,7 @@
 //! "All or Nothing": fill a pile to its norm, and capture the opponent's stones in it.
 
 mod board;
+mod candidates;
 mod census;
 mod kernel;
 mod layout;
@@ -20,6 +21,7 @@ use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::Tracing;
 use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout};
 
+use self::candidates::Candidates;
 use self::layout::StoneTableLayout;
 use self::space::StoneSpace;
 
@@ -31,6 +33,7 @@ pub struct Stones {
     stones: u16,
     /// The indices of the piles, sorted from the lowest norm to the highest.
     by_norm: Vec<usize>,
+    candidates: Candidates,
 }
 
 /// The piles, the reserves and the turn, written like `2:0,0:3,1:1/27:26/r`.
@@ -397,7 +400,7 @@ impl Game for Stones {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn result(&self, position: &Position) -> Option<Value> {
         let over = !self.can_lay(position, Side::Red) && !self.can_lay(position, Side::Green);
         over.then(|| self.final_value(Self::lead(position)))
@@ -413,7 +416,7 @@ impl Game for Stones {
         u32::from(position.living(Side::Red) + position.living(Side::Green))
     }
 
-    #[inline]
+    #[inline(always)]
     fn bounds(&self, position: &Position) -> (Value, Value) {
         // A side with an empty reserve never lays again, so it captures nothing more.
         let gain = |side: Side| match position.reserve(side) {
@@ -445,15 +448,14 @@ impl Game for Stones {
         2 * RESERVE_BITS + states.product::<u128>().ilog2() + 1
     }
 
-    /// A move looks better the more it captures, and to a lesser degree the more stones it keeps in
-    /// reserve. It looks worse the more the opponent can capture from one pile in reply.
-    #[inline]
+    #[inline(always)]
+    fn for_each_candidate(&self, position: &Position, visit: impl FnMut(Move, Position)) {
+        candidates::for_each(self, position, visit);
+    }
+
+    #[inline(always)]
     fn promise(&self, from: &Position, to: &Position) -> i32 {
-        let reply = self.hand(to.reserve(to.turn).into());
-        let reach = reply.most - u32::from(reply.spread);
-        let exposed = (0..self.rules.piles.len()).filter(|&pile| self.room(to, pile) <= reach);
-        let threat = exposed.map(|pile| to.piles[pile][from.turn.index()]).max().unwrap_or(0);
-        i32::from(to.reserve(from.turn)) - 4 * i32::from(to.living(to.turn)) - 2 * i32::from(threat)
+        candidates::promise(self, from, to)
     }
 
     #[inline]
@@ -464,6 +466,12 @@ impl Game for Stones {
         }
     }
 
+    #[inline(always)]
+    fn canonical_key(&self, position: &Position) -> Option<u128> {
+        self.key(position)
+    }
+
+    #[inline]
     fn is_trusted(&self) -> bool {
         true
     }

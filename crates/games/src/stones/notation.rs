@@ -136,7 +136,9 @@ impl Variant for Stones {
     fn new(rules: Rules) -> Result<Self> {
         let stones = rules.check()?;
         let by_norm = (0..rules.piles.len()).sorted_by_key(|&pile| rules.piles[pile]).collect();
-        Ok(Self { rules: Rules { stones: Some(stones), ..rules }, stones: stones as u16, by_norm })
+        let rules = Rules { stones: Some(stones), ..rules };
+        let game = Self { rules, stones: stones as u16, by_norm, candidates: Default::default() };
+        Ok(Self { candidates: super::Candidates::of(&game), ..game })
     }
 
     fn rules(&self) -> &Rules {
