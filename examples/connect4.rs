@@ -41,12 +41,64 @@ struct Position {
     size: [u8; 2],
 }
 
+impl Position {
+    /// Visits the move to each of these squares.
+    #[inline(always)]
+    fn drop_into(self, mut squares: u64, mut visit: impl FnMut(u8, Position)) {
+        let Self { key, filled, discs, size } = self;
+        while squares != 0 {
+            let disc = squares & squares.wrapping_neg();
+            squares ^= disc;
+            let next =
+                Self { key: (key ^ filled) + disc, filled: filled | disc, discs: discs + 1, size };
+            visit(1 + disc.trailing_zeros() as u8 / 8, next);
+        }
+    }
+}
+
+impl Connect4 {
+    #[inline(always)]
+    fn bottom(&self) -> u64 {
+        BOTTOM >> (64 - 8 * self.width)
+    }
+
+    #[inline(always)]
+    fn playable(&self, position: &Position) -> u64 {
+        position.key & !position.filled & !(BOTTOM << self.height)
+    }
+
+    /// The empty squares that would complete a line of four with these discs.
+    #[inline(always)]
+    fn threats(&self, position: &Position, discs: u64) -> u64 {
+        let mut threats = discs << 1 & discs << 2 & discs << 3;
+        for step in [7, 8, 9] {
+            let [before, after] = [discs << step, discs >> step];
+            threats |= before & before << step & (before << (2 * step) | after);
+            threats |= after & after >> step & (after >> (2 * step) | before);
+        }
+        threats & ((self.bottom() << self.height) - self.bottom()) & !position.filled
+    }
+
+    /// The playable squares after which the opponent cannot win at once.
+    #[inline(always)]
+    fn safe(&self, position: &Position) -> u64 {
+        let threats = self.threats(position, position.filled & !position.key);
+        let playable = self.playable(position);
+        let needed = match playable & threats {
+            0 => playable,
+            only if only.is_power_of_two() => only,
+            _ => 0,
+        };
+        needed & !(threats >> 1)
+    }
+}
+
 impl Game for Connect4 {
     type Position = Position;
     type Move = u8;
 
     fn start(&self) -> Position {
-        self.position_of((BOTTOM >> (64 - 8 * self.width)).into())
+        self.position_of(self.bottom().into())
     }
 
     fn to_move(&self, position: &Position) -> Side {
@@ -54,20 +106,9 @@ impl Game for Connect4 {
     }
 
     #[inline]
-    fn for_each_move(&self, position: &Position, mut visit: impl FnMut(u8, Position)) {
-        let Position { key, filled, discs, size } = *position;
-        let is_over = self.result(position).is_some();
-        let mut playable = if is_over { 0 } else { key & !filled & !(BOTTOM << self.height) };
-        while playable != 0 {
-            let disc = playable & playable.wrapping_neg();
-            playable ^= disc;
-            let next = Position {
-                key: (key ^ filled) + disc,
-                filled: filled | disc,
-                discs: discs + 1,
-                size,
-            };
-            visit(1 + disc.trailing_zeros() as u8 / 8, next);
+    fn for_each_move(&self, position: &Position, visit: impl FnMut(u8, Position)) {
+        if self.result(position).is_none() {
+            position.drop_into(self.playable(position), visit);
         }
     }
 
@@ -88,6 +129,43 @@ impl Game for Connect4 {
 
     fn key(&self, position: &Position) -> Option<u128> {
         Some(position.key.into())
+    }
+
+    fn key_bits(&self, _position: &Position) -> u32 {
+        (8 * self.width - 7 + self.height).into()
+    }
+
+    /// The mover wins at once, or cannot stop the opponent from doing so.
+    #[inline(always)]
+    fn foreseen(&self, position: &Position) -> Option<Value> {
+        if self.threats(position, position.key & position.filled) & self.playable(position) != 0 {
+            return Some(Value::points(1));
+        }
+        (self.safe(position) == 0).then_some(Value::points(-1))
+    }
+
+    #[inline(always)]
+    fn for_each_candidate(&self, position: &Position, visit: impl FnMut(u8, Position)) {
+        position.drop_into(self.safe(position), visit);
+    }
+
+    /// A move looks better for each threat that its side then has, and best if the opponent cannot
+    /// block them all. It looks bad if it lets the opponent block a threat that it stands under.
+    /// Ties go to the centre and to the even rows.
+    #[inline(always)]
+    fn promise(&self, from: &Position, to: &Position) -> i32 {
+        let threats = self.threats(to, to.filled & !to.key);
+        let urgent = threats & self.playable(to);
+        let disc = to.filled ^ from.filled;
+        let [column, row] = [disc.ilog2() / 8, disc.ilog2() % 8].map(|at| at as i32);
+        let off_centre = |at: i32, len: u8| (2 * at + 1 - i32::from(len)).abs();
+        32 * threats.count_ones() as i32
+            + 16 * i32::from(urgent != 0)
+            + 256 * i32::from(urgent & (threats >> 1 | urgent.wrapping_sub(1)) != 0)
+            - 64 * i32::from(self.threats(from, from.key & from.filled) & disc << 1 != 0)
+            + 5 * (row % 2)
+            - 2 * off_centre(column, self.width)
+            - off_centre(row, self.height)
     }
 
     fn can_cycle(&self, _position: &Position) -> bool {
