@@ -231,10 +231,12 @@ impl Variant for Dobutsu {
                 "{text:?} is not a position like {}",
                 self.start()
             )));
-        } else if ["L", "l", "CHch", "Ee", "Gg", "?"].map(count) != [1, 1, 2, 2, 2, 0] {
+        } else if ["L", "l", "?"].map(count) != [1, 1, 0]
+            || ["CHch", "Ee", "Gg"].map(count).iter().any(|&pieces| pieces > 2)
+        {
             return Err(Error::impossible(
                 text,
-                "it needs a lion a side, and two of each other piece".into(),
+                "it needs a lion a side, and at most two of each other piece".into(),
             ));
         }
         Ok(position)
