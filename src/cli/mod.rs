@@ -7,6 +7,7 @@ mod check;
 mod cluster;
 mod estimate;
 mod export;
+mod fallback;
 mod help;
 mod inspect;
 mod list;

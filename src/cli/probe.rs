@@ -1,12 +1,15 @@
-//! `probe`: the values and moves of positions, from a solve or a table.
+//! `probe`: the values and moves of positions, from a solve, a table or a search.
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use stonepurse_engine::app::{AnyGame, AnyPosition, AnyValues, Detail, Scope};
 use stonepurse_engine::error::{Error, Result};
 
+use super::fallback::Fallback;
+use super::parsers::duration;
 use super::positions::{ListFlags, Question, Questions};
 use super::rules::Games;
 use super::terminal::Terminal;
@@ -26,6 +29,9 @@ pub(super) struct Arguments {
     /// Add the best line from each position
     #[arg(long)]
     line: bool,
+    /// Where the solve does not fit, search each position for this long (in seconds, or like 5m); 0 is no search
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "10", conflicts_with = "table")]
+    time: Duration,
     #[command(flatten)]
     list: ListFlags,
 }
@@ -37,14 +43,16 @@ impl Arguments {
         let questions = Questions::new(&self.list, words, &reader, terminal)?;
         let table =
             self.table.as_deref().map(|path| game.open(path, &questions.control)).transpose()?;
+        let detail = if self.line { Detail::Line } else { Detail::Moves };
         let mut answerer = Answerer {
             game,
             terminal,
             questions,
-            detail: if self.line { Detail::Line } else { Detail::Moves },
+            detail,
             may_solve: table.is_none(),
             may_fit_whole: true,
             values: table.map(|table| table as _),
+            fallback: Fallback::new(self.time, detail),
         };
         answerer.run()
     }
@@ -61,6 +69,7 @@ struct Answerer<'a> {
     may_fit_whole: bool,
     /// The table, or what was last solved.
     values: Option<Box<dyn AnyValues>>,
+    fallback: Fallback,
 }
 
 impl Answerer<'_> {
@@ -97,18 +106,28 @@ impl Answerer<'_> {
             self.game = first.game.clone();
             self.values = None;
             self.may_fit_whole = true;
+            self.fallback.forget();
         }
         let positions = readings.map(|reading| reading.position.clone()).collect_vec();
         match (self.cover(&positions), batch) {
             (Ok(()), _) => self.print(batch, &positions),
-            (Err(error @ Error::TooLarge { .. }), [question]) => {
-                self.questions.refuse(question, &error)
-            }
+            (Err(error @ Error::TooLarge { .. }), [question]) => self.search(question, error),
             (Err(Error::TooLarge { .. }), _) => {
                 batch.chunks(batch.len().div_ceil(2)).try_for_each(|half| self.answer(half))
             }
             (Err(error), _) => Err(error),
         }
+    }
+
+    /// Answers by search a question whose solve was refused.
+    fn search(&mut self, question: &Question, refusal: Error) -> Result<()> {
+        let Self { game, terminal, questions, .. } = self;
+        let Ok(reading) = &question.reading else { return Ok(()) };
+        let taken = self.values.as_ref().map_or(0, |values| values.bytes());
+        let control = &questions.control.beside(taken);
+        let position = &reading.position.to_string();
+        let refusal = self.fallback.answer(&**game, position, refusal, control, terminal)?;
+        refusal.map_or(Ok(()), |refusal| questions.refuse(question, &refusal))
     }
 
     /// Solves what these positions need, unless the current values cover them or come from a table.
@@ -125,6 +144,7 @@ impl Answerer<'_> {
             // Refuse a solve that is too large now, before the current values are dropped.
             game.estimate(scope, control)?;
         }
+        self.fallback.forget();
         // The list has outgrown one solve already. Solve the whole endgame that covers both the
         // earlier limit and these positions, if it fits, so that few more solves follow.
         let cover = |limit: u32, position: &AnyPosition| Some(limit.max(position.needs()?));

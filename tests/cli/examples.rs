@@ -1,6 +1,8 @@
 //! The examples that are solved from their rules alone.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
@@ -87,7 +89,7 @@ fn a_program_speaks_only_of_its_own_games_and_of_what_would_work() {
             assert!(!help.to_lowercase().contains(word), "{word}: {help}");
         }
     }
-    for command in ["solve", "probe"] {
+    for command in ["solve", "probe --time 0"] {
         let refused = run(&format!("{command} dobutsu --memory 20M"));
         refused.failed(2, "listing what play reaches stopped at");
         assert!(!["variant", "--up-to", "--spill"].iter().any(|cure| refused.err.contains(cure)));
@@ -123,4 +125,78 @@ fn the_house_rule_forbids_taking_a_pile_in_the_first_two_plies() {
     let (value, unbound) = openings("0:0,0:0,0:0/12:12/r");
     assert_eq!(value, plain["value"]);
     assert!(unbound.contains(&json!("3+0+1")) && !openings("").1.contains(&json!("3+0+1")));
+}
+
+/// The records of all positions that follow `root`, in the order of their text.
+fn whole_table(program: &Path, game: &str, root: &str) -> Vec<Json> {
+    let mut records = BTreeMap::new();
+    let mut new = vec![root.to_owned()];
+    while !new.is_empty() {
+        let probe = format!("probe {game} --positions - --json");
+        let found = run_program(program, ".", &probe, new.join("\n")).lines();
+        let moves = found.iter().flat_map(|record| record["moves"].as_array().unwrap());
+        let next = moves.map(|step| step["to"].as_str().unwrap().to_owned()).unique().collect_vec();
+        records.extend(new.into_iter().zip_eq(found));
+        new = next.into_iter().filter(|next| !records.contains_key(next)).collect();
+    }
+    records.into_values().collect()
+}
+
+#[test]
+fn search_agrees_with_the_solve_on_a_whole_small_table_of_each_example() {
+    for (name, game, root) in [
+        ("connect4", "connect4 --width 5 --height 4", "g....,r.r..,grgg.,rgrr."),
+        ("dobutsu", "dobutsu", ".l.,...,...,.L./-/r"),
+        ("house_rule", "truce --piles 2,3 --stones 5", "0:0,0:0/5:5/r!!"),
+        ("quixo", "quixo", "rgg,g.r,grr/r"),
+        ("subtraction", "subtraction", "21/r"),
+    ] {
+        let program = &example(name);
+        let solved = whole_table(program, game, root);
+        assert!(solved.iter().map(|record| record["value"].to_string()).unique().count() > 1);
+        let list = solved.iter().map(|record| record["position"].as_str().unwrap()).join("\n");
+        for threads in [1, 3] {
+            let search =
+                format!("search {game} --positions - --threads {threads} --no-table --json");
+            let searched = run_program(program, ".", &search, list.clone()).lines();
+            for (found, right) in searched.iter().zip_eq(&solved) {
+                let best = right["best"].as_array().unwrap();
+                let keeps = best.is_empty() || best.contains(&found["best"][0]);
+                assert!(found["value"] == right["value"] && keeps, "{found}\n{right}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_shortcuts_of_connect_four_are_right_and_are_taken() {
+    let connect4 = example("connect4");
+    let checked = run_program(&connect4, ".", "check connect4 --width 4 --height 4 --json", "");
+    assert!(checked.record()["whole"] == true && !checked.err.contains("warning"));
+    let search = "search connect4 --positions - --threads 1 --json";
+    let found = run_program(&connect4, ".", search, "1 3 1 1 1 6 5 1 4 6").record();
+    assert!(found["value"] == 1 && found["nodes"].as_u64() < Some(1_000_000), "{found}");
+}
+
+#[test]
+fn probe_searches_where_the_solve_does_not_fit() {
+    let connect4 = example("connect4");
+    let probe = |flags: &str| {
+        let probe = format!("probe connect4 --width 6 --height 4 --json --positions - {flags}");
+        run_program(&connect4, ".", &probe, "3 3 4 4 2")
+    };
+    let searched = probe("--memory 2M --time 1h");
+    assert!(searched.err.contains("so it is searched"), "{}", searched.err);
+    let mut record = searched.record();
+    assert_eq!(record.as_object_mut().unwrap().remove("searched"), Some(true.into()));
+    assert!(record == probe("").record() && record["plies_to_end"] == 2, "{record}");
+    probe("--memory 2M --time 0").failed(2, "too large");
+
+    let hopeless = "probe connect4 --memory 1M --time 1ms";
+    run_program(&connect4, ".", hopeless, "").failed(2, "so allow it a longer --time");
+
+    // Red wins at once, and no search can tell what the other moves are worth.
+    let probe = "probe quixo --size 5 rrrr.,g....,g....,g....,g..../r --time 0.2 --json";
+    let record = run_program(&example("quixo"), ".", probe, "").record();
+    assert!(record["value"] == 1 && record["stopped"] == "time" && record["searched"] == true);
 }

@@ -83,5 +83,5 @@ fn a_refusal_names_the_disk_that_an_estimate_does() {
             estimate.lines().find_map(|line| line.trim().strip_prefix("disk")).unwrap().trim();
         run(&solve).failed(2, &format!("about {disk} of disk"));
     }
-    assert!(!run("probe stones --piles 6,12,18,24 --memory 8G").err.contains("--spill"));
+    assert!(!run("probe stones --piles 6,12,18,24 --memory 8G --time 0").err.contains("--spill"));
 }

@@ -160,7 +160,8 @@ fn answers_do_not_depend_on_what_was_asked_before() {
 #[test]
 fn a_position_that_is_too_large_spoils_only_its_own_line() {
     let list = "0:0,0:0,0:0/2:1/r\n0:0,0:0,0:0/60:60/r\n0:0,0:0,0:0/1:2/g\n";
-    let probe = "probe stones --piles 10,20,30 --memory 8M --json --positions - --keep-open";
+    let probe =
+        "probe stones --piles 10,20,30 --memory 8M --time 0 --json --positions - --keep-open";
     let answered = run_in(".", probe, list);
     answered.failed(2, "line 2: too large");
     let [first, refused, third] = answered.lines().try_into().unwrap();

@@ -77,3 +77,11 @@ fn a_line_that_the_checkpoint_does_not_suit_leaves_the_others_answered() {
     assert_eq!(answers, [true, false, true]);
     run.failed(2, "line 2");
 }
+
+#[test]
+fn a_probe_by_search_has_the_line_of_a_solve() {
+    let probe = "probe kalah --pits 4 --seeds 2 --line --json";
+    let mut searched = run_in(".", &format!("{probe} --memory 300K --time 1h"), "").record();
+    assert_eq!(searched.as_object_mut().unwrap().remove("searched"), Some(true.into()));
+    assert_eq!(searched, run_in(".", probe, "").record());
+}
