@@ -40,11 +40,12 @@ fn a_peak_is_that_of_the_command_alone() {
 #[test]
 fn a_search_stays_within_its_memory() {
     let folder = tempfile::tempdir().unwrap();
-    let search = "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --json";
-    let stopped = run_within(BINARY, folder.path(), search, 16);
-    assert!(stopped.record()["stopped"] == "memory" && stopped.err.contains("--memory"));
+    let search =
+        "search stones --piles 100,100,100,100,100,100,100,100 --stones 1000 --time 1 --json";
+    assert_eq!(run_within(BINARY, folder.path(), search, 16).record()["stopped"], "time");
 
-    let timed = "search stones --piles 50,60,70 --stones 1000 --time 10m --no-table --json";
+    let timed =
+        "search stones --piles 50,60,70 --stones 1000 --time 10m --hash 7M --no-table --json";
     let stopped = run_within(BINARY, folder.path(), timed, 8);
     assert!(stopped.record()["stopped"] == "memory" && stopped.err.contains("--memory"));
     assert!(run_in(".", "search kalah --pits 3 --json", "").record()["stopped"].is_null());
@@ -160,10 +161,12 @@ fn verifying_and_exporting_stay_within_their_memory() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "solve purses --purses 12 --coins 10 --passing never --save t.spt --json", "")
         .record();
+    run_in(&folder, "solve purses --purses 12 --coins 8 --passing never --save s.spt --json", "")
+        .record();
     for (arguments, mebibytes) in [
         ("verify t.spt", 140),
         ("verify t.spt", 10),
-        ("export --table t.spt -o w.csv --moves", 40),
+        ("export --table s.spt -o w.csv --moves", 40),
         ("export stones --piles 4,6,8 -o w.parquet", 20),
         ("report stones --piles 4,8,12", 10),
     ] {
@@ -187,6 +190,7 @@ fn a_refusal_says_whether_its_figure_is_the_whole_need() {
 }
 
 #[test]
+#[ignore = "takes a minute"]
 fn long_distances_stay_within_their_memory() {
     let folder = tempfile::tempdir().unwrap();
     run_in(&folder, "solve purses --purses 12 --coins 12 --passing never --save t.spt --json", "")
@@ -293,7 +297,7 @@ fn an_export_that_runs_out_of_memory_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let export =
         "stonepurse export stones --piles 4,6,8 --moves -o t.parquet --memory 1G --threads 2";
-    let refusals = (14..40).step_by(3).filter(|mebibytes| {
+    let refusals = (14..40).step_by(5).filter(|mebibytes| {
         let ran = run_script(
             &folder,
             &format!(

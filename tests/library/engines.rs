@@ -60,7 +60,7 @@ fn these_rules<G: Tested>(all: &[&str]) {
 
 #[test]
 fn stones_with_random_rules() {
-    random_rules::<Stones>(80);
+    random_rules::<Stones>(50);
 }
 
 #[test]

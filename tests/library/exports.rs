@@ -229,9 +229,12 @@ fn reachable_rows_are_those_that_play_reaches() {
         }
     }
     variants::<Stones>(5, &["--piles 2,3 --stones 9 --must 2"]).into_iter().for_each(check);
-    // With 70 coins, the splits of a bank fill more than a word.
-    let purses =
-        ["--purses 2 --coins 70", "--coins 8 --first-move carry", "--coins 8 --passing never"];
+    // With 66 coins, the splits of a bank fill more than a word.
+    let purses = [
+        "--purses 2 --coins 66 --passing never",
+        "--coins 8 --first-move carry",
+        "--coins 8 --passing never",
+    ];
     variants::<Purses>(6, &purses).into_iter().for_each(check);
     variants::<Kalah>(3, &["--pits 3"]).into_iter().for_each(check);
 }

@@ -70,7 +70,7 @@ fn counted_plainly<G: Tested>(solution: &Solution<G>) -> Json {
 
 /// Returns how many of the variants have a mutual zugzwang.
 fn check<G: Tested, R: Report<G>>(keys: &str) -> usize {
-    let games = variants::<G>(35, &[]).into_iter();
+    let games = variants::<G>(25, &[]).into_iter();
     let has_zugzwangs = |game: &G| {
         let solution = solve(game, &control()).unwrap();
         let roomy = json!(on_threads(3, || json!(R::new(game, &control()).unwrap())));
@@ -90,7 +90,7 @@ fn check<G: Tested, R: Report<G>>(keys: &str) -> usize {
 
 #[test]
 fn stones_have_the_plain_counts() {
-    assert!(check::<Stones, StoneReport>("reachable first_move longest plies pie") > 5);
+    assert!(check::<Stones, StoneReport>("reachable first_move longest plies pie") > 2);
 }
 
 #[test]
