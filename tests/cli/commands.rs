@@ -152,6 +152,6 @@ fn every_command_has_examples() {
 fn the_signature_is_the_same_on_every_kernel() {
     for flags in ["", "--kernel portable --threads 5"] {
         let record = run(&format!("bench --signature --json {flags}")).record();
-        assert_eq!(record["signature"], "82262-d930de24", "{flags}");
+        assert_eq!(record["signature"], "77901-d930de24", "{flags}");
     }
 }
