@@ -36,6 +36,7 @@ pub use self::space::Tier;
 #[derive(Clone, Debug)]
 pub struct Purses {
     rules: Rules,
+    distances: BySide<promise::Distances>,
 }
 
 /// The coins in every purse, the turn and a flag, written like `1/4,0,5/2/g`.
@@ -398,7 +399,7 @@ impl Game for Purses {
 
     #[inline(always)]
     fn promise(&self, from: &Position, to: &Position) -> i32 {
-        promise::promise(from, to)
+        promise::promise(self, from, to)
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use stonepurse_engine::model::spelling::{Spelling, Spelt};
 use stonepurse_engine::model::{BySide, Encoding, Presentation, RuleOption, Side, Variant};
 use stonepurse_engine::text::{counted, quoted};
 
+use super::promise::Distances;
 use super::{
     DIRECTIONS, Direction, MAX_PURSES, Move, Passing, Phase, Position, Purses, Rules, board, rules,
 };
@@ -168,7 +169,8 @@ impl Variant for Purses {
 
     fn new(rules: Rules) -> Result<Self> {
         rules.check()?;
-        Ok(Self { rules })
+        let distances = BySide::from_fn(|side| Distances::new(rules.purses as usize, side));
+        Ok(Self { rules, distances })
     }
 
     fn rules(&self) -> &Rules {

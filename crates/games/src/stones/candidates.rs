@@ -32,9 +32,9 @@ fn words(count: impl Fn(usize) -> u16) -> Words {
     [0, PILES_IN_A_WORD].map(word)
 }
 
-/// The sum of a word's four numbers.
+/// The sum of a word's four numbers, which one multiplication leaves in the top part.
 #[inline(always)]
-fn total(word: u64) -> u16 {
+pub(super) fn total(word: u64) -> u16 {
     (word.wrapping_mul(EACH) >> 48) as u16
 }
 

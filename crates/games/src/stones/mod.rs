@@ -117,9 +117,7 @@ impl Position {
     #[inline]
     fn living_in_piles(&self, side: Side) -> u16 {
         let piles = self.word() >> (8 * side.index()) & LOW_BYTES;
-        // One multiplication adds up the four 16-bit parts, and leaves their sum in the top part.
-        let laid = (piles as u64 + (piles >> 64) as u64).wrapping_mul(0x0001_0001_0001_0001) >> 48;
-        laid as u16
+        candidates::total(piles as u64 + (piles >> 64) as u64)
     }
 
     /// The piles, 16 bits each, with Red's stones in the low byte.
