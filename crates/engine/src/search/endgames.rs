@@ -12,10 +12,8 @@ const EARNED_BY_NODE: f64 = 200e-9;
 /// and saves much.
 const FIRST_NODES: u64 = 1 << 20;
 const FIRST_BONUS: u64 = 4;
-/// A table is replaced only by one that is this many times as large. A table that can be extended
-/// wastes no work, and so takes smaller steps.
+/// A table that cannot be extended is replaced only by one that is this many times as large.
 const GROWTH: u64 = 4;
-const EXTENSION: u64 = 2;
 /// A table is worth building only if it has more positions than this.
 const SMALLEST: u64 = 1 << 16;
 
@@ -166,8 +164,9 @@ fn replace<G: Solvable>(
     let quick = std::iter::from_fn(|| plans.next_if(|plan| plan.rough_seconds() <= seconds));
     let Some(plan) = quick.last() else { return Ok(()) };
     let extends = (plan.solver().extends_endgames)(&plan);
-    // If no later table is useful and fits, this table need only be larger than the old one.
-    let growth = plans.peek().map_or(1, |_| if extends { EXTENSION } else { GROWTH });
+    // Extending wastes no work, and with the smallest steps least is lost when the search ends soon
+    // after one. The last table that is useful and fits need only be larger than the old one, too.
+    let growth = if extends || plans.peek().is_none() { 1 } else { GROWTH };
     if plan.positions() <= built.as_ref().map_or(SMALLEST, |built| growth * built.positions()) {
         return Ok(());
     }
