@@ -89,11 +89,11 @@ impl Belief {
     }
 }
 
-#[cold]
+#[inline(never)]
 pub(super) fn push_successors<G: Game>(
     game: &G,
     position: &G::Position,
     all: &mut Vec<G::Position>,
 ) {
-    all.extend(game.moves(position).into_iter().map(|(_, next)| next));
+    game.for_each_move(position, |_, next| all.push(next));
 }
