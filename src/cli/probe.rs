@@ -83,10 +83,13 @@ impl Answerer<'_> {
         }
     }
 
-    /// The memory that is left beside the table or the solution.
+    /// The memory of the table or the solution.
+    fn taken(&self) -> u64 {
+        self.values.as_ref().map_or(0, |values| values.bytes())
+    }
+
     fn spare(&self) -> u64 {
-        let taken = self.values.as_ref().map_or(0, |values| values.bytes());
-        self.questions.control.budget().saturating_sub(taken)
+        self.questions.control.budget().saturating_sub(self.taken())
     }
 
     fn batch_bytes(&self) -> u64 {
@@ -110,7 +113,11 @@ impl Answerer<'_> {
         }
         let positions = readings.map(|reading| reading.position.clone()).collect_vec();
         match (self.cover(&positions), batch) {
-            (Ok(()), _) => self.print(batch, &positions),
+            (Ok(()), _) => {
+                // Probes may take all the spare memory, as searches do.
+                self.fallback.forget();
+                self.print(batch, &positions)
+            }
             (Err(error @ Error::TooLarge { .. }), [question]) => self.search(question, error),
             (Err(Error::TooLarge { .. }), _) => {
                 batch.chunks(batch.len().div_ceil(2)).try_for_each(|half| self.answer(half))
@@ -121,10 +128,9 @@ impl Answerer<'_> {
 
     /// Answers by search a question whose solve was refused.
     fn search(&mut self, question: &Question, refusal: Error) -> Result<()> {
-        let Self { game, terminal, questions, .. } = self;
         let Ok(reading) = &question.reading else { return Ok(()) };
-        let taken = self.values.as_ref().map_or(0, |values| values.bytes());
-        let control = &questions.control.beside(taken);
+        let control = &self.questions.control.beside(self.taken());
+        let Self { game, terminal, questions, .. } = self;
         let position = &reading.position.to_string();
         let refusal = self.fallback.answer(&**game, position, refusal, control, terminal)?;
         refusal.map_or(Ok(()), |refusal| questions.refuse(question, &refusal))
