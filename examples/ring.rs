@@ -103,6 +103,19 @@ fn main() -> stonepurse::Result<()> {
 }
 
 #[test]
-fn search_and_the_reference_engine_agree() {
+fn search_and_the_reference_engine_agree_in_every_position() {
     main().unwrap();
+    let (game, control) = (&Ring { squares: 9, coins: 0b1_0010_1100 }, &Control::new());
+    let solved = Reference::solve(game, [game.start()], control).unwrap();
+    for threads in [1, 3] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut searcher = Searcher::new(game);
+        let mut seen = std::collections::HashSet::from([game.start()]);
+        let mut open = vec![game.start()];
+        while let Some(position) = open.pop() {
+            let found = pool.install(|| searcher.search(&position, control)).unwrap();
+            assert_eq!(found.bounds.value(), solved.get(&position).unwrap(), "{position}");
+            game.for_each_move(&position, |_, next| open.extend(seen.insert(next).then_some(next)));
+        }
+    }
 }
