@@ -21,6 +21,7 @@
 //! | answer a position of a variant that is too large to solve | [`Searcher`] |
 //! | keep and share values | [`save`], [`Table`], [`verify`], [`export`] |
 //! | report, sweep and play, with any game by its name | [`app`] |
+//! | serve the explorer's page | `Explorer`, with the feature `cli` |
 //! | add a game | [`Game`], [`Variant`] and [`Keyed`]; see `docs/library.md` |
 //! | set memory, follow progress, cancel | [`Control`] |
 //!
@@ -145,3 +146,5 @@ pub use stonepurse_engine::solve::{
 pub use stonepurse_engine::store::table::TableInfo;
 #[cfg(feature = "games")]
 pub use stonepurse_games::{Kalah, Purses, Stones, kalah, purses, stones};
+#[cfg(feature = "cli")]
+pub use web::Explorer;

@@ -12,6 +12,7 @@ mod pools;
 mod records;
 mod rules;
 mod searcher;
+mod server;
 mod simulation;
 mod sweep;
 mod trial;
@@ -44,6 +45,8 @@ mod _native {
     use crate::rules::Listing;
     #[pymodule_export]
     use crate::searcher::Searcher;
+    #[pymodule_export]
+    use crate::server::Server;
     #[pymodule_export]
     use crate::simulation::Games;
     #[pymodule_export]

@@ -43,7 +43,7 @@ impl Trial {
     /// that position, or `None` after the last match.
     fn advance(&mut self, py: Python, step: Option<&str>) -> Result<Option<String>> {
         self.values.get().run(py, None, |_, control| {
-            step.map_or(Ok(()), |step| self.trial.play(step))?;
+            step.map_or(Ok(()), |step| self.trial.play(step, control))?;
             Ok(self.trial.next_position(control)?.map(String::from))
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use same_file::is_same_file;
-use stonepurse::app::{AnyGame, AnyValues, Registry, Transcript};
+use stonepurse::app::{AnyGame, AnyValues, Judge, Registry, Transcript, TranscriptReader};
 use stonepurse::{Control, Error};
 use stonepurse_engine::analysis::arrays::Labels;
 use stonepurse_engine::app::Among;
@@ -103,7 +103,7 @@ impl Values {
     }
 }
 
-/// A recorded game.
+/// Recorded games.
 #[derive(FromPyObject)]
 enum Record {
     Text(String),
@@ -111,16 +111,15 @@ enum Record {
 }
 
 impl Record {
-    fn transcript(&self, game: Arc<dyn AnyGame>, start: Option<&str>) -> Result<Transcript> {
-        let mut transcript = match start {
-            Some(start) => Transcript::beginning_at(game, start)?,
-            None => Transcript::new(game),
+    fn games(&self, game: Arc<dyn AnyGame>, start: Option<&str>) -> Result<Vec<Transcript>> {
+        let mut reader = TranscriptReader::new(game, start)?;
+        let games = match self {
+            Self::Text(text) => reader.read_all(text),
+            Self::Moves(moves) => {
+                moves.iter().try_for_each(|step| reader.read_word(step)).map(|()| reader.finish())
+            }
         };
-        let read = match self {
-            Self::Text(text) => transcript.read(text),
-            Self::Moves(moves) => moves.iter().try_for_each(|step| transcript.read_word(step)),
-        };
-        Ok(read.map(|()| transcript).map_err(about_a_move)?)
+        Ok(games.map_err(about_a_move)?)
     }
 }
 
@@ -246,16 +245,20 @@ impl Values {
         start: Option<&str>,
         listener: Listener,
     ) -> Result<Json> {
-        let transcript = self.unless_failed(py, record.transcript(self.game.clone(), start))?;
-        if let Some(variant) = transcript.other_variant() {
+        let games = self.unless_failed(py, record.games(self.game.clone(), start))?;
+        if let Some(variant) = games.iter().find_map(Transcript::other_variant) {
             warn(py, &format!("this is a game of {variant}, and is judged by other rules"))?;
         }
-        self.run(py, listener, |values, control| {
+        let values = self.call(py)?.values;
+        self.run(py, listener, |_, control| {
+            let judge = &mut Judge::solved(self.game.clone(), values, control);
             let mut annotations = Vec::new();
-            transcript.annotate(values, control, &mut |annotation| {
-                annotations.push(annotation);
-                Ok(())
-            })?;
+            for game in games {
+                game.annotate(judge, &mut |annotation| {
+                    annotations.push(annotation);
+                    Ok(())
+                })?;
+            }
             Ok(json(&annotations))
         })
     }

@@ -24,6 +24,7 @@ from ._errors import (
     TableError,
     TooLargeError,
 )
+from ._explorer import Explorer
 from ._game import Game, Solution
 from ._games import Kalah, Purses, Stones, open
 from ._house_rule import HouseRule
@@ -56,6 +57,7 @@ __all__ = [
     "Batch",
     "Error",
     "Estimate",
+    "Explorer",
     "Game",
     "HouseRule",
     "Kalah",

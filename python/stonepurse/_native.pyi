@@ -1,6 +1,7 @@
 """The native module. What is `bytes` here is a record as JSON."""
 
 from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv6Address
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeAlias, final
@@ -24,6 +25,7 @@ __all__ = [
     "Match",
     "Request",
     "Searcher",
+    "Server",
     "Settings",
     "Trial",
     "Values",
@@ -170,3 +172,11 @@ class Searcher:
     ) -> Self: ...
     def search(self, position: str, listener: Listener | None) -> bytes: ...
     def save(self) -> None: ...
+
+@final
+class Server:
+    def __new__(cls, values: Values, host: IPv4Address | IPv6Address, port: int) -> Self: ...
+    @property
+    def url(self) -> str: ...
+    def run(self) -> None: ...
+    def stop(self) -> None: ...

@@ -120,6 +120,7 @@ def _methods(rules: Rules[P], *, is_symmetric: bool) -> SimpleNamespace:
         standing=if_overridden("standing"),
         canonical=if_overridden("canonical") if is_symmetric else None,
         text=rules.text,
+        board=rules.board,
     )
 
 

@@ -20,6 +20,7 @@ import msgspec
 
 from . import _arguments, _native
 from ._arguments import Chances, Level, StrPath
+from ._explorer import Explorer
 from ._filter import Filter, native_filter
 from ._position import Side
 from ._progress import Progress, ShowProgress, listening
@@ -172,7 +173,10 @@ class Solved(ABC, Generic[Given, P]):
         """Judge each move of a game, given as a list of moves or as text from ``play --record``.
 
         The text may have move numbers and ``#`` comments. The game begins at ``start``. In a
-        built-in game, that position may instead be the first word.
+        built-in game, that position may instead be the first word. A text may hold several games.
+
+        Values count the rules of a match, so a move that gives a win away by repetition is a
+        blunder. A move after the end of the match raises `MoveError`.
         """
         record = _arguments.record(moves)
         solved, text = self._locate(start)
@@ -224,6 +228,17 @@ class Solved(ABC, Generic[Given, P]):
         """Write the rows of `table` to a .csv, .jsonl or .parquet file, and return their number."""
         with listening(progress) as listener:
             return self._native.export(path, native_filter(**filter), listener)
+
+    def serve(self, port: int = 8080, *, host: str = "127.0.0.1", wait: bool = True) -> Explorer:
+        """Serve the explorer's page for this game, print its address, and wait for Ctrl-C.
+
+        Args:
+            port: The port. With 0, any that is free is taken.
+            host: The address to listen on. There is no login, so whoever can reach it can play.
+            wait: With False, as in a notebook, return at once and print nothing. The server then
+                runs until it is closed, or Python exits.
+        """
+        return Explorer(self._native, host, port, wait=wait)
 
     def __copy__(self) -> Self:
         return self

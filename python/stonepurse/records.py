@@ -152,6 +152,7 @@ class Annotation(Record, Generic[P]):
     """One move of a recorded game.
 
     Attributes:
+        game: The game's number in the text, from 1.
         value: The value before the move, for the side that made the move.
         loss: How much the move lowered that value.
         verdict: An inaccuracy lowers the value but keeps the outcome. A blunder worsens the
@@ -159,6 +160,7 @@ class Annotation(Record, Generic[P]):
         position: The position before the move.
     """
 
+    game: int
     ply: int
     side: Side
     move: str

@@ -41,8 +41,8 @@ def test_an_agent_that_only_keeps_the_value_can_still_fall_short(small):
         return small.probe(position).best[-1]
 
     score = small.score(slowest, 5, side="red", start="1:1,0:1,2:1/8:2/r")
-    assert score.accuracy == 1
     assert score.regret > 0
+    assert score.inaccuracies > 0
 
 
 def test_a_seed_gives_the_same_games_from_any_start(small):

@@ -86,10 +86,11 @@ mod registry;
 pub use registry::Registry;
 pub use stonepurse_engine::app::{
     Annotation, AnyGame, AnyPosition, AnyReport, AnyRules, AnySearcher, AnySolution, AnyTable,
-    AnyValues, BarredMove, BoundsRecord, Branching, Cause, Census, Chart, Checked, Comparisons,
-    Detail, EndgameTable, Ending, Estimate, Forecast, GameKind, Heading, Hint, LegalMove, Level,
-    Line, LineEnd, LongestWin, Match, MoveRecord, Opponent, OpponentSettings, Outcomes, Pie, Ply,
-    PlyOutcomes, PositionInfo, Puzzle, Record, Report, Review, Row, Scope, Score, SearchRecord,
-    SearchSettings, SearchedMove, Simulation, SimulationSettings, Slip, StartRule, Status, Summary,
-    Sweep, SweepFile, Trail, Transcript, Verdict,
+    AnyValues, Appraisal, AppraisedMove, BarredMove, BoundsRecord, Branching, Cause, Census, Chart,
+    Checked, Closing, Comparisons, Detail, EndgameTable, Ending, Estimate, Forecast, GameKind,
+    Heading, Hint, Judge, Judgement, LegalMove, Level, Line, LineEnd, LongestWin, Match,
+    MoveRecord, Opponent, OpponentSettings, Outcomes, Pie, Ply, PlyOutcomes, PositionInfo, Proved,
+    Puzzle, Record, Report, Review, Row, Scope, Score, SearchRecord, SearchSettings, SearchedMove,
+    Simulation, SimulationSettings, Slip, StartRule, Status, Summary, Sweep, SweepFile, Trail,
+    Transcript, TranscriptReader, Verdict,
 };

@@ -1,14 +1,19 @@
-//! `annotate`: judges each move of a recorded game.
+//! `annotate`: judges each move of recorded games.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use stonepurse_engine::app::{Annotation, AnyGame, AnyValues, Ending, Scope, Transcript, Verdict};
+use stonepurse_engine::app::{
+    Annotation, AnyGame, AnyPosition, AnyValues, Judge, Match, Proved, Scope, Transcript,
+    TranscriptReader, Verdict,
+};
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::{BySide, Side, Value};
 use stonepurse_engine::text::{counted, quoted};
 
 use super::list::{Input, Lines, Patience, name_of};
+use super::parsers::duration;
 use super::rules::Games;
 use super::source::Source;
 use super::terminal::Terminal;
@@ -25,19 +30,13 @@ pub(super) struct Arguments {
     /// Read the values from a saved table
     #[arg(long, value_name = "TABLE")]
     table: Option<PathBuf>,
-}
-
-/// One side's mistakes, and the total value that they lost.
-#[derive(Clone, Copy, Default)]
-struct Slips {
-    blunders: u64,
-    inaccuracies: u64,
-    loss: Value,
+    /// Where the solve does not fit, search each position for up to this long (in seconds, or like 5m); 0 is no search
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "10")]
+    time: Duration,
 }
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let control = &terminal.control;
         let (name, file) = match &self.words[..] {
             [file] if self.table.is_some() => (None, file),
             [name, file] => (Some(name.to_string_lossy().into()), file),
@@ -49,93 +48,192 @@ impl Arguments {
         };
         let source = Source { game: name, table: self.table.clone() };
         let game = source.game(games)?.lenient();
-        let transcript = read(file, &game, terminal)?;
-        let values = source.values(
-            &*game,
-            Scope::For(&[game.parse(&transcript.positions()[0])?]),
-            control,
-        )?;
-        let mut slips = BySide::both(Slips::default());
-        transcript.annotate(&*values, control, &mut |annotation| {
-            let own = &mut slips[annotation.side];
-            own.blunders += u64::from(annotation.verdict == Verdict::Blunder);
-            own.inaccuracies += u64::from(annotation.verdict == Verdict::Inaccuracy);
-            own.loss = own.loss + annotation.loss;
-            terminal.show(&annotation, || describe(&*game, &annotation))
-        })?;
-        if terminal.json {
-            return Ok(());
-        }
-        let last = &transcript.positions()[transcript.moves().len()];
-        terminal.print(conclude(&*game, &*values, last, slips)?)
+        let name = name_of(file);
+        let mut annotator =
+            Annotator { game, source, time: self.time, name, terminal, judge: None };
+        annotator.run(file)
     }
 }
 
-fn read(path: &Path, game: &Arc<dyn AnyGame>, terminal: &Terminal) -> Result<Transcript> {
-    let name = name_of(path);
-    let unreadable = |error| Error::Request(format!("{name}: {error}"));
-    let mut lines = Lines::new(Input::open(path).map_err(unreadable)?, &terminal.control);
-    let mut transcript = Transcript::new(game.clone());
-    let mut has_warned = false;
-    while lines.peek(0, Patience::Endless).map_err(unreadable)?.is_some() {
-        let line = lines.pop();
-        if line.is_cut {
-            let number = line.number;
-            return Err(Error::Request(format!(
-                "{name}: line {number}: it is too long; break it up"
-            )));
+struct Annotator<'a> {
+    game: Arc<dyn AnyGame>,
+    source: Source,
+    time: Duration,
+    /// The file's name.
+    name: String,
+    terminal: &'a Terminal,
+    /// The judge of the last game.
+    judge: Option<Judge>,
+}
+
+/// One side's mistakes, and the total value that they lost.
+#[derive(Clone, Copy, Default)]
+struct Slips {
+    blunders: u64,
+    inaccuracies: u64,
+    /// The moves whose loss is not proved.
+    unproved: u64,
+    loss: Value,
+}
+
+impl Annotator<'_> {
+    fn run(&mut self, path: &Path) -> Result<()> {
+        let name = self.name.clone();
+        let control = &self.terminal.control;
+        let unreadable = |error| Error::Request(format!("{name}: {error}"));
+        let mut lines = Lines::new(Input::open(path).map_err(unreadable)?, control);
+        let mut reader = TranscriptReader::new(self.game.clone(), None)?;
+        while lines.peek(0, Patience::Endless).map_err(unreadable)?.is_some() {
+            let line = lines.pop();
+            if line.is_cut {
+                let number = line.number;
+                return Err(Error::Request(format!(
+                    "{name}: line {number}: it is too long; break it up"
+                )));
+            }
+            let ended = reader.read_line(line.number, &line.text);
+            ended
+                .map_err(|error| error.within(&name))?
+                .iter()
+                .try_for_each(|game| self.judge(game))?;
         }
-        transcript.read_line(line.number, &line.text).map_err(|error| error.within(&name))?;
-        if let Some(variant) = transcript.other_variant().filter(|_| !has_warned) {
+        control.check()?;
+        reader.finish().iter().try_for_each(|game| self.judge(game))?;
+        match self.judge {
+            Some(_) => Ok(()),
+            None => Err(Error::Request(format!("{name}: there is no move in it"))),
+        }
+    }
+
+    fn judge(&mut self, transcript: &Transcript) -> Result<()> {
+        let Self { terminal, .. } = *self;
+        let place = match transcript.number() {
+            1 => self.name.clone(),
+            number => format!("game {number} of {}", self.name),
+        };
+        if let Some(variant) = transcript.other_variant() {
             let cure = "give those rules, unless you mean to judge it by others";
-            terminal.warn(format_args!("{name} is a game of {}; {cure}", quoted(variant)));
-            has_warned = true;
+            terminal.warn(format_args!("{place} is a game of {}; {cure}", quoted(variant)));
         }
+        let start = self.game.parse(&transcript.positions()[0])?;
+        let covers = |judge: &Judge| judge.values().is_some_and(|values| values.covers(&start));
+        let mut judge = match self.judge.take().filter(covers) {
+            Some(judge) => judge,
+            None => self.judge_from(start)?,
+        };
+        let game = &*self.game;
+        let mut slips = BySide::both(Slips::default());
+        let annotated = transcript.annotate(&mut judge, &mut |annotation| {
+            slips[annotation.side].add(&annotation);
+            terminal.show(&annotation, || describe(game, &annotation))
+        });
+        let play = annotated.map_err(|error| match error {
+            Error::IllegalMove(_) => error.within(&place),
+            other => other,
+        })?;
+        if !terminal.json {
+            terminal.print(conclude(game, &mut judge, &play, slips)?)?;
+        }
+        self.judge = Some(judge);
+        Ok(())
     }
-    terminal.control.check()?;
-    if transcript.moves().is_empty() {
-        return Err(Error::Request(format!("{name}: there is no move in it")));
+
+    /// A judge with the table or a solve if that covers `start`, and otherwise one that searches.
+    fn judge_from(&self, start: AnyPosition) -> Result<Judge> {
+        let Self { game, source, time, terminal, .. } = self;
+        let control = &terminal.control;
+        let scope = Scope::For(std::slice::from_ref(&start));
+        let may_search = !time.is_zero();
+        // Listing a game shows that it is too large only once the memory is full.
+        let is_worth_a_try = || game.is_size_known() || game.is_quick(scope, control);
+        if !may_search || source.table.is_some() || is_worth_a_try() {
+            match source.values(&**game, scope, control).map(Arc::<dyn AnyValues>::from) {
+                Ok(values) if !may_search || values.covers(&start) => {
+                    return Ok(Judge::solved(game.clone(), values, control));
+                }
+                Err(error) if !may_search || !matches!(error, Error::TooLarge { .. }) => {
+                    return Err(error);
+                }
+                _ => {}
+            }
+        }
+        terminal.note(format_args!(
+            "No solved values are at hand for {start}, so the game is searched, with --time {}.",
+            humantime::format_duration(*time)
+        ));
+        Judge::searching(game.clone(), *time, source.table.as_deref(), control)
     }
-    Ok(transcript)
+}
+
+impl Slips {
+    fn add(&mut self, annotation: &Annotation) {
+        self.blunders += u64::from(annotation.verdict == Verdict::Blunder);
+        self.inaccuracies += u64::from(annotation.verdict == Verdict::Inaccuracy);
+        self.unproved += u64::from(annotation.loss.is_none());
+        self.loss = self.loss + annotation.loss.unwrap_or_default();
+    }
 }
 
 /// One line of text for a move. If the move loses value, the board before the move follows.
 fn describe(game: &dyn AnyGame, annotation: &Annotation) -> Result<String> {
-    let Annotation { ply, side, step, value, loss, best, verdict, position, .. } = annotation;
-    let header = if *ply == 1 { "ply  side  move       value before it\n" } else { "" };
-    let line = format!("{header}{ply:>3}. {side:<5} {step:<10} {value:>5}");
-    if *verdict == Verdict::Best {
-        return Ok(line + "\n");
-    }
+    let Annotation { ply, side, ref step, ref best, verdict, ref position, .. } = *annotation;
+    let (before, after) = match (annotation.searched, annotation.value.zip(annotation.loss)) {
+        (Some(Proved { before, after, .. }), _) => (before.to_string(), after.to_string()),
+        (None, Some((value, loss))) => (value.to_string(), (value - loss).to_string()),
+        (None, None) => unreachable!("solved values are exact"),
+    };
+    let columns = "ply  side  move       value before it\n";
+    let header = match (ply, annotation.game) {
+        (1, 1) => columns.into(),
+        (1, number) => format!("\nGame {number}\n\n{columns}"),
+        _ => String::new(),
+    };
+    let line = format!("{header}{ply:>3}. {side:<5} {step:<10} {before:>5}");
     let more = if best.len() > MOST_BEST { " …" } else { "" };
-    Ok(format!(
-        "{line}  {verdict}: it leaves {after}; best: {best}{more}\n\n{board}  {position}\n\n",
-        after = *value - *loss,
-        best = best[..best.len().min(MOST_BEST)].join(" "),
-        board = game.board(position)?,
-    ))
+    let best = match &best[..best.len().min(MOST_BEST)] {
+        [] => String::new(),
+        best => format!("; best: {}{more}", best.join(" ")),
+    };
+    Ok(match verdict {
+        Verdict::Best => line + "\n",
+        Verdict::Unproved => format!("{line}  unproved: it leaves {after}\n"),
+        _ => {
+            let board = game.board(position)?;
+            format!("{line}  {verdict}: it leaves {after}{best}\n\n{board}  {position}\n\n")
+        }
+    })
 }
 
 fn conclude(
     game: &dyn AnyGame,
-    values: &dyn AnyValues,
-    last: &str,
+    judge: &mut Judge,
+    play: &Match,
     slips: BySide<Slips>,
 ) -> Result<String> {
-    let to_move = game.position(last)?.to_move;
-    let state = match Ending::at(game, last)? {
-        Some(ending) => text::over(&ending),
-        None => {
-            let value = values.value(last)?.expect("a move that leads there has its value");
-            format!("{to_move} moves, and {}.", text::prospect(game, value, to_move))
-        }
+    let (last, to_move) = (&play.position().text, play.position().to_move);
+    let state = match play.ending() {
+        Some(ending) => text::over(ending),
+        None => match judge.bounds_now(play)? {
+            bounds if bounds.lower == bounds.upper => {
+                format!("{to_move} moves, and {}.", text::prospect(game, bounds.lower, to_move))
+            }
+            bounds => format!("{to_move} moves, and the value for {to_move} lies {bounds}."),
+        },
     };
     let mut text = format!("\n{}\nIn {last}, {state}\n", game.board(last)?);
     for side in Side::BOTH {
-        let Slips { blunders, inaccuracies, loss } = slips[side];
+        let Slips { blunders, inaccuracies, unproved, loss } = slips[side];
         let ending = if inaccuracies == 1 { "y" } else { "ies" };
+        let (at_least, rest) = match unproved {
+            0 => ("", String::new()),
+            _ => (
+                "at least ",
+                format!(" For {}, the loss needs a longer --time.", counted(unproved, "move")),
+            ),
+        };
         text += &format!(
-            "{side} made {} and {inaccuracies} inaccurac{ending}, and lost {} in value.\n",
+            "{side} made {at_least}{} and {inaccuracies} inaccurac{ending}, and lost {at_least}{} \
+             in value.{rest}\n",
             counted(blunders, "blunder"),
             loss.to_f64()
         );

@@ -1,13 +1,14 @@
 //! `serve`: starts the explorer's server.
 
-use std::net::{IpAddr, Ipv4Addr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
-use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::app::AnyValues;
+use stonepurse_engine::error::Result;
 
 use super::rules::Games;
 use super::terminal::Terminal;
-use crate::web::{self, VariantCache};
+use crate::Explorer;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,18 +25,22 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn run(&self, games: &Games, terminal: &Terminal) -> Result<()> {
-        let cache = VariantCache::new(games.registry, &self.tables, &terminal.control)?;
-        let taken = |error| {
-            Error::Request(format!(
-                "cannot listen on port {} of {} ({error}); choose another --port or --host",
-                self.port, self.host
-            ))
-        };
-        let listener = TcpListener::bind((self.host, self.port)).map_err(taken)?;
-        let url = format!("http://{}/", listener.local_addr().map_err(taken)?);
+        let control = &terminal.control;
+        // The free memory is measured once, before any table has taken some of it.
+        let mut budget = control.budget();
+        // So the caches of all tables share a quarter of the memory.
+        let share = control.share(budget / self.tables.len().max(1) as u64);
+        let mut explorer = Explorer::bind(games.registry.clone(), self.host, self.port)?;
+        for path in &self.tables {
+            let game = games.registry.game_of_table(path)?;
+            let table: Box<dyn AnyValues> = game.open(path, &share)?;
+            budget = budget.saturating_sub(table.bytes());
+            explorer.offer(game, table.into());
+        }
+        let url = explorer.url();
         terminal.show(&serde_json::json!({ "url": url }), || {
             Ok(format!("The explorer is at {url} (Ctrl-C stops it)\n"))
         })?;
-        web::serve(listener, games.registry.clone(), cache, &terminal.control)
+        explorer.run(&control.share(budget))
     }
 }

@@ -5,21 +5,20 @@ use std::sync::Arc;
 
 use hyper::StatusCode;
 use indexmap::IndexMap;
-use serde::Serialize;
 use serde_json::json;
-use stonepurse_engine::app::{AnyGame, AnyValues, GameKind, Level};
+use stonepurse_engine::app::AnyValues;
 use stonepurse_engine::error::{Error, Result};
-use stonepurse_engine::model::RuleOption;
 use stonepurse_engine::runtime::Control;
-use strum::{EnumMessage, EnumString, VariantArray};
-use tokio::sync::watch;
+use strum::EnumString;
+use tokio::task::spawn_blocking;
 
 use super::cache::{Status, VariantCache};
+use super::catalogue::Catalogue;
+use super::matches::Question;
 use super::query::{OF_MATCH, OF_POSITION, Query};
-use super::queues::{Queues, joined};
+use super::queues::{Queues, Weight, joined};
 use super::response::{Response, failure, refusal, success};
-use super::view;
-use crate::app::Registry;
+use super::{matches, pasted, view};
 
 #[derive(Clone, Copy, EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -28,171 +27,159 @@ enum Route {
     Line,
     Paths,
     Play,
+    Read,
     Progress,
     Cancel,
     Match,
     Reply,
+    Finish,
     Review,
     Outlook,
 }
 
-/// Answers a query, from values that cover its position.
-type Answer = fn(&Query, &Arc<dyn AnyValues>, &Control) -> Result<Response>;
-
-enum Reply {
-    Now(Response),
-    /// The places that each move passes through. Listing them needs no values.
-    Paths(Query),
-    /// The query is answered once `status` says that the values are ready.
-    Later {
-        status: watch::Receiver<Status>,
-        query: Query,
-        answer: Answer,
-    },
+/// Why a request gets no values.
+enum Unsolved {
+    /// Too many solves are under way.
+    Busy,
+    Failed(Arc<Error>),
 }
 
+impl From<Error> for Unsolved {
+    fn from(error: Error) -> Self {
+        Self::Failed(Arc::new(error))
+    }
+}
+
+type Answer = Result<Response, Unsolved>;
+
 pub(super) struct Api {
-    registry: Registry,
+    catalogue: Catalogue,
     cache: Arc<VariantCache>,
     queues: Queues,
 }
 
 impl Api {
-    pub(super) fn new(registry: Registry, cache: Arc<VariantCache>) -> Self {
-        Self { registry, queues: Queues::new(cache.clone()), cache }
+    pub(super) fn new(catalogue: Catalogue, cache: Arc<VariantCache>) -> Self {
+        Self { catalogue, queues: Queues::new(cache.clone()), cache }
     }
 
     pub(super) async fn answer(self: Arc<Self>, route: &str, query: &str) -> Response {
         if route == "games" {
-            return success(&self.games());
+            return success(&self.catalogue.games());
         }
         let Ok(route) = route.parse() else {
             return refusal(StatusCode::NOT_FOUND, "there is no such route");
         };
-        let api = self.clone();
-        let query = query.to_owned();
-        let answered = match joined(tokio::task::spawn_blocking(move || api.reply(route, &query)))
-            .await
-        {
-            Ok(Reply::Now(response)) => Ok(response),
-            Ok(Reply::Paths(query)) => self.paths(query).await,
-            Ok(Reply::Later { status, query, answer }) => self.later(status, query, answer).await,
-            Err(error) => Err(error),
-        };
-        answered.unwrap_or_else(|error| failure(&error))
-    }
-
-    fn reply(&self, route: Route, query: &str) -> Result<Reply> {
-        let is_of_match = matches!(route, Route::Match | Route::Reply | Route::Review);
-        let query =
-            Query::new(query, if is_of_match { OF_MATCH } else { OF_POSITION }, &self.registry)?;
-        let Query { game, position, .. } = &query;
-        let answer: Answer = match route {
-            Route::Probe => {
-                |query, values, control| Ok(success(&values.probe(&query.position, control)?))
-            }
-            Route::Line => {
-                |query, values, control| Ok(success(&values.best_line(&query.position, control)?))
-            }
-            Route::Match => view::of_match,
-            Route::Reply => view::reply,
-            Route::Review => view::review,
-            Route::Outlook => view::outlook,
-            Route::Paths => return Ok(Reply::Paths(query)),
-            Route::Play => {
-                let to = game.play(position, query.text("move").unwrap_or_default())?;
-                return Ok(Reply::Now(success(&json!({ "to": to }))));
-            }
-            Route::Progress => return Ok(Reply::Now(success(&self.cache.progress(&**game)))),
-            Route::Cancel => {
-                self.cache.dismiss(&**game);
-                return Ok(Reply::Now(success(&json!({}))));
-            }
-        };
         let busy = "too many variants are being solved; ask again later";
-        Ok(match self.cache.request(game, position)? {
-            Some(status) => Reply::Later { status, query, answer },
-            None => Reply::Now(refusal(StatusCode::TOO_MANY_REQUESTS, busy)),
+        self.route(route, query.into()).await.unwrap_or_else(|unsolved| match unsolved {
+            Unsolved::Busy => refusal(StatusCode::TOO_MANY_REQUESTS, busy),
+            Unsolved::Failed(error) => failure(&error),
         })
     }
 
-    async fn later(
-        &self,
-        mut status: watch::Receiver<Status>,
-        query: Query,
-        answer: Answer,
-    ) -> Result<Response> {
-        let ended = status.wait_for(|status| !matches!(status, Status::Solving(_))).await;
-        let values = match ended.map(|status| status.clone()) {
-            Ok(Status::Ready(values)) => values,
-            Ok(Status::Failed(error)) => return Ok(failure(&error)),
-            _ => return Err(Error::Cancelled),
-        };
-        let (held, answer_bytes) = (values.bytes(), answer_bytes(&query));
-        self.queues
-            .run(held, answer_bytes, Arc::new(move |control| answer(&query, &values, control)))
-            .await
-    }
-
-    async fn paths(&self, query: Query) -> Result<Response> {
-        let answer_bytes = answer_bytes(&query);
-        let paths = move |_: &Control| {
-            let moves = query.game.moves(&query.position)?.into_iter();
-            let paths: IndexMap<_, _> =
-                moves.map(|legal| (legal.step, legal.trail.places)).collect();
-            Ok(success(&paths))
-        };
-        self.queues.run(0, answer_bytes, Arc::new(paths)).await
-    }
-
-    fn games(&self) -> Games {
-        let form = |kind: &dyn GameKind| GameForm {
-            name: kind.name(),
-            options: kind.options(),
-            defaults: kind.defaults().into_iter().collect(),
-        };
-        let variant = |game: &Arc<dyn AnyGame>| TableVariant {
-            game: game.heading().game.clone(),
-            rules: game.options().into_iter().collect(),
-        };
-        let level =
-            |level: &Level| (level.into(), level.get_documentation().unwrap_or_default().into());
-        Games {
-            games: self.registry.kinds().map(form).collect(),
-            featured: self.cache.tables.first().map(variant),
-            tables: self.cache.tables.iter().map(variant).collect(),
-            levels: Level::VARIANTS.iter().map(level).collect(),
+    async fn route(self: Arc<Self>, route: Route, query: String) -> Answer {
+        use Route::*;
+        let is_of_match = matches!(route, Read | Match | Reply | Finish | Review | Outlook);
+        let fields = if is_of_match { OF_MATCH } else { OF_POSITION };
+        let api = self.clone();
+        let query = joined(spawn_blocking(move || Query::new(&query, fields, &api.catalogue)));
+        let query = Arc::new(query.await?);
+        match route {
+            Probe => {
+                self.solved(query, |values, at, control| Ok(success(&values.probe(at, control)?)))
+                    .await
+            }
+            Line => {
+                let line = |values: &dyn AnyValues, at: &str, control: &Control| {
+                    Ok(success(&values.best_line(at, control)?))
+                };
+                self.solved(query, line).await
+            }
+            Paths => self.by_rules(query, paths).await,
+            Play => self.by_rules(query, play).await,
+            Read => self.by_rules(query, pasted::read).await,
+            Progress => Ok(success(&self.cache.progress(&*query.game))),
+            Cancel => {
+                self.cache.dismiss(&*query.game);
+                Ok(success(&json!({})))
+            }
+            Match => {
+                let searches = query.text("time").is_some();
+                self.of_match(query, view::of_match, searches).await
+            }
+            Reply => self.of_match(query, matches::reply, true).await,
+            Finish => self.of_match(query, matches::finish, true).await,
+            Review => self.of_match(query, matches::review, true).await,
+            Outlook => self.of_match(query, view::outlook, true).await,
         }
     }
+
+    /// Waits for the solve that the query's position needs.
+    async fn values(&self, query: &Arc<Query>) -> Result<Arc<dyn AnyValues>, Unsolved> {
+        let (cache, own) = (self.cache.clone(), query.clone());
+        let request = joined(spawn_blocking(move || cache.request(&own.game, own.parsed.needs())));
+        let mut status = request.await?.ok_or(Unsolved::Busy)?;
+        let ended = status.wait_for(|status| !matches!(status, Status::Solving(_))).await;
+        match ended.map(|status| status.clone()) {
+            Ok(Status::Ready(values)) => Ok(values),
+            Ok(Status::Failed(error)) => Err(Unsolved::Failed(error)),
+            _ => Err(Error::Cancelled.into()),
+        }
+    }
+
+    async fn by_rules(&self, query: Arc<Query>, answer: fn(&Query) -> Result<Response>) -> Answer {
+        Ok(self.queues.run(weight(&query), Arc::new(move |_| answer(&query))).await?)
+    }
+
+    async fn solved(
+        &self,
+        query: Arc<Query>,
+        answer: fn(&dyn AnyValues, &str, &Control) -> Result<Response>,
+    ) -> Answer {
+        let values = self.values(&query).await?;
+        let weight = Weight { held: values.bytes(), ..weight(&query) };
+        let work = move |control: &Control| answer(&*values, &query.position, control);
+        Ok(self.queues.run(weight, Arc::new(work)).await?)
+    }
+
+    /// Answers from solved values if there can be any. `searches` says whether the answer searches
+    /// if there are none.
+    async fn of_match(
+        &self,
+        query: Arc<Query>,
+        answer: fn(Question) -> Result<Response>,
+        searches: bool,
+    ) -> Answer {
+        let values = match self.values(&query).await {
+            Err(Unsolved::Failed(error)) if matches!(*error, Error::TooLarge { .. }) => None,
+            values => Some(values?).filter(|values| values.covers(&query.parsed)),
+        };
+        let weight = Weight {
+            held: values.as_ref().map_or(0, |values| values.bytes()),
+            is_slow: searches && values.is_none(),
+            ..weight(&query)
+        };
+        let work = move |control: &Control| {
+            answer(Question { query: &query, values: values.as_ref(), control })
+        };
+        Ok(self.queues.run(weight, Arc::new(work)).await?)
+    }
 }
 
-/// Roughly the memory that an answer takes. The page gets each move with its path and with the
-/// board after the move, so an answer is twice the size of a plain record.
-fn answer_bytes(query: &Query) -> u64 {
-    query.game.answer_bytes().saturating_mul(2)
+/// The page gets each move with its path and with the board after the move, so an answer is twice
+/// the size of a plain record.
+fn weight(query: &Query) -> Weight {
+    Weight { held: 0, answer: query.game.answer_bytes().saturating_mul(2), is_slow: false }
 }
 
-type Texts = IndexMap<&'static str, String>;
-
-#[derive(Serialize)]
-struct Games {
-    games: Vec<GameForm>,
-    /// The first of the tables.
-    featured: Option<TableVariant>,
-    tables: Vec<TableVariant>,
-    /// The engine's levels by name, each with a line that describes it.
-    levels: Texts,
+/// The places that each move passes through.
+fn paths(query: &Query) -> Result<Response> {
+    let moves = query.game.moves(&query.position)?.into_iter();
+    let paths: IndexMap<_, _> = moves.map(|legal| (legal.step, legal.trail.places)).collect();
+    Ok(success(&paths))
 }
 
-#[derive(Serialize)]
-struct GameForm {
-    name: &'static str,
-    options: &'static [RuleOption],
-    defaults: Texts,
-}
-
-#[derive(Serialize)]
-struct TableVariant {
-    game: String,
-    rules: Texts,
+fn play(query: &Query) -> Result<Response> {
+    let to = query.game.play(&query.position, query.text("move").unwrap_or_default())?;
+    Ok(success(&json!({ "to": to })))
 }

@@ -13,17 +13,23 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "app.js",
     "boards.js",
     "dom.js",
+    "header.js",
     "input.js",
+    "kalah.js",
     "lines.js",
     "loading.js",
     "moves.js",
+    "plain.js",
+    "played.js",
     "purses.js",
     "queue.js",
     "setup.js",
     "state.js",
+    "status.js",
     "stones.js",
     "table.js",
     "tray.js",
+    "variations.js",
     "words.js"
 ];
 

@@ -28,6 +28,16 @@ const MOST_LIGHT_ANSWER: u64 = 1 << 20;
 
 pub(super) type Work = Arc<dyn Fn(&Control) -> Result<Response> + Send + Sync>;
 
+/// What is known of a request's cost before it runs.
+pub(super) struct Weight {
+    /// The memory of the values that the work reads.
+    pub held: u64,
+    /// The memory that the answer takes.
+    pub answer: u64,
+    /// Whether the work takes whatever time it gets, as a search does.
+    pub is_slow: bool,
+}
+
 pub(super) struct Queues {
     cache: Arc<VariantCache>,
     quick: Semaphore,
@@ -39,12 +49,12 @@ impl Queues {
         Self { cache, quick: Semaphore::new(QUICK_TRIES), slow: Semaphore::new(LEASES).into() }
     }
 
-    /// Runs `work` in the queue that suits it. `held` is the memory of the values that the work
-    /// reads, and `answer` is the memory that its answer takes.
-    pub(super) async fn run(&self, held: u64, answer: u64, work: Work) -> Result<Response> {
+    /// Runs `work` in the queue that suits it.
+    pub(super) async fn run(&self, weight: Weight, work: Work) -> Result<Response> {
+        let Weight { held, answer, is_slow } = weight;
         let control = scopeguard::guard(self.cache.control.detached(), |control| control.cancel());
         let is_light = answer <= MOST_LIGHT_ANSWER;
-        if is_light {
+        if is_light && !is_slow {
             match self.try_quickly(control.share(held), work.clone()).await {
                 Err(Error::Cancelled | Error::TooLarge { .. }) => {}
                 answered => return answered,

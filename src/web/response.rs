@@ -67,20 +67,24 @@ impl Wording for Form {
     }
 }
 
+/// From here on a figure would be written with a power of ten, and tell a player nothing.
+const UNREADABLE: f64 = 1e15;
+
 /// An error in the words of the page.
 pub(super) fn failure(error: &Error) -> Response {
     if let &Error::TooLarge { positions, needed, allowed, .. } = error {
-        let room = allowed.map_or("any machine".into(), |_| "this server".to_owned());
-        let work = if positions > 1.0 {
-            format!("{} positions", amount(positions))
-        } else {
-            "the answer".into()
+        let work = match positions {
+            ..=1.0 => "the answer".into(),
+            ..UNREADABLE => format!("{} positions", amount(positions)),
+            _ => "its positions".into(),
         };
-        let error = &format!(
-            "too large: {work} would take {} of memory, which is more than {room} can give; \
-             choose a smaller variant",
-            bytes(needed)
-        );
+        let memory = match allowed {
+            Some(_) if needed < UNREADABLE => {
+                format!("{} of memory, which is more than this server can give", bytes(needed))
+            }
+            _ => "more memory than any machine has".into(),
+        };
+        let error = &format!("too large: {work} would take {memory}; choose a smaller variant");
         return Failure { error, fault: Some("rules"), option: None }
             .with_status(StatusCode::UNPROCESSABLE_ENTITY);
     }

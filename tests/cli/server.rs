@@ -1,5 +1,6 @@
 //! The explorer's routes, on a server of the test's own.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
@@ -102,7 +103,11 @@ fn wrong_requests_get_the_cause() {
         ("api/play?game=stones&piles=2,9&move=2%2B0&position=1:0,0:0/9:9/r", 400, "room for 1"),
         ("api/reply?game=purses&level=god", 400, "easy"),
         ("api/reply?game=purses&moves=p1,p9", 400, "numbered"),
-        ("api/probe?game=stones&piles=100,100,100,100,100", 422, "any machine"),
+        (
+            "api/probe?game=stones&piles=100,100,100,100,100",
+            422,
+            "large: its positions would take more memory than any machine has;",
+        ),
         ("api/probe?game=purses&table=Cargo.toml", 400, "no option"),
         ("api/probe?game=stones&position=%FF", 400, "not a position"),
         ("api/play?game=stones&move=3%2B0%2B0", 400, "two piles"),
@@ -124,6 +129,29 @@ fn wrong_requests_get_the_cause() {
         assert_eq!(server.get_with("api/games", header).0, 403);
     }
     assert_eq!(server.get_with("api/probe?game=purses", ("host", "localhost:1")).0, 200);
+}
+
+#[test]
+fn a_match_that_is_too_large_to_solve_is_searched_and_a_bound_is_no_value() {
+    let server = Server::start("--memory 64M");
+    let view = |more: &str| server.get(&format!("api/match?game=kalah&seeds=6{more}")).1;
+    assert!(view("")["searched"] == true && view("").get("value").is_none());
+    let hurried = view("&time=0.05");
+    for worth in hurried["moves"].as_array().unwrap().iter().chain([&hurried]) {
+        assert!(worth["value"].is_null() && worth["lower"].as_f64() < worth["upper"].as_f64());
+        assert!(worth["is_best"] != true && worth["prospect"].is_null());
+    }
+    assert_eq!(server.get("api/reply?game=kalah&seeds=6&time=0.05").1["side"], "red");
+    assert_eq!(server.get("api/match?game=kalah&seeds=6&time=-1").0, 400);
+
+    let searched = server.get("api/match?game=kalah&pits=4&seeds=4&moves=1,2,3&time=60").1;
+    let probed =
+        run(&format!("probe kalah --pits 4 --json {}", searched["position"].as_str().unwrap()));
+    let values = |record: &Json| {
+        let moves = record["moves"].as_array().unwrap().iter();
+        moves.map(|own| (own["move"].to_string(), own["value"].clone())).collect::<BTreeMap<_, _>>()
+    };
+    assert_eq!(values(&searched), values(&probed.record()));
 }
 
 #[test]
@@ -256,7 +284,7 @@ fn several_tables_are_answered_without_a_solve() {
             200
         );
     }
-    assert_eq!(server.get("api/match?game=stones&piles=3,4,6").0, 422);
+    assert_eq!(server.get("api/probe?game=stones&piles=3,4,6").0, 422);
 }
 
 #[cfg(target_os = "linux")]

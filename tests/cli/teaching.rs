@@ -100,6 +100,70 @@ fn a_game_that_is_played_can_be_annotated() {
 }
 
 #[test]
+fn a_win_that_is_thrown_away_by_repetition_is_a_blunder() {
+    let variant = "stones --piles 2,3,4";
+    let from = "0:0,1:0,2:1/0:2/g";
+    let played =
+        run_in(".", &format!("play {variant} {from} --side both"), "2+0+0\nmoves\n2+0+0\n");
+    for text in [
+        "2+0+0 ends the game by repetition: the game is a draw (Red 6, Green 6).",
+        "  2+0+0 ",
+        "ply 3, Green in 0:0,1:0,2:1/0:2/g: 2+0+0 took your value from +3.5 to 0",
+    ] {
+        assert!(played.out.contains(text), "{text}: {}", played.out);
+    }
+    let annotate =
+        |moves| run_in(".", &format!("annotate {variant} - --json"), format!("{from} {moves}"));
+    for moves in ["2+0+0 pass 2+0+0 pass", "2+0+0 pass 2+0+0", "2+0+0 2+0+0"] {
+        let lines = annotate(moves).lines();
+        assert_eq!(
+            json!([lines[0]["loss"], lines[2]["loss"], lines[2]["verdict"]]),
+            json!([0, 3.5, "blunder"])
+        );
+        assert!(!lines[2]["best"].as_array().unwrap().contains(&json!("2+0+0")));
+    }
+    annotate("2+0+0 pass 2+0+0 pass\n2+0+0")
+        .failed(2, "the game is over, since a position has come");
+}
+
+#[test]
+fn each_game_of_a_file_is_judged_on_its_own() {
+    let annotate = |text: String| run_in(".", "annotate purses --coins 2 - --json", text).lines();
+    let (first, second) = ("p1 p2 pass pass", "p3 p1");
+    let mut right = annotate(first.into());
+    right.extend(annotate(second.into()).into_iter().update(|line| line["game"] = 2.into()));
+    let variant = "# variant: purses --purses 3 --coins 2";
+    for text in [
+        format!("{variant}\n{first}\n{variant}\n{second}"),
+        format!("{first}\r\n\r\n{second}"),
+        format!("{first} 0/0,0,0/0/- {second}"),
+        format!("1. p1 p2 2. pass pass\n1. {second}"),
+    ] {
+        assert_eq!(annotate(text.clone()), right, "{text}");
+    }
+    assert_eq!(annotate("1. p3\n\n1. p1".into()), annotate(second.into()));
+}
+
+#[test]
+fn a_record_whose_solve_does_not_fit_is_searched() {
+    let annotate =
+        |more| run_in(".", &format!("annotate kalah --pits 4 --seeds 3 - {more}"), "2 1 4 3 1");
+    let verdicts = |lines: Vec<Json>| {
+        lines.iter().map(|line| json!([line["value"], line["loss"], line["verdict"]])).collect_vec()
+    };
+    let searched = annotate("--memory 2M --time 1m --json").lines();
+    assert!(searched.iter().all(|line| line["searched"].is_object()));
+    assert_eq!(verdicts(searched), verdicts(annotate("--json").lines()));
+    annotate("--memory 2M --time 0").failed(2, "memory");
+
+    let hurried = run_in(".", "annotate kalah --seeds 6 - --time 0.01 --json", "2 5").lines();
+    assert_eq!(
+        verdicts(hurried),
+        [json!([null, null, "unproved"]), json!([null, null, "unproved"])]
+    );
+}
+
+#[test]
 fn a_record_replaces_no_game() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.txt");

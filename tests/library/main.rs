@@ -16,6 +16,7 @@ mod exports;
 mod format;
 #[path = "../../crates/engine/tests/outside/heap.rs"]
 mod heap;
+mod judge;
 mod kernels;
 mod matches;
 mod notation;

@@ -10,13 +10,13 @@ use stonepurse::{Error, Purses, Side, Stones, Value};
 use crate::support::{Tested, control};
 
 /// A variant with its values.
-struct Solved {
-    game: Arc<dyn AnyGame>,
-    values: Arc<dyn AnyValues>,
+pub struct Solved {
+    pub game: Arc<dyn AnyGame>,
+    pub values: Arc<dyn AnyValues>,
 }
 
 impl Solved {
-    fn new(name: &str, flags: &str) -> Self {
+    pub fn new(name: &str, flags: &str) -> Self {
         let words = flags.split_whitespace().map(|word| word.trim_start_matches("--"));
         let game = Registry::standard().kind(name).unwrap().game(&words.tuples().collect_vec());
         let game = game.unwrap();
@@ -32,11 +32,11 @@ impl Solved {
         Opponent::knowing(self.game.clone(), self.values.clone(), &settings, &control())
     }
 
-    fn perfect(&self) -> Opponent {
+    pub fn perfect(&self) -> Opponent {
         self.engine(Level::Perfect, None)
     }
 
-    fn begin(&self, from: &str, moves: &str) -> Match {
+    pub fn begin(&self, from: &str, moves: &str) -> Match {
         let mut play = self.perfect().begin(from).unwrap();
         play.replay(moves.split_whitespace()).unwrap();
         play
@@ -209,21 +209,6 @@ fn an_ending_says_who_won_by_what_score_and_why() {
         ending("kalah", "--pits 2 --seeds 2", "0,0/4/1,2/1/r", ""),
         "the game is a draw: Red's pits are empty. Red banked 4, Green 4."
     );
-}
-
-/// It takes over where its quickest move would bring a position for the third time.
-#[test]
-fn the_engine_steers_round_a_repetition_that_would_cost_it() {
-    let solved = Solved::new("purses", "--purses 6 --coins 6 --undo allowed --passing never");
-    let after_quickest = "0/2,1,1,1,0,1/0/g";
-    for (moves, chosen) in [("c2r c4r c3r", "s5l"), ("c2r c4r c3r s5l c2r c4r c3r", "c5l")] {
-        let mut play = solved.begin(after_quickest, moves);
-        let before = play.plies().len();
-        assert_eq!(solved.value_for(Side::Red, &play), Value::points(1));
-        solved.perfect().play(&mut play).unwrap();
-        assert_eq!(play.plies()[before].step, chosen);
-        assert!(play.ending().is_none());
-    }
 }
 
 #[test]

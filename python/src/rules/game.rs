@@ -195,6 +195,12 @@ impl Variant for RulesGame {
         }
     }
 
+    fn board(&self, position: &Position) -> String {
+        let code = &self.listed.code;
+        let board = code.attempt(Harm::OneCall, |py| code.methods.board(position.object.bind(py)));
+        board.unwrap_or_default()
+    }
+
     fn unit(&self) -> Option<&'static str> {
         self.has_score.then_some("point")
     }

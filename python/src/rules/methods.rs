@@ -26,6 +26,7 @@ pub struct Methods {
     standing: Option<Py<PyAny>>,
     canonical: Option<Py<PyAny>>,
     text: Py<PyAny>,
+    board: Py<PyAny>,
 }
 
 /// The error for a promise that the game breaks at `position`.
@@ -43,6 +44,12 @@ pub fn noted(error: PyErr, method: &str, position: &Object) -> Exception {
 
 fn call<'py>(name: &str, method: &Py<PyAny>, position: &Object<'py>) -> Result<Object<'py>> {
     method.bind(position.py()).call1((position,)).map_err(|error| noted(error, name, position))
+}
+
+fn string(name: &str, method: &Py<PyAny>, position: &Object) -> Result<String> {
+    let given = call(name, method, position)?;
+    let why = |_| wrong(position, format_args!("`{name}` gives {given:?}, which is no string"));
+    Ok(given.extract().map_err(why)?)
 }
 
 fn value(name: &str, method: &Py<PyAny>, position: &Object) -> Result<Value> {
@@ -130,8 +137,10 @@ impl Methods {
     }
 
     pub fn text(&self, position: &Object) -> Result<String> {
-        let given = call("text", &self.text, position)?;
-        let why = |_| wrong(position, format_args!("`text` gives {given:?}, which is no string"));
-        Ok(given.extract().map_err(why)?)
+        string("text", &self.text, position)
+    }
+
+    pub fn board(&self, position: &Object) -> Result<String> {
+        string("board", &self.board, position)
     }
 }

@@ -1,7 +1,7 @@
 //! One game between the player and the engine.
 
 use itertools::Itertools;
-use stonepurse_engine::app::{Hint, Match, Opponent};
+use stonepurse_engine::app::{Cause, Closing, Hint, Match, Opponent};
 use stonepurse_engine::error::{Flags, Result};
 use stonepurse_engine::model::{PASS, Side};
 use stonepurse_engine::text::wrapped;
@@ -30,6 +30,10 @@ pub(super) struct Dialogue<'a> {
 enum Turn {
     Taken,
     Quit,
+}
+
+fn warning(closing: &Closing) -> String {
+    format!("{} {closing}.\n", closing.step)
 }
 
 impl<'a> Dialogue<'a> {
@@ -85,6 +89,9 @@ impl<'a> Dialogue<'a> {
 
     /// Reads lines until the position changes, or the player leaves.
     fn take_turn(&mut self) -> Result<Turn> {
+        let closings = self.play.closings()?;
+        let mut endless = closings.iter().filter(|closing| closing.ending.cause != Cause::Finished);
+        endless.try_for_each(|closing| self.commentary.say(warning(closing)))?;
         // No prompt with `--json`: on an unsupported terminal the line editor would print the
         // prompt to standard output, among the records.
         let has_prompt = !self.commentary.terminal.json;
@@ -121,18 +128,18 @@ impl<'a> Dialogue<'a> {
     }
 
     fn hint(&mut self) -> Result<String> {
-        let Hint { step, bounds, is_proved, .. } =
-            self.opponent.hint(&self.play.position().text)?;
+        let Hint { step, bounds, is_proved, .. } = self.opponent.advise(&self.play)?;
         Ok(format!("Try {step} (value {bounds}{}).\n", if is_proved { "" } else { ", unproved" }))
     }
 
     fn moves(&self) -> Result<String> {
-        let Commentary { game, terminal, .. } = self.commentary;
+        let game = self.commentary.game;
         let position = &self.play.position().text;
-        let mut text = match self.opponent.values() {
-            Some(values) => text::moves(&values.probe(position, &terminal.control)?),
+        let mut text = match self.opponent.probe(&self.play)? {
+            Some(record) => text::moves(&record),
             None => wrapped(game.moves(position)?.into_iter().map(|legal| legal.step)),
         };
+        text.extend(self.play.closings()?.iter().map(warning));
         for barred in game.barred(position)? {
             text += &format!("Not {}: {}.\n", barred.step, barred.reason);
         }

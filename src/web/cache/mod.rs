@@ -3,7 +3,6 @@
 
 mod slot;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use stonepurse_engine::app::{AnyGame, AnyValues, Estimate, Scope};
@@ -16,13 +15,15 @@ use tokio::sync::watch;
 
 pub(super) use self::slot::Status;
 use self::slot::{Progress, Slot};
-use crate::app::Registry;
 
 /// How many solves may be running or waiting at once.
 const MOST_SOLVES: usize = 64;
 /// The most memory that a variant gets beyond its estimate, for tiers that are solved again on
 /// demand.
 const MOST_SPARE: u64 = 256 << 20;
+/// The most memory for a game that is solved from its rules alone. One that outgrows it does so in
+/// a few seconds, and is then searched.
+const MOST_LISTED: u64 = 400 << 20;
 /// The bytes that even the smallest variant takes, for its rules, its solver and its slot.
 const PER_VARIANT: u64 = 16 << 10;
 /// A solve of more positions than this runs on background threads, which give way to other work.
@@ -31,11 +32,12 @@ const LIGHT_POSITIONS: u64 = 50_000_000;
 /// third for light solves.
 pub(super) const LEASES: usize = 2;
 
-pub(crate) struct VariantCache {
+/// A variant with its values.
+pub(super) type Solved = (Arc<dyn AnyGame>, Arc<dyn AnyValues>);
+
+pub(super) struct VariantCache {
     pub(super) control: Control,
     pub(super) threads: usize,
-    /// The variants of the tables.
-    pub(super) tables: Vec<Arc<dyn AnyGame>>,
     contents: Mutex<Contents>,
     /// Wakes the solves that wait for memory.
     changed: Condvar,
@@ -92,29 +94,19 @@ impl Drop for Lease<'_> {
 }
 
 impl VariantCache {
-    /// Opens the tables. Their caches share a quarter of the memory.
-    pub(crate) fn new(registry: &Registry, tables: &[PathBuf], control: &Control) -> Result<Self> {
-        // The free memory is measured once, before any solve has taken some of it.
-        let mut budget = control.budget();
-        let share = control.share(budget / tables.len().max(1) as u64);
-        let mut contents = Contents::default();
-        let mut games = Vec::new();
-        for path in tables {
-            let game = registry.game_of_table(path)?;
-            let table: Box<dyn AnyValues> = game.open(path, &share)?;
-            budget = budget.saturating_sub(table.bytes());
-            let up_to = table.up_to();
-            let status = watch::Sender::new(Status::Ready(table.into()));
-            contents.slots.push(Slot::new(&*game, up_to, status, control.detached()));
-            games.push(game);
-        }
-        Ok(Self {
-            control: control.silent().share(budget),
+    /// A cache that begins with the `given` values. They are not counted against the memory.
+    pub(super) fn new(given: &[Solved], control: &Control) -> Self {
+        let slot = |(game, values): &Solved| {
+            let status = watch::Sender::new(Status::Ready(values.clone()));
+            Slot::new(&**game, values.up_to(), status, control.detached())
+        };
+        Self {
+            // The free memory is measured once, before any solve has taken some of it.
+            control: control.silent().share(control.budget()),
             threads: rayon::current_num_threads(),
-            tables: games,
-            contents: Mutex::new(contents),
+            contents: Mutex::new(Contents { slots: given.iter().map(slot).collect(), leased: 0 }),
             changed: Condvar::default(),
-        })
+        }
     }
 
     /// How far the solve of a variant has got, if one is running.
@@ -144,6 +136,11 @@ impl VariantCache {
         self.changed.notify_all();
     }
 
+    pub(super) fn cancel_all(&self) {
+        self.contents.lock().slots.iter().for_each(|slot| slot.control.cancel());
+        self.changed.notify_all();
+    }
+
     /// Leases `answer` bytes for an answer, plus up to a third of the memory that the variants and
     /// the answer leave, to work in. Idle variants are dropped first, where possible, until the
     /// answer fits and a quarter of the budget is free.
@@ -160,20 +157,20 @@ impl VariantCache {
         Ok(Lease { cache: self, bytes })
     }
 
-    /// Finds or starts a solve that covers `position`, and returns the channel on which its values
-    /// will appear. Returns `None` if too many solves are under way.
+    /// Finds or starts a solve that covers the endgame limit `needs`, and returns the channel on
+    /// which its values will appear. Returns `None` if too many solves are under way.
     pub(super) fn request(
         self: &Arc<Self>,
         game: &Arc<dyn AnyGame>,
-        position: &str,
+        needs: Option<u32>,
     ) -> Result<Option<watch::Receiver<Status>>> {
-        let needs = game.parse(position)?.needs();
         if let Some(found) = self.contents.lock().find(&**game, needs) {
             return Ok(Some(found));
         }
-        let scope =
-            if game.is_quick(Scope::Whole, &self.control) { Scope::Whole } else { needs.into() };
-        let estimate = game.estimate(scope, &self.control)?;
+        let is_whole = !game.is_size_known() || game.is_quick(Scope::Whole, &self.control);
+        let scope = if is_whole { Scope::Whole } else { needs.into() };
+        let estimate = game.is_size_known().then(|| game.estimate(scope, &self.control));
+        let estimate = estimate.transpose()?;
 
         let mut contents = self.contents.lock();
         if let Some(found) = contents.find(&**game, needs) {
@@ -183,7 +180,12 @@ impl VariantCache {
         }
         let (status, receiver) = watch::channel(Status::Solving(Progress::BEGUN));
         let control = self.control.detached();
-        let slot = Slot::new(&**game, estimate.up_to, status.clone(), control.clone());
+        let slot = Slot::new(
+            &**game,
+            estimate.and_then(|known| known.up_to),
+            status.clone(),
+            control.clone(),
+        );
         let solve =
             Solve { cache: self.clone(), game: game.clone(), scope, estimate, status, control };
         std::thread::Builder::new().spawn(|| solve.run()).map_err(Error::at("a thread"))?;
@@ -196,7 +198,8 @@ struct Solve {
     cache: Arc<VariantCache>,
     game: Arc<dyn AnyGame>,
     scope: Scope<'static>,
-    estimate: Estimate,
+    /// `None` for a game whose size shows only once it is listed.
+    estimate: Option<Estimate>,
     status: watch::Sender<Status>,
     control: Control,
 }
@@ -212,6 +215,11 @@ impl Solve {
                     contents.slots[own].bytes.min(values.bytes() + PER_VARIANT);
                 Status::Ready(values.into())
             }
+            // The slot stays, so that the game is not listed again at each request.
+            Err(error @ Error::TooLarge { .. }) if self.estimate.is_none() => {
+                contents.slots[own].bytes = PER_VARIANT;
+                Status::Failed(Arc::new(error))
+            }
             Err(error) => {
                 contents.slots.remove(own);
                 Status::Failed(Arc::new(error))
@@ -223,10 +231,11 @@ impl Solve {
     /// Waits until there is room for this solve, reserves that memory, and returns its size in
     /// bytes.
     fn reserve(&self) -> Result<u64> {
-        let Estimate { positions, bytes, .. } = self.estimate;
         let budget = self.control.budget();
-        let spare = (4 * positions).min(MOST_SPARE).min((budget - bytes) / 4);
-        let bytes = (bytes + spare + PER_VARIANT).min(budget);
+        let bytes = self.estimate.map_or(MOST_LISTED, |Estimate { positions, bytes, .. }| {
+            bytes + (4 * positions).min(MOST_SPARE).min((budget - bytes) / 4)
+        });
+        let bytes = (bytes + PER_VARIANT).min(budget);
         let mut has_room = false;
         let mut contents = self.cache.changed.wait_while(self.cache.contents.lock(), |contents| {
             let room = (budget - bytes).checked_sub(contents.leased);
@@ -251,7 +260,8 @@ impl Solve {
                 status.send_replace(Status::Solving(Progress { done: Some(done), seconds_left }));
             }
         });
-        let pool = if self.estimate.positions > LIGHT_POSITIONS { background_pool } else { pool };
+        let is_light = self.estimate.is_some_and(|known| known.positions <= LIGHT_POSITIONS);
+        let pool = if is_light { pool } else { background_pool };
         Ok(pool(self.cache.threads)?.install(|| self.game.solve(self.scope, &control))?)
     }
 }

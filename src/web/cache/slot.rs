@@ -1,4 +1,5 @@
-//! One variant in the cache: a table, a finished solution, or a solve that is under way.
+//! One variant in the cache: a table, a finished solution, a solve that is under way, or one that
+//! has turned out too large.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -36,7 +37,7 @@ pub(super) struct Slot {
     /// Each request that waits for the slot's values holds a receiver of this channel.
     pub status: watch::Sender<Status>,
     /// Cancels the slot's solve.
-    control: Control,
+    pub control: Control,
     /// The memory reserved for the slot: 0 for a table, and for a solve that still waits for
     /// memory.
     pub bytes: u64,
@@ -82,7 +83,11 @@ impl Slot {
 
     /// Whether no request uses the slot's values, so that dropping the slot would free memory.
     pub(super) fn is_idle(&self) -> bool {
-        let is_unshared = matches!(&*self.status.borrow(), Status::Ready(values) if Arc::strong_count(values) == 1);
+        let is_unshared = match &*self.status.borrow() {
+            Status::Solving(_) => false,
+            Status::Ready(values) => Arc::strong_count(values) == 1,
+            Status::Failed(_) => true,
+        };
         self.bytes > 0 && is_unshared && self.status.receiver_count() == 0
     }
 

@@ -1,20 +1,22 @@
 // All that the user can do.
 
 import { readAddress } from "./address.js";
-import { ask } from "./api.js";
-import { BOARDS, currentScene } from "./boards.js";
-import { focus, reveal } from "./dom.js";
-import { askAbout, load, loadLine, loadLink, loadOther, record, warn } from "./loading.js";
+import { Refusal, ask, joinMoves } from "./api.js";
+import { currentScene } from "./boards.js";
+import { focus, holdingStill, reveal } from "./dom.js";
+import { askAbout, load, loadAside, loadLink, loadOther, record, warn } from "./loading.js";
 import { Queue } from "./queue.js";
-import { isEngineDue, isEnginesTurn, kindOf, state, update } from "./state.js";
+import { UNPICKED, isEngineDue, isEnginesTurn, kindOf, state, update } from "./state.js";
+import { after, beginning, isAtEnd, movesOf, withoutLine } from "./variations.js";
 import { sentence } from "./words.js";
 
-/** @import { Move, Ply, Variant } from "./api.js" */
-/** @import { Game, Message, Settings } from "./state.js" */
+/** @import { Catalogue, Move, Ply, Variant } from "./api.js" */
+/** @import { Message, Settings } from "./state.js" */
+/** @import { Game } from "./variations.js" */
 
 /** The engine pauses this long, so that users see their own move before the reply. */
 const ENGINE_PAUSE_MS = 450;
-const STANDARD = { game: "stones", rules: {} };
+const TRY_AGAIN = { label: "Try again", run: open };
 
 const queue = new Queue(() => (isEngineDue() ? enginesMove : undefined), fail);
 
@@ -23,15 +25,14 @@ const queue = new Queue(() => (isEngineDue() ? enginesMove : undefined), fail);
  * @param {boolean} isEngines
  */
 function fail(error, isEngines) {
-  const offer = state.view ? undefined : { label: "Try again", run: open };
-  update({ message: messageOf(error, offer), isHalted: state.isHalted || isEngines });
+  update({ message: messageOf(error, state.view ? undefined : TRY_AGAIN), isHalted: state.isHalted || isEngines });
   record();
-  if (isEngines) loadLine();
+  if (isEngines) loadAside();
 }
 
 /**
  * @param {unknown} error
- * @param {Message["offer"]} offer
+ * @param {Message["offer"]} [offer]
  */
 const messageOf = (error, offer) => ({ text: sentence(error instanceof Error ? error.message : String(error)), offer });
 
@@ -40,73 +41,70 @@ export const say = (text) => update({ message: { text } });
 
 export const dismiss = () => update({ message: undefined });
 
-/** @param {Variant} variant */
-const beginning = (variant) => ({ variant, position: "", moves: [], at: 0 });
-
 /** Shows the game and the settings that the page's address names. */
 export function open() {
   dismiss();
   queue.instead(async (signal) => {
+    /** @type {Catalogue} */
     const catalogue = state.catalogue ?? (await ask("games", undefined, {}, signal));
     update({ catalogue });
-    const featured = state.catalogue?.tables.find(({ game }) => BOARDS.has(game)) ?? STANDARD;
+    const names = catalogue.games.map(({ name }) => name);
+    const featured = catalogue.tables[0] ?? { game: names[0], rules: {} };
     const { game, settings } = readAddress(featured);
-    const name = game.variant.game;
-    update({ settings, asked: BOARDS.has(name) ? game.variant : featured });
-    if (!BOARDS.has(name)) warn(`The explorer has stones and purses, but not "${name}"`);
-    await loadLink(BOARDS.has(name) ? game : beginning(featured), signal);
+    const isKnown = names.includes(game.variant.game);
+    update({ settings, asked: isKnown ? game.variant : featured });
+    if (!isKnown) warn(`This explorer has ${names.join(", ")}, but not "${game.variant.game}"`);
+    await loadLink(isKnown ? game : beginning(featured), signal);
   });
 }
 
 /**
- * @param {Game} game
- * @param {(error: unknown) => void} [refused] Handles a failure, in place of the usual error
- *   message.
+ * @param {(signal: AbortSignal) => Promise<Game> | Game} find
+ * @param {(error: unknown) => void} [refused] Called after a failure, beside the error message.
  */
-function begin(game, refused) {
+function begin(find, refused) {
   dismiss();
   queue.instead(async (signal) => {
     try {
-      await loadOther(game, false, signal);
+      await loadOther(await find(signal), false, signal);
     } catch (error) {
-      if (signal.aborted || !refused) throw error;
-      record();
-      return refused(error);
+      if (!signal.aborted) refused?.(error);
+      throw error;
     }
     scrollTo({ top: 0 });
     focus("#board");
   });
 }
 
-export const newGame = () => state.game && begin(beginning(state.game.variant));
-
 /** @param {Variant} variant */
-export const beginVariant = (variant) => begin(beginning(variant));
+export const beginVariant = (variant) => begin(() => beginning(variant));
 
+export const newGame = () => state.game && beginVariant(state.game.variant);
+
+/** Begins a game from the position box. Moves in the box become the game's moves. */
 export function beginPasted() {
   const { game, view, pasted } = state;
-  if (game) begin({ ...beginning(game.variant), position: (pasted ?? view?.position ?? "").trim() });
+  if (!game) return;
+  begin(async (signal) => {
+    const { position, moves } = await ask("read", game.variant, { position: game.position, text: pasted ?? view?.position }, signal);
+    return after({ ...beginning(game.variant), position }, moves);
+  });
 }
 
-/**
- * Begins a game under the rules in the form. If the server refuses them, the form goes back to the
- * rules of the game on the board, and the message offers to edit the refused rules again.
- */
+/** Begins a game under the rules in the form. If the server refuses them, the form keeps them. */
 export function beginDraft() {
-  const { draft } = state;
   const variant = state.game?.variant ?? state.asked;
   const kind = variant && kindOf(variant.game);
   if (!kind) return;
-  const fields = Object.entries(draft ?? variant.rules).map(([name, text]) => [name, text.trim()]);
+  const fields = Object.entries(state.draft ?? variant.rules).map(([name, text]) => [name, text.trim()]);
   const rules = Object.fromEntries(fields.filter(([name, text]) => text && text !== kind.defaults[name]));
-  const editAgain = () => {
-    update({ draft, message: undefined });
-    reveal("rules");
-    focus("#rules input");
-  };
-  begin(beginning({ game: kind.name, rules }), (error) => {
-    update({ draft: undefined, message: messageOf(error, { label: "Edit those rules", run: editAgain }) });
-  });
+  begin(
+    () => beginning({ game: kind.name, rules }),
+    (error) => {
+      update({ wrongOption: error instanceof Refusal ? error.option : undefined });
+      focus("#rules [aria-invalid]");
+    },
+  );
 }
 
 /** Stops the work that is under way, on the server too. */
@@ -114,51 +112,84 @@ export function cancel() {
   const variant = (state.coming?.game ?? state.game)?.variant;
   const wasEngines = !state.coming && isEngineDue();
   queue.instead(async (signal) => {
-    update({ isHalted: state.isHalted || wasEngines, draft: undefined });
+    update({ isHalted: state.isHalted || wasEngines });
+    if (!state.view) update({ message: { text: "The solve was cancelled.", offer: TRY_AGAIN } });
     record();
-    if (wasEngines) loadLine();
+    if (wasEngines) loadAside();
     await ask("cancel", variant, {}, signal);
-    if (!state.view) await loadLink(beginning({ game: variant?.game ?? STANDARD.game, rules: {} }), signal);
   });
 }
 
-/** @param {Partial<Settings>} change */
-export function changeSettings(change) {
-  update({ settings: { ...state.settings, ...change }, message: undefined, isHalted: false });
+/**
+ * @param {Partial<Settings>} change
+ * @param {boolean} [isPassing] Whether the user may only be going through the choices. The engine
+ *   then waits.
+ */
+export function changeSettings(change, isPassing = false) {
+  update({ settings: { ...state.settings, ...change }, message: undefined, isHalted: isPassing });
   record();
-  loadLine();
-  if ("engine" in change) unpick();
+  loadAside();
+  if (!("hide" in change)) queue.soon(() => update("engine" in change ? UNPICKED : {}));
+}
+
+/** Lets the engine move, if it is due. */
+export function releaseEngine() {
+  queue.soon(() => update({ isHalted: false }));
 }
 
 /** Lets the engine go on from the position on the board, if it is to move there. */
 export function callEngine() {
   dismiss();
   queue.soon(async (signal) => {
-    update({ isHalted: false, picked: [], chosen: undefined });
-    if (isEnginesTurn() && !isEngineDue()) await extend([], signal);
+    update({ ...UNPICKED, isHalted: false });
+    if (!isEnginesTurn() || isEngineDue()) return;
+    await (state.view?.plies[state.view.at].forced ? extend([], signal) : enginesMove(signal));
   });
+}
+
+/**
+ * Asks the engine about the moves up to the position on the board.
+ * @param {string} route
+ * @param {string} level
+ * @param {AbortSignal} signal
+ */
+function askEngine(route, level, signal) {
+  const { game } = state;
+  return game && askAbout(route, game, { moves: joinMoves(movesOf(game).slice(0, game.at)), at: undefined, level }, signal);
 }
 
 /** @param {AbortSignal} signal */
 async function enginesMove(signal) {
-  if (!state.game) return;
   const isHurried = state.waiting > 0 || state.view?.plies.at(-1)?.forced;
   const pause = new Promise((resolve) => setTimeout(resolve, isHurried ? ENGINE_PAUSE_MS / 3 : ENGINE_PAUSE_MS));
   /** @type {Ply} */
-  const { move } = await askAbout("reply", state.game, { level: state.settings.level }, signal);
+  const { move } = await askEngine("reply", state.settings.level, signal);
   await pause;
   signal.throwIfAborted();
   await extend([move], signal);
 }
 
+/** Plays to the end for the side that can still move. For the user's side, the moves are best ones. */
+export function skipToEnd() {
+  navigate(async (signal) => {
+    const { view, settings } = state;
+    if (!view?.side_out) return;
+    /** @type {{ plies: Ply[] }} */
+    const { plies } = await askEngine("finish", settings.engine && settings.engine !== view.side_out ? settings.level : "perfect", signal);
+    await extend(plies.map(({ move }) => move), signal);
+  });
+}
+
 /**
- * Plays `moves` from the position on the board. They replace any later moves of the game.
+ * Plays `moves` from the position on the board. If they follow a line that was played before, its
+ * forced passes and the engine's replies follow too.
  * @param {string[]} moves
  * @param {AbortSignal} signal
  */
 async function extend(moves, signal) {
-  const { game } = state;
-  if (game) await load({ ...game, moves: [...game.moves.slice(0, game.at), ...moves], at: game.at + moves.length }, signal);
+  if (!state.game) return;
+  await load(after(state.game, moves), signal);
+  await goTo(stops().find((stop) => stop >= (state.game?.at ?? 0)), signal);
 }
 
 /**
@@ -197,13 +228,13 @@ export function pick(place) {
     const scene = currentScene();
     const choice = scene?.board.pick(scene, place);
     if (choice && "play" in choice) await playByHand(choice.play, signal);
-    else update({ picked: choice?.picked ?? [], chosen: undefined, pointed: undefined });
+    else update({ ...UNPICKED, picked: choice?.picked ?? [] });
   });
 }
 
 export function unpick() {
-  dismiss();
-  queue.soon(() => update({ picked: [], chosen: undefined, pointed: undefined }));
+  update({ message: undefined, typed: "" });
+  queue.soon(() => update(UNPICKED));
 }
 
 /**
@@ -223,19 +254,19 @@ export function commit() {
 
 /** @param {string} move A move of the position that the user sees now. */
 export function play(move) {
-  const { view } = state;
+  const { game } = state;
   if (isEnginesTurn()) return say("It is the engine's turn.");
-  inTurn((signal) => (state.view === view ? playByHand(move, signal) : say(`The position has changed, so ${move} was not played.`)));
+  inTurn((signal) => (state.game === game ? playByHand(move, signal) : say(`The position has changed, so ${move} was not played.`)));
 }
 
 /**
- * Shows a move on the board, for a second tap to play.
+ * Shows a move on the board, for a second tap to play. The tapped button stays where it is.
  * @param {Move} chosen
+ * @param {EventTarget | null} button
  */
-export function choose(chosen) {
+export function choose(chosen, button) {
   if (isEnginesTurn()) return say("It is the engine's turn.");
-  update({ chosen, message: undefined });
-  reveal("play");
+  holdingStill(button, () => update({ chosen, message: undefined }));
 }
 
 /** @param {Move} [pointed] */
@@ -245,8 +276,8 @@ export function point(pointed) {
 
 /** @param {string[]} moves A line from the position that the user sees now. */
 export function playLine(moves) {
-  const { view } = state;
-  navigate((signal) => (state.view === view ? extend(moves, signal) : say("The position has changed, so that line was not played.")));
+  const { game } = state;
+  navigate((signal) => (state.game === game ? extend(moves, signal) : say("The position has changed, so that line was not played.")));
 }
 
 /** @param {import("./queue.js").Work} work */
@@ -276,8 +307,18 @@ export function stops() {
   return [...own.map(({ ply }) => ply - 1), plies.length];
 }
 
-/** @param {number} at */
-export const jump = (at) => navigate((signal) => goTo(at, signal));
+/**
+ * @param {number} line
+ * @param {number} at
+ */
+export const jump = (line, at) => navigate((signal) => state.game && load({ ...state.game, line, at }, signal));
+
+/** @param {number} line */
+export function removeLine(line) {
+  const { game } = state;
+  dismiss();
+  queue.soon((signal) => (game && state.game?.lines.length === game.lines.length ? load(withoutLine(state.game, line), signal) : undefined));
+}
 
 export const first = () => navigate((signal) => goTo(stops()[0], signal));
 
@@ -288,11 +329,11 @@ export function forward() {
   const step = async (/** @type {AbortSignal} */ signal) => {
     const { game, view, line, settings } = state;
     if (!game || !view) return;
-    if (game.at < game.moves.length) return goTo(stops().find((stop) => stop > game.at), signal);
+    if (!isAtEnd(game)) return goTo(stops().find((stop) => stop > game.at), signal);
     if (view.ending || settings.hide || isEnginesTurn()) return;
-    const here = { ...beginning(game.variant), position: view.position };
-    const { plies } = line && "plies" in line ? line : await askAbout("outlook", here, {}, signal);
-    await extend([plies[0].move], signal);
+    const best = line && "plies" in line ? line : await askAbout("outlook", game, {}, signal);
+    if (best) await extend([best.plies[0].move], signal);
+    else say("The search has proved no best line yet.");
   };
   dismiss();
   queue.inTurn(step);
@@ -301,9 +342,20 @@ export function forward() {
 export function review() {
   dismiss();
   queue.soon(async (signal) => {
-    const side = { red: "green", green: "red" }[state.settings.engine];
-    if (state.game) update({ review: (await askAbout("review", state.game, { side }, signal)).slips });
+    const { game, settings } = state;
+    const side = { red: "green", green: "red" }[settings.engine];
+    if (game) update({ review: { ...(await askAbout("review", game, { side }, signal)), moves: movesOf(game) } });
     reveal("review");
     focus("#review");
   });
+}
+
+export async function copyLink() {
+  try {
+    await navigator.clipboard.writeText(location.href);
+    say("The link is copied. It has the game, its variations and the position on the board.");
+  } catch {
+    // A page that does not come from this machine, nor over HTTPS, has no clipboard.
+    say(`Copy this link: ${location.href}`);
+  }
 }

@@ -2,49 +2,93 @@
 
 /**
  * @typedef {"red" | "green"} Side
+ * @typedef {Record<Side, number>} Score
+ * @typedef {{ lower: number, upper: number }} Bounds
  * @typedef {{ game: string, rules: Record<string, string> }} Variant
  * @typedef {{ name: string, help: string, kind: string | { choice: string[] } }} RuleOption
- * @typedef {{ name: string, options: RuleOption[], defaults: Record<string, string> }} Kind
+ * @typedef {{ name: string, options: RuleOption[], defaults: Record<string, string>, is_built_in: boolean }} Kind
  * @typedef {{ games: Kind[], tables: Variant[], levels: Record<string, string> }} Catalogue
- * @typedef {{ ply: number, side: Side, move: string, forced: boolean }} Ply
  * @typedef {{ move: string, reason: string }} Barred
  * @typedef {{ result: string, reason: string }} Ending
  * @typedef {{ plies: Ply[], more: number, ending: Ending | null, cycle?: number }} Line
- * @typedef {{ ply: number, side: Side, move: string, before: number, after: number, best: string }} Slip
+ * @typedef {{ ply: number, side: Side, move: string, before: number, after: number, best: string, repetition: string | null }} Slip
  * @typedef {{ done: number | null, seconds_left: number | null }} Progress
  */
 
 /**
- * @typedef {object} Move
+ * A move that was made. The values are for the side that made it, and may be missing.
+ * @typedef {object} Ply
+ * @property {number} ply
+ * @property {Side} side
  * @property {string} move
- * @property {number} value
- * @property {"win" | "draw" | "loss"} outcome
- * @property {boolean} is_best
- * @property {{ places: number[], taken: number[] }} trail The places that the move's pieces go to
- *   or step on, and the places whose pieces the move takes.
- * @property {number[]} parts The position after the move, as numbers.
- * @property {Record<Side, number>} score The score after the move.
+ * @property {boolean} forced
+ * @property {Score | null} scored What the move has added to each side's score.
+ * @property {Bounds} [before]
+ * @property {Bounds} [after]
+ * @property {"best" | "inaccuracy" | "blunder" | "unproved"} [verdict]
  */
 
 /**
- * A match, with the position after `at` of its plies.
- * @typedef {object} View
+ * What is proved of a value. All of it is missing until a search has answered.
+ * @typedef {object} Worth
+ * @property {number} [lower]
+ * @property {number} [upper]
+ * @property {"win" | "draw" | "loss" | null} [outcome]
+ * @property {number | null} [plies_to_end]
+ */
+
+/**
+ * A position, for drawing.
+ * @typedef {object} Drawn
+ * @property {number[]} parts The position as numbers.
+ * @property {string} board The game's own board, as text or SVG.
+ * @property {Score} score In a game that keeps one.
+ */
+
+/**
+ * @typedef {object} MoveFacts
+ * @property {string} move
+ * @property {string} to
+ * @property {boolean} is_best
+ * @property {number | null} unrepeated The game's own value of the move, if repetition changes it.
+ * @property {{ cause: string, text: string } | null} closing How the move ends the game, or lets
+ *   the other side end it.
+ * @property {{ places: number[], taken: number[] }} trail The places that the move's pieces go to
+ *   or step on, and the places whose pieces the move takes.
+ */
+
+/** @typedef {MoveFacts & Worth & Drawn} Move A legal move, with the position after it. */
+
+/**
+ * @typedef {object} ViewFacts
  * @property {Record<string, any>} rules
  * @property {string[]} guide
+ * @property {string} scored The game's verb for scoring.
  * @property {Ply[]} plies
  * @property {string | null} refused Why further moves were not played.
  * @property {number} at
  * @property {string} position
  * @property {Side} to_move
- * @property {number[]} parts The position as numbers.
- * @property {Record<Side, number>} score
- * @property {string} prospect
+ * @property {boolean} searched Whether the variant is too large to solve.
+ * @property {string | null} prospect The value in words, if it is proved.
  * @property {string | null} remark
  * @property {{ reason: string, stakes: string } | null} start_rule
  * @property {Move[]} moves
  * @property {Barred[]} barred
+ * @property {Side | null} side_out The side that has nothing left but to pass.
  * @property {Ending | null} ending
  */
+
+/** @typedef {ViewFacts & Worth & Drawn} View A match, with the position after `at` of its plies. */
+
+/**
+ * Moves as one field of a request or of the page's address.
+ * @param {string[]} moves
+ */
+export const joinMoves = (moves) => moves.map((move) => move.replace(/[%, ]/g, encodeURIComponent)).join(",");
+
+/** @param {string} text */
+export const splitMoves = (text) => text.split(",").filter(Boolean).map((move) => move.replace(/%(25|2C|20)/gi, decodeURIComponent));
 
 /** The server reads no address of over 65,534 bytes, and its refusal has no text to show. */
 const LONGEST_QUERY = 65_000;

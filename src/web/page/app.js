@@ -1,8 +1,9 @@
 // The explorer. Actions change the state, and the whole page is drawn from it.
 
 import { open } from "./actions.js";
-import { BOARDS, currentScene } from "./boards.js";
+import { currentScene } from "./boards.js";
 import { focus, h, render, revealInList } from "./dom.js";
+import { header } from "./header.js";
 import { listen, usesKeyboard } from "./input.js";
 import { linesCard } from "./lines.js";
 import { movesCard } from "./moves.js";
@@ -11,16 +12,10 @@ import { onChange, state } from "./state.js";
 import { tableCard } from "./table.js";
 import { tray } from "./tray.js";
 
-function header() {
-  const link = (/** @type {string} */ game) =>
-    h("a", { href: `?game=${game}`, "aria-current": game === state.game?.variant.game && "page" }, BOARDS.get(game)?.title);
-  return h("header", {}, h("h1", {}, "stonepurse"), h("nav", { "aria-label": "Games" }, [...BOARDS.keys()].map(link)));
-}
-
 function cards() {
   const scene = currentScene();
   if (!scene || !state.game) return state.asked && !state.isBusy ? [setupCard(state.asked)] : [];
-  return [tableCard(scene), movesCard(scene), linesCard(scene.view), helpCard(scene), setupCard(state.game.variant, scene.view)];
+  return [tableCard(scene), movesCard(scene), linesCard(state.game, scene.view), helpCard(scene), setupCard(state.game.variant, scene.view)];
 }
 
 let drawnView = state.view;
@@ -28,6 +23,7 @@ let drawnView = state.view;
 function draw() {
   const page = document.getElementById("page");
   const focused = document.activeElement;
+  page?.setAttribute("data-board", currentScene()?.board.title ? (state.game?.variant.game ?? "") : "own");
   if (page) render(page, [tray(), header(), h("main", {}, cards())]);
   if (usesKeyboard() && !focused?.isConnected) focus("#board");
   if (state.view !== drawnView) revealInList("#history [aria-current]");

@@ -1,11 +1,13 @@
-// The games that can be drawn, and what their boards are drawn from.
+// How each game is drawn, and what its board is drawn from.
 
+import { kalah } from "./kalah.js";
+import { plain } from "./plain.js";
 import { purses } from "./purses.js";
-import { state } from "./state.js";
+import { kindOf, state } from "./state.js";
 import { stones } from "./stones.js";
 
 /** @import { Barred, Move, View } from "./api.js" */
-/** @import { Shape } from "./dom.js" */
+/** @import { Props, Shape } from "./dom.js" */
 
 /**
  * @typedef {object} Scene
@@ -16,11 +18,17 @@ import { stones } from "./stones.js";
  */
 
 /**
+ * The handlers of a button on the board: one that picks a place, or one that makes a move.
+ * @typedef {{ ofPlace: (place: number) => Props, ofMove: (move: Move) => Props }} Handlers
+ */
+
+/**
  * How a game is drawn, and played by clicks. Places count from 1.
  * @typedef {object} Board
- * @property {string} title
+ * @property {string} [title] By default, the game's name.
  * @property {string} help
- * @property {(scene: Scene, onclick: (place: number) => (event: MouseEvent) => void) => Shape} draw
+ * @property {(scene: Scene, handlers: Handlers) => Shape} draw
+ * @property {(scene: Scene) => number[]} places The numbers that can be typed.
  * @property {(scene: Scene, place: number) => { picked: number[] } | { play: string }} pick
  * @property {(scene: Scene) => string | undefined} built The one move that the clicks so far
  *   spell, legal or not.
@@ -30,13 +38,19 @@ import { stones } from "./stones.js";
  * @property {(move: string) => string} describe
  */
 
-export const BOARDS = new Map([["stones", stones], ["purses", purses]]);
+const DRAWN = new Map([["stones", stones], ["purses", purses], ["kalah", kalah]]);
+
+/** @param {string} game */
+const boardOf = (game) => (kindOf(game)?.is_built_in && DRAWN.get(game)) || plain;
+
+/** @param {string} game */
+export const titleOf = (game) => boardOf(game).title ?? game;
 
 /** @returns {Scene | undefined} */
 export function currentScene() {
   const { game, view, picked, chosen, pointed } = state;
-  const board = BOARDS.get(game?.variant.game ?? "");
-  if (!board || !view) return undefined;
+  if (!game || !view) return undefined;
+  const board = boardOf(game.variant.game);
   const scene = { board, view, picked, preview: chosen };
   // While the user builds a move by clicks, only the moves that those clicks could mean are
   // previewed.

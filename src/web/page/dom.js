@@ -125,3 +125,15 @@ export function focus(selector) {
   const element = document.querySelector(selector);
   if (element instanceof HTMLElement) element.focus({ preventScroll: true });
 }
+
+/**
+ * Makes a change, and then scrolls so that `element` is where it was in the window.
+ * @param {EventTarget | null} element
+ * @param {() => void} change
+ */
+export function holdingStill(element, change) {
+  const top = () => (element instanceof Element && element.isConnected ? element.getBoundingClientRect().top : NaN);
+  const before = top();
+  change();
+  scrollBy(0, top() - before || 0);
+}

@@ -1,8 +1,9 @@
 // What clicks, taps and keys mean.
 
-import { back, choose, commit, dismiss, first, forward, pick, play, point, say, unpick } from "./actions.js";
+import { back, changeSettings, choose, commit, dismiss, first, forward, pick, play, point, releaseEngine, say, unpick } from "./actions.js";
 import { currentScene } from "./boards.js";
-import { state } from "./state.js";
+import { focus } from "./dom.js";
+import { state, update } from "./state.js";
 
 /** @import { Move } from "./api.js" */
 
@@ -26,6 +27,11 @@ let pointer = { x: 0, y: 0 };
  */
 let series = { clicks: 0, plays: false, detail: 0, time: 0 };
 
+/** Whether a key is down that moves through the choices of a list. */
+let isBrowsing = false;
+/** Whether such a key has changed a setting, and the user has not left its list since. */
+let hasBrowsed = false;
+
 export const usesKeyboard = () => device === "key";
 
 /**
@@ -34,7 +40,8 @@ export const usesKeyboard = () => device === "key";
  * @param {number} place
  * @returns {(event: MouseEvent) => void}
  */
-export const clickOnPlace = (place) => (event) => {
+const clickOnPlace = (place) => (event) => {
+  update({ typed: "" });
   const scene = currentScene();
   const { detail, timeStamp: time } = event;
   // On a touch screen, `detail` counts quick taps up to 3, and then begins again at 1.
@@ -56,17 +63,17 @@ export const onceForDoubleClick = (action) => (event) => {
 
 /**
  * The handlers of a move's button. A finger cannot hover, so the first tap previews the move and
- * the second tap plays it.
+ * the second tap plays it. Only a move that the user has built on the board is previewed already.
  * @param {Move} move
  */
 export function moveHandlers(move) {
   return {
     onclick(/** @type {MouseEvent} */ event) {
       const scene = currentScene();
-      const isShown = move.trail.places.length === 0 || scene?.board.built(scene) === move.move;
+      const isShown = scene?.board.built(scene) === move.move;
       if (state.chosen === move) play(move.move);
       else if (event.detail > 1) return;
-      else if (device === "touch" && !isShown) choose(move);
+      else if (device === "touch" && !isShown) choose(move, event.currentTarget);
       else play(move.move);
     },
     onpointermove: (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && !rest && point(move),
@@ -76,11 +83,63 @@ export function moveHandlers(move) {
   };
 }
 
-/** @param {KeyboardEvent} event */
+/** @type {import("./boards.js").Handlers} */
+export const boardHandlers = { ofPlace: (place) => ({ onclick: clickOnPlace(place) }), ofMove: moveHandlers };
+
+/**
+ * The handlers of a setting's list. An arrow key changes a list at once, so the engine waits until
+ * the user has left the list or pressed Enter.
+ * @param {"engine" | "level"} setting
+ */
+export function settingHandlers(setting) {
+  const settle = () => {
+    if (hasBrowsed) releaseEngine();
+    hasBrowsed = false;
+  };
+  return {
+    onchange(/** @type {Event & { target: HTMLSelectElement }} */ { target }) {
+      hasBrowsed = isBrowsing;
+      changeSettings({ [setting]: target.value }, isBrowsing);
+    },
+    onkeydown(/** @type {KeyboardEvent} */ { key }) {
+      isBrowsing = !["Enter", "Tab"].includes(key);
+      if (key === "Enter") settle();
+    },
+    onkeyup: () => void (isBrowsing = false),
+    onblur() {
+      isBrowsing = false;
+      settle();
+    },
+  };
+}
+
+/**
+ * Whether Enter is meant for the move on the board. On any control away from the board, Enter works
+ * that control.
+ * @param {KeyboardEvent} event
+ */
 function isForBoard({ target }) {
-  const isIn = (/** @type {string} */ selector) => target instanceof Element && target.closest(selector);
-  if (isIn("#tray")) return false;
-  return state.waiting > 0 || (state.isBusy && isIn("#actions")) || ((state.picked.length > 0 || state.chosen) && !isIn("#actions"));
+  const isIn = (/** @type {string} */ selector) => target instanceof Element && Boolean(target.closest(selector));
+  if (isIn("#actions .move")) return state.waiting > 0 || state.isBusy;
+  return (target === document.body || isIn("#board")) && (state.waiting > 0 || state.picked.length > 0 || Boolean(state.chosen));
+}
+
+/**
+ * Takes a digit of a place's number. The place is picked once no other number begins like that, or
+ * at Enter.
+ * @param {string} digit Empty for Enter.
+ */
+function type(digit) {
+  const scene = currentScene();
+  const places = scene?.board.places(scene).map(String) ?? [];
+  const typed = state.typed + digit;
+  const mayGoOn = digit !== "" && places.some((place) => place !== typed && place.startsWith(typed));
+  if (places.length === 0) return;
+  focus("#board");
+  update({ typed: mayGoOn ? typed : "" });
+  if (mayGoOn) dismiss();
+  else if (places.includes(typed)) pick(Number(typed));
+  else say(`There is no ${typed} to choose here.`);
 }
 
 /** @param {KeyboardEvent} event */
@@ -92,13 +151,15 @@ function press(event) {
   const isTyping = target instanceof Element && target.matches("input:not([type=checkbox])");
   const isChoosing = target instanceof HTMLSelectElement && /^(Arrow|Home)/.test(key);
   if (isTyping || isChoosing || event.ctrlKey || event.altKey || event.metaKey) return;
-  if (key === "Enter" && event.repeat) event.preventDefault();
+  const isDigit = /^\d$/.test(key);
+  if ((key === "Enter" || isDigit) && event.repeat) event.preventDefault();
+  else if (key === "Enter" && state.typed && target instanceof Element && target.id === "board") type("");
   else if (key === "Enter" && isForBoard(event)) commit();
   else if (key === "ArrowLeft") back();
   else if (key === "ArrowRight") forward();
   else if (key === "Home") first();
   else if (key === "Escape") (state.message ? dismiss : unpick)();
-  else if (/^[1-9]$/.test(key) && document.getElementById(`place-${key}`) && !state.coming) pick(Number(key));
+  else if (isDigit && !state.coming) type(key);
   else return;
   event.preventDefault();
 }

@@ -1,16 +1,20 @@
 // Fetches games from the server, and keeps the browser's history.
 
 import { addressOf } from "./address.js";
-import { Refusal, ask } from "./api.js";
-import { isEngineDue, state, update } from "./state.js";
+import { Refusal, ask, joinMoves } from "./api.js";
+import { UNPICKED, isEngineDue, state, update } from "./state.js";
+import { beginning, isAtEnd, movesOf } from "./variations.js";
 import { sentence } from "./words.js";
 
-/** @import { View } from "./api.js" */
-/** @import { Game } from "./state.js" */
+/** @import { Move, View } from "./api.js" */
+/** @import { Game } from "./variations.js" */
 
 const PROGRESS_EVERY_MS = 500;
+/** Work other than a solve is shown as such after this many looks at its progress. */
+const QUIET_LOOKS = 5;
+const FIRST_SEARCH_SECONDS = 1;
 
-let lineAbort = new AbortController();
+let asideAbort = new AbortController();
 
 /**
  * Writes the game and the settings to the address. The first call for a game that is being fetched
@@ -25,23 +29,30 @@ export function record() {
 }
 
 /**
- * Asks about a match, and shows progress if that takes long.
+ * The fields that name the line on the board, and how far it is played.
+ * @param {Game} game
+ */
+const fieldsOf = (game) => ({ position: game.position, moves: joinMoves(movesOf(game)), at: isAtEnd(game) ? undefined : String(game.at) });
+
+/**
+ * Asks about the line on the board, and shows progress if that takes long.
  * @param {string} route
  * @param {Game} game
  * @param {Record<string, string | undefined>} fields
  * @param {AbortSignal} signal
  */
-export async function askAbout(route, { variant, position, moves }, fields, signal) {
+export async function askAbout(route, game, fields, signal) {
   let isOpen = true;
+  let looks = 0;
   const polling = setInterval(async () => {
-    const progress = await ask("progress", variant, {}).catch(() => undefined);
+    const progress = await ask("progress", game.variant, {}).catch(() => undefined);
     if (!isOpen) return;
-    update({ progress });
+    if (progress?.done !== null || ++looks >= QUIET_LOOKS) update({ progress });
     // Put the coming game in the address now, so that a reload comes back to this solve.
     if (state.coming?.isRecorded === false) record();
   }, PROGRESS_EVERY_MS);
   try {
-    return await ask(route, variant, { position, moves: moves.join(","), ...fields }, signal);
+    return await ask(route, game.variant, { ...fieldsOf(game), ...fields }, signal);
   } finally {
     isOpen = false;
     clearInterval(polling);
@@ -55,34 +66,36 @@ export async function askAbout(route, { variant, position, moves }, fields, sign
  * @param {AbortSignal} signal
  */
 export async function load(wanted, signal) {
-  const at = wanted.at < wanted.moves.length ? String(wanted.at) : undefined;
   /** @type {View} */
-  const view = await askAbout("match", wanted, { at }, signal);
-  const game = { ...wanted, moves: view.plies.map(({ move }) => move), at: view.at };
-  const isSameMatch = !state.coming && game.moves.join() === state.game?.moves.join();
+  const view = await askAbout("match", wanted, {}, signal);
+  const moves = view.plies.map(({ move }) => move);
+  const game = { ...wanted, lines: wanted.lines.with(wanted.line, moves), at: view.at };
   const isNew = Boolean(state.coming);
+  const keys = game.lines.map(joinMoves);
+  const judged = new Map(isNew ? [] : [...state.judged].filter(([key]) => keys.includes(key)));
   if (isNew) record();
   update({
+    ...UNPICKED,
     game,
     view,
     coming: undefined,
-    picked: [],
-    chosen: undefined,
-    pointed: undefined,
     isHalted: false,
-    review: isSameMatch ? state.review : undefined,
+    judged: judged.set(joinMoves(moves), view.plies),
+    review: !isNew && state.review && keys.includes(joinMoves(state.review.moves)) ? state.review : undefined,
     draft: isNew ? undefined : state.draft,
+    wrongOption: isNew ? undefined : state.wrongOption,
     pasted: undefined,
+    typed: isNew ? "" : state.typed,
   });
-  // Warn only for a new game. In the current game, a refused move just means that a line which the
-  // page offered has run past the end of the match.
-  if (view.refused && isNew) warn(`Move ${game.moves.length + 1} and those after it were left out: ${view.refused}`);
+  // A line that the page itself has offered may run past the end of the match, which is no news.
+  if (view.refused && (isNew || !view.ending)) warn(`Move ${moves.length + 1} and those after it were left out: ${view.refused}`);
   record();
-  loadLine();
+  loadAside();
 }
 
 /**
- * Shows another game. If the server refuses the new game, the old game stays on the board.
+ * Shows another game. If that fails, the old game stays on the board, unless the address has moved
+ * on: its entry in the browser's history must then not be overwritten with the old game.
  * @param {Game} game
  * @param {boolean} isRecorded Whether the browser's history has an entry for the game.
  * @param {AbortSignal} signal
@@ -91,8 +104,9 @@ export async function loadOther(game, isRecorded, signal) {
   update({ coming: { game, isRecorded } });
   try {
     await load(game, signal);
-  } finally {
-    update({ coming: undefined });
+  } catch (error) {
+    update(isRecorded ? { coming: undefined, game: undefined, view: undefined } : { coming: undefined });
+    throw error;
   }
 }
 
@@ -108,25 +122,24 @@ export async function loadLink(game, signal) {
   } catch (error) {
     const rest = error instanceof Refusal ? without(game, error) : undefined;
     if (!rest || !(error instanceof Error)) throw error;
-    warn(`A part of this link was left out: ${error.message}`);
+    warn(`A part of this link was left out${game.lines.flat().length > 0 ? ", and so were its moves" : ""}: ${error.message}`);
     await loadLink(rest, signal);
   }
 }
 
 /**
- * `game` without the position or the rules that the server refused, or `undefined` if there is
- * nothing to leave out.
+ * The beginning of `game`, without the position or the rules that the server refused, or
+ * `undefined` if there is nothing to leave out. The moves were not meant for that game.
  * @param {Game} game
  * @param {Refusal} refusal
  * @returns {Game | undefined}
  */
-function without(game, { fault, option }) {
-  if (fault === "position" && game.position) return { ...game, position: "", moves: [], at: 0 };
-  const given = Object.entries(game.variant.rules);
+function without({ variant, position }, { fault, option }) {
+  if (fault === "position" && position) return beginning(variant);
+  const given = Object.entries(variant.rules);
   if (fault !== "rules" || given.length === 0) return undefined;
   const others = given.filter(([name]) => name !== option);
-  const rules = others.length < given.length ? Object.fromEntries(others) : {};
-  return { ...game, variant: { ...game.variant, rules } };
+  return beginning({ ...variant, rules: others.length < given.length ? Object.fromEntries(others) : {} });
 }
 
 /**
@@ -138,16 +151,42 @@ export function warn(text) {
 }
 
 /**
- * Fetches the best line. That can take long, so nothing waits for the request, and the next move
- * cancels it.
+ * Fetches what is shown beside the board: the variations, the values if they need a search, and the
+ * best line. That can take long, so nothing waits for it, and the next move cancels it.
  */
-export async function loadLine() {
-  lineAbort.abort();
-  lineAbort = new AbortController();
-  const { signal } = lineAbort;
+export async function loadAside(seconds = FIRST_SEARCH_SECONDS) {
+  asideAbort.abort();
+  asideAbort = new AbortController();
+  const { signal } = asideAbort;
   const { game, view, settings } = state;
-  update({ line: undefined });
-  if (!game || !view || view.ending || settings.hide || isEngineDue()) return;
-  const line = await ask("outlook", game.variant, { position: view.position }, signal).catch((error) => error);
-  if (!signal.aborted) update({ line });
+  const isValued = view && !view.ending && !settings.hide && !isEngineDue();
+  update({ line: undefined, seconds, isSearching: Boolean(isValued && view.searched) });
+  if (!game || !view) return;
+  const fields = { ...fieldsOf(game), at: String(game.at), time: String(seconds) };
+  try {
+    await loadVariations(game, signal);
+    if (!isValued) return;
+    if (view.searched) showSearched(await ask("match", game.variant, fields, signal));
+    update({ line: state.view?.prospect ? await ask("outlook", game.variant, fields, signal) : null });
+  } catch (error) {
+    if (!signal.aborted && error instanceof Error) update({ line: error, isSearching: false });
+  }
+}
+
+/**
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+async function loadVariations({ variant, position, lines }, signal) {
+  for (const moves of lines.map(joinMoves).filter((key) => !state.judged.has(key))) {
+    /** @type {View} */
+    const { plies } = await ask("match", variant, { position, moves }, signal);
+    update({ judged: new Map(state.judged).set(moves, plies) });
+  }
+}
+
+/** @param {View} view The view on the board, now with what a search has proved. */
+function showSearched(view) {
+  const same = (/** @type {Move | undefined} */ old) => view.moves.find(({ move }) => move === old?.move);
+  update({ view, isSearching: false, chosen: same(state.chosen), pointed: same(state.pointed) });
 }

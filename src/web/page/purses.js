@@ -1,12 +1,15 @@
 // The purse game's board. A position's parts are the coins of every purse, from Red's to Green's.
 
 import { h } from "./dom.js";
-import { change, coloured } from "./words.js";
+import { coloured, counter } from "./words.js";
 
 /** @import { Board, Scene } from "./boards.js" */
 
 const MOST_DRAWN = 36;
 const MOST_STEPS = 2;
+/** How many common purses a phone has room for: between the players' own, and in a row of their own. */
+const MOST_BETWEEN = 5;
+const MOST_IN_A_ROW = 7;
 const OUTLINE = "M36 24 27 5q12 5 23 0 11 5 23 0l-9 19C86 36 97 62 95 84q-2 23-45 23T5 84C3 62 14 36 36 24zm0 0h28";
 /** The order of a purse's move buttons: carry left, carry right, sow left, sow right. */
 const LIFTS = ["cl", "cr", "sl", "sr"];
@@ -31,21 +34,21 @@ function bag(coins) {
 
 /**
  * Which steps of a path fall on a purse, counted from 1. For the path [2, 3, 2] and purse 2, the
- * text is "1 3".
+ * text is "1 3". More steps than that are only counted.
  * @param {number[]} path
  * @param {number} purse
  */
 function stepsOn(path, purse) {
   const steps = path.flatMap((place, step) => (place === purse ? [step + 1] : []));
-  return steps.length > MOST_STEPS ? `${steps[0]}…${steps.at(-1)}` : steps.join(" ");
+  return steps.length > MOST_STEPS ? `×${steps.length}` : steps.join(" ");
 }
 
 /** @type {Board} */
 export const purses = {
   title: "Whose Purse Is Better",
-  help: "Click a purse, and then choose a move. With keys, a purse's number chooses it, Enter goes to its moves, and Escape lets it go.",
+  help: "Click a purse, and then choose a move. With keys, a purse's number chooses it (1 and Enter, if there is a purse 10), Enter goes to its moves, and Escape lets it go.",
 
-  draw(scene, onclick) {
+  draw(scene, { ofPlace }) {
     const { view, picked, preview } = scene;
     const after = preview?.parts ?? view.parts;
     const path = preview && !isPlacing(scene) ? preview.trail.places : [];
@@ -54,16 +57,21 @@ export const purses = {
       const contents = [
         h("span", { class: "steps" }, stepsOn(path, purse)),
         bag(after[purse]),
-        h("strong", {}, change(coins, after[purse])),
+        counter(coins, after[purse]),
         h("span", { class: "spoken" }, "coins in purse"),
         h("small", {}, owner ? coloured(owner) : String(purse)),
       ];
       if (owner) return h("div", { class: `purse ${owner.toLowerCase()}` }, contents);
       const isPicked = String(picked[0] === purse);
-      return h("button", { id: `place-${purse}`, class: "purse", "aria-pressed": isPicked, onclick: onclick(purse) }, contents);
+      return h("button", { id: `place-${purse}`, class: "purse", "aria-pressed": isPicked, ...ofPlace(purse) }, contents);
     });
-    return h("div", { class: "purses", vars: { purses: row.length } }, row);
+    const commons = row.slice(1, -1);
+    const rows = Math.ceil(commons.length / MOST_IN_A_ROW);
+    const props = { class: `purses ${commons.length > MOST_BETWEEN ? "many" : ""}`, vars: { commons: commons.length, row: Math.ceil(commons.length / rows) } };
+    return h("div", props, row[0], h("div", { class: "commons" }, commons), row.at(-1));
   },
+
+  places: ({ view }) => view.parts.slice(2).map((_, at) => at + 1),
 
   pick(scene, purse) {
     if (isPlacing(scene)) return { play: `p${purse}` };

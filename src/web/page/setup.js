@@ -1,10 +1,10 @@
 // The forms for the variant and the position, and how to play.
 
 import { beginDraft, beginPasted, beginVariant } from "./actions.js";
-import { BOARDS } from "./boards.js";
+import { titleOf } from "./boards.js";
 import { h } from "./dom.js";
 import { kindOf, state, update } from "./state.js";
-import { sentence } from "./words.js";
+import { coloured, sentence } from "./words.js";
 
 /** @import { RuleOption, Variant, View } from "./api.js" */
 /** @import { Scene } from "./boards.js" */
@@ -24,8 +24,8 @@ const submit = (action) => (event) => {
  * @param {Record<string, string>} texts
  */
 function field({ name, help, kind }, texts) {
-  const oninput = (/** @type {Typed} */ { target }) => update({ draft: { ...texts, [name]: target.value }, message: undefined });
-  const props = { id: `option-${name}`, name, value: texts[name], oninput, "aria-describedby": `help-${name}` };
+  const oninput = (/** @type {Typed} */ { target }) => update({ draft: { ...texts, [name]: target.value }, message: undefined, wrongOption: undefined });
+  const props = { id: `option-${name}`, name, value: texts[name], oninput, "aria-describedby": `help-${name}`, "aria-invalid": state.wrongOption === name && "true" };
   return h(
     "div",
     {},
@@ -46,10 +46,12 @@ function rulesForm(variant, view) {
   // The options that were given, as the server writes them. An option that was not given and
   // follows from the others stays empty in the form.
   const inPlay = Object.entries(variant.rules).map(([name, text]) => [name, String(view?.rules[name.replaceAll("-", "_")] ?? text)]);
+  if (options.length === 0) return undefined;
   const texts = state.draft ?? { ...defaults, ...Object.fromEntries(inPlay) };
   return h(
     "form",
     { id: "rules", onsubmit: submit(beginDraft) },
+    h("h2", {}, "Variant"),
     h("div", { id: "options" }, options.map((option) => field(option, texts))),
     h("button", { class: "primary" }, "Solve and start"),
     state.draft && h("span", { id: "unapplied", class: "aside" }, " The board does not have these rules yet."),
@@ -57,14 +59,14 @@ function rulesForm(variant, view) {
 }
 
 function tables() {
-  const drawn = state.catalogue?.tables.filter(({ game }) => BOARDS.has(game)) ?? [];
+  const offered = state.catalogue?.tables.filter(({ game }) => kindOf(game)?.options.length) ?? [];
   /** @param {Variant} variant */
   const item = (variant) => {
     const own = Object.entries(variant.rules).filter(([name, text], at) => at === 0 || text !== kindOf(variant.game)?.defaults[name]);
-    const text = `${BOARDS.get(variant.game)?.title}: ${own.map((rule) => rule.join(" ")).join(", ")}`;
+    const text = `${titleOf(variant.game)}: ${own.map((rule) => rule.join(" ")).join(", ")}`;
     return h("li", {}, h("button", { onclick: () => beginVariant(variant) }, text));
   };
-  return drawn.length > 0 && h("div", {}, h("h2", {}, "Saved tables"), h("ol", { id: "tables", class: "chips" }, drawn.map(item)));
+  return offered.length > 0 && h("div", {}, h("h2", {}, "Solved variants"), h("ol", { id: "tables", class: "chips" }, offered.map(item)));
 }
 
 /** @param {View} view */
@@ -79,7 +81,7 @@ function positionForm({ position }) {
       h("input", { id: "position", value, oninput, spellcheck: "false", autocomplete: "off", "aria-describedby": "help-position" }),
       h("button", {}, "Go"),
     ),
-    h("small", { id: "help-position", class: "aside" }, "Paste a position, or moves from the start with spaces between them."),
+    h("small", { id: "help-position", class: "aside" }, "Paste a position, or moves from the start, with or without their numbers and sides."),
   ];
 }
 
@@ -88,16 +90,16 @@ function positionForm({ position }) {
  * @param {View} [view]
  */
 export function setupCard(variant, view) {
-  return h("section", { id: "setup", class: "card" }, h("h2", {}, "Variant"), rulesForm(variant, view), view && positionForm(view), tables());
+  return h("section", { id: "setup", class: "card" }, rulesForm(variant, view), view && positionForm(view), tables());
 }
 
 /** @param {Scene} scene */
 export function helpCard({ board, view }) {
   return h(
     "section",
-    { id: "help", class: "card" },
+    { id: "help", class: "card", tabindex: -1 },
     h("h2", {}, "How to play"),
-    view.guide.map((paragraph) => h("p", {}, paragraph)),
+    view.guide.map((paragraph) => h("p", {}, coloured(paragraph))),
     h("p", { class: "aside" }, `${board.help} ← and → step through the game, and past its end → follows the best line.`),
   );
 }

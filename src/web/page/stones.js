@@ -6,8 +6,11 @@ import { change, coloured, sideName } from "./words.js";
 
 /** @import { Move, Side } from "./api.js" */
 /** @import { Board, Scene } from "./boards.js" */
+/** @import { Props } from "./dom.js" */
 
 const MOST_DRAWN = 40;
+/** How many piles a phone has room for in a row. */
+const MOST_IN_A_ROW = 4;
 
 /**
  * @param {number[]} parts
@@ -67,9 +70,9 @@ function reserve({ view, picked }, side, move) {
  * @param {Scene} scene
  * @param {number} pile From 0.
  * @param {Move | undefined} move
- * @param {(event: MouseEvent) => void} onclick
+ * @param {Props} handlers
  */
-function drawPile({ view, picked }, pile, move, onclick) {
+function drawPile({ view, picked }, pile, move, handlers) {
   const norm = view.rules.piles[pile];
   const { red, green } = stonesAt(view.parts, pile);
   const laid = countIn(move?.trail.places ?? picked, pile);
@@ -87,7 +90,7 @@ function drawPile({ view, picked }, pile, move, onclick) {
   const contents = `: ${red} red and ${green} green${laid > 0 ? `, and ${laid} to lay` : ""}`;
   return h(
     "button",
-    { id: `place-${pile + 1}`, class: `pile ${isTaken ? "taken" : ""}`, onclick },
+    { id: `place-${pile + 1}`, class: `pile ${isTaken ? "taken" : ""}`, ...handlers },
     h("span", { class: "slots", vars: { across: Math.ceil(norm / Math.max(5, Math.sqrt(norm))) } }, slots),
     h("small", { class: "fill" }, fill),
     h("small", {}, `pile ${pile + 1}`),
@@ -101,19 +104,21 @@ export const stones = {
   help: "Click a pile for each stone, and then Lay. With keys, a pile's number adds a stone, Enter lays, and Escape takes them back.",
   offered,
 
-  draw(scene, onclick) {
+  draw(scene, { ofPlace }) {
     /** @type {number[]} */
     const norms = scene.view.rules.piles;
     const move = scene.preview ?? offered(scene)[0];
     const slots = norms.reduce((sum, norm) => sum + norm, 0);
     return h(
       "div",
-      { class: "stones", vars: { scale: Math.min(1, Math.max(0.3, Math.sqrt(40 / slots))) } },
+      { class: `stones ${norms.length > MOST_IN_A_ROW ? "many" : ""}`, vars: { scale: Math.min(1, Math.max(0.3, Math.sqrt(40 / slots))) } },
       reserve(scene, "red", move),
-      h("div", { class: "piles" }, norms.map((_, pile) => drawPile(scene, pile, move, onclick(pile + 1)))),
+      h("div", { class: "piles" }, norms.map((_, pile) => drawPile(scene, pile, move, ofPlace(pile + 1)))),
       reserve(scene, "green", move),
     );
   },
+
+  places: ({ view }) => Array.from(view.rules.piles, (_, pile) => pile + 1),
 
   pick(scene, place) {
     const picked = [...scene.picked, place - 1];

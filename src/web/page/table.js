@@ -1,32 +1,18 @@
 // The board, with the status text and the controls round it.
 
-import { back, callEngine, changeSettings, first, forward, newGame, review, stops, unpick } from "./actions.js";
+import { back, callEngine, changeSettings, first, forward, newGame, review, skipToEnd, stops, unpick } from "./actions.js";
 import { h } from "./dom.js";
-import { clickOnPlace, onceForDoubleClick } from "./input.js";
+import { boardHandlers, onceForDoubleClick, settingHandlers } from "./input.js";
 import { moveButton } from "./moves.js";
 import { isEngineDue, isEnginesTurn, state } from "./state.js";
+import { status } from "./status.js";
 import { coloured, counted, sentence, sideName } from "./words.js";
 
-/** @import { Ply, View } from "./api.js" */
+/** @import { View } from "./api.js" */
 /** @import { Scene } from "./boards.js" */
 
-/** @param {Ply} ply */
-function told({ side, move, forced }) {
-  if (forced) return `${sideName(side)} had to pass.`;
-  return move === "pass" ? `${sideName(side)} passed.` : `${sideName(side)} played ${move}.`;
-}
-
-/** @param {View} view */
-function status({ ending, to_move, prospect, plies, at }) {
-  const last = plies.slice(Math.max(0, at - (plies[at - 1]?.forced ? 2 : 1)), at);
-  const value = state.settings.hide ? "" : ` With best play ${prospect}.`;
-  return h(
-    "div",
-    { id: "status", role: "status" },
-    h("p", { id: "headline" }, coloured(ending ? `Play is over: ${ending.result}.` : `${sideName(to_move)} to move.${value}`)),
-    h("p", { id: "detail" }, ending ? ending.reason : last.map(told).join(" ")),
-  );
-}
+/** The most moves that are named under the board for ending the game as it stands. */
+const MOST_WARNINGS = 2;
 
 /**
  * @param {string} id
@@ -37,22 +23,37 @@ function status({ ending, to_move, prospect, plies, at }) {
 const button = (id, label, action, kind) => h("button", { id, class: kind, onclick: onceForDoubleClick(action) }, label);
 
 /** @param {string} text */
-const prompt = (text) => text !== "" && h("span", { id: "prompt", class: "aside" }, text);
+const prompt = (text) => text !== "" && h("span", { id: "prompt", class: "aside" }, coloured(text));
 
 /** @param {Scene} scene */
 function actions(scene) {
   const { board, view, picked } = scene;
-  const { chosen, waiting } = state;
+  const { chosen, waiting, typed } = state;
   const queued = waiting > 0 ? ` ${counted(waiting, "click")} waiting.` : "";
   if (view.ending) return [button("new-game", "New game", newGame, "primary"), button("show-review", "Review", review)];
   if (isEngineDue()) return [prompt(`The engine moves…${queued}`)];
   if (isEnginesTurn()) return [prompt("It is the engine's turn."), button("call-engine", "Let it move from here", callEngine, "primary")];
   const offered = board.offered(scene);
+  const tapped = chosen && !offered.includes(chosen) ? `Tap again to play ${chosen.move}.` : "";
+  const typing = typed && `${typed}… Type the next digit, or Enter for ${typed}.`;
   return [
-    !chosen && prompt(queued.trim() || board.prompt(scene)),
-    ...(chosen && !offered.includes(chosen) ? [chosen] : offered).map((move) => moveButton(scene, move)),
-    (picked.length > 0 || chosen) && button("unpick", "Cancel", unpick),
+    prompt(queued.trim() || typing || tapped || board.prompt(scene)),
+    ...offered.map((move) => moveButton(scene, move)),
+    picked.length > 0 && button("unpick", "Cancel", unpick),
   ];
+}
+
+/** @param {View} view */
+function skipOffer({ side_out }) {
+  const text = side_out && coloured(`${sideName(side_out)} has nothing left but to pass. `);
+  return text && h("p", { id: "out", class: "note" }, h("span", {}, text), button("skip", "Skip to the end", skipToEnd));
+}
+
+/** @param {View} view */
+function warnings({ moves }) {
+  const texts = moves.flatMap(({ move, closing }) => (closing && closing.cause !== "finished" ? [`${move} ${closing.text}.`] : []));
+  const more = texts.length > MOST_WARNINGS ? [`The list has ${counted(texts.length - MOST_WARNINGS, "more such move")}.`] : [];
+  return texts.length > 0 && h("p", { id: "closings", class: "note" }, coloured([...texts.slice(0, MOST_WARNINGS), ...more].join(" ")));
 }
 
 /** @param {View} view */
@@ -67,9 +68,8 @@ function startRule({ start_rule }) {
  * @param {[string, string][]} choices
  */
 function select(setting, label, choices) {
-  const onchange = (/** @type {Event & { target: HTMLSelectElement }} */ { target }) => changeSettings({ [setting]: target.value });
   const options = choices.map(([value, text]) => h("option", { value }, text));
-  return h("label", {}, label, h("select", { id: setting, value: state.settings[setting], onchange }, options));
+  return h("label", {}, label, h("select", { id: setting, value: state.settings[setting], ...settingHandlers(setting) }, options));
 }
 
 /** @param {View} view */
@@ -108,11 +108,13 @@ export function tableCard(scene) {
       h(
         "div",
         { id: "board", class: preview ? "previewing" : "", role: "group", "aria-label": "Board", tabindex: -1 },
-        preview && h("span", { id: "preview" }, `Preview of ${preview.move}`),
-        board.draw(scene, clickOnPlace),
+        preview && h("span", { id: "preview" }, coloured(`Preview of ${preview.move}`)),
+        board.draw(scene, boardHandlers),
       ),
       h("div", { id: "actions" }, actions(scene)),
+      skipOffer(view),
       view.remark && h("p", { id: "remark", class: "note" }, coloured(view.remark)),
+      warnings(view),
       startRule(view),
     ),
     controls(view),

@@ -4,7 +4,7 @@
 import { cancel, dismiss } from "./actions.js";
 import { h } from "./dom.js";
 import { state } from "./state.js";
-import { duration } from "./words.js";
+import { coloured, duration } from "./words.js";
 
 /** @import { Progress } from "./api.js" */
 /** @import { Message } from "./state.js" */
@@ -14,7 +14,7 @@ function shownMessage({ text, offer }) {
   return h(
     "div",
     { id: "message" },
-    h("p", { id: "error" }, text),
+    h("p", { id: "error" }, coloured(text)),
     offer && h("button", { id: "offer", onclick: offer.run }, offer.label),
     h("button", { id: "dismiss", "aria-label": "Close", onclick: dismiss }, "✕"),
   );

@@ -2,17 +2,21 @@
 
 import { h } from "./dom.js";
 
-/** @import { Side } from "./api.js" */
+/** @import { Bounds, Side } from "./api.js" */
 
 /** @param {Side} side */
 export const sideName = (side) => (side === "red" ? "Red" : "Green");
 
 /**
- * A text with the sides' names in their colours.
+ * A text with the sides' names in their colours. The direction in a move such as c1l is marked too,
+ * so that the purse game can show it as a capital, which does not look like a 1.
  * @param {string} text
  */
 export const coloured = (text) =>
-  text.split(/\b(Red|Green)\b/).map((part, at) => (at % 2 === 1 ? h("b", { class: part.toLowerCase() }, part) : part));
+  text.split(/(\b(?:Red|Green)\b|(?<=\b[cs]\d+)[lr]\b)/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    return part.length === 1 ? h("span", { class: "way" }, part) : h("b", { class: part.toLowerCase() }, part);
+  });
 
 /** @param {number} value */
 export const signed = (value) => (value > 0 ? `+${value}` : String(value).replace("-", "−"));
@@ -22,6 +26,22 @@ export const signed = (value) => (value > 0 ? `+${value}` : String(value).replac
  * @param {number} after
  */
 export const change = (before, after) => (before === after ? String(before) : `${before}→${after}`);
+
+/**
+ * A count on the board that a preview may change. Where it has no room, it breaks after the arrow.
+ * @param {number} before
+ * @param {number} after
+ */
+export const counter = (before, after) => h("strong", { class: "counter" }, before !== after && h("span", {}, `${before}→`), h("span", {}, String(after)));
+
+/**
+ * A value, or the range in which it lies.
+ * @param {Bounds} bounds
+ */
+export const range = ({ lower, upper }) => (lower === upper ? signed(lower) : `${signed(lower)} to ${signed(upper)}`);
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");

@@ -98,11 +98,17 @@ pub trait AnyGame: Sealed {
     /// The position after a move, as [`play`](crate::model::Variant::play) gives it.
     fn play(&self, position: &str, step: &str) -> Result<String>;
 
+    /// As [`play`](Self::play), with the move as the game writes it.
+    fn legal_move(&self, position: &str, step: &str) -> Result<LegalMove>;
+
     /// A position as numbers: its [`parts`](crate::model::Variant::parts).
     fn parts(&self, position: &str) -> Result<Vec<i32>>;
 
     /// Whether the only legal move is `pass`.
     fn must_pass(&self, position: &str) -> Result<bool>;
+
+    /// As [`Presentation::side_out`](crate::model::Presentation::side_out).
+    fn side_out(&self, position: &str) -> Result<Option<Side>>;
 
     /// What a player should know about a position. If the game is over, the remark says why.
     fn remark(&self, position: &str) -> Result<Option<String>>;

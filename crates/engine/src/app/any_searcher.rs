@@ -10,6 +10,7 @@ use crate::app::start_rule::StartRule;
 use crate::error::Result;
 use crate::model::Value;
 use crate::runtime::Control;
+use crate::search::Bounds;
 
 /// A [`Searcher`](crate::search::Searcher) of any game. Its methods fail as those of
 /// [`AnyGame`](super::AnyGame) do.
@@ -27,8 +28,13 @@ pub trait AnySearcher: Sealed {
         control: &Control,
     ) -> Result<Option<Record>>;
 
+    /// What is proved in time of a position's value. No move is looked for.
+    fn bounds(&mut self, position: &str, control: &Control) -> Result<Bounds>;
+
     /// The value of a position, or `None` if it is not proved in time.
-    fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>>;
+    fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
+        Ok(self.bounds(position, control)?.value())
+    }
 
     /// Why the side to move begins, if a rule has just decided who does. `None` in any other
     /// position, and if the rule's values are not proved in time.

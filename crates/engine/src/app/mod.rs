@@ -23,8 +23,9 @@ pub use any_values::{AnySolution, AnyTable, AnyValues};
 pub use dynamic::{any_game, kind_of};
 pub use erased::{FindStartRule, Kind};
 pub use play::{
-    AgentScore, Annotation, Cause, Ending, Hint, Level, Line, LineEnd, Match, Opponent,
-    OpponentSettings, Ply, Review, Slip, Transcript, Trial, TrialSettings, Verdict,
+    AgentScore, Annotation, Appraisal, AppraisedMove, Cause, Closing, Ending, Hint, Judge,
+    Judgement, Level, Line, LineEnd, Match, Opponent, OpponentSettings, Ply, Proved, Review, Slip,
+    Transcript, TranscriptReader, Trial, TrialSettings, Verdict,
 };
 pub use record::{
     AnyReport, BoundsRecord, Puzzle, Record, SearchRecord, SearchedMove, SimulationRecord,

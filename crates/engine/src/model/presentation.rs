@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{BySide, Game, Value};
+use super::{BySide, Game, Side, Value};
 
 /// How a game is shown to a player, in `play`, `annotate` and the explorer. Every method is
 /// optional.
@@ -23,6 +23,12 @@ pub trait Presentation<G: Game> {
     /// What a player should know of a position, in sentences. For a finished position, why the game
     /// is over.
     fn remark(&self, _position: &G::Position) -> Option<String> {
+        None
+    }
+
+    /// The side that has nothing left but to pass, however the other side plays on. The explorer
+    /// then offers to skip to the end.
+    fn side_out(&self, _position: &G::Position) -> Option<Side> {
         None
     }
 

@@ -31,8 +31,14 @@ impl Bounds {
     }
 
     /// These bounds, which are from `owner`'s point of view, as `viewer` sees them.
-    pub(super) fn seen_by(self, viewer: Side, owner: Side) -> Self {
+    pub(crate) fn seen_by(self, viewer: Side, owner: Side) -> Self {
         if viewer == owner { self } else { Self { lower: -self.upper, upper: -self.lower } }
+    }
+}
+
+impl From<Value> for Bounds {
+    fn from(value: Value) -> Self {
+        Self { lower: value, upper: value }
     }
 }
 

@@ -1,6 +1,6 @@
 //! How to play a variant of the stone game.
 
-use stonepurse_engine::model::{BySide, Game, Presentation, Score, Terms, Trail, Value};
+use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
 use stonepurse_engine::text::{counted, listed};
 
 use super::{Capture, Endless, LastLay, Move, Position, Rules, ShortHand, Stones};
@@ -21,6 +21,11 @@ impl Presentation<Self> for Stones {
             (false, true) => Some(format!("{mover} cannot lay, and must pass.")),
             (false, false) => Some("Nobody can lay.".into()),
         }
+    }
+
+    /// A side's stones come back only when that side takes a pile, for which it must lay.
+    fn side_out(&self, position: &Position) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| position.reserve(side) == 0)
     }
 
     fn trail(&self, position: &Position, step: &Move) -> Trail {

@@ -147,6 +147,7 @@ forward! {
     fn terms() -> Terms { game.presentation().terms() }
     fn score(at: &DynPosition) -> Option<Score> { game.presentation().score(at.typed()) }
     fn remark(at: &DynPosition) -> Option<String> { game.presentation().remark(at.typed()) }
+    fn side_out(at: &DynPosition) -> Option<Side> { game.presentation().side_out(at.typed()) }
     fn barred(at: &DynPosition) -> Vec<DynMove> {
         game.presentation().barred(at.typed()).into_iter().map(DynMove::new).collect()
     }

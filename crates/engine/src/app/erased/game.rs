@@ -22,6 +22,7 @@ use crate::app::any_values::{AnySolution, AnyTable};
 use crate::app::record::AnyReport;
 use crate::app::sealed::Sealed;
 use crate::error::{Error, Result};
+use crate::model::notation::tidy;
 use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes};
 use crate::runtime::Control;
 use crate::runtime::memory::beyond_overhead;
@@ -45,6 +46,11 @@ impl<G: Solvable> Erased<G> {
             }
         };
         Plan::to_solve(&self.game, &SolveSettings { up_to, ..Default::default() }, control)
+    }
+
+    fn described(&self, from: &G::Position, step: &G::Move, to: &G::Position) -> LegalMove {
+        let trail = self.game.presentation().trail(from, step);
+        LegalMove { step: step.to_string(), to: to.to_string(), trail }
     }
 
     /// Opens a table for this variant, after holding it against the rules.
@@ -126,16 +132,21 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>> {
         let position = self.read(position)?;
-        let legal = |(step, to): (G::Move, G::Position)| LegalMove {
-            step: step.to_string(),
-            to: to.to_string(),
-            trail: self.game.presentation().trail(&position, &step),
-        };
-        Ok(self.game.moves(&position).into_iter().map(legal).collect())
+        let moves = self.game.moves(&position);
+        Ok(moves.iter().map(|(step, to)| self.described(&position, step, to)).collect())
     }
 
     fn play(&self, position: &str, step: &str) -> Result<String> {
         Ok(self.game.play(&self.read(position)?, step)?.to_string())
+    }
+
+    fn legal_move(&self, position: &str, text: &str) -> Result<LegalMove> {
+        let position = self.read(position)?;
+        let to = self.game.play(&position, text)?;
+        let alike = self.game.moves(&position).into_iter().filter(|(_, next)| *next == to);
+        let alike = alike.map(|(step, _)| self.described(&position, &step, &to));
+        let distance = |legal: &LegalMove| (legal.step != text, tidy(&legal.step) != tidy(text));
+        alike.min_by_key(distance).ok_or_else(|| self.game.objection(&position, &tidy(text)))
     }
 
     fn parts(&self, position: &str) -> Result<Vec<i32>> {
@@ -147,6 +158,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
     fn must_pass(&self, position: &str) -> Result<bool> {
         let moves = self.game.moves(&self.read(position)?);
         Ok(matches!(&moves[..], [(only, _)] if only.to_string() == PASS))
+    }
+
+    fn side_out(&self, position: &str) -> Result<Option<Side>> {
+        Ok(self.game.presentation().side_out(&self.read(position)?))
     }
 
     fn remark(&self, position: &str) -> Result<Option<String>> {

@@ -14,10 +14,10 @@ use crate::app::record::{Record, SearchRecord, SearchedMove};
 use crate::app::sealed::Sealed;
 use crate::app::start_rule::StartRule;
 use crate::error::{Error, Result};
-use crate::model::{Presentation, Value, answer_bytes};
+use crate::model::{Presentation, answer_bytes};
 use crate::runtime::{Control, Event};
 use crate::search::{Bounds, Endgames, Prove, Searched, Searcher, Sought};
-use crate::solve::{Plan, Purpose, Solvable, Values, has_plies_to_end};
+use crate::solve::{Plan, Purpose, Solvable, has_plies_to_end};
 
 /// A searcher that runs on `G` itself.
 pub(in crate::app) fn own_searcher<G: Solvable>(
@@ -127,9 +127,8 @@ impl<G: Solvable> AnySearcher for ErasedSearcher<G> {
         }
     }
 
-    fn value(&mut self, position: &str, control: &Control) -> Result<Option<Value>> {
-        let position = self.game.read(position)?;
-        Searched::new(&self.game.game, &mut *self.searcher, control).get(&position)
+    fn bounds(&mut self, position: &str, control: &Control) -> Result<Bounds> {
+        Ok(self.searcher.prove(&self.game.read(position)?, Sought::Value, control)?.bounds)
     }
 
     fn save(&self, control: &Control) -> Result<()> {

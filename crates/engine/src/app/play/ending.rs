@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::analysis::self_play::IDLE_PLIES;
 use crate::app::any_game::{AnyGame, PositionInfo};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Outcome, Score, Side, Value};
 
 /// A match is scored as it stands once a position has occurred this many times.
@@ -24,6 +24,18 @@ pub enum Cause {
     Repetition,
     /// For 40 plies nothing was captured or banked, and neither side could gain by playing on.
     Idleness,
+}
+
+impl Cause {
+    /// The error for a move that comes after such an end.
+    pub(super) fn refusal(self) -> Error {
+        let why = match self {
+            Self::Finished => "",
+            Self::Repetition => ", since a position has come for the third time",
+            Self::Idleness => ", since neither side could gain by playing on",
+        };
+        Error::IllegalMove(format!("the game is over{why}"))
+    }
 }
 
 /// How a match has ended.
@@ -51,10 +63,16 @@ impl Ending {
     /// As [`AnyGame::position`].
     pub fn at(game: &dyn AnyGame, position: &str) -> Result<Option<Self>> {
         let position = game.position(position)?;
-        position.result.map(|_| Self::new(game, &position, Cause::Finished)).transpose()
+        position.result.map(|_| Self::new(game, &position, Cause::Finished, None)).transpose()
     }
 
-    pub(super) fn new(game: &dyn AnyGame, position: &PositionInfo, cause: Cause) -> Result<Self> {
+    /// `out` is the side that has nothing left but to pass, if the other side can gain nothing more.
+    pub(super) fn new(
+        game: &dyn AnyGame,
+        position: &PositionInfo,
+        cause: Cause,
+        out: Option<Side>,
+    ) -> Result<Self> {
         let PositionInfo { to_move, result, standing, score, .. } = *position;
         let value = result.unwrap_or(standing).seen_by(Side::Red, to_move);
         let winner = match value.outcome() {
@@ -63,12 +81,18 @@ impl Ending {
             Outcome::Loss => Some(Side::Green),
         };
         let as_it_stands = "so the game is scored as it stands.";
-        let why = match cause {
-            Cause::Finished => game.remark(&position.text)?.unwrap_or("No move is left.".into()),
-            Cause::Repetition => {
+        let why = match (cause, out) {
+            (_, Some(out)) => format!(
+                "{out} has nothing left but to pass, and {} can gain no more, {as_it_stands}",
+                !out
+            ),
+            (Cause::Finished, _) => {
+                game.remark(&position.text)?.unwrap_or("The rules end the game here.".into())
+            }
+            (Cause::Repetition, _) => {
                 format!("This position has come for the third time, {as_it_stands}")
             }
-            Cause::Idleness => format!(
+            (Cause::Idleness, _) => format!(
                 "{IDLE_PLIES} moves have gone by without {}, {as_it_stands}",
                 game.terms().progress
             ),
@@ -85,10 +109,14 @@ impl Ending {
     }
 
     /// The rule that ends endless play, for a newcomer.
-    pub(super) fn rule(game: &dyn AnyGame) -> String {
+    pub(super) fn rule(game: &dyn AnyGame, counts_idleness: bool) -> String {
+        let repetition = "Play counts as endless when a position comes for the third time";
+        if !counts_idleness {
+            return format!("{repetition}.");
+        }
         format!(
-            "Play counts as endless when a position comes for the third time, or after \
-             {IDLE_PLIES} moves in a row without {} in which neither side could gain by playing on.",
+            "{repetition}, or after {IDLE_PLIES} moves in a row without {} in which neither side \
+             could gain by playing on.",
             game.terms().progress
         )
     }

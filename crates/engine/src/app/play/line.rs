@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::ending::Ending;
-use super::matches::Ply;
+use super::judge::Judge;
+use super::matches::{Match, Ply};
 use crate::app::any_game::AnyGame;
 use crate::error::Result;
 
@@ -68,5 +69,31 @@ impl Line {
             .map_or(LineEnd::Over, |first| LineEnd::Repeats { cycle: steps.len() - first });
         let ending = Ending::at(game, &positions[steps.len()].text)?;
         Ok(Self { more: steps.len() - plies.len(), plies, end, ending })
+    }
+}
+
+impl Judge {
+    /// The best line from the position on the board, or `None` if a search does not prove it in
+    /// time. The line steers round the positions that the match has seen twice, or else ends with
+    /// the match.
+    pub fn line(&mut self, play: &Match) -> Result<Option<Line>> {
+        let mut trial = play.clone();
+        while trial.ending().is_none() && trial.seen_twice(trial.plies().len()).next().is_some() {
+            let hint = self.advise(&trial)?;
+            if !hint.is_proved {
+                return Ok(None);
+            }
+            trial.play(&hint.step)?;
+        }
+        let steered = trial.plies()[play.plies().len()..].iter().map(|ply| ply.step.clone());
+        let mut steps: Vec<String> = steered.collect();
+        let game = self.game.clone();
+        let line = |steps: &[String]| Line::new(&*game, &play.position().text, steps);
+        if let Some(ending) = trial.ending().cloned() {
+            return Ok(Some(Line { end: LineEnd::Over, ending: Some(ending), ..line(&steps)? }));
+        }
+        let Some(rest) = self.best_line(&trial.position().text)? else { return Ok(None) };
+        steps.extend(rest);
+        line(&steps).map(Some)
     }
 }

@@ -9,23 +9,33 @@ use super::ending::{Cause, Ending, REPETITIONS};
 use crate::analysis::self_play::IDLE_PLIES;
 use crate::app::any_game::{AnyGame, PositionInfo};
 use crate::app::any_values::AnyValues;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::notation::tidy;
 use crate::model::{PASS, Side};
 
 /// A game in progress. Forced passes are made at once, and play that leads nowhere is scored as it
 /// stands: see [`Cause`]. The methods fail as those of [`AnyGame`] do.
+#[derive(Clone)]
 pub struct Match {
-    game: Arc<dyn AnyGame>,
-    /// Solved values, which tell whether a position has a *gainer*: a side that gets more from best
-    /// play than from endless play.
-    values: Option<Arc<dyn AnyValues>>,
-    /// The positions in which a search has found a gainer. They are used if there are no `values`.
-    gains: FxHashSet<String>,
+    pub(super) game: Arc<dyn AnyGame>,
+    gainers: Gainers,
     /// The first position, and the position after each ply.
     positions: Vec<PositionInfo>,
+    /// How often each of those positions has occurred by then, that time included.
+    visits: Vec<usize>,
     plies: Vec<Ply>,
     ending: Option<Ending>,
+}
+
+/// What tells whether a position has a *gainer*: a side that gets more from best play than from
+/// endless play.
+#[derive(Clone)]
+enum Gainers {
+    Solved(Arc<dyn AnyValues>),
+    /// Only these positions have one, since a search has proved it.
+    Found(FxHashSet<String>),
+    /// Any position may have one.
+    Unknown,
 }
 
 /// A move that was made.
@@ -54,9 +64,19 @@ impl Match {
         from: &str,
         values: Option<Arc<dyn AnyValues>>,
     ) -> Result<Self> {
+        Self::with(game, from, values.map_or(Gainers::Found(FxHashSet::default()), Gainers::Solved))
+    }
+
+    /// Begins a match that may be judged without values. Since nothing then shows that playing on
+    /// would gain nothing, idleness does not end it.
+    pub fn unsolved(game: Arc<dyn AnyGame>, from: &str) -> Result<Self> {
+        Self::with(game, from, Gainers::Unknown)
+    }
+
+    fn with(game: Arc<dyn AnyGame>, from: &str, gainers: Gainers) -> Result<Self> {
         let positions = vec![game.position(from)?];
-        let gains = FxHashSet::default();
-        let mut begun = Self { game, values, gains, positions, plies: Vec::new(), ending: None };
+        let mut begun =
+            Self { game, gainers, positions, visits: vec![1], plies: Vec::new(), ending: None };
         begun.settle()?;
         Ok(begun)
     }
@@ -81,13 +101,30 @@ impl Match {
         self.ending.as_ref()
     }
 
-    /// How to play, in paragraphs: the game's own guide, and then the rule for endless play.
+    /// The match as it stood after `plies` plies.
+    #[must_use]
+    pub fn until(&self, plies: usize) -> Self {
+        let mut earlier = self.clone();
+        if plies < self.plies.len() {
+            earlier.rewind(plies);
+        }
+        earlier
+    }
+
+    /// The side that has nothing left but to pass, while play goes on.
+    pub fn side_out(&self) -> Result<Option<Side>> {
+        self.game.side_out(&self.position().text).map(|side| side.filter(|_| self.ending.is_none()))
+    }
+
+    /// How to play, in paragraphs: the game's own guide, and then the rule for endless play, unless
+    /// the game seems to have none.
     pub fn guide(&self) -> Vec<String> {
         let mut guide = self.game.guide();
         if guide.is_empty() {
             guide.push("This game has no guide; the moves of a position can be listed.".into());
-        } else {
-            guide.push(Ending::rule(&*self.game));
+        }
+        if self.may_cycle() {
+            guide.push(Ending::rule(&*self.game, !matches!(self.gainers, Gainers::Unknown)));
         }
         guide
     }
@@ -96,8 +133,8 @@ impl Match {
     /// nothing.
     pub fn play(&mut self, step: &str) -> Result<()> {
         self.check_open()?;
-        let to = self.game.play(&self.position().text, step)?;
-        self.make(&tidy(step), &to)
+        let legal = self.game.legal_move(&self.position().text, step)?;
+        self.make(&legal.step, &legal.to)
     }
 
     /// Plays the moves of a recorded game, which may list the forced passes or leave them out.
@@ -125,10 +162,7 @@ impl Match {
     }
 
     pub(super) fn check_open(&self) -> Result<()> {
-        match self.ending {
-            Some(_) => Err(Error::IllegalMove("the game is over".into())),
-            None => Ok(()),
-        }
+        self.ending.as_ref().map_or(Ok(()), |ending| Err(ending.cause.refusal()))
     }
 
     /// Makes a move that is known to be legal.
@@ -157,17 +191,41 @@ impl Match {
 
     /// Notes that a search has found a gainer in the current position.
     pub(super) fn note_gain(&mut self) {
-        self.gains.insert(self.position().text.clone());
+        if let Gainers::Found(found) = &mut self.gainers {
+            found.insert(self.positions[self.plies.len()].text.clone());
+        }
     }
 
-    /// Whether one more visit to some position would end the match.
-    pub(super) fn is_near_repetition(&self) -> bool {
-        self.since_progress().iter().any(|position| self.visits(position) + 1 >= REPETITIONS)
+    /// The positions that would end the match by coming once more, as it stood after `plies` plies.
+    pub(super) fn seen_twice(&self, plies: usize) -> impl Iterator<Item = &PositionInfo> {
+        let visits = self.visits[..=plies].iter().rev();
+        let visited = self.since_progress(plies).iter().rev().zip(visits);
+        visited.filter(|&(_, &visits)| visits == REPETITIONS - 1).map(|(position, _)| position)
+    }
+
+    /// Whether repetition or idleness may end the match within the next two moves.
+    pub(super) fn is_near_endless(&self) -> bool {
+        /// Two moves, each with a forced pass.
+        const PLIES_AHEAD: usize = 4;
+        let now = self.plies.len();
+        self.seen_twice(now).next().is_some()
+            || self.since_progress(now).len() + PLIES_AHEAD > IDLE_PLIES
+    }
+
+    /// Whether a position could come back: one so far, or one on the line of first moves from here.
+    fn may_cycle(&self) -> bool {
+        let next = |position: &PositionInfo| {
+            self.game.position(&self.game.moves(&position.text).ok()?.first()?.to).ok()
+        };
+        let mut ahead = std::iter::successors(Some(self.position().clone()), next);
+        let can_return = |position: &PositionInfo| position.cycling_layer.is_some();
+        self.positions.iter().any(can_return) || ahead.any(|position| can_return(&position))
     }
 
     fn rewind(&mut self, plies: usize) {
         self.plies.truncate(plies);
         self.positions.truncate(plies + 1);
+        self.visits.truncate(plies + 1);
         self.ending = None;
     }
 
@@ -181,6 +239,9 @@ impl Match {
             to: to.into(),
             forced,
         });
+        let to = &self.position().text;
+        let alike = self.since_progress(self.plies.len()).iter().filter(|other| other.text == *to);
+        self.visits.push(alike.count());
         Ok(())
     }
 
@@ -189,7 +250,9 @@ impl Match {
         loop {
             let position = self.position();
             if let Some(cause) = self.cause()? {
-                self.ending = Some(Ending::new(&*self.game, position, cause)?);
+                let is_stuck = cause != Cause::Finished && !self.has_gainer(position)?;
+                let out = self.game.side_out(&position.text)?.filter(|_| is_stuck);
+                self.ending = Some(Ending::new(&*self.game, position, cause, out)?);
                 return Ok(());
             } else if !self.game.must_pass(&position.text)? {
                 return Ok(());
@@ -201,11 +264,12 @@ impl Match {
     fn cause(&self) -> Result<Option<Cause>> {
         if self.position().result.is_some() {
             return Ok(Some(Cause::Finished));
-        } else if self.visits(self.position()) >= REPETITIONS {
+        } else if self.visits[self.plies.len()] >= REPETITIONS {
             return Ok(Some(Cause::Repetition));
         }
         // The current position must have no gainer either, so this rule never changes a value.
-        let Some(idle) = self.since_progress().last_chunk::<{ IDLE_PLIES + 1 }>() else {
+        let Some(idle) = self.since_progress(self.plies.len()).last_chunk::<{ IDLE_PLIES + 1 }>()
+        else {
             return Ok(None);
         };
         for position in idle.iter().rev() {
@@ -216,23 +280,22 @@ impl Match {
         Ok(Some(Cause::Idleness))
     }
 
-    /// The positions since the last progress, which are the only ones that play can repeat.
-    fn since_progress(&self) -> &[PositionInfo] {
-        let layer = self.position().cycling_layer;
+    /// The positions from the last progress up to the one after `plies` plies. They are the only
+    /// ones that play could repeat from there.
+    fn since_progress(&self, plies: usize) -> &[PositionInfo] {
+        let positions = &self.positions[..=plies];
+        let layer = positions[plies].cycling_layer;
         let is_past = |position: &PositionInfo| layer.is_none() || position.cycling_layer != layer;
-        &self.positions[self.positions.iter().rposition(is_past).map_or(0, |past| past + 1)..]
-    }
-
-    fn visits(&self, position: &PositionInfo) -> usize {
-        self.since_progress().iter().filter(|other| other.text == position.text).count()
+        &positions[positions.iter().rposition(is_past).map_or(0, |past| past + 1)..]
     }
 
     fn has_gainer(&self, position: &PositionInfo) -> Result<bool> {
-        Ok(match &self.values {
-            Some(values) => {
+        Ok(match &self.gainers {
+            Gainers::Solved(values) => {
                 values.value(&position.text)?.is_some_and(|value| value != position.standing)
             }
-            None => self.gains.contains(&position.text),
+            Gainers::Found(found) => found.contains(&position.text),
+            Gainers::Unknown => true,
         })
     }
 }

@@ -7,19 +7,15 @@ use std::time::Duration;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::ending::Cause;
+use super::judge::{Hint, Judge};
 use super::level::Level;
 use super::matches::Match;
-use crate::analysis::record::MoveRecord;
 use crate::app::any_game::{AnyGame, Scope};
-use crate::app::any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 use crate::app::any_values::AnyValues;
 use crate::app::record::Record;
-use crate::app::start_rule::StartRule;
-use crate::error::{Error, Result};
-use crate::model::{Side, Value};
+use crate::error::Result;
+use crate::model::Value;
 use crate::runtime::Control;
-use crate::search::Bounds;
 
 /// How an [`Opponent`] plays.
 #[derive(Clone, Debug)]
@@ -46,44 +42,15 @@ impl Default for OpponentSettings {
     }
 }
 
-/// The move that the engine thinks best.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Hint {
-    /// The move.
-    pub step: String,
-    /// What is proved of the position's value.
-    pub bounds: Bounds,
-    /// Whether the move is proved to keep the position's value.
-    pub is_proved: bool,
-}
-
-enum Knowledge {
-    Solved(Arc<dyn AnyValues>),
-    Searched(Box<dyn AnySearcher>),
-}
-
-/// What the rules of a match make of a move that keeps the value.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
-    /// The move ends the match, with at least the value.
-    Ends,
-    /// The match goes on, and no repetition threatens the value.
-    GoesOn,
-    /// The other side can reply with a repetition, which ends the match with less than the value.
-    Risks,
-    /// The move ends the match, with less than the value.
-    Costs,
-}
-
-/// The engine as a player. Its methods fail as those of [`AnyGame`] do.
+/// The engine as a player: a [`Judge`] that also moves. One that searches may err at any level.
+#[derive(derive_more::Deref, derive_more::DerefMut)]
 pub struct Opponent {
-    game: Arc<dyn AnyGame>,
-    knowledge: Knowledge,
+    #[deref]
+    #[deref_mut]
+    judge: Judge,
     level: Level,
     varies: bool,
     rng: Rng,
-    control: Control,
 }
 
 impl Opponent {
@@ -99,17 +66,15 @@ impl Opponent {
         let from = &game.parse(from)?;
         let scope = Scope::For(std::slice::from_ref(from));
         let table = settings.table.as_ref().map(|path| game.open(path, control)).transpose()?;
-        let knowledge = if let Some(table) = table.filter(|table| table.covers(from)) {
-            Knowledge::Solved(Arc::from(table as Box<dyn AnyValues>))
+        let judge = if let Some(table) = table.filter(|table| table.covers(from)) {
+            Judge::solved(game, Arc::from(table as Box<dyn AnyValues>), control)
         } else if game.is_quick(scope, control) {
-            Knowledge::Solved(Arc::from(game.solve(scope, control)? as Box<dyn AnyValues>))
+            let solution: Box<dyn AnyValues> = game.solve(scope, control)?;
+            Judge::solved(game, solution.into(), control)
         } else {
-            let endgames = settings.table.clone().map_or(EndgameTable::Own, EndgameTable::File);
-            let search =
-                SearchSettings { time: Some(settings.time), endgames, ..SearchSettings::default() };
-            Knowledge::Searched(game.searcher(&search, control)?)
+            Judge::searching(game, settings.time, settings.table.as_deref(), control)?
         };
-        Ok(Self::of(game, knowledge, settings, control))
+        Ok(Self::of(judge, settings))
     }
 
     /// An opponent that plays from `values`, which must be of `game`, and solves nothing itself.
@@ -119,27 +84,14 @@ impl Opponent {
         settings: &OpponentSettings,
         control: &Control,
     ) -> Self {
-        Self::of(game, Knowledge::Solved(values), settings, control)
+        Self::of(Judge::solved(game, values, control), settings)
     }
 
-    fn of(
-        game: Arc<dyn AnyGame>,
-        knowledge: Knowledge,
-        settings: &OpponentSettings,
-        control: &Control,
-    ) -> Self {
+    /// An opponent that plays by what `judge` knows. The time and the table in `settings` are not
+    /// used.
+    pub fn of(judge: Judge, settings: &OpponentSettings) -> Self {
         let OpponentSettings { level, varies, seed, .. } = *settings;
-        let rng = seed.map_or_else(Rng::new, Rng::with_seed);
-        Self { game, knowledge, level, varies, rng, control: control.clone() }
-    }
-
-    /// The values that the engine plays from. With `None` the engine searches, and may err at any
-    /// level.
-    pub fn values(&self) -> Option<&Arc<dyn AnyValues>> {
-        match &self.knowledge {
-            Knowledge::Solved(values) => Some(values),
-            Knowledge::Searched(_) => None,
-        }
+        Self { judge, level, varies, rng: seed.map_or_else(Rng::new, Rng::with_seed) }
     }
 
     /// Begins a [`Match`] at the position `from`, and gives the match the engine's values, if there
@@ -148,49 +100,13 @@ impl Opponent {
         Match::new(self.game.clone(), from, self.values().cloned())
     }
 
-    /// A position's value, if it is proved.
-    pub fn value(&mut self, position: &str) -> Result<Option<Value>> {
-        match &mut self.knowledge {
-            Knowledge::Solved(values) => values.value(position),
-            Knowledge::Searched(searcher) => searcher.value(position, &self.control),
-        }
-    }
-
-    /// Why the side to move begins, if a rule has just decided who does and the rule's values are
-    /// proved.
-    pub fn start_rule(&mut self, position: &str) -> Result<Option<StartRule>> {
-        match &mut self.knowledge {
-            Knowledge::Solved(values) => values.start_rule(position),
-            Knowledge::Searched(searcher) => searcher.start_rule(position, &self.control),
-        }
-    }
-
-    /// The best move that the engine can find, whatever its level. Fails if the game is over.
-    pub fn hint(&mut self, position: &str) -> Result<Hint> {
-        let hint = match &mut self.knowledge {
-            Knowledge::Solved(values) => {
-                let record = values.probe(position, &self.control)?;
-                let bounds = Bounds { lower: record.value, upper: record.value };
-                record.best.into_iter().next().map(|step| Hint { step, bounds, is_proved: true })
-            }
-            Knowledge::Searched(searcher) => {
-                let mut record = searcher.search(position, &self.control)?;
-                let bounds = record.proved.bounds;
-                let is_proved = !record.best.is_empty();
-                record.best.pop().or(record.guess).map(|step| Hint { step, bounds, is_proved })
-            }
-        };
-        hint.ok_or_else(|| Error::IllegalMove("the game is over".into()))
-    }
-
     /// Chooses and makes a move for the side to move. Fails if the match is over.
     pub fn play(&mut self, play: &mut Match) -> Result<()> {
         play.check_open()?;
-        let Some(values) = self.values() else {
+        let Some(record) = self.probe(play)? else {
             let step = self.searched_move(play)?;
             return play.play(&step);
         };
-        let record = values.probe(&play.position().text, &self.control)?;
         let losses = record.moves.iter().map(|choice| record.value - choice.value).collect_vec();
         let number = match self.level.error(&losses, &mut self.rng) {
             Some(error) => error,
@@ -202,43 +118,17 @@ impl Opponent {
     /// The index in `record.moves` of a move that keeps the value. A move that ends the match is
     /// preferred, and then a move that makes progress.
     fn best_move(&mut self, play: &mut Match, record: &Record) -> Result<usize> {
-        let keeping = &record.moves[..record.best.len()];
-        let fates: Vec<Fate> =
-            keeping.iter().map(|choice| self.fate(play, choice)).try_collect()?;
-        let with = |fate| fates.iter().positions(move |&own| own == fate);
-        let mut equals = with(Fate::Ends).collect_vec();
+        let mut equals = Vec::new();
+        for (number, choice) in record.moves[..record.best.len()].iter().enumerate() {
+            if play.after(&choice.step, &choice.to, |play| Ok(play.ending().is_some()))? {
+                equals.push(number);
+            }
+        }
         if equals.is_empty() {
-            equals.extend(with(Fate::GoesOn).take_while(|&number| number < record.foremost));
+            equals.extend(0..record.foremost);
         }
         let chosen = if self.varies { self.rng.choice(equals) } else { equals.first().copied() };
-        Ok(chosen.or(with(Fate::GoesOn).chain(with(Fate::Risks)).next()).unwrap_or(0))
-    }
-
-    /// What the rules of the match make of `choice`, which keeps the value.
-    ///
-    /// A side that gains by playing on, and always takes a quickest move, never repeats a position.
-    /// So a repetition can cost the engine value only if the engine has taken over from another
-    /// player.
-    fn fate(&self, play: &mut Match, choice: &MoveRecord) -> Result<Fate> {
-        let mover = play.position().to_move;
-        let is_gainer = choice.value > play.position().standing;
-        let repeats = |play: &mut Match| {
-            Ok(play.ending().is_some_and(|ending| ending.cause == Cause::Repetition))
-        };
-        play.after(&choice.step, &choice.to, |play| {
-            if let Some(ending) = play.ending() {
-                let keeps = ending.value.seen_by(mover, Side::Red) >= choice.value;
-                return Ok(if keeps { Fate::Ends } else { Fate::Costs });
-            }
-            if is_gainer && play.position().to_move != mover && play.is_near_repetition() {
-                for reply in self.game.moves(&play.position().text)? {
-                    if play.after(&reply.step, &reply.to, repeats)? {
-                        return Ok(Fate::Risks);
-                    }
-                }
-            }
-            Ok(Fate::GoesOn)
-        })
+        Ok(chosen.unwrap_or(0))
     }
 
     /// Chooses a move by search. The values of the other moves are not known, so the size of an

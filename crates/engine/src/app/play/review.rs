@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::matches::{Match, Ply};
-use super::opponent::Opponent;
+use super::ending::Cause;
+use super::judge::Judge;
+use super::matches::Match;
+use super::verdict::Verdict;
 use crate::error::Result;
 use crate::model::{Side, Value};
 
@@ -15,8 +17,8 @@ use crate::model::{Side, Value};
 pub struct Review {
     /// The moves that lost value, in the order of play.
     pub slips: Vec<Slip>,
-    /// Whether the review goes back to the first move. A search may prove only the values of the
-    /// later positions.
+    /// Whether every move is accounted for. A search may prove only the values of the later
+    /// positions.
     pub is_complete: bool,
 }
 
@@ -39,59 +41,58 @@ pub struct Slip {
     pub after: Value,
     /// A move that would have kept the value.
     pub best: String,
+    /// What the move does, if the rule of repetition has a part in its loss, as in "lets Green
+    /// force a repetition".
+    pub repetition: Option<String>,
 }
 
 impl Review {
-    /// Judges the moves of `side`, or of both sides with `None`. The review works backwards from
-    /// the last move, and stops at the first value that `judge` cannot prove.
+    /// Judges the moves of `side`, or of both sides with `None`.
     ///
     /// # Errors
-    /// As the methods of [`Opponent`].
-    pub fn of(play: &Match, side: Option<Side>, judge: &mut Opponent) -> Result<Self> {
+    /// As the methods of [`Judge`].
+    pub fn of(play: &Match, side: Option<Side>, judge: &mut Judge) -> Result<Self> {
         let mut review = Self { slips: Vec::new(), is_complete: true };
-        let is_judged = |ply: &&Ply| !ply.forced && side.is_none_or(|side| side == ply.side);
-        for &Ply { ply, side, ref step, ref to, .. } in play.plies().iter().rev().filter(is_judged)
-        {
-            let position = &play.positions()[ply - 1].text;
-            let after = match play.ending().filter(|_| ply == play.plies().len()) {
-                Some(ending) => Some(ending.value.seen_by(side, Side::Red)),
-                None => {
-                    judge.value(to)?.map(|value| value.seen_by(side, play.positions()[ply].to_move))
-                }
-            };
-            let Some((before, after)) = judge.value(position)?.zip(after) else {
-                review.is_complete = false;
-                break;
-            };
-            // A best move loses value only if it brings a position about for the third time.
-            // Earlier moves are to blame for that, so the move is not counted as a slip.
-            if after < before
-                && let best = judge.hint(position)?.step
-                && best != *step
-            {
-                let position = position.clone();
-                review.slips.push(Slip {
-                    ply,
-                    side,
-                    position,
-                    step: step.clone(),
-                    before,
-                    after,
-                    best,
-                });
+        for (ply, judgement) in play.plies().iter().zip(judge.judge(play, 0)?) {
+            if judgement.verdict == Verdict::Best || side == Some(!ply.side) {
+                continue;
             }
+            let values = judgement.before.value().zip(judgement.after.value());
+            let best = values.map(|_| judge.proved_move(play, ply, judgement)).transpose()?;
+            let Some(((before, after), best)) = values.zip(best.flatten()) else {
+                review.is_complete = false;
+                continue;
+            };
+            let earlier = play.until(ply.ply - 1);
+            let closing = earlier.closings()?.into_iter().find(|closing| {
+                closing.step == ply.step && closing.ending.cause != Cause::Finished
+            });
+            let own_value = judge.value(&ply.to)?;
+            let next = play.positions()[ply.ply].to_move;
+            let is_cut = own_value.is_some_and(|own| own.seen_by(ply.side, next) > after);
+            let forcing = || format!("lets {} force a repetition", !ply.side);
+            review.slips.push(Slip {
+                ply: ply.ply,
+                side: ply.side,
+                position: earlier.position().text.clone(),
+                step: ply.step.clone(),
+                before,
+                after,
+                best,
+                repetition: closing
+                    .map(|closing| closing.to_string())
+                    .or_else(|| is_cut.then(forcing)),
+            });
         }
-        review.slips.reverse();
         Ok(review)
     }
 }
 
 impl fmt::Display for Slip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { ply, side, position, step, before, after, best } = self;
-        write!(
-            f,
-            "ply {ply}, {side} in {position}: {step} took your value from {before} to {after}; {best} keeps it."
-        )
+        let Self { ply, side, position, step, before, after, best, repetition } = self;
+        write!(f, "ply {ply}, {side} in {position}: ")?;
+        write!(f, "{step} took your value from {before} to {after}; {best} keeps it.")?;
+        repetition.iter().try_for_each(|effect| write!(f, " {step} {effect}."))
     }
 }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde::Serialize;
 
-use super::annotation::Verdict;
+use super::judge::Judge;
 use super::level::Level;
 use super::matches::Match;
 use super::opponent::{Opponent, OpponentSettings};
+use super::verdict::Verdict;
 use crate::analysis::mean::Mean;
 use crate::analysis::tally::Outcomes;
 use crate::app::any_game::AnyGame;
@@ -142,16 +143,18 @@ impl Trial {
 
     /// Makes the agent's move in the position that [`next_position`](Self::next_position) returned.
     /// An illegal move changes nothing.
-    pub fn play(&mut self, step: &str) -> Result<()> {
+    pub fn play(&mut self, step: &str, control: &Control) -> Result<()> {
         let from = self.play.position().text.clone();
         let to = self.game.play(&from, step).map_err(|why| {
             Error::IllegalMove(format!("the agent has played {} in {from}: {why}", quoted(step)))
         })?;
-        let moves = self.values.moves(&from)?;
+        let mut moves = self.values.moves(&from)?;
+        let judge = Judge::solved(self.game.clone(), self.values.clone(), control);
+        judge.count_repetition(&self.play, self.play.plies().len(), &mut moves)?;
         self.play.play(step)?;
         if let Some(made) = moves.iter().find(|legal| legal.to == to).filter(|_| moves.len() > 1) {
             let best = moves.iter().map(|legal| legal.value).fold(made.value, Value::max);
-            let verdict = Verdict::of(best, made.value);
+            let verdict = Verdict::of(best.into(), made.value.into());
             self.sums.moves += 1;
             self.sums.inaccuracies += u64::from(verdict == Verdict::Inaccuracy);
             self.sums.blunders += u64::from(verdict == Verdict::Blunder);
