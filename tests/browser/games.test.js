@@ -3,23 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { SCREENS, assertInWindow, click, count, hurry, open, picture, played, position, press, settled, tap, text, texts } from "./support.js";
+import { SCREENS, assertInWindow, assertSound, careless, click, count, hurry, isOver, legal, open, picture, playOut, played, position, press, serveBuilt, settled, tap, text, texts } from "./support.js";
 
-const isOver = async (page) => (await count(page, "#new-game")) > 0;
-const legal = (page) => page.locator("#moves button:enabled").evaluateAll((buttons) => buttons.map(({ value }) => value));
+const connect4 = await serveBuilt("examples/connect4");
 
 /** The places to click for a move. */
 function placesOf(move) {
   if (move === "pass") return [];
   return move.includes("+") ? move.split("+").flatMap((stones, pile) => Array(Number(stones)).fill(pile + 1)) : [parseInt(move.slice(1))];
-}
-
-/** A seeded choice among moves. */
-function careless(seed) {
-  return (moves) => {
-    seed = (seed * 48271) % 2147483647;
-    return moves[seed % moves.length];
-  };
 }
 
 for (const [name, screen] of SCREENS) {
@@ -48,11 +39,27 @@ for (const [name, screen] of SCREENS) {
       await picture(page, `review-${game}-${name}`);
       const slips = await texts(page, "#review li");
       assert.ok(game === "purses" || slips.length > 0);
-      for (const slip of slips) assert.match(slip, /^\d+\. Red \S+ took the value from \S+ to \S+; \S+ keeps it\.$/);
+      for (const slip of slips) assert.match(slip, /^\d+\. Red \S+ took the value from \S+ to \S+; \S+ keeps it\./);
       await touch(page, "#new-game");
       assert.deepEqual(await played(page), []);
     });
   }
+
+  test(`a game of Kalah on a ${name} is played on its pits`, async () => {
+    const page = await open("game=kalah&pits=4&seeds=3&engine=green", screen);
+    await playOut(page, screen, (move) => `#place-${move}`, `kalah-${name}`);
+    assert.match(await text(page, "#detail"), /pits are empty\. Red banked \d+, Green \d+\.$/);
+  });
+
+  test(`a program with only Connect Four serves that game to a ${name}`, async () => {
+    const page = await open("width=5&height=4&engine=green", screen, connect4);
+    assert.deepEqual([await texts(page, "nav a"), await count(page, "#error")], [["connect4"], 0]);
+    await playOut(page, screen, (move) => `#actions [value="${move}"]`, `connect4-${name}`);
+    assert.match(await text(page, "#board pre"), /r[^]*g[^]*1 2 3 4 5$|g[^]*r[^]*1 2 3 4 5$/);
+    await click(page, "#back");
+    assert.match(await text(page, "#headline"), /Green wins, in 2 plies/);
+    assert.match(await text(page, "#moves .badge"), /loss in 2/);
+  });
 
   for (const query of ["game=stones&piles=3,4,5", "game=purses&coins=6"]) {
     test(`a whole game works by keyboard alone on a ${name}: ${query}`, async () => {
@@ -90,7 +97,7 @@ test("the right arrow follows the best line to its end", async () => {
   assert.equal(line[0], "1. Red 1+2+0");
   const bottom = async (selector) => page.locator(selector).evaluate((element) => element.getBoundingClientRect().bottom);
   assert.ok((await bottom("#history [aria-current]")) <= (await bottom("#history")) + 1);
-  assert.equal(await text(page, "#status"), "Play is over: Red wins.Nobody can lay. Red captured 19, Green 18.");
+  assert.match(await text(page, "#status"), /^Play is over: Red wins\.\w+ played \S+.*\. Nobody can lay\. Red captured 19, Green 18\.$/);
 });
 
 test("a player who can only pass is not asked, and the game ends", async () => {
@@ -102,7 +109,7 @@ test("a player who can only pass is not asked, and the game ends", async () => {
 test("an engine that is ahead passes, if that ends the game", async () => {
   const page = await open("game=purses&purses=5&coins=8&position=5/0,0,2,0,0/1/g&engine=red");
   await click(page, '#actions [value="pass"]');
-  assert.equal(await text(page, "#detail"), "Both passed. Red banked 5, Green 1.");
+  assert.match(await text(page, "#detail"), /^Green passed.* Red passed, which kept the value\. Both passed\. Red banked 5, Green 1\.$/);
 });
 
 test("a best line says that it repeats, and a long one is cut short", async () => {
@@ -125,4 +132,16 @@ test("the level reaches the engine, and the address keeps it", async () => {
   await page.reload();
   await settled(page);
   assert.deepEqual([await page.inputValue("#level"), await page.inputValue("#engine"), await position(page)], ["easy", "red", before]);
+});
+
+test("a variant that is too large to solve is searched, and its bounds are shown as bounds", async () => {
+  const page = await open("game=kalah&seeds=6&engine=green");
+  await page.locator("#moves .badge").first().waitFor();
+  assert.match(await text(page, "#headline"), /The value is not proved: it lies from \S+ to \S+\.$/);
+  for (const badge of await texts(page, "#moves .badge")) assert.match(badge, /^\S+ to \S+ \?$/);
+  assert.equal(await count(page, "#moves .star"), 0);
+  await picture(page, "searched");
+  await assertSound(page);
+  await click(page, "#place-6");
+  assert.match((await played(page))[1], /^2\. Green \d$/);
 });

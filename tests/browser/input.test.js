@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, assertInWindow, click, count, holding, open, picture, played, position, press, settled, tap, text, texts } from "./support.js";
+import { PHONE, click, count, holding, open, picture, played, position, press, settled, tap, text, texts } from "./support.js";
 
 const SMALL = "game=stones&piles=3,4,5";
 const LIFTING = "game=purses&position=4/3,0,1/4/r";
@@ -42,13 +42,61 @@ test("after a failed request the engine can be asked again", async () => {
   assert.deepEqual([(await played(page)).length, await count(page, "#error")], [2, 0]);
 });
 
-test("Enter plays the move on the board, wherever the focus is", async () => {
-  for (const focused of ["#moves button", "#back", "#rules button", "#place-1", "#history-0", "#engine"]) {
+test("digits and Enter make a move, wherever the focus was", async () => {
+  for (const focused of ["#back", "#place-1", "#engine"]) {
     const page = await open(`${SMALL}&moves=1+1+1`);
-    await page.locator(focused).first().focus();
+    await page.focus(focused);
     await press(page, "2", "3", "3", "Enter");
     assert.deepEqual(await played(page), ["1. Red 1+1+1", "2. Green 0+1+2"], focused);
   }
+});
+
+test("Enter on another control works that control, although stones are picked", async () => {
+  for (const [focused, moves] of [["#back", ["1. Red 1+1+1"]], ["#rules button", []]]) {
+    const page = await open(`${SMALL}&moves=1+1+1`);
+    await press(page, "2", "3", "3");
+    await page.focus(focused);
+    await press(page, "Enter");
+    assert.deepEqual([await played(page), await position(page)], [moves, "0:0,0:0,0:0/12:12/r"]);
+  }
+});
+
+test("a held digit places one coin, and 12 is purse 12", async () => {
+  const page = await open("game=purses&purses=12&coins=6");
+  for (let repeats = 0; repeats < 4; repeats++) await page.keyboard.down("3");
+  await page.keyboard.up("3");
+  await press(page, "1", "2", "1");
+  assert.match(await text(page, "#prompt"), /Enter for 1/);
+  await press(page, "Enter", "1", "9");
+  assert.deepEqual(await played(page), ["1. Red p3", "2. Green p12", "3. Red p1"]);
+  assert.match(await text(page, "#error"), /no 19/);
+});
+
+test("going through the list of the engine's sides makes no move", async () => {
+  const page = await open(SMALL);
+  await page.focus("#engine");
+  await press(page, "ArrowDown");
+  assert.deepEqual([await page.inputValue("#engine"), await played(page)], ["red", []]);
+  await press(page, "ArrowDown", "ArrowUp");
+  assert.deepEqual(await played(page), []);
+  await press(page, "Tab");
+  assert.equal((await played(page)).length, 1);
+});
+
+test("hide=0 shows the values", async () => {
+  for (const [setting, isHidden] of [["hide=0", false], ["hide", true]]) assert.equal(await (await open(`${SMALL}&${setting}`)).isChecked("#hide"), isHidden);
+});
+
+test("the position box takes moves as the page writes them, and keeps them", async () => {
+  const page = await open(SMALL);
+  for (const pasted of ["start 1. Red 0+2+2 ▼1 2. Green 1+2+0 ●2", "0+2+2,1+2+0", "0+2+2 1+2+0"]) {
+    await page.fill("#position", pasted);
+    await click(page, "#paste button");
+    assert.deepEqual([await played(page), await count(page, "#error")], [["1. Red 0+2+2", "2. Green 1+2+0"], 0]);
+  }
+  await page.fill("#position", "1. Red 0+2+2 2. Green 0+0+3");
+  await click(page, "#paste button");
+  assert.match(await text(page, "#error"), /^Move 2: .*two piles/);
 });
 
 test("Enter keeps the stones of a move that is not complete", async () => {
@@ -107,15 +155,24 @@ test("only a pointer that moves previews a move", async () => {
   assert.equal(await count(page, "#preview"), 1);
 });
 
-test("a finger's first tap previews a move, and its second plays it", async () => {
-  for (const taps of [["#place-1", '#actions [value="s1r"]'], ['#moves [value="s1r"]']]) {
-    const page = await open(LIFTING, PHONE);
-    for (const selector of taps) await tap(page, selector);
-    assert.deepEqual([await played(page), await text(page, "#preview")], [[], "Preview of s1r"]);
-    for (const part of ["#board", "#actions .chosen"]) await assertInWindow(page, part);
-    await picture(page, `tapped-${taps.length}`);
-    await tap(page, "#actions .chosen");
-    assert.deepEqual(await played(page), ["1. Red s1r"]);
+test("a finger's first tap previews a move, and a second on the same spot plays it", async () => {
+  for (const [query, move, ...taps] of [
+    [LIFTING, "s1r", "#place-1", '#actions [value="s1r"]'],
+    [LIFTING, "pass", '#actions [value="pass"]'],
+    ["game=stones", "1+2+1", '#moves [value="1+2+1"]'],
+  ]) {
+    const page = await open(query, PHONE);
+    const button = page.locator(taps.at(-1));
+    for (const selector of taps.slice(0, -1)) await tap(page, selector);
+    await button.scrollIntoViewIfNeeded();
+    const box = await button.boundingBox();
+    await tap(page, taps.at(-1));
+    assert.deepEqual([await played(page), await text(page, "#preview")], [[], `Preview of ${move}`]);
+    assert.ok(Math.abs((await button.boundingBox()).y - box.y) <= 1);
+    await picture(page, `tapped-${move}`);
+    await page.touchscreen.tap(box.x + box.width / 2, box.y + box.height / 2);
+    await page.locator("#history-1").waitFor();
+    assert.deepEqual(await played(page), [`1. Red ${move}`]);
   }
 });
 
@@ -127,7 +184,7 @@ test("a link loads as far as it is valid", async () => {
     [`${SMALL}&position=1:0,0:`, "0:0,0:0,0:0/12:12/r", /left out.*not a position/],
     [`${SMALL}&capture=immed`, "0:0,0:0,0:0/12:12/r", /“capture” cannot be "immed"/],
     ["game=purses&purses=4&coins=1", "0/0,0,0,0/0/-", /“coins” is 1/],
-    ["game=purses&purses=16&coins=1000", "0/0,0,0/0/-", /too large/],
+    ["game=stones&piles=5,x&moves=1+2+0", "0:0,0:0,0:0/30:30/r", /so were its moves.*“piles”/],
     ["game=sto", "0:0,0:0,0:0/30:30/r", /not "sto"/],
   ]) {
     const page = await open(query);

@@ -26,11 +26,9 @@ for (const [name, screen] of SCREENS) {
       await says(pattern);
       await picture(page, `paste-${name}-${pasted[0]}`);
     }
-    for (const piles of ["100,100,100,100,100", "40,50,60,70"]) {
-      await page.fill("[name=piles]", piles);
-      await click(page, "#rules button");
-      await says(/Too large.*smaller variant/);
-    }
+    await page.fill("[name=piles]", "5,x");
+    await click(page, "#rules button");
+    await says(/“piles”/);
     await page.fill("#position", "1:1,0:2/4:3/g");
     await click(page, "#paste button");
     assert.equal(await count(page, "#error"), 0);
@@ -60,17 +58,13 @@ test("a full pile is refused for its norm", async () => {
   assert.match(await text(page, "#error"), /pile 1 has room for 1/);
 });
 
-test("the form shows the rules of the game beside it, and refused ones can be edited again", async () => {
+test("the form shows the rules of the game beside it, and keeps refused ones", async () => {
   const page = await open("game=purses&purses=4");
   await page.fill("[name=purses]", "2");
   await page.fill("[name=coins]", "7");
-  assert.equal(await count(page, "#unapplied"), 1);
-  const form = async () => [await page.inputValue("[name=purses]"), await page.inputValue("[name=coins]")];
   await click(page, "#rules button");
   assert.match(await text(page, "#error"), /odd/);
-  assert.deepEqual(await form(), ["4", "12"]);
-  await click(page, "#offer");
-  assert.deepEqual(await form(), ["2", "7"]);
+  assert.deepEqual([await page.inputValue("[name=purses]"), await page.inputValue("[aria-invalid]:focus"), await count(page, "#unapplied")], ["2", "7", 1]);
   await page.fill("[name=coins]", "10");
   await click(page, "#rules button");
   assert.deepEqual([await position(page), await count(page, "#unapplied")], ["0/0,0/0/-", 0]);

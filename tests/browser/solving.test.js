@@ -33,7 +33,6 @@ for (const [name, screen] of SCREENS) {
     await picture(page, `solving-${name}`);
     await click(page, "#cancel");
     assert.deepEqual(await played(page), ["1. Red 0+2+2"]);
-    assert.equal(await page.inputValue("[name=piles]"), "3,4,5");
     assert.match(page.url(), /piles=3,4,5/);
     assert.equal(await count(page, "#solving"), 0);
     await stopped();
@@ -49,8 +48,10 @@ test("a reload comes back to the solve, and other tabs go on meanwhile", async (
   await page.locator("#solving progress").waitFor();
   assert.ok((await done()) >= before);
   assert.match(await text(await open("game=purses&coins=8"), "#headline"), /Red to move/);
-  await click(page, "#cancel");
-  assert.equal(await page.inputValue("[name=piles]"), "5,10,15");
+  const address = page.url();
+  await page.click("#cancel");
+  await page.getByText("The solve was cancelled.").waitFor();
+  assert.deepEqual([page.url(), await page.inputValue("[name=piles]")], [address, LONG_SOLVE.piles]);
   await stopped();
 });
 
@@ -74,4 +75,22 @@ test("a page that cannot reach the server says so, and can try again", async () 
   assert.match(await text(page, "#error"), /does not answer/);
   await click(page, "#offer");
   assert.match(await text(page, "#headline"), /Red to move/);
+});
+
+test("going Back to a game that cannot be shown, or whose solve is cancelled, keeps it in the history", async () => {
+  const page = await open("game=stones&piles=3,4,5&moves=0+2+2");
+  const before = page.url();
+  await click(page, "#restart");
+  await page.route("**/api/match?*", (route) => route.abort(), { times: 1 });
+  await page.goBack();
+  await page.getByText("does not answer").waitFor();
+  assert.equal(page.url(), before);
+
+  await page.goForward();
+  await settled(page);
+  await page.route("**/api/match?*", () => {}, { times: 1 });
+  await page.goBack();
+  await page.click("#cancel");
+  await click(page, "#offer");
+  assert.deepEqual([page.url(), await played(page)], [before, ["1. Red 0+2+2"]]);
 });
