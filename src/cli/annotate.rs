@@ -10,6 +10,7 @@ use stonepurse_engine::app::{
 };
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::{BySide, Side, Value};
+use stonepurse_engine::search::Bounds;
 use stonepurse_engine::text::{counted, quoted};
 
 use super::list::{Input, Lines, Patience, name_of};
@@ -62,8 +63,8 @@ struct Annotator<'a> {
     /// The file's name.
     name: String,
     terminal: &'a Terminal,
-    /// The judge of the last game.
-    judge: Option<Judge>,
+    /// The judge of the last game, and that game's first position.
+    judge: Option<(Judge, String)>,
 }
 
 /// One side's mistakes, and the total value that they lost.
@@ -115,15 +116,20 @@ impl Annotator<'_> {
             let cure = "give those rules, unless you mean to judge it by others";
             terminal.warn(format_args!("{place} is a game of {}; {cure}", quoted(variant)));
         }
-        let start = self.game.parse(&transcript.positions()[0])?;
-        let covers = |judge: &Judge| judge.values().is_some_and(|values| values.covers(&start));
-        let mut judge = match self.judge.take().filter(covers) {
-            Some(judge) => judge,
+        let first = &transcript.positions()[0];
+        let start = self.game.parse(first)?;
+        let serves = |(judge, from): &(Judge, String)| {
+            judge.values().map_or(from == first, |values| values.covers(&start))
+        };
+        let mut judge = match self.judge.take().filter(serves) {
+            Some((judge, _)) => judge,
             None => self.judge_from(start)?,
         };
         let game = &*self.game;
         let mut slips = BySide::both(Slips::default());
+        let mut searched = None;
         let annotated = transcript.annotate(&mut judge, &mut |annotation| {
+            searched = annotation.searched.map(|proved| (annotation.side, proved.after));
             slips[annotation.side].add(&annotation);
             terminal.show(&annotation, || describe(game, &annotation))
         });
@@ -132,9 +138,14 @@ impl Annotator<'_> {
             other => other,
         })?;
         if !terminal.json {
-            terminal.print(conclude(game, &mut judge, &play, slips)?)?;
+            // A second search might prove more than the verdicts have counted.
+            let bounds = match searched {
+                Some((side, after)) => after.seen_by(play.position().to_move, side),
+                None => judge.bounds_now(&play)?,
+            };
+            terminal.print(conclude(game, &play, bounds, slips)?)?;
         }
-        self.judge = Some(judge);
+        self.judge = Some((judge, first.clone()));
         Ok(())
     }
 
@@ -204,21 +215,20 @@ fn describe(game: &dyn AnyGame, annotation: &Annotation) -> Result<String> {
     })
 }
 
+/// `bounds` are those of the last position, for the side to move.
 fn conclude(
     game: &dyn AnyGame,
-    judge: &mut Judge,
     play: &Match,
+    bounds: Bounds,
     slips: BySide<Slips>,
 ) -> Result<String> {
     let (last, to_move) = (&play.position().text, play.position().to_move);
     let state = match play.ending() {
         Some(ending) => text::over(ending),
-        None => match judge.bounds_now(play)? {
-            bounds if bounds.lower == bounds.upper => {
-                format!("{to_move} moves, and {}.", text::prospect(game, bounds.lower, to_move))
-            }
-            bounds => format!("{to_move} moves, and the value for {to_move} lies {bounds}."),
-        },
+        None if bounds.lower == bounds.upper => {
+            format!("{to_move} moves, and {}.", text::prospect(game, bounds.lower, to_move))
+        }
+        None => format!("{to_move} moves, and the value for {to_move} lies {bounds}."),
     };
     let mut text = format!("\n{}\nIn {last}, {state}\n", game.board(last)?);
     for side in Side::BOTH {

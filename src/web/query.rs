@@ -15,7 +15,7 @@ use super::catalogue::Catalogue;
 pub(super) const OF_POSITION: &[&str] = &["game", "position", "move"];
 /// The fields of a route about a match. Any other field is taken as a rule option.
 pub(super) const OF_MATCH: &[&str] =
-    &["game", "position", "moves", "at", "level", "seed", "side", "time", "text"];
+    &["game", "position", "moves", "at", "level", "seed", "side", "time", "judge_after", "text"];
 
 pub(super) struct Query {
     pub game: Arc<dyn AnyGame>,

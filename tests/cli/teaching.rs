@@ -124,6 +124,7 @@ fn a_win_that_is_thrown_away_by_repetition_is_a_blunder() {
     }
     annotate("2+0+0 pass 2+0+0 pass\n2+0+0")
         .failed(2, "the game is over, since a position has come");
+    assert_eq!(annotate("2+0+0 2+0+0\n\n1+1+1").lines().last().unwrap()["game"], 2);
 }
 
 #[test]
@@ -138,10 +139,15 @@ fn each_game_of_a_file_is_judged_on_its_own() {
         format!("{first}\r\n\r\n{second}"),
         format!("{first} 0/0,0,0/0/- {second}"),
         format!("1. p1 p2 2. pass pass\n1. {second}"),
+        format!("# Game 1\n{first}\nGAME 2: the rematch\n{second}"),
+        "start 1. Red p1 ▼1 2. Green p2●1 pass,pass\n\np3, p1".into(),
     ] {
         assert_eq!(annotate(text.clone()), right, "{text}");
     }
     assert_eq!(annotate("1. p3\n\n1. p1".into()), annotate(second.into()));
+    let unfinished = annotate(format!("# Game 1\np1\n# Game 2\n{second}"));
+    assert_eq!(unfinished.iter().map(|line| &line["game"]).collect_vec(), [1, 2, 2]);
+    run_in(".", "annotate purses --coins 2 -", "Green p1").failed(2, "is Red's and not Green's");
 }
 
 #[test]

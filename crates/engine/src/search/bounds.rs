@@ -31,7 +31,8 @@ impl Bounds {
     }
 
     /// These bounds, which are from `owner`'s point of view, as `viewer` sees them.
-    pub(crate) fn seen_by(self, viewer: Side, owner: Side) -> Self {
+    #[must_use]
+    pub fn seen_by(self, viewer: Side, owner: Side) -> Self {
         if viewer == owner { self } else { Self { lower: -self.upper, upper: -self.lower } }
     }
 }

@@ -1,16 +1,23 @@
-//! Reads recorded games from text: moves with white space between them. The text may have move
-//! numbers, `#` comments, and a position to start from as a game's first word.
+//! Reads recorded games from text: moves with white space or commas between them. The text may have
+//! move numbers, `#` comments, a position to start from as a game's first word, and what the
+//! explorer's page writes beside its moves.
 
 use std::sync::Arc;
 
 use super::transcript::{Transcript, VARIANT};
 use crate::app::any_game::AnyGame;
 use crate::error::{Error, Result};
+use crate::model::Side;
+
+/// What the page writes before its first move, and after a move that scores or that loses value.
+const START: &str = "start";
+const MARKS: [char; 2] = ['●', '▼'];
 
 /// Reads the games of a text, line by line.
 ///
-/// Once a game has moves, the next game begins with a `# variant:` comment, with a position, with
-/// the move number `1.`, or with an empty line after the game is over.
+/// Once a game has moves, the next game begins with a `# variant:` comment, with a heading such as
+/// `Game 2`, with a position, with the move number `1.`, or with an empty line after the game is
+/// over.
 pub struct TranscriptReader {
     game: Arc<dyn AnyGame>,
     /// Where a game begins, unless it names a position.
@@ -18,6 +25,8 @@ pub struct TranscriptReader {
     current: Transcript,
     /// How many moves the current game had at its last move number `1.`
     moves_at_one: usize,
+    /// The side that the text names for the next move.
+    named_side: Option<Side>,
     finished: Vec<Transcript>,
 }
 
@@ -30,6 +39,18 @@ fn split_number(word: &str) -> (&str, &str) {
     word.split_at(word.len() - rest.len())
 }
 
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ','
+}
+
+/// Whether a line begins as `Game 2` or `# game 2: the rematch` does.
+fn is_heading(line: &str) -> bool {
+    let line = line.trim_start_matches(|c: char| c == '#' || c.is_whitespace()).to_lowercase();
+    let rest = line.strip_prefix("game ").unwrap_or_default();
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    after.len() < rest.len() && (after.trim().is_empty() || after.starts_with(':'))
+}
+
 impl TranscriptReader {
     /// A reader for games that begin at `start`, or with `None` at the game's own start.
     ///
@@ -38,7 +59,7 @@ impl TranscriptReader {
     pub fn new(game: Arc<dyn AnyGame>, start: Option<&str>) -> Result<Self> {
         let start = start.map_or_else(|| game.start(), String::from);
         let current = Transcript::beginning_at(game.clone(), &start)?;
-        Ok(Self { game, start, current, moves_at_one: 0, finished: Vec::new() })
+        Ok(Self { game, start, current, moves_at_one: 0, named_side: None, finished: Vec::new() })
     }
 
     /// Reads a whole text, and returns its games.
@@ -63,19 +84,62 @@ impl TranscriptReader {
         if let Some(named) = line.trim().strip_prefix(VARIANT) {
             self.end_game()?;
             self.current.other_variant = (named != self.game.title()).then(|| named.into());
-        } else if line.trim().is_empty() && self.current.is_over()? {
+        } else if is_heading(line) || line.trim().is_empty() && self.current.is_over()? {
             self.end_game()?;
-        }
-        let (words, _comment) = line.split_once('#').unwrap_or((line, ""));
-        for word in words.split_whitespace() {
-            let in_line = |error: Error| error.within(format_args!("line {number}"));
-            self.read_numbered(word).map_err(in_line)?;
+        } else {
+            self.read_words(line).map_err(|error| error.within(format_args!("line {number}")))?;
         }
         Ok(std::mem::take(&mut self.finished))
     }
 
-    fn read_numbered(&mut self, word: &str) -> Result<()> {
-        let (number, word) = split_number(word);
+    /// Reads words, up to a comment.
+    ///
+    /// # Errors
+    /// As [`Transcript::push`], and [`Error::IllegalMove`] if the text names the wrong side.
+    pub fn read_words(&mut self, mut text: &str) -> Result<()> {
+        loop {
+            text = text.trim_start_matches(is_separator);
+            if text.is_empty() || text.starts_with('#') {
+                return Ok(());
+            }
+            text = &text[self.read_front(text)?..];
+        }
+    }
+
+    /// Reads the first word of `text`, and returns its length.
+    fn read_front(&mut self, text: &str) -> Result<usize> {
+        let word = text.split(|c: char| c.is_whitespace() || c == '#').next().unwrap_or_default();
+        let may_begin = word.contains(',') && self.current.moves().is_empty();
+        let is_position = word.contains('/')
+            || may_begin && self.game.position(word).is_ok_and(|position| position.text == word);
+        // A move's own text may have spaces and commas, so the longest that fits is taken.
+        let fits = |step: &String| {
+            let rest = text.strip_prefix(&**step).filter(|_| !is_position || step.contains(word));
+            rest.is_some_and(|rest| rest.chars().next().is_none_or(is_separator))
+        };
+        let steps = self.current.next_moves()?.into_iter().filter(fits);
+        if let Some(step) = steps.max_by_key(String::len) {
+            return self.read_word(&step).map(|()| step.len());
+        }
+        let (number, _) = split_number(word);
+        if !number.is_empty() {
+            return self.read_number(number).map(|()| number.len());
+        } else if let Some(amount) = word.strip_prefix(MARKS) {
+            let rest = amount.trim_start_matches(|c: char| c.is_ascii_digit() || ".+".contains(c));
+            return Ok(word.len() - rest.len());
+        }
+        let ends = |c: char| !is_position && (c == ',' || MARKS.contains(&c));
+        let word = word.split(ends).next().unwrap_or_default();
+        let names = |side: &Side| word.eq_ignore_ascii_case(&side.to_string());
+        match Side::BOTH.into_iter().find(names) {
+            Some(side) => self.named_side = Some(side),
+            None if word == START && self.current.moves().is_empty() => {}
+            None => self.read_word(word)?,
+        }
+        Ok(word.len())
+    }
+
+    fn read_number(&mut self, number: &str) -> Result<()> {
         if number == "1." {
             // A list may give every move the number 1.
             if self.current.moves().len() > self.moves_at_one + 1 || self.current.is_over()? {
@@ -83,7 +147,18 @@ impl TranscriptReader {
             }
             self.moves_at_one = self.current.moves().len();
         }
-        if word.is_empty() { Ok(()) } else { self.read_word(word) }
+        Ok(())
+    }
+
+    fn check_side(&mut self) -> Result<()> {
+        let moves = self.current.moves();
+        match (self.named_side.take(), moves.last()) {
+            (Some(named), Some((side, step))) if named != *side => {
+                let ply = moves.len();
+                Err(Error::IllegalMove(format!("ply {ply}, {step}, is {side}'s and not {named}'s")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Reads a move, whose text may have spaces, or a position that begins a game.
@@ -91,7 +166,7 @@ impl TranscriptReader {
     /// # Errors
     /// As [`Transcript::push`].
     pub fn read_word(&mut self, word: &str) -> Result<()> {
-        let Err(error) = self.current.push(word) else { return Ok(()) };
+        let Err(error) = self.current.push(word) else { return self.check_side() };
         // In the middle of a game, only a word with a slash is no mistaken move.
         let has_slash = word.contains('/');
         let is_opening = self.game.play(&self.game.start(), word).is_ok();

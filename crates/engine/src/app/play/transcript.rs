@@ -58,16 +58,31 @@ impl Transcript {
     /// [`Error::Request`] after 20,000 plies.
     pub fn push(&mut self, step: &str) -> Result<()> {
         let before = self.moves.len();
-        let mut pushed = || {
-            while tidy(step) != PASS && !self.is_repeated() && self.game.must_pass(self.last())? {
-                self.push_one(PASS)?;
-            }
-            self.push_one(step)
-        };
-        pushed().inspect_err(|_| {
-            self.moves.truncate(before);
-            self.positions.truncate(before + 1);
-        })
+        let passed = if tidy(step) == PASS { Ok(()) } else { self.make_forced_passes() };
+        passed.and_then(|()| self.push_one(step)).inspect_err(|_| self.rewind(before))
+    }
+
+    fn make_forced_passes(&mut self) -> Result<()> {
+        while !self.is_repeated() && self.game.must_pass(self.last())? {
+            self.push_one(PASS)?;
+        }
+        Ok(())
+    }
+
+    fn rewind(&mut self, plies: usize) {
+        self.moves.truncate(plies);
+        self.positions.truncate(plies + 1);
+    }
+
+    /// The moves that can be chosen next, once any forced passes are made.
+    pub(super) fn next_moves(&mut self) -> Result<Vec<String>> {
+        let before = self.moves.len();
+        let moves = self.make_forced_passes().and_then(|()| match self.is_repeated() {
+            true => Ok(Vec::new()),
+            false => self.game.moves(self.last()),
+        });
+        self.rewind(before);
+        Ok(moves?.into_iter().map(|legal| legal.step).collect())
     }
 
     fn push_one(&mut self, step: &str) -> Result<()> {
@@ -101,8 +116,8 @@ impl Transcript {
     }
 
     /// Whether the game is over, by its own rules or by repetition.
-    pub(super) fn is_over(&self) -> Result<bool> {
-        Ok(self.is_repeated() || self.game.position(self.last())?.result.is_some())
+    pub(super) fn is_over(&mut self) -> Result<bool> {
+        Ok(self.next_moves()?.is_empty())
     }
 
     /// The game's number among those of its text, from 1.
