@@ -78,3 +78,10 @@ def test_annotate_counts_the_rules_of_a_match_and_tells_games_apart():
     assert [(row.game, row.ply) for row in judged if row.loss == 3.5] == [(1, 3), (2, 3)]
     with pytest.raises(sp.MoveError, match="third time"):
         solution.annotate(record + "2+0+0")
+
+
+def test_a_link_may_name_a_position_that_the_page_has_not_shown():
+    with Countdown().solve().serve(0, wait=False) as explorer:
+        assert get(explorer, "match?game=Countdown&position=(2,+'green')")["board"] == "||"
+        with pytest.raises(urllib.error.HTTPError, match="400"):
+            get(explorer, "match?game=Countdown&position=(9,+'green')")

@@ -7,8 +7,7 @@ use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use rustc_hash::FxHashMap;
-use stonepurse::{Control, Error, Side, Value};
-use stonepurse_engine::text::quoted;
+use stonepurse::{Control, Side, Value};
 
 use super::methods::Methods;
 use crate::errors::Result;
@@ -100,11 +99,8 @@ impl Code {
     }
 
     /// The position that the engine has written as `text`.
-    pub(super) fn named(&self, text: &str) -> Result<Position, Error> {
-        let facts = Python::attach(|py| self.notes(py).named.get(text)?.upgrade());
-        facts
-            .map(Position)
-            .ok_or_else(|| Error::Notation(format!("{} is no position", quoted(text))))
+    pub(super) fn named(&self, text: &str) -> Option<Position> {
+        Python::attach(|py| self.notes(py).named.get(text)?.upgrade()).map(Position)
     }
 }
 

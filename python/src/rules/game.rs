@@ -12,6 +12,7 @@ use smol_str::SmolStr;
 use stonepurse::{Encoding, Error, Game, Place, Side, Solvable, Space, Value, Variant};
 use stonepurse_engine::model::Blueprint;
 use stonepurse_engine::model::notation::tidy;
+use stonepurse_engine::text::quoted;
 
 use super::code::{Code, Harm, Position};
 use super::graph::{Edge, Graph};
@@ -61,6 +62,22 @@ impl Listed {
             }
             Ok(Some(position))
         })
+    }
+
+    /// The position that has `text`, of all that are listed. This asks Python for each one's text.
+    fn written_as(&self, text: &str) -> stonepurse::Result<Position> {
+        let found = self.code.attempt(Harm::OneCall, |py| {
+            self.reading(py, |reader| {
+                let has_text = |position: &&Position| position.text().is_none_or(|own| own == text);
+                Ok(reader.positions.iter().filter(has_text).take(2).cloned().collect_vec())
+            })
+        });
+        let fault = match &found.unwrap_or_default()[..] {
+            [position] => return Ok(position.clone()),
+            [] => "is no position",
+            _ => "is the text of several positions; give the moves instead",
+        };
+        Err(Error::Notation(format!("{} {fault}", quoted(text))))
     }
 
     /// The moves of a position that is no representative, or `None` if Python fails to give them.
@@ -180,7 +197,7 @@ impl Variant for RulesGame {
     }
 
     fn parse_position(&self, text: &str) -> stonepurse::Result<Position> {
-        self.listed.code.named(text)
+        self.listed.code.named(text).map_or_else(|| self.listed.written_as(text), Ok)
     }
 
     /// Two moves may differ only in their case or their spaces, so the exact text comes first.

@@ -16,8 +16,8 @@ mod reader;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use stonepurse::Error;
 use stonepurse::app::{AnyValues, Scope};
+use stonepurse::{Error, Variant};
 use stonepurse_engine::app::any_game;
 
 pub use self::code::Code;
@@ -89,12 +89,12 @@ impl Listing {
 
     /// The position that the engine has written as `text`.
     fn position_of(&self, py: Python, text: &str) -> Result<Py<PyAny>> {
-        Ok(self.game.listed.code.named(text)?.object.clone_ref(py))
+        Ok(self.game.parse_position(text)?.object.clone_ref(py))
     }
 
     /// The number of the position that the engine has written as `text`.
     fn number_of(&self, text: &str) -> Result<u32> {
-        Ok(self.game.listed.code.named(text)?.number)
+        Ok(self.game.parse_position(text)?.number)
     }
 
     /// The listed object that equals `position`, if there is one.
