@@ -15,6 +15,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "dom.js",
     "header.js",
     "input.js",
+    "judgements.js",
     "kalah.js",
     "lines.js",
     "loading.js",

@@ -15,8 +15,6 @@ use super::response::{Form, Response, success};
 
 /// For how many plies a start rule stays in view: until both sides have moved.
 const START_RULE_PLIES: usize = 2;
-/// How many plies a search judges: the last move of each side.
-const SEARCHED_PLIES: usize = 2;
 
 /// A match, with the position after `at` of its plies.
 #[derive(Serialize)]
@@ -173,7 +171,7 @@ pub(super) fn of_match(question: Question) -> Result<Response> {
         rule = start_rule(judge, now)?;
         let (judged, skipped) = match values {
             Some(_) => (&play, 0),
-            None => (now, at.saturating_sub(SEARCHED_PLIES)),
+            None => (now, query.field("judge_after", "a whole number")?.unwrap_or(at).min(at)),
         };
         for (ply, judgement) in plies[skipped..].iter_mut().zip(judge.judge(judged, skipped)?) {
             ply.judgement = Some(judgement);

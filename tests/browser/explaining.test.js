@@ -87,3 +87,20 @@ test("a side that has nothing left but to pass can skip to the end, and is told 
   assert.match(await text(page, "#detail"), /Red has nothing left but to pass, and Green can gain no more/);
   assert.equal(await count(page, "#skip"), 0);
 });
+
+test("a link's variations may be spelt loosely, and a wrong one is left out with a warning", async () => {
+  const page = await open("game=stones&piles=2,3,4&position=0:0,1:0,2:1/0:2/g&moves=2+0+0,0+1+1&variation=1:1+0+1&variation=1:9+9+9");
+  assert.match(await text(page, "#message"), /Move 3 of variation 2 and those after it were left out/);
+  await click(page, "#history-2");
+  await click(page, '#moves [value="1+0+1"]');
+  assert.equal(await count(page, ".variation"), 2);
+  assert.match(page.url(), /line=1&.*variation=2:1%2B0%2B1/);
+});
+
+test("the status tells a whole turn, and the review says whose moves it has judged", async () => {
+  const kalah = await open("game=kalah&pits=3&seeds=2&moves=2,1");
+  assert.match(await text(kalah, "#detail"), /^Red played 2, then 1 and /);
+  const page = await open("game=stones&piles=2,3,4&engine=green&moves=2+0+1,0+1+2");
+  await click(page, "#review-line");
+  assert.equal(await text(page, "#review p"), "Red threw no value away.");
+});

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { SCREENS, assertInWindow, assertSound, careless, click, count, hurry, isOver, legal, open, picture, playOut, played, position, press, serveBuilt, settled, tap, text, texts } from "./support.js";
 
-const connect4 = await serveBuilt("examples/connect4");
+const connect4 = await serveBuilt("examples/connect4", "--memory", "100M");
 
 /** The places to click for a move. */
 function placesOf(move) {
@@ -144,4 +144,12 @@ test("a variant that is too large to solve is searched, and its bounds are shown
   await assertSound(page);
   await click(page, "#place-6");
   assert.match((await played(page))[1], /^2\. Green \d$/);
+});
+
+test("a searched game keeps what is proved of its moves, and compares its variations", async () => {
+  const page = await open("moves=1,2,1,2,1,2,3,2&variation=6:1", undefined, connect4);
+  await page.locator(".variation").nth(1).getByText("value for Red: +1").waitFor();
+  assert.match(await text(page, ".variation"), /7\. Red 3▼2.*value for Red: −1/);
+  await click(page, "#first");
+  assert.equal(await text(page, "#history .mark.blunder"), "▼2");
 });

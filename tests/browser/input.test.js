@@ -96,7 +96,26 @@ test("the position box takes moves as the page writes them, and keeps them", asy
   }
   await page.fill("#position", "1. Red 0+2+2 2. Green 0+0+3");
   await click(page, "#paste button");
-  assert.match(await text(page, "#error"), /^Move 2: .*two piles/);
+  assert.match(await text(page, "#error"), /^Ply 2, .*two piles/);
+});
+
+test("the position box takes what is copied from the page, and plays each move for its own side", async () => {
+  const page = await open("game=stones&piles=2,3,4&position=1:0,1:0,1:0/6:9/g&moves=1+2+0");
+  const enter = async (pasted) => {
+    await page.fill("#position", pasted);
+    await click(page, "#paste button");
+  };
+  await page.locator("#history").selectText();
+  await enter((await page.evaluate(() => String(getSelection()))).replaceAll("\n", " "));
+  assert.deepEqual([await played(page), await count(page, "#error")], [["1. Green 1+2+0"], 0]);
+  const next = await page.getAttribute("#moves button", "value");
+  await enter(`2. Red ${next}`);
+  assert.deepEqual(await played(page), ["1. Green 1+2+0", `2. Red ${next}`]);
+  for (const [wrong, why] of [["▼1 ●2", /not a position/], [`2. Green ${next}`, /is Red's and not Green's/], ["9. Red 1+1+1", /begins at move 9/]]) {
+    await enter(wrong);
+    assert.match(await text(page, "#error"), why);
+    assert.equal((await played(page)).length, 2);
+  }
 });
 
 test("Enter keeps the stones of a move that is not complete", async () => {

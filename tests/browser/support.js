@@ -32,7 +32,7 @@ export async function serve(program, ...words) {
 }
 
 const folder = process.env.BUILD ?? fileURLToPath(new URL("../../target/debug", import.meta.url));
-export const serveBuilt = (program) => serve(`${folder}/${program}`, "serve", "--port", "0");
+export const serveBuilt = (program, ...flags) => serve(`${folder}/${program}`, "serve", "--port", "0", ...flags);
 export const url = await serveBuilt("stonepurse");
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),

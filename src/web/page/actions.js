@@ -4,6 +4,7 @@ import { readAddress } from "./address.js";
 import { Refusal, ask, joinMoves } from "./api.js";
 import { currentScene } from "./boards.js";
 import { focus, holdingStill, reveal } from "./dom.js";
+import { remember } from "./judgements.js";
 import { askAbout, load, loadAside, loadLink, loadOther, record, warn } from "./loading.js";
 import { Queue } from "./queue.js";
 import { UNPICKED, isEngineDue, isEnginesTurn, kindOf, state, update } from "./state.js";
@@ -86,7 +87,7 @@ export function beginPasted() {
   const { game, view, pasted } = state;
   if (!game) return;
   begin(async (signal) => {
-    const { position, moves } = await ask("read", game.variant, { position: game.position, text: pasted ?? view?.position }, signal);
+    const { position, moves } = await ask("read", game.variant, { position: game.position, moves: joinMoves(movesOf(game)), text: pasted ?? view?.position }, signal);
     return after({ ...beginning(game.variant), position }, moves);
   });
 }
@@ -282,7 +283,7 @@ export function playLine(moves) {
 
 /** @param {import("./queue.js").Work} work */
 function navigate(work) {
-  dismiss();
+  update({ message: undefined, typed: "" });
   queue.soon(async (signal) => {
     await work(signal);
     reveal("play");
@@ -335,7 +336,7 @@ export function forward() {
     if (best) await extend([best.plies[0].move], signal);
     else say("The search has proved no best line yet.");
   };
-  dismiss();
+  update({ message: undefined, typed: "" });
   queue.inTurn(step);
 }
 
@@ -344,7 +345,10 @@ export function review() {
   queue.soon(async (signal) => {
     const { game, settings } = state;
     const side = { red: "green", green: "red" }[settings.engine];
-    if (game) update({ review: { ...(await askAbout("review", game, { side }, signal)), moves: movesOf(game) } });
+    if (!game) return;
+    const { judgements, ...found } = await askAbout("review", game, { side }, signal);
+    remember(movesOf(game), judgements);
+    update({ review: { ...found, side, moves: movesOf(game) } });
     reveal("review");
     focus("#review");
   });

@@ -12,6 +12,7 @@
  * @typedef {{ result: string, reason: string }} Ending
  * @typedef {{ plies: Ply[], more: number, ending: Ending | null, cycle?: number }} Line
  * @typedef {{ ply: number, side: Side, move: string, before: number, after: number, best: string, repetition: string | null }} Slip
+ * @typedef {Pick<Ply, "before" | "after" | "verdict">} Judgement
  * @typedef {{ done: number | null, seconds_left: number | null }} Progress
  */
 
@@ -120,7 +121,7 @@ export async function ask(route, variant, fields, signal) {
     body = await response.json();
   } catch {
     signal?.throwIfAborted();
-    throw new Error("The server does not answer. Is stonepurse serve still running?");
+    throw new Error("The server does not answer. If it has stopped, look at its output for the cause.");
   }
   signal?.throwIfAborted();
   if (!response.ok) throw new Refusal(body);

@@ -2,8 +2,9 @@
 
 import { addressOf } from "./address.js";
 import { Refusal, ask, joinMoves } from "./api.js";
+import { judged, remember, turnsOf } from "./judgements.js";
 import { UNPICKED, isEngineDue, state, update } from "./state.js";
-import { beginning, isAtEnd, movesOf } from "./variations.js";
+import { beginning, isAtEnd, movesOf, parting, withoutEmptyLines } from "./variations.js";
 import { sentence } from "./words.js";
 
 /** @import { Move, View } from "./api.js" */
@@ -60,6 +61,15 @@ export async function askAbout(route, game, fields, signal) {
   }
 }
 
+/** @param {View} view */
+const movesIn = ({ plies }) => plies.map(({ move }) => move);
+
+/**
+ * @param {View} view
+ * @param {string} where
+ */
+const warnOfRefusal = ({ plies, refused }, where) => warn(`Move ${plies.length + 1}${where} and those after it were left out: ${refused}`);
+
 /**
  * Fetches and shows `wanted`, which is another moment of the current game, or `state.coming`.
  * @param {Game} wanted
@@ -68,11 +78,21 @@ export async function askAbout(route, game, fields, signal) {
 export async function load(wanted, signal) {
   /** @type {View} */
   const view = await askAbout("match", wanted, {}, signal);
-  const moves = view.plies.map(({ move }) => move);
-  const game = { ...wanted, lines: wanted.lines.with(wanted.line, moves), at: view.at };
   const isNew = Boolean(state.coming);
+  const moves = movesIn(view);
+  const plies = new Map(isNew ? [] : state.plies).set(joinMoves(moves), view.plies);
+  const lines = wanted.lines.with(wanted.line, moves);
+  // A link may spell its other lines in any way, and may leave out their forced passes.
+  for (const line of [...lines.keys()].filter((line) => !plies.has(joinMoves(lines[line])))) {
+    /** @type {View} */
+    const other = await askAbout("match", { ...wanted, line, at: lines[line].length }, {}, signal);
+    lines[line] = movesIn(other);
+    plies.set(joinMoves(lines[line]), other.plies);
+    if (other.refused) warnOfRefusal(other, line > 0 ? ` of variation ${line}` : "");
+  }
+  const game = withoutEmptyLines({ ...wanted, lines, at: view.at });
   const keys = game.lines.map(joinMoves);
-  const judged = new Map(isNew ? [] : [...state.judged].filter(([key]) => keys.includes(key)));
+  if (movesOf(game) !== moves) return load(game, signal);
   if (isNew) record();
   update({
     ...UNPICKED,
@@ -80,7 +100,8 @@ export async function load(wanted, signal) {
     view,
     coming: undefined,
     isHalted: false,
-    judged: judged.set(joinMoves(moves), view.plies),
+    plies: new Map([...plies].filter(([key]) => keys.includes(key))),
+    proved: isNew ? new Map() : state.proved,
     review: !isNew && state.review && keys.includes(joinMoves(state.review.moves)) ? state.review : undefined,
     draft: isNew ? undefined : state.draft,
     wrongOption: isNew ? undefined : state.wrongOption,
@@ -88,7 +109,7 @@ export async function load(wanted, signal) {
     typed: isNew ? "" : state.typed,
   });
   // A line that the page itself has offered may run past the end of the match, which is no news.
-  if (view.refused && (isNew || !view.ending)) warn(`Move ${moves.length + 1} and those after it were left out: ${view.refused}`);
+  if (view.refused && (isNew || !view.ending)) warnOfRefusal(view, "");
   record();
   loadAside();
 }
@@ -151,37 +172,64 @@ export function warn(text) {
 }
 
 /**
- * Fetches what is shown beside the board: the variations, the values if they need a search, and the
- * best line. That can take long, so nothing waits for it, and the next move cancels it.
+ * Fetches what is shown beside the board: the best line, and the values that need a search. That can
+ * take long, so nothing waits for it, and the next move cancels it.
  */
 export async function loadAside(seconds = FIRST_SEARCH_SECONDS) {
   asideAbort.abort();
   asideAbort = new AbortController();
   const { signal } = asideAbort;
   const { game, view, settings } = state;
-  const isValued = view && !view.ending && !settings.hide && !isEngineDue();
+  const isValued = view && !settings.hide && !isEngineDue();
   update({ line: undefined, seconds, isSearching: Boolean(isValued && view.searched) });
-  if (!game || !view) return;
-  const fields = { ...fieldsOf(game), at: String(game.at), time: String(seconds) };
+  if (!game || !isValued) return;
+  const time = String(seconds);
   try {
-    await loadVariations(game, signal);
-    if (!isValued) return;
-    if (view.searched) showSearched(await ask("match", game.variant, fields, signal));
-    update({ line: state.view?.prospect ? await ask("outlook", game.variant, fields, signal) : null });
+    if (view.searched) showSearched(await search(game, lastTurnsBegin(view), time, signal));
+    const hasLine = state.view?.prospect && !view.ending;
+    update({ line: hasLine ? await ask("outlook", game.variant, { ...fieldsOf(game), at: String(game.at), time }, signal) : null });
+    if (view.searched && game.lines.length > 1) await searchVariations(game, time, signal);
   } catch (error) {
     if (!signal.aborted && error instanceof Error) update({ line: error, isSearching: false });
   }
 }
 
 /**
+ * How many plies come before the last two turns that were chosen.
+ * @param {View} view
+ */
+function lastTurnsBegin({ plies, at }) {
+  const chosen = turnsOf(plies.slice(0, at)).filter(([{ forced }]) => !forced);
+  return (chosen.at(-2)?.[0].ply ?? 1) - 1;
+}
+
+/**
+ * Searches the position on the board of `game`, and judges the plies that lead to it, after the
+ * first `from`.
  * @param {Game} game
+ * @param {number} from
+ * @param {string} time
  * @param {AbortSignal} signal
  */
-async function loadVariations({ variant, position, lines }, signal) {
-  for (const moves of lines.map(joinMoves).filter((key) => !state.judged.has(key))) {
-    /** @type {View} */
-    const { plies } = await ask("match", variant, { position, moves }, signal);
-    update({ judged: new Map(state.judged).set(moves, plies) });
+async function search(game, from, time, signal) {
+  /** @type {View} */
+  const view = await ask("match", game.variant, { ...fieldsOf(game), judge_after: String(from), time }, signal);
+  remember(movesOf(game), view.plies);
+  return view;
+}
+
+/**
+ * Judges each line from where it parts from the others, unless that is done.
+ * @param {Game} game
+ * @param {string} time
+ * @param {AbortSignal} signal
+ */
+async function searchVariations(game, time, signal) {
+  const isLonger = Number(time) > FIRST_SEARCH_SECONDS;
+  for (const [line, moves] of game.lines.entries()) {
+    const from = parting(game, line);
+    const plies = judged(state.plies.get(joinMoves(moves)) ?? []).slice(from);
+    if (isLonger || plies.some(({ verdict }) => !verdict)) await search({ ...game, line, at: moves.length }, from, time, signal);
   }
 }
 

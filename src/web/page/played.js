@@ -4,9 +4,10 @@ import { copyLink, jump, removeLine, review } from "./actions.js";
 import { joinMoves } from "./api.js";
 import { h } from "./dom.js";
 import { onceForDoubleClick } from "./input.js";
+import { judged } from "./judgements.js";
 import { state } from "./state.js";
-import { shared } from "./variations.js";
-import { coloured, range, sideName, signed } from "./words.js";
+import { parting } from "./variations.js";
+import { coloured, range, sentence, sideName, signed } from "./words.js";
 
 /** @import { Ply, Side, Slip, View } from "./api.js" */
 /** @import { Props } from "./dom.js" */
@@ -58,7 +59,7 @@ export function chip(props, number, ply) {
 function history({ line }, { plies, at }) {
   /** @param {number} number */
   const props = (number) => ({ id: `history-${number}`, "aria-current": number === at && "step", onclick: () => jump(line, number) });
-  return h("ol", { id: "history", class: "chips" }, h("li", {}, h("button", props(0), "start")), plies.map((ply) => chip(props(ply.ply), ply.ply, ply)));
+  return h("ol", { id: "history", class: "chips" }, h("li", {}, h("button", props(0), "start")), judged(plies).map((ply) => chip(props(ply.ply), ply.ply, ply)));
 }
 
 /**
@@ -77,17 +78,16 @@ function worth(plies) {
  * @param {Game} game
  * @param {number} line
  */
-function variation({ lines, line: current }, line) {
-  const moves = lines[line];
-  const partings = lines.map((other) => shared(moves, other));
-  const from = line === 0 ? Math.min(...partings.slice(1)) : Math.max(...partings.slice(0, line));
-  const all = state.judged.get(joinMoves(moves)) ?? [];
+function variation(game, line) {
+  const moves = game.lines[line];
+  const from = parting(game, line);
+  const all = judged(state.plies.get(joinMoves(moves)) ?? []);
   const plies = all.slice(from, from + MOST_SHOWN);
   const name = line === 0 ? "Game" : `Variation ${line}`;
   return h(
     "li",
     { key: line, class: "variation" },
-    h("button", { class: "name", "aria-current": line === current && "true", onclick: () => jump(line, moves.length) }, name),
+    h("button", { class: "name", "aria-current": line === game.line && "true", onclick: () => jump(line, moves.length) }, name),
     h(
       "ol",
       { class: "chips" },
@@ -103,7 +103,7 @@ function variation({ lines, line: current }, line) {
  * @param {Game} game
  * @param {NonNullable<typeof state.review>} review
  */
-function reviewed({ lines }, { moves, slips, is_complete }) {
+function reviewed({ lines }, { moves, side, slips, is_complete }) {
   const line = lines.map(joinMoves).indexOf(joinMoves(moves));
   /** @param {Slip} slip */
   const item = (slip) =>
@@ -114,8 +114,9 @@ function reviewed({ lines }, { moves, slips, is_complete }) {
       coloured(` took the value from ${signed(slip.before)} to ${signed(slip.after)}; ${slip.best} keeps it.`),
       slip.repetition ? coloured(` ${slip.move} ${slip.repetition}.`) : [],
     );
-  const found = slips.length > 0 ? "Where value was thrown away. Click a move to try again, in a variation." : "No value was thrown away.";
-  const partial = slips.length > 0 ? `${found} The search could not judge every move.` : "The search has proved no slip, but could not judge every move.";
+  const who = side ? sideName(side) : "the players";
+  const found = slips.length > 0 ? `Where ${who} threw value away. Click a move to try again, in a variation.` : sentence(`${who} threw no value away`);
+  const partial = slips.length > 0 ? `${found} The search could not judge every move.` : `The search has proved no slip by ${who}, but could not judge every move.`;
   return h(
     "div",
     { id: "review", tabindex: -1 },

@@ -2,7 +2,7 @@
 
 import { isAtEnd } from "./variations.js";
 
-/** @import { Catalogue, Line, Move, Ply, Progress, Slip, Variant, View } from "./api.js" */
+/** @import { Catalogue, Judgement, Line, Move, Ply, Progress, Side, Slip, Variant, View } from "./api.js" */
 /** @import { Game } from "./variations.js" */
 
 /**
@@ -32,8 +32,9 @@ import { isAtEnd } from "./variations.js";
  * @property {number} [seconds] The time of the search for the values on the board.
  * @property {boolean} isSearching Whether that search is under way.
  * @property {Line | Error | null} [line] The best line, or `null` if a search has proved none.
- * @property {Map<string, Ply[]>} judged The plies of the game's lines, by their joined moves.
- * @property {{ moves: string[], slips: Slip[], is_complete: boolean }} [review]
+ * @property {Map<string, Ply[]>} plies The plies of the game's lines, by their joined moves.
+ * @property {Map<string, Judgement>} proved What searches have proved of the last of some joined moves.
+ * @property {{ moves: string[], side?: Side, slips: Slip[], is_complete: boolean }} [review]
  * @property {Message} [message]
  * @property {Record<string, string>} [draft] The rules in the form, once they are edited.
  * @property {string} [wrongOption] The option in the form that the server has refused.
@@ -45,7 +46,8 @@ export let state = {
   settings: { hide: false, engine: "", level: "perfect" },
   picked: [],
   typed: "",
-  judged: new Map(),
+  plies: new Map(),
+  proved: new Map(),
   isSearching: false,
   isBusy: false,
   waiting: 0,

@@ -1,6 +1,7 @@
 // What is said above the board: who moves and who wins, and what the last moves did.
 
 import { h } from "./dom.js";
+import { judged, turnsOf } from "./judgements.js";
 import { state } from "./state.js";
 import { coloured, listed, range, sideName, signed } from "./words.js";
 
@@ -55,14 +56,9 @@ function told(turn, verb) {
  * @param {View} view
  */
 function lastTurns({ plies, at }) {
-  const own = plies.slice(0, at).findLastIndex(({ side, forced }) => !forced && side !== state.settings.engine);
-  /** @type {Ply[][]} */
-  const turns = [];
-  for (const ply of plies.slice(Math.max(own, 0), at)) {
-    const last = turns.at(-1);
-    if (last?.[0].side === ply.side && !last[0].forced && !ply.forced) last.push(ply);
-    else turns.push([ply]);
-  }
+  const all = turnsOf(judged(plies.slice(0, at)));
+  const own = all.findLastIndex(([{ side, forced }]) => !forced && side !== state.settings.engine);
+  const turns = all.slice(Math.max(own, 0));
   return turns.length > MOST_TURNS ? turns.slice(-2) : turns;
 }
 

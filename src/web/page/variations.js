@@ -63,3 +63,25 @@ export function withoutLine(game, line) {
   if (line === game.line) return { ...game, lines, line: 0, at: Math.min(game.at, shared(lines[0], movesOf(game))) };
   return { ...game, lines, line: game.line - Number(line < game.line) };
 }
+
+/**
+ * How many moves a line has before it parts from the lines before it. The game itself parts from its
+ * variations.
+ * @param {Game} game
+ * @param {number} line
+ */
+export function parting({ lines }, line) {
+  const common = lines.map((other) => shared(lines[line], other));
+  return line === 0 ? Math.min(...common.slice(1)) : Math.max(...common.slice(0, line));
+}
+
+/**
+ * The game without the variations that have no move of their own.
+ * @param {Game} game
+ * @returns {Game}
+ */
+export function withoutEmptyLines(game) {
+  const lines = game.lines.filter((moves, line) => line === 0 || parting(game, line) < moves.length);
+  const own = movesOf(game);
+  return { ...game, lines, line: lines.includes(own) ? lines.indexOf(own) : lines.findIndex((moves) => shared(own, moves) === own.length) };
+}

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::ending::Cause;
 use super::judge::Judge;
 use super::matches::Match;
-use super::verdict::Verdict;
+use super::verdict::{Judgement, Verdict};
 use crate::error::Result;
 use crate::model::{Side, Value};
 
@@ -20,6 +20,8 @@ pub struct Review {
     /// Whether every move is accounted for. A search may prove only the values of the later
     /// positions.
     pub is_complete: bool,
+    /// What is proved of each ply, of both sides.
+    pub judgements: Vec<Judgement>,
 }
 
 /// A move that lowered the value for the side that made it.
@@ -52,8 +54,9 @@ impl Review {
     /// # Errors
     /// As the methods of [`Judge`].
     pub fn of(play: &Match, side: Option<Side>, judge: &mut Judge) -> Result<Self> {
-        let mut review = Self { slips: Vec::new(), is_complete: true };
-        for (ply, judgement) in play.plies().iter().zip(judge.judge(play, 0)?) {
+        let judgements = judge.judge(play, 0)?;
+        let mut review = Self { slips: Vec::new(), is_complete: true, judgements };
+        for (ply, &judgement) in play.plies().iter().zip(&review.judgements) {
             if judgement.verdict == Verdict::Best || side == Some(!ply.side) {
                 continue;
             }
