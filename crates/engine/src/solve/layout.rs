@@ -7,7 +7,7 @@ use super::{Plan, Scale, Solvable};
 use crate::error::Result;
 use crate::model::{Prospect, Space};
 use crate::store::table::{ChunkWriter, Contents, TableChunk, TableFile};
-use crate::store::{Cells, Checkpoint, Slice};
+use crate::store::{Cells, Checkpoint, Coding, Slice};
 
 /// Turns a solver's tiers into the sections of a table, and finds positions in those sections.
 pub trait TableLayout<P: Display>: Contents + Send {
@@ -55,6 +55,7 @@ pub struct OneToOne<G: Solvable> {
     space: Arc<G::Space>,
     sections: Vec<u64>,
     scale: Scale,
+    coding: Coding,
 }
 
 impl<G: Solvable> OneToOne<G> {
@@ -62,13 +63,28 @@ impl<G: Solvable> OneToOne<G> {
     pub fn new(plan: &Plan<G>, scale: Scale) -> Self {
         let space = plan.space().clone();
         let len = |tier| if plan.covers(tier) { space.size(tier) } else { 0 };
-        Self { sections: (0..space.tiers()).map(len).collect(), space, scale }
+        Self {
+            sections: (0..space.tiers()).map(len).collect(),
+            space,
+            scale,
+            coding: Coding::Plain,
+        }
+    }
+
+    /// Writes the blocks with this `coding`.
+    #[must_use]
+    pub fn with_coding(self, coding: Coding) -> Self {
+        Self { coding, ..self }
     }
 }
 
 impl<G: Solvable> Contents for OneToOne<G> {
     fn sections(&self) -> Vec<u64> {
         self.sections.clone()
+    }
+
+    fn coding(&self) -> Coding {
+        self.coding
     }
 
     fn write(&self, chunk: &TableChunk, tiers: &Checkpoint, out: &mut ChunkWriter) -> Result<()> {

@@ -10,6 +10,7 @@ use zstd::bulk::{Compressor, Decompressor};
 use zstd::zstd_safe::{CParameter, ResetDirective, Strategy};
 
 use super::cells::{Cells, Shape, Width};
+use super::runs;
 use crate::error::Result;
 
 /// The cells in a block. An array's last block has the rest.
@@ -22,6 +23,8 @@ pub(super) const MAX_BYTES: usize = 4 * CELLS;
 const WIDE: u8 = 1;
 /// The flag for [`Coding::Differences`].
 const DIFFERENCES: u8 = 2;
+/// The flag for [`Coding::Runs`], which goes with no other.
+const RUNS: u8 = 4;
 
 /// How the cells of a block are transformed before they are compressed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +35,9 @@ pub enum Coding {
     /// width: 5, 6, 6, 4 becomes 5, 1, 0, −2. Differences compress better where neighbouring cells
     /// are alike.
     Differences,
+    /// Only the lengths of the runs of equal cells are stored, which suits cells that have two or
+    /// three values. A block with cells of two bytes is stored plainly.
+    Runs,
 }
 
 thread_local! {
@@ -58,7 +64,7 @@ const SMALL_FRAME: usize = 4 << 10;
 
 fn compress(bytes: &[u8], coding: Coding) -> io::Result<Vec<u8>> {
     match coding {
-        Coding::Plain => compress_with(THOROUGH, bytes),
+        Coding::Plain | Coding::Runs => compress_with(THOROUGH, bytes),
         Coding::Differences => match compress_with(LONG_MATCHES, bytes)? {
             frame if frame.len() >= SMALL_FRAME => Ok(frame),
             frame => Ok(min_by_key(frame, compress_with(THOROUGH, bytes)?, Vec::len)),
@@ -83,6 +89,9 @@ fn decompress(frame: &[u8], bytes: &mut [u8]) -> bool {
 
 pub(super) fn encode(cells: &[i16], coding: Coding) -> io::Result<Vec<u8>> {
     debug_assert!(cells.len() <= CELLS);
+    if coding == Coding::Runs && Width::of(cells) == Width::Narrow {
+        return Ok([&[RUNS], &compress(&runs::encode(cells), coding)?[..]].concat());
+    }
     let mut flags = 0;
     let mut stored = cells.to_vec();
     if coding == Coding::Differences {
@@ -114,10 +123,13 @@ pub(super) fn encode_quickly(cells: &Cells, block: Range<usize>) -> io::Result<V
 
 /// Decodes a block. Returns `None` unless the bytes are a block of exactly `len` cells.
 pub(super) fn decode(bytes: &[u8], len: usize) -> Result<Option<Cells>> {
-    let [flags @ 0..=3, ref frame @ ..] = *bytes else { return Ok(None) };
+    let [flags @ 0..=RUNS, ref frame @ ..] = *bytes else { return Ok(None) };
     let width = if flags & WIDE == 0 { Width::Narrow } else { Width::Wide };
     let mut cells = Cells::zeroed(Shape { width, len })?;
     let is_whole = match &mut cells {
+        Cells::Narrow(cells) if flags == RUNS => DECOMPRESSOR
+            .with_borrow_mut(|zstd| zstd.decompress(frame, runs::most_bytes(len)))
+            .is_ok_and(|bytes| runs::decode(&bytes, cells).is_some()),
         Cells::Narrow(cells) => decompress(frame, bytemuck::cast_slice_mut(cells)),
         Cells::Wide(cells) => {
             let mut stored = vec![0; 2 * len];
@@ -192,9 +204,15 @@ mod tests {
     fn extreme_cells_come_back() {
         let mut rng = fastrand::Rng::with_seed(0);
         let bytes: Vec<i16> = (0..1003).map(|_| rng.i8(..).into()).collect();
-        for cells in [&[0, 127, -128, 127, 5][..], &[i16::MAX, i16::MIN, 128, -129, 0], &bytes] {
+        let lens = [1, 254, 255, 255, 256, 510, 3, 255, 1];
+        let run = |len| vec![rng.i16(-1..=1); len];
+        let runs: Vec<i16> = lens.repeat(20).into_iter().flat_map(run).collect();
+        for cells in
+            [&[0, 127, -128, 127, 5][..], &[i16::MAX, i16::MIN, 128, -129, 0], &bytes, &runs]
+        {
             let quick = encode_quickly(&Cells::wide(cells).unwrap(), 0..cells.len());
-            for bytes in [encode(cells, Coding::Plain), encode(cells, Coding::Differences), quick] {
+            let codings = [Coding::Plain, Coding::Differences, Coding::Runs];
+            for bytes in codings.map(|coding| encode(cells, coding)).into_iter().chain([quick]) {
                 let bytes = bytes.unwrap();
                 let block = decode(&bytes, cells.len()).unwrap().unwrap();
                 assert_eq!(block.widened(0..block.len()), cells);

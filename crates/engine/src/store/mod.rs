@@ -8,6 +8,7 @@ mod checkpoint;
 mod journal;
 mod pinned;
 mod remote;
+mod runs;
 mod slice_reader;
 mod slices;
 pub mod table;
