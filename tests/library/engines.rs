@@ -97,6 +97,7 @@ fn purses_at_the_edges() {
         "--purses 1 --coins 126",
         "--purses 1 --coins 128 --passing never",
         "--purses 2 --coins 130 --first-move carry",
+        "--purses 3 --coins 36",
         "--purses 12 --coins 4 --passing never",
         "--purses 15 --coins 2",
         "--purses 16 --coins 2",
@@ -121,6 +122,9 @@ fn larger_tables_are_proved_by_the_rules() {
         verify(&solution, &control()).unwrap()
     }
     assert!(proved::<Stones>("--piles 3,6,9", 18) > 1_000_000);
+    // These have several tasks of lines, and several regions of edges.
+    assert!(proved::<Purses>("--purses 3 --coins 130", 130) > 1_000_000);
+    assert!(proved::<Purses>("--purses 14 --coins 8", 7) > 300_000);
     assert!(proved::<Purses>("--purses 8 --coins 12", 10) > 100_000);
     assert!(proved::<Purses>("--purses 7 --coins 16 --passing never", 15) > 100_000);
     assert!(proved::<Kalah>("--pits 6 --empty-capture no", 10) > 600_000);

@@ -103,6 +103,12 @@ impl Halves {
         self.below(width, sum + 1) - self.below(width, sum)
     }
 
+    /// Where the matrix of each right sum begins in the tier of `total`, and where the last ends.
+    #[inline(always)]
+    pub(crate) fn starts(&self, total: usize) -> &[usize] {
+        &self.starts[total]
+    }
+
     /// How many layouts add up to `total`.
     pub(crate) fn tier_len(&self, total: usize) -> usize {
         self.starts[total][total + 1]

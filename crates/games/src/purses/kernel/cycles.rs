@@ -1,210 +1,219 @@
 //! Settles the open layouts, whose values depend on others in the same tier.
 //!
-//! Most moves lead to a layout that is not open, and so have their values at once. The moves to
-//! open layouts are kept as edges, and swept until no entry changes. An edge starts at 0, the value
-//! of endless play, and only moves away from 0, so threads may update entries in any order.
+//! Every entry starts at 0, the value of endless play, and only moves away from 0. Each change is
+//! passed back along the edges that lead to its layout, round after round, until none is left. The
+//! order makes no difference to the result.
+//!
+//! The open layouts are cut into *regions*. A region has the edges from its own layouts, sorted by
+//! where they lead, and only its thread writes its entries.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
-use stonepurse_engine::solve::vectors::Cell;
+use fearless_simd::Level;
+use stonepurse_engine::error::Result;
+use stonepurse_engine::runtime::buffer::{Buffer, prefetch};
+use stonepurse_engine::runtime::workers::Workers;
+use stonepurse_engine::solve::vectors::with_simd;
 
-use super::entry::{Entry, NONE, Tally, Terms};
-use super::numbering::{Marks, Numbering};
-use super::scan::Move;
+use super::edges::{Edge, Sorter, TaskEdges};
+use super::entry::Entry;
+use super::numbering::Numbering;
 
-/// The entry of an open layout, by its number, after a sweep has changed it.
+/// Each region looks at every change, so there are only about this many.
+const REGIONS: usize = 16;
+/// The fewest edges that are worth a region, and the most that one is given.
+const REGION_EDGES: [usize; 2] = [1 << 16, 1 << 30];
+
+/// Memory is asked for this many layouts at a time, so that the waits overlap.
+const BATCH: usize = 64;
+
+/// A change to the entry of the open layout with this number.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Change {
-    pub number: u32,
-    pub entry: Entry,
+struct Change {
+    number: u32,
+    old: Entry,
+    new: Entry,
 }
 
-/// The numbers of the entries that the last sweep changed, as a bit set. Numbers may share a bit,
-/// so a few unchanged entries seem changed too. In return, a set of few changes fits the fastest
-/// cache.
-pub(super) struct Changed(Vec<u64>);
+struct Region<'a> {
+    tasks: &'a [TaskEdges],
+    entries: &'a [AtomicU32],
+    /// For each number from the region's first on, how many of its edges are not known to lose.
+    unlost: Vec<u8>,
+    /// The layouts that the region's edges lead to. For each of them, `starts` says where its edges
+    /// begin in `sources`.
+    targets: Numbering,
+    starts: Vec<u32>,
+    sources: Buffer<Edge>,
+}
 
-impl Changed {
-    /// The bits to spend on each change, unless one bit for every number takes less.
-    const SPARSENESS: usize = 512;
-
-    pub(super) fn new(changes: &[Change], numbers: usize) -> Self {
-        let bits = numbers.min(Self::SPARSENESS * changes.len());
-        let mut words = vec![0; bits.div_ceil(64).next_power_of_two()];
-        let last = words.len() - 1;
-        for change in changes {
-            words[(change.number as usize / 64) & last] |= 1 << (change.number % 64);
+/// Fills the `entries` of all open layouts, which must be 0, from the edges of this rank's `tasks`.
+pub(super) fn settle(
+    tasks: &[TaskEdges],
+    entries: &[AtomicU32],
+    level: Level,
+    workers: &Workers,
+) -> Result<()> {
+    let mut regions = workers
+        .try_map(regions(tasks), |tasks| with_simd!(level, _simd => Region::new(tasks, entries)))?;
+    let mut changes = workers.map(&mut regions, Region::begin)?;
+    loop {
+        let mut others = Vec::new();
+        workers.all_gather(&[0], &|_| changes.concat(), &mut |_, theirs| others.extend(theirs))?;
+        for Change { number, new, .. } in &others {
+            entries[*number as usize].store(new.0, Relaxed);
         }
-        Self(words)
+        changes.push(others);
+        if changes.iter().all(Vec::is_empty) {
+            return Ok(());
+        }
+        changes = workers
+            .map(&mut regions, |region| with_simd!(level, _simd => region.follow(&changes)))?;
     }
+}
 
-    /// The index of the first of `numbers` whose entry may have changed.
+fn edges(tasks: &[TaskEdges]) -> usize {
+    tasks.iter().map(|task| task.all().len()).sum()
+}
+
+fn regions(tasks: &[TaskEdges]) -> impl Iterator<Item = &[TaskEdges]> {
+    let [least, most] = REGION_EDGES;
+    let share = (edges(tasks) / REGIONS).clamp(least, most);
+    let mut edges = 0;
+    tasks.split_inclusive(move |task| {
+        edges = if edges >= share { 0 } else { edges } + task.all().len();
+        edges >= share
+    })
+}
+
+impl<'a> Region<'a> {
     #[inline(always)]
-    fn first_in(&self, numbers: &[u32]) -> Option<usize> {
-        let last = self.0.len() - 1;
-        let words = &self.0[..=last];
-        let may_have = |number: u32| words[(number as usize / 64) & last] >> (number % 64) & 1 == 1;
-        let mut skipped = 0;
-        for numbers in numbers.as_chunks::<8>().0 {
-            for (at, &number) in numbers.iter().enumerate() {
-                if may_have(number) {
-                    return Some(skipped + at);
+    fn new(tasks: &'a [TaskEdges], entries: &'a [AtomicU32]) -> Result<Self> {
+        let mut targets = Numbering::new(entries.len());
+        for task in tasks {
+            task.all().iter().for_each(|edge| targets.mark(edge.number as usize));
+        }
+        let targets = targets.counted();
+        let mut starts = vec![0; targets.number(entries.len()) as usize + 1];
+        let first = tasks[0].numbers.start;
+        let mut unlost = vec![0; tasks[tasks.len() - 1].numbers.end - first];
+        for task in tasks {
+            for edge in task.all() {
+                starts[targets.number(edge.number as usize) as usize] += 1;
+            }
+        }
+        let mut sources = Buffer::zeroed(edges(tasks))?;
+        let mut sorter = Sorter::new(&mut sources, &mut starts);
+        for task in tasks {
+            for number in task.numbers.clone() {
+                unlost[number - first] = task.of(number).len() as u8;
+                for &edge in task.of(number) {
+                    let back = Edge { number: number as u32, ..edge };
+                    sorter.put(targets.number(edge.number as usize), back);
                 }
             }
-            skipped += numbers.len();
         }
-        Some(skipped + numbers[skipped..].iter().position(|&number| may_have(number))?)
-    }
-}
-
-/// An open layout that has edges.
-#[derive(Clone, Copy, Default)]
-struct CycleNode {
-    number: u32,
-    /// The [`Entry`] of the layout's way out and of its moves to layouts that are not open.
-    settled: u32,
-    edges_end: u32,
-}
-
-/// The nodes of one task, in order, and their edges.
-pub(super) struct Cycles {
-    nodes: Vec<CycleNode>,
-    /// By edge, the number of the open layout that the edge leads to.
-    targets: Vec<u32>,
-    /// By edge, the index in `nodes` of the node that the edge starts from.
-    owners: Vec<u32>,
-    terms: Vec<Terms>,
-}
-
-impl Cycles {
-    /// Builds the nodes and edges of one task, and gives its open layouts their first entries.
-    /// `entries` is the task's part of all entries, and begins at the number `first_number`.
-    #[inline(always)]
-    pub(super) fn new<T: Cell>(
-        open: &Marks,
-        mut moves: Vec<Move>,
-        ways_out: &[T],
-        numbering: &Numbering,
-        first_number: usize,
-        entries: &[AtomicU32],
-    ) -> Self {
-        let mut settled = Vec::with_capacity(entries.len());
-        open.for_each(
-            #[inline(always)]
-            |layout| settled.push(Tally::of(ways_out[layout].into())),
-        );
-        // Only moves to open layouts are kept. To avoid a branch, every move is written at `len`,
-        // and `len` advances only past a move that is kept.
-        let mut len = 0;
-        for at in 0..moves.len() {
-            let Move { from, to, way_out, terms } = moves[at];
-            let from = numbering.number(from as usize) - first_number as u32;
-            let is_open = numbering.is_open(to as usize);
-            let tally = &mut settled[from as usize];
-            *tally =
-                tally.with(select_unpredictable(is_open, NONE, terms.value(way_out)), terms.carry);
-            moves[len] = Move { from, to: numbering.number(to as usize), way_out, terms };
-            len += usize::from(is_open);
-        }
-        moves.truncate(len);
-        let mut edges = vec![0; settled.len()];
-        len = 0;
-        for at in 0..moves.len() {
-            let step = moves[at];
-            let is_useful = step.terms.value(step.way_out) > settled[step.from as usize].second();
-            edges[step.from as usize] += u32::from(is_useful);
-            moves[len] = step;
-            len += usize::from(is_useful);
-        }
-        moves.truncate(len);
-
-        // Only a layout with edges becomes a node, again without a branch.
-        let mut nodes = vec![CycleNode::default(); settled.len() + 1];
-        len = 0;
-        let mut edges_end = 0;
-        for (at, (&settled, edges)) in settled.iter().zip(&mut edges).enumerate() {
-            let has_edges = *edges > 0;
-            let endless = select_unpredictable(has_edges, 0, NONE);
-            entries[at].store(settled.with(endless, 0).entry().0, Relaxed);
-            nodes[len] = CycleNode {
-                number: (first_number + at) as u32,
-                settled: settled.entry().0,
-                edges_end,
-            };
-            edges_end += *edges;
-            *edges = len as u32;
-            len += usize::from(has_edges);
-        }
-        let mut cycles = Self {
-            nodes: nodes[..len].to_vec(),
-            targets: vec![0; moves.len()],
-            owners: vec![0; moves.len()],
-            terms: vec![Terms::default(); moves.len()],
-        };
-        for step in moves {
-            cycles.add_edge(edges[step.from as usize], step);
-        }
-        cycles
+        Ok(Self { tasks, entries, unlost, targets, starts, sources })
     }
 
     #[inline(always)]
-    fn add_edge(&mut self, owner: u32, step: Move) {
-        let end = &mut self.nodes[owner as usize].edges_end;
-        self.targets[*end as usize] = step.to;
-        self.owners[*end as usize] = owner;
-        self.terms[*end as usize] = step.terms;
-        *end += 1;
+    fn entry(&self, number: usize) -> Entry {
+        Entry(self.entries[number].load(Relaxed))
     }
 
-    /// Updates the nodes that have an edge to a changed entry, and returns the new changes. In the
-    /// first sweep `changed` is `None`, and all nodes are updated.
     #[inline(always)]
-    pub(super) fn sweep(&self, changed: Option<&Changed>, entries: &[AtomicU32]) -> Vec<Change> {
+    fn set(&self, number: usize, new: Entry, changes: &mut Vec<Change>) {
+        let old = self.entry(number);
+        if new != old {
+            self.entries[number].store(new.0, Relaxed);
+            changes.push(Change { number: number as u32, old, new });
+        }
+    }
+
+    /// Gives each layout the entry that it has while all edges are worth 0.
+    fn begin(&mut self) -> Vec<Change> {
         let mut changes = Vec::new();
-        let Some(changed) = changed else {
-            for node in 0..self.nodes.len() {
-                self.update(node, entries, &mut changes);
-            }
-            return changes;
-        };
-        let mut next = 0;
-        while let Some(skipped) = changed.first_in(&self.targets[next..]) {
-            let edge = next + skipped;
-            let node = self.owners[edge] as usize;
-            let own = Entry(entries[self.nodes[node].number as usize].load(Relaxed));
-            if own.may_change_by(value(self.targets[edge], self.terms[edge], entries)) {
-                self.update(node, entries, &mut changes);
-                next = self.nodes[node].edges_end as usize;
-            } else {
-                next = edge + 1;
+        for task in self.tasks {
+            for number in task.numbers.clone() {
+                self.set(number, task.first_entry(number), &mut changes);
             }
         }
         changes
     }
 
+    /// Passes some `changes` back along the region's edges, and returns the changes that follow.
     #[inline(always)]
-    fn update(&self, node: usize, entries: &[AtomicU32], changes: &mut Vec<Change>) {
-        let CycleNode { number, settled, edges_end } = self.nodes[node];
-        let first = node.checked_sub(1).map_or(0, |earlier| self.nodes[earlier].edges_end);
-        let edges = first as usize..edges_end as usize;
-        let mut tally = Entry(settled).tally();
-        for (&to, &terms) in self.targets[edges.clone()].iter().zip(&self.terms[edges]) {
-            tally = tally.with(value(to, terms, entries), terms.carry);
+    fn follow(&mut self, changes: &[Vec<Change>]) -> Vec<Change> {
+        let mut following = Vec::new();
+        let mut falling = Vec::new();
+        for changes in changes.iter().flat_map(|changes| changes.chunks(BATCH)) {
+            let mut found = [(0, 0); BATCH];
+            let mut len = 0;
+            for (at, change) in changes.iter().enumerate() {
+                let target = self.targets.number(change.number as usize) as usize;
+                prefetch(&self.starts[target]);
+                found[len] = (at, target);
+                len += usize::from(self.targets.is_marked(change.number as usize));
+            }
+            for &(_, target) in &found[..len] {
+                prefetch(&self.sources[self.starts[target] as usize]);
+            }
+            for &(at, target) in &found[..len] {
+                self.pass_back(changes[at], target, &mut following, &mut falling);
+            }
         }
-        let entry = tally.entry();
-        if entry.0 != entries[number as usize].load(Relaxed) {
-            entries[number as usize].store(entry.0, Relaxed);
-            changes.push(Change { number, entry });
+        self.work_out(falling, &mut following);
+        following
+    }
+
+    /// Passes a change back along the edges to its layout, which is this `target` of the region. A
+    /// rise takes effect at once. What a fall does depends on the other edges, so the layouts that
+    /// it may change are only noted as `falling`.
+    #[inline(always)]
+    fn pass_back(
+        &mut self,
+        Change { old, new, .. }: Change,
+        target: usize,
+        following: &mut Vec<Change>,
+        falling: &mut Vec<u32>,
+    ) {
+        let first = self.tasks[0].numbers.start;
+        let sources = self.starts[target] as usize..self.starts[target + 1] as usize;
+        for &Edge { number, terms } in &self.sources[sources] {
+            let entry = self.entry(number as usize);
+            let (was, value) = (terms.value_of(old), terms.value_of(new));
+            let unlost = &mut self.unlost[number as usize - first];
+            *unlost -= u8::from((was == 0) & (value < 0));
+            // With two edges that do not lose, one is left under any ban.
+            if (value < was) & (*unlost < 2) & (entry.second() <= was) {
+                falling.push(number);
+            } else if value > entry.second().max(0) {
+                self.set(number as usize, entry.raised(value, terms.carry), following);
+            }
         }
     }
-}
 
-/// What an edge is worth now.
-#[inline(always)]
-fn value(to: u32, terms: Terms, entries: &[AtomicU32]) -> i16 {
-    terms.value(Entry(entries[to as usize].load(Relaxed)).under(terms.ban))
+    /// Works out the entries of the layouts with these `numbers` from all their edges.
+    #[inline(always)]
+    fn work_out(&self, mut numbers: Vec<u32>, changes: &mut Vec<Change>) {
+        numbers.sort_unstable();
+        numbers.dedup();
+        let mut tasks = self.tasks;
+        for numbers in numbers.chunks(BATCH) {
+            let mut found = [&tasks[0]; BATCH];
+            for (task, &number) in found.iter_mut().zip(numbers) {
+                while tasks[0].numbers.end <= number as usize {
+                    tasks = &tasks[1..];
+                }
+                *task = &tasks[0];
+                task.prefetch(number as usize);
+            }
+            for (task, &number) in found.iter().zip(numbers) {
+                self.set(number as usize, task.entry(number as usize, self.entries), changes);
+            }
+        }
+    }
 }

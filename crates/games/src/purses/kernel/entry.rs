@@ -7,6 +7,8 @@ use std::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::purses::flags::carry_code;
+
 /// Below every value.
 pub(super) const NONE: i16 = -2047;
 
@@ -81,25 +83,25 @@ impl Entry {
         self.0 as u8
     }
 
-    /// Whether this entry may change now that one of its moves is worth `value`.
-    ///
-    /// A move's value only ever goes away from 0. So a positive value has risen, and matters only
-    /// if it beats `second`. A negative value has fallen from at most 0, and matters only if
-    /// `second` is at most 0 too.
+    /// The entry once one of its moves has risen to `value`. `carry` is as in [`Tally::with`].
     #[inline(always)]
-    pub(super) fn may_change_by(self, value: i16) -> bool {
-        select_unpredictable(value < 0, self.second() <= 0, value > self.second().max(0))
+    pub(super) fn raised(self, value: i16, carry: u8) -> Self {
+        let tally = self.tally();
+        let is_best = (carry != 0) & (carry == tally.carry);
+        let same = Tally { best: tally.best.max(value), ..tally };
+        select_unpredictable(is_best, same, tally.with(value, carry)).entry()
     }
 
     /// The layout's value when the carry with the code `ban` is banned.
     #[inline(always)]
-    pub(super) fn under(self, ban: u8) -> i16 {
+    fn under(self, ban: u8) -> i16 {
         ((self.0 << (12 * u32::from(ban == self.carry()))) as i32 >> 20) as i16
     }
 }
 
 /// What the rules attach to a move that stays in the tier.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Terms {
     /// For a carry that may not be undone, its own code. Otherwise 0.
     pub carry: u8,
@@ -111,10 +113,23 @@ impl Terms {
     /// The terms of a pass, which are recognised by a `ban` that is no carry's code.
     pub(super) const PASS: Self = Self { carry: 0, ban: u8::MAX };
 
+    /// The terms of Red's carry into an empty purse, in a row of `purses` common purses.
+    #[inline(always)]
+    pub(super) fn of_carry(from: usize, to: usize, purses: usize) -> Self {
+        let mirrored = |purse| purses + 1 - purse;
+        Self { carry: carry_code(from, to), ban: carry_code(mirrored(to), mirrored(from)) }
+    }
+
     /// The move's value, if the layout that it leads to is worth `after` to the opponent. A pass is
     /// worth at most 0, since the opponent can end the game by passing too.
     #[inline(always)]
     pub(super) fn value(self, after: i16) -> i16 {
         -after.max(select_unpredictable(self.ban == Self::PASS.ban, 0, NONE))
+    }
+
+    /// The move's value, if the layout that it leads to has the entry `after`.
+    #[inline(always)]
+    pub(super) fn value_of(self, after: Entry) -> i16 {
+        self.value(after.under(self.ban))
     }
 }

@@ -8,13 +8,15 @@
 //! *way out* is the value of its best move that banks, which is a lower bound on its own value.
 
 mod cycles;
+mod edges;
+mod effects;
 mod entry;
-mod lifts;
+mod lines;
+mod matrix;
 mod numbering;
-mod routes;
+mod runs;
 mod scan;
 mod tier;
-mod tiles;
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -33,7 +35,9 @@ use stonepurse_engine::solve::{
 };
 use stonepurse_engine::store::{Cells, Slice, SliceId, SliceView, SolvedTier, TierStore};
 
-use self::routes::Routes;
+use self::lines::Lines;
+use self::matrix::Matrices;
+use self::scan::Scan;
 use self::tier::{PurseTier, StageTwo};
 use super::flags::{CostlyBan, after_passes, banned_carry};
 use super::space::{PurseSpace, Tier};
@@ -66,7 +70,7 @@ const SPILLED_SHARE: f64 = 0.3;
 /// Estimates the edges per layout in the tier with `coins` in play, before its bounds are
 /// tightened. The formula is fitted to runs: the fewer coins a purse has, the fewer moves bank a
 /// coin, and the more layouts stay open.
-fn edges(game: &Purses, coins: usize) -> f64 {
+fn edges_per_layout(game: &Purses, coins: usize) -> f64 {
     let purses = game.len() as f64;
     (purses.powi(3) / (coins as f64 + 1.0).powi(2)).min(2.0 * purses)
 }
@@ -75,7 +79,8 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     let positions = plan.positions() as f64;
     let coins = plan.space().halves.limit;
     let top = plan.space().listed(coins) as f64;
-    let fixed = Routes::bytes(&plan.space().halves);
+    let scan_bytes = if has_lines(plan) { Lines::bytes } else { Matrices::bytes };
+    let fixed = scan_bytes(&plan.space().halves);
     let layouts: f64 = plan.tiers().map(|tier| plan.space().listed(tier) as f64).sum();
     let kept =
         layouts * cell_size(coins) + positions * COSTLY_SHARE * size_of::<CostlyBan>() as f64;
@@ -85,9 +90,8 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
     let [stored, largest] = [positions, top].map(|layouts| 2.0 * layouts * cell_size(coins));
     // The workspace is fitted to runs. The fewer the edges, the smaller the share of them that is
     // left after tightening.
-    let edges = edges(plan.game(), coins);
-    let workspace = top * (LAYOUT_BYTES + edges.powi(2).min(90.0 + 2.0 * edges))
-        + tiles::bytes(&plan.space().halves);
+    let edges = edges_per_layout(plan.game(), coins);
+    let workspace = top * (LAYOUT_BYTES + edges.powi(2).min(90.0 + 2.0 * edges));
     if top > f64::from(u32::MAX) {
         return Err(Error::past_numbering(positions, stored + workspace));
     }
@@ -107,34 +111,39 @@ fn footprint(plan: &Plan<Purses>, purpose: Purpose) -> Result<Footprint> {
 
 fn work(plan: &Plan<Purses>) -> f64 {
     let space = plan.space();
-    let of_tier = |coins| space.listed(coins) as f64 * (1.0 + edges(plan.game(), coins));
+    let of_tier = |coins| space.listed(coins) as f64 * (1.0 + edges_per_layout(plan.game(), coins));
     (0..=space.halves.limit).map(of_tier).sum()
+}
+
+fn has_lines(plan: &Plan<Purses>) -> bool {
+    plan.game().len() <= lines::MOST_PURSES
 }
 
 fn build(plan: &Plan<Purses>, control: &Control) -> Result<BoxedSolver<Purses>> {
     let space = plan.space().clone();
     let level = control.kernel.level()?;
-    Ok(if i8::holds(space.halves.limit) {
-        Box::new(PurseSolver::<i8>::new(space, level))
-    } else {
-        Box::new(PurseSolver::<i16>::new(space, level))
+    Ok(match (i8::holds(space.halves.limit), has_lines(plan)) {
+        (true, true) => Box::new(PurseSolver::<i8, Lines>::new(space, level)),
+        (true, false) => Box::new(PurseSolver::<i8, Matrices>::new(space, level)),
+        (false, true) => Box::new(PurseSolver::<i16, Lines>::new(space, level)),
+        (false, false) => Box::new(PurseSolver::<i16, Matrices>::new(space, level)),
     })
 }
 
-struct PurseSolver<T> {
+struct PurseSolver<T, X> {
     space: Arc<PurseSpace>,
     level: Level,
-    routes: Routes,
+    scan: X,
     cell: PhantomData<T>,
 }
 
-impl<T: Cell> PurseSolver<T> {
+impl<T: Cell, X: Scan> PurseSolver<T, X> {
     fn new(space: Arc<PurseSpace>, level: Level) -> Self {
-        Self { routes: Routes::new(&space), space, level, cell: PhantomData }
+        Self { scan: X::new(&space), space, level, cell: PhantomData }
     }
 
-    fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> PurseTier<'a> {
-        PurseTier::new(&self.space, &self.routes, self.level, coins, job.workers)
+    fn pass<'a>(&'a self, coins: usize, job: &'a Job) -> PurseTier<'a, X> {
+        PurseTier::new(&self.space, &self.scan, self.level, coins, job.workers)
     }
 
     fn stage_two(&self, coins: usize, job: &Job) -> Result<SolvedTier> {
@@ -231,7 +240,7 @@ impl<T: Cell> PurseSolver<T> {
     }
 }
 
-impl<T: Cell> TierSolver<Position> for PurseSolver<T> {
+impl<T: Cell, X: Scan> TierSolver<Position> for PurseSolver<T, X> {
     fn reads(&self, tier: usize) -> Vec<SliceId> {
         let all = self.space.halves.limit;
         let of_tiers = |tiers: Range<usize>, slices: &[Slice]| {

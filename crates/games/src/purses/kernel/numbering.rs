@@ -36,12 +36,13 @@ impl Marks {
     }
 }
 
+/// Gives consecutive numbers to the layouts that are marked.
 pub(super) struct Numbering(Vec<Word>);
 
 #[derive(Clone, Copy, Default)]
 struct Word {
     marks: u64,
-    /// The number of open layouts in all earlier words.
+    /// The number of marked layouts in all earlier words.
     before: u32,
 }
 
@@ -59,6 +60,12 @@ impl Numbering {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn mark(&mut self, layout: usize) {
+        self.0[layout / BITS].marks |= 1 << (layout % BITS);
+    }
+
+    #[inline(always)]
     pub(super) fn counted(mut self) -> Self {
         let mut before = 0;
         for word in &mut self.0 {
@@ -69,11 +76,11 @@ impl Numbering {
     }
 
     #[inline(always)]
-    pub(super) fn is_open(&self, layout: usize) -> bool {
+    pub(super) fn is_marked(&self, layout: usize) -> bool {
         self.0[layout / BITS].marks >> (layout % BITS) & 1 == 1
     }
 
-    /// The number of open layouts before `layout`, which may be one past the tier's last layout.
+    /// The number of marked layouts before `layout`, which may be one past the tier's last layout.
     #[inline(always)]
     pub(super) fn number(&self, layout: usize) -> u32 {
         let Word { marks, before } = self.0[layout / BITS];

@@ -7,28 +7,25 @@ use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use itertools::Itertools;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{BySide, Side};
+use stonepurse_engine::model::BySide;
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::runtime::workers::Workers;
-use stonepurse_engine::solve::transpose::{Rows, strided, transpose};
 use stonepurse_engine::solve::vectors::{Cell, LANES, cut, with_simd};
 use stonepurse_engine::store::Cells;
 
-use super::cycles::{Change, Changed, Cycles};
+use super::cycles;
+use super::edges::TaskEdges;
 use super::entry::Entry;
 use super::numbering::{Marks, Numbering};
-use super::routes::{Moves, Routes};
-use super::scan::{Move, Scanner};
-use super::tiles::{self, Task, Tile};
+use super::scan::{Move, Moves, On, Scan};
+use crate::purses::Passing;
 use crate::purses::flags::CostlyBan;
 use crate::purses::space::PurseSpace;
-use crate::purses::{Passing, larger_carries};
-use crate::ranking::halves::Unranking;
 
-/// With fewer [edges](super::edges) per layout than this, tightening costs more than it saves.
+/// With fewer [edges](super::edges_per_layout) per layout than this, tightening costs more than it saves.
 const TIGHTENED_FROM: f64 = 0.1;
 
 /// A solved tier of stage two.
@@ -40,24 +37,24 @@ pub(super) struct StageTwo<T> {
 }
 
 /// Makes the cells of the tier with some number of coins.
-pub(super) struct PurseTier<'a> {
+pub(super) struct PurseTier<'a, X: Scan> {
     space: &'a PurseSpace,
-    routes: &'a Routes,
+    scan: &'a X,
     level: Level,
     coins: usize,
-    tasks: Vec<Task>,
+    tasks: Vec<X::Task>,
     workers: &'a Workers<'a>,
 }
 
-impl<'a> PurseTier<'a> {
+impl<'a, X: Scan> PurseTier<'a, X> {
     pub(super) fn new(
         space: &'a PurseSpace,
-        routes: &'a Routes,
+        scan: &'a X,
         level: Level,
         coins: usize,
         workers: &'a Workers<'a>,
     ) -> Self {
-        Self { space, routes, level, coins, tasks: tiles::tasks(&space.halves, coins), workers }
+        Self { space, scan, level, coins, tasks: scan.tasks(space, coins), workers }
     }
 
     /// Zeroed cells for the tier, padded so that a whole vector can be read from the last cell on.
@@ -67,30 +64,27 @@ impl<'a> PurseTier<'a> {
 
     /// Splits the tier's `cells` into a slice for each task.
     fn cut<'c, T>(&self, cells: &'c mut [T]) -> Vec<&'c mut [T]> {
-        cut(cells, self.tasks.iter().map(|task| task.len))
+        cut(cells, self.tasks.iter().map(|task| X::layouts(task).len()))
     }
 
     /// Calls `fill` with each of `tasks`, which are given by number, and with that task's cells.
     fn fill<'c, T: Cell>(
         &self,
         tasks: impl Iterator<Item = (usize, &'c mut [T])>,
-        fill: impl Fn(&Task, &mut [T]) + Sync,
+        fill: impl Fn(&X::Task, &mut [T]) + Sync,
     ) -> Result<()> {
         self.workers.for_each(tasks, |(task, cells)| fill(&self.tasks[task], cells))
     }
 
     #[inline(always)]
-    fn scanner<S: Simd, T: Cell>(&self, simd: S) -> Scanner<'a, S, T> {
-        Scanner::new(simd, &self.space.halves, self.routes)
+    fn on<'b, S>(&'b self, simd: S, task: &'b X::Task) -> On<'b, S, X::Task> {
+        On { simd, space: self.space, task }
     }
 
     /// Fills `green`: a layout is worth to Green what its mirror image is worth to Red.
     fn mirror<T: Cell>(&self, red: &[T], green: &mut [T]) -> Result<()> {
         self.fill(self.cut(green).into_iter().enumerate(), |task, cells| {
-            with_simd!(self.level, simd => for (tile, cells) in task.with_cells(cells) {
-                let images = Rows { cells: red, len: tile.columns, start: |column| tile.mirror(0, column) };
-                transpose(simd, images, strided(cells, tile.rows.len(), tile.columns));
-            });
+            with_simd!(self.level, simd => self.scan.mirror(self.on(simd, task), red, cells));
         })
     }
 
@@ -109,7 +103,7 @@ impl<'a> PurseTier<'a> {
             if is_first {
                 cells.fill(-T::LIMIT);
             }
-            with_simd!(self.level, simd => self.scanner(simd).raise_by(Moves::Banking, task, lower, cells));
+            with_simd!(self.level, simd => self.scan.raise(self.on(simd, task), Moves::Banking, lower, cells));
         })
     }
 
@@ -123,7 +117,7 @@ impl<'a> PurseTier<'a> {
         workers.exchange(self.cut(&mut values.red))?;
         self.mirror(&values.red, &mut values.green)?;
 
-        if super::edges(&self.space.game, self.coins) >= TIGHTENED_FROM {
+        if super::edges_per_layout(&self.space.game, self.coins) >= TIGHTENED_FROM {
             self.tighten(&mut values)?;
         }
         let ways_out = BySide::from_fn(|side| &*values[side]);
@@ -133,28 +127,26 @@ impl<'a> PurseTier<'a> {
             found.into_iter().map(|(task, (open, moves))| ((task, open), moves)).unzip();
         let own = &open.keys().copied().collect_vec();
         let numbering = &self.numbering(&open, own)?;
-        let numbers = |task: usize| numbering.numbers(self.tasks[task].layouts());
+        let numbers = |task: usize| numbering.numbers(X::layouts(&self.tasks[task]));
         let entries = &*Buffer::<AtomicU32>::zeroed(numbers(self.tasks.len() - 1).end)?;
-        let cycles = workers.map(open.iter().zip(moves), |((&task, open), moves)| {
-            let numbers = numbers(task);
+        let edges = workers.map(open.iter().zip(moves), |((&task, open), moves)| {
             with_simd!(self.level, _simd => {
-                Cycles::new(open, moves, ways_out.red, numbering, numbers.start, &entries[numbers])
+                TaskEdges::new(open, numbers(task), moves, ways_out.red, numbering)
             })
         })?;
-        let pack = |task| entries[numbers(task)].iter().map(|entry| entry.load(Relaxed)).collect();
-        workers.all_gather(own, &pack, &mut |task, words| {
-            entries[numbers(task)]
-                .iter()
-                .zip(words)
-                .for_each(|(entry, &word)| entry.store(word, Relaxed));
-        })?;
-        self.settle(cycles, entries)?;
+        cycles::settle(&edges, entries, self.level, workers)?;
+        drop(edges);
 
         let tasks = open.into_values().zip(workers.own(self.cut(&mut values.red)));
         let bans = workers.map(tasks, |(open, (task, cells))| {
             (
                 task,
-                conclude(&open, &entries[numbers(task)], self.tasks[task].layouts().start, cells),
+                conclude(
+                    &open,
+                    &entries[numbers(task)],
+                    X::layouts(&self.tasks[task]).start,
+                    cells,
+                ),
             )
         })?;
         let mut bans = BTreeMap::from_iter(bans);
@@ -196,12 +188,12 @@ impl<'a> PurseTier<'a> {
         tiers.push(Some(after));
         self.fill(self.workers.own(self.cut(cells)), |task, cells| {
             if let Some(floor) = floor {
-                cells.copy_from_slice(&floor[task.layouts()]);
+                cells.copy_from_slice(&floor[X::layouts(task)]);
             }
             with_simd!(self.level, simd => {
-                self.scanner(simd).raise_by(moves, task, &tiers, cells);
+                self.scan.raise(self.on(simd, task), moves, &tiers, cells);
                 if may_pass {
-                    for (cell, &after) in cells.iter_mut().zip(&after.green[task.layouts()]) {
+                    for (cell, &after) in cells.iter_mut().zip(&after.green[X::layouts(task)]) {
                         *cell = (*cell).max(-after.max(T::of(0)));
                     }
                 }
@@ -211,18 +203,12 @@ impl<'a> PurseTier<'a> {
     }
 
     /// Finds the open layouts of a task, and those of their moves that may beat the way out.
-    fn open<T: Cell>(&self, task: &Task, ways_out: BySide<&[T]>) -> (Marks, Vec<Move>) {
+    fn open<T: Cell>(&self, task: &X::Task, ways_out: BySide<&[T]>) -> (Marks, Vec<Move>) {
         let may_pass = self.space.game.rules.passing == Passing::Free;
-        let mut open = Marks::none_of(task.layouts());
-        let mut moves = Vec::with_capacity(task.len);
+        let mut open = Marks::none_of(X::layouts(task));
+        let mut moves = Vec::with_capacity(X::layouts(task).len());
         with_simd!(self.level, simd => {
-            let mut scanner = self.scanner(simd);
-            for tile in &task.tiles {
-                scanner.useful_moves(tile, ways_out, &mut moves);
-                if may_pass {
-                    scanner.useful_passes(tile, ways_out, &mut moves);
-                }
-            }
+            self.scan.find_useful(self.on(simd, task), ways_out, may_pass, &mut moves);
             moves.iter().for_each(|step| open.mark(step.from));
         });
         moves.shrink_to_fit();
@@ -234,61 +220,17 @@ impl<'a> PurseTier<'a> {
     fn numbering(&self, open: &BTreeMap<usize, Marks>, own: &[usize]) -> Result<Numbering> {
         let mut numbering = Numbering::new(self.space.halves.tier_len(self.coins));
         let mut add =
-            |task: usize, words: &[u64]| numbering.add(self.tasks[task].layouts().start, words);
+            |task: usize, words: &[u64]| numbering.add(X::layouts(&self.tasks[task]).start, words);
         open.iter().for_each(|(&task, open)| add(task, &open.words));
         self.workers.all_gather(own, &|task| open[&task].words.clone(), &mut add)?;
         Ok(numbering.counted())
     }
 
-    /// Sweeps until no entry changes on any rank.
-    fn settle(&self, cycles: Vec<Cycles>, entries: &[AtomicU32]) -> Result<()> {
-        let mut changed = None;
-        loop {
-            let sweep = |cycles: &Cycles| with_simd!(self.level, _simd => cycles.sweep(changed.as_ref(), entries));
-            let mut changes = self.workers.map(&cycles, sweep)?.concat();
-            let mut others = Vec::new();
-            self.workers
-                .all_gather(&[0], &|_| changes.clone(), &mut |_, changes| others.extend(changes))?;
-            for Change { number, entry } in &others {
-                entries[*number as usize].store(entry.0, Relaxed);
-            }
-            changes.append(&mut others);
-            if changes.is_empty() {
-                return Ok(());
-            }
-            changed = Some(Changed::new(&changes, entries.len()));
-        }
-    }
-
-    /// Red's value of each layout once the last coin is placed, under `--first-move any`. The
-    /// values in `stage_two` may come from a larger variant, and so have wider cells than `T`.
+    /// Red's value of each layout once the last coin is placed, as in [`Scan::begin`].
     pub(super) fn placed<T: Cell>(&self, stage_two: &Cells) -> Result<Buffer<T>> {
-        let PurseSpace { game, halves, .. } = self.space;
-        let carries = |half: &Unranking, end: Side, sum, rank| {
-            let purse = |at: usize| if end == Side::Red { at + 1 } else { game.len() - at };
-            let carry = |at| game.carries_home(purse(at), half.count_at(sum, rank, at));
-            (0..half.width).map(carry).fold(BySide::both(0), larger_carries)
-        };
         let mut placed = self.cells()?;
-        let fill = |(tile, cells): (&Tile, &mut [T])| {
-            let right_sum = tile.block.right;
-            let first = tile.block.first_rank(halves);
-            let left = |row| {
-                carries(&self.routes.lifts.lefts, Side::Red, self.coins - right_sum, first + row)
-            };
-            let right = |column| carries(&self.routes.lifts.rights, Side::Green, right_sum, column);
-            let lefts: Vec<_> = tile.rows.clone().map(left).collect();
-            let rights: Vec<_> = (0..tile.columns).map(right).collect();
-            tile.for_each_cell(|at, row, column| {
-                let beginner = game.rules.beginner(larger_carries(lefts[row], rights[column]));
-                let red = stage_two.get(tile.start + at);
-                let green = -stage_two.get(tile.mirror(row, column));
-                let value = std::hint::select_unpredictable(beginner == Side::Red, red, green);
-                cells[at] = T::of(value.into());
-            });
-        };
         self.fill(self.cut(&mut placed).into_iter().enumerate(), |task, cells| {
-            task.with_cells(cells).for_each(fill)
+            self.scan.begin(self.space, task, stage_two, cells)
         })?;
         Ok(placed)
     }
@@ -297,7 +239,7 @@ impl<'a> PurseTier<'a> {
     pub(super) fn stage_one<T: Cell>(&self, fuller: &[T]) -> Result<Buffer<T>> {
         let mut values = self.cells()?;
         self.fill(self.workers.own(self.cut(&mut values)), |task, cells| {
-            with_simd!(self.level, simd => self.scanner(simd).placements(task, fuller, cells));
+            with_simd!(self.level, simd => self.scan.place(self.on(simd, task), fuller, cells));
         })?;
         self.workers.exchange(self.cut(&mut values))?;
         Ok(values)

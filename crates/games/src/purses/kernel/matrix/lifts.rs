@@ -2,27 +2,11 @@
 //!
 //! A [`Lift`] is one such move, for any row. A [`Route`] is a lift applied to a particular row.
 
-use std::num::NonZeroU8;
-
 use super::tiles::{Block, Row};
+use crate::purses::kernel::effects::{Carry, Effect, effects};
 use crate::purses::space::PurseSpace;
-use crate::purses::{DIRECTIONS, MAX_PURSES, Purses};
 use crate::ranking::halves::{Half, Halves, MAX_WIDTH, Unranking};
 use crate::ranking::shift::{Shift, Shifts};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Carry {
-    pub from: NonZeroU8,
-    pub to: NonZeroU8,
-}
-
-/// A move as the rules describe it, before it is translated into rows and columns.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Change {
-    /// What the move adds to each purse, from Red's to Green's.
-    added: [i16; MAX_PURSES + 2],
-    carry: Option<Carry>,
-}
 
 pub(super) struct Lift {
     /// What the lift adds to the sum of the left half's first purse, first two purses, and so on.
@@ -84,12 +68,12 @@ pub(super) struct Lifts {
 impl Lifts {
     pub(super) fn new(PurseSpace { game, halves, .. }: &PurseSpace) -> Self {
         let mut shifts = Shifts::default();
-        let mut lift = |change: Change| Lift::new(halves, change, &mut shifts);
+        let mut lift = |effect: Effect| Lift::new(halves, effect, &mut shifts);
         let placement =
-            |purse| Change { added: std::array::from_fn(|at| i16::from(at == purse)), carry: None };
+            |purse| Effect { added: std::array::from_fn(|at| i16::from(at == purse)), carry: None };
         let placements = (1..=game.len()).map(placement).map(&mut lift).collect();
         let mut choices = |from, coins| {
-            let lifts = changes(game, from, coins).into_iter().map(&mut lift);
+            let lifts = effects(game, from, coins).into_iter().map(&mut lift);
             let (inner, banking) = lifts.partition(|lift| lift.route.total == 0);
             Choices { banking, inner }
         };
@@ -105,37 +89,6 @@ impl Lifts {
     pub(super) fn shift(&self, route: Route) -> &Shift {
         &self.shifts[usize::from(route.shift)]
     }
-}
-
-/// The distinct moves with `coins` from a purse.
-fn changes(game: &Purses, from: usize, coins: u16) -> Vec<Change> {
-    let mut lifted = Change::default();
-    lifted.added[from] = -(coins as i16);
-    let mut changes = Vec::new();
-    let mut add = |change| {
-        if !changes.contains(&change) {
-            changes.push(change);
-        }
-    };
-    for direction in DIRECTIONS {
-        let to = game.landing(from, direction, coins);
-        if to != from {
-            let mut carried = lifted;
-            // Red's purse has the number 0, so a carry into it gets no `Carry`. None is needed,
-            // since no ban concerns a carry that banks its coins.
-            if let [Some(from), Some(to)] = [from, to].map(|purse| NonZeroU8::new(purse as u8)) {
-                carried.carry = game.rules.bans(coins).then_some(Carry { from, to });
-            }
-            carried.added[to] += coins as i16;
-            add(carried);
-        }
-        if coins > 1 {
-            let mut sown = lifted;
-            game.path(from, direction, coins).for_each(|purse| sown.added[purse] += 1);
-            add(sown);
-        }
-    }
-    changes
 }
 
 /// The purses left of the middle, with the prefix sums that a [`Lift`] adds to.
@@ -159,7 +112,7 @@ fn prefix_sums(mut counts: [i16; MAX_WIDTH]) -> [i16; MAX_WIDTH] {
 }
 
 impl Lift {
-    fn new(halves: &Halves, Change { added, carry }: Change, shifts: &mut Shifts) -> Self {
+    fn new(halves: &Halves, Effect { added, carry }: Effect, shifts: &mut Shifts) -> Self {
         let len = halves.left + halves.right;
         let to_left = std::array::from_fn(|at| if at < halves.left { added[at + 1] } else { 0 });
         let to_right: Half =
@@ -186,7 +139,7 @@ impl Lift {
         let may_be_empty = |purse: usize| purse > width || left.coins[purse - 1] == 0;
         Route {
             row: (1..width).map(|count| halves.below(count, sum(count)) as u32).sum(),
-            outer: if width == 0 { 0 } else { sum(width) as u16 },
+            outer: sum(width) as u16,
             carry: self.route.carry.filter(|carry| may_be_empty(carry.to.get().into())),
             ..self.route
         }

@@ -17,11 +17,10 @@
 
 use std::ops::Range;
 
+use crate::purses::kernel::scan::TASK_CELLS;
 use crate::ranking::halves::Halves;
 use crate::ranking::shift;
 
-/// About the number of layouts that a thread takes at a time.
-const TASK_CELLS: usize = 1 << 12;
 /// The most rows that a tile has. They are the columns of its mirror image.
 const TILE_ROWS: usize = 4 * shift::ALIGNMENT;
 
@@ -137,8 +136,8 @@ impl Tile {
 
 /// Consecutive tiles that one thread takes at a time.
 #[derive(Default)]
-pub(super) struct Task {
-    pub tiles: Vec<Tile>,
+pub struct Task {
+    pub(super) tiles: Vec<Tile>,
     pub len: usize,
 }
 
@@ -160,9 +159,8 @@ impl Task {
 }
 
 /// About the bytes that the largest tier's tasks take, with the room that their lists need to grow.
-/// This matters with few purses, where a tile has only a cell or two.
 pub(super) fn bytes(halves: &Halves) -> f64 {
-    let sums = if halves.right == 0 { 1 } else { halves.limit + 1 };
+    let sums = halves.limit + 1;
     let blocks = if halves.left > halves.right { sums * (sums + 1) / 2 } else { sums };
     (2 * blocks * size_of::<Tile>()) as f64
 }
@@ -172,11 +170,9 @@ pub(super) fn tasks(halves: &Halves, total: usize) -> Vec<Task> {
     let has_middle = halves.left > halves.right;
     let mut tasks = Vec::new();
     let mut task = Task::default();
-    // With a single common purse, no coins lie left or right of the middle.
-    let most_beside = if halves.right == 0 { 0 } else { total };
-    for right in 0..=most_beside {
+    for right in 0..=total {
         let least_outer = if has_middle { 0 } else { total - right };
-        for outer in least_outer..=most_beside - right {
+        for outer in least_outer..=total - right {
             for tile in tiles(halves, Block { total, outer, right }) {
                 if task.len >= TASK_CELLS {
                     tasks.push(std::mem::take(&mut task));
@@ -192,7 +188,7 @@ pub(super) fn tasks(halves: &Halves, total: usize) -> Vec<Task> {
 
 fn tiles(halves: &Halves, block: Block) -> impl Iterator<Item = Tile> {
     let columns = block.columns(halves);
-    let rows = if columns == 0 { 0 } else { block.mirror().columns(halves) };
+    let rows = block.mirror().columns(halves);
     (0..rows).step_by(TILE_ROWS).map(move |number| {
         let first = Row { block, number };
         Tile {

@@ -18,20 +18,12 @@ use stonepurse_engine::solve::jagged::Jagged;
 
 use super::lifts::{Choices, Left, Lifts, Route};
 use super::tiles::Row;
+use crate::purses::kernel::scan::Moves;
 use crate::purses::space::PurseSpace;
 use crate::ranking::halves::Halves;
 
 /// The number of lists that each row has.
 const LISTS: usize = 3;
-
-/// Which moves a pass over a tier tries.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Moves {
-    Banking,
-    Inner,
-    /// Inner moves that no ban can forbid, whatever the middle purse and the right half hold.
-    NeverBanned,
-}
 
 pub(super) struct Routes {
     pub lifts: Lifts,
