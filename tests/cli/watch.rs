@@ -9,8 +9,9 @@ use itertools::Itertools;
 
 use crate::{Run, example};
 
-/// What a process takes beside its work: its code, its stacks and its buffers.
-pub const OVERHEAD_MIB: u64 = 16;
+/// What a process takes beside its work: its code, its stacks and its buffers. The code that a
+/// test build touches is 4 MiB more than that of a release.
+pub const OVERHEAD_MIB: u64 = if cfg!(debug_assertions) { 18 } else { 16 };
 
 static PEAK: LazyLock<PathBuf> = LazyLock::new(|| example("peak"));
 
