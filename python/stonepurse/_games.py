@@ -27,6 +27,7 @@ class Stones(Game):
         capture: Whether a full pile is taken at the end of the turn, or at once.
         endless: Whether endless play is judged by the score, or is a draw.
         last_lay: Whether the player who laid last wins when the captures are equal.
+        margin: Whether a value is the exact margin, or says only who wins, which is quicker.
     """
 
     name = "stones"
@@ -43,6 +44,7 @@ class Stones(Game):
         capture: Literal["end", "immediate"] = "end",
         endless: Literal["score", "draw"] = "score",
         last_lay: Literal["wins", "nothing"] = "wins",
+        margin: Literal["exact", "outcome"] = "exact",
     ) -> None:
         super().__init__(
             piles=piles,
@@ -53,6 +55,7 @@ class Stones(Game):
             capture=capture,
             endless=endless,
             last_lay=last_lay,
+            margin=margin,
         )
 
     def _draw(self, position: Position) -> str:

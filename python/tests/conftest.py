@@ -15,6 +15,7 @@ COMMAND = Path(sysconfig.get_path("scripts")) / "stonepurse"
 GAMES = [
     sp.Stones((3, 4, 5)),
     sp.Stones((4, 2), stones=9, must=1, extra=2, capture="immediate", last_lay="nothing"),
+    sp.Stones((2, 3, 3), stones=6, margin="outcome"),
     sp.Stones((2, 3, 3, 4), short_hand="spread", endless="draw"),
     sp.Purses(3, 10),
     sp.Purses(4, 8, starter="stronger", tie="green", undo="single", first_move="carry"),

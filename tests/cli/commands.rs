@@ -15,7 +15,7 @@ fn solve_gives_the_position_record_and_more() {
         solved.keys(),
         "game rules position to_move value outcome plies plies_to_end score best moves line positions seconds threads kernel"
     );
-    let rules = json!({"piles":[5,10,15],"stones":30,"must":3,"extra":1,"short_hand":"free","capture":"end","endless":"score","last_lay":"wins"});
+    let rules = json!({"piles":[5,10,15],"stones":30,"must":3,"extra":1,"short_hand":"free","capture":"end","endless":"score","last_lay":"wins","margin":"exact"});
     assert_eq!(
         (&record["rules"], &record["best"], &record["threads"]),
         (&rules, &json!(["1+2+0"]), &json!(3))

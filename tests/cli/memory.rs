@@ -257,7 +257,12 @@ fn the_peak_of_a_spilled_solve_is_near_its_estimate() {
 
 #[test]
 fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
-    for variant in ["stones --piles 4,7,9,11", "purses --purses 8 --coins 30", "kalah --up-to 20"] {
+    for variant in [
+        "stones --piles 4,7,9,11",
+        "stones --piles 5,9,10,15 --margin outcome",
+        "purses --purses 8 --coins 30",
+        "kalah --up-to 20",
+    ] {
         let peaks = [2, 16].map(|threads| {
             peak_near_estimate(&format!("solve {variant} --threads {threads}"), 1 << 10)
         });

@@ -61,7 +61,7 @@ fn one_of_another_version_or_solver_is_begun_again() {
     assert_eq!(news, ["resumed"]);
 
     let version = 8;
-    let solver_version = own.windows(8).position(|bytes| bytes == b"stones 4").unwrap() + 7;
+    let solver_version = own.windows(8).position(|bytes| bytes == b"stones 5").unwrap() + 7;
     for at in [version, solver_version] {
         let mut other = own.clone();
         other[at] += 1;

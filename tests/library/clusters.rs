@@ -15,9 +15,10 @@ use stonepurse_engine::runtime::{Control, Event, threads};
 use stonepurse_engine::solve::SolveSettings;
 
 /// Each has tiers of several parts. The first has several bands, and the second wide cells.
-const VARIANTS: [(&str, &str); 6] = [
+const VARIANTS: [(&str, &str); 7] = [
     ("stones", "--piles 3,4,5,13 --stones 10"),
     ("stones", "--piles 2,4 --stones 64 --capture immediate"),
+    ("stones", "--piles 3,4,5,13 --stones 10 --margin outcome"),
     ("purses", "--purses 8 --coins 14"),
     ("purses", "--purses 7 --coins 12 --passing never --undo single --first-move carry"),
     ("kalah", "--pits 4 --seeds 2"),

@@ -86,7 +86,7 @@ fn stones_have_the_plain_graphs_and_distances() {
         ["--piles 4,2,3 --stones 6", "--piles 2,5 --stones 8", "--piles 2,2,2,3 --stones 3"];
     let hands =
         ["--must 1 --extra 0", "--must 2 --extra 2", "--must 3 --extra 1", "--must 6 --extra 0"];
-    let judging = iproduct!(["score", "draw"], ["wins", "nothing"]);
+    let judging = iproduct!(["score", "draw", "score --margin outcome"], ["wins", "nothing"]);
     let all = iproduct!(sizes, hands, ["free", "spread"], ["end", "immediate"], judging);
     for (size, hand, short, capture, (endless, last_lay)) in all {
         has_the_plain_graphs_and_distances::<Stones>(&format!(

@@ -21,6 +21,7 @@ mod kernels;
 mod matches;
 mod notation;
 mod options;
+mod outcomes;
 mod passes;
 mod perft;
 mod proofs;

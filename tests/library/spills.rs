@@ -56,6 +56,7 @@ fn spills_alike<G: Solvable>(flags: &str) {
 #[test]
 fn every_value_is_the_same_as_in_memory() {
     spills_alike::<Stones>("--piles 4,5,3,12 --stones 9 --capture immediate");
+    spills_alike::<Stones>("--piles 4,5,3,12 --stones 9 --capture immediate --margin outcome");
     spills_alike::<Stones>("--piles 2,3 --stones 70");
     spills_alike::<Purses>("--purses 6 --coins 12 --passing never");
     spills_alike::<Purses>("--purses 2 --coins 130 --first-move carry");

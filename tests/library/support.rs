@@ -46,7 +46,7 @@ impl Tested for Stones {
         let (piles, highest) = [(2, 7), (2, 5), (3, 4), (3, 4), (4, 3), (5, 2)][rng.usize(..6)];
         format!(
             "--piles {} --stones {} --must {} --extra {} --short-hand {} --capture {} --endless {} \
-             --last-lay {}",
+             --last-lay {} --margin {}",
             (0..piles).map(|_| rng.u32(2..=highest)).join(","),
             rng.u32(1..=9),
             rng.u32(1..=5),
@@ -55,6 +55,7 @@ impl Tested for Stones {
             pick(rng, &["end", "immediate"]),
             pick(rng, &["score", "score", "draw"]),
             pick(rng, &["wins", "wins", "nothing"]),
+            pick(rng, &["exact", "exact", "outcome"]),
         )
     }
 

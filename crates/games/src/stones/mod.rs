@@ -14,12 +14,13 @@ mod rules;
 mod space;
 
 pub use report::{ByReserve, Handicap, Longest, StoneReport};
-pub use rules::{Capture, Endless, LastLay, Rules, ShortHand};
+pub use rules::{Capture, Endless, LastLay, Margin, Rules, ShortHand};
 use rules::{MAX_PILES, MAX_STONES};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::solve::reach::Tracing;
-use stonepurse_engine::solve::{Backend, Plan, Solvable, SolverKind, TableLayout};
+use stonepurse_engine::solve::{Backend, OneToOne, Plan, Scale, Solvable, SolverKind, TableLayout};
+use stonepurse_engine::store::Coding;
 
 use self::candidates::Candidates;
 use self::layout::StoneTableLayout;
@@ -331,16 +332,23 @@ impl Stones {
     #[inline]
     pub(crate) fn endless_value(&self, lead: Value) -> Value {
         match self.rules.endless {
-            Endless::Score => lead,
+            Endless::Score => self.judge(lead),
             Endless::Draw => Value::ZERO,
         }
+    }
+
+    /// Whether every value is +1, 0 or −1.
+    #[inline]
+    pub(crate) fn says_only_who_wins(&self) -> bool {
+        self.rules.endless == Endless::Draw || self.rules.margin == Margin::Outcome
     }
 
     /// Whether a value shows that best play ends. A finished game then has the half stone of the
     /// last lay in its value, or, if endless play is a draw, is the only kind of game with a
     /// winner.
     pub(crate) fn values_tell_the_end(&self) -> bool {
-        self.rules.last_lay == LastLay::Wins
+        let has_halves = self.rules.margin == Margin::Exact;
+        self.rules.last_lay == LastLay::Wins && (has_halves || self.rules.endless == Endless::Draw)
     }
 
     /// What laying last is worth.
@@ -362,9 +370,10 @@ impl Stones {
     /// The value of a game that ends with this score.
     #[inline]
     fn judge(&self, score: Value) -> Value {
-        match self.rules.endless {
-            Endless::Score => score,
-            Endless::Draw => Value::points(score.halves().signum() as i16),
+        if self.says_only_who_wins() {
+            Value::points(score.halves().signum() as i16)
+        } else {
+            score
         }
     }
 }
@@ -505,7 +514,12 @@ impl Backend<Stones> for StoneBackend {
     }
 
     fn table_layout(&self, plan: &Plan<Stones>) -> Box<dyn TableLayout<Position>> {
-        Box::new(StoneTableLayout::new(plan.space().clone()))
+        match plan.game().rules.margin {
+            Margin::Exact => Box::new(StoneTableLayout::new(plan.space().clone())),
+            Margin::Outcome => {
+                Box::new(OneToOne::new(plan, Scale::HALVES).with_coding(Coding::Runs))
+            }
+        }
     }
 
     #[inline]

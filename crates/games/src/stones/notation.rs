@@ -11,7 +11,7 @@ use stonepurse_engine::model::{
 };
 use stonepurse_engine::text::quoted;
 
-use super::{Endless, MAX_PILES, Move, Position, Rules, Stones, board, rules};
+use super::{MAX_PILES, Move, Position, Rules, Stones, board, rules};
 
 impl Spelt for Position {
     #[inline(always)]
@@ -177,7 +177,7 @@ impl Variant for Stones {
     }
 
     fn unit(&self) -> Option<&'static str> {
-        (self.rules.endless == Endless::Score).then_some("stone")
+        (!self.says_only_who_wins()).then_some("stone")
     }
 
     fn part_names(&self) -> Vec<String> {

@@ -3,7 +3,7 @@
 use stonepurse_engine::model::{BySide, Game, Presentation, Score, Side, Terms, Trail, Value};
 use stonepurse_engine::text::{counted, listed};
 
-use super::{Capture, Endless, LastLay, Move, Position, Rules, ShortHand, Stones};
+use super::{Capture, Endless, LastLay, Margin, Move, Position, Rules, ShortHand, Stones};
 
 impl Presentation<Self> for Stones {
     fn terms(&self) -> Terms {
@@ -52,10 +52,7 @@ impl Presentation<Self> for Stones {
     }
 
     fn footnote(&self, value: Value) -> Option<&'static str> {
-        if self.rules.endless == Endless::Draw
-            || value == Value::ZERO
-            || !self.values_tell_the_end()
-        {
+        if self.says_only_who_wins() || value == Value::ZERO || !self.values_tell_the_end() {
             None
         } else if value.halves() % 2 == 0 {
             Some("Play never ends.")
@@ -84,16 +81,18 @@ fn paragraphs(game: &Stones) -> Vec<String> {
     let taking = format!(
         "{when}. The opponent's stones in it are captured, and your own return to your reserve."
     );
-    let endless = match endless {
-        Endless::Score => "Endless play is judged by the captures as they stand.",
-        Endless::Draw => "Endless play is a draw, so a value says only who wins: +1, 0 or −1.",
-    };
-    let tie = match (game.rules.last_lay, game.rules.endless) {
-        (LastLay::Nothing, _) => "Equal captures are a draw",
-        (LastLay::Wins, Endless::Draw) => "Laying last breaks a tie",
-        (LastLay::Wins, Endless::Score) => {
-            "Laying last breaks a tie, so a value counts it as half a stone"
+    let endless = match (endless, game.rules.margin) {
+        (Endless::Score, Margin::Exact) => "Endless play is judged by the captures as they stand.",
+        (Endless::Score, Margin::Outcome) => {
+            "Endless play is judged by the captures as they stand. A value says only who wins: +1, \
+             0 or −1."
         }
+        (Endless::Draw, _) => "Endless play is a draw, so a value says only who wins: +1, 0 or −1.",
+    };
+    let tie = match game.rules.last_lay {
+        LastLay::Nothing => "Equal captures are a draw",
+        LastLay::Wins if game.says_only_who_wins() => "Laying last breaks a tie",
+        LastLay::Wins => "Laying last breaks a tie, so a value counts it as half a stone",
     };
     let ending = format!(
         "With no legal lay you pass. When nobody can lay, whoever has captured more wins. {tie}. \

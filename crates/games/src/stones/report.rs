@@ -38,9 +38,9 @@ pub struct StoneReport {
     /// In how many unfinished positions having the move is better than not having it, as good, or
     /// worse.
     pub first_move: Comparisons,
-    /// The number of positions in which best play never ends. It is `None` under
-    /// [`LastLay::Nothing`](super::LastLay::Nothing), where a value does not show whether play
-    /// ends.
+    /// The number of positions in which best play never ends. It is `None` where a value does not
+    /// show whether play ends: under [`LastLay::Nothing`](super::LastLay::Nothing), and under
+    /// [`Margin::Outcome`](super::Margin::Outcome) unless endless play is a draw.
     pub endless: Option<u64>,
     /// `endless` as a share of all positions, from 0 to 1.
     pub endless_share: Option<f64>,
@@ -49,9 +49,8 @@ pub struct StoneReport {
     pub longest: Option<Longest>,
     /// The value of the empty board for each size of reserve from 1 up, with equal reserves.
     pub by_reserve: Vec<ByReserve>,
-    /// The value of the empty board for each pair of reserves. It is `None` under
-    /// [`Endless::Draw`], where values say only who wins, so the lead that unequal reserves imply
-    /// cannot be subtracted.
+    /// The value of the empty board for each pair of reserves. It is `None` if values say only who
+    /// wins, since the lead that unequal reserves imply can then not be subtracted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handicaps: Option<Vec<Handicap>>,
     /// The start under the pie rule, which lets Green change sides after the first move.
@@ -73,7 +72,7 @@ pub struct Handicap {
 /// The bytes that the handicaps take: once as a list, and twice as JSON.
 fn handicap_bytes(game: &Stones) -> u64 {
     const EACH: u64 = 100;
-    if game.rules.endless == Endless::Score { u64::from(game.stones).pow(2) * EACH } else { 0 }
+    if game.says_only_who_wins() { 0 } else { u64::from(game.stones).pow(2) * EACH }
 }
 
 /// All handicaps, ordered by Red's reserve and then by Green's.
@@ -146,9 +145,7 @@ impl Report<Stones> for StoneReport {
             endless_share: endless.map(|endless| ratio(endless as f64, counts.outcomes.total())),
             longest,
             by_reserve: (1..=game.stones).map(by_reserve).collect::<Result<_>>()?,
-            handicaps: (game.rules.endless == Endless::Score)
-                .then(|| handicaps(values))
-                .transpose()?,
+            handicaps: (!game.says_only_who_wins()).then(|| handicaps(values)).transpose()?,
             pie: Pie::of(values)?,
         })
     }

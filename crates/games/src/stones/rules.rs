@@ -61,6 +61,18 @@ pub enum LastLay {
     Nothing,
 }
 
+/// How much a value says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Margin {
+    /// By how many stones a side wins.
+    #[default]
+    Exact,
+    /// Only who wins: the sign of the exact value. That is quicker to solve.
+    Outcome,
+}
+
 /// The options of the stone game. The default is the standard game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -82,6 +94,8 @@ pub struct Rules {
     pub endless: Endless,
     /// What laying last is worth.
     pub last_lay: LastLay,
+    /// How much a value says.
+    pub margin: Margin,
 }
 
 impl Default for Rules {
@@ -95,6 +109,7 @@ impl Default for Rules {
             capture: Capture::default(),
             endless: Endless::default(),
             last_lay: LastLay::default(),
+            margin: Margin::default(),
         }
     }
 }
@@ -128,6 +143,12 @@ pub(super) const OPTIONS: &[RuleOption] = &[
         "last-lay",
         OptionKind::Choice(&["wins", "nothing"]),
         "Whether the last lay wins on equal captures, or counts for nothing",
+    )
+    .optional_in_tables(),
+    RuleOption::new(
+        "margin",
+        OptionKind::Choice(&["exact", "outcome"]),
+        "Whether a value is the exact margin, or says only who wins, which is quicker to solve",
     )
     .optional_in_tables(),
 ];

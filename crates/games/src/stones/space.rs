@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{BySide, Game, Place, Side, Space, check_size};
+use stonepurse_engine::model::{BySide, Game, Place, Side, Space, Value, check_size};
 
 use super::census::Census;
 use super::piles::{Content, Counts, Piles, Ranking};
@@ -214,6 +214,12 @@ impl Space for StoneSpace {
     fn limit(&self, tier: usize) -> Option<u32> {
         Some(self.living(tier).red as u32)
     }
+}
+
+/// Red's captures minus Green's.
+#[inline]
+pub(super) fn lead(living: Counts) -> Value {
+    Value::points(living.red as i16 - living.green as i16)
 }
 
 fn name(living: Counts) -> String {

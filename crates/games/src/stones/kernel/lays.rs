@@ -1,39 +1,47 @@
 //! Lists the lays of every node of a part.
 
-use stonepurse_engine::model::Side;
 use stonepurse_engine::solve::jagged::Jagged;
 
-use super::completions::{Outer, Readings};
-use super::nodes::Nodes;
+use super::graph::Graph;
 use super::order::{Level, LevelPart};
-use super::reading::{ByHand, ReadingLists};
-use super::sources::{Sources, TileId};
-use super::tile::{Shape, tile_of};
+use super::sources::TileId;
 use crate::stones::Stones;
 use crate::stones::piles::{self, Counts, Piles};
 
-/// The lists of one part. They serve both sides, and count nodes and cells from the start of the
-/// part.
-pub(super) struct Lists {
-    /// For each node and kind, the tiles that are read by the lays that leave the group.
-    leaving: Jagged<TileId>,
-    /// For each node, the lays that stay in its group.
-    pub staying: ReadingLists,
-    /// For each node, the nodes of its group that read it after a lay into the outer piles.
-    readers: Jagged<u32>,
+/// A list for each node of a part and each [kind](super::kinds).
+pub(super) struct ByKind<T> {
+    lists: Jagged<T>,
     kinds: usize,
 }
 
-impl Lists {
-    /// The tiles that a node's lays out of the group read, as one list for each kind.
+impl<T> ByKind<T> {
+    /// A node's list for each kind.
     #[inline(always)]
-    pub(super) fn leaving(&self, node: usize) -> impl Iterator<Item = &[TileId]> {
-        self.leaving.each(node * self.kinds..(node + 1) * self.kinds)
+    pub(super) fn of(&self, member: usize) -> impl Iterator<Item = &[T]> {
+        self.lists.each(member * self.kinds..(member + 1) * self.kinds)
+    }
+}
+
+/// The outer parts of the lays from one part. The lists serve both sides. A *member* is a node,
+/// counted from the start of the part.
+pub(super) struct Lists<Staying = ByKind<u32>> {
+    /// The tiles that are read by the lays that leave the group.
+    pub leaving: ByKind<TileId>,
+    /// The members that are read by the lays that stay in the group. A kernel may turn these lists
+    /// into a form of its own.
+    pub staying: Staying,
+    /// For each member, the members that read it by such a lay.
+    readers: Jagged<u32>,
+}
+
+impl<Staying> Lists<Staying> {
+    pub(super) fn with_staying<T>(self, staying: T) -> Lists<T> {
+        Lists { leaving: self.leaving, staying, readers: self.readers }
     }
 
     #[inline(always)]
-    pub(super) fn readers(&self, node: usize) -> &[u32] {
-        self.readers.joined(node..node + 1)
+    pub(super) fn readers(&self, member: usize) -> &[u32] {
+        self.readers.joined(member..member + 1)
     }
 }
 
@@ -51,56 +59,45 @@ struct PartialLay {
 pub(super) struct Lister<'a> {
     pub game: &'a Stones,
     pub cap: usize,
-    pub shape: &'a Shape,
-    pub readings: &'a Readings,
-    pub sources: &'a Sources,
-    pub nodes: &'a Nodes,
+    pub graph: &'a Graph,
+    /// The content of every node, in all parts.
+    pub contents: &'a [Option<Piles>],
 }
 
 impl Lister<'_> {
-    /// Lists the lays of `part`. `contents` holds the content of every node, in all parts.
-    pub(super) fn list(
-        &self,
-        level: &Level,
-        part: &LevelPart,
-        contents: &[Option<Piles>],
-    ) -> Lists {
-        let kinds = self.readings.kinds;
+    pub(super) fn list(&self, level: &Level, part: &LevelPart) -> Lists {
+        let Graph { split, kinds, sources, nodes, .. } = self.graph;
         let mut all_leaving = Jagged::default();
         let mut all_staying = Jagged::default();
         let mut all_readers = Jagged::default();
-        let mut leaving = vec![Vec::new(); kinds];
-        let mut staying = ByHand::default();
+        let mut leaving = vec![Vec::new(); kinds.all.len()];
+        let mut staying = vec![Vec::new(); kinds.all.len()];
         let mut readers = vec![Vec::new(); part.nodes.len()];
-        for (piles, reader) in contents[part.nodes.clone()].iter().zip(0..) {
+        for (piles, reader) in self.contents[part.nodes.clone()].iter().zip(0..) {
             let mut add = |PartialLay { stones, piles_used, captured, rank, .. }| {
-                let completions = self.readings.completions(Outer { stones, piles_used });
-                let node = self.nodes.by_rank[rank as usize] as usize;
-                if captured == 0 && part.nodes.contains(&node) {
-                    let member = node - part.nodes.start;
-                    let first = tile_of(member, Side::Red) * self.shape.stride;
-                    staying.add(&completions.readings, first);
-                    readers[member].extend(completions.kind.map(|_| reader));
-                } else if let Some(kind) = completions.kind {
-                    leaving[kind].push(match captured {
-                        0 => self.sources.in_tier(node - level.nodes.end),
-                        _ => self.sources.after_capture(self.nodes.exit(node), captured),
-                    });
+                let Some(kind) = kinds.number(stones, piles_used) else { return };
+                let node = nodes.by_rank[rank as usize] as usize;
+                if captured > 0 {
+                    leaving[kind].push(sources.after_capture(nodes.exit(node), captured));
+                } else if part.nodes.contains(&node) {
+                    staying[kind].push((node - part.nodes.start) as u32);
+                    readers[node - part.nodes.start].push(reader);
+                } else {
+                    leaving[kind].push(sources.in_tier(node - level.nodes.end));
                 }
             };
             if let Some(piles) = piles {
-                let most = self.shape.hand.min(self.cap - piles::held(piles).red);
+                let most = split.hand.min(self.cap - piles::held(piles).red);
                 self.extend(piles, most, 0, PartialLay::default(), &mut add);
             }
             leaving.iter_mut().for_each(|list| all_leaving.push(list));
-            staying.move_to(&mut all_staying);
+            staying.iter_mut().for_each(|list| all_staying.push(list));
         }
         readers.iter_mut().for_each(|list| all_readers.push(list));
         Lists {
-            leaving: all_leaving.shrunk(),
-            staying: ReadingLists::new(all_staying),
+            leaving: ByKind { lists: all_leaving.shrunk(), kinds: kinds.all.len() },
+            staying: ByKind { lists: all_staying.shrunk(), kinds: kinds.all.len() },
             readers: all_readers.shrunk(),
-            kinds,
         }
     }
 
@@ -114,7 +111,7 @@ impl Lister<'_> {
         lay: PartialLay,
         add: &mut impl FnMut(PartialLay),
     ) {
-        let Some(&norm) = self.shape.outer.get(pile) else { return add(lay) };
+        let Some(&norm) = self.graph.split.outer.get(pile) else { return add(lay) };
         let mut state = piles[pile].map(usize::from);
         let mut captured = lay.captured;
         let fit = self.game.rules.fit(norm - state.total() as u32) as usize;
@@ -129,7 +126,7 @@ impl Lister<'_> {
                 piles_used: lay.piles_used + usize::from(here > 0),
                 captured,
                 held: lay.held + state.swapped(),
-                rank: lay.rank + self.nodes.ranking.skip(pile, lay.held, state.swapped()),
+                rank: lay.rank + self.graph.nodes.ranking.skip(pile, lay.held, state.swapped()),
             };
             self.extend(piles, most, pile + 1, longer, add);
         }

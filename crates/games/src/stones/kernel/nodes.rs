@@ -8,11 +8,17 @@
 //! | node 0: Red's tile, Green's tile | node 1: Red's tile, Green's tile | …
 //! ```
 
-use stonepurse_engine::model::BySide;
+use stonepurse_engine::model::{BySide, Side};
 
 use crate::stones::piles::{Counts, Piles, Ranking};
 
-/// A node's place among the [exits](super::boundary).
+/// The index of a node's tile with `side` to move.
+#[inline(always)]
+pub(super) fn tile_of(node: usize, side: Side) -> usize {
+    2 * node + side.index()
+}
+
+/// A node's place among the [exits](super::bands).
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
     pub band: u8,

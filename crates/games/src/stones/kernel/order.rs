@@ -23,9 +23,9 @@ use std::ops::Range;
 use itertools::Itertools;
 use stonepurse_engine::model::BySide;
 
+use super::split::Split;
 use super::symmetry::Symmetry;
-use super::tile::Shape;
-use crate::stones::piles::{self, Piles};
+use crate::stones::piles::Piles;
 
 /// Groups are added to a part until it has `PART_NODES` nodes or the level has no more groups. The
 /// number is raised for a variant that would otherwise have more than about `MOST_PARTS` parts.
@@ -58,33 +58,6 @@ pub(super) fn steps_left(norm: u32, pile: BySide<u8>) -> u32 {
     if is_mixed(pile) { norm - 1 - u32::from(pile.total()) } else { norm - 2 }
 }
 
-/// The key that sorts the contents of a group, so that settling needs few updates. Contents whose
-/// lays all leave the group come first. Contents in which the mover can take a pile without
-/// opposing stones, and so empty it again, come last.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct SortKey {
-    can_stay: bool,
-    own_captures: usize,
-    more_own_piles: isize,
-    fullest_first: Reverse<usize>,
-}
-
-impl SortKey {
-    fn of(shape: &Shape, piles: &Piles) -> Self {
-        let own = || shape.outer.iter().zip(piles).filter(|(_, pile)| pile.green == 0);
-        let is_in_reach = |&(&norm, pile): &(&u32, &BySide<u8>)| {
-            norm as usize - usize::from(pile.red) <= shape.deepest
-        };
-        let opposing = piles[..shape.outer.len()].iter().filter(|pile| pile.red == 0).count();
-        Self {
-            can_stay: own().count() > 0,
-            own_captures: own().filter(is_in_reach).count(),
-            more_own_piles: own().count() as isize - opposing as isize,
-            fullest_first: Reverse(piles::held(piles).total()),
-        }
-    }
-}
-
 /// A content, with its level and its group.
 struct Sorted {
     level: u32,
@@ -93,15 +66,16 @@ struct Sorted {
 }
 
 /// Orders the contents as nodes. Returns the content of each node, or `None` for a spare node, and
-/// the levels from the highest down.
-pub(super) fn arrange(
-    shape: &Shape,
+/// the levels from the highest down. `within_group` sorts the nodes of each group.
+pub(super) fn arrange<Key: Ord>(
+    split: &Split,
     symmetry: &Symmetry,
     contents: impl Iterator<Item = Piles>,
+    within_group: impl Fn(&Piles) -> Key,
 ) -> (Vec<Option<Piles>>, Vec<Level>) {
     // The largest outer pile changes slowest, so that neighbouring nodes read much the same tiles.
     let by_size =
-        (0..shape.outer.len()).sorted_by_key(|&pile| Reverse(shape.outer[pile])).collect_vec();
+        (0..split.outer.len()).sorted_by_key(|&pile| Reverse(split.outer[pile])).collect_vec();
     let key = |mixed: Piles| {
         let mixed = symmetry.canonical(mixed);
         let piles = || by_size.iter().map(|&pile| mixed[pile]);
@@ -111,7 +85,7 @@ pub(super) fn arrange(
     let sorted = |piles: Piles| {
         let mixed = piles.map(|pile| if is_mixed(pile) { pile } else { BySide::default() });
         Sorted {
-            level: shape.outer.iter().zip(piles).map(|(&norm, pile)| steps_left(norm, pile)).sum(),
+            level: split.outer.iter().zip(piles).map(|(&norm, pile)| steps_left(norm, pile)).sum(),
             group: key(mixed).max(key(mixed.map(BySide::swapped))),
             piles,
         }
@@ -119,7 +93,7 @@ pub(super) fn arrange(
     let mut contents = contents.map(sorted).collect_vec();
     contents.sort_unstable_by_key(|content| Reverse((content.level, content.group)));
     for group in contents.chunk_by_mut(|a, b| a.group == b.group) {
-        group.sort_by_cached_key(|content| SortKey::of(shape, &content.piles));
+        group.sort_by_cached_key(|content| within_group(&content.piles));
     }
 
     let part_nodes = PART_NODES.max(contents.len() / MOST_PARTS);

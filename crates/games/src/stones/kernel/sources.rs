@@ -2,8 +2,11 @@
 //! levels of the same tier, or one band of the tier that a capture leads to. Tiles are read in
 //! place, and are never copied first.
 
+use itertools::Itertools;
+
 use super::bands::Bands;
 use super::nodes::Exit;
+use crate::stones::piles::Counts;
 
 /// Names a tile. The low bits hold the number of its source, and the high bits hold the tile's
 /// number within that source.
@@ -37,6 +40,23 @@ impl Sources {
         1 << self.bits
     }
 
+    /// Each source after the first, for a mover who has the stones `living.red`: its band, and the
+    /// living stones of its half. A source is `None` if it is never read, as when the opponent does
+    /// not have so many stones to lose.
+    pub(super) fn after_captures(
+        &self,
+        bands: &Bands,
+        living: Counts,
+    ) -> impl Iterator<Item = Option<(usize, Counts)>> {
+        let of_band = move |(band, &reach): (usize, &usize)| {
+            let lower = move |lost| Some((band, living.green.checked_sub(lost)?));
+            (1..=reach).map(lower)
+        };
+        let sources = bands.0.iter().enumerate().flat_map(of_band);
+        let half = move |(band, red)| (band, Counts { red, green: living.red });
+        sources.map(move |source| source.map(half)).pad_using(self.len() - 1, |_| None)
+    }
+
     /// The most tiles that a source can have.
     pub(super) fn most_tiles(&self) -> u64 {
         1 << (u32::BITS - self.bits)
@@ -57,6 +77,12 @@ impl Sources {
 
     pub(super) fn after_capture(&self, exit: Exit, captured: usize) -> TileId {
         self.id(self.before[usize::from(exit.band)] + captured, exit.number as usize)
+    }
+
+    /// The number of a tile's source, and the tile's number in that source.
+    #[inline(always)]
+    pub(super) fn split(&self, TileId(id): TileId) -> (usize, usize) {
+        ((id & ((1 << self.bits) - 1)) as usize, (id >> self.bits) as usize)
     }
 
     /// A function that finds a tile: it returns the cells of the tile's source, and the index among

@@ -18,7 +18,7 @@ use stonepurse_engine::store::{Cells, Slice};
 use super::lays::{LayList, Lays, Legal, Sizes};
 use crate::stones::Stones;
 use crate::stones::piles::Counts;
-use crate::stones::space::StoneSpace;
+use crate::stones::space::{StoneSpace, lead};
 
 pub(in crate::stones) const KIND: GraphKind<Stones> = GraphKind { footprint, build };
 
@@ -137,6 +137,8 @@ impl StoneGraphs<'_> {
         let space = lays.space;
         let game = &space.game;
         let to_come = |halves: i16| Value::from_halves(halves.into());
+        let lead = lead(living);
+        let standing = game.endless_value(lead);
         let other_first_rank = space.half(living.swapped()).start;
         let mut window = vec![0; lays.window_len()];
         let mut ranks = vec![0; lays.entries.len()];
@@ -150,15 +152,14 @@ impl StoneGraphs<'_> {
             ranks[content as usize] = rank;
         }
         for captured in 1..=lays.most_captured.min(living.green) {
-            let gain = game.endless_value(Value::points(captured as i16));
+            let gain = game.endless_value(lead + Value::points(captured as i16)) - standing;
             let lower = exits
                 .of(Counts { red: living.green - captured, green: living.red }, lays.exits.len());
             for (score, value) in window[lays.exits_after(captured)].iter_mut().zip(lower) {
                 *score = MoveWorth::new(gain - to_come(value), true).packed();
             }
         }
-        let lead = Value::points(living.red as i16 - living.green as i16);
-        let result = MoveWorth::new(game.final_value(lead) - game.endless_value(lead), true);
+        let result = MoveWorth::new(game.final_value(lead) - standing, true);
         let first_rank = space.half(living).start;
         Half { living, first_rank, contents, window, ranks, other_first_rank, result }
     }

@@ -3,44 +3,48 @@
 
 use fearless_simd::Simd;
 use itertools::izip;
+use stonepurse_engine::model::BySide;
 use stonepurse_engine::solve::vectors::{Cell, LANES};
 
+use super::ExactKernel;
 use super::chunk::{cut, is_large, known};
-use super::lays::Lists;
-use super::nodes::TileNode;
-use super::order::LevelPart;
+use super::reading::ReadingLists;
 use super::scratch::Agenda;
-use super::setting::{Half, Setting};
+use super::setting::Half;
 use super::sweep::{Change, Sweeper, Update};
-use super::tile::{Shape, tile_of};
+use super::tile::Shape;
 use super::workspace::Open;
+use crate::stones::kernel::lays::Lists;
+use crate::stones::kernel::nodes::TileNode;
+use crate::stones::kernel::nodes::tile_of;
+use crate::stones::kernel::order::LevelPart;
 
 #[inline(always)]
 pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
     sweeper: Sweeper<S, N>,
-    setting: &Setting<T>,
+    kernel: &ExactKernel<T>,
+    halves: &[Half<T>],
     part: &LevelPart,
     open: Open<T>,
     agenda: &mut Agenda,
 ) {
     let Agenda { exists, is_stale, tiles, changed } = agenda;
-    let graph = setting.graph;
-    let nodes = &graph.nodes.all[part.nodes.clone()];
+    let nodes = &kernel.graph.nodes.all[part.nodes.clone()];
     exists.clear();
     exists.resize(2 * nodes.len(), false);
-    for half in &setting.halves {
+    for half in halves {
         for (member, node) in nodes.iter().enumerate() {
             exists[tile_of(member, half.side)] = node.left(half.living).is_some();
         }
     }
     is_stale.clone_from(exists);
     tiles.resize(exists.len(), 0);
-    changed.resize(graph.shape.span / LANES, 0);
+    changed.resize(kernel.shape.span / LANES, 0);
     let mut settling = Settling {
         sweeper,
-        setting,
-        shape: &graph.shape,
-        lists: &graph.lists[part.number],
+        kernel,
+        shape: &kernel.shape,
+        lists: &kernel.lists[part.number],
         nodes,
         first_node: part.nodes.start,
         open,
@@ -54,7 +58,7 @@ pub(super) fn settle<S: Simd, T: Cell, const N: usize>(
             return;
         }
         for &tile in stale {
-            settling.update(tile as usize / 2, &setting.halves[tile as usize % 2]);
+            settling.update(tile as usize / 2, &halves[tile as usize % 2]);
         }
     }
 }
@@ -73,9 +77,9 @@ fn stale_tiles<'a>(exists: &[bool], is_stale: &[bool], tiles: &'a mut [u32]) -> 
 
 struct Settling<'a, 'b, S, T, const N: usize> {
     sweeper: Sweeper<S, N>,
-    setting: &'a Setting<'a, T>,
+    kernel: &'a ExactKernel<T>,
     shape: &'a Shape,
-    lists: &'a Lists,
+    lists: &'a Lists<ReadingLists>,
     nodes: &'a [TileNode],
     first_node: usize,
     open: Open<'b, T>,
@@ -90,7 +94,7 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
     /// `member` is the node's index from the start of the part.
     #[inline(always)]
     fn update(&mut self, member: usize, half: &Half<T>) {
-        let Self { sweeper, setting, shape, lists, .. } = *self;
+        let Self { sweeper, kernel, shape, lists, .. } = *self;
         let span = known::<N>(shape.span);
         let node = &self.nodes[member];
         let left = half.living - node.held.map(usize::from);
@@ -99,14 +103,14 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
         self.is_stale[tile] = false;
 
         let replies = &self.open.tiles[half.replier.index() * shape.stride..];
-        let masks = setting.graph.readings.masks_for(setting.masks, left.red);
+        let masks = kernel.readings.masks_for(&kernel.masks, left.red);
         let staying = lists.staying.lays(member, shape.can_be_short(left.red), replies, masks);
         let cells = cut::<N>(span, shape.cells_up_to(left.green));
         let update = Update {
             staying,
             ways_out: &self.open.ways_out[tile * span..][..cells],
             passed: &self.open.tiles[twin * shape.stride..],
-            counts: setting.counts,
+            counts: BySide::from_fn(|side| &kernel.counts[side][..]),
             left: left.map(|stones| stones as i32),
         };
         let sheet = &mut self.open.sheets[tile * span..];
@@ -115,7 +119,7 @@ impl<S: Simd, T: Cell, const N: usize> Settling<'_, '_, S, T, N> {
             return;
         }
         let tile = &mut self.open.tiles[tile * shape.stride..];
-        let transposition = &setting.graph.transposition;
+        let transposition = &kernel.transposition;
         if !(is_large::<N>() && transposition.try_few(sheet, &self.changed[..cells / LANES], tile))
         {
             transposition.apply::<S, T, N>(sweeper.0, sheet, left, tile, &mut self.saved);

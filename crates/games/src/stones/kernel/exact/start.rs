@@ -4,27 +4,27 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use itertools::izip;
 use stonepurse_engine::solve::transpose::transposed;
 use stonepurse_engine::solve::vectors::{Cell, HALF, with_simd};
 
+use super::ExactKernel;
 use super::chunk::{cut, known, with_chunks};
-use super::graph::Graph;
-use super::order::LevelPart;
 use super::scratch::{BATCH, Scratch};
-use super::setting::{Half, Setting};
-use super::sources::Source;
+use super::setting::Half;
 use super::sweep::Sweeper;
-use super::tile::{Shape, tile_of};
+use super::tile::Shape;
 use super::workspace::Open;
+use crate::stones::kernel::nodes::tile_of;
+use crate::stones::kernel::order::LevelPart;
+use crate::stones::kernel::sources::Source;
 use crate::stones::piles::Counts;
 
 /// Starts the nodes of a part.
 pub(super) struct Starter<'a, T> {
-    pub setting: &'a Setting<'a, T>,
-    pub instructions: Level,
+    pub kernel: &'a ExactKernel<T>,
+    pub halves: &'a [Half<'a, T>],
     /// The sources of each half.
     pub sources: &'a [Vec<Source<'a, T>>],
     pub part: &'a LevelPart,
@@ -33,17 +33,17 @@ pub(super) struct Starter<'a, T> {
 impl<T: Cell> Starter<'_, T> {
     /// Starts `nodes`, whose cells `open` holds.
     pub(super) fn start(&self, nodes: Range<usize>, mut open: Open<T>, scratch: &mut Scratch<T>) {
-        let Graph { shape, readings, .. } = self.setting.graph;
+        let ExactKernel { shape, readings, instructions, .. } = self.kernel;
         let Scratch { by_kind, losses, .. } = scratch;
         for first in nodes.clone().step_by(BATCH) {
             let nodes = &(first..nodes.end.min(first + BATCH));
             let open = &mut open.split_off(shape, nodes.len());
-            for (half, sources) in self.setting.halves.iter().zip(self.sources) {
-                with_chunks!(readings.kind_span, T, N => with_simd!(self.instructions, simd => {
+            for (half, sources) in self.halves.iter().zip(self.sources) {
+                with_chunks!(readings.kind_span, T, N => with_simd!(*instructions, simd => {
                     self.gather(Sweeper::<_, N>(simd), half, sources, nodes, by_kind);
                 }));
-                with_simd!(self.instructions, simd => by_node(simd, &half.losses, first, losses));
-                with_chunks!(shape.span, T, N => with_simd!(self.instructions, simd => {
+                with_simd!(*instructions, simd => by_node(simd, &half.losses, first, losses));
+                with_chunks!(shape.span, T, N => with_simd!(*instructions, simd => {
                     self.begin(Sweeper::<_, N>(simd), half, nodes, by_kind, losses, open);
                 }));
             }
@@ -61,18 +61,18 @@ impl<T: Cell> Starter<'_, T> {
         nodes: &Range<usize>,
         by_kind: &mut [T],
     ) {
-        let graph = self.setting.graph;
-        let lists = &graph.lists[self.part.number];
-        let span = known::<N>(graph.readings.kind_span);
-        let per_node = graph.readings.kinds * span;
+        let ExactKernel { graph, shape, readings, lists, .. } = self.kernel;
+        let lists = &lists[self.part.number];
+        let span = known::<N>(readings.kind_span);
+        let per_node = readings.kinds * span;
         let first = nodes.start - self.part.nodes.start;
         let living = half.living;
         let finder = graph.sources.finder(sources);
         for (member, node) in graph.nodes.all[nodes.clone()].iter().enumerate() {
             if let Some(left) = node.left(living) {
-                let cells = cut::<N>(span, graph.shape.cells_up_to(left.green));
+                let cells = cut::<N>(span, shape.cells_up_to(left.green));
                 let kinds = by_kind[member * per_node..].chunks_exact_mut(span);
-                for (tiles, least) in lists.leaving(first + member).zip(kinds) {
+                for (tiles, least) in lists.leaving.of(first + member).zip(kinds) {
                     sweeper.least(tiles.iter().map(finder), &mut least[..cells]);
                 }
             }
@@ -89,8 +89,7 @@ impl<T: Cell> Starter<'_, T> {
         losses: &[T],
         open: &mut Open<T>,
     ) {
-        let Setting { graph, masks, .. } = self.setting;
-        let Graph { shape, readings, .. } = graph;
+        let ExactKernel { graph, shape, readings, masks, placing_of_losses, .. } = self.kernel;
         let Half { side, living, standing, result, .. } = *half;
         let span = known::<N>(shape.span);
         let per_node = readings.kinds * readings.kind_span;
@@ -111,7 +110,7 @@ impl<T: Cell> Starter<'_, T> {
             sweeper.fill(&mut open.sheets[tile * span..][..span], standing);
             let tile = &mut open.tiles[tile * shape.stride..];
             sweeper.fill(&mut tile[..span], standing);
-            graph.placing_of_losses.apply::<S, T, N>(sweeper.0, losses, tile);
+            placing_of_losses.apply::<S, T, N>(sweeper.0, losses, tile);
         }
     }
 }

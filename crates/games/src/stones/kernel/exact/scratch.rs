@@ -2,7 +2,6 @@
 
 use stonepurse_engine::error::Result;
 use stonepurse_engine::runtime::buffer::Buffer;
-use stonepurse_engine::runtime::sync::Mutex;
 use stonepurse_engine::solve::vectors::{Cell, HALF};
 
 use super::completions::Readings;
@@ -37,31 +36,9 @@ pub(super) fn lens(shape: &Shape, readings: &Readings) -> [usize; 2] {
     [by_kind, BATCH * shape.losses().next_multiple_of(HALF)]
 }
 
-/// A pool of the scratches that no thread is using now.
-pub(super) struct Scratches<T> {
-    lens: [usize; 2],
-    idle: Mutex<Vec<Scratch<T>>>,
-}
-
-impl<T: Cell> Scratches<T> {
-    pub(super) fn new(shape: &Shape, readings: &Readings) -> Self {
-        Self { lens: lens(shape, readings), idle: Mutex::default() }
-    }
-
-    /// Runs `work` with a scratch from the pool, or with a new scratch if the pool is empty.
-    pub(super) fn with_scratch(&self, work: impl FnOnce(&mut Scratch<T>)) -> Result<()> {
-        let idle = self.idle.lock().pop();
-        let [by_kind, losses] = self.lens;
-        let mut scratch = match idle {
-            Some(scratch) => scratch,
-            None => Scratch {
-                by_kind: Buffer::zeroed(by_kind)?,
-                losses: Buffer::zeroed(losses)?,
-                agenda: Agenda::default(),
-            },
-        };
-        work(&mut scratch);
-        self.idle.lock().push(scratch);
-        Ok(())
+impl<T: Cell> Scratch<T> {
+    pub(super) fn new(shape: &Shape, readings: &Readings) -> Result<Self> {
+        let [by_kind, losses] = lens(shape, readings).map(Buffer::zeroed);
+        Ok(Self { by_kind: by_kind?, losses: losses?, agenda: Agenda::default() })
     }
 }

@@ -148,6 +148,7 @@ mod tests {
     use super::super::chunk::with_chunks;
     use super::*;
     use crate::Stones;
+    use crate::stones::kernel::split::Split;
 
     fn moves_what_single_copies_do<T: Cell + PartialEq>() {
         let mut random = fastrand::Rng::with_seed(1);
@@ -155,7 +156,7 @@ mod tests {
         for (kernel, norm, capture) in iproduct!(Kernel::available(), 2..=50, captures) {
             let game =
                 Stones::from_flags(&format!("--piles 2,{norm} --capture {capture}")).unwrap();
-            let shape = Shape::new(&game.space().unwrap());
+            let shape = Shape::new(Split::new(&game.space().unwrap()));
             let [mut sheet, mut tile] = [(); _].map(|()| {
                 (0..2 * shape.stride).map(|_| T::of(random.i8(..).into())).collect::<Vec<_>>()
             });

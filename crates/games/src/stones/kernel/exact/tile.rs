@@ -17,35 +17,21 @@
 //! pile. With immediate captures, a row has one more `c` for each stone that can follow into the
 //! emptied pile.
 
-use stonepurse_engine::model::{BySide, Side};
+use stonepurse_engine::model::BySide;
+use stonepurse_engine::runtime::buffer::prefetch_all;
 use stonepurse_engine::solve::vectors::{Cell, HALF, LANES};
 
 use super::chunk::span_covering;
 use super::shuffle::{Moved, Shuffle};
-use crate::stones::Capture;
-use crate::stones::piles::{self, Counts, Piles};
-use crate::stones::space::StoneSpace;
-
-/// The index of a node's tile with `side` to move. The two tiles of each node lie side by side.
-#[inline(always)]
-pub(super) fn tile_of(node: usize, side: Side) -> usize {
-    2 * node + side.index()
-}
+use crate::stones::kernel::split::Split;
+use crate::stones::kernel::values::SolvedTiles;
+use crate::stones::piles::Counts;
 
 /// The dimensions of a variant's tiles and sheets.
+#[derive(derive_more::Deref)]
 pub(super) struct Shape {
-    /// The index of the tile's pile (`pile`), and the norms of the other piles (`outer`).
-    pub pile: usize,
-    pub outer: Vec<u32>,
-    pub norm: usize,
-    pub must: usize,
-    /// The most stones that one turn can lay in all piles (`hand`), and in the tile's pile
-    /// (`deepest`).
-    pub hand: usize,
-    pub deepest: usize,
-    /// The most stones that can follow into a pile in the turn that has emptied it. It is 0 unless
-    /// captures are immediate.
-    pub leftover: usize,
+    #[deref]
+    split: Split,
     /// The number of cells in a tile.
     pub len: usize,
     /// The number of cells in a sheet up to its last position, rounded up to whole chunks.
@@ -55,22 +41,9 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub(super) fn new(space: &StoneSpace) -> Self {
-        let rules = &space.game.rules;
-        let mut outer = rules.piles.clone();
-        let pile = (0..outer.len()).max_by_key(|&pile| outer[pile]).unwrap_or(0);
-        let hand = space.cap.clamp(1, rules.full_hand() as usize);
-        // If the pile has room for a full hand even with all living stones in it, a higher norm
-        // changes nothing. So the norm is capped there, which keeps the tile small.
-        let norm =
-            (outer.remove(pile) as usize).min(2 * space.cap + rules.full_hand() as usize + 1);
-        let into_one_pile = hand - usize::from(space.game.hand(hand as u32).spread);
-        let deepest = into_one_pile.min(rules.fit(norm as u32) as usize);
-        let leftover =
-            if rules.capture == Capture::Immediate { deepest.saturating_sub(1) } else { 0 };
-        let must = rules.must as usize;
-        let mut shape =
-            Self { pile, outer, norm, must, hand, deepest, leftover, len: 0, span: 0, stride: 0 };
+    pub(super) fn new(split: Split) -> Self {
+        let norm = split.norm;
+        let mut shape = Self { split, len: 0, span: 0, stride: 0 };
         shape.len = shape.row_start(norm);
         shape.span = span_covering(shape.row_start(norm - 1) + 1);
         // A transposition writes half a vector into the last row.
@@ -102,52 +75,11 @@ impl Shape {
         self.in_tile(stones.swapped())
     }
 
-    /// Every state of the tile's pile.
-    pub(super) fn states(&self) -> impl Iterator<Item = Counts> {
-        piles::states(self.norm, Counts::both(self.norm))
-    }
-
-    /// How many states the pile can have just after a capture.
-    #[inline(always)]
-    pub(super) fn emptied_states(&self) -> usize {
-        (self.leftover + 1).min(self.norm)
-    }
-
-    /// The ways in which Green can take the pile while it holds `red` of Red's stones. Each is a
-    /// pair: what the pile would hold if it were not emptied, which picks the `c` cell, and Green's
-    /// stones in the pile after the turn.
-    pub(super) fn captures(&self, red: usize) -> impl Iterator<Item = (Counts, usize)> + use<> {
-        let norm = self.norm;
-        (0..=self.leftover).map(move |more| (Counts { red, green: norm - red + more }, more % norm))
-    }
-
     /// The number of cells in the rows where Green has at most `green` stones. It applies to a
     /// sheet, and to the opponent's tiles, which that sheet reads.
     #[inline(always)]
     pub(super) fn cells_up_to(&self, green: usize) -> usize {
         self.row_start(self.norm.min(green + 1))
-    }
-
-    /// Whether a side has a short hand in any cell of a tile, given that it has `left` stones for
-    /// its reserve and the tile's pile together.
-    #[inline(always)]
-    pub(super) fn can_be_short(&self, left: usize) -> bool {
-        left + 1 < self.norm + self.must
-    }
-
-    /// The lowest height of the tile's pile at which `must` stones may not fit, if the outer piles
-    /// can take `room` stones.
-    #[inline(always)]
-    pub(super) fn cramped_from(&self, room: usize) -> usize {
-        (self.norm + 1 + room).saturating_sub(self.must)
-    }
-
-    /// Splits a content into the outer piles and the state of the tile's pile.
-    #[inline]
-    pub(super) fn split(&self, piles: &Piles) -> (Piles, Counts) {
-        let other =
-            |at: usize| piles.get(at + usize::from(at >= self.pile)).copied().unwrap_or_default();
-        (std::array::from_fn(other), piles[self.pile].map(usize::from))
     }
 
     /// Each side's stones in each cell of a sheet, or `LIMIT` where there is no position.
@@ -179,5 +111,35 @@ impl Shape {
             (1..self.norm).flat_map(|red| self.captures(red)).map(moved).collect(),
             self.span,
         )
+    }
+}
+
+/// The tiles of a whole tier.
+pub(super) struct Tiles<'a, T> {
+    pub shape: &'a Shape,
+    pub cells: &'a [T],
+}
+
+impl<T: Cell> SolvedTiles for Tiles<'_, T> {
+    type Cell = T;
+
+    #[inline(always)]
+    fn cell(&self, tile: usize, stones: Counts) -> T {
+        self.cells[tile * self.shape.stride + self.shape.in_tile(stones)]
+    }
+
+    /// Copying half a vector is quicker than copying fewer cells.
+    #[inline(always)]
+    fn copy_run(&self, tile: usize, red: usize, out: &mut [T], len: usize) {
+        let run = &self.cells[tile * self.shape.stride + self.shape.row_start(red)..];
+        match (run.first_chunk::<HALF>(), out.first_chunk_mut()) {
+            (Some(run), Some(out)) if len <= HALF => *out = *run,
+            _ => out[..len].copy_from_slice(&run[..len]),
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, tile: usize) {
+        prefetch_all(&self.cells[tile * self.shape.stride..][..self.shape.len]);
     }
 }

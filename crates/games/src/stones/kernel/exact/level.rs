@@ -10,17 +10,18 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::solve::vectors::{Cell, with_simd};
 
 use super::chunk::with_chunks;
-use super::order::{Level, LevelPart};
+use super::scratch::Scratch;
 use super::settle::settle;
-use super::sources::Source;
 use super::start::Starter;
 use super::sweep::Sweeper;
 use super::tier::StoneTier;
 use super::workspace::{Open, Workspace};
+use crate::stones::kernel::order::{Level, LevelPart};
+use crate::stones::kernel::sources::Source;
 
 impl<T: Cell> StoneTier<'_, T> {
     pub(super) fn solve_level(&self, level: &Level, workspace: &mut Workspace<T>) -> Result<()> {
-        let shape = &self.setting.graph.shape;
+        let shape = &self.kernel.shape;
         let Workspace { tiles, sheets, ways_out } = workspace;
         let (tiles, solved) = tiles.split_at_mut(2 * level.nodes.end * shape.stride);
         let sources = &self.sources(solved);
@@ -38,22 +39,19 @@ impl<T: Cell> StoneTier<'_, T> {
                 runs.push((*part, open.split_off(shape, nodes.len()), nodes));
             }
         }
-        let starter = |part| Starter {
-            setting: self.setting,
-            instructions: self.instructions,
-            sources,
-            part,
-        };
+        let Self { kernel, halves, .. } = self;
+        let starter = |part| Starter { kernel, halves, sources, part };
+        let scratch = || Scratch::new(shape, &kernel.readings);
         self.workers.try_map(runs, |(part, open, nodes)| {
-            self.scratches.with_scratch(|scratch| starter(part).start(nodes, open, scratch))
+            kernel.scratches.lend(scratch, |scratch| starter(part).start(nodes, open, scratch))
         })?;
         self.workers.try_map(parts, |(part, mut open)| {
-            self.scratches.with_scratch(|scratch| {
+            kernel.scratches.lend(scratch, |scratch| {
                 if part.run_nodes.is_none() {
                     starter(part).start(part.nodes.clone(), open.reborrow(), scratch);
                 }
-                with_chunks!(shape.span, T, N => with_simd!(self.instructions, simd => {
-                    settle(Sweeper::<_, N>(simd), self.setting, part, open, &mut scratch.agenda);
+                with_chunks!(shape.span, T, N => with_simd!(kernel.instructions, simd => {
+                    settle(Sweeper::<_, N>(simd), kernel, halves, part, open, &mut scratch.agenda);
                 }));
             })
         })?;
@@ -63,9 +61,9 @@ impl<T: Cell> StoneTier<'_, T> {
     /// The sources of each half: first `solved`, which holds the tiles of the lower levels, and
     /// then the bands of lower tiers.
     fn sources<'s>(&'s self, solved: &'s [T]) -> Vec<Vec<Source<'s, T>>> {
-        let stride = self.setting.graph.shape.stride;
+        let stride = self.kernel.shape.stride;
         let mut sources = Vec::new();
-        for half in &self.setting.halves {
+        for half in &self.halves {
             let cells = solved.get(half.replier.index() * stride..).unwrap_or_default();
             sources.push(
                 [&[Source { cells, stride: 2 * stride as u16 }], &half.boundaries[..]].concat(),
@@ -75,10 +73,10 @@ impl<T: Cell> StoneTier<'_, T> {
     }
 
     fn has_positions(&self, part: &LevelPart) -> bool {
-        let nodes = &self.setting.graph.nodes.all[part.nodes.clone()];
+        let nodes = &self.kernel.graph.nodes.all[part.nodes.clone()];
         nodes
             .iter()
-            .cartesian_product(&self.setting.halves)
+            .cartesian_product(&self.halves)
             .any(|(node, half)| node.left(half.living).is_some())
     }
 }

@@ -1,8 +1,7 @@
 //! How a lay reads a tile.
 //!
-//! A lay has an *outer part*: its stones for the outer piles, which choose the tile that is read.
-//! Its stones for the tile's own pile *complete* the outer part, and choose the offset in that
-//! tile.
+//! A lay's stones for the tile's pile, which complete its [outer part](crate::stones::kernel::kinds),
+//! give the offset at which it reads.
 //!
 //! The cells in which a lay is legal depend only on its stones for the tile's pile, its total size
 //! and the mover's reserve. A *mask* has `-LIMIT` (`-` below) in the cells where the lay is legal,
@@ -12,26 +11,21 @@
 //! the tile, from an offset on   a b c d e f …
 //! its mask                      - - - L - L …     the greater of the two is what the lay leaves
 //! ```
-//!
-//! Outer parts that can be completed in the same ways are of one *kind*. So the cell-by-cell
-//! minimum of their tiles is taken first, and is then read as if it were a single tile.
+
+use std::ops::RangeInclusive;
 
 use indexmap::IndexSet;
 use itertools::iproduct;
+use stonepurse_engine::model::Side;
 use stonepurse_engine::solve::jagged::Jagged;
 use stonepurse_engine::solve::vectors::Cell;
 
 use super::chunk::span_covering;
 use super::reading::{ByHand, Reading, ReadingLists};
 use super::tile::Shape;
-use crate::stones::Stones;
-
-/// The size of an outer part: how many stones it lays, and into how many piles.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Outer {
-    pub stones: usize,
-    pub piles_used: usize,
-}
+use crate::stones::kernel::kinds::Kinds;
+use crate::stones::kernel::lays::ByKind;
+use crate::stones::kernel::nodes::tile_of;
 
 /// A family of masks, which differ only in how many stones the mover has.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,8 +43,10 @@ pub(super) struct Readings {
     family_len: usize,
     ample: usize,
     span: usize,
-    /// Indexed by the stones of an outer part, and then by whether it uses more than one pile.
-    completions: Vec<[Completions; 2]>,
+    /// For each kind, the reading of each completion, counted from the start of the tile.
+    completions: Vec<ByHand>,
+    /// The same for the lays into the tile's pile alone.
+    alone: ByHand,
     pub kinds: usize,
     /// The number of cells in a tile, rounded up to whole chunks.
     pub kind_span: usize,
@@ -59,17 +55,8 @@ pub(super) struct Readings {
     pub of_kinds: ReadingLists,
 }
 
-/// The legal ways to complete an outer part.
-#[derive(Default)]
-pub(super) struct Completions {
-    /// The reading of each completion, counted from the start of the outer part's tile.
-    pub readings: ByHand,
-    /// The outer part's kind, or `None` if the outer part has no stones or cannot be completed.
-    pub kind: Option<usize>,
-}
-
 impl Readings {
-    pub(super) fn new(game: &Stones, shape: &Shape, cap: usize) -> Self {
+    pub(super) fn new(kinds: &Kinds, shape: &Shape, cap: usize) -> Self {
         let ample = cap.min(shape.norm - 1 + shape.hand);
         let mut readings = Self {
             families: IndexSet::new(),
@@ -77,44 +64,31 @@ impl Readings {
             ample,
             span: shape.span,
             completions: Vec::new(),
-            kinds: 0,
+            alone: ByHand::default(),
+            kinds: kinds.all.len(),
             kind_span: span_covering(shape.len),
             of_kinds: ReadingLists::new(Jagged::default()),
         };
-        let fits = || shape.outer.iter().map(|&norm| game.rules.fit(norm) as usize);
-        let mut kinds = IndexSet::new();
-        for stones in 0..=shape.hand.min(fits().sum()) {
-            let occurs = [fits().any(|fit| stones <= fit), stones > 1 && shape.outer.len() > 1];
-            let mut completions = <[Completions; 2]>::default();
-            for more_piles in (0..2).filter(|&more_piles| occurs[more_piles]) {
-                let outer = Outer { stones, piles_used: stones.min(1 + more_piles) };
-                let ways = readings.complete(game, shape, outer);
-                let has_kind = stones > 0 && ways != ByHand::default();
-                let kind = has_kind.then(|| kinds.insert_full(ways.clone()).0);
-                completions[more_piles] = Completions { readings: ways, kind };
-            }
-            readings.completions.push(completions);
-        }
+        readings.alone = readings.complete(shape, 0, 1..=kinds.most_unspread);
         let mut of_kinds = ByHand::default();
-        for (kind, completions) in kinds.iter().enumerate() {
-            of_kinds.add(completions, kind * readings.kind_span);
+        for (number, kind) in kinds.all.iter().enumerate() {
+            let sizes = kind.stones + usize::from(!kind.is_whole)..=shape.hand;
+            let completions = readings.complete(shape, kind.stones, sizes);
+            of_kinds.add(&completions, number * readings.kind_span);
+            readings.completions.push(completions);
         }
         let mut list = Jagged::default();
         of_kinds.move_to(&mut list);
-        readings.kinds = kinds.len();
         readings.of_kinds = ReadingLists::new(list);
         readings
     }
 
-    fn complete(&mut self, game: &Stones, shape: &Shape, outer: Outer) -> ByHand {
+    /// The completions of an outer part of `stones`, to lays of these `sizes`.
+    fn complete(&mut self, shape: &Shape, stones: usize, sizes: RangeInclusive<usize>) -> ByHand {
         let mut readings = ByHand::default();
-        for here in 0..=shape.deepest.min(shape.hand - outer.stones) {
-            let size = outer.stones + here;
-            let piles_needed = if game.hand(size as u32).spread { 2 } else { 1 };
-            if outer.piles_used + usize::from(here > 0) < piles_needed {
-                continue;
-            }
-            let is_short = size < game.rules.must as usize;
+        for size in sizes.take_while(|size| size - stones <= shape.deepest) {
+            let here = size - stones;
+            let is_short = size < shape.must;
             let fitting = if here > shape.leftover + 1 { here } else { 0 };
             let family = self.families.insert_full(Family { fitting, is_short }).0;
             let mask = (family * self.family_len + shape.hand - size) * self.span;
@@ -124,9 +98,25 @@ impl Readings {
         readings
     }
 
-    #[inline]
-    pub(super) fn completions(&self, outer: Outer) -> &Completions {
-        &self.completions[outer.stones][usize::from(outer.piles_used > 1)]
+    /// Each lay of a part that stays in its group, with its completion. `twins` has the twin of
+    /// each member but the spare one, and tiles lie `stride` cells apart.
+    pub(super) fn of_staying(
+        &self,
+        staying: &ByKind<u32>,
+        twins: impl Iterator<Item = usize>,
+        stride: usize,
+    ) -> ReadingLists {
+        let mut lists = Jagged::default();
+        let mut readings = ByHand::default();
+        let first_cell = |member| tile_of(member, Side::Red) * stride;
+        for (member, twin) in twins.enumerate() {
+            readings.add(&self.alone, first_cell(twin));
+            for (targets, completions) in staying.of(member).zip(&self.completions) {
+                targets.iter().for_each(|&to| readings.add(completions, first_cell(to as usize)));
+            }
+            readings.move_to(&mut lists);
+        }
+        ReadingLists::new(lists)
     }
 
     /// The number of cells in all masks together.

@@ -4,10 +4,10 @@ use stonepurse_engine::error::Result;
 use stonepurse_engine::runtime::buffer::Buffer;
 use stonepurse_engine::solve::vectors::Cell;
 
-use super::graph::Graph;
 use super::tile::Shape;
+use crate::stones::kernel::graph::Graph;
 
-pub(super) struct Workspace<T> {
+pub struct Workspace<T> {
     /// The two tiles of every node.
     pub tiles: Buffer<T>,
     /// The sheets and the ways out of the level that is being solved. The next level reuses them.
@@ -16,8 +16,8 @@ pub(super) struct Workspace<T> {
 }
 
 impl<T: Cell> Workspace<T> {
-    pub(super) fn new(graph: &Graph) -> Result<Self> {
-        let Shape { stride, span, .. } = graph.shape;
+    pub(super) fn new(graph: &Graph, shape: &Shape) -> Result<Self> {
+        let Shape { stride, span, .. } = *shape;
         let widest = graph.levels.iter().map(|level| level.nodes.len()).max().unwrap_or(0);
         Ok(Self {
             tiles: Buffer::zeroed(2 * graph.nodes.all.len() * stride)?,

@@ -2,7 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::Level;
 use itertools::{iproduct, izip};
 use stonepurse_engine::error::Result;
 use stonepurse_engine::runtime::buffer::Buffer;
@@ -10,14 +9,13 @@ use stonepurse_engine::runtime::workers::Workers;
 use stonepurse_engine::solve::vectors::Cell;
 use stonepurse_engine::store::SolvedTier;
 
-use super::boundary;
-use super::graph::Graph;
-use super::nodes::TileNode;
-use super::scratch::Scratches;
-use super::setting::{Half, Setting};
-use super::tile::tile_of;
+use super::ExactKernel;
+use super::setting::Half;
 use super::workspace::Workspace;
+use crate::stones::kernel::bands;
+use crate::stones::kernel::nodes::{TileNode, tile_of};
 use crate::stones::piles::Counts;
+use crate::stones::space::StoneSpace;
 
 /// The tiles that a thread takes at a time: `COPIED` when it copies whole tiles for exits, and
 /// `SKIMMED` when it reads one cell of each tile for a row.
@@ -25,9 +23,11 @@ const COPIED: usize = 1 << 10;
 const SKIMMED: usize = 1 << 12;
 
 pub(super) struct StoneTier<'a, T> {
-    pub setting: &'a Setting<'a, T>,
-    pub instructions: Level,
-    pub scratches: &'a Scratches<T>,
+    pub space: &'a StoneSpace,
+    pub kernel: &'a ExactKernel<T>,
+    /// The half with Red to move, and then the half with Green to move. If both sides have equally
+    /// many living stones, there is only the first.
+    pub halves: Vec<Half<'a, T>>,
     pub workers: &'a Workers<'a>,
 }
 
@@ -40,25 +40,25 @@ enum Stretch<'a, T> {
 impl<T: Cell> StoneTier<'_, T> {
     /// Solves the tier in the workspace's tiles, and returns its boundary values.
     pub(super) fn solve(&self, workspace: &mut Workspace<T>) -> Result<SolvedTier> {
-        for level in self.setting.graph.levels.iter().rev() {
+        for level in self.kernel.graph.levels.iter().rev() {
             self.solve_level(level, workspace)?;
         }
         self.boundary(&workspace.tiles)
     }
 
     fn boundary(&self, tiles: &[T]) -> Result<SolvedTier> {
-        let Setting { space, graph, halves, .. } = self.setting;
-        let shape = &graph.shape;
+        let Self { space, kernel, halves, .. } = self;
+        let ExactKernel { graph, shape, .. } = kernel;
         let slices = iproduct!(halves, 0..graph.exits.len())
-            .map(|(half, band)| Ok((half, band, Buffer::zeroed(graph.boundary_len(band))?)));
+            .map(|(half, band)| Ok((half, band, Buffer::zeroed(kernel.boundary_len(band))?)));
         let mut slices: Vec<_> = slices.collect::<Result<_>>()?;
 
         let mut stretches = Vec::new();
         for (half, band, cells) in &mut slices {
-            let (exits, rows) = cells.split_at_mut(graph.exits_len(*band));
+            let (exits, rows) = cells.split_at_mut(kernel.exits_len(*band));
             let exits = graph.exits[*band].chunks(COPIED).zip(exits.chunks_mut(COPIED * shape.len));
             stretches.extend(exits.map(|(nodes, cells)| (*half, Stretch::Exits { nodes, cells })));
-            for (followed, row) in rows.chunks_exact_mut(graph.row_len()).enumerate() {
+            for (followed, row) in rows.chunks_exact_mut(kernel.row_len()).enumerate() {
                 let runs =
                     (0..).step_by(SKIMMED).zip(row[..graph.nodes.all.len()].chunks_mut(SKIMMED));
                 stretches.extend(runs.map(|(first_node, cells)| {
@@ -68,14 +68,14 @@ impl<T: Cell> StoneTier<'_, T> {
         }
         self.workers.for_each(stretches, |(half, stretch)| self.write(half, tiles, stretch))?;
         Ok(slices.into_iter().fold(SolvedTier::default(), |solved, (half, band, cells)| {
-            solved.with(boundary::slice(space, half.living, band).slice, T::into_cells(cells))
+            solved.with(bands::slice(space, half.living, band).slice, T::into_cells(cells))
         }))
     }
 
     /// Copies one stretch of the boundary values out of the solved tiles. If the half has too few
     /// stones for a node, that node's cells stay 0.
     fn write(&self, half: &Half<T>, tiles: &[T], stretch: Stretch<T>) {
-        let Graph { shape, nodes, .. } = self.setting.graph;
+        let (shape, nodes) = (&self.kernel.shape, &self.kernel.graph.nodes);
         let tiles = &tiles[tile_of(0, half.side) * shape.stride..];
         let exists = |node: &TileNode| node.left(half.living).is_some();
         match stretch {
