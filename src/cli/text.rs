@@ -64,9 +64,7 @@ pub(super) fn line(game: &dyn AnyGame, from: &str, steps: &[String]) -> Result<S
     let mut text = match end {
         LineEnd::Over => "Best play, to the end:\n".into(),
         LineEnd::Repeats { cycle } => {
-            format!(
-                "Best play never ends, since the last {cycle} plies of this line repeat for ever:\n"
-            )
+            format!("One line of best play, whose last {cycle} plies repeat for ever:\n")
         }
     };
     text += &wrapped(plies.iter().map(|ply| &ply.step));

@@ -90,7 +90,7 @@ fn a_table_needs_no_solve() {
 fn a_best_line_says_that_it_repeats_and_is_cut_short() {
     let text = run("probe stones 0:0,0:0,0:0/0:28/r --line").out;
     assert!(
-        text.contains("Best play never ends") && text.contains("more, which --json lists"),
+        text.contains("plies repeat for ever") && text.contains("more, which --json lists"),
         "{text}"
     );
     assert!(run("solve stones --piles 2,3,4").out.contains("Best play, to the end"));

@@ -45,7 +45,7 @@ fn every_outcome_is_the_sign_of_the_exact_value() {
     variants::<Stones>(60, &[]).iter().for_each(has_the_signs_of_the_exact_values);
 }
 
-/// The tiles have each number of vectors, with and without margins, and the largest no longer fits
+/// The tiles have each number of vectors, with and without padding, and the largest no longer fits
 /// in bits. Some variants have several bands, piles that are alike, or hands that are often stuck.
 #[test]
 fn in_every_layout_too() {

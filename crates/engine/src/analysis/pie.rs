@@ -10,6 +10,9 @@ use crate::error::Result;
 use crate::model::{Game, Value};
 use crate::solve::Values;
 
+/// A sentence names at most this many openings.
+const MOST_NAMED: usize = 8;
+
 /// The value of the start, if Green may change sides after the first move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -45,10 +48,13 @@ impl fmt::Display for Pie {
         if openings.is_empty() {
             return write!(f, "There is no first move after which to change sides.");
         }
+        let ways = match openings.len() {
+            ..=MOST_NAMED => openings.join(" or "),
+            len => format!("any of {len} moves"),
+        };
         write!(
             f,
-            "If Green may change sides after the first move, the opener gets {value}, by {}.",
-            openings.join(" or ")
+            "If Green may change sides after the first move, the opener gets {value}, by {ways}."
         )
     }
 }

@@ -52,7 +52,9 @@ impl Presentation<Self> for Stones {
     }
 
     fn footnote(&self, value: Value) -> Option<&'static str> {
-        if self.says_only_who_wins() || value == Value::ZERO || !self.values_tell_the_end() {
+        if self.rules.margin == Margin::Outcome {
+            Some("A value says only who wins.")
+        } else if self.says_only_who_wins() || value == Value::ZERO || !self.values_tell_the_end() {
             None
         } else if value.halves() % 2 == 0 {
             Some("Play never ends.")

@@ -6,7 +6,7 @@
 //! ```text
 //!                   left purse →
 //!    right     0    R R R R R        R: the right purse has 0 coins; these cells lie side by side
-//!    purse     1    . L . M          L: the left purse has 1; so do those in the mirror image
+//!    purse     1    . L . M          L: the left purse has 1; their mirror images lie side by side
 //!              2    . L M            M: the middle purse has 0; these must be gathered
 //!              3    . L
 //!              4    M

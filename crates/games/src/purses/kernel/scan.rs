@@ -22,7 +22,7 @@ pub(super) const TASK_CELLS: usize = 1 << 12;
 pub(super) enum Moves {
     Banking,
     Inner,
-    /// Inner moves that no ban can forbid, whatever the middle purse and the right half hold.
+    /// Inner moves that no ban can forbid. A scan may leave out those of which it cannot tell.
     NeverBanned,
 }
 

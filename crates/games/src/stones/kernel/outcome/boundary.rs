@@ -1,10 +1,10 @@
 //! The layout of a [band](crate::stones::kernel::bands) of boundary values, in rows of 32 bits:
 //!
 //! ```text
-//! | margin | the tile of each exit, without its margins | margin | in the last band, the rows |
+//! | padding | the tile of each exit, without its padding | padding | in the last band, the rows |
 //! ```
 //!
-//! So a tile is read with parts of its neighbours for margins, which every lay masks out. Each row
+//! So a tile is read with parts of its neighbours for padding, which every lay masks out. Each row
 //! of boundary values has a bit for each node, first in the mover's question, and then in the
 //! opponent's. Red is to move in the half in which the mover has at least as many living stones as
 //! the opponent, and Green in the other.
@@ -42,7 +42,7 @@ fn corner_bit(mover: Side, asker: Side) -> usize {
 impl<const N: usize> OutcomeKernel<N> {
     /// The words in a band before its rows.
     pub(super) fn exits_len(&self, band: usize) -> usize {
-        self.graph.exits[band].len() * self.layout.rows + 2 * self.layout.margin
+        self.graph.exits[band].len() * self.layout.rows + 2 * self.layout.padding
     }
 
     /// The nodes, rounded up to whole words.
@@ -95,10 +95,10 @@ impl<const N: usize> OutcomeKernel<N> {
         let mut bytes = Buffer::zeroed(len * size_of::<u32>())?;
         let words: &mut [u32] = bytemuck::cast_slice_mut(&mut bytes);
         let exits = graph.exits[band].iter().map(|&node| node as usize);
-        for (node, exit) in exits.zip(words[layout.margin..].chunks_exact_mut(layout.rows)) {
+        for (node, exit) in exits.zip(words[layout.padding..].chunks_exact_mut(layout.rows)) {
             if graph.nodes.all[node].left(living).is_some() {
                 let tile = tiles[node][mover.index()].as_flattened();
-                exit.copy_from_slice(&tile[layout.margin..][..layout.rows]);
+                exit.copy_from_slice(&tile[layout.padding..][..layout.rows]);
             }
         }
         for (followed, corners) in (0..rows).zip(corners.chunks_exact(corners.len() / states)) {

@@ -95,14 +95,14 @@ mod tests {
 
     fn lays_are_as_their_scalar_twin<const N: usize>() {
         let mut random = fastrand::Rng::with_seed(1);
-        for (kernel, margin, hand) in iproduct!(Kernel::available(), 0..4, 1..6) {
-            let rows = N * LANES - 2 * margin;
-            let layout = Layout { height: (rows - 1).min(30), rows, margin };
+        for (kernel, padding, hand) in iproduct!(Kernel::available(), 0..4, 1..6) {
+            let rows = N * LANES - 2 * padding;
+            let layout = Layout { height: (rows - 1).min(30), rows, padding };
             let triangles = BySide::from_fn(|side| layout.tile(|asker, _| asker == side));
             let mut lens = (0..hand).map(|_| [random.u16(..3), random.u16(..2)]).collect_vec();
             lens[hand - 1][1] = 0;
             let parts = (0..lens.as_flattened().iter().sum::<u16>().into()).collect_vec();
-            // A tile among the boundary values has any bits in its margins.
+            // A tile among the boundary values has any bits in its padding.
             let mut sparse = || (0..3).fold(u32::MAX, |row, _| row & random.u32(..));
             let mut tile = || [(); N].map(|()| [(); LANES].map(|()| sparse()));
             let tiles = BySide::from_fn(|_| parts.iter().map(|_| tile()).collect_vec());

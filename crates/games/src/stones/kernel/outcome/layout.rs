@@ -47,9 +47,10 @@ pub(super) type NodeTiles<const N: usize> = [Rows<N>; 2];
 pub(super) struct Layout {
     /// The most stones that a cell stands for.
     pub height: usize,
-    /// The rows that have cells, and the empty rows above and below them that fill whole vectors.
+    /// The rows that have cells, rounded up to an even number.
     pub rows: usize,
-    pub margin: usize,
+    /// The empty rows above those, and as many below, that fill whole vectors.
+    pub padding: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -69,18 +70,18 @@ impl Layout {
     pub(super) fn new(split: &Split) -> Self {
         let height = split.norm + split.leftover;
         let rows = (height + 1).next_multiple_of(2);
-        Self { height, rows, margin: (rows.next_multiple_of(LANES) - rows) / 2 }
+        Self { height, rows, padding: (rows.next_multiple_of(LANES) - rows) / 2 }
     }
 
-    /// The rows of a tile, with its margins.
+    /// The rows of a tile, with its padding.
     #[inline(always)]
     pub(super) fn len(self) -> usize {
-        self.rows + 2 * self.margin
+        self.rows + 2 * self.padding
     }
 
     #[inline(always)]
     pub(super) fn place(self, asker: Side, stones: Counts) -> Place {
-        let (row, bit) = (self.margin + stones[!asker], stones[asker]);
+        let (row, bit) = (self.padding + stones[!asker], stones[asker]);
         match asker {
             Side::Red => Place { row, bit },
             Side::Green => Place { row: self.len() - 1 - row, bit: u32::BITS as usize - 1 - bit },
@@ -111,7 +112,7 @@ pub(super) fn is_good(mover: Side, value: Value, asker: Side) -> bool {
     if asker == mover { value > Value::ZERO } else { value >= Value::ZERO }
 }
 
-/// Copies a tile, or the rows between its margins, with the colours exchanged.
+/// Copies a tile, or the rows without its padding, with the colours exchanged.
 #[inline(always)]
 pub(super) fn turn_round(tile: &[u32], turned: &mut [u32]) {
     zip(turned, tile.iter().rev()).for_each(|(turned, row)| *turned = row.reverse_bits());

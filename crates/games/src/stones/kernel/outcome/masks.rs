@@ -50,7 +50,7 @@ pub(super) struct Hand<'a, const N: usize> {
     /// serves any more room.
     pub stuck: &'a [Rows<N>],
     /// The ways in which the side can take the tile's pile with only its own stones in it. Each has
-    /// the position that is left, and the cell on a diagonal of the opponent's tile.
+    /// the position after it, and the cell on a diagonal of the opponent's tile.
     pub returns: &'a [(Place, Rows<N>)],
 }
 
@@ -91,9 +91,9 @@ impl<const N: usize> Masks<N> {
             let stuck = iproduct!(0..=ample, 0..must)
                 .map(|(left, room)| positions(&|stones| is_stuck(room, left, stones)));
             let taking = |((full, followed), asker): ((Counts, usize), Side)| {
-                let left = seen_by(!side, Counts { red: 0, green: followed });
+                let emptied = seen_by(!side, Counts { red: 0, green: followed });
                 let cell = by_asker(&|stones| stones == seen_by(!side, full))[asker];
-                (layout.place(asker, left), cell)
+                (layout.place(asker, emptied), cell)
             };
             Ok(SideMasks {
                 hands: buffer(hands.collect())?,

@@ -47,8 +47,8 @@ impl<'a, S: Simd, const N: usize> Pair<'a, S, N> {
         let returns = self.hands[!side].returns;
         if !returns.is_empty() {
             let rows = tile.rows();
-            for (left, cell) in returns {
-                let all = u32::from(left.is_set(rows.as_flattened())).wrapping_neg();
+            for (emptied, cell) in returns {
+                let all = u32::from(emptied.is_set(rows.as_flattened())).wrapping_neg();
                 tile = tile | Bits::splat(self.simd, all) & self.load(cell);
             }
         }

@@ -117,8 +117,8 @@ impl<'a, const N: usize> Setting<'a, N> {
 
 #[inline(always)]
 fn turn_exits(layout: Layout, exits: &[u32], turned: &mut [u32]) {
-    let turned = turned[layout.margin..].chunks_exact_mut(layout.rows);
-    for (exit, turned) in exits[layout.margin..].chunks_exact(layout.rows).zip(turned) {
+    let turned = turned[layout.padding..].chunks_exact_mut(layout.rows);
+    for (exit, turned) in exits[layout.padding..].chunks_exact(layout.rows).zip(turned) {
         turn_round(exit, turned);
     }
 }
