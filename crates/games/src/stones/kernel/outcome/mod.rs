@@ -41,7 +41,9 @@ use super::pool::Pool;
 use super::size::Costs;
 use super::solver::TileKernel;
 use super::split::Split;
+use super::symmetry::canonical_share;
 use super::{bands, values};
+use crate::stones::census::Census;
 use crate::stones::piles::{self, Counts, Piles};
 use crate::stones::space::StoneSpace;
 
@@ -70,11 +72,19 @@ pub(super) fn vectors(space: &StoneSpace) -> Option<usize> {
     (space.game.says_only_who_wins() && layout.height <= MOST_STONES).then(|| layout.len() / LANES)
 }
 
+/// How many times as long reading a tile takes, in a workspace of these `bytes`, as it does from the
+/// processor's caches. The formula is fitted to runs.
+fn slowness(bytes: f64) -> f64 {
+    1.0 + 4.0 * bytes / (bytes + 4e8)
+}
+
 pub(super) fn costs(space: &StoneSpace) -> Costs {
     let split = Split::new(space);
     let layout = Layout::new(&split);
     let bytes = |rows: usize| (rows * size_of::<u32>()) as f64;
     let states = split.emptied_states() as f64;
+    let nodes = Census::new(&split.outer, space.cap).at_most(Counts::both(space.cap))
+        * canonical_share(&split.outer, space.cap);
     Costs {
         value: 1.0,
         tile: bytes(layout.len() + 2 * (split.leftover + 1)) + states,
@@ -89,7 +99,7 @@ pub(super) fn costs(space: &StoneSpace) -> Costs {
         spilled_share: 0.2,
         spilled_values_share: 0.08,
         saved_share: 0.06,
-        reading: 0.25 * bytes(layout.len()) + 25.0,
+        reading: (0.25 * bytes(layout.len()) + 25.0) * slowness(2.0 * nodes * bytes(layout.len())),
     }
 }
 
