@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { SCREENS, assertInWindow, assertSound, careless, click, count, hurry, isOver, legal, open, picture, playOut, played, position, press, serveBuilt, settled, tap, text, texts } from "./support.js";
 
-const connect4 = await serveBuilt("examples/connect4", "--memory", "100M");
+const connect4 = await serveBuilt("examples/connect4");
 
 /** The places to click for a move. */
 function placesOf(move) {
@@ -147,7 +147,9 @@ test("a variant that is too large to solve is searched, and its bounds are shown
 });
 
 test("a searched game keeps what is proved of its moves, and compares its variations", async () => {
-  const page = await open("moves=1,2,1,2,1,2,3,2&variation=6:1", undefined, connect4);
+  // The listing outgrows so little memory at once.
+  const server = await serveBuilt("examples/connect4", "--memory", "30M");
+  const page = await open("moves=1,2,1,2,1,2,3,2&variation=6:1", undefined, server);
   await page.locator(".variation").nth(1).getByText("value for Red: +1").waitFor();
   assert.match(await text(page, ".variation"), /7\. Red 3▼2.*value for Red: −1/);
   await click(page, "#first");

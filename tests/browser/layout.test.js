@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, SCREENS, assertInWindow, assertSound, click, count, open, picture, tap, texts } from "./support.js";
+import { PHONE, SCREENS, assertInWindow, assertSound, click, count, open, picture, serveBuilt, tap, texts } from "./support.js";
 
 /** An address, and what to click there. */
 const SCENES = {
@@ -44,8 +44,10 @@ for (const [name, screen] of SCREENS) {
 }
 
 test("on a phone Green's purse stays at the right, and long counts stay in their purses", async () => {
+  // With little memory the server searches, and starts no long solve.
+  const server = await serveBuilt("stonepurse", "--memory", "40M");
   for (const [purses, commons] of [[5, "0,100,0,0,0"], [8, "0,100,0,0,0,0,0,0"]]) {
-    const page = await open(`game=purses&purses=${purses}&coins=400&position=150/${commons}/150/r&hide=1`, PHONE);
+    const page = await open(`game=purses&purses=${purses}&coins=400&position=150/${commons}/150/r&hide=1`, PHONE, server);
     await tap(page, "#place-2");
     await tap(page, '#actions [value="s2r"]');
     await picture(page, `three-digits-${purses}`);
