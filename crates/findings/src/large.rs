@@ -41,15 +41,19 @@ pub(super) fn all(control: &Control) -> Result<Vec<LargeRow>> {
         .collect()
 }
 
-/// Solves the largest variant, which needs the disk. Its tiers are spilled into `folder`, where a
-/// later run finds them after a stop.
-pub(super) fn largest(folder: &Path, control: &Control) -> Result<LargeRow> {
-    const GIBIBYTES: u64 = 8;
+/// Solves a variant of the stone game that needs the disk, in at most so many `gibibytes`. Its tiers
+/// are spilled into `folder`, where a later run finds them after a stop.
+pub(super) fn spilled(
+    flags: &str,
+    gibibytes: u64,
+    folder: &Path,
+    control: &Control,
+) -> Result<LargeRow> {
     let mut settings = SolveSettings::default();
     settings.spill = Some(folder.into());
-    let control = &control.share(control.budget().min(GIBIBYTES << 30));
-    let how = format!(" --memory {GIBIBYTES}G --spill tiers");
-    LargeRow::of(("stones", "--piles 6,12,18,24"), &how, &settings, control)
+    let control = &control.share(control.budget().min(gibibytes << 30));
+    let how = format!(" --memory {gibibytes}G --spill tiers");
+    LargeRow::of(("stones", flags), &how, &settings, control)
 }
 
 impl LargeRow {

@@ -97,6 +97,8 @@ enum Part {
     Large,
     /// Piles 6,12,18,24 (ten minutes, 4 GB, and as much of disk)
     Largest,
+    /// Who wins with piles 4,8,12,16,20 (80 minutes, 15 GB, and 9 GB of disk, with 37 GB free)
+    FivePiles,
     /// README.md, from the files of the other parts
     Page,
 }
@@ -117,6 +119,7 @@ impl Part {
             Self::Fair => folder.fair(),
             Self::Large => folder.large(),
             Self::Largest => folder.largest(),
+            Self::FivePiles => folder.five_piles(),
             Self::Page => folder.page(),
         }
     }

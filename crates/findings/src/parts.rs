@@ -159,7 +159,13 @@ impl Folder<'_> {
     }
 
     pub(super) fn largest(&self) -> Result<()> {
-        self.write_lines("largest", &[large::largest(self.path, self.control)?])
+        let row = large::spilled("--piles 6,12,18,24", 8, self.path, self.control)?;
+        self.write_lines("largest", &[row])
+    }
+
+    pub(super) fn five_piles(&self) -> Result<()> {
+        let flags = "--piles 4,8,12,16,20 --margin outcome";
+        self.write_lines("five-piles", &[large::spilled(flags, 18, self.path, self.control)?])
     }
 
     pub(super) fn page(&self) -> Result<()> {

@@ -3,13 +3,13 @@
 use stonepurse_engine::error::Result;
 use stonepurse_engine::text::{amount, count};
 
-use super::markdown::{Section, result, table};
+use super::markdown::{Section, table, winner};
 use crate::data::Data;
 use crate::large::LargeRow;
 
 pub(super) fn variants(data: &Data) -> Result<Section> {
     let mut rows: Vec<LargeRow> = data.lines("large")?;
-    rows.push(data.record("largest")?);
+    rows.extend([data.record("largest")?, data.record("five-piles")?]);
     let positions = |large: &LargeRow| large.row.positions.unwrap_or_default();
     let largest =
         rows.iter().max_by(|a, b| positions(a).total_cmp(&positions(b))).expect("there are lines");
@@ -17,7 +17,7 @@ pub(super) fn variants(data: &Data) -> Result<Section> {
         [
             format!("`{command}`"),
             row.value.map(|value| value.to_string()).unwrap_or_default(),
-            row.best.join(" "),
+            if row.moves == Some(row.best.len()) { "any".into() } else { row.best.join(" ") },
             amount(positions(large)),
             row.seconds.map(|seconds| format!("{seconds:.0}")).unwrap_or_default(),
             count(*checked),
@@ -26,14 +26,15 @@ pub(super) fn variants(data: &Data) -> Result<Section> {
     Ok(Section {
         title: "Large variants",
         answer: format!(
-            "The largest that we have solved has {} positions, and is {}.",
+            "The largest that we have solved has {} positions, and {}.",
             amount(positions(largest)),
-            largest.row.value.map(result).unwrap_or_default(),
+            largest.row.value.map(winner).unwrap_or_default(),
         ),
         paragraphs: vec![
             table(["command", "value", "best openings", "positions", "seconds", "checked"], rows.iter().map(row)),
             "The times are from two cores, as in [performance](../docs/performance.md), without the check. \
-             That holds a seeded sample against its successors with the plain rules."
+             That holds a seeded sample against its successors with the plain rules. Under \
+             `--margin outcome` a value says only who wins, and where Red loses anyway, any opening is best."
                 .into(),
         ],
     })

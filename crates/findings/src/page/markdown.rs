@@ -52,6 +52,15 @@ pub(super) fn result(value: Value) -> String {
     }
 }
 
+/// Who wins, without the margin, such as "Red wins".
+pub(super) fn winner(value: Value) -> &'static str {
+    match value.halves().signum() {
+        1 => "Red wins",
+        -1 => "Green wins",
+        _ => "is drawn",
+    }
+}
+
 /// The page's name for one of the readings in `variants.rs`, which is given by its flags.
 pub(super) fn named(reading: &str) -> String {
     if reading.is_empty() { "our defaults".into() } else { format!("`{reading}`") }
