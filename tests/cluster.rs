@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
-use itertools::iproduct;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value as Json;
 
@@ -89,7 +88,8 @@ fn every_game_has_the_same_table_on_any_number_of_ranks() {
     let program = quixo();
     for variant in VARIANTS {
         let (start_record, right) = alone(&program, variant);
-        for (ranks, spill) in iproduct!([1, 2, 3, 5], ["", "--spill ."]) {
+        // `tests/library/clusters.rs` has every combination, without the cost of starting MPI.
+        for (ranks, spill) in [(1, ""), (2, ""), (3, "--spill ."), (5, "--spill .")] {
             let folder = tempfile::tempdir().unwrap();
             let found = record(start(
                 &program,

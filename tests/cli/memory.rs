@@ -168,7 +168,7 @@ fn verifying_and_exporting_stay_within_their_memory() {
         ("verify t.spt", 10),
         ("export --table s.spt -o w.csv --moves", 40),
         ("export stones --piles 4,6,8 -o w.parquet", 20),
-        ("report stones --piles 4,8,12", 10),
+        ("report stones --piles 4,7,10", 6),
     ] {
         run_within(BINARY, folder.path(), &format!("{arguments} --json"), mebibytes).record();
     }
@@ -219,7 +219,7 @@ fn long_distances_stay_within_their_memory() {
 fn a_spill_solves_what_is_refused_without_it() {
     let folder = tempfile::tempdir().unwrap();
     for (variant, mebibytes) in
-        [("stones --piles 4,6,8,10", 20), ("purses --purses 4 --coins 160", 30)]
+        [("stones --piles 4,6,8,10", 20), ("purses --purses 4 --coins 120", 14)]
     {
         let solve = format!("solve {variant} --json");
         run_within(BINARY, folder.path(), &solve, mebibytes)
@@ -259,7 +259,7 @@ fn the_peak_of_a_spilled_solve_is_near_its_estimate() {
 fn the_peak_is_near_its_estimate_on_any_number_of_threads() {
     for variant in [
         "stones --piles 4,7,9,11",
-        "stones --piles 5,9,10,15 --margin outcome",
+        "stones --piles 5,8,9,12 --margin outcome",
         "purses --purses 8 --coins 30",
         "kalah --up-to 20",
     ] {

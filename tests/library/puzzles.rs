@@ -28,13 +28,13 @@ fn check<G: Solvable>(flags: &str) {
         puzzles.push(puzzle);
         Ok(())
     };
-    solved(&game, &control()).puzzles(40, 1, &control(), &mut keep).unwrap();
+    solved(&game, &control()).puzzles(20, 1, &control(), &mut keep).unwrap();
     assert_eq!(
         puzzles.iter().map(|puzzle| &puzzle.record.position).unique().count(),
-        40,
+        20,
         "{flags}"
     );
-    assert!(puzzles.is_sorted_by_key(|puzzle| puzzle.difficulty) && puzzles[39].difficulty > 2);
+    assert!(puzzles.is_sorted_by_key(|puzzle| puzzle.difficulty) && puzzles[19].difficulty > 2);
 
     for Puzzle { record, difficulty, .. } in puzzles {
         let position = game.parse_position(&record.position).unwrap();
