@@ -339,7 +339,7 @@ impl Stones {
 
     /// Whether every value is +1, 0 or −1.
     #[inline]
-    pub(crate) fn says_only_who_wins(&self) -> bool {
+    pub(crate) fn has_no_margins(&self) -> bool {
         self.rules.endless == Endless::Draw || self.rules.margin == Margin::Outcome
     }
 
@@ -370,7 +370,7 @@ impl Stones {
     /// The value of a game that ends with this score.
     #[inline]
     fn judge(&self, score: Value) -> Value {
-        if self.says_only_who_wins() {
+        if self.has_no_margins() {
             Value::points(score.halves().signum() as i16)
         } else {
             score

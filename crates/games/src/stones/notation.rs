@@ -177,7 +177,7 @@ impl Variant for Stones {
     }
 
     fn unit(&self) -> Option<&'static str> {
-        (!self.says_only_who_wins()).then_some("stone")
+        (!self.has_no_margins()).then_some("stone")
     }
 
     fn part_names(&self) -> Vec<String> {

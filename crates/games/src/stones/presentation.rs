@@ -54,7 +54,7 @@ impl Presentation<Self> for Stones {
     fn footnote(&self, value: Value) -> Option<&'static str> {
         if self.rules.margin == Margin::Outcome {
             Some("A value says only who wins.")
-        } else if self.says_only_who_wins() || value == Value::ZERO || !self.values_tell_the_end() {
+        } else if self.has_no_margins() || value == Value::ZERO || !self.values_tell_the_end() {
             None
         } else if value.halves() % 2 == 0 {
             Some("Play never ends.")
@@ -93,7 +93,7 @@ fn paragraphs(game: &Stones) -> Vec<String> {
     };
     let tie = match game.rules.last_lay {
         LastLay::Nothing => "Equal captures are a draw",
-        LastLay::Wins if game.says_only_who_wins() => "Laying last breaks a tie",
+        LastLay::Wins if game.has_no_margins() => "Laying last breaks a tie",
         LastLay::Wins => "Laying last breaks a tie, so a value counts it as half a stone",
     };
     let ending = format!(

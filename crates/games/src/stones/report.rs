@@ -72,7 +72,7 @@ pub struct Handicap {
 /// The bytes that the handicaps take: once as a list, and twice as JSON.
 fn handicap_bytes(game: &Stones) -> u64 {
     const EACH: u64 = 100;
-    if game.says_only_who_wins() { 0 } else { u64::from(game.stones).pow(2) * EACH }
+    if game.has_no_margins() { 0 } else { u64::from(game.stones).pow(2) * EACH }
 }
 
 /// All handicaps, ordered by Red's reserve and then by Green's.
@@ -145,7 +145,7 @@ impl Report<Stones> for StoneReport {
             endless_share: endless.map(|endless| ratio(endless as f64, counts.outcomes.total())),
             longest,
             by_reserve: (1..=game.stones).map(by_reserve).collect::<Result<_>>()?,
-            handicaps: (!game.says_only_who_wins()).then(|| handicaps(values)).transpose()?,
+            handicaps: (!game.has_no_margins()).then(|| handicaps(values)).transpose()?,
             pie: Pie::of(values)?,
         })
     }

@@ -69,7 +69,7 @@ pub(super) struct Workspace<const N: usize> {
 /// The vectors in a variant's tile, or `None` if this kernel cannot solve the variant.
 pub(super) fn vectors(space: &StoneSpace) -> Option<usize> {
     let layout = Layout::new(&Split::new(space));
-    (space.game.says_only_who_wins() && layout.height <= MOST_STONES).then(|| layout.len() / LANES)
+    (space.game.has_no_margins() && layout.height <= MOST_STONES).then(|| layout.len() / LANES)
 }
 
 /// How many times as long reading a tile takes, in a workspace of these `bytes`, as it does from the
