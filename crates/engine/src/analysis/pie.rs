@@ -50,7 +50,7 @@ impl fmt::Display for Pie {
         }
         let ways = match openings.len() {
             ..=MOST_NAMED => openings.join(" or "),
-            len => format!("any of {len} moves"),
+            len => format!("any of the {len} best openings"),
         };
         write!(
             f,
