@@ -242,7 +242,7 @@ impl Figures {
              Stage one can end in {layouts} layouts, and in {ties} the best carries are equal.\n\
              Beginning stage two gains {mean_gain:.2} coins on average. It is\n  {first_move}.\n\
              The player who begins\n  {starter}.\n\
-             The player with the weaker carry really stands\n  {weaker_stands}.\n\
+             If a tossed coin chose who begins, the player with the weaker carry would stand\n  {weaker_stands}.\n\
              Layouts by the gain from beginning:\n{gains}",
             mean_margin.weaker,
             mean_margin.red,
