@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 use serde::Serialize;
-use stonepurse::app::{AnyGame, AnyValues, Ending, PositionInfo, Registry, Score};
+use stonepurse::app::{AnyGame, AnyValues, PositionInfo, Registry, Score};
 use stonepurse::{Control, Error, Side, SolveSettings, Value};
 use stonepurse_engine::app::GameArrays;
 
@@ -50,8 +50,6 @@ struct Facts {
     standing: Value,
     score: Option<Score>,
     remark: Option<String>,
-    /// Who has won and why, if the game is over.
-    ending: Option<String>,
 }
 
 #[pyclass(frozen, module = "stonepurse._native")]
@@ -96,20 +94,15 @@ impl Game {
 
     fn facts(&self, position: &str) -> Result<Json> {
         let PositionInfo { to_move, result, standing, score, .. } = self.0.position(position)?;
-        let in_words = |Ending { result, reason, .. }| format!("{result}. {reason}");
-        let ending = Ending::at(&*self.0, position)?.map(in_words);
-        Ok(json(&Facts {
-            to_move,
-            result,
-            standing,
-            score,
-            remark: self.0.remark(position)?,
-            ending,
-        }))
+        Ok(json(&Facts { to_move, result, standing, score, remark: self.0.remark(position)? }))
     }
 
     fn board(&self, position: &str) -> Result<String> {
         Ok(self.0.board(position)?)
+    }
+
+    fn picture(&self, position: &str) -> Result<String> {
+        Ok(self.0.picture(position)?.expect("the games of this package draw themselves"))
     }
 
     fn moves(&self, position: &str) -> Result<Vec<String>> {

@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from . import _arguments, _drawing, _native
+from . import _arguments, _native
 from ._arguments import Size, StrPath
 from ._errors import TableError
 from ._game import Game, Solution
-from ._position import Position
 from .records import Heading
 from .reports import KalahReport, PurseReport, StoneReport
 
@@ -58,9 +57,6 @@ class Stones(Game):
             margin=margin,
         )
 
-    def _draw(self, position: Position) -> str:
-        return _drawing.stones(position, self.rules["piles"])
-
 
 class Purses(Game):
     """Whose Purse Is Better: place coins in a row of purses, then move them into your own.
@@ -100,9 +96,6 @@ class Purses(Game):
             first_move=first_move,
         )
 
-    def _draw(self, position: Position) -> str:
-        return _drawing.purses(position, self.rules["purses"])
-
 
 class Kalah(Game):
     """Kalah. The pits and stores of a position must together hold all the seeds of the start.
@@ -124,9 +117,6 @@ class Kalah(Game):
         self, pits: int = 6, seeds: int = 3, *, empty_capture: Literal["yes", "no"] = "yes"
     ) -> None:
         super().__init__(pits=pits, seeds=seeds, empty_capture=empty_capture)
-
-    def _draw(self, position: Position) -> str:
-        return _drawing.kalah(position, self.rules["pits"])
 
 
 _BY_NAME: dict[str, type[Game]] = {game.name: game for game in (Stones, Purses, Kalah)}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import (
     TYPE_CHECKING,
@@ -45,7 +44,6 @@ class _Facts(Record):
     standing: float
     score: Score
     remark: str | None
-    ending: str | None
 
 
 class Position(str):
@@ -115,10 +113,10 @@ class Position(str):
         return self.game.play(self, move)
 
     def _repr_svg_(self) -> str:
-        return self.game._draw(self)
+        return self.game._native.picture(self)
 
 
-class Variant(ABC):
+class Variant:
     """The positions and moves of a game under one set of rules.
 
     Every variant is a `Game`, the subclass that adds solving and searching.
@@ -186,10 +184,6 @@ class Variant(ABC):
         """Play one action (an index in `Variant.actions`) in each row, and return the new parts."""
         parts = parts_of(self._native, positions)
         return self._native.step(parts, actions_of(actions, len(parts)))
-
-    @abstractmethod
-    def _draw(self, position: Position) -> str:
-        """Return the board as SVG."""
 
     def _position(self, text: str) -> Position:
         """Wrap a text from the Rust library as a `Position`, without validating the text again."""

@@ -3,6 +3,7 @@
 
 pub mod bench;
 pub mod kalah;
+mod picture;
 pub mod purses;
 mod ranking;
 pub mod stones;

@@ -92,6 +92,9 @@ pub trait AnyGame: Sealed {
     /// A position drawn as a [`board`](crate::model::Variant::board).
     fn board(&self, position: &str) -> Result<String>;
 
+    /// A position as SVG, if the game has a [`picture`](crate::model::Presentation::picture).
+    fn picture(&self, position: &str) -> Result<Option<String>>;
+
     /// The legal moves of a position, in the order in which the rules list them.
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>>;
 

@@ -42,6 +42,12 @@ pub trait Presentation<G: Game> {
         Trail::default()
     }
 
+    /// The board as SVG, for a report's page. Without a picture, the page has the
+    /// [`board`](super::Variant::board) in text.
+    fn picture(&self, _position: &G::Position) -> Option<String> {
+        None
+    }
+
     /// How to play this variant, in paragraphs for a newcomer.
     fn guide(&self) -> Vec<String> {
         Vec::new()

@@ -22,6 +22,10 @@ impl Presentation<Self> for Kalah {
         Some(format!("{empty}'s pits are empty."))
     }
 
+    fn picture(&self, position: &Position) -> Option<String> {
+        Some(super::board::picture(self, position))
+    }
+
     fn guide(&self) -> Vec<String> {
         let opposite = match self.rules.empty_capture {
             EmptyCapture::Yes => "That holds even if the opposite pit is empty.",

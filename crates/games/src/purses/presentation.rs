@@ -41,6 +41,10 @@ impl Presentation<Self> for Purses {
         Trail { places, taken: Vec::new() }
     }
 
+    fn picture(&self, position: &Position) -> Option<String> {
+        Some(super::board::picture(self, position))
+    }
+
     fn guide(&self) -> Vec<String> {
         paragraphs(&self.rules)
     }

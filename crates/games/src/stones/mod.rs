@@ -370,11 +370,7 @@ impl Stones {
     /// The value of a game that ends with this score.
     #[inline]
     fn judge(&self, score: Value) -> Value {
-        if self.has_no_margins() {
-            Value::points(score.halves().signum() as i16)
-        } else {
-            score
-        }
+        if self.has_no_margins() { Value::points(score.halves().signum() as i16) } else { score }
     }
 }
 

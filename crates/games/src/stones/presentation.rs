@@ -37,6 +37,10 @@ impl Presentation<Self> for Stones {
         trail
     }
 
+    fn picture(&self, position: &Position) -> Option<String> {
+        Some(super::board::picture(self, position))
+    }
+
     fn guide(&self) -> Vec<String> {
         paragraphs(self)
     }

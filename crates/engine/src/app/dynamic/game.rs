@@ -154,6 +154,7 @@ forward! {
     fn trail(at: &DynPosition, step: &DynMove) -> Trail {
         game.presentation().trail(at.typed(), step.typed())
     }
+    fn picture(at: &DynPosition) -> Option<String> { game.presentation().picture(at.typed()) }
     fn guide() -> Vec<String> { game.presentation().guide() }
     fn margin(value: Value) -> Option<String> { game.presentation().margin(value) }
     fn footnote(value: Value) -> Option<&'static str> { game.presentation().footnote(value) }

@@ -130,6 +130,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
         Ok(self.game.board(&self.read(position)?))
     }
 
+    fn picture(&self, position: &str) -> Result<Option<String>> {
+        Ok(self.game.presentation().picture(&self.read(position)?))
+    }
+
     fn moves(&self, position: &str) -> Result<Vec<LegalMove>> {
         let position = self.read(position)?;
         let moves = self.game.moves(&position);
