@@ -183,6 +183,8 @@ class Simulation(Heading):
         mean_value: The mean final value, for Red.
         mean_risk: The mean share of the legal moves that would worsen the outcome, over the turns
             with a choice.
+        mean_choices: The mean number of legal moves.
+        edge: Red's share of the wins less Green's, from -1 to 1.
     """
 
     value: float
@@ -199,6 +201,10 @@ class Simulation(Heading):
     mean_plies_error: float | None
     mean_risk: float
     mean_risk_error: float | None
+    mean_choices: float
+    mean_choices_error: float | None
+    edge: float
+    edge_error: float | None
 
 
 @record

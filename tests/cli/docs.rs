@@ -51,7 +51,7 @@ fn the_examples_of_the_findings_can_be_pasted() {
     let page = fs::read_to_string("results/README.md").unwrap();
     let probes: Vec<_> =
         page.split('`').filter_map(|code| code.strip_prefix("stonepurse probe ")).collect();
-    assert!(probes.len() >= 7);
+    assert!(probes.len() >= 6);
     probes
         .iter()
         .for_each(|arguments| _ = run_in(".", &format!("probe --json {arguments}"), "").record());

@@ -52,6 +52,11 @@ pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
+/// A chance from 0 to 1 as a percentage, with the decimals that it needs, such as "2.5%".
+pub fn chance(chance: f64) -> String {
+    format!("{}%", (1e8 * chance).round() / 1e6)
+}
+
 /// A mean, and its standard error if that is known, such as "3.20 ± 0.05".
 pub fn with_error(mean: f64, error: Option<f64>, decimals: usize) -> String {
     let error = error.map(|error| format!(" ± {error:.decimals$}")).unwrap_or_default();

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use stonepurse_engine::analysis::simulation::Simulation;
+use stonepurse_engine::analysis::tally::Outcomes;
 use stonepurse_engine::error::{Error, Result};
 use stonepurse_engine::model::{RuleOption, Value, Variant};
 use stonepurse_engine::text::unmarked;
@@ -17,26 +18,34 @@ pub(super) struct Data<'a>(pub &'a Path);
 pub(super) struct Swept<G> {
     pub game: G,
     pub value: Value,
-    pub best: Vec<String>,
     pub simulation: Option<Simulation>,
+}
+
+/// How many of the variants Red wins, draws and loses.
+pub(super) fn outcomes<'a, G: 'a>(rows: impl IntoIterator<Item = &'a Swept<G>>) -> Outcomes {
+    rows.into_iter().fold(Outcomes::default(), |sum, row| sum + Outcomes::of(row.value))
+}
+
+/// The mean of the variants' values.
+pub(super) fn mean_value<'a, G: 'a>(rows: impl IntoIterator<Item = &'a Swept<G>>) -> f64 {
+    let values: Vec<_> = rows.into_iter().map(|row| row.value.to_f64()).collect();
+    values.iter().sum::<f64>() / values.len() as f64
 }
 
 #[derive(Deserialize)]
 struct Columns {
     value: Value,
-    best: String,
 }
 
 impl<G: Variant> Swept<G> {
     fn read(header: &csv::StringRecord, row: &csv::StringRecord) -> Option<Self> {
-        let Columns { value, best } = row.deserialize(Some(header)).ok()?;
+        let Columns { value } = row.deserialize(Some(header)).ok()?;
         let given = |option: &RuleOption| {
             Some((option.name, row.get(header.iter().position(|key| key == option.key())?)?))
         };
         Some(Self {
             game: G::from_options(G::OPTIONS.iter().filter_map(given)).ok()?,
             value,
-            best: best.split_whitespace().map(String::from).collect(),
             simulation: row.deserialize(Some(header)).ok(),
         })
     }

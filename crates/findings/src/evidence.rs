@@ -1,4 +1,4 @@
-//! The one standard by which claims and advice are judged.
+//! The one standard by which claims are judged: each statement by what it asserts.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -6,79 +6,105 @@ use stonepurse_engine::analysis::choices::{Choice, Evaluation};
 use stonepurse_engine::model::{Game, Variant};
 use stonepurse_engine::text::ratio;
 
-/// A statement holds if it is right in at least this share of its cases.
-pub(super) const NEARLY_ALWAYS: f64 = 0.95;
+/// A statement about the usual case must beat its baseline by this share of the cases.
+pub(super) const CLEAR_LEAD: f64 = 0.05;
 
+/// How often a statement says that something happens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Asserts {
+    /// In some case.
+    Sometimes,
+    /// In a larger share of the cases than this baseline.
+    MoreThan(f64),
+    /// In every case.
+    Always,
+}
+
+/// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub(super) enum Judgement {
-    #[strum(to_string = "holds")]
-    Holds,
-    #[strum(to_string = "holds as a tendency")]
-    Tendency,
-    /// Only for a claim: some of its tests fail, but not all.
-    #[strum(to_string = "holds in part")]
+    #[strum(to_string = "true")]
+    True,
+    #[strum(to_string = "true as a possibility")]
+    Possible,
+    #[strum(to_string = "true as a rule")]
+    Usual,
+    /// Only for a claim: some of its statements are true, but not all.
+    #[strum(to_string = "partly true")]
     InPart,
-    #[strum(to_string = "fails")]
-    Fails,
+    #[strum(to_string = "close to chance")]
+    Chance,
+    #[strum(to_string = "false")]
+    False,
 }
 
 /// One statement, as measured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Test {
     pub statement: String,
+    pub asserts: Asserts,
     /// How many cases can decide the statement.
     pub cases: u64,
     /// The share of the cases in which the statement is right.
     pub right: f64,
-    /// The baseline that `right` must beat, or `None` if the statement says only that something can
-    /// happen.
-    pub chance: Option<f64>,
-    /// If this test is the mean of several groups, the share `right` of each group, or `None` for a
-    /// group without cases.
+    /// If this test is the mean of several groups, the share `right` of each group that has cases.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<Option<f64>>,
+    pub groups: Vec<f64>,
 }
 
 impl Test {
-    fn new(statement: &str, cases: u64, right: f64, chance: Option<f64>) -> Self {
-        Self { statement: statement.into(), cases, right, chance, groups: Vec::new() }
+    fn new(statement: &str, asserts: Asserts, cases: u64, right: f64) -> Self {
+        Self { statement: statement.into(), asserts, cases, right, groups: Vec::new() }
+    }
+
+    fn baseline(&self) -> Option<f64> {
+        if let Asserts::MoreThan(baseline) = self.asserts { Some(baseline) } else { None }
     }
 
     /// The mean of one statement's tests in several groups. Each group that has cases counts alike,
     /// however many it has.
     pub(super) fn mean(groups: &[Self]) -> Self {
         let tested = groups.iter().filter(|group| group.cases > 0).collect_vec();
-        let mean = |shares: f64| ratio(shares, tested.len() as u64);
+        let mean = |shares: f64| shares / tested.len() as f64;
+        let baseline = tested.iter().map(|group| group.baseline()).sum::<Option<f64>>().map(mean);
         Self {
             statement: groups[0].statement.clone(),
+            asserts: baseline.map_or(groups[0].asserts, Asserts::MoreThan),
             cases: groups.iter().map(|group| group.cases).sum(),
             right: mean(tested.iter().map(|group| group.right).sum()),
-            chance: tested.iter().map(|group| group.chance).sum::<Option<f64>>().map(mean),
-            groups: groups.iter().map(|group| (group.cases > 0).then_some(group.right)).collect(),
+            groups: tested.iter().map(|group| group.right).collect(),
         }
     }
 
     /// A test that one thing happens rather than its opposite. The baseline is a half.
     pub(super) fn rather(statement: &str, right: u64, wrong: u64) -> Self {
         let cases = right + wrong;
-        Self::new(statement, cases, ratio(right as f64, cases), Some(0.5))
+        Self::new(statement, Asserts::MoreThan(0.5), cases, ratio(right as f64, cases))
     }
 
     /// A test that something happens in a larger share of the cases in `own` than in `others`.
     pub(super) fn more_than(statement: &str, own: &Tally, others: &Tally) -> Self {
-        Self { chance: Some(others.share()), ..Self::possible(statement, own) }
+        Self::new(statement, Asserts::MoreThan(others.share()), own.cases, own.share())
     }
 
-    /// A test that something can happen. One hit is enough.
-    pub(super) fn possible(statement: &str, tally: &Tally) -> Self {
-        Self::new(statement, tally.cases, tally.share(), None)
+    /// A test that something can happen.
+    pub(super) fn sometimes(statement: &str, tally: &Tally) -> Self {
+        Self::new(statement, Asserts::Sometimes, tally.cases, tally.share())
+    }
+
+    /// A test that something happens in every case.
+    pub(super) fn always(statement: &str, tally: &Tally) -> Self {
+        Self::new(statement, Asserts::Always, tally.cases, tally.share())
     }
 
     pub(super) fn verdict(&self) -> Judgement {
-        match self.chance {
-            chance if self.right <= chance.unwrap_or(0.0) => Judgement::Fails,
-            Some(_) if self.right < NEARLY_ALWAYS => Judgement::Tendency,
-            _ => Judgement::Holds,
+        match self.asserts {
+            Asserts::Sometimes if self.right > 0.0 => Judgement::Possible,
+            Asserts::Always if self.right == 1.0 => Judgement::True,
+            Asserts::MoreThan(baseline) if self.right >= baseline + CLEAR_LEAD => Judgement::Usual,
+            Asserts::MoreThan(baseline) if self.right > baseline - CLEAR_LEAD => Judgement::Chance,
+            _ => Judgement::False,
         }
     }
 }
@@ -110,13 +136,11 @@ impl Claim {
         Self { example: command.map(|command| Example { shows: shows.into(), command }), ..self }
     }
 
+    /// The weakest verdict on the claim's statements, unless only some of them are true.
     pub(super) fn verdict(&self) -> Judgement {
-        let verdicts = self.tests.iter().map(Test::verdict).collect_vec();
-        match verdicts.iter().all_equal_value() {
-            Ok(&verdict) => verdict,
-            Err(_) if verdicts.contains(&Judgement::Fails) => Judgement::InPart,
-            Err(_) => Judgement::Tendency,
-        }
+        let verdicts = self.tests.iter().map(Test::verdict).minmax().into_option();
+        let (best, worst) = verdicts.expect("a claim has tests");
+        if (best..worst).contains(&Judgement::InPart) { Judgement::InPart } else { worst }
     }
 }
 
@@ -155,8 +179,9 @@ impl Tally {
         }
     }
 
+    /// The share is not rounded, since a single case decides what is said of all or of some.
     pub(super) fn share(&self) -> f64 {
-        ratio(self.hits as f64, self.cases)
+        self.hits as f64 / self.cases.max(1) as f64
     }
 }
 
@@ -206,7 +231,7 @@ impl Advice {
 
     pub(super) fn test(&self, statement: &str) -> Test {
         let share = |sum: u64| ratio(sum as f64 / Self::UNIT as f64, self.cases);
-        Test::new(statement, self.cases, share(self.advised), Some(share(self.any)))
+        Test::new(statement, Asserts::MoreThan(share(self.any)), self.cases, share(self.advised))
     }
 }
 
@@ -223,8 +248,8 @@ mod tests {
         let groups = [(4, 6), (0, 0), (3, 7), (600, 400)]
             .map(|(right, wrong)| Test::rather("", right, wrong));
         let mean = Test::mean(&groups);
-        assert_eq!((mean.verdict(), mean.cases), (Judgement::Fails, 1020));
-        assert_eq!(mean.groups, [Some(0.4), None, Some(0.3), Some(0.6)]);
+        assert_eq!((mean.verdict(), mean.cases), (Judgement::False, 1020));
+        assert_eq!(mean.groups, [0.4, 0.3, 0.6]);
     }
 
     #[test]
@@ -233,8 +258,18 @@ mod tests {
             let tests = rights.iter().map(|&right| Test::rather("", right, 100 - right)).collect();
             Claim::new("", "", tests, "").verdict()
         };
-        let all = [&[95][..], &[94], &[51], &[50], &[99, 60], &[99, 40], &[10, 40]].map(verdict);
-        use Judgement::{Fails, Holds, InPart, Tendency};
-        assert_eq!(all, [Holds, Tendency, Tendency, Fails, Tendency, InPart, Fails]);
+        let all = [&[56][..], &[54], &[46], &[44], &[99, 60], &[99, 50], &[10, 50]].map(verdict);
+        use Judgement::{Chance, False, InPart, Usual};
+        assert_eq!(all, [Usual, Chance, Chance, False, Usual, InPart, False]);
+    }
+
+    #[test]
+    fn one_case_in_millions_decides_always_and_sometimes() {
+        let verdicts = [0, 1, 4_999_999, 5_000_000].map(|hits| {
+            let tally = Tally { cases: 5_000_000, hits, ..Tally::default() };
+            [Test::sometimes("", &tally).verdict(), Test::always("", &tally).verdict()]
+        });
+        use Judgement::{False, Possible, True};
+        assert_eq!(verdicts, [[False; 2], [Possible, False], [Possible, False], [Possible, True]]);
     }
 }

@@ -1,14 +1,19 @@
 //! Makes the published findings again. Each part writes its own files, and the page is made from
 //! those files.
 
+mod charts;
 mod data;
+mod designs;
 mod erring;
 mod evidence;
 mod large;
 mod page;
 mod parts;
+#[cfg(test)]
+mod published;
 mod purses;
 mod stones;
+mod strength;
 mod trends;
 mod variants;
 
@@ -83,23 +88,27 @@ enum Part {
     Opening,
     /// 1 to 8 purses with up to 30 coins, also with a tossed tie (minutes)
     PurseGrid,
-    /// Families of piles, and must and extra (a minute)
-    Families,
+    /// The purse game at larger sizes (a minute)
+    PurseRange,
+    /// Matches between rules of thumb and the solution (minutes)
+    Thumb,
     /// Red's edge against the rate of errors (minutes)
     Errors,
-    /// The report on the standard stone game, rules of thumb, and S2 to S6 (minutes)
+    /// The report on the standard stone game, and S2 to S6 (minutes)
     Standard,
-    /// All three-pile games with norms up to 15 (ten minutes)
+    /// All three-pile games with norms up to 15 (minutes)
     ThreePiles,
-    /// The sharpest fair variants, from purse-grid and three-piles (a minute)
-    Fair,
+    /// Other piles and hands, which test the wave in three-piles (minutes)
+    Wave,
+    /// The variants that a designer would choose (minutes)
+    Designs,
     /// Six large variants, with their times (three minutes, and 6 GB)
     Large,
     /// Piles 6,12,18,24 (ten minutes, 4 GB, and as much of disk)
     Largest,
     /// Who wins with piles 4,8,12,16,20 (80 minutes, 15 GB, and 9 GB of disk, with 37 GB free)
     FivePiles,
-    /// README.md, from the files of the other parts
+    /// README.md and its pictures, from the files of the other parts
     Page,
 }
 
@@ -112,11 +121,13 @@ impl Part {
             Self::PurseRule => folder.purse_rule(),
             Self::Opening => folder.opening(),
             Self::PurseGrid => folder.purse_grid(),
-            Self::Families => folder.families(),
+            Self::PurseRange => folder.purse_range(),
+            Self::Thumb => folder.thumb(),
             Self::Errors => folder.errors(),
             Self::Standard => folder.standard(),
             Self::ThreePiles => folder.three_piles(),
-            Self::Fair => folder.fair(),
+            Self::Wave => folder.wave(),
+            Self::Designs => folder.designs(),
             Self::Large => folder.large(),
             Self::Largest => folder.largest(),
             Self::FivePiles => folder.five_piles(),

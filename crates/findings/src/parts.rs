@@ -4,30 +4,47 @@ use std::path::Path;
 
 use itertools::Itertools;
 use serde::Serialize;
-use stonepurse_engine::analysis::chart::{Grid, GridCell};
 use stonepurse_engine::analysis::record::json_line;
-use stonepurse_engine::app::{Chart, Report, SimulationSettings, Status, Sweep, Timing};
+use stonepurse_engine::app::{Report, SimulationSettings, Status, Sweep, Timing};
 use stonepurse_engine::error::{Error, Result};
-use stonepurse_engine::model::Variant;
+use stonepurse_engine::model::{BySide, Variant};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::runtime::replace::Replacement;
 use stonepurse_engine::solve::{Indexed, Solvable, solve};
-use stonepurse_games::purses::{PurseReport, Purses};
-use stonepurse_games::stones::{Handicap, StoneReport, Stones};
+use stonepurse_games::purses::Purses;
+use stonepurse_games::stones::{StoneReport, Stones};
 
 use super::data::Data;
-use super::erring::{self, SWEPT_GAMES, Series, USUAL_ERRS};
+use super::erring::{SWEPT_GAMES, Series, USUAL_ERRS};
 use super::purses::rule::RuleRow;
 use super::purses::toss::Tossed;
-use super::stones::Survey;
+use super::purses::weaker::Weaker;
+use super::stones::last_lay::Line;
 use super::stones::opening::{self, Ban};
-use super::variants::{PURSE_READINGS, STONE_READINGS, sweep, under, variants};
-use super::{large, page, purses, stones};
+use super::stones::{Survey, wave};
+use super::strength::{Rule, strengths};
+use super::variants::{
+    NO_LAST_LAY, PURSE_READINGS, RED_BEGINS, Reading, STONE_READINGS, TIE_GREEN, sweep, under,
+    variants,
+};
+use super::{charts, designs, large, page, purses, stones};
 
-const PURSE_GRID: &str = "--purses 1..8 --coins 2..30";
+pub(super) const PURSE_GRID: &str = "--purses 1..8 --coins 2..30";
+/// The most coins that are solved for each number of purses, beyond the grid.
+const PURSE_RANGE: [(u32, u32); 11] = [
+    (2, 300),
+    (3, 300),
+    (4, 140),
+    (5, 80),
+    (6, 60),
+    (7, 40),
+    (8, 36),
+    (9, 26),
+    (10, 24),
+    (11, 20),
+    (12, 20),
+];
 const THREE_PILES: &str = "--piles 2..12,2..12,2..12";
-/// The chart of handicaps shows only reserves of at least this many stones.
-const LEAST_DRAWN: u16 = 16;
 
 pub(super) struct Folder<'a> {
     pub path: &'a Path,
@@ -37,13 +54,12 @@ pub(super) struct Folder<'a> {
 impl Folder<'_> {
     pub(super) fn readings(&self) -> Result<()> {
         let all = "--short-hand free,spread --capture end,immediate --endless score,draw --last-lay wins,nothing";
-        self.sweep::<Stones>(
-            "stones-readings",
-            &[under("", &STONE_READINGS), vec![all.into()]].concat(),
-        )?;
-        let starters = vec!["--starter stronger,red,green".into()];
-        self.sweep::<Purses>("purses-readings", &[under("", &PURSE_READINGS), starters].concat())?;
-        Ok(())
+        self.sweep::<Stones>("stones-readings", &[all])?;
+        let control = &self.control.silent();
+        let ours = &solve(&Stones::from_flags("")?, control)?;
+        let without = &solve(&Stones::from_flags(NO_LAST_LAY.flags)?, control)?;
+        let line = |green| Line::between(BySide { red: ours, green }, control);
+        self.write_lines("stones-last-lay", &[line(ours)?, line(without)?])
     }
 
     pub(super) fn purse_claims(&self) -> Result<()> {
@@ -56,41 +72,43 @@ impl Folder<'_> {
         let games = variants::<Purses>(&sizes.map(|sizes| under(sizes, &PURSE_READINGS)).concat())?;
         let rows: Vec<_> = games.iter().map(|game| RuleRow::of(game, control)).try_collect()?;
         self.write_lines("purses-rule", &rows)?;
-        let drawn = Purses::from_flags("--purses 5 --coins 20")?;
-        self.draw("purses-rule", &PurseReport::new(&drawn, control)?.chart(&drawn))
+        let weaker = Weaker::of(&Purses::from_flags("--purses 5 --coins 20")?, control)?;
+        self.write_lines("purses-weaker", &[weaker])
     }
 
     pub(super) fn purse_grid(&self) -> Result<()> {
-        self.draw("purses-grid", &self.simulate::<Purses>("purses-grid", &[PURSE_GRID])?)?;
-        let others = [&PURSE_READINGS[1..], &["--starter red"]].concat();
+        self.simulate::<Purses>("purses-grid", &[PURSE_GRID])?;
+        let others = [&PURSE_READINGS[1..], &[RED_BEGINS]].concat();
         self.sweep::<Purses>("purses-grid-readings", &under(PURSE_GRID, &others))?;
-        let green = sweep::<Purses>(&under(PURSE_GRID, &["--tie green"]))?;
-        self.draw("purses-grid-green", &green.chart(&green.run(self.control)?))?;
 
-        let readings = PURSE_READINGS.iter().filter(|reading| !reading.starts_with("--tie"));
-        let tossed = readings.map(|reading| Tossed::over(PURSE_GRID, reading, self.control));
+        let readings = PURSE_READINGS.iter().filter(|&&reading| reading != TIE_GREEN);
+        let tossed = readings.map(|reading| Tossed::over(PURSE_GRID, reading.flags, self.control));
         self.write_lines("purses-tossed", &tossed.collect::<Result<Vec<_>>>()?)
     }
 
-    pub(super) fn families(&self) -> Result<()> {
-        let multiples = (2..=8).map(|k| format!("--piles {k},{},{}", 2 * k, 3 * k)).join(" ");
-        let others =
-            "--piles 2,4 --piles 2,4,6,8 --piles 3,6 --piles 3,6,9,12 --piles 4,8 --piles 5,10";
-        self.draw(
-            "stones-families",
-            &self.sweep::<Stones>("stones-families", &[multiples.as_str(), others])?,
-        )?;
-        self.draw(
-            "stones-hands",
-            &self.sweep::<Stones>("stones-hands", &["--must 2..5 --extra 0..3"])?,
+    pub(super) fn purse_range(&self) -> Result<()> {
+        let flags =
+            |(purses, coins)| format!("--purses {purses} --coins 2..{coins} --tie red,green");
+        self.sweep::<Purses>("purses-range", &PURSE_RANGE.map(flags))
+    }
+
+    pub(super) fn thumb(&self) -> Result<()> {
+        self.thumb_in(&stones::thumb::VARIANTS, &stones::thumb::RULES)?;
+        self.thumb_in(&purses::thumb::VARIANTS, &purses::thumb::RULES)
+    }
+
+    fn thumb_in<G: Solvable>(&self, flags: &[&str], rules: &[Rule<G>]) -> Result<()> {
+        let games = variants::<G>(flags)?;
+        let all = games.iter().map(|game| strengths(game, rules, &self.control.silent()));
+        self.write_lines(
+            &format!("{}-thumb", G::NAME),
+            &all.flatten_ok().collect::<Result<Vec<_>>>()?,
         )
     }
 
     pub(super) fn opening(&self) -> Result<()> {
         let control = &self.control.silent();
-        let games = variants::<Stones>(
-            &[under("", &STONE_READINGS), vec!["--extra 0..3".into()]].concat(),
-        )?;
+        let games = variants::<Stones>(&under("", &STONE_READINGS))?;
         self.write_lines(
             "stones-replies",
             &opening::replies(&solve(&games[0], control)?, control)?,
@@ -101,55 +119,45 @@ impl Folder<'_> {
     }
 
     pub(super) fn errors(&self) -> Result<()> {
-        let stones = self.curves::<Stones>(&STONE_READINGS)?;
-        let purses = self.curves::<Purses>(&PURSE_READINGS)?;
-        let panels = vec![erring::curves::<Stones>(&stones), erring::curves::<Purses>(&purses)];
-        self.draw("errors", &Chart::curves(panels))
+        self.curves::<Stones>(&STONE_READINGS)?;
+        self.curves::<Purses>(&PURSE_READINGS)
     }
 
-    fn curves<G: Solvable>(&self, readings: &[&str]) -> Result<Vec<Series>> {
-        let games = variants::<G>(readings)?;
+    fn curves<G: Solvable>(&self, readings: &[Reading]) -> Result<()> {
+        let games = variants::<G>(&under("", readings))?;
         let series: Vec<_> =
             games.iter().map(|game| Series::curve(game, self.control)).try_collect()?;
-        self.write_lines(&format!("{}-errors", G::NAME), &series)?;
-        Ok(series)
+        self.write_lines(&format!("{}-errors", G::NAME), &series)
     }
 
     pub(super) fn standard(&self) -> Result<()> {
-        let game = Stones::from_flags("")?;
-        let solution = solve(&game, self.control)?;
+        let solution = solve(&Stones::from_flags("")?, self.control)?;
         let report = StoneReport::of(&solution, &self.control.beside(solution.bytes()))?;
-        self.draw("stones-standard", &report.chart(&game))?;
-        self.draw(
-            "stones-handicaps",
-            &handicap_grid(report.handicaps.as_deref().unwrap_or_default()),
-        )?;
         self.write_lines("stones-standard", &[report])?;
-
         let survey = Survey::of(&solution, self.control)?;
-        self.write_lines("stones-advice", &survey.advice())?;
-        self.write_lines("stones-claims", &stones::claims::all(&solution, &survey, self.control)?)
+        let small = variants(&[stones::claims::S2_PILES])?;
+        let mut claims =
+            vec![stones::claims::s2(&small, &self.control.beside(solution.bytes()).silent())?];
+        claims.extend(stones::claims::all(&solution, &survey, self.control)?);
+        self.write_lines("stones-claims", &claims)
     }
 
     pub(super) fn three_piles(&self) -> Result<()> {
         self.simulate::<Stones>("stones-erring", &["--piles 2..12,2..12", THREE_PILES])?;
-        self.sweep::<Stones>(
-            "stones-three-piles-readings",
-            &under(THREE_PILES, &STONE_READINGS[1..]),
-        )?;
-        self.sweep::<Stones>("stones-three-piles", &["--piles 2..15,2..15,2..15"])?;
-        Ok(())
+        let others = under(THREE_PILES, &STONE_READINGS[1..]);
+        self.sweep::<Stones>("stones-three-piles-readings", &others)?;
+        self.sweep::<Stones>("stones-three-piles", &[wave::SEEN])
     }
 
-    pub(super) fn fair(&self) -> Result<()> {
-        self.fair_among::<Stones>("stones-erring", &STONE_READINGS)?;
-        self.fair_among::<Purses>("purses-grid", &PURSE_READINGS)
+    pub(super) fn wave(&self) -> Result<()> {
+        self.sweep::<Stones>("stones-wave-piles", &[wave::LARGER, wave::FOUR, wave::TWO])?;
+        self.sweep::<Stones>("stones-wave-hands", &[wave::HANDS])
     }
 
-    fn fair_among<G: Solvable>(&self, name: &str, readings: &[&str]) -> Result<()> {
-        let fair =
-            erring::fair_and_sharp(&Data(self.path).sweep::<G>(name)?, readings, self.control)?;
-        self.write_lines(&format!("{}-fair", G::NAME), &fair)
+    pub(super) fn designs(&self) -> Result<()> {
+        self.simulate::<Stones>("stones-pool", &[designs::STONE_POOL])?;
+        let pool = Data(self.path).sweep::<Stones>("stones-pool")?;
+        self.write_lines("stones-designs", &designs::shortlist(&pool, self.control)?)
     }
 
     pub(super) fn large(&self) -> Result<()> {
@@ -169,21 +177,25 @@ impl Folder<'_> {
     }
 
     pub(super) fn page(&self) -> Result<()> {
-        self.write("README.md", page::write(&Data(self.path))?)
+        let data = &Data(self.path);
+        for (name, svg) in charts::all(data)? {
+            self.write(&format!("{name}.svg"), svg)?;
+        }
+        self.write("README.md", page::write(data)?)
     }
 
-    /// Writes the rows of some sweeps, and returns their chart.
-    fn sweep<G: Variant>(&self, name: &str, sweeps: &[impl AsRef<str>]) -> Result<Chart> {
+    /// Writes the rows of some sweeps.
+    fn sweep<G: Variant>(&self, name: &str, sweeps: &[impl AsRef<str>]) -> Result<()> {
         self.run::<G>(name, &sweep::<G>(sweeps)?)
     }
 
     /// As [`Self::sweep`], but each row also has a simulation between erring players.
-    fn simulate<G: Variant>(&self, name: &str, sweeps: &[&str]) -> Result<Chart> {
+    fn simulate<G: Variant>(&self, name: &str, sweeps: &[&str]) -> Result<()> {
         let settings = SimulationSettings::new(SWEPT_GAMES, USUAL_ERRS);
         self.run::<G>(name, &sweep::<G>(sweeps)?.simulating(settings)?)
     }
 
-    fn run<G: Variant>(&self, name: &str, sweep: &Sweep) -> Result<Chart> {
+    fn run<G: Variant>(&self, name: &str, sweep: &Sweep) -> Result<()> {
         let rows = sweep.run(self.control)?;
         if let Some(row) = rows.iter().find(|row| row.status != Status::Solved) {
             let flags = G::new(row.heading.rules.typed()?)?.flags();
@@ -192,12 +204,7 @@ impl Folder<'_> {
                 G::NAME
             )));
         }
-        self.write(&format!("{name}.csv"), sweep.csv(&rows, Timing::Timeless)?)?;
-        Ok(sweep.chart(&rows))
-    }
-
-    fn draw(&self, name: &str, chart: &Chart) -> Result<()> {
-        self.write(&format!("{name}.svg"), chart.svg()?)
+        self.write(&format!("{name}.csv"), sweep.csv(&rows, Timing::Timeless)?)
     }
 
     fn write_lines(&self, name: &str, records: &[impl Serialize]) -> Result<()> {
@@ -207,19 +214,4 @@ impl Folder<'_> {
     fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         Replacement::new(&self.path.join(file), self.control)?.fill(contents)
     }
-}
-
-fn handicap_grid(handicaps: &[Handicap]) -> Chart {
-    let cell = |handicap: &Handicap| GridCell {
-        column: handicap.green.to_string(),
-        row: handicap.red.to_string(),
-        value: Some(handicap.value.to_f64()),
-    };
-    let drawn = handicaps.iter().filter(|handicap| handicap.red.min(handicap.green) >= LEAST_DRAWN);
-    Chart::grid(Grid {
-        title: "The standard piles with other reserves: the value for Red".into(),
-        x: "Green's reserve",
-        y: "Red's reserve".into(),
-        cells: drawn.map(cell).collect(),
-    })
 }

@@ -63,7 +63,7 @@ pub(super) fn s1(rows: &[Swept<Stones>]) -> Claim {
             rises("A norm that is 1 higher makes it riskier", rows, has_a_higher_norm, RISK),
         ],
         "The cases are pairs of two- and three-pile games with norms up to 12, played at 10% errors, that \
-         differ by over two standard errors.",
+         differ by over two standard errors. A move is riskier if more of the choices would worsen the outcome.",
     )
 }
 
@@ -81,6 +81,6 @@ pub(super) fn p1(grid: &[Swept<Purses>]) -> Claim {
             rises("One more purse makes games longer", grid, has_a_purse_more, LENGTH),
             rises("Two more coins do", grid, has_more_coins, LENGTH),
         ],
-        "The cases are neighbours in the grid, played at 10% errors, that differ by over two standard errors.",
+        "The cases are such pairs with up to 8 purses and 30 coins, played at 10% errors, that differ by over two standard errors.",
     )
 }

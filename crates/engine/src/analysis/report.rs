@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::batch;
 use super::census::{Census, Counts};
-use super::chart::{Bars, Chart};
+use super::chart::{Bars, Chart, Quantity};
 use super::probe::Probe;
 use super::record::{Heading, MoveRecord};
 use super::wording::{headline, variant_title};
 use crate::error::{Error, Result};
-use crate::model::{Place, Side, Space, Value, Variant};
+use crate::model::{Place, Space, Value, Variant};
 use crate::runtime::Control;
 use crate::solve::{Indexed, Plan, Solvable, solve};
 use crate::store::Slice;
@@ -152,7 +152,7 @@ impl<G: Solvable> Report<G> for Summary {
     }
 
     fn chart(&self, game: &G) -> Chart {
-        Chart::bars(vec![openings_bars(game, &self.openings, "move")])
+        Chart::of([openings_bars(game, &self.openings, "move")])
     }
 }
 
@@ -166,14 +166,11 @@ pub fn openings_table(openings: &[MoveRecord]) -> String {
 
 /// A bar chart of the openings' values. `x` labels the horizontal axis, and should say what the
 /// text of a move means.
-pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &'static str) -> Bars {
+pub fn openings_bars<G: Variant>(game: &G, openings: &[MoveRecord], x: &str) -> Bars {
     Bars {
         title: format!("Each opening of {}", variant_title(game.blueprint().name, &game.flags())),
-        x,
-        y: match game.to_move(&game.start()) {
-            Side::Red => "value for Red",
-            Side::Green => "value for Green",
-        },
+        x: x.into(),
+        y: Quantity::value_for(game.to_move(&game.start())),
         bars: openings
             .iter()
             .map(|opening| (opening.step.clone(), opening.value.to_f64()))

@@ -34,9 +34,11 @@ const MOST_GROUP: usize = 256;
 #[derive(Clone, Copy, Default, derive_more::AddAssign)]
 pub(super) struct Course {
     pub plies: u64,
+    /// The legal moves at those plies.
+    pub moves: u64,
     /// The plies at which the player had more than one legal move.
     pub turns: u64,
-    /// The sum, over those turns, of the share of the legal moves that would worsen the outcome.
+    /// The sum, over the turns, of the share of the legal moves that would worsen the outcome.
     pub risk: f64,
 }
 
@@ -45,7 +47,8 @@ impl Course {
     fn of<G: Solvable>(evaluation: &Evaluation<G>) -> Self {
         let moves = evaluation.choices.len().max(1);
         let unsafe_moves = evaluation.choices.len() - evaluation.safe_moves();
-        Self { plies: 1, turns: u64::from(moves > 1), risk: unsafe_moves as f64 / moves as f64 }
+        let risk = unsafe_moves as f64 / moves as f64;
+        Self { plies: 1, moves: moves as u64, turns: u64::from(moves > 1), risk }
     }
 }
 

@@ -97,6 +97,14 @@ pub struct Simulation {
     pub mean_risk: f64,
     /// The standard error of `mean_risk`.
     pub mean_risk_error: Option<f64>,
+    /// The number of legal moves, averaged over the plies of a game, and then over the games.
+    pub mean_choices: f64,
+    /// The standard error of `mean_choices`.
+    pub mean_choices_error: Option<f64>,
+    /// Red's share of the wins less Green's, from −1 to 1.
+    pub edge: f64,
+    /// The standard error of `edge`.
+    pub edge_error: Option<f64>,
 }
 
 /// The totals of the games played so far.
@@ -107,6 +115,8 @@ struct Sums {
     value: Mean,
     plies: Mean,
     risk: Mean,
+    choices: Mean,
+    edge: Mean,
 }
 
 impl Sums {
@@ -135,11 +145,13 @@ impl Sums {
 
     fn add<G: Solvable>(&mut self, playout: &Playout<G>) {
         let value = playout.result.expect("the game is over");
-        let Course { plies, turns, risk } = playout.course;
+        let Course { plies, moves, turns, risk } = playout.course;
         self.outcomes += Outcomes::of(value);
         self.value.add(value.to_f64());
         self.plies.add(plies as f64);
         self.risk.add(risk / turns.max(1) as f64);
+        self.choices.add(moves as f64 / plies.max(1) as f64);
+        self.edge.add(value.halves().signum().into());
     }
 }
 
@@ -153,7 +165,8 @@ pub fn simulate<G: Solvable>(
     settings: &SimulationSettings,
     control: &Control,
 ) -> Result<Simulation> {
-    let Sums { outcomes, value, plies, risk } = Sums::over(values, settings, control)?;
+    let Sums { outcomes, value, plies, risk, choices, edge } =
+        Sums::over(values, settings, control)?;
     Ok(Simulation {
         settings: *settings,
         red: outcomes.win,
@@ -165,5 +178,9 @@ pub fn simulate<G: Solvable>(
         mean_plies_error: plies.error(),
         mean_risk: risk.get(),
         mean_risk_error: risk.error(),
+        mean_choices: choices.get(),
+        mean_choices_error: choices.error(),
+        edge: edge.get(),
+        edge_error: edge.error(),
     })
 }

@@ -4,30 +4,37 @@ use itertools::Itertools;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::text::counted;
 
-use super::markdown::{Section, share};
+use super::markdown::{Section, and, share};
 use crate::data::Data;
-use crate::evidence::{Claim, Example, NEARLY_ALWAYS, Test};
-use crate::purses::claims::VARIANTS;
+use crate::evidence::{Asserts, CLEAR_LEAD, Claim, Example, Test};
 use crate::trends;
 
-/// A verdict on a statement with fewer cases gets a warning.
-const FEW_CASES: u64 = 100;
-
-fn test(Test { statement, cases, right, chance, groups }: &Test) -> String {
-    let baseline = chance.map(|chance| format!(", against {}", share(chance))).unwrap_or_default();
-    let groups = groups.iter().map(|group| group.map_or("no cases".into(), share)).join(", ");
-    let groups = if groups.is_empty() { groups } else { format!(" (by purses: {groups})") };
-    format!("- {statement}: {} in {}{baseline}{groups}.\n", share(*right), counted(*cases, "case"))
+fn test(test @ Test { statement, asserts, cases, right, groups }: &Test) -> String {
+    let (kind, baseline) = match asserts {
+        Asserts::Sometimes => ("Sometimes", String::new()),
+        Asserts::Always => ("Always", String::new()),
+        Asserts::MoreThan(baseline) => {
+            ("As a rule", format!(", against a baseline of {}", share(*baseline)))
+        }
+    };
+    let range = groups.iter().copied().minmax().into_option().map(|(least, most)| {
+        format!(", and from {} to {} by the number of purses", share(least), share(most))
+    });
+    format!(
+        "- {statement}. *{kind}?* That is so in {} of {}{baseline}{}: {}.\n",
+        share(*right),
+        counted(*cases, "case"),
+        range.unwrap_or_default(),
+        test.verdict(),
+    )
 }
 
 fn claim(claim: &Claim) -> String {
-    let is_thin = |test: &Test| test.chance.is_some() && test.cases < FEW_CASES;
     let example = |Example { shows, command }: &Example| format!(" {shows}: `{command}`");
     format!(
-        "**{id} {verdict}{caution}.** *{text}*\n\n{tests}\n{method}{example}",
+        "### {id} is {verdict}\n\n> {text}\n\n{tests}\n{method}{example}",
         id = claim.id,
         verdict = claim.verdict(),
-        caution = if claim.tests.iter().any(is_thin) { ", on few cases" } else { "" },
         text = claim.claim,
         tests = claim.tests.iter().map(test).join(""),
         method = claim.method,
@@ -41,26 +48,26 @@ pub(super) fn judged(data: &Data) -> Result<Section> {
     claims.push(trends::p1(&data.sweep("purses-grid")?));
     claims.extend(data.lines("purses-claims")?);
 
-    let by_verdict =
-        claims.iter().sorted_by_key(|claim| claim.verdict()).chunk_by(|claim| claim.verdict());
-    let verdicts = by_verdict.into_iter().map(|(verdict, claims)| {
-        format!("*{verdict}*: {}", claims.map(|claim| &claim.id).join(", "))
-    });
+    let verdicts = claims.iter().map(Claim::verdict).sorted().dedup_with_count();
+    let verdicts = verdicts
+        .map(|(len, verdict)| format!("{len} {} {verdict}", if len == 1 { "is" } else { "are" }));
     let standard = format!(
-        "All are judged by one standard. A statement *fails* if it is right no more often than its baseline. \
-         Otherwise it *holds* if it is right in {} of its cases, and else *holds as a tendency*. One that \
-         says only that something can happen holds if it ever does. A claim *holds in part* if some of its \
-         statements fail.\n\n\
-         Where one thing is said to happen and not its opposite, the baseline is a half, and draws and ties are \
-         no cases. For advice it is a move at random, and the cases are as for \
-         [the rules of thumb](#how-to-play-it). S2 to S6 are tested on the standard piles, in the positions \
-         that play can reach. P2 to P6 are tested on `{VARIANTS}`, where each number of purses counts alike. \
-         All is under our defaults.",
-        share(NEARLY_ALWAYS)
+        "We judge each statement by what it asserts, which is why a rare trick can confirm one claim while a \
+         near certainty falls short of another.\n\n\
+         - What is said to happen *sometimes* needs one case, however rare. It is then *true as a possibility*.\n\
+         - What is said to happen *always* is *true* only if no case is against it.\n\
+         - Anything else is about the usual case. It is *true as a rule* if it beats its baseline by {lead:.0} percentage \
+         points, and *false* if it falls as far short. Between those it is *close to chance*. The baseline \
+         for advice is a move at random. For a statement with just two possible answers, it is 50%.\n\n\
+         A claim gets the weakest verdict of its statements. But if some are true in one of these senses and others in none, it is *partly true*. The claims \
+         are in our own English. S3 to S6 are about the standard stone game, in the positions that play can reach. \
+         P2 to P6 are about 2 to 6 purses with up to 16 coins.",
+        lead = 100.0 * CLEAR_LEAD,
     );
     Ok(Section {
-        title: "The author's claims",
-        answer: format!("His {} claims come out so: {}.", claims.len(), { verdicts }.join("; ")),
+        title: "Is the author right about his games?",
+        headline: format!("Mostly. Of his {} claims, {}.", claims.len(), and(verdicts)),
+        commands: vec!["findings results --only standard --only purse-claims --only page".into()],
         paragraphs: [standard].into_iter().chain(claims.iter().map(claim)).collect(),
     })
 }

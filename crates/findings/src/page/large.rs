@@ -24,16 +24,17 @@ pub(super) fn variants(data: &Data) -> Result<Section> {
         ]
     };
     Ok(Section {
-        title: "Large variants",
-        answer: format!(
-            "The largest that we have solved has {} positions, and {}.",
+        title: "How large a game can be solved?",
+        headline: format!(
+            "The largest that we have solved has five piles and {} positions. {}.",
             amount(positions(largest)),
             largest.row.value.map(winner).unwrap_or_default(),
         ),
+        commands: vec![largest.command.clone()],
         paragraphs: vec![
             table(["command", "value", "best openings", "positions", "seconds", "checked"], rows.iter().map(row)),
             "The times are from two cores, as in [performance](../docs/performance.md), without the check. \
-             That holds a seeded sample against its successors with the plain rules. Under \
+             The check compares at least as many sampled values as `--check` says with the values one move later. Under \
              `--margin outcome` a value says only who wins, and where Red loses anyway, any opening is best."
                 .into(),
         ],

@@ -1,27 +1,35 @@
 //! The building blocks of the page.
 
 use itertools::Itertools;
+use stonepurse_engine::analysis::simulation::Simulation;
 use stonepurse_engine::analysis::tally::Outcomes;
-use stonepurse_engine::model::{Value, Variant};
+use stonepurse_engine::app::Measure;
+use stonepurse_engine::model::{Outcome, Value, Variant};
 use stonepurse_engine::text::count;
 
-use crate::data::Swept;
+use crate::data::{Swept, outcomes};
+use crate::variants::Reading;
 
 pub(super) struct Section {
+    /// A question.
     pub title: &'static str,
-    /// The section's short answer, which stands at the top of the page with a link to the section.
-    pub answer: String,
+    /// The answer to it, which no other place on the page repeats.
+    pub headline: String,
+    /// The commands that show the answer.
+    pub commands: Vec<String>,
     pub paragraphs: Vec<String>,
 }
 
 impl Section {
-    pub(super) fn summary(&self) -> String {
-        let anchor = self.title.to_lowercase().replace(' ', "-").replace('\'', "");
-        format!("- **[{}](#{anchor}).** {}", self.title, self.answer)
+    pub(super) fn link(&self) -> String {
+        let anchor = self.title.to_lowercase().replace(' ', "-").replace(['\'', '?', ','], "");
+        format!("- [{}](#{anchor})", self.title)
     }
 
     pub(super) fn text(&self) -> String {
-        format!("## {}\n\n{}\n", self.title, self.paragraphs.join("\n\n"))
+        let Self { title, headline, commands, paragraphs } = self;
+        let (commands, paragraphs) = (commands.join("\n"), paragraphs.join("\n\n"));
+        format!("## {title}\n\n**{headline}**\n\n```sh\n{commands}\n```\n\n{paragraphs}\n")
     }
 }
 
@@ -34,64 +42,67 @@ pub(super) fn table<const N: usize>(
     head.into_iter().chain(rows).map(|row| format!("| {row} |")).join("\n")
 }
 
+/// A share from 0 to 1, such as "12%". A share that would look like none or all gets a decimal.
 pub(super) fn share(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
+    let is_near_an_end = share.min(1.0 - share) < 0.01 && share != 0.0 && share != 1.0;
+    format!("{:.*}%", usize::from(is_near_an_end), 100.0 * share)
 }
 
-/// Such as "9 of the 14", or "all 14".
+pub(super) fn share_of(part: u64, whole: u64) -> String {
+    share(part as f64 / whole.max(1) as f64)
+}
+
+/// Such as "9 of the 14", "all 14" or "none of the 14".
 pub(super) fn part_of(part: u64, whole: u64) -> String {
-    if part == whole { format!("all {whole}") } else { format!("{part} of the {whole}") }
-}
-
-/// Such as "a win for Red (+0.5)".
-pub(super) fn result(value: Value) -> String {
-    match value.halves().signum() {
-        1 => format!("a win for Red ({value})"),
-        -1 => format!("a win for Green ({value})"),
-        _ => "a draw".into(),
+    match part {
+        0 => format!("none of the {}", count(whole)),
+        _ if part == whole => format!("all {}", count(whole)),
+        _ => format!("{} of the {}", count(part), count(whole)),
     }
 }
 
-/// Who wins, without the margin, such as "Red wins".
+/// Such as "a, b and c".
+pub(super) fn and(items: impl IntoIterator<Item = impl ToString>) -> String {
+    match &items.into_iter().map(|item| item.to_string()).collect_vec()[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        few => few.concat(),
+    }
+}
+
+/// Such as "Red wins".
 pub(super) fn winner(value: Value) -> &'static str {
-    match value.halves().signum() {
-        1 => "Red wins",
-        -1 => "Green wins",
-        _ => "is drawn",
+    match value.outcome() {
+        Outcome::Win => "Red wins",
+        Outcome::Draw => "nobody wins",
+        Outcome::Loss => "Green wins",
     }
 }
 
-/// The page's name for one of the readings in `variants.rs`, which is given by its flags.
-pub(super) fn named(reading: &str) -> String {
-    if reading.is_empty() { "our defaults".into() } else { format!("`{reading}`") }
+/// Such as "Red wins (+0.5)".
+pub(super) fn result(value: Value) -> String {
+    format!("{} ({value})", winner(value))
 }
 
-/// What a variant's flags say beyond its size.
-pub(super) fn reading_of(game: &impl Variant) -> String {
-    const SIZES: [&str; 3] = ["--piles", "--purses", "--coins"];
-    let flags = game.flags();
-    let pairs = flags.split(' ').tuples().filter(|(flag, _)| !SIZES.contains(flag));
-    pairs.map(|(flag, text)| format!("{flag} {text}")).join(" ")
+pub(super) fn edge(played: &Simulation) -> String {
+    Measure::EDGE.figure(played).text
 }
 
-pub(super) fn under<'a, G: Variant>(
-    rows: &'a [Swept<G>],
-    reading: &'a str,
-) -> impl Iterator<Item = &'a Swept<G>> {
-    rows.iter().filter(move |row| reading_of(&row.game) == reading)
+impl Reading {
+    /// The reading in words, with the flag that chooses it.
+    pub(super) fn named(self) -> String {
+        if self.flags.is_empty() {
+            self.words.into()
+        } else {
+            format!("{} (`{}`)", self.words, self.flags)
+        }
+    }
 }
 
-/// How many of the variants Red wins, draws and loses.
-pub(super) fn outcomes<'a, G: 'a>(rows: impl IntoIterator<Item = &'a Swept<G>>) -> Outcomes {
-    rows.into_iter().fold(Outcomes::default(), |sum, row| sum + Outcomes::of(row.value))
-}
-
-/// A table of how many variants each side wins, with a line for each reading that occurs in `rows`.
-pub(super) fn winners_by_reading<G: Variant>(rows: &[Swept<G>]) -> String {
-    let row = |reading: String| {
-        let Outcomes { win, draw, loss } = outcomes(under(rows, &reading));
-        [named(&reading), count(win), count(draw), count(loss)]
+/// A table of how many of the variants in `rows` each side wins, under each of the `readings`.
+pub(super) fn winners_by_reading<G: Variant>(rows: &[Swept<G>], readings: &[Reading]) -> String {
+    let row = |reading: &Reading| {
+        let Outcomes { win, draw, loss } = outcomes(reading.among(rows));
+        [reading.named(), count(win), count(draw), count(loss)]
     };
-    let readings = rows.iter().map(|row| reading_of(&row.game)).unique();
-    table(["reading", "Red wins", "drawn", "Green wins"], readings.map(row))
+    table(["rules", "Red wins", "drawn", "Green wins"], readings.iter().map(row))
 }

@@ -1,160 +1,129 @@
-//! The sections on the purse game between perfect players.
+//! The sections on who wins the purse game between perfect players.
 
 use itertools::Itertools;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Outcome, Value, Variant};
-use stonepurse_engine::text::percent;
-use stonepurse_games::purses::{Figures, Purses};
+use stonepurse_games::purses::Purses;
 
-use super::markdown::{
-    Section, named, outcomes, part_of, reading_of, table, under, winners_by_reading,
-};
-use crate::data::{Data, Swept};
-use crate::purses::rule::RuleRow;
+use super::markdown::{Section, and, part_of, table, winners_by_reading};
+use crate::data::{Data, Swept, outcomes};
+use crate::parts::PURSE_GRID;
 use crate::purses::toss::Tossed;
-use crate::variants::PURSE_READINGS;
+use crate::variants::{NO_PASSING, OURS, PURSE_READINGS, RED_BEGINS, TIE_GREEN};
 
 const PROOF: &str = "\
-**Green can force a tie.** Let him answer each coin with one in the purse opposite, or in the same purse \
-if that is the middle one. The number of coins is even, so stage one ends in a layout that is its own \
-mirror image. The two best carries are then equal, and beginning is worth the same, *v*, to either player.\n\n\
-**So with a tossed tie Red gets at most 0**, under every reading: he can expect (*v* − *v*) / 2.\n\n\
-**And if Green begins on a tie, Red gets at most 0**, provided that the beginner may pass. He can then pass \
-and leave the other player the same layout, who gets at most the larger of *v* and 0. So *v* is at least \
-the smaller of −*v* and 0, which no *v* below 0 is.\n\n\
-We have no proof that Red gets at least 0 with a tossed tie. The table checks that on the grid, by a search \
-of stage one down to solved values.";
+Green can force equal carries. He answers each coin with one in the purse opposite, or in the same purse if \
+that is the middle one. Stage one then ends in a layout that is its own mirror image, in which beginning is \
+worth the same to either player. So if a tossed coin decided who begins, Red could expect at most 0, at any \
+size and under every reading. Beginning never hurts a player who may pass, so Red also gets at most 0 if Green begins.";
 
 fn grid(data: &Data) -> Result<Vec<Swept<Purses>>> {
     Ok([data.sweep("purses-grid")?, data.sweep("purses-grid-readings")?].concat())
 }
 
-pub(super) fn value(data: &Data) -> Result<Section> {
-    let grid = grid(data)?;
-    let [usual, green, carry] =
-        ["", "--tie green", "--first-move carry"].map(|reading| outcomes(under(&grid, reading)));
-    let size = |row: &Swept<Purses>| (row.game.rules().purses, row.game.rules().coins);
-    let (purses, coins) = grid.iter().map(size).max().unwrap_or_default();
-    let purses_of = |reading, outcome| {
-        let rows = under(&grid, reading).filter(|row| row.value.outcome() == outcome);
-        rows.map(|row| row.game.rules().purses).unique().join(" or ")
-    };
+fn size(row: &Swept<Purses>) -> String {
+    format!(
+        "{} purses with {} coins ({})",
+        row.game.rules().purses,
+        row.game.rules().coins,
+        row.value
+    )
+}
+
+pub(super) fn winner(data: &Data) -> Result<Section> {
+    let (grid, range) = (grid(data)?, data.sweep::<Purses>("purses-range")?);
+    let (two, more): (Vec<_>, Vec<_>) =
+        OURS.among(&range).partition(|row| row.game.rules().purses == 2);
+    let (of_two, of_more) = (outcomes(two.iter().copied()), outcomes(more.iter().copied()));
+    let reach = more.iter().map(|row| (row.game.rules().purses, row.game.rules().coins));
+    let reach = reach.into_grouping_map().max().into_iter().sorted();
+    let largest = two.iter().max_by_key(|row| row.value).expect("there are rows");
+    let (first, second, period) = (28, 42, 36);
+    let large =
+        two.iter().filter(|row| row.value > Value::points(2)).map(|row| row.game.rules().coins);
+    let recurs = |coins: &u32| [first, second].iter().any(|own| coins % period == own % period);
+    // The next section is about the rule on equal carries.
+    let readings = PURSE_READINGS.into_iter().filter(|&own| own != TIE_GREEN).chain([RED_BEGINS]);
+    let losses = NO_PASSING.among(&grid).filter(|row| row.value.outcome() == Outcome::Loss);
     Ok(Section {
-        title: "The purse game",
-        answer: format!(
-            "Of the {variants} variants with up to {purses} purses and {coins} coins, {drawn} are drawn and \
-             Red wins {red}, each with {red_purses} purses. That rests on ties going to Red: under `--tie green`, Green wins {green}. \
-             Under `--first-move carry`, {carry} are drawn.",
-            variants = usual.total(),
-            drawn = usual.draw,
-            red = usual.win,
-            green = green.loss,
-            carry = part_of(carry.draw, carry.total()),
-            red_purses = purses_of("", Outcome::Win),
+        title: "Who wins the purse game?",
+        headline: format!(
+            "With three or more common purses, nobody: {} such variants that we solved are drawn. With two purses, \
+             Red wins {} variants up to {} coins, and the others are drawn.",
+            part_of(of_more.draw, of_more.total()),
+            part_of(of_two.win, of_two.total()),
+            two.iter().map(|row| row.game.rules().coins).max().unwrap_or(0),
         ),
+        commands: vec![
+            "stonepurse sweep purses --purses 2,3 --coins 2..300".into(),
+            "findings results --only purse-range".into(),
+        ],
         paragraphs: vec![
-            "![The value of the start, by purses and coins](purses-grid.svg)".into(),
-            winners_by_reading(&grid),
             format!(
-                "Green's wins under `--passing never` are those with `--purses {}`. The last row is no reading, but \
-                 the game without its weaker-first-move rule. See also the same \
-                 picture [under `--tie green`](purses-grid-green.svg), and the data for \
-                 [our defaults](purses-grid.csv), [the other readings](purses-grid-readings.csv) and \
-                 [3 purses with 12 coins](purses-readings.csv).",
-                purses_of("--passing never", Outcome::Loss),
+                "We conjecture that every game with three or more purses is a draw under our rules, and have no proof. \
+                 We have checked every even number of coins up to {} ([data](purses-range.csv)).",
+                and(reach.map(|(purses, coins)| format!("{coins} with {purses} purses"))),
+            ),
+            format!(
+                "Two purses show no sign of settling: Red wins by as many as {} coins, out of {}. His large wins recur. Of \
+                 those by more than two coins, {} come every {period} coins, counting from {first} or from {second}. We know no \
+                 reason for that.",
+                largest.value.to_f64(),
+                largest.game.rules().coins,
+                part_of(large.clone().filter(recurs).count() as u64, large.count() as u64),
+            ),
+            "![The value of the start with two purses, by the number of coins](purses-two.svg)"
+                .into(),
+            format!(
+                "The next table has the {} variants with 1 to 8 purses and up to 30 coins (data: [our rules](purses-grid.csv), \
+                 [the others](purses-grid-readings.csv)).",
+                OURS.among(&grid).count()
+            ),
+            winners_by_reading(&grid, &readings.collect_vec()),
+            format!(
+                "Green's wins where nobody may pass say little: in all of them, the number of common purses is {}.",
+                losses.map(|row| row.game.rules().purses).unique().join(" or ")
             ),
         ],
     })
 }
 
-pub(super) fn tie(data: &Data) -> Result<Section> {
+pub(super) fn ties(data: &Data) -> Result<Section> {
+    let (grid, range) = (grid(data)?, data.sweep::<Purses>("purses-range")?);
+    let green = outcomes(TIE_GREEN.among(&grid));
+    let beyond_two = TIE_GREEN.among(&range).filter(|row| row.game.rules().purses > 2);
+    let (even, odd): (Vec<_>, Vec<_>) =
+        beyond_two.partition(|row| row.game.rules().purses % 2 == 0);
+    let (of_even, of_odd) = (outcomes(even.iter().copied()), outcomes(odd));
     let tossed: Vec<Tossed> = data.lines("purses-tossed")?;
-    let drawn = |tossed: &Tossed| {
-        format!("{} of {}", tossed.variants - tossed.uneven.len(), tossed.variants)
-    };
     let row = |tossed: &Tossed| {
-        let worst = tossed.uneven.iter().min_by_key(|(_, value)| *value);
-        let worst = worst.map(|(flags, value)| format!("{value} (`{flags}`)"));
-        [named(&tossed.reading), drawn(tossed), worst.unwrap_or(Value::ZERO.to_string())]
+        let reading = PURSE_READINGS.iter().find(|reading| reading.flags == tossed.reading);
+        let worst = tossed.uneven.iter().map(|&(_, value)| value).min().unwrap_or(Value::ZERO);
+        let even = format!("{} of {}", tossed.variants - tossed.uneven.len(), tossed.variants);
+        [reading.expect("it is one of ours").named(), even, worst.to_string()]
     };
     Ok(Section {
-        title: "The tie rule",
-        answer: format!(
-            "Between perfect players, all of Red's advantage in the purse game is due to it: if a coin is tossed on a tie, Red provably \
-             gets at most 0 at any size. The value is then exactly 0 in {} variants, and under \
-             other readings in as few as {}.",
-            drawn(&tossed[0]),
-            tossed.iter().max_by_key(|tossed| tossed.uneven.len()).map(drawn).unwrap_or_default(),
+        title: "Why does Red sometimes win the purse game?",
+        headline: format!(
+            "Only because of our rule that Red begins on equal carries. If Green begins instead, Red provably \
+             wins no variant, and Green wins {} with up to 8 purses and 30 coins.",
+            part_of(green.loss, green.total()),
         ),
+        commands: vec![format!("stonepurse sweep purses {PURSE_GRID} {}", TIE_GREEN.flags)],
         paragraphs: vec![
             PROOF.into(),
-            table(
-                ["reading, with a tossed tie", "value 0", "lowest value"],
-                tossed.iter().map(row),
+            "![The value of the start if Green begins on equal carries](purses-tie-green.svg)".into(),
+            format!(
+                "The chart shows some of the [variants that we solved](purses-range.csv). Beyond two purses, Green then wins {} with an odd number of purses. An even number \
+                 nearly always draws, but that is no law: Green wins {}, namely {}.",
+                part_of(of_odd.loss, of_odd.total()),
+                part_of(of_even.loss, of_even.total()),
+                and(even.iter().filter(|row| row.value != Value::ZERO).map(|row| size(row))),
             ),
+            "We have no proof that a tossed coin gives Red at least 0. A search of stage one has checked it with up to 8 \
+             purses and 30 coins ([data](purses-tossed.jsonl)):"
+                .into(),
+            table(["rules, with a tossed coin on equal carries", "variants worth 0", "lowest value"], tossed.iter().map(row)),
         ],
     })
-}
-
-pub(super) fn rule(data: &Data) -> Result<Section> {
-    let mut rows: Vec<(Purses, Figures)> = Vec::new();
-    for RuleRow { heading, figures } in data.lines("purses-rule")? {
-        rows.push((Purses::new(heading.rules.typed()?)?, figures));
-    }
-    let under =
-        |reading: &'static str| rows.iter().filter(move |(game, _)| reading_of(game) == reading);
-    let how_often = |reading, holds: fn(&Figures) -> bool| {
-        let holding = under(reading).filter(|(_, figures)| holds(figures));
-        format!("{} of {}", holding.count(), under(reading).count())
-    };
-    let helps: fn(&Figures) -> bool = |figures| figures.rule_helps;
-    let narrows: fn(&Figures) -> bool =
-        |figures| figures.mean_margin.weaker < figures.mean_margin.red;
-    let by_reading =
-        |reading| [named(reading), how_often(reading, narrows), how_often(reading, helps)];
-
-    let RuleRow { heading, figures } = data.record("purses-8x40")?;
-    let largest = (Purses::new(heading.rules.typed()?)?, figures);
-    let by_size = under("")
-        .chain([&largest])
-        .sorted_by_key(|(game, _)| (game.rules().purses, game.rules().coins));
-    Ok(Section {
-        title: "The weaker-first-move rule",
-        answer: format!(
-            "It makes the purse game fairer in {} variants that we measured. Under `--tie green` it does in {}.",
-            how_often("", helps),
-            how_often("--tie green", helps)
-        ),
-        paragraphs: vec![
-            "The *margin* is by how much the game is won, as a mean over the layouts that stage one can end in. \
-             We call the game fairer if the rule narrows that against a fixed beginner, and leaves the value of \
-             the start no further from 0."
-                .into(),
-            table(["reading", "narrower margin", "fairer"], PURSE_READINGS.map(by_reading)),
-            "Under our defaults, and with one large variant added, the figures are these \
-             ([data](purses-rule.jsonl); [the gains with 5 purses and 20 coins](purses-rule.svg))."
-                .into(),
-            table(
-                [
-                    "purses × coins",
-                    "mean gain from beginning",
-                    "the weaker carry stands worse",
-                    "margin: rule / Red begins",
-                    "value: rule / Red begins",
-                ],
-                by_size.map(|(game, figures)| rule_row(game, figures)),
-            ),
-        ],
-    })
-}
-
-fn rule_row(game: &Purses, figures: &Figures) -> [String; 5] {
-    let Figures { mean_gain, weaker_stands, mean_margin, by_starter, .. } = figures;
-    [
-        format!("{} × {}", game.rules().purses, game.rules().coins),
-        format!("{mean_gain:.2}"),
-        percent(weaker_stands.worse, weaker_stands.total()),
-        format!("{:.2} / {:.2}", mean_margin.weaker, mean_margin.red),
-        format!("{} / {}", by_starter.weaker, by_starter.red),
-    ]
 }

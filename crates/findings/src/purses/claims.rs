@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use stonepurse_engine::analysis::choices::{Choice, Evaluation};
-use stonepurse_engine::analysis::tally::{Comparisons, Outcomes};
+use stonepurse_engine::analysis::tally::Outcomes;
 use stonepurse_engine::analysis::walk::Extent;
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Side, Value, Variant};
@@ -44,12 +44,17 @@ impl Fortunes {
 
 #[derive(Clone, Default, derive_more::AddAssign)]
 struct Tallies {
-    beginning: Comparisons,
+    /// Whether beginning stage two gets at least as much as not beginning it.
+    beginning: Tally,
     weaker: Fortunes,
     modest: Advice,
-    near: Advice,
-    /// The outcomes for the player who has fewer coins on his own side than on the opponent's.
-    far_side: Fortunes,
+    /// Whether an early placement next to the opponent's purse keeps the value, where some placement
+    /// does not.
+    near: Tally,
+    near_fails: First,
+    /// Whether the player who has more coins on the opponent's side than on his own has the larger
+    /// best carry, where both the sides and the carries are unequal.
+    far_side: Tally,
     only_sowing: Tally,
     sowing_banks: Tally,
     sowing_spoils: Tally,
@@ -60,17 +65,18 @@ impl Tallies {
         let rule = Beginning::of(solution, position)?;
         let value = solution.value(position)?;
         let example = || probe_command(solution.game(), position);
-        self.beginning += Comparisons::of(rule.red_begins - rule.green_begins);
-        if rule.red_carry != rule.green_carry {
-            self.weaker.add(value, example);
+        self.beginning.add(rule.red_begins >= rule.green_begins, String::new);
+        if rule.red_carry == rule.green_carry {
+            return Ok(());
         }
+        self.weaker.add(value, example);
         let commons = position.commons();
         let half = commons.len() / 2;
         let reds_side: u16 = commons[..half].iter().sum();
         let greens_side: u16 = commons.iter().rev().take(half).sum();
         if reds_side != greens_side {
-            let player = if reds_side < greens_side { Side::Red } else { Side::Green };
-            self.far_side.add(value.seen_by(player, position.turn()), example);
+            let is_right = (reds_side < greens_side) == (rule.red_carry > rule.green_carry);
+            self.far_side.add(is_right, String::new);
         }
         Ok(())
     }
@@ -84,13 +90,18 @@ impl Tallies {
             carries.mover <= carries.opponent
         };
         self.modest.add(&evaluation, is_modest, example);
-        if 3 * u32::from(position.in_play()) < game.rules().coins {
+        let is_early = 3 * u32::from(position.in_play()) < game.rules().coins;
+        if is_early && evaluation.keeping().count() < evaluation.choices.len() {
             let nearest = Move::Place(if position.turn() == Side::Red {
                 position.commons().len() as u8
             } else {
                 1
             });
-            self.near.add(&evaluation, |at| evaluation.choices[at].step == nearest, example);
+            let keeps = evaluation.keeping().any(|choice| choice.step == nearest);
+            self.near.add(keeps, String::new);
+            if !keeps {
+                self.near_fails.offer(example);
+            }
         }
         Ok(())
     }
@@ -160,17 +171,15 @@ impl Evidence {
         let Tallies { beginning, weaker, .. } = &self.all;
         Claim::new(
             "P2",
-            "Beginning stage two is an advantage, so one should aim for the weaker first move.",
+            "Stage two is begun by the player with the weaker first move, so one should aim for that.",
             vec![
-                self.test(|Tallies { beginning, .. }| {
-                    Test::rather("Where it makes a difference, beginning gets more", beginning.better, beginning.worse)
-                }),
-                self.test(|tallies| tallies.weaker.test("Where somebody wins, it is the player with the weaker carry")),
+                Test::always("Beginning stage two does not hurt", beginning),
+                self.test(|tallies| tallies.weaker.test("If somebody wins, it is the player with the weaker carry")),
             ],
             format!(
-                "The cases are final layouts. Beginning makes no difference in {} of all, and {} of those with \
-                 unequal carries are drawn.",
-                percent(beginning.equal, beginning.total()),
+                "The first statement is a theorem, at any size: whoever must begin can pass, and the opponent \
+                 must then begin in his place or accept a draw. The second is about few layouts, since {} of \
+                 those with unequal carries are drawn.",
                 weaker.drawn()
             ),
         )
@@ -191,25 +200,25 @@ impl Evidence {
         Claim::new(
             "P4",
             "Early on, placing near the opponent's purse is always good.",
-            vec![self.test(|tallies| {
-                tallies.near.test("The purse next to the opponent's keeps the value")
-            })],
-            "The cases are from the first third of stage one, where few placements matter at all.",
+            vec![Test::always("The purse next to the opponent's keeps the value", &self.all.near)],
+            "The cases are the few positions in the first third of stage one in which the placement matters at all.",
         )
-        .shown_by("The advice loses value here", self.all.near.counterexample.0.clone())
+        .shown_by("The advice loses value here", self.all.near_fails.0.clone())
     }
 
     fn p5(&self) -> Claim {
-        let far_side = &self.all.far_side;
         Claim::new(
             "P5",
-            "Many coins on the opponent's side help you, since he overshoots his purse.",
-            vec![self.test(|tallies| {
-                tallies.far_side.test("Where somebody wins, it is the player with fewer coins on his own half of the row")
+            "Many coins grouped near the opponent's purse give you a carry into your own, and him none, since he overshoots his purse.",
+            vec![self.test(|Tallies { far_side, .. }| {
+                let statement =
+                    "The player with more coins on the far half of the row has the larger carry";
+                Test::rather(statement, far_side.hits, far_side.cases - far_side.hits)
             })],
-            format!("The cases are final layouts with unequal halves, of which {} are drawn.", far_side.drawn()),
+            "The cases are the layouts at the end of stage one whose halves are unequal, and whose best \
+             carries are too. The lead is small because a carry must land exactly: a far purse gives you a \
+             carry only if it holds just the right number of coins. The claim does not say who wins.",
         )
-        .shown_by("That player loses here", far_side.first_loss.0.clone())
     }
 
     fn p6(&self) -> Claim {
@@ -217,9 +226,9 @@ impl Evidence {
             "P6",
             "Sowing is useful to bank at least one coin, and to spoil a carry that the opponent has prepared.",
             vec![
-                self.test(|tallies| Test::possible("Only a sowing keeps the value", &tallies.only_sowing)),
-                self.test(|tallies| Test::possible("A best one then banks a coin", &tallies.sowing_banks)),
-                self.test(|tallies| Test::possible("A best one then lowers the opponent's best carry", &tallies.sowing_spoils)),
+                self.test(|tallies| Test::sometimes("Only a sowing keeps the value", &tallies.only_sowing)),
+                self.test(|tallies| Test::sometimes("A best one then banks a coin", &tallies.sowing_banks)),
+                self.test(|tallies| Test::sometimes("A best one then lowers the opponent's best carry", &tallies.sowing_spoils)),
             ],
             "The cases are the layouts of stage two that allow a sowing.",
         )

@@ -2,4 +2,6 @@
 
 pub(super) mod claims;
 pub(super) mod rule;
+pub(super) mod thumb;
 pub(super) mod toss;
+pub(super) mod weaker;

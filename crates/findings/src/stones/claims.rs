@@ -3,14 +3,15 @@
 use itertools::Itertools;
 use stonepurse_engine::analysis::simulation::{SimulationSettings, simulate};
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::Variant;
+use stonepurse_engine::model::{Game, Variant};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::solve::{Indexed, Solution, Values, solve};
-use stonepurse_engine::text::{count, percent};
+use stonepurse_engine::text::{count, listed, percent};
 use stonepurse_games::stones::Stones;
 
 use super::opening::first_take;
 use super::survey::{Choices, Offers, Survey};
+use super::takes_a_pile;
 use crate::evidence::{Claim, Tally, Test};
 
 const EXTRAS: [u32; 4] = [0, 1, 2, 3];
@@ -21,31 +22,37 @@ fn with_extra(game: &Stones, extra: u32) -> Result<Stones> {
     Stones::new(rules)
 }
 
-fn s2(game: &Stones, control: &Control) -> Result<Claim> {
-    let choices = |extra| Choices::over(&solve(&with_extra(game, extra)?, control)?, control);
-    let choices: Vec<Choices> = EXTRAS.into_iter().map(choices).try_collect()?;
-    let decisive = choices.iter().map(|choices| &choices.decisive).collect_vec();
-    let several = choices.iter().map(|choices| &choices.several_wins).collect_vec();
-    let rises = |statement, series: &[&Tally]| {
-        let steps = || series.iter().map(|tally| tally.share()).tuple_windows();
-        let rises = steps().filter(|(fewer, more)| fewer < more).count();
-        let falls = steps().filter(|(fewer, more)| fewer > more).count();
+/// The piles on which S2 is tested.
+pub(crate) const S2_PILES: &str = "--piles 3..7,3..7,3..7";
+
+/// Tests S2 on each of the `games`, with each of the [`EXTRAS`].
+pub(crate) fn s2(games: &[Stones], control: &Control) -> Result<Claim> {
+    let choices = |game, extra| Choices::over(&solve(&with_extra(game, extra)?, control)?, control);
+    let series = |game| EXTRAS.into_iter().map(|extra| choices(game, extra)).try_collect();
+    let all: Vec<Vec<Choices>> = games.iter().map(series).try_collect()?;
+    let rises = |statement, tally: fn(&Choices) -> &Tally| {
+        let steps = all.iter().flat_map(|series| {
+            series.iter().map(|choices| tally(choices).share()).tuple_windows::<(_, _)>()
+        });
+        let rises = steps.clone().filter(|(fewer, more)| fewer < more).count();
+        let falls = steps.filter(|(fewer, more)| fewer > more).count();
         Test::rather(statement, rises as u64, falls as u64)
     };
-    let listed =
-        |series: &[&Tally]| series.iter().map(|tally| percent(tally.hits, tally.cases)).join(", ");
     Ok(Claim::new(
         "S2",
         "More extra stones make the game less predictable, and give a player more ways to turn it.",
         vec![
-            rises("With one more, the choice of move decides the outcome more often", &decisive),
-            rises("With one more, a won position has several winning moves more often", &several),
+            rises(
+                "With one more, the choice of move decides the outcome in more of the positions",
+                |all| &all.decisive,
+            ),
+            rises("With one more, more of the won positions have several winning moves", |all| {
+                &all.several_wins
+            }),
         ],
         format!(
-            "With 0 to 3 extra stones, the choice decides in {} of the positions. The won ones have \
-             several winning moves in {}.",
-            listed(&decisive),
-            listed(&several)
+            "The cases are the steps from 0 up to 3 extra stones, in {} games with three small piles.",
+            games.len()
         ),
     ))
 }
@@ -54,16 +61,19 @@ fn s3(game: &Stones) -> Result<Claim> {
     let first_take = |extra| with_extra(game, extra).map(|game| first_take(&game));
     let plies: Vec<u32> = EXTRAS.into_iter().map(first_take).try_collect()?;
     let mut is_safe = Tally::default();
-    is_safe.add(plies[1] > 1, String::new);
+    let (game, start) = (&with_extra(game, 1)?, &game.start());
+    for (step, _) in game.moves(start) {
+        is_safe.add(!takes_a_pile(game, start, &step), String::new);
+    }
     Ok(Claim::new(
         "S3",
-        "With one extra stone, no pile can be taken by the first move; extras are reasonable as long as \
-         no pile can be taken within the first two moves.",
-        vec![Test::possible("With one extra stone, the first move takes no pile", &is_safe)],
+        "With one extra stone, no pile can be taken by the first move.",
+        vec![Test::always("An opening takes no pile", &is_safe)],
         format!(
-            "With 0 to 3 extra stones, a pile can first be taken at ply {}. The second half is a matter of \
-             taste, and is not judged; see [the ban](#an-early-ban-on-captures).",
-            plies.iter().join(", ")
+            "The author adds that extras are reasonable as long as no pile can be taken within the first two \
+             moves. That is a matter of taste, but the standard game itself falls short of it. With 0, 1, 2 and \
+             3 extra stones, a pile can first be taken at move {}.",
+            listed(&plies)
         ),
     ))
 }
@@ -116,23 +126,22 @@ fn s6(Offers { pays, is_repaid, .. }: &Offers) -> Claim {
         "It can pay to offer a capture that needs fewer than `must` stones, since the rest of that turn \
          sets up a counter-capture.",
         vec![
-            Test::possible("Only such an offer keeps the value", pays),
-            Test::possible("Every way to accept it then allows a capture at once", is_repaid),
+            Test::sometimes("Only such an offer keeps the value", pays),
+            Test::sometimes("Every way to accept it then allows a capture at once", is_repaid),
         ],
         format!("The cases are the {} positions with nothing to capture, a safe lay and such an offer.", count(pays.cases)),
     )
     .shown_by("Both are so here", is_repaid.first.0.clone())
 }
 
+/// The claims S3 to S6, which are about one variant.
 pub(crate) fn all(
     solution: &Solution<Stones>,
     survey: &Survey,
     control: &Control,
 ) -> Result<Vec<Claim>> {
-    let game = solution.game();
     Ok(vec![
-        s2(game, &control.beside(solution.bytes()))?,
-        s3(game)?,
+        s3(solution.game())?,
         s4(solution, &survey.choices, control)?,
         s5(&survey.offers),
         s6(&survey.offers),
@@ -151,10 +160,11 @@ mod tests {
             let game = Stones::from_flags(&format!("--piles {piles}")).unwrap();
             let solution = solve(&game, control).unwrap();
             let survey = Survey::of(&solution, control).unwrap();
-            let claims = all(&solution, &survey, control).unwrap();
+            let mut claims = all(&solution, &survey, control).unwrap();
+            claims.push(s2(&[game], control).unwrap());
             let claims = claims.into_iter().map(|claim| (claim.tests, claim.method)).collect_vec();
             let Ban { two_plies, four_plies, .. } = Ban::of(&solution).unwrap();
-            (claims, survey.advice(), two_plies, four_plies)
+            (claims, two_plies, four_plies)
         });
         assert!(measures.iter().all_equal(), "{measures:#?}");
     }

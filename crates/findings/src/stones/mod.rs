@@ -1,9 +1,11 @@
 //! The findings on the stone game that take more than a sweep or a report.
 
 pub(super) mod claims;
+pub(super) mod last_lay;
 pub(super) mod opening;
 mod survey;
-mod thumb;
+pub(super) mod thumb;
+pub(super) mod wave;
 
 use stonepurse_games::stones::{Move, Position, Stones};
 pub(super) use survey::Survey;

@@ -11,8 +11,7 @@ use stonepurse_engine::solve::reach::{Marks, Ranks, Twin, TwinSet};
 use stonepurse_engine::solve::{Indexed, Solution, Values};
 use stonepurse_games::stones::{Move, Position, Stones};
 
-use super::thumb::{Exchange, RulesOfThumb};
-use crate::evidence::{Tally, Test, probe_command};
+use crate::evidence::{Tally, probe_command};
 
 /// How much the choice of a move matters.
 #[derive(Default, derive_more::AddAssign)]
@@ -50,7 +49,6 @@ pub(super) struct Offers {
 pub(crate) struct Survey {
     pub(super) choices: Choices,
     pub(super) offers: Offers,
-    rules_of_thumb: RulesOfThumb,
 }
 
 /// The piles that hold opposing stones, and that the side to move could fill by laying at most
@@ -107,17 +105,11 @@ impl Choices {
 }
 
 impl Offers {
-    fn add(
-        &mut self,
-        game: &Stones,
-        position: &Position,
-        evaluation: &Evaluation<Stones>,
-        exchanges: &[Exchange],
-    ) {
+    fn add(&mut self, game: &Stones, position: &Position, evaluation: &Evaluation<Stones>) {
         let example = || probe_command(game, position);
         let to_come = evaluation.value - game.standing(position);
         let loses = to_come <= Value::points(-1);
-        if exchanges.iter().all(|exchange| exchange.offered > 0) {
+        if evaluation.choices.iter().all(|choice| most_captured(game, &choice.to) > 0) {
             self.cornered_loses.add(loses, String::new);
             self.cornered_gains.add(to_come >= Value::points(1), example);
             return;
@@ -145,24 +137,12 @@ impl Survey {
     pub(crate) fn of(solution: &Solution<Stones>, control: &Control) -> Result<Self> {
         let game = solution.game();
         let add = |survey: &mut Self, position: &Position, evaluation: &Evaluation<Stones>| {
-            let exchanges = evaluation.choices.iter().map(|choice| Exchange {
-                taken: captured(game, position, &choice.to),
-                offered: most_captured(game, &choice.to),
-                laid: choice.step.laid().iter().map(|&stones| u32::from(stones)).sum(),
-            });
-            let exchanges = exchanges.collect_vec();
             survey.choices.add(game, position, evaluation);
-            survey.rules_of_thumb.add(evaluation, &exchanges);
-            if exchanges.iter().all(|exchange| exchange.taken == 0) {
-                survey.offers.add(game, position, evaluation, &exchanges);
+            if evaluation.choices.iter().all(|choice| captured(game, position, &choice.to) == 0) {
+                survey.offers.add(game, position, evaluation);
             }
         };
         Self::by(solution, &add, control)
-    }
-
-    /// How each rule of thumb fares.
-    pub(crate) fn advice(&self) -> Vec<Test> {
-        self.rules_of_thumb.tests()
     }
 
     fn by(solution: &Solution<Stones>, add: &Add, control: &Control) -> Result<Self> {

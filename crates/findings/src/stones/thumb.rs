@@ -1,65 +1,52 @@
-//! Rules of thumb that a player could keep in mind.
+//! Rules of thumb for the stone game, from the simplest to the strongest.
 
-use stonepurse_engine::analysis::choices::Evaluation;
 use stonepurse_games::stones::Stones;
 
-use crate::evidence::{Advice, Test};
+use crate::strength::{Candidate, Rule};
 
-/// In stones: what a move captures, the most that can be captured in reply, and what the move lays.
-#[derive(Clone, Copy)]
-pub(super) struct Exchange {
-    pub taken: u32,
-    pub offered: u32,
-    pub laid: u32,
+/// The rules were chosen on the first variant, and the others test them.
+pub(crate) const VARIANTS: [&str; 3] = ["--piles 5,10,15", "--piles 4,8,12", "--piles 7,9,11"];
+
+fn laid(candidate: &Candidate<Stones>) -> i32 {
+    candidate.step.laid().iter().map(|&stones| i32::from(stones)).sum()
 }
 
-/// A rule of thumb, which advises the moves with the highest `worth`.
-struct Rule {
-    text: &'static str,
-    worth: fn(&Exchange) -> i64,
+/// How many piles the move leaves with exactly four free places.
+fn fours(Candidate { game, to, .. }: &Candidate<Stones>) -> i32 {
+    (0..to.piles().len()).filter(|&pile| game.room(to, pile) == 4).count() as i32
 }
 
-fn balance(exchange: &Exchange) -> i64 {
-    i64::from(exchange.taken) - i64::from(exchange.offered)
+/// The stones that the move lays in the pile with the most free places.
+fn in_roomiest(Candidate { game, from, step, .. }: &Candidate<Stones>) -> i32 {
+    let roomiest = (0..from.piles().len()).max_by_key(|&pile| game.room(from, pile));
+    roomiest.map_or(0, |pile| step.laid()[pile].into())
 }
 
-const RULES: [Rule; 5] = [
-    Rule { text: "Capture as many stones as you can", worth: |exchange| exchange.taken.into() },
+pub(crate) const RULES: [Rule<Stones>; 4] = [
     Rule {
-        text: "Leave as few to capture as you can",
-        worth: |exchange| -i64::from(exchange.offered),
-    },
-    Rule { text: "Lay as few stones as you may", worth: |exchange| -i64::from(exchange.laid) },
-    Rule {
-        text: "Make what you capture, less what you leave to capture, as large as you can",
-        worth: balance,
+        name: "Grab",
+        text: "Capture as many stones as you can.",
+        worth: |candidate| [candidate.balance(1), 0, 0, 0],
     },
     Rule {
-        text: "Make what you capture, less what you leave to capture, as large as you can, with as few stones as will do",
-        worth: |exchange| 100 * balance(exchange) - i64::from(exchange.laid),
+        name: "Count the reply",
+        text: "Make what you capture, less what the opponent can capture in reply, as large as you \
+               can. Among equal moves, lay the fewest stones.",
+        worth: |candidate| [candidate.balance(2), -laid(candidate), 0, 0],
+    },
+    Rule {
+        name: "Leave four",
+        text: "Count the reply. Among equal moves, leave as many piles as you can with exactly four \
+               free places; then lay the fewest stones; then lay the fewest in the pile with the \
+               most free places.",
+        worth: |candidate| {
+            [candidate.balance(2), fours(candidate), -laid(candidate), -in_roomiest(candidate)]
+        },
+    },
+    Rule {
+        name: "Count three moves",
+        text: "Count the captures of your move, of the reply and of your next move. Among equal \
+               moves, lay the fewest stones; then the fewest in the pile with the most free places.",
+        worth: |candidate| [candidate.balance(3), -laid(candidate), -in_roomiest(candidate), 0],
     },
 ];
-
-/// How each of the rules fares.
-#[derive(Default)]
-pub(super) struct RulesOfThumb([Advice; RULES.len()]);
-
-impl RulesOfThumb {
-    pub(super) fn tests(&self) -> Vec<Test> {
-        self.0.iter().zip(RULES).map(|(advice, rule)| advice.test(rule.text)).collect()
-    }
-
-    /// Counts a position for each rule. `exchanges` has an entry for each of `evaluation.choices`.
-    pub(super) fn add(&mut self, evaluation: &Evaluation<Stones>, exchanges: &[Exchange]) {
-        for (advice, Rule { worth, .. }) in self.0.iter_mut().zip(RULES) {
-            let most = exchanges.iter().map(worth).max();
-            advice.add(evaluation, |at| Some(worth(&exchanges[at])) == most, String::new);
-        }
-    }
-}
-
-impl std::ops::AddAssign for RulesOfThumb {
-    fn add_assign(&mut self, later: Self) {
-        self.0.iter_mut().zip(later.0).for_each(|(advice, later)| *advice += later);
-    }
-}

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use stonepurse_engine::analysis::chart::Bars;
+use stonepurse_engine::analysis::chart::{Bars, Quantity};
 use stonepurse_engine::analysis::tally::{Comparisons, Outcomes};
 use stonepurse_engine::analysis::walk::Extent;
 use stonepurse_engine::error::Result;
@@ -267,8 +267,8 @@ impl Figures {
         };
         Bars {
             title,
-            x: "coins gained by beginning",
-            y: "% of final layouts",
+            x: "coins gained by beginning".into(),
+            y: Quantity::neutral("% of final layouts"),
             bars: gains.iter().map(bar).collect(),
         }
     }

@@ -126,6 +126,6 @@ impl Report<Purses> for PurseReport {
             format!("What beginning stage two is worth in purses {}", game.flags()),
             "The same with --passing never".into(),
         ];
-        Chart::bars(all().zip(titles).map(|(figures, title)| figures.bars(title, &gains)).collect())
+        Chart::of(all().zip(titles).map(|(figures, title)| figures.bars(title, &gains)))
     }
 }

@@ -3,7 +3,7 @@
 use itertools::iproduct;
 use serde::{Deserialize, Serialize};
 use stonepurse_engine::analysis::census::{Census, Counts};
-use stonepurse_engine::analysis::chart::{Bars, Chart};
+use stonepurse_engine::analysis::chart::{Bars, Chart, Quantity};
 use stonepurse_engine::analysis::pie::Pie;
 use stonepurse_engine::analysis::record::{Heading, MoveRecord};
 use stonepurse_engine::analysis::report::{
@@ -12,7 +12,7 @@ use stonepurse_engine::analysis::report::{
 use stonepurse_engine::analysis::tally::{Comparisons, Outcomes};
 use stonepurse_engine::analysis::wording::headline;
 use stonepurse_engine::error::Result;
-use stonepurse_engine::model::{BySide, Game, Value};
+use stonepurse_engine::model::{BySide, Game, Side, Value};
 use stonepurse_engine::runtime::Control;
 use stonepurse_engine::solve::{Indexed, Plan, Solution};
 use stonepurse_engine::text::{count, percent, ratio, wrapped};
@@ -183,14 +183,14 @@ impl Report<Stones> for StoneReport {
     fn chart(&self, game: &Stones) -> Chart {
         let reserves = Bars {
             title: "The start, with smaller reserves".into(),
-            x: "stones in each reserve",
-            y: "value for Red",
+            x: "stones in each reserve".into(),
+            y: Quantity::value_for(Side::Red),
             bars: self
                 .by_reserve
                 .iter()
                 .map(|row| (row.stones.to_string(), row.value.to_f64()))
                 .collect(),
         };
-        Chart::bars(vec![openings_bars(game, &self.openings, "stones laid in each pile"), reserves])
+        Chart::of([openings_bars(game, &self.openings, "stones laid in each pile"), reserves])
     }
 }

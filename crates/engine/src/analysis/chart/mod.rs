@@ -4,41 +4,90 @@
 #[cfg(feature = "plot")]
 mod svg;
 
-/// The picture of a report or a sweep. With the feature `plot`, a chart can be drawn as SVG.
-#[derive(Clone, Debug)]
-pub struct Chart(Kind);
+use crate::model::Side;
 
+/// The picture of a report or a sweep: some panels, one under another. With the feature `plot`, a
+/// chart can be drawn as SVG.
 #[derive(Clone, Debug)]
-enum Kind {
-    Bars(Vec<Bars>),
-    Grid(Grid),
-    Curves(Vec<Curves>),
+pub struct Chart(Vec<Panel>);
+
+impl Chart {
+    /// A chart of these panels, from the top.
+    pub fn of(panels: impl IntoIterator<Item = impl Into<Panel>>) -> Self {
+        Self(panels.into_iter().map(Into::into).collect())
+    }
 }
 
-/// One bar chart.
+/// One part of a [`Chart`], with a title of its own.
+#[derive(Clone, Debug, derive_more::From)]
+pub enum Panel {
+    /// Upright bars.
+    Bars(Bars),
+    /// Lines through measured points.
+    Curves(Curves),
+    /// A shaded table of one quantity.
+    Grid(Grid),
+    /// A table of several quantities, with a bar beside each figure.
+    BarTable(BarTable),
+}
+
+/// What the numbers of a panel measure.
+#[derive(Clone, Debug)]
+pub struct Quantity {
+    /// The label of its axis or its column.
+    pub name: String,
+    /// The side that a number above 0 favours, and whose colour it gets. A number below 0 gets the
+    /// other side's colour. With `None`, all numbers get a colour of neither side.
+    pub favours: Option<Side>,
+}
+
+impl Quantity {
+    /// A quantity that favours neither side, such as the length of a game.
+    pub fn neutral(name: impl Into<String>) -> Self {
+        Self { name: name.into(), favours: None }
+    }
+
+    /// A quantity of which more is better for `side`.
+    pub fn favouring(side: Side, name: impl Into<String>) -> Self {
+        Self { name: name.into(), favours: Some(side) }
+    }
+
+    /// The value of a position for `side`.
+    pub fn value_for(side: Side) -> Self {
+        Self::favouring(side, format!("value for {side}"))
+    }
+}
+
+/// A bar chart.
 #[derive(Clone, Debug)]
 pub struct Bars {
-    /// The title above the chart.
+    /// The title above the panel.
     pub title: String,
     /// The label of the horizontal axis.
-    pub x: &'static str,
-    /// The label of the vertical axis.
-    pub y: &'static str,
+    pub x: String,
+    /// What the heights measure.
+    pub y: Quantity,
     /// The label and the height of each bar, from the left.
     pub bars: Vec<(String, f64)>,
 }
 
-/// One line chart, with a curve for each series of measurements.
+/// A line chart, with a curve for each series of measurements.
 #[derive(Clone, Debug)]
 pub struct Curves {
-    /// The title above the chart.
+    /// The title above the panel.
     pub title: String,
     /// The label of the horizontal axis.
-    pub x: &'static str,
+    pub x: String,
     /// The label of the vertical axis.
-    pub y: &'static str,
-    /// The name of each series, and its points from the left.
+    pub y: String,
+    /// The name of each series, and its points from the left. An earlier series is drawn over a
+    /// later one.
     pub series: Vec<(String, Vec<Point>)>,
+}
+
+impl Curves {
+    /// So many curves have colours of their own.
+    pub const MOST: usize = 6;
 }
 
 /// One measurement on a curve.
@@ -48,19 +97,30 @@ pub struct Point {
     pub x: f64,
     /// The measured value.
     pub y: f64,
-    /// How far the point's error bar reaches above and below `y`.
-    pub margin: f64,
+    /// The standard error of `y`, or 0 if none is to be shown.
+    pub error: f64,
 }
 
-/// A table of values for Red, shaded by their size.
+/// A number in a table, and how it is written there.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    /// The number, which sets the shade or the bar.
+    pub number: f64,
+    /// The number as text.
+    pub text: String,
+}
+
+/// A table of one quantity, whose cells are shaded by their size.
 #[derive(Clone, Debug)]
 pub struct Grid {
-    /// The title above the chart.
+    /// The title above the panel, which says what the cells measure.
     pub title: String,
     /// The label of the horizontal axis.
-    pub x: &'static str,
+    pub x: String,
     /// The label of the vertical axis.
     pub y: String,
+    /// What the cells measure.
+    pub quantity: Quantity,
     /// The cells. Rows and columns are drawn in the order in which their labels first occur here.
     pub cells: Vec<GridCell>,
 }
@@ -72,23 +132,19 @@ pub struct GridCell {
     pub column: String,
     /// The label of the cell's row.
     pub row: String,
-    /// The value for Red, or `None` if the value is not known.
-    pub value: Option<f64>,
+    /// The cell's figure, or `None` if it is not known.
+    pub figure: Option<Figure>,
 }
 
-impl Chart {
-    /// Bar charts, one under another.
-    pub fn bars(panels: Vec<Bars>) -> Self {
-        Self(Kind::Bars(panels))
-    }
-
-    /// Panels of curves, one under another.
-    pub fn curves(panels: Vec<Curves>) -> Self {
-        Self(Kind::Curves(panels))
-    }
-
-    /// A chart of one shaded table.
-    pub fn grid(grid: Grid) -> Self {
-        Self(Kind::Grid(grid))
-    }
+/// A table with a column for each of several quantities, and a bar beside each figure.
+#[derive(Clone, Debug)]
+pub struct BarTable {
+    /// The title above the panel.
+    pub title: String,
+    /// What each column measures.
+    pub columns: Vec<Quantity>,
+    /// The label of each row, and its figure in each column, or `None` where it is not known.
+    pub rows: Vec<(String, Vec<Option<Figure>>)>,
+    /// The lines under the table.
+    pub notes: Vec<String>,
 }

@@ -4,17 +4,19 @@ mod checkpoint;
 mod family;
 mod file;
 mod handout;
+mod measure;
 mod ranges;
 mod row;
 mod run;
 
 pub use file::SweepFile;
 use itertools::Itertools;
+pub use measure::Measure;
 pub use row::{Row, Status};
 
 use self::ranges::Entry;
 use super::any_game::GameKind;
-use crate::analysis::chart::{Bars, Chart, Grid, GridCell};
+use crate::analysis::chart::{Bars, Chart, Figure, Grid, GridCell, Quantity};
 use crate::analysis::record::{Heading, json_line};
 use crate::analysis::simulation::SimulationSettings;
 use crate::error::{Error, Result};
@@ -173,26 +175,28 @@ impl Sweep {
         let unnamed = || Axis { name: "", texts: vec![self.name.into()] };
         let across = varying.pop().or_else(|| fixed.into_iter().next()).unwrap_or_else(unnamed);
         let title = format!("The value for Red at the start of {}", self.name);
+        let quantity = Quantity::value_for(crate::model::Side::Red);
         let values = across
             .texts
             .into_iter()
             .zip(rows.iter().map(|row| row.value.map(|value| value.to_f64())));
         if varying.is_empty() {
             let bars = values.filter_map(|(label, value)| Some((label, value?))).collect();
-            return Chart::bars(vec![Bars { title, x: across.name, y: "value for Red", bars }]);
+            return Chart::of([Bars { title, x: across.name.into(), y: quantity, bars }]);
         }
-        let cell = |(at, (column, value))| GridCell {
+        let cell = |(at, (column, value)): (usize, (String, Option<f64>))| GridCell {
             column,
             row: varying.iter().map(|axis: &Axis| &axis.texts[at]).join(" / "),
-            value,
+            figure: value.map(|number| Figure { number, text: number.to_string() }),
         };
         let y = varying.iter().map(|axis| axis.name).join(" / ");
-        Chart::grid(Grid {
+        Chart::of([Grid {
             title,
-            x: across.name,
+            quantity,
+            x: across.name.into(),
             y,
             cells: values.enumerate().map(cell).collect(),
-        })
+        }])
     }
 }
 

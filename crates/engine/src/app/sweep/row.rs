@@ -72,7 +72,7 @@ impl Row {
         ["status", "value", "outcome", "best", "moves", "positions", "seconds"];
 
     /// The columns that a simulation adds. They are the keys of a [`Simulation`] in JSON.
-    pub(super) const SIMULATED: [&str; 13] = [
+    pub(super) const SIMULATED: [&str; 17] = [
         "games",
         "red_errs",
         "green_errs",
@@ -86,6 +86,10 @@ impl Row {
         "mean_plies_error",
         "mean_risk",
         "mean_risk_error",
+        "mean_choices",
+        "mean_choices_error",
+        "edge",
+        "edge_error",
     ];
 
     pub(super) fn too_large(heading: &Heading, positions: Option<f64>) -> Self {

@@ -1,14 +1,19 @@
 //! The program still makes the files that are published.
+//!
+//! This is a unit test, since a test in `tests/` would have the program compiled a second time.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-const QUICK_PARTS: [&str; 5] = ["readings", "purse-claims", "purse-rule", "opening", "page"];
+use crate::{Arguments, Part};
+
+const QUICK_PARTS: [Part; 5] =
+    [Part::Readings, Part::PurseClaims, Part::PurseRule, Part::Opening, Part::Page];
 /// How the names of their files begin.
-const QUICK_FILES: [&str; 7] = [
+const QUICK_FILES: [&str; 8] = [
     "stones-readings",
-    "purses-readings",
+    "stones-last-lay",
+    "purses-weaker",
     "purses-claims",
     "purses-rule",
     "stones-replies",
@@ -24,16 +29,15 @@ fn the_quick_findings_and_the_page_are_as_published() {
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();
-    for name in names.iter().filter(|name| !QUICK_FILES.iter().any(|quick| name.starts_with(quick)))
-    {
+    let is_made = |name: &str| {
+        name.ends_with(".svg") || QUICK_FILES.iter().any(|quick| name.starts_with(quick))
+    };
+    for name in names.iter().filter(|name| !is_made(name)) {
         fs::copy(results.join(name), folder.path().join(name)).unwrap();
     }
-    let made = Command::new(env!("CARGO_BIN_EXE_findings"))
-        .arg(folder.path())
-        .args(QUICK_PARTS.iter().flat_map(|part| ["--only", part]))
-        .output()
+    Arguments { folder: folder.path().into(), only: QUICK_PARTS.into(), memory: None }
+        .run()
         .unwrap();
-    assert!(made.status.success(), "{made:?}");
     for name in &names {
         let [made, published] =
             [folder.path(), &results].map(|at| fs::read(at.join(name)).unwrap());
