@@ -2,8 +2,10 @@
 //! plies. Run it with `cargo run --release --example house_rule -- solve truce`.
 
 use stonepurse::app::Registry;
-use stonepurse::stones::{self, Move, Rules};
-use stonepurse::{Game, Keyed, Result, RuleOption, Side, Stones, Value, Variant};
+use stonepurse::stones::{self, Margin, Move, Rules};
+use stonepurse::{
+    Error, Game, Keyed, Presentation, Result, RuleOption, Side, Stones, Value, Variant,
+};
 
 #[derive(Clone, Debug)]
 struct Truce(Stones);
@@ -56,14 +58,29 @@ impl Variant for Truce {
     const OPTIONS: &'static [RuleOption] = Stones::OPTIONS;
     type Rules = Rules;
 
-    fn new(rules: Rules) -> Result<Self> { Stones::new(rules).map(Self) }
+    /// A game that is solved from its rules alone must keep its margins if endless play can win.
+    fn new(rules: Rules) -> Result<Self> {
+        match rules.margin {
+            Margin::Exact => Stones::new(rules).map(Self),
+            _ => Err(Error::bad_option("margin", "must be exact in a house rule".into())),
+        }
+    }
+
     fn rules(&self) -> &Rules { self.0.rules() }
     fn unit(&self) -> Option<&'static str> { self.0.unit() }
     fn board(&self, at: &Position) -> String { self.0.board(&at.0) }
+    fn presentation(&self) -> &impl Presentation<Self> { self }
 
     fn parse_position(&self, text: &str) -> Result<Position> {
         let rest = text.trim_end_matches(['!', ' ']);
         Ok(Position(self.0.parse_position(rest)?, text[rest.len()..].matches('!').take(2).count() as u8))
+    }
+}
+
+impl Presentation<Self> for Truce {
+    fn guide(&self) -> Vec<String> {
+        let truce = "In the first two moves you may not take a pile, unless every lay would.";
+        [self.0.guide(), vec![truce.into()]].concat()
     }
 }
 

@@ -175,7 +175,7 @@ class Annotation(Record, Generic[P]):
 class Simulation(Heading):
     """The results of games between players who sometimes move at random.
 
-    Each ``mean_…_error`` is the standard error of that mean, or None if only one game was played.
+    Each ``…_error`` is the standard error of that mean, or None if only one game was played.
 
     Attributes:
         value: The value of the start, with best play.
@@ -209,16 +209,22 @@ class Simulation(Heading):
 
 @record
 class SweepRow(Heading):
-    """The value of the start of one variant in a sweep.
+    """The value of the start of one variant in a sweep or a comparison.
 
     A variant that is too large has no results, except perhaps ``positions``. The keys from
     ``games`` on are as in `Simulation`, and are None unless the sweep simulated games.
 
     Attributes:
+        changed: In a comparison, the one option in which the variant differs from the given one.
+        to_move: None, unless Green moves first. ``value`` is for the side that moves first.
         moves: The number of legal openings.
+        only_who_wins: Whether the games were played by values that say only who wins. A player
+            who is behind does not resist then, which inflates any ``edge``.
     """
 
+    changed: str | None = None
     status: Literal["solved", "too_large"]
+    to_move: Side | None = None
     value: float | None
     outcome: Outcome | None
     best: list[str]
@@ -238,6 +244,11 @@ class SweepRow(Heading):
     mean_plies_error: float | None = None
     mean_risk: float | None = None
     mean_risk_error: float | None = None
+    mean_choices: float | None = None
+    mean_choices_error: float | None = None
+    edge: float | None = None
+    edge_error: float | None = None
+    only_who_wins: bool = False
 
 
 @record

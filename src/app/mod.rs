@@ -89,8 +89,8 @@ pub use stonepurse_engine::app::{
     AnyValues, Appraisal, AppraisedMove, BarredMove, BoundsRecord, Branching, Cause, Census, Chart,
     Checked, Closing, Comparisons, Detail, EndgameTable, Ending, Estimate, Forecast, GameKind,
     Heading, Hint, Judge, Judgement, LegalMove, Level, Line, LineEnd, LongestWin, Match,
-    MoveRecord, Opponent, OpponentSettings, Outcomes, Pie, Ply, PlyOutcomes, PositionInfo, Proved,
-    Puzzle, Record, Report, Review, Row, Scope, Score, SearchRecord, SearchSettings, SearchedMove,
-    Simulation, SimulationSettings, Slip, StartRule, Status, Summary, Sweep, SweepFile, Trail,
-    Transcript, TranscriptReader, Verdict,
+    MoveRecord, Opponent, OpponentSettings, Order, Outcomes, Pie, Ply, PlyOutcomes, PositionInfo,
+    Proved, Puzzle, Record, Report, Review, Row, Scope, Score, SearchRecord, SearchSettings,
+    SearchedMove, Simulation, SimulationSettings, Slip, StartRule, Status, Summary, Sweep,
+    SweepFile, Trail, Transcript, TranscriptReader, Verdict,
 };

@@ -117,8 +117,10 @@ fn built_in_examples(command: &str) -> &'static [&'static str] {
         "sweep" => &[
             "sweep purses --purses 2..6 --coins 2..20 --plot grid.svg",
             "sweep stones --piles 3,6,9 --piles 4,8,12 --must 2,4 --output rows.csv",
-            "sweep stones --piles 2..6,2..6,2..6",
+            "sweep stones --piles 2..6,2..6,2..6 --games 2000 --sort imbalance",
+            "sweep stones --error 0..0.3:0.05 --plot errors.svg",
         ],
+        "compare" => &["compare stones --piles 4,5,6", "compare purses --plot rules.svg"],
         "simulate" => &[
             "simulate stones --error 0.1",
             "simulate purses --games 100000 --error 0,0.2 --seed 7",
@@ -158,6 +160,8 @@ fn own_examples(command: &str) -> &'static [&'static str] {
         "probe" => &["probe GAME --line", "probe --table GAME.spt --positions list.txt"],
         "search" => &["search GAME", "search GAME --time 60 --checkpoint GAME.proofs"],
         "report" => &["report GAME", "report --table GAME.spt --by-ply"],
+        "sweep" => &["sweep GAME --error 0..0.3:0.05 --plot errors.svg"],
+        "compare" => &["compare GAME"],
         "simulate" => &["simulate GAME --error 0.1"],
         "export" => &[
             "export GAME --output GAME.csv",

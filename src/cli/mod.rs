@@ -18,6 +18,7 @@ mod positions;
 mod probe;
 mod progress;
 mod puzzles;
+mod rates;
 mod reading;
 mod report;
 mod rules;
@@ -71,6 +72,10 @@ enum Command {
     /// With --games or --error, a row has the columns of simulate too.
     /// With --output, an interrupted sweep goes on where it stopped.
     Sweep(sweep::Arguments),
+    /// Show what each rule does: solve and simulate a variant, and each one that has a single option changed
+    ///
+    /// A choice is changed to each of its other words, and a number to the next below and above it.
+    Compare(sweep::Compare),
     /// Play many games between players who err, and say who wins them
     Simulate(simulate::Arguments),
     /// Write positions and values as CSV, JSON Lines or Parquet
@@ -104,6 +109,7 @@ impl Command {
             Self::Search(arguments) => arguments.run(games, terminal),
             Self::Report(arguments) => arguments.run(games, terminal),
             Self::Sweep(arguments) => arguments.run(games, terminal),
+            Self::Compare(arguments) => arguments.run(games, terminal),
             Self::Simulate(arguments) => arguments.run(games, terminal),
             Self::Export(arguments) => arguments.run(games, terminal),
             Self::Info(arguments) => arguments.run(games, terminal),

@@ -36,7 +36,7 @@ impl Arguments {
         };
         // Try both the plot and the text before returning an error, so that one failure does not
         // lose both.
-        let drawn = self.plot.draw(&report.chart, control);
+        let drawn = self.plot.draw(|| report.chart, control);
         let printed = terminal.print(if terminal.json { report.json } else { report.text });
         drawn.and(printed)
     }

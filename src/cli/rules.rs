@@ -19,8 +19,8 @@ use super::reading::Reader;
 use crate::app::Registry;
 
 const TAKING_RULES: &[&str] = &[
-    "solve", "probe", "search", "report", "sweep", "simulate", "export", "play", "annotate",
-    "puzzles", "check",
+    "solve", "probe", "search", "report", "sweep", "compare", "simulate", "export", "play",
+    "annotate", "puzzles", "check",
 ];
 
 /// The clap id of a rule flag. The prefix keeps it distinct from the ids of a command's own

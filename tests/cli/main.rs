@@ -1,6 +1,7 @@
 //! Tests that run the binary.
 
 mod commands;
+mod designing;
 mod docs;
 mod errors;
 mod examples;

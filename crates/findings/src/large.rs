@@ -68,7 +68,7 @@ impl LargeRow {
         let began = Instant::now();
         let solution = game.solve_with(settings, control)?;
         Ok(Self {
-            row: Row::solved(&*game, &*solution, began, control)?,
+            row: Row::solved(&*game, &*solution, began, None, control)?,
             threads: rayon::current_num_threads(),
             checked: solution.check_sample(SAMPLE, control)?,
             command: format!("stonepurse solve {name} {flags}{how} --check {SAMPLE}"),

@@ -131,6 +131,9 @@ pub trait AnyGame: Sealed {
     /// A sentence on what the value of the start means.
     fn headline(&self, value: Value) -> String;
 
+    /// Whether the values are +1, 0 and −1, and so have no margin.
+    fn says_only_who_wins(&self) -> bool;
+
     /// Whether the size of a solve is known beforehand. For a game that is solved from its rules
     /// alone, it shows only once the positions are listed.
     fn is_size_known(&self) -> bool;

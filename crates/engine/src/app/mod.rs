@@ -31,7 +31,7 @@ pub use record::{
     AnyReport, BoundsRecord, Puzzle, Record, SearchRecord, SearchedMove, SimulationRecord,
 };
 pub use start_rule::StartRule;
-pub use sweep::{Axis, Measure, Row, Status, Sweep, SweepFile, Timing};
+pub use sweep::{Axis, Measure, Order, Row, Status, Sweep, SweepFile, Timing, chart_of_rows};
 
 pub use crate::analysis::batch::Detail;
 pub use crate::analysis::by_ply::PlyOutcomes;

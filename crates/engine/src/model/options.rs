@@ -134,13 +134,25 @@ impl AnyRules {
     /// Every option's name and text. The text is empty for an option that is unset, so that its
     /// value follows from the other options.
     pub(crate) fn texts(&self, options: &[RuleOption]) -> Vec<(&'static str, String)> {
-        let text = |option: &RuleOption| match self.0.get(&option.key()) {
+        options.iter().map(|option| (option.name, self.text(&option.key()))).collect()
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// One field, as its flag takes it.
+    pub(crate) fn text(&self, key: &str) -> String {
+        match self.get(key) {
             None | Some(Json::Null) => String::new(),
             Some(Json::Array(items)) => items.iter().join(","),
             Some(Json::String(word)) => word.clone(),
             Some(other) => other.to_string(),
-        };
-        options.iter().map(|option| (option.name, text(option))).collect()
+        }
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Json> {
+        self.0.get(key)
     }
 
     /// Sets each `given` option from its text. `game` is the game's name, for error messages.

@@ -13,6 +13,7 @@ use super::exhaustion::remove_on_refusal;
 use super::lock::{open_locked, remove_if_abandoned};
 use super::target::target_of;
 use crate::error::{Error, Result};
+use crate::text::unmarked;
 
 /// The system is asked to write the file out each time that it has grown by this many bytes, so
 /// that committing a large file need not wait long.
@@ -23,6 +24,22 @@ const SENT_AT_A_TIME: usize = 4 << 20;
 /// runs have left beside that file.
 pub fn check_output(path: &Path, control: &Control) -> Result<PathBuf> {
     Ok(Replacement::new(path, control)?.target)
+}
+
+/// As [`check_output`], for a file whose name must have one of some `endings`, in any case. `what`
+/// names the kind of file, such as "plot".
+pub fn check_named_output(
+    path: &Path,
+    what: &str,
+    endings: &[&str],
+    control: &Control,
+) -> Result<()> {
+    let own = path.extension().unwrap_or_default();
+    if !endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)) {
+        let path = unmarked(path.display());
+        return Err(Error::Request(format!("{path}: a {what}'s name must end in .{}", endings[0])));
+    }
+    check_output(path, control).map(drop)
 }
 
 /// Whether `name` is the name of a temporary file for `target`, such as `t.spt.sp-0123abcd.tmp` for

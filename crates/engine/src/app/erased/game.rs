@@ -23,7 +23,9 @@ use crate::app::record::AnyReport;
 use crate::app::sealed::Sealed;
 use crate::error::{Error, Result};
 use crate::model::notation::tidy;
-use crate::model::{Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes};
+use crate::model::{
+    Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes, says_only_who_wins,
+};
 use crate::runtime::Control;
 use crate::runtime::memory::beyond_overhead;
 use crate::search::Endgames;
@@ -191,6 +193,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn result_in_words(&self, value: Value, side: Side) -> String {
         wording::result_in_words(&self.game, value, side)
+    }
+
+    fn says_only_who_wins(&self) -> bool {
+        says_only_who_wins(&self.game)
     }
 
     fn headline(&self, value: Value) -> String {

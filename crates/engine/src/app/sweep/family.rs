@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::Sweep;
 use super::row::Row;
 use crate::app::any_game::{AnyGame, Estimate, Scope};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::runtime::Control;
+use crate::text::unmarked;
 
 /// The most positions that a small family can have.
 const SMALL: u64 = 20_000_000;
@@ -66,6 +67,14 @@ fn game_at(sweep: &Sweep, at: usize) -> &dyn AnyGame {
     sweep.entries[at].game.as_deref().expect("a member is within the limits of the rules")
 }
 
+/// Puts the variant's name before an error in its rules, since a sweep has many variants.
+fn naming(game: &dyn AnyGame) -> impl Fn(Error) -> Error {
+    |error| match error {
+        Error::Rules(text) => Error::Rules(format!("{}: {text}", unmarked(game.title()))),
+        other => other,
+    }
+}
+
 impl Family {
     /// Groups `members` into families, and returns the smallest family first.
     pub(super) fn all(sweep: &Sweep, members: Vec<Member>, budgets: Budgets) -> Vec<Self> {
@@ -97,14 +106,13 @@ impl Family {
         let Budgets { small, large } = Budgets::here(control);
         let control = &control.share(if self.size == Size::Small { small } else { large });
         let mut began = Instant::now();
-        let largest = game_at(sweep, self.places[0]).solve(Scope::Whole, control)?;
+        let largest = game_at(sweep, self.places[0]);
+        let largest = largest.solve(Scope::Whole, control).map_err(naming(largest))?;
         for &at in &self.places {
             let game = game_at(sweep, at);
             let solution = largest.for_game(game.heading(), control)?;
-            let mut row = Row::solved(game, &*solution, began, control)?;
-            let simulate = |settings| solution.simulate(&settings, control);
-            row.simulation = sweep.simulation.map(simulate).transpose()?;
-            on_row(at, row)?;
+            let games = sweep.entries[at].simulation.as_ref();
+            on_row(at, Row::solved(game, &*solution, began, games, control)?)?;
             began = Instant::now();
         }
         Ok(())

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::SweepCheckpoint;
+use super::entry::Entry;
 use super::row::Row;
 use super::{Sweep, Timing, run};
 use crate::analysis::export::Format;
 use crate::analysis::record::{Heading, json_line};
+use crate::analysis::simulation::SimulationSettings;
 use crate::error::{Error, Result};
 use crate::runtime::Control;
 use crate::runtime::disk::anchored;
@@ -42,20 +44,15 @@ impl<'a> SweepFile<'a> {
         let output = anchored(output)?;
         let beside = check_output(&output, control)?.with_added_extension("partial");
         let (checkpoint, earlier) = SweepCheckpoint::open(beside, control)?;
-        let key = |heading: &Heading| (heading.game.clone(), heading.rules.texts(sweep.options));
-        let is_alike = |row: &Row| row.simulation.map(|played| played.settings) == sweep.simulation;
-        let (alike, others): (Vec<_>, Vec<_>) = earlier.into_iter().partition(is_alike);
-        let mut earlier: HashMap<_, _> =
-            alike.into_iter().map(|row| (key(&row.heading), row)).collect();
-        let rows = sweep.variants().map(|variant| earlier.remove(&key(variant))).collect();
-        Ok(Self {
-            sweep,
-            output,
-            format,
-            checkpoint,
-            is_shared: !(earlier.is_empty() && others.is_empty()),
-            rows,
-        })
+        let key = |heading: &Heading, simulation: Option<SimulationSettings>| {
+            (heading.game.clone(), heading.rules.texts(sweep.options), json_line(&simulation))
+        };
+        let keyed =
+            |row: Row| (key(&row.heading, row.simulation.map(|played| played.settings)), row);
+        let mut earlier: HashMap<_, _> = earlier.into_iter().map(keyed).collect();
+        let take = |entry: &Entry| earlier.remove(&key(&entry.heading, entry.simulation));
+        let rows = sweep.entries.iter().map(take).collect();
+        Ok(Self { sweep, output, format, checkpoint, is_shared: !earlier.is_empty(), rows })
     }
 
     /// How many variants are done already.

@@ -9,6 +9,7 @@ use std::thread;
 use serde::{Deserialize, Serialize};
 
 use super::Sweep;
+use super::entry::Entry;
 use super::family::{Budgets, Family, OnRow, Size};
 use super::row::Row;
 use crate::analysis::record::json_line;
@@ -32,9 +33,9 @@ enum Note {
 /// Checks that all ranks were given the same sweep, and returns the smallest budgets that any rank
 /// has. Every rank calls this first.
 pub(super) fn agree(sweep: &Sweep, cluster: &Cluster, control: &Control) -> Result<Budgets> {
-    let variants: String = sweep.variants().map(json_line).collect();
-    cluster
-        .agree(&(crc32fast::hash(variants.as_bytes()), json_line(&sweep.simulation)), control)?;
+    let entry = |entry: &Entry| json_line(&(&entry.heading, entry.simulation));
+    let entries: String = sweep.entries.iter().map(entry).collect();
+    cluster.agree(&crc32fast::hash(entries.as_bytes()), control)?;
     let own = Budgets::here(control);
     Ok(cluster.gather_notes(&own, control)?.into_iter().fold(own, Budgets::min))
 }

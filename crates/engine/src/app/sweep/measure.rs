@@ -1,5 +1,6 @@
 //! The figures of a row that a sweep shows to people, in its table and in its chart.
 
+use super::row::Row;
 use crate::analysis::chart::{Figure, Point, Quantity};
 use crate::analysis::simulation::Simulation;
 use crate::model::Side;
@@ -104,6 +105,10 @@ impl Measure {
     pub fn point(&self, played: &Simulation) -> Point {
         let (y, error) = (self.of)(played);
         Point { x: 100.0 * played.settings.red_errs, y, error: error.unwrap_or(0.0) }
+    }
+
+    pub(super) fn of_row(&self, row: &Row) -> Option<Figure> {
+        row.simulation.as_ref().map(|played| self.figure(played))
     }
 
     /// What the figure measures, with its unit.

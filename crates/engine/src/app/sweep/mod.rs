@@ -1,22 +1,30 @@
 //! Solves many variants, a row for each.
 
+mod axis;
+mod chart;
 mod checkpoint;
+mod entry;
 mod family;
 mod file;
 mod handout;
 mod measure;
+mod neighbours;
+mod order;
 mod ranges;
 mod row;
 mod run;
 
+pub use axis::Axis;
+pub use chart::chart as chart_of_rows;
 pub use file::SweepFile;
 use itertools::Itertools;
 pub use measure::Measure;
+pub use order::Order;
 pub use row::{Row, Status};
 
-use self::ranges::Entry;
-use super::any_game::GameKind;
-use crate::analysis::chart::{Bars, Chart, Figure, Grid, GridCell, Quantity};
+use self::entry::Entry;
+use super::any_game::{GameKind, Scope};
+use crate::analysis::chart::Chart;
 use crate::analysis::record::{Heading, json_line};
 use crate::analysis::simulation::SimulationSettings;
 use crate::error::{Error, Result};
@@ -26,10 +34,10 @@ use crate::runtime::cluster::Cluster;
 
 /// Some variants of one game.
 pub struct Sweep {
-    name: &'static str,
     options: &'static [RuleOption],
+    /// One for each row. The entries of one variant follow one another.
     entries: Vec<Entry>,
-    simulation: Option<SimulationSettings>,
+    order: Order,
     /// The cluster whose ranks share the work, if this process is its leader.
     cluster: Option<Cluster>,
 }
@@ -82,10 +90,30 @@ impl Sweep {
         for options in sweeps {
             entries.extend(ranges::variants(kind, options, control)?);
         }
-        let options = kind.options();
-        let entries =
-            entries.into_iter().unique_by(|entry| json_line(&entry.heading.rules)).collect();
-        Ok(Self { name: kind.name(), options, entries, simulation: None, cluster: None })
+        let entries = entries.into_iter().unique_by(|entry| json_line(&entry.heading.rules));
+        Ok(Self::of(kind, entries.collect()))
+    }
+
+    /// A comparison, which shows what each rule does: the variant with these options, and then each
+    /// variant that has one option [`changed`](Row::changed). A choice is changed to each of its
+    /// other words, a number to the next below and above it, and a list by one such step of one
+    /// item. All other options stay, even one whose default follows from the changed option.
+    ///
+    /// # Errors
+    /// As [`GameKind::game`], and [`Error::TooLarge`] if the first variant cannot be solved.
+    pub fn comparing(
+        kind: &dyn GameKind,
+        options: &[(&str, &str)],
+        control: &Control,
+    ) -> Result<Self> {
+        let game = kind.game(options)?;
+        game.estimate(Scope::Whole, &control.silent())?;
+        let own = Entry::new(kind, options)?;
+        Ok(Self::of(kind, [vec![own], neighbours::neighbours(kind, &*game)].concat()))
+    }
+
+    fn of(kind: &dyn GameKind, entries: Vec<Entry>) -> Self {
+        Self { options: kind.options(), entries, order: Order::default(), cluster: None }
     }
 
     /// Adds a [`simulation`](Row::simulation) to each row.
@@ -93,8 +121,46 @@ impl Sweep {
     /// # Errors
     /// [`Error::Request`] if the number of games is 0, or a chance of an error is not from 0 to 1.
     pub fn simulating(self, settings: SimulationSettings) -> Result<Self> {
-        settings.check()?;
-        Ok(Self { simulation: Some(settings), ..self })
+        self.simulating_each(&[settings])
+    }
+
+    /// Gives each variant a row for each of `simulations`, such as one for each rate of errors. A
+    /// variant is still solved only once. With no simulations, the sweep stays as it is.
+    ///
+    /// # Errors
+    /// As [`simulating`](Self::simulating), and [`Error::Request`] if there are too many rows.
+    pub fn simulating_each(self, simulations: &[SimulationSettings]) -> Result<Self> {
+        if simulations.is_empty() {
+            return Ok(self);
+        }
+        simulations.iter().try_for_each(SimulationSettings::check)?;
+        let simulations = simulations.iter().unique_by(json_line).collect_vec();
+        let variants = self.entries.iter().dedup_by(|a, b| a.heading == b.heading);
+        entry::combinations([variants.clone().count(), simulations.len()])?;
+        let entries = variants
+            .cartesian_product(simulations)
+            .map(|(entry, &settings)| Entry { simulation: Some(settings), ..entry.clone() })
+            .collect();
+        Ok(Self { entries, ..self })
+    }
+
+    /// Sorts the rows by some of their columns, which `keys` names as for [`Order::parse`]. Call
+    /// this after [`simulating`](Self::simulating), which adds columns.
+    ///
+    /// # Errors
+    /// [`Error::Request`] if the rows have no such column.
+    pub fn sorted_by(self, keys: &str) -> Result<Self> {
+        let options = self.options.iter().map(RuleOption::key).collect_vec();
+        Ok(Self { order: Order::parse(keys, &options, self.is_simulated())?, ..self })
+    }
+
+    /// The order of the rows.
+    pub fn order(&self) -> &Order {
+        &self.order
+    }
+
+    fn is_simulated(&self) -> bool {
+        self.entries.iter().any(|entry| entry.simulation.is_some())
     }
 
     /// Makes this process the leader of `cluster`, whose other ranks must call
@@ -114,15 +180,15 @@ impl Sweep {
     /// A copy of `control` with only the memory that the sweep's variants and rows leave for
     /// solving.
     fn spare(&self, control: &Control) -> Control {
-        control.beside(ranges::bytes_of(self.entries.len()))
+        control.beside(entry::bytes_of(self.entries.len()))
     }
 
-    /// The variants, with the game's last option changing fastest.
+    /// The variant of each row before any sorting, with the game's last option changing fastest.
     pub fn variants(&self) -> impl ExactSizeIterator<Item = &Heading> {
         self.entries.iter().map(|entry| &entry.heading)
     }
 
-    /// Solves the variants, and returns a row for each, in order. A variant that is too large for
+    /// Solves the variants, and returns their rows in [order](Self::order). A variant that is too large for
     /// the memory, or for a limit of the rules, gets a row with [`Status::TooLarge`].
     ///
     /// # Errors
@@ -131,86 +197,31 @@ impl Sweep {
         run::run(self, vec![None; self.entries.len()], &|_| Ok(()), control)
     }
 
-    /// The rows as CSV. After the header, each line has a variant's rule options, what was found,
-    /// and any simulation.
+    /// The rows as CSV. After the header, each line has a variant's rule options, in a comparison
+    /// the option that has changed, what was found, and any simulation.
     pub fn csv(&self, rows: &[Row], timing: Timing) -> Result<Vec<u8>> {
         let failed = Error::at("CSV");
+        let is_comparison = self.entries.iter().any(|entry| entry.changed.is_some());
         let found = Row::COLUMNS.len() - usize::from(timing != Timing::Timed);
-        let simulated = if self.simulation.is_some() { Row::SIMULATED.len() } else { 0 };
+        let simulated = if self.is_simulated() { Row::SIMULATED.len() } else { 0 };
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write = |options: Vec<String>, cells: &[String], simulation: &[String]| {
-            let line = options.iter().chain(&cells[..found]).chain(&simulation[..simulated]);
+        let mut write = |mut line: Vec<String>, changed: &str, cells: &[_], simulation: &[_]| {
+            line.extend(is_comparison.then(|| changed.into()));
+            line.extend(cells[..found].iter().chain(&simulation[..simulated]).cloned());
             writer.write_record(line).map_err(|error| failed(error.into()))
         };
         let keys = self.options.iter().map(RuleOption::key).collect();
-        write(keys, &Row::COLUMNS.map(String::from), &Row::SIMULATED.map(String::from))?;
+        write(keys, "changed", &Row::COLUMNS.map(String::from), &Row::SIMULATED.map(String::from))?;
         for row in rows {
             let options = row.heading.rules.texts(self.options).into_iter().map(|(_, text)| text);
-            write(options.collect(), &row.cells(), &row.simulated_cells())?;
+            let changed = row.changed.as_deref().unwrap_or_default();
+            write(options.collect(), changed, &row.cells(), &row.simulated_cells())?;
         }
         writer.into_inner().map_err(|error| failed(error.into_error()))
     }
 
-    /// An axis for each rule option of the game, whether or not the sweep varies the option.
-    pub fn axes(&self) -> Vec<Axis> {
-        let options =
-            self.variants().map(|variant| variant.rules.texts(self.options)).collect_vec();
-        let axis = |(at, option): (usize, &RuleOption)| Axis {
-            name: option.name,
-            texts: options.iter().map(|options| options[at].1.clone()).collect(),
-        };
-        self.options.iter().enumerate().map(axis).collect()
-    }
-
-    /// A chart of the values of `rows`: bars if at most one option varies, and otherwise a grid.
-    /// The last option that varies runs along the bottom of the grid.
+    /// A chart of the values of `rows`, and of the main figures of their simulations.
     pub fn chart(&self, rows: &[Row]) -> Chart {
-        let (mut varying, fixed): (Vec<_>, Vec<_>) =
-            self.axes().into_iter().partition(Axis::varies);
-        // If the first varying option already tells the variants apart, the others only follow from
-        // it, as the reserve does from the piles, and get no axis.
-        if varying.first().is_some_and(|first| first.texts.iter().all_unique()) {
-            varying.truncate(1);
-        }
-        let unnamed = || Axis { name: "", texts: vec![self.name.into()] };
-        let across = varying.pop().or_else(|| fixed.into_iter().next()).unwrap_or_else(unnamed);
-        let title = format!("The value for Red at the start of {}", self.name);
-        let quantity = Quantity::value_for(crate::model::Side::Red);
-        let values = across
-            .texts
-            .into_iter()
-            .zip(rows.iter().map(|row| row.value.map(|value| value.to_f64())));
-        if varying.is_empty() {
-            let bars = values.filter_map(|(label, value)| Some((label, value?))).collect();
-            return Chart::of([Bars { title, x: across.name.into(), y: quantity, bars }]);
-        }
-        let cell = |(at, (column, value)): (usize, (String, Option<f64>))| GridCell {
-            column,
-            row: varying.iter().map(|axis: &Axis| &axis.texts[at]).join(" / "),
-            figure: value.map(|number| Figure { number, text: number.to_string() }),
-        };
-        let y = varying.iter().map(|axis| axis.name).join(" / ");
-        Chart::of([Grid {
-            title,
-            quantity,
-            x: across.name.into(),
-            y,
-            cells: values.enumerate().map(cell).collect(),
-        }])
-    }
-}
-
-/// One rule option, with the value that it has in each variant of a sweep.
-pub struct Axis {
-    /// The option's name.
-    pub name: &'static str,
-    /// The option's value as text, for each variant in order.
-    pub texts: Vec<String>,
-}
-
-impl Axis {
-    /// Whether the option has more than one value in the sweep.
-    pub fn varies(&self) -> bool {
-        !self.texts.iter().all_equal()
+        chart::chart(rows, &self.order)
     }
 }

@@ -1,36 +1,13 @@
 //! Rule options with ranges and lists, and the variants that they stand for.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
-use crate::analysis::record::Heading;
-use crate::app::any_game::{AnyGame, GameKind};
-use crate::error::{Error, Result, Work};
+use super::entry::{Entry, MOST_VARIANTS, afford, combinations};
+use crate::app::any_game::GameKind;
+use crate::error::{Error, Result};
 use crate::model::{OptionKind, RuleOption};
 use crate::runtime::Control;
-use crate::runtime::memory::beyond_overhead;
 use crate::text::{quoted, unmarked};
-
-const MOST_VARIANTS: usize = 100_000;
-
-/// About the bytes that a sweep keeps for this many variants: their rules, their games, and their
-/// rows as records, as text and in a chart.
-pub(super) fn bytes_of(variants: usize) -> u64 {
-    const EACH: u64 = 7 << 10;
-    beyond_overhead(variants as u64 * EACH)
-}
-
-/// One variant of a sweep.
-pub(super) struct Entry {
-    pub heading: Heading,
-    /// `None` if the variant exceeds a size limit of the rules.
-    pub game: Option<Arc<dyn AnyGame>>,
-}
-
-fn too_many() -> Error {
-    Error::Request(format!("a sweep takes at most {MOST_VARIANTS} variants; narrow its ranges"))
-}
 
 /// The values that one comma-separated item stands for: `3` is 3, and `2..4` is 2, 3 and 4. A range
 /// skips the odd numbers if the option must be even.
@@ -49,12 +26,6 @@ fn item(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     if values.is_empty() { Err(wrong()) } else { Ok(values) }
 }
 
-/// How many ways there are to pick one element of each factor. Fails above [`MOST_VARIANTS`].
-fn combinations<T>(factors: &[Vec<T>]) -> Result<usize> {
-    let all = factors.iter().try_fold(1usize, |all, factor| all.checked_mul(factor.len()));
-    all.filter(|&all| all <= MOST_VARIANTS).ok_or_else(too_many)
-}
-
 /// The values that the text of one flag stands for. In a list of piles, each pile can be a range,
 /// and orders of the same piles count once: `2..3,2..3` is `2,2`, `2,3` and `3,3`.
 fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
@@ -62,7 +33,7 @@ fn values(option: &RuleOption, text: &str) -> Result<Vec<String>> {
     if option.kind != OptionKind::List {
         return Ok(items.concat());
     }
-    combinations(&items)?;
+    combinations(items.iter().map(Vec::len))?;
     let lists = items.into_iter().multi_cartesian_product();
     let lists = lists.unique_by(|list| list.iter().sorted().join(","));
     Ok(lists.map(|list| list.join(",")).collect())
@@ -91,22 +62,12 @@ pub(super) fn variants(
     let game = |options: Vec<(&str, String)>| {
         let own = options.iter().map(|(name, text)| (*name, text.as_str()));
         let given = own.chain(flags.iter().copied().filter(is_foreign)).collect_vec();
-        match kind.game(&given) {
-            Ok(game) => Ok(Entry { heading: game.heading().clone(), game: Some(game) }),
-            Err(Error::RuleOption(flaw)) if flaw.is_past_limit => {
-                Ok(Entry { heading: kind.heading(&given)?, game: None })
-            }
-            Err(error) => {
-                let marked = |(name, text): &(&str, &str)| {
-                    format!("‹{name} {}›", unmarked(text.escape_debug()))
-                };
-                Err(Error::Rules(format!("{}: {error}", given.iter().map(marked).join(" "))))
-            }
-        }
+        Entry::new(kind, &given).map_err(|error| {
+            let marked =
+                |(name, text): &(&str, &str)| format!("‹{name} {}›", unmarked(text.escape_debug()));
+            Error::Rules(format!("{}: {error}", given.iter().map(marked).join(" ")))
+        })
     };
-    let variants = combinations(&factors)?;
-    if bytes_of(variants) > control.budget() {
-        return Err(control.refusal(Work::Sweep, variants as u64, bytes_of(variants) as f64));
-    }
+    afford(combinations(factors.iter().map(Vec::len))?, control)?;
     factors.into_iter().multi_cartesian_product().map(game).collect()
 }

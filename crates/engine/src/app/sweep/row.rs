@@ -5,11 +5,11 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::record::{Heading, seconds};
-use crate::analysis::simulation::Simulation;
+use crate::analysis::simulation::{Simulation, SimulationSettings};
 use crate::app::any_game::AnyGame;
 use crate::app::any_values::AnyValues;
 use crate::error::Result;
-use crate::model::{Outcome, Value};
+use crate::model::{Outcome, Side, Value};
 use crate::runtime::Control;
 
 /// Whether a variant was solved.
@@ -31,8 +31,15 @@ pub struct Row {
     /// The variant.
     #[serde(flatten)]
     pub heading: Heading,
+    /// In a comparison, the key of the one rule option in which this variant differs from the
+    /// variant that it is compared with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed: Option<String>,
     /// Whether the variant was solved.
     pub status: Status,
+    /// The side that moves first, if that is not Red.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to_move: Option<Side>,
     /// The value of the start, for the side that moves first.
     pub value: Option<Value>,
     /// Whether `value` is a win, a draw or a loss.
@@ -51,6 +58,10 @@ pub struct Row {
     /// The games between erring players, if the sweep asked for a simulation.
     #[serde(flatten)]
     pub simulation: Option<Simulation>,
+    /// Whether the simulation was played by values that say only who wins. Every move of a lost
+    /// position then keeps the value, so a player who is behind does not resist.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_who_wins: bool,
 }
 
 /// A count as a JSON number: an integer below 10¹⁵, where a float is sure to be exact, and
@@ -95,7 +106,9 @@ impl Row {
     pub(super) fn too_large(heading: &Heading, positions: Option<f64>) -> Self {
         Self {
             heading: heading.clone(),
+            changed: None,
             status: Status::TooLarge,
+            to_move: None,
             value: None,
             outcome: None,
             best: Vec::new(),
@@ -103,6 +116,7 @@ impl Row {
             positions,
             seconds: None,
             simulation: None,
+            only_who_wins: false,
         }
     }
 
@@ -112,20 +126,35 @@ impl Row {
         game: &dyn AnyGame,
         solution: &dyn AnyValues,
         began: Instant,
+        games: Option<&SimulationSettings>,
         control: &Control,
     ) -> Result<Self> {
         let start = solution.probe(&game.start(), control)?;
+        let seconds = Some(seconds(began.elapsed()));
         Ok(Self {
             heading: start.heading,
+            changed: None,
             status: Status::Solved,
+            to_move: Some(start.to_move).filter(|&side| side != Side::Red),
             value: Some(start.value),
             outcome: Some(start.outcome),
             best: start.best,
             moves: Some(start.moves.len()),
             positions: Some(solution.positions() as f64),
-            seconds: Some(seconds(began.elapsed())),
-            simulation: None,
+            seconds,
+            simulation: games.map(|games| solution.simulate(games, control)).transpose()?,
+            only_who_wins: games.is_some() && game.says_only_who_wins(),
         })
+    }
+
+    /// Explains the mark of the rows that are [`only_who_wins`](Self::only_who_wins).
+    pub const MARK_MEANS: &str = "* Here values say only who wins, so a simulated player who is \
+                                  behind does not resist. That inflates any edge.";
+
+    /// What follows the row's name in a table: a star if it is
+    /// [`only_who_wins`](Self::only_who_wins).
+    pub fn mark(&self) -> &'static str {
+        if self.only_who_wins { " *" } else { "" }
     }
 
     /// The fields for [`COLUMNS`](Self::COLUMNS), with numbers as JSON writes them.

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use itertools::Itertools;
+
+use super::entry::{self, Entry};
 use super::family::{Budgets, Family, Member, OnRow, Size};
-use super::ranges::Entry;
 use super::row::{Row, Status};
 use super::{Sweep, handout};
 use crate::app::any_game::Scope;
@@ -17,23 +19,23 @@ use crate::runtime::{Control, Event, threads};
 /// row at once.
 fn members(entries: &[Entry], rows: &mut [Option<Row>], control: &Control) -> Result<Vec<Member>> {
     let mut members = Vec::new();
-    for (at, (Entry { heading, game }, row)) in
-        entries.iter().zip(rows).enumerate().filter(|(_, (_, row))| row.is_none())
-    {
-        control.progress("planning", at as u64, entries.len() as u64)?;
-        let Some(game) = game.as_deref() else {
-            *row = Some(Row::too_large(heading, None));
-            continue;
+    let open = entries.iter().zip(rows).enumerate().filter(|(_, (_, row))| row.is_none());
+    for (heading, alike) in &open.chunk_by(|&(at, _)| &entries[at].heading) {
+        let alike = alike.collect_vec();
+        let (first, (Entry { game, .. }, _)) = alike[0];
+        control.progress("planning", first as u64, entries.len() as u64)?;
+        // A variant that is too large has only its number of positions, if that is known.
+        let size = match game.as_ref().map(|game| game.estimate(Scope::Whole, &control.silent())) {
+            Some(Ok(estimate)) => Ok(estimate),
+            None | Some(Err(Error::TooLarge { work: Work::Listing { .. }, .. })) => Err(None),
+            Some(Err(Error::TooLarge { positions, .. })) => Err(Some(positions)),
+            Some(Err(error)) => return Err(error),
         };
-        match game.estimate(Scope::Whole, &control.silent()) {
-            Ok(estimate) => members.push(Member { at, estimate }),
-            Err(Error::TooLarge { work: Work::Listing { .. }, .. }) => {
-                *row = Some(Row::too_large(heading, None))
+        for (at, (_, row)) in alike {
+            match size {
+                Ok(estimate) => members.push(Member { at, estimate }),
+                Err(positions) => *row = Some(Row::too_large(heading, positions)),
             }
-            Err(Error::TooLarge { positions, .. }) => {
-                *row = Some(Row::too_large(heading, Some(positions)))
-            }
-            Err(error) => return Err(error),
         }
     }
     Ok(members)
@@ -50,7 +52,7 @@ fn make_room_for_rows(
     rows: &mut [Option<Row>],
     budget: u64,
 ) -> Result<u64> {
-    /// The bytes that `ranges::bytes_of` counts for a variant already cover this many moves.
+    /// The bytes that `entry::bytes_of` counts for a variant already cover this many moves.
     const USUAL: usize = 24;
     const PER_MOVE: usize = 100;
     members.sort_by_key(|member| member.estimate.bytes);
@@ -96,13 +98,14 @@ impl Tally {
 }
 
 /// Fills the `rows` that are `None`, and calls `keep` with each row as soon as its variant is
-/// solved.
+/// solved. Returns all rows, in the sweep's order.
 pub(super) fn run(
     sweep: &Sweep,
     mut rows: Vec<Option<Row>>,
     keep: &(dyn Fn(&Row) -> Result<()> + Sync),
     control: &Control,
 ) -> Result<Vec<Row>> {
+    entry::afford(sweep.entries.len(), control)?;
     // Free memory is measured once, so that every variant is judged by the same figure.
     let control = &sweep.spare(control);
     let budgets = match &sweep.cluster {
@@ -112,11 +115,12 @@ pub(super) fn run(
     let mut members = members(&sweep.entries, &mut rows, &control.share(budgets.large))?;
     let row_bytes = make_room_for_rows(&sweep.entries, &mut members, &mut rows, budgets.large)?;
     let control = &control.beside(row_bytes);
-    let variants = members.len();
+    let variants = members.iter().map(|member| &sweep.entries[member.at].heading).dedup().count();
     let budgets = budgets.min(Budgets::here(control));
     let families = Family::all(sweep, members, budgets);
     let total = Family::positions(&families);
-    let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge).count();
+    let too_large = rows.iter().flatten().filter(|row| row.status == Status::TooLarge);
+    let too_large = too_large.map(|row| &row.heading).dedup().count();
     control.tell(Event::Sweep { variants, too_large, positions: total });
     control.progress("sweeping", 0, total)?;
 
@@ -126,7 +130,9 @@ pub(super) fn run(
         Some(cluster) => handout::lead(sweep, families, &on_row, cluster, control)?,
         None => solve_here(sweep, &families, &on_row, control)?,
     }
-    Ok(rows.into_inner().into_iter().flatten().collect())
+    let rows = rows.into_inner().into_iter().flatten().zip(&sweep.entries);
+    let rows = rows.map(|(row, entry)| Row { changed: entry.changed.clone(), ..row });
+    Ok(sweep.order.sorted(rows.collect()))
 }
 
 fn solve_here(sweep: &Sweep, families: &[Family], on_row: OnRow, control: &Control) -> Result<()> {
