@@ -5,7 +5,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use stonepurse::app::Registry;
-use stonepurse::{Error, Game, Keyed, OptionKind, Result, RuleOption, Side, Value, Variant};
+use stonepurse::{
+    Error, Game, Keyed, OptionKind, Presentation, Result, RuleOption, Side, Value, Variant,
+};
 
 /// Each column is a byte, with its lowest square in the lowest bit. This is the lowest row.
 const BOTTOM: u64 = u64::from_le_bytes([1; 8]);
@@ -256,6 +258,18 @@ impl Variant for Connect4 {
     fn board(&self, position: &Position) -> String {
         let rows = position.to_string() + "," + &"12345678"[..self.width.into()];
         rows.split(',').map(|row| row.replace("", " ").trim_end().to_owned() + "\n").collect()
+    }
+
+    fn presentation(&self) -> &impl Presentation<Self> {
+        self
+    }
+}
+
+impl Presentation<Self> for Connect4 {
+    fn guide(&self) -> Vec<String> {
+        let rules = "A move names a column, and drops a disc into its lowest free square. Four of \
+                     your discs in a row, a column or a diagonal win. A full board is a draw.";
+        vec![rules.into()]
     }
 }
 

@@ -84,6 +84,8 @@
 mod registry;
 
 pub use registry::Registry;
+#[cfg(feature = "plot")]
+pub use stonepurse_engine::app::ReportPage;
 pub use stonepurse_engine::app::{
     Annotation, AnyGame, AnyPosition, AnyReport, AnyRules, AnySearcher, AnySolution, AnyTable,
     AnyValues, Appraisal, AppraisedMove, BarredMove, BoundsRecord, Branching, Cause, Census, Chart,

@@ -111,9 +111,10 @@ fn built_in_examples(command: &str) -> &'static [&'static str] {
             "search kalah --seeds 6 --time 60 --checkpoint six.proofs",
             "search kalah --moves --table endgames.spt",
         ],
-        "report" => {
-            &["report stones --piles 3,6,9", "report purses --purses 5 --coins 20 --plot rule.svg"]
-        }
+        "report" => &[
+            "report stones --piles 3,6,9 --output report.html",
+            "report purses --purses 5 --coins 20 --plot rule.svg",
+        ],
         "sweep" => &[
             "sweep purses --purses 2..6 --coins 2..20 --plot grid.svg",
             "sweep stones --piles 3,6,9 --piles 4,8,12 --must 2,4 --output rows.csv",
@@ -159,7 +160,7 @@ fn own_examples(command: &str) -> &'static [&'static str] {
         }
         "probe" => &["probe GAME --line", "probe --table GAME.spt --positions list.txt"],
         "search" => &["search GAME", "search GAME --time 60 --checkpoint GAME.proofs"],
-        "report" => &["report GAME", "report --table GAME.spt --by-ply"],
+        "report" => &["report GAME --output GAME.html", "report --table GAME.spt --by-ply"],
         "sweep" => &["sweep GAME --error 0..0.3:0.05 --plot errors.svg"],
         "compare" => &["compare GAME"],
         "simulate" => &["simulate GAME --error 0.1"],

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use stonepurse_engine::app::{
     AnyGame, AnyRules, Appraisal, AppraisedMove, BarredMove, BoundsRecord, Cause, Closing, Ending,
-    Judge, Judgement, LegalMove, LineEnd, Match, Ply, PositionInfo, Score, Trail,
+    Judge, Judgement, LegalMove, LineEnd, Match, Ply, PositionInfo, Score, Trail, image_of,
 };
 use stonepurse_engine::error::Result;
 use stonepurse_engine::model::{Side, Value};
@@ -56,6 +56,9 @@ struct Board {
     parts: Vec<i32>,
     /// The game's own board, as text or SVG.
     board: String,
+    /// The address of an image that shows `board`, if that is SVG.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    image: Option<String>,
     score: Option<Score>,
 }
 
@@ -111,7 +114,8 @@ struct ClosingView {
 impl Board {
     fn of(game: &dyn AnyGame, position: &PositionInfo) -> Result<Self> {
         let text = &position.text;
-        Ok(Self { parts: game.parts(text)?, board: game.board(text)?, score: position.score })
+        let board = game.board(text)?;
+        Ok(Self { parts: game.parts(text)?, image: image_of(&board), board, score: position.score })
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use crate::{run, run_in};
+use crate::{example, run, run_in, run_program};
 
 fn column(rows: &[Json], key: &str) -> Vec<f64> {
     rows.iter().map(|row| row[key].as_f64().unwrap()).collect()
@@ -110,4 +110,36 @@ fn the_text_and_every_kind_of_plot_have_the_simulation() {
         assert!(ran.out.contains("edge  mean_value  mean_plies  mean_choices  mean_risk"));
         assert!(plot.contains("plies in a game") && plot.contains("games drawn"), "{command}");
     }
+}
+
+#[test]
+fn a_page_has_the_whole_report_and_needs_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = || fs::read_to_string(folder.path().join("page.html")).unwrap();
+    for (game, rule) in [
+        ("stones --piles 2,3,4", "here 2, 3 and 4"),
+        ("purses --coins 4 --tie green", "on a tie Green does"),
+        ("kalah --pits 3 --seeds 2", "a store and 3 pits"),
+    ] {
+        let report = run_in(&folder, &format!("report {game} -o page.html"), "").out;
+        assert_eq!(report, run(&format!("report {game}")).out);
+        let page = page();
+        let start = run(&format!("probe {game} --json")).record();
+        let opening = |step: &Json| format!("<td><code>{}</code>", step["move"].as_str().unwrap());
+        let openings = start["moves"].as_array().unwrap().iter().map(opening);
+        let parts = [rule, report.lines().next().unwrap(), "<svg", "src=\"data:image/svg"];
+        for part in parts.map(String::from).into_iter().chain(openings) {
+            assert!(page.contains(&part), "{game}: {part}");
+        }
+        assert!(page.matches("src=").count() == 1 && !page.contains("href="));
+    }
+    run_in(&folder, "report stones --piles 9,9,9,9,9,9 -o page.txt", "").failed(2, "end in .html");
+
+    let own = |line| run_program(&example("connect4"), &folder, line, "");
+    own("report connect4 --width 3 --height 3 -o page.html").failed(0, "");
+    assert!(page().contains("1 2 3\n</pre>") && page().contains("drops a disc"));
+    run_program(&example("house_rule"), ".", "compare truce --piles 2,3 --games 5", "")
+        .failed(0, "");
+    let rows = own("compare connect4 --width 3 --height 3 --games 5 --json").lines();
+    assert_eq!(rows.last().unwrap()["rules"], json!({"width": 3, "height": 3, "mirror": "no"}));
 }

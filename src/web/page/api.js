@@ -43,6 +43,8 @@
  * @typedef {object} Drawn
  * @property {number[]} parts The position as numbers.
  * @property {string} board The game's own board, as text or SVG.
+ * @property {string} [image] The address of an image that shows `board`, if that is SVG. An image
+ *   can neither run a script nor load anything.
  * @property {Score} score In a game that keeps one.
  */
 

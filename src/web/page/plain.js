@@ -6,17 +6,6 @@ import { h } from "./dom.js";
 
 /** Up to this many moves get a button under the board. */
 const MOST_OFFERED = 12;
-const SVG = /^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*<svg[\s>]/s;
-
-/**
- * An SVG as the address of an image. An image can neither run a script nor load anything. It needs
- * the namespace, which an SVG inside a page or a notebook may leave out.
- * @param {string} svg
- */
-function imageOf(svg) {
-  const named = /<svg[^>]*\sxmlns=/.test(svg) ? svg : svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');
-  return `data:image/svg+xml,${encodeURIComponent(named.trim())}`;
-}
 
 /** @type {Board} */
 export const plain = {
@@ -24,9 +13,9 @@ export const plain = {
 
   draw({ view, preview }) {
     const position = preview?.to ?? view.position;
-    const board = (preview ?? view).board || position;
-    if (SVG.test(board)) return h("img", { class: "own", src: imageOf(board), alt: position });
-    const lines = board.trimEnd().split("\n");
+    const { board, image } = preview ?? view;
+    if (image) return h("img", { class: "own", src: image, alt: position });
+    const lines = (board || position).trimEnd().split("\n");
     const vars = { columns: Math.max(...lines.map((line) => line.length)), rows: lines.length };
     return h("pre", { class: "own", vars }, lines.join("\n"));
   },

@@ -58,6 +58,9 @@ pub trait AnyGame: Sealed {
     /// The variant's [`options`](crate::model::Variant::options): the name and text of each.
     fn options(&self) -> Vec<(&'static str, String)>;
 
+    /// What each of the [`options`](Self::options) takes and means.
+    fn rule_options(&self) -> &'static [RuleOption];
+
     /// The command-line [`flags`](crate::model::Variant::flags) that name the variant.
     fn flags(&self) -> String;
 

@@ -8,6 +8,8 @@ mod any_searcher;
 mod any_values;
 mod dynamic;
 mod erased;
+#[cfg(feature = "plot")]
+mod page;
 mod play;
 mod record;
 mod start_rule;
@@ -22,6 +24,8 @@ pub use any_searcher::{AnySearcher, EndgameTable, SearchSettings};
 pub use any_values::{AnySolution, AnyTable, AnyValues};
 pub use dynamic::{any_game, kind_of};
 pub use erased::{FindStartRule, Kind};
+#[cfg(feature = "plot")]
+pub use page::{ReportPage, image_of};
 pub use play::{
     AgentScore, Annotation, Appraisal, AppraisedMove, Cause, Closing, Ending, Hint, Judge,
     Judgement, Level, Line, LineEnd, Match, Opponent, OpponentSettings, Ply, Proved, Review, Slip,

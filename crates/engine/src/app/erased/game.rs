@@ -24,7 +24,7 @@ use crate::app::sealed::Sealed;
 use crate::error::{Error, Result};
 use crate::model::notation::tidy;
 use crate::model::{
-    Encoding, PASS, Presentation, Side, Terms, Value, answer_bytes, says_only_who_wins,
+    Encoding, PASS, Presentation, RuleOption, Side, Terms, Value, answer_bytes, says_only_who_wins,
 };
 use crate::runtime::Control;
 use crate::runtime::memory::beyond_overhead;
@@ -82,6 +82,10 @@ impl<G: Solvable> AnyGame for Erased<G> {
 
     fn options(&self) -> Vec<(&'static str, String)> {
         self.heading.rules.texts(self.kind.blueprint.options)
+    }
+
+    fn rule_options(&self) -> &'static [RuleOption] {
+        self.kind.blueprint.options
     }
 
     fn flags(&self) -> String {
