@@ -10,13 +10,15 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 use serde::Serialize;
-use stonepurse::app::{AnyGame, AnyValues, PositionInfo, Registry, Score};
+use stonepurse::app::{
+    AnyGame, AnyValues, PositionInfo, Registry, ReportPage, Scope, Score, Sweep,
+};
 use stonepurse::{Control, Error, Side, SolveSettings, Value};
 use stonepurse_engine::app::GameArrays;
 
 use crate::arrays::{Matrix, Parts, cells, matrix};
 use crate::errors::{Result, about_a_move};
-use crate::records::{Json, json, report_json};
+use crate::records::{Json, json, report_json, report_on_page};
 use crate::values::{Source, Values};
 use crate::work::{Listener, Settings};
 
@@ -105,6 +107,20 @@ impl Game {
         Ok(self.0.picture(position)?.expect("the games of this package draw themselves"))
     }
 
+    fn guide(&self) -> Vec<String> {
+        self.0.guide()
+    }
+
+    /// The rules of each variant that a comparison with this one has, as JSON.
+    fn neighbours(&self) -> Result<Json> {
+        let options = self.0.options();
+        let options: Vec<_> = options.iter().map(|(name, text)| (*name, text.as_str())).collect();
+        let registry = Registry::standard();
+        let comparison =
+            Sweep::comparing(registry.kind(&self.0.heading().game)?, &options, &Control::new())?;
+        Ok(json(&comparison.variants().skip(1).map(|variant| &variant.rules).collect::<Vec<_>>()))
+    }
+
     fn moves(&self, position: &str) -> Result<Vec<String>> {
         Ok(self.0.moves(position)?.into_iter().map(|legal| legal.step).collect())
     }
@@ -175,7 +191,17 @@ impl Game {
         ))
     }
 
-    fn report(&self, py: Python, settings: Settings, listener: Listener) -> Result<Json> {
-        settings.run(py, listener, |control| report_json(&self.0.report(&control)?))
+    fn report(
+        &self,
+        py: Python,
+        output: Option<PathBuf>,
+        settings: Settings,
+        listener: Listener,
+    ) -> Result<Json> {
+        settings.run(py, listener, |control| {
+            let Some(path) = output else { return report_json(&self.0.report(&control)?) };
+            let page = ReportPage::new(&path, &control)?;
+            report_on_page(&*self.0, &*self.0.solve(Scope::Whole, &control)?, Some(page), &control)
+        })
     }
 }

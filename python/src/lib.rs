@@ -50,7 +50,7 @@ mod _native {
     #[pymodule_export]
     use crate::simulation::Games;
     #[pymodule_export]
-    use crate::sweep::sweep;
+    use crate::sweep::{Order, sweep};
     #[pymodule_export]
     use crate::trial::Trial;
     #[pymodule_export]

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use stonepurse::app::AnyReport;
-use stonepurse::{Error, Result};
+use stonepurse::app::{AnyGame, AnyReport, AnyValues, ReportPage};
+use stonepurse::{Control, Error, Result};
 
 pub type Json = Vec<u8>;
 
@@ -21,6 +21,18 @@ pub fn report_json(report: &AnyReport) -> Result<Json> {
     // The two objects are joined as text, since parsing the record would sort its keys.
     let record = report.json.trim_end().strip_suffix('}').expect("a record is an object");
     Ok([record.as_bytes(), b",", &more[1..]].concat())
+}
+
+/// Makes the report from `values`, writes any `page`, and returns the [`report_json`].
+pub fn report_on_page(
+    game: &dyn AnyGame,
+    values: &dyn AnyValues,
+    page: Option<ReportPage>,
+    control: &Control,
+) -> Result<Json> {
+    let report = values.report(control)?;
+    page.iter().try_for_each(|page| page.write(game, values, &report, control))?;
+    report_json(&report)
 }
 
 /// Parses an outcome or a side from the word that a record has for it, such as `win`.

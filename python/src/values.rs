@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use same_file::is_same_file;
-use stonepurse::app::{AnyGame, AnyValues, Judge, Registry, Transcript, TranscriptReader};
+use stonepurse::app::{
+    AnyGame, AnyValues, Judge, Registry, ReportPage, Row, Transcript, TranscriptReader,
+};
 use stonepurse::{Control, Error};
 use stonepurse_engine::analysis::arrays::Labels;
 use stonepurse_engine::app::Among;
@@ -16,7 +19,7 @@ use crate::errors::{Result, about_a_move, warn};
 use crate::filter::Filter;
 use crate::fork::{Call, ForkSafe};
 use crate::game::Game;
-use crate::records::{Json, json, report_json};
+use crate::records::{Json, json, report_on_page};
 use crate::rules::Code;
 use crate::simulation::Games;
 use crate::work::{Listener, Settings};
@@ -274,8 +277,19 @@ impl Values {
         })
     }
 
-    fn report(&self, py: Python, listener: Listener) -> Result<Json> {
-        self.run(py, listener, |values, control| report_json(&values.report(control)?))
+    fn report(&self, py: Python, output: Option<PathBuf>, listener: Listener) -> Result<Json> {
+        self.run(py, listener, |values, control| {
+            let page = output.map(|path| ReportPage::new(&path, control)).transpose()?;
+            report_on_page(&*self.game, values, page, control)
+        })
+    }
+
+    /// The row that a sweep has for this variant, with the simulation of any `games`.
+    fn row(&self, py: Python, games: Option<Games>, listener: Listener) -> Result<Json> {
+        self.run(py, listener, |values, control| {
+            let games = games.as_ref().map(|games| &games.0);
+            Ok(json(&Row::solved(&*self.game, values, Instant::now(), games, control)?))
+        })
     }
 
     fn table<'py>(

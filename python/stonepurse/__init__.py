@@ -36,7 +36,7 @@ from ._progress import Progress
 from ._rows import Rows
 from ._rules import Rules, RulesSolution
 from ._searcher import Searcher
-from ._sweep import Sweep, sweep
+from ._sweep import Sweep, compare, sweep
 from .records import (
     AgentScore,
     Annotation,
@@ -90,6 +90,7 @@ __all__ = [
     "TooLargeError",
     "Variant",
     "__version__",
+    "compare",
     "env",
     "from_openspiel",
     "open",

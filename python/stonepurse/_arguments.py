@@ -92,7 +92,7 @@ def check_keywords(kind: str, given: Iterable[str], known: Collection[str]) -> N
     """Refuse any keyword that is not in ``known``. The message calls the keyword a ``kind``."""
     if unknown := [keyword for keyword in given if keyword not in known]:
         listed = ", ".join(f"{keyword}=" for keyword in known)
-        raise TypeError(f"there is no {kind} {unknown[0]}=; there are {listed}")
+        raise TypeError(f"there is no {kind} {unknown[0]}=; there are {listed or 'none'}")
 
 
 def position_text(position: object) -> str:

@@ -101,13 +101,18 @@ class Game(Variant):
     def report(
         self,
         *,
+        output: StrPath | None = None,
         threads: int | None = None,
         memory: Size | None = None,
         progress: ShowProgress = False,
     ) -> Report:
-        """Solve the variant, and report its first-move advantage and other statistics."""
+        """Solve the variant, and report its first-move advantage and other statistics.
+
+        ``output`` names an .html file, which then gets the report as one page, with the rules, the
+        board, the openings and the charts.
+        """
         with listening(progress) as listener:
-            report = self._native.report(_arguments.settings(threads, memory), listener)
+            report = self._native.report(output, _arguments.settings(threads, memory), listener)
         return self._decode(report, self._report_type)
 
     def search(
@@ -267,10 +272,10 @@ class Solution(Solved[str, Position]):
             )
         return [drawn[start:end] for start, end in pairwise(ends)]
 
-    def report(self, *, progress: ShowProgress = False) -> Report:
-        """Report the first-move advantage and other statistics. An endgame is not enough."""
+    def report(self, *, output: StrPath | None = None, progress: ShowProgress = False) -> Report:
+        """Report as `Game.report` does, without solving again. An endgame is not enough."""
         with listening(progress) as listener:
-            return self.game._decode(self._native.report(listener), self.game._report_type)
+            return self.game._decode(self._native.report(output, listener), self.game._report_type)
 
     def save(self, path: StrPath, *, progress: ShowProgress = False) -> None:
         """Save the table by solving again. ``game.solve(save=path)`` avoids the second solve."""

@@ -53,6 +53,10 @@ class HouseRule(Rules[Position]):
         parts: list[int] = position.parts.tolist()
         return parts
 
+    def _guide(self) -> list[str]:
+        house = "These house rules take precedence over the rules above."
+        return [*self.game._native.guide(), house, *super()._guide()]
+
     def _numbered_actions(self) -> Actions:
         return Actions(self.game.actions)
 

@@ -151,6 +151,9 @@ class OpenSpiel(Rules[OpenSpielPosition]):
     def _name_in_records(self) -> str:
         return str(self.game)
 
+    def _guide(self) -> list[str]:
+        return [f"The rules are those of OpenSpiel's {self.game}. Red is the first player."]
+
     def _numbered_actions(self) -> Actions:
         return _Actions(self.game.num_distinct_actions())
 

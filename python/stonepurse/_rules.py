@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from types import SimpleNamespace
 from typing import Generic, SupportsIndex
 
-from . import _arguments, _native
+from . import _arguments, _native, _options
 from ._actions import Actions
-from ._arguments import Size
+from ._arguments import Size, StrPath
 from ._errors import PositionError, RulesError
 from ._position import Side
 from ._progress import ShowProgress, listening
@@ -94,6 +95,14 @@ class Rules(ABC, Generic[P]):
         """Return the game's name in records."""
         return type(self).__name__
 
+    def _guide(self) -> list[str]:
+        """Return the rules in paragraphs: the docstrings of the user's classes, and the options."""
+        own = [kind for kind in reversed(type(self).__mro__) if _is_described(kind)]
+        texts = [inspect.cleandoc(kind.__doc__ or "") for kind in own]
+        paragraphs = [" ".join(part.split()) for text in texts for part in text.split("\n\n")]
+        options = [f"{name}={value!r}" for name, value in _options.held_by(self).items()]
+        return paragraphs + ([f"This variant has {', '.join(options)}."] if options else [])
+
     def _numbered_actions(self) -> Actions | None:
         """Return the game's own numbering of its moves, if it has one."""
         return None
@@ -104,6 +113,12 @@ class Rules(ABC, Generic[P]):
 
     def _check_listing(self, root: P, listing: _native.Listing) -> None:
         """Make any further checks of what follows ``root``, before it is solved."""
+
+
+def _is_described(kind: type) -> bool:
+    """Whether a class is a user's game with a docstring. A dataclass makes one of its signature."""
+    is_own = issubclass(kind, Rules) and not kind.__module__.startswith(f"{__package__}.")
+    return is_own and not (kind.__doc__ or kind.__name__ + "(").startswith(kind.__name__ + "(")
 
 
 def _methods(rules: Rules[P], *, is_symmetric: bool) -> SimpleNamespace:
@@ -121,6 +136,7 @@ def _methods(rules: Rules[P], *, is_symmetric: bool) -> SimpleNamespace:
         canonical=if_overridden("canonical") if is_symmetric else None,
         text=rules.text,
         board=rules.board,
+        guide=rules._guide(),
     )
 
 
@@ -164,10 +180,16 @@ class RulesSolution(Solved[P, P]):
         """The number of positions that play can reach. Those with one canonical form count once."""
         return self._native.positions()
 
-    def report(self, *, progress: ShowProgress = False) -> RulesReport[P]:
-        """Report what moving first is worth, and other statistics."""
+    def report(
+        self, *, output: StrPath | None = None, progress: ShowProgress = False
+    ) -> RulesReport[P]:
+        """Report what moving first is worth, and other statistics.
+
+        ``output`` names an .html file, which then gets the report as one page. The page takes its
+        rules from the docstring of the game's class.
+        """
         with listening(progress) as listener:
-            return self._decode(self._native.report(listener), RulesReport)
+            return self._decode(self._native.report(output, listener), RulesReport)
 
     def _locate(self, position: P | None) -> tuple[RulesSolution[P], str]:
         own = self._root if position is None else self.game._as_position(position)

@@ -41,4 +41,5 @@ class Noughts(sp.Rules):
         )
 
 
-Noughts().solve().serve(port=0)
+if __name__ == "__main__":
+    Noughts().solve().serve(port=0)

@@ -9,7 +9,9 @@ use itertools::Itertools;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use smol_str::SmolStr;
-use stonepurse::{Encoding, Error, Game, Place, Side, Solvable, Space, Value, Variant};
+use stonepurse::{
+    Encoding, Error, Game, Place, Presentation, Side, Solvable, Space, Value, Variant,
+};
 use stonepurse_engine::model::Blueprint;
 use stonepurse_engine::model::notation::tidy;
 use stonepurse_engine::text::quoted;
@@ -226,8 +228,18 @@ impl Variant for RulesGame {
         Some(self.listed.graph.steps.clone())
     }
 
+    fn presentation(&self) -> &impl Presentation<Self> {
+        self
+    }
+
     fn encoding(&self) -> &impl Encoding<Self> {
         self
+    }
+}
+
+impl Presentation<Self> for RulesGame {
+    fn guide(&self) -> Vec<String> {
+        self.listed.code.methods.guide.clone()
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Methods {
     canonical: Option<Py<PyAny>>,
     text: Py<PyAny>,
     board: Py<PyAny>,
+    /// The rules in words, as paragraphs.
+    pub guide: Vec<String>,
 }
 
 /// The error for a promise that the game breaks at `position`.
