@@ -61,7 +61,7 @@ pub(super) fn judged(data: &Data) -> Result<Section> {
          for advice is a move at random. For a statement with just two possible answers, it is 50%.\n\n\
          A claim gets the weakest verdict of its statements. But if some are true in one of these senses and others in none, it is *partly true*. The claims \
          are in our own English. S3 to S6 are about the standard stone game, in the positions that play can reach. \
-         P2 to P6 are about 2 to 6 purses with up to 16 coins.",
+         P2 to P6 are about 2 to 6 purses with up to 16 coins (data: [stones](stones-claims.jsonl), [purses](purses-claims.jsonl)).",
         lead = 100.0 * CLEAR_LEAD,
     );
     Ok(Section {

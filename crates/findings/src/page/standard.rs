@@ -108,7 +108,7 @@ pub(super) fn handicaps(data: &Data) -> Result<Section> {
             format!(
                 "A game that ends cannot be drawn, since somebody has laid last, so a draw would need endless \
                  play. The stones that a player lacks at the start do not count as captured here. The command prints \
-                 all {} values under `handicaps`.",
+                 all {} values under `handicaps`, beside [more figures on this game](stones-standard.jsonl).",
                 count(handicaps.len() as u64)
             ),
             format!(
