@@ -55,7 +55,8 @@ def of_records(
         elif field.required or any(field.name in row for row in rows):
             # A seed may need all 64 bits.
             cells = pa.uint64() if field.name == "seed" else _arrow_type(field.type)
-            columns[field.name] = pa.array([row.get(field.name) for row in rows], cells)
+            column = [row.get(field.name, field.default) for row in rows]
+            columns[field.name] = pa.array(column, cells)
     return pa.table(columns)
 
 
@@ -77,6 +78,8 @@ def _with_texts(plain: Any, kind: inspect.Type, text: Callable[[Any], str]) -> A
 
 def _arrow_type(kind: inspect.Type) -> pa.DataType:
     match kind:
+        case inspect.BoolType():
+            return pa.bool_()
         case inspect.IntType():
             return pa.int64()
         case inspect.FloatType():
@@ -88,5 +91,7 @@ def _arrow_type(kind: inspect.Type) -> pa.DataType:
         case inspect.UnionType():
             (present,) = (one for one in kind.types if not isinstance(one, inspect.NoneType))
             return _arrow_type(present)
-        case _:
+        case inspect.StrType() | inspect.LiteralType() | inspect.CustomType():
             return pa.string()
+        case _:
+            raise TypeError(f"no Arrow type is known for {kind}")

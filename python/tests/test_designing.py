@@ -65,7 +65,7 @@ def test_a_comparison_of_rules_steps_through_the_parameters_of_their_class():
     assert rows[3].edge == Heap(most=3).solve().simulate(20).edge
     assert [row.to_move for row in rows[-2:]] == [None, "green"]
     assert "size 9 → 10" in "".join(ET.fromstring(rows.svg).itertext())
-    assert rows.to_arrow().num_rows == 7
+    assert rows.to_arrow()["only_who_wins"].to_pylist() == [True] * 7
 
 
 def test_a_comparison_of_a_house_rule_changes_the_options_of_its_game():
@@ -136,3 +136,10 @@ def test_a_game_and_its_solution_write_the_same_page():
     game = sp.Stones((2, 3))
     assert game.report(output="game.html") == game.solve().report(output=Path("solution.html"))
     assert Path("game.html").read_text() == Path("solution.html").read_text()
+
+
+def test_a_table_says_of_each_row_whether_its_values_say_only_who_wins():
+    rows = sp.compare(sp.Stones((2, 3)), games=1)
+    marks = rows.to_arrow()["only_who_wins"].to_pylist()
+    assert marks == [row.only_who_wins for row in rows]
+    assert set(marks) == {False, True}
