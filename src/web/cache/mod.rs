@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use stonepurse_engine::app::{AnyGame, AnyValues, Estimate, Scope};
 use stonepurse_engine::error::{Error, Result};
+use stonepurse_engine::runtime::allocator::return_freed_memory;
 use stonepurse_engine::runtime::pace::Pace;
 use stonepurse_engine::runtime::sync::{Condvar, Mutex};
 use stonepurse_engine::runtime::threads::{background_pool, pool};
@@ -26,6 +27,8 @@ const MOST_SPARE: u64 = 256 << 20;
 const MOST_LISTED: u64 = 400 << 20;
 /// The bytes that even the smallest variant takes, for its rules, its solver and its slot.
 const PER_VARIANT: u64 = 16 << 10;
+/// Once dropped variants add up to these bytes, their memory is returned to the system.
+const WORTH_RETURNING: u64 = 1 << 20;
 /// A solve of more positions than this runs on background threads, which give way to other work.
 const LIGHT_POSITIONS: u64 = 50_000_000;
 /// How many leases may be held at once. Each takes up to a third of the free memory, which leaves a
@@ -47,6 +50,8 @@ pub(super) struct VariantCache {
 struct Contents {
     slots: Vec<Slot>,
     leased: u64,
+    /// The bytes of the variants that have been dropped since memory was last returned.
+    dropped: u64,
 }
 
 impl Contents {
@@ -74,7 +79,11 @@ impl Contents {
         while in_use <= bytes && self.held() > bytes {
             let idle = self.slots.iter().enumerate().filter(|(_, slot)| slot.is_idle());
             let Some((oldest, _)) = idle.min_by_key(|(_, slot)| slot.used) else { break };
-            self.slots.remove(oldest);
+            self.dropped += self.slots.remove(oldest).bytes;
+        }
+        if self.dropped >= WORTH_RETURNING {
+            self.dropped = 0;
+            return_freed_memory();
         }
         self.held() <= bytes
     }
@@ -100,11 +109,12 @@ impl VariantCache {
             let status = watch::Sender::new(Status::Ready(values.clone()));
             Slot::new(&**game, values.up_to(), status, control.detached())
         };
+        let slots = given.iter().map(slot).collect();
         Self {
             // The free memory is measured once, before any solve has taken some of it.
             control: control.silent().share(control.budget()),
             threads: rayon::current_num_threads(),
-            contents: Mutex::new(Contents { slots: given.iter().map(slot).collect(), leased: 0 }),
+            contents: Mutex::new(Contents { slots, ..Default::default() }),
             changed: Condvar::default(),
         }
     }
@@ -207,6 +217,9 @@ struct Solve {
 impl Solve {
     fn run(self) {
         let solved = self.reserve().and_then(|bytes| self.solve(bytes));
+        if solved.is_err() {
+            return_freed_memory();
+        }
         let mut contents = self.cache.contents.lock();
         let own = contents.slot_of(&self.status);
         self.status.send_replace(match solved {

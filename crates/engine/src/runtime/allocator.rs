@@ -1,8 +1,8 @@
 //! Tuning the GNU allocator, which keeps freed memory for later use.
 //!
-//! Such memory still counts as resident, but cannot serve a large
-//! [`Buffer`](super::buffer::Buffer), which maps pages of its own. With other allocators these
-//! functions do nothing.
+//! Such memory still counts as resident, but cannot serve a thread that allocates from another
+//! arena, nor a large [`Buffer`](super::buffer::Buffer), which maps pages of its own. With other
+//! allocators these functions do nothing.
 
 #![cfg_attr(all(target_os = "linux", target_env = "gnu"), expect(unsafe_code))]
 

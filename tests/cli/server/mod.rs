@@ -1,5 +1,8 @@
 //! The explorer's routes, on a server of the test's own.
 
+#[cfg(target_os = "linux")]
+mod memory;
+
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -59,6 +62,18 @@ impl Server {
 
     fn get(&self, route: &str) -> (u16, Json) {
         self.get_with(route, ("accept", "*/*"))
+    }
+
+    /// How many of the server's threads run at a lower priority.
+    #[cfg(target_os = "linux")]
+    fn in_background(&self) -> usize {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
+        let stats = threads
+            .filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("stat")).ok());
+        let own = std::fs::read_to_string("/proc/self/stat").unwrap();
+        let nice =
+            |stat: &str| stat.rsplit(") ").next().unwrap().split(' ').nth(16).map(String::from);
+        stats.filter(|stat| nice(stat) != nice(&own)).count()
     }
 }
 
@@ -209,20 +224,11 @@ fn a_long_solve_blocks_nothing_outlasts_a_reload_and_ends_when_nobody_waits() {
 fn heavy_questions_hold_no_light_one_up_and_end_with_their_clients() {
     const HEAVY: &str = "game=purses&purses=12&coins=12&passing=never";
     let server = Server::start("");
-    let threads = || std::fs::read_dir(format!("/proc/{}/task", server.child.id())).unwrap();
-    let in_background = || {
-        let stats = threads()
-            .filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("stat")).ok());
-        let own = std::fs::read_to_string("/proc/self/stat").unwrap();
-        let nice =
-            |stat: &str| stat.rsplit(") ").next().unwrap().split(' ').nth(16).map(String::from);
-        stats.filter(|stat| nice(stat) != nice(&own)).count()
-    };
     assert_eq!(server.get(&format!("api/match?{HEAVY}")).0, 200);
     let clients: Vec<_> = (0..12)
         .map(|_| server.ask(&format!("api/line?{HEAVY}&position=0/0,0,0,0,6,0,0,6,0,0,0,0/0/r")))
         .collect();
-    wait_until(|| in_background() > 0);
+    wait_until(|| server.in_background() > 0);
     assert_eq!(server.get(&format!("api/match?{HEAVY}&moves=p1")).0, 200);
     assert!(
         clients
@@ -230,7 +236,7 @@ fn heavy_questions_hold_no_light_one_up_and_end_with_their_clients() {
             .any(|client| client.set_nonblocking(true).is_ok() && client.peek(&mut [0]).is_err())
     );
     drop(clients);
-    wait_until(|| in_background() == 0);
+    wait_until(|| server.in_background() == 0);
 }
 
 #[test]
@@ -285,34 +291,4 @@ fn several_tables_are_answered_without_a_solve() {
         );
     }
     assert_eq!(server.get("api/probe?game=stones&piles=3,4,6").0, 422);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn many_moves_and_many_variants_stay_within_the_memory() {
-    let server = Server::start("--memory 16M");
-    let peak = || {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        line.split_whitespace().next().unwrap().parse::<u64>().unwrap() >> 10
-    };
-    assert_eq!(server.get("api/match?game=stones&piles=2,3").0, 200);
-    let at_rest = peak();
-    for (extra, status) in [(7, 200), (20, 422)] {
-        let variant =
-            format!("game=stones&piles=2,2,2,2&must=10&extra={extra}&stones=30&capture=immediate");
-        std::thread::scope(|threads| {
-            for route in ["match", "paths", "probe", "match"] {
-                let (server, route) = (&server, format!("api/{route}?{variant}"));
-                threads.spawn(move || assert_eq!(server.get(&route).0, status, "{route}"));
-            }
-        });
-    }
-    for (stones, must, extra) in itertools::iproduct!(1..=5, 1..=20, 0..20) {
-        let probe =
-            format!("api/probe?game=stones&piles=2,2&stones={stones}&must={must}&extra={extra}");
-        assert_eq!(server.get(&probe).0, 200);
-    }
-    assert!(peak() <= at_rest + 16 + 4, "{} MiB, from {at_rest}", peak());
 }
