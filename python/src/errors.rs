@@ -27,16 +27,40 @@ impl From<PyErr> for Exception {
 
 impl From<Exception> for PyErr {
     fn from(exception: Exception) -> Self {
-        match exception {
-            Exception::Python(error) => error,
-            Exception::Library(error) => Python::attach(|py| exception_of(py, error, &Keywords))
-                .unwrap_or_else(|failure| failure),
+        exception.worded(&Keywords::ALL_CURES)
+    }
+}
+
+impl Exception {
+    /// The exception, without the cures that a game of `Rules` lacks.
+    pub fn of_rules(self) -> PyErr {
+        let offers = |cure| !matches!(cure, Cure::Spill { .. } | Cure::Endgame | Cure::Search);
+        self.worded(&Keywords { offers })
+    }
+
+    /// The exception of a call that needs the whole variant, and so takes no `up_to`.
+    pub fn of_whole_variant(self) -> PyErr {
+        self.worded(&Keywords { offers: |cure| cure != Cure::Endgame })
+    }
+
+    fn worded(self, wording: &Keywords) -> PyErr {
+        match self {
+            Self::Python(error) => error,
+            Self::Library(error) => {
+                Python::attach(|py| exception_of(py, error, wording)).unwrap_or_else(|why| why)
+            }
         }
     }
 }
 
 /// Words the settings in an error message as keyword arguments, such as `piles=(2, 4)`.
-struct Keywords;
+struct Keywords {
+    offers: fn(Cure) -> bool,
+}
+
+impl Keywords {
+    const ALL_CURES: Self = Self { offers: |_| true };
+}
 
 impl Wording for Keywords {
     fn setting(&self, name: &str, value: Option<&str>) -> String {
@@ -47,30 +71,9 @@ impl Wording for Keywords {
         };
         format!("{}={literal}", name.replace('-', "_"))
     }
-}
-
-/// As [`Keywords`], for a game that is written in Python, which can only be solved whole.
-struct RulesKeywords;
-
-impl Wording for RulesKeywords {
-    fn setting(&self, name: &str, value: Option<&str>) -> String {
-        Keywords.setting(name, value)
-    }
 
     fn offers(&self, cure: Cure) -> bool {
-        !matches!(cure, Cure::Spill { .. } | Cure::Endgame | Cure::Search)
-    }
-}
-
-impl Exception {
-    /// The exception, without the cures that a game of `Rules` lacks.
-    pub fn of_rules(self, py: Python) -> PyErr {
-        match self {
-            Self::Library(error) => {
-                exception_of(py, error, &RulesKeywords).unwrap_or_else(|why| why)
-            }
-            Self::Python(error) => error,
-        }
+        (self.offers)(cure)
     }
 }
 
@@ -91,7 +94,7 @@ fn exception_of(py: Python, error: Error, wording: &dyn Wording) -> PyResult<PyE
 
 /// A `TooLargeError`, whose `message` may mark settings as an [`Error`] does.
 pub fn too_large(py: Python, message: &str) -> PyErr {
-    own_exception(py, "TooLargeError", &Keywords.sentence(message))
+    own_exception(py, "TooLargeError", &Keywords::ALL_CURES.sentence(message))
 }
 
 fn own_exception(py: Python, class: &str, message: &str) -> PyErr {
@@ -122,5 +125,7 @@ pub fn about_a_move(error: Error) -> Error {
 }
 
 pub fn warn(py: Python, text: &str) -> PyResult<()> {
-    py.import("stonepurse._errors")?.call_method1("warn", (Keywords.sentence(text),)).map(drop)
+    py.import("stonepurse._errors")?
+        .call_method1("warn", (Keywords::ALL_CURES.sentence(text),))
+        .map(drop)
 }

@@ -17,7 +17,7 @@ use stonepurse::{Control, Error, Side, SolveSettings, Value};
 use stonepurse_engine::app::GameArrays;
 
 use crate::arrays::{Matrix, Parts, cells, matrix};
-use crate::errors::{Result, about_a_move};
+use crate::errors::{Exception, Result, about_a_move};
 use crate::records::{Json, json, report_json, report_on_page};
 use crate::values::{Source, Values};
 use crate::work::{Listener, Settings};
@@ -197,11 +197,12 @@ impl Game {
         output: Option<PathBuf>,
         settings: Settings,
         listener: Listener,
-    ) -> Result<Json> {
-        settings.run(py, listener, |control| {
+    ) -> PyResult<Json> {
+        let report = settings.run(py, listener, |control| {
             let Some(path) = output else { return report_json(&self.0.report(&control)?) };
             let page = ReportPage::new(&path, &control)?;
             report_on_page(&*self.0, &*self.0.solve(Scope::Whole, &control)?, Some(page), &control)
-        })
+        });
+        report.map_err(Exception::of_whole_variant)
     }
 }

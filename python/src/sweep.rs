@@ -5,7 +5,7 @@ use stonepurse::Error;
 use stonepurse::app::{Registry, Row, Sweep};
 use stonepurse_engine::app::chart_of_rows;
 
-use crate::errors::Result;
+use crate::errors::{Exception, Result};
 use crate::game::{Options, borrowed};
 use crate::records::{Json, json};
 use crate::simulation::Games;
@@ -31,11 +31,12 @@ pub fn sweep(
     games: Vec<Games>,
     settings: Settings,
     listener: Listener,
-) -> Result<Json> {
+) -> PyResult<Json> {
     let simulations: Vec<_> = games.into_iter().map(|games| games.0).collect();
-    settings.run(py, listener, |control| {
+    let rows = settings.run(py, listener, |control| {
         Ok(json(&variants.sweep(&control)?.simulating_each(&simulations)?.run(&control)?))
-    })
+    });
+    rows.map_err(Exception::of_whole_variant)
 }
 
 /// The order of some rows. It is made before they are, so that a wrong key fails at once.

@@ -167,6 +167,14 @@ def test_too_little_memory_to_verify_names_no_flag():
         sp.open("table.spt", memory="1M").verify()
 
 
+def test_only_a_call_that_takes_up_to_advises_it():
+    with pytest.raises(sp.TooLargeError, match="an endgame with up_to="):
+        HUGE.solve(memory="1G")
+    for call in (HUGE.report, lambda memory: sp.compare(HUGE, memory=memory)):
+        with pytest.raises(sp.TooLargeError, match=r"; choose a smaller variant, or use search$"):
+            call(memory="1G")
+
+
 def test_an_export_does_not_replace_its_table(small):
     small.save("table.csv")
     with pytest.raises(sp.RequestError, match="would replace the table"):

@@ -178,15 +178,16 @@ fn own_examples(command: &str) -> &'static [&'static str] {
     }
 }
 
-/// The wording of a command's error, without the cures that its game does not allow.
+/// The wording of a command's error, without the cures that the command or its game lacks.
 pub(super) struct Advice {
     has_variants: bool,
+    takes_up_to: bool,
 }
 
 impl Advice {
     /// `game` is the game that the command names, if it names one.
-    pub(super) fn about(game: Option<&dyn GameKind>) -> Self {
-        Self { has_variants: game.is_none_or(|game| !game.options().is_empty()) }
+    pub(super) fn about(game: Option<&dyn GameKind>, takes_up_to: bool) -> Self {
+        Self { has_variants: game.is_none_or(|game| !game.options().is_empty()), takes_up_to }
     }
 }
 
@@ -196,6 +197,10 @@ impl Wording for Advice {
     }
 
     fn offers(&self, cure: Cure) -> bool {
-        self.has_variants || cure != Cure::SmallerVariant
+        match cure {
+            Cure::SmallerVariant => self.has_variants,
+            Cure::Endgame => self.takes_up_to,
+            _ => true,
+        }
     }
 }

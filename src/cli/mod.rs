@@ -178,7 +178,8 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     };
     let Arguments { command, common } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let terminal = Terminal::new(&common, Advice::about(named));
+    let takes_up_to = matches!(command, Command::Solve(_) | Command::Export(_));
+    let terminal = Terminal::new(&common, Advice::about(named, takes_up_to));
     let outcome = terminal
         .start(&common)
         .and_then(|()| command.run(&program, &Games::new(registry, &matches), &terminal));

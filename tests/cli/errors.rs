@@ -98,3 +98,22 @@ fn a_file_that_the_disk_cannot_hold_is_refused_before_any_work() {
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }
+
+#[test]
+fn only_a_command_that_takes_up_to_advises_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for command in [
+        "solve",
+        "export --output o.csv",
+        "report",
+        "compare",
+        "simulate",
+        "puzzles",
+        "probe --time 0",
+    ] {
+        let refused = run_in(&folder, &format!("{command} kalah --seeds 6 --memory 1G"), "");
+        refused.failed(2, "too large");
+        let takes_it = run(&format!("{command} --help")).out.contains("--up-to <N>");
+        assert_eq!(refused.err.contains("--up-to"), takes_it, "{command}: {}", refused.err);
+    }
+}

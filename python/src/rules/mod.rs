@@ -24,7 +24,7 @@ pub use self::code::Code;
 use self::game::{Listed, RulesGame};
 use self::layers::Layers;
 use self::methods::Methods;
-use crate::errors::Result;
+use crate::errors::{Exception, Result};
 use crate::values::{Source, Values};
 use crate::work::{Listener, Settings};
 
@@ -74,7 +74,7 @@ impl Listing {
                 solved => solved,
             }
         });
-        let (game, solution) = solved.map_err(|exception| exception.of_rules(py))?;
+        let (game, solution) = solved.map_err(Exception::of_rules)?;
         let solution: Box<dyn AnyValues> = solution;
         let mut values = Values::new(game, solution, Source::Solve(None), self.settings.clone());
         values.code = Some(code.clone());
