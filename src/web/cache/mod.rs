@@ -81,6 +81,7 @@ impl Contents {
             let Some((oldest, _)) = idle.min_by_key(|(_, slot)| slot.used) else { break };
             self.dropped += self.slots.remove(oldest).bytes;
         }
+        // This happens under the lock, so that nobody is promised memory that is still resident.
         if self.dropped >= WORTH_RETURNING {
             self.dropped = 0;
             return_freed_memory();
