@@ -74,12 +74,21 @@ impl Arguments {
         } else {
             // Stage two does not depend on stage one. So unless the export needs the start, it is
             // enough to solve an endgame without a limit, which leaves stage one out.
-            let needs_start = filter.stage_one || filter.within.is_some();
-            let scope = self.up_to.or((!needs_start).then_some(u32::MAX)).into();
+            let scope = self.up_to.or((!self.needs_start()).then_some(u32::MAX)).into();
             game.check_export(scope, &filter, output, control)?;
             game.solve(scope, control)?.export(&filter, output, control)?
         };
         terminal.wrote(rows, output)
+    }
+
+    /// What play reaches is found from the start, however small the endgame is.
+    pub(super) fn up_to_helps(&self) -> bool {
+        !self.needs_start() && !self.reachable
+    }
+
+    /// Whether the rows lie outside every endgame.
+    fn needs_start(&self) -> bool {
+        self.stage == Stage::One || self.within.is_some()
     }
 
     fn filter(&self) -> Filter {

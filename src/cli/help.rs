@@ -181,13 +181,13 @@ fn own_examples(command: &str) -> &'static [&'static str] {
 /// The wording of a command's error, without the cures that the command or its game lacks.
 pub(super) struct Advice {
     has_variants: bool,
-    takes_up_to: bool,
+    up_to_helps: bool,
 }
 
 impl Advice {
     /// `game` is the game that the command names, if it names one.
-    pub(super) fn about(game: Option<&dyn GameKind>, takes_up_to: bool) -> Self {
-        Self { has_variants: game.is_none_or(|game| !game.options().is_empty()), takes_up_to }
+    pub(super) fn about(game: Option<&dyn GameKind>, up_to_helps: bool) -> Self {
+        Self { has_variants: game.is_none_or(|game| !game.options().is_empty()), up_to_helps }
     }
 }
 
@@ -199,7 +199,7 @@ impl Wording for Advice {
     fn offers(&self, cure: Cure) -> bool {
         match cure {
             Cure::SmallerVariant => self.has_variants,
-            Cure::Endgame => self.takes_up_to,
+            Cure::Endgame => self.up_to_helps,
             _ => true,
         }
     }

@@ -102,6 +102,15 @@ enum Command {
 }
 
 impl Command {
+    /// Whether adding `--up-to` lets this command do with less memory.
+    fn up_to_helps(&self) -> bool {
+        match self {
+            Self::Solve(_) => true,
+            Self::Export(arguments) => arguments.up_to_helps(),
+            _ => false,
+        }
+    }
+
     fn run(self, program: &Program, games: &Games, terminal: &Terminal) -> Result<()> {
         match self {
             Self::Solve(arguments) => arguments.run(games, terminal),
@@ -178,8 +187,7 @@ pub fn command_line_with(registry: &Registry, arguments: Vec<OsString>) -> u8 {
     };
     let Arguments { command, common } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let takes_up_to = matches!(command, Command::Solve(_) | Command::Export(_));
-    let terminal = Terminal::new(&common, Advice::about(named, takes_up_to));
+    let terminal = Terminal::new(&common, Advice::about(named, command.up_to_helps()));
     let outcome = terminal
         .start(&common)
         .and_then(|()| command.run(&program, &Games::new(registry, &matches), &terminal));

@@ -100,20 +100,23 @@ fn a_file_that_the_disk_cannot_hold_is_refused_before_any_work() {
 }
 
 #[test]
-fn only_a_command_that_takes_up_to_advises_it() {
+fn up_to_is_advised_just_where_it_helps() {
     let folder = tempfile::tempdir().unwrap();
     for command in [
-        "solve",
-        "export --output o.csv",
-        "report",
-        "compare",
-        "simulate",
-        "puzzles",
-        "probe --time 0",
+        "solve kalah --seeds 6",
+        "export kalah --seeds 6 --output o.csv",
+        "export kalah --seeds 6 --output o.csv --within 2",
+        "export purses --purses 12 --coins 40 --output o.csv --stage one",
+        "export kalah --seeds 6 --output o.csv --reachable",
+        "report kalah --seeds 6",
+        "compare kalah --seeds 6",
+        "simulate kalah --seeds 6",
+        "puzzles kalah --seeds 6",
+        "probe kalah --seeds 6 --time 0",
     ] {
-        let refused = run_in(&folder, &format!("{command} kalah --seeds 6 --memory 1G"), "");
+        let refused = run_in(&folder, &format!("{command} --memory 1G"), "");
         refused.failed(2, "too large");
-        let takes_it = run(&format!("{command} --help")).out.contains("--up-to <N>");
-        assert_eq!(refused.err.contains("--up-to"), takes_it, "{command}: {}", refused.err);
+        let helps = run_in(&folder, &format!("{command} --memory 1G --up-to 3"), "").code == 0;
+        assert_eq!(refused.err.contains("--up-to"), helps, "{command}: {}", refused.err);
     }
 }
